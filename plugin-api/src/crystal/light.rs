@@ -1,0 +1,115 @@
+//! Where the light goes, and what it scores.
+
+use super::{Cell, InvalidPlacement, Item, ItemKind, Placement};
+
+/// What a crystal that wants the colour `wanted` scores in the light `received`.
+pub const fn crystal_points(wanted: u8, received: u8) -> i64 {
+    match received {
+        0 => 0,
+        _ if received != wanted => -10,
+        1 | 2 | 4 => 20,
+        _ => 30,
+    }
+}
+
+/// The path of a lantern's light in one direction.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ray {
+    /// The lantern.
+    pub source: Item,
+    /// Each mirror that turns it, as `(row, col)`.
+    pub turns: Vec<(i32, i32)>,
+    /// The cell that stops it, which may be just off the board.
+    pub end: (i32, i32),
+}
+
+/// The light of a whole placement, valid or not.
+#[derive(Clone, Debug)]
+pub struct Lighting<'a> {
+    placement: &'a Placement,
+    received: Vec<u8>,
+    fault: Option<InvalidPlacement>,
+}
+
+impl Placement {
+    /// The four rays of a lantern; none for another item.
+    pub fn rays(&self, source: Item) -> impl Iterator<Item = Ray> + '_ {
+        let shines = self
+            .item_at(source.row, source.col)
+            .and_then(ItemKind::colour);
+        [(-1, 0), (0, 1), (1, 0), (0, -1)]
+            .into_iter()
+            .filter(move |_| shines.is_some())
+            .map(move |direction| self.trace(source, direction))
+    }
+
+    /// A ray's path is reversible, so one that goes round a ring of mirrors comes back to its
+    /// lantern and stops there.
+    fn trace(&self, source: Item, (mut dr, mut dc): (i32, i32)) -> Ray {
+        let (mut row, mut col) = (source.row, source.col);
+        let mut turns = Vec::new();
+        loop {
+            (row, col) = (row + dr, col + dc);
+            (dr, dc) = match self.item_at(row, col) {
+                Some(ItemKind::Slash) => (-dc, -dr),
+                Some(ItemKind::Backslash) => (dc, dr),
+                None if self.board().cell(row, col) == Some(Cell::Empty) => continue,
+                _ => {
+                    let end = (row, col);
+                    return Ray { source, turns, end };
+                }
+            };
+            turns.push((row, col));
+        }
+    }
+
+    /// Follows every ray.
+    pub fn lighting(&self) -> Lighting<'_> {
+        let mut received = vec![0; self.board().cells().len()];
+        let mut fault = None;
+        for Ray { source, end, .. } in self.items().iter().flat_map(|&item| self.rays(item)) {
+            let (row, col) = end;
+            if let Some(index) = self.board().index(row, col) {
+                received[index] |= source.kind.colour().unwrap_or(0);
+            }
+            if let Some(kind) = self
+                .item_at(row, col)
+                .filter(|kind| kind.colour().is_some())
+            {
+                let target = Item::new(row, col, kind);
+                fault.get_or_insert(InvalidPlacement::LanternLit { source, target });
+            }
+        }
+        Lighting {
+            placement: self,
+            received,
+            fault,
+        }
+    }
+}
+
+impl Lighting<'_> {
+    /// The OR of the colours of the rays that stop at a cell.
+    pub fn received(&self, row: i32, col: i32) -> u8 {
+        let index = self.placement.board().index(row, col);
+        index.map_or(0, |index| self.received[index])
+    }
+
+    /// The first lantern that lights a lantern.
+    pub fn fault(&self) -> Option<InvalidPlacement> {
+        self.fault
+    }
+
+    /// The crystals' points less the items' costs.
+    pub fn points(&self) -> i64 {
+        let board = self.placement.board();
+        let points = |(row, col, wanted)| crystal_points(wanted, self.received(row, col));
+        let costs = self
+            .placement
+            .items()
+            .iter()
+            .map(|item| board.cost(item.kind));
+        board.crystals().map(points).sum::<i64>() - costs.sum::<i64>()
+    }
+}

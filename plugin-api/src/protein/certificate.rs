@@ -1,0 +1,75 @@
+//! Whether a board can be solved whatever order the protein grows in.
+//!
+//! No move changes how many cells of each class a rectangle around the protein holds, and any
+//! arrangement with those counts can be reached. So an edge can be matched exactly when the
+//! protein holds enough cells of each class.
+
+use super::{Board, Edge, Rect};
+
+impl Board {
+    /// Whether some moves can match this edge of the protein. It reads only the protein and the
+    /// cells next to it.
+    pub fn can_match(&self, edge: Edge) -> bool {
+        let count = |rect: Rect| {
+            let classes = rect.cells().map(|(x, y)| self.acid(x, y).class());
+            classes.sum::<usize>() as i32
+        };
+        self.is_open(edge) && holds_enough(self.protein(), edge, count)
+    }
+
+    /// A rectangle around the protein, short of the whole board, none of whose edges can be
+    /// matched. `None` certifies that the board is solvable from wherever play leads.
+    pub fn dead_end(&self) -> Option<Rect> {
+        let sums = ClassSums::new(self);
+        let (protein, bounds) = (self.protein(), self.bounds());
+        let is_stuck = |rect: Rect| {
+            let matchable = |edge| {
+                bounds.contains(rect.grown(edge)) && holds_enough(rect, edge, |r| sums.count(r))
+            };
+            rect != bounds && !Edge::ALL.into_iter().any(matchable)
+        };
+        let starts = Rect::spanning((0, 0), (protein.left, protein.top));
+        let ends = Rect::spanning(
+            (protein.right(), protein.bottom()),
+            (bounds.right(), bounds.bottom()),
+        );
+        starts.cells().find_map(|start| {
+            let mut around = ends.cells().map(|end| Rect::spanning(start, end));
+            around.find(|&rect| is_stuck(rect))
+        })
+    }
+}
+
+/// `count` gives the number of green and orange cells in a rectangle.
+fn holds_enough(protein: Rect, edge: Edge, count: impl Fn(Rect) -> i32) -> bool {
+    let area = |rect: Rect| (rect.width + 1) * (rect.height + 1);
+    let wanted = protein.outside(edge);
+    let (held, needed) = (count(protein), count(wanted));
+    held >= needed && area(protein) - held >= area(wanted) - needed
+}
+
+/// Prefix sums of the green and orange cells.
+struct ClassSums {
+    stride: usize,
+    sums: Vec<i32>,
+}
+
+impl ClassSums {
+    fn new(board: &Board) -> Self {
+        let stride = board.size() + 1;
+        let mut sums = vec![0; stride * stride];
+        for (x, y) in board.bounds().cells() {
+            let at = (y as usize + 1) * stride + x as usize + 1;
+            let before = sums[at - 1] + sums[at - stride] - sums[at - stride - 1];
+            sums[at] = before + board.acid(x, y).class() as i32;
+        }
+        Self { stride, sums }
+    }
+
+    fn count(&self, rect: Rect) -> i32 {
+        let sum = |x: i32, y: i32| self.sums[y as usize * self.stride + x as usize];
+        let (right, bottom) = (rect.right() + 1, rect.bottom() + 1);
+        sum(right, bottom) - sum(rect.left, bottom) - sum(right, rect.top)
+            + sum(rect.left, rect.top)
+    }
+}
