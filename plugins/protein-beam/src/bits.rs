@@ -1,0 +1,96 @@
+//! Bit planes, and the masks that the solver reads from them.
+
+use std::fmt::Debug;
+
+/// One row of a bit plane: `u32` for boards up to 32×32, `u64` beyond.
+pub trait Word: Copy + Default + Debug + Eq {
+    const BITS: usize;
+    /// A square of `BITS` rows. Bit `x` of row `y` is the cell (x, y).
+    type Plane: Copy + Debug + Eq + AsRef<[Self]> + AsMut<[Self]>;
+    const BLANK: Self::Plane;
+
+    /// The low `BITS` bits of a mask.
+    fn narrow(mask: u64) -> Self;
+    fn widen(self) -> u64;
+}
+
+macro_rules! word {
+    ($word:ty) => {
+        impl Word for $word {
+            const BITS: usize = <$word>::BITS as usize;
+            type Plane = [$word; <$word>::BITS as usize];
+            const BLANK: Self::Plane = [0; <$word>::BITS as usize];
+
+            #[inline(always)]
+            fn narrow(mask: u64) -> Self {
+                mask as $word
+            }
+
+            #[inline(always)]
+            fn widen(self) -> u64 {
+                self.into()
+            }
+        }
+    };
+}
+word!(u32);
+word!(u64);
+
+/// The bits `first..=last`.
+#[inline(always)]
+pub fn span(first: usize, last: usize) -> u64 {
+    (2u64 << last).wrapping_sub(1 << first)
+}
+
+/// The positions of the lowest and the highest bit of a mask that is not empty.
+#[inline(always)]
+pub fn ends(mask: u64) -> (usize, usize) {
+    (
+        mask.trailing_zeros() as usize,
+        63 - mask.leading_zeros() as usize,
+    )
+}
+
+/// The positions of a mask's bits, lowest first.
+pub struct Ones(pub u64);
+
+impl Iterator for Ones {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let position = (self.0 != 0).then_some(self.0.trailing_zeros() as usize);
+        self.0 &= self.0.wrapping_sub(1);
+        position
+    }
+}
+
+/// A row or column of acids. Complements have the same class and opposite polarities.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub class: u64,
+    pub polarity: u64,
+}
+
+impl Line {
+    #[inline(always)]
+    pub fn complement(self) -> Self {
+        Self {
+            class: self.class,
+            polarity: !self.polarity,
+        }
+    }
+
+    /// A bit for each cell that is not the complement of its neighbour in `outside`.
+    #[inline(always)]
+    pub fn mismatch(self, outside: Self) -> u64 {
+        (self.class ^ outside.class) | !(self.polarity ^ outside.polarity)
+    }
+}
+
+/// Stirs `word` into a hash.
+#[inline(always)]
+pub fn mix(hash: u64, word: u64) -> u64 {
+    let product = u128::from(hash ^ word) * 0x9E37_79B9_7F4A_7C15;
+    product as u64 ^ (product >> 64) as u64
+}

@@ -1,0 +1,115 @@
+//! Fits the [`Model`] by value iteration on the solver's own games. Nothing here is random but for
+//! fixed seeds, so the weights can be reproduced.
+
+mod descent;
+mod least_squares;
+mod samples;
+
+use crate::clutter::WEIGHTS;
+use crate::evaluation::CLUTTER_UNIT;
+use crate::features::{SCALE, SHAPE};
+use crate::model::{HIDDEN, INPUTS, Model, OUTPUTS, SHAPE_TERMS};
+use descent::Descent;
+use least_squares::LeastSquares;
+use samples::Sampler;
+
+/// Boards for fitting start here, far from those that figures are reported on.
+const FIRST_SEED: u64 = 2_000_000;
+const SAMPLES_PER_ROUND: usize = 16_384;
+const BATCH: usize = 128;
+const ROUNDS: usize = 40;
+/// It falls to nothing by the last round.
+const LEARNING_RATE: f32 = 0.003;
+
+/// Returns the text of `weights.in`. `report` is told the share done, and the error in moves.
+pub fn fit(mut report: impl FnMut(f32, f32)) -> String {
+    let mut random = Random(FIRST_SEED);
+    let mut model = first_guess(&mut random);
+    let mut descent = Descent::new();
+    let mut fresh_edges = LeastSquares::new();
+    for round in 0..ROUNDS {
+        fresh_edges.fade(0.7);
+        let mut sampler = Sampler {
+            model: &model,
+            random: &mut random,
+            samples: Vec::new(),
+            fresh_edges: &mut fresh_edges,
+        };
+        while sampler.samples.len() < SAMPLES_PER_ROUND {
+            sampler.play_game();
+        }
+        let mut samples = sampler.samples;
+        let done = (round + 1) as f32 / ROUNDS as f32;
+        let mut error = 0.0;
+        for _ in 0..3 {
+            random.shuffle(&mut samples);
+            let rate = LEARNING_RATE * (1.01 - done);
+            error = samples
+                .chunks_exact(BATCH)
+                .map(|batch| descent.step(&mut model, batch, rate))
+                .sum();
+        }
+        model
+            .fresh
+            .as_flattened_mut()
+            .copy_from_slice(&fresh_edges.solve());
+        report(done, (error / samples.len() as f32).sqrt());
+    }
+    source_text(&model)
+}
+
+/// Says that a unit of clutter takes a move. The other hidden units are random, and unused as yet.
+fn first_guess(random: &mut Random) -> Model {
+    let mut model = Model {
+        inputs: [[0.0; HIDDEN]; INPUTS],
+        outputs: [[0.0; HIDDEN]; OUTPUTS],
+        fresh: [[0.0; SHAPE_TERMS]; 2],
+    };
+    for row in &mut model.inputs {
+        row[2..].fill_with(|| (random.below(2001) as f32 - 1000.0) * 0.0002);
+    }
+    model.inputs[SHAPE][0] = 1.0;
+    for (input, weight) in [1, 3, 4].into_iter().zip(WEIGHTS) {
+        model.inputs[input][1] = weight as f32 / SCALE / CLUTTER_UNIT;
+    }
+    model.outputs[0][..2].copy_from_slice(&[0.5, 1.0]);
+    model.outputs[1][..2].copy_from_slice(&[-0.5, 1.0]);
+    model.outputs[2][0] = 1.0;
+    model.fresh[0][0] = 0.5;
+    model.fresh[1][0] = 0.5 / CLUTTER_UNIT;
+    model
+}
+
+fn source_text(model: &Model) -> String {
+    fn rows<const N: usize>(rows: &[[f32; N]]) -> String {
+        rows.iter()
+            .map(|row| format!("        {row:?},\n"))
+            .collect()
+    }
+    format!(
+        "// Written by the `fit` example.\nModel {{\n    inputs: [\n{}    ],\n    outputs: [\n{}    ],\n    fresh: [\n{}    ],\n}}\n",
+        rows(&model.inputs),
+        rows(&model.outputs),
+        rows(&model.fresh),
+    )
+}
+
+/// Hashes of a counter, which no upgrade of a dependency can change.
+struct Random(u64);
+
+impl Random {
+    fn seed(&mut self) -> u64 {
+        self.0 += 1;
+        self.0
+    }
+
+    fn below(&mut self, limit: usize) -> usize {
+        (crate::bits::mix(crate::bits::mix(0, self.seed()), 1) % limit as u64) as usize
+    }
+
+    fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in 1..items.len() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! The settings that `--param` can change.
+
+use std::str::FromStr;
+
+use boardbench_plugin_api::{Setup, SetupError};
+
+use crate::simd::Path;
+
+/// The widest beam that can be asked for.
+pub const MAX_WIDTH: usize = 200_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// The best official score.
+    Default,
+    /// The fewest moves that the time limit allows.
+    Max,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Parameters {
+    pub effort: Effort,
+    /// The positions kept after each move. Without it, the effort and the board's size decide.
+    pub width: Option<usize>,
+    /// The moves that are made and judged in full, for each position kept.
+    pub shortlist: f32,
+    pub path: Path,
+}
+
+impl Parameters {
+    pub fn new(setup: &Setup) -> Result<Self, SetupError> {
+        setup.allow_only(&["effort", "width", "shortlist", "path"])?;
+        Ok(Self {
+            effort: setup.param("effort")?.unwrap_or(Effort::Default),
+            width: setup.param_in("width", 1..=MAX_WIDTH)?,
+            shortlist: setup.param_in("shortlist", 1.0..=8.0)?.unwrap_or(2.0),
+            path: setup.param("path")?.unwrap_or_else(Path::fastest),
+        })
+    }
+
+    /// The beam's width on a board of this size.
+    pub fn width(&self, size: usize) -> usize {
+        self.width.unwrap_or(match (self.effort, size) {
+            (Effort::Max, ..=32) => MAX_WIDTH,
+            (Effort::Max, _) => MAX_WIDTH / 8,
+            (Effort::Default, ..=32) => 200,
+            (Effort::Default, _) => 40,
+        })
+    }
+}
+
+impl FromStr for Effort {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "default" => Ok(Self::Default),
+            "max" => Ok(Self::Max),
+            _ => Err("it must be default or max"),
+        }
+    }
+}
+
+impl FromStr for Path {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match Self::ALL.into_iter().find(|path| path.name() == text) {
+            Some(path) if path.is_available() => Ok(path),
+            Some(_) => Err("this processor lacks its instructions"),
+            None if text == "auto" => Ok(Self::fastest()),
+            None => Err("it must be auto, avx512, avx2 or portable"),
+        }
+    }
+}
