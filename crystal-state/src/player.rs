@@ -1,0 +1,70 @@
+//! From a search to a solver: search in the first call, then hand out one item a call.
+
+use std::time::Instant;
+use std::vec;
+
+use boardbench_plugin_api::crystal::{Board, Crystal, Item};
+use boardbench_plugin_api::{Action, Setup, SetupError, Solver, Turn};
+
+use crate::{Budget, Search};
+
+/// A way to search, with its settings.
+pub trait Method: Sized + Send + 'static {
+    /// The solver's name.
+    const NAME: &'static str;
+    /// The keys of its parameters, apart from `steps`.
+    const PARAMETERS: &'static [&'static str];
+
+    /// Reads the parameters.
+    fn new(setup: &Setup) -> Result<Self, SetupError>;
+
+    /// Improves the placement until the budget is spent.
+    fn improve(&self, search: &mut Search<'_>);
+}
+
+/// The solver that plays by a method.
+#[derive(Debug)]
+pub struct Player<M> {
+    method: M,
+    seed: u64,
+    steps: Option<u64>,
+    answer: Option<vec::IntoIter<Item>>,
+}
+
+impl<M: Method> Player<M> {
+    /// The best placement found within a budget, and the number of steps judged.
+    pub fn search(&self, board: &Board, budget: Budget) -> (Vec<Item>, u64) {
+        let mut search = Search::new(board, self.seed, budget);
+        search.light_quickly();
+        self.method.improve(&mut search);
+        let steps = search.steps;
+        (search.finish(), steps)
+    }
+}
+
+impl<M: Method> Solver for Player<M> {
+    type Game = Crystal;
+    const NAME: &'static str = M::NAME;
+
+    fn new(setup: &Setup) -> Result<Self, SetupError> {
+        setup.allow_only(&[M::PARAMETERS, &["steps"]].concat())?;
+        Ok(Self {
+            method: M::new(setup)?,
+            seed: setup.seed(),
+            steps: setup.param_in("steps", 1..)?,
+            answer: None,
+        })
+    }
+
+    fn next_move(&mut self, board: &Board, turn: &Turn) -> Action<Item> {
+        if self.answer.is_none() {
+            let start = Instant::now();
+            let budget = Budget::within(turn.time_left(), board.cells().len(), self.steps);
+            let (items, steps) = self.search(board, budget);
+            eprintln!("{steps} steps in {:.3} s", start.elapsed().as_secs_f64());
+            self.answer = Some(items.into_iter());
+        }
+        let item = self.answer.as_mut().and_then(Iterator::next);
+        item.map_or(Action::Finish, Action::Play)
+    }
+}

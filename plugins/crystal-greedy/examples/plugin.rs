@@ -1,0 +1,3 @@
+//! The solver as a dynamic library.
+
+boardbench_plugin_api::export_solver!(boardbench_crystal_greedy::CrystalGreedy);
