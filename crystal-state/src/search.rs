@@ -6,7 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::ration::Ration;
 use crate::window::{self, Window};
-use crate::{Budget, Cell, Piece, Prices, State, Tally, best_of};
+use crate::{Budget, Cell, Piece, Prices, Snapshot, State, Tally, best_of};
 
 /// From this share of the budget on, no change may go further over a limit.
 const CLOSING: f32 = 0.9;
@@ -146,14 +146,28 @@ impl<'a> Search<'a> {
     }
 
     /// Remembers the placement if it is the best so far within the limits.
-    pub fn record(&mut self) {
-        let tally = self.state.tally();
-        let score = tally.score(self.board);
-        if score > self.best_score && self.excess(tally) == 0 {
-            self.best_score = score;
+    fn record(&mut self) {
+        if self.sets_record(self.state.tally()) {
             let pieces = self.state.pieces.before(self.state.grid.end());
             pieces.clone_into(&mut self.best);
         }
+    }
+
+    /// Remembers a snapshot with these totals if it is the best so far within the limits.
+    pub fn record_snapshot(&mut self, snapshot: &Snapshot, tally: Tally) {
+        if self.sets_record(tally) {
+            let pieces = snapshot.pieces.before(self.state.grid.end());
+            pieces.clone_into(&mut self.best);
+        }
+    }
+
+    fn sets_record(&mut self, tally: Tally) -> bool {
+        let score = tally.score(self.board);
+        let is_record = score > self.best_score && self.excess(tally) == 0;
+        if is_record {
+            self.best_score = score;
+        }
+        is_record
     }
 
     /// The best placement found.

@@ -18,7 +18,7 @@ pub struct Change {
 /// A placement as it was.
 #[derive(Debug)]
 pub struct Snapshot {
-    pieces: PerCell<Piece>,
+    pub(crate) pieces: PerCell<Piece>,
     codes: PerCell<[u8; 4]>,
     /// For each cell and each face, the first changed cell to touch it, counted from 1. All are 0
     /// between calls.

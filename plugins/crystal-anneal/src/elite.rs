@@ -20,7 +20,7 @@ impl Elite {
     }
 
     /// This compares every cell, which costs as much as a sweep of the whole board.
-    pub(crate) fn collect_once_a_pass(&mut self, search: &Search<'_>) {
+    pub(crate) fn collect_once_a_pass(&mut self, search: &mut Search<'_>) {
         if search.passes() > self.collected_in_pass {
             self.collected_in_pass = search.passes();
             self.collect(search);
@@ -42,7 +42,7 @@ impl Elite {
     }
 
     /// Adopts each difference of the search's placement that is no loss, and returns the others.
-    fn collect(&mut self, search: &Search<'_>) -> Vec<Change> {
+    fn collect(&mut self, search: &mut Search<'_>) -> Vec<Change> {
         let mut differences = self.placement.differences(&search.state);
         differences.retain(|change| {
             let is_loss = search.verdict(self.tally, self.tally + change.tally) < 0.0;
@@ -52,6 +52,7 @@ impl Elite {
             }
             is_loss
         });
+        search.record_snapshot(&self.placement, self.tally);
         differences
     }
 }
