@@ -28,21 +28,33 @@ impl Board {
             };
             rect != bounds && !Edge::ALL.into_iter().any(matchable)
         };
+        // A rectangle with a whole side's worth of each class can match any edge, and so can
+        // every larger one.
+        let side = self.size() as i32;
+        let is_poor = |rect: &Rect| {
+            let held = sums.count(*rect);
+            held.min(area(*rect) - held) < side
+        };
         let starts = Rect::spanning((0, 0), (protein.left, protein.top));
-        let ends = Rect::spanning(
-            (protein.right(), protein.bottom()),
-            (bounds.right(), bounds.bottom()),
-        );
         starts.cells().find_map(|start| {
-            let mut around = ends.cells().map(|end| Rect::spanning(start, end));
-            around.find(|&rect| is_stuck(rect))
+            let to = |right, bottom| Rect::spanning(start, (right, bottom));
+            (protein.bottom()..side)
+                .take_while(|&bottom| is_poor(&to(protein.right(), bottom)))
+                .flat_map(|bottom| {
+                    let wider = (protein.right()..side).map(move |right| to(right, bottom));
+                    wider.take_while(is_poor)
+                })
+                .find(|&rect| is_stuck(rect))
         })
     }
 }
 
+fn area(rect: Rect) -> i32 {
+    (rect.width + 1) * (rect.height + 1)
+}
+
 /// `count` gives the number of green and orange cells in a rectangle.
 fn holds_enough(protein: Rect, edge: Edge, count: impl Fn(Rect) -> i32) -> bool {
-    let area = |rect: Rect| (rect.width + 1) * (rect.height + 1);
     let wanted = protein.outside(edge);
     let (held, needed) = (count(protein), count(wanted));
     held >= needed && area(protein) - held >= area(wanted) - needed
