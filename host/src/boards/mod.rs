@@ -1,0 +1,187 @@
+//! Boards, and the sets that `--boards` names.
+
+mod lookup;
+mod seeds;
+mod set_file;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+pub use lookup::{find, names, practice};
+pub use set_file::parse_time_limit;
+
+use crate::fingerprint::Fingerprint;
+use crate::games::{self, Game, Layout};
+use crate::text::{self, Text};
+use crate::wording;
+
+/// The most boards in one set.
+pub const MAX_BOARDS: u64 = 1_000_000;
+
+/// A valid board of some game.
+#[derive(Clone)]
+pub struct Board {
+    pub id: Arc<BoardId>,
+    pub layout: Arc<Layout>,
+}
+
+/// What records say of a board.
+pub struct BoardId {
+    /// An argument for `--boards` that gives just this board.
+    pub name: String,
+    /// The set that it came from. Rankings are made set by set.
+    pub set: String,
+    pub game: &'static dyn Game,
+    /// Of the content alone, whatever the board is called.
+    pub hash: Fingerprint,
+}
+
+impl Board {
+    pub fn new(name: String, set: String, game: &'static dyn Game, layout: Layout) -> Self {
+        let numbers: Vec<u8> = layout
+            .numbers
+            .iter()
+            .flat_map(|n| n.to_le_bytes())
+            .collect();
+        let width = (layout.width as u64).to_le_bytes();
+        let parts = [
+            game.name().as_bytes(),
+            &width,
+            layout.cells.as_bytes(),
+            &numbers,
+        ];
+        let hash = Fingerprint::of(parts);
+        Self {
+            id: Arc::new(BoardId {
+                name,
+                set,
+                game,
+                hash,
+            }),
+            layout: Arc::new(layout),
+        }
+    }
+
+    /// Reads a board file, and warns if the board is doubtful.
+    pub fn read(path: &Path, set: &str) -> Result<Self> {
+        let file = Text::read(path, text::MAX_FILE)?;
+        let (game, layout) = games::read_board(&file)?;
+        if let Some(warning) = game.warning(&layout) {
+            wording::warn(format!("{}: {warning}", file.name()));
+        }
+        Ok(Self::new(
+            file.name().to_owned(),
+            set.to_owned(),
+            game,
+            layout,
+        ))
+    }
+
+    pub fn game(&self) -> &'static dyn Game {
+        self.id.game
+    }
+}
+
+/// A game's generator, set to one size.
+#[derive(Clone, Copy)]
+pub struct Generator {
+    pub game: &'static dyn Game,
+    pub size: Option<usize>,
+}
+
+impl Generator {
+    /// `GAME` or `GAME-SIZE`.
+    pub fn name(self) -> String {
+        match self.size {
+            Some(size) => format!("{}-{size}", self.game.name()),
+            None => self.game.name().to_owned(),
+        }
+    }
+
+    fn board(self, seed: u64, set: &str) -> Result<Board> {
+        let name = format!("{}:{seed}", self.name());
+        let layout = self.game.generate(self.size, seed);
+        let layout = layout.with_context(|| format!("there is no board {name}"))?;
+        Ok(Board::new(name, set.to_owned(), self.game, layout))
+    }
+}
+
+/// Generated boards are made when they are played, so that a large set takes no memory.
+#[derive(Clone)]
+enum Member {
+    Seed(Generator, u64),
+    Read(Board),
+}
+
+/// Boards in a fixed order.
+#[derive(Clone)]
+pub struct BoardSet {
+    pub name: String,
+    /// The limit that the set asks for, unless `--time-limit` is given.
+    pub time_limit: Option<Duration>,
+    members: Vec<Member>,
+}
+
+impl BoardSet {
+    fn new(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            time_limit: None,
+            members: Vec::new(),
+        }
+    }
+
+    /// Adds boards, after checking that the generator takes the size and the outermost seeds.
+    fn add_seeds(&mut self, generator: Generator, seeds: &[u64]) -> Result<()> {
+        for &seed in seeds.iter().min().into_iter().chain(seeds.iter().max()) {
+            generator.board(seed, &self.name)?;
+        }
+        let members = seeds.iter().map(|&seed| Member::Seed(generator, seed));
+        self.members.extend(members);
+        Ok(())
+    }
+
+    fn add_file(&mut self, path: &Path) -> Result<()> {
+        ensure!(
+            (self.len() as u64) < MAX_BOARDS,
+            "a set has at most {MAX_BOARDS} boards"
+        );
+        self.members
+            .push(Member::Read(Board::read(path, &self.name)?));
+        Ok(())
+    }
+
+    pub fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    pub fn game(&self, index: usize) -> &'static dyn Game {
+        match &self.members[index] {
+            Member::Seed(generator, _) => generator.game,
+            Member::Read(board) => board.game(),
+        }
+    }
+
+    pub fn board(&self, index: usize) -> Result<Board> {
+        match &self.members[index] {
+            Member::Seed(generator, seed) => generator.board(*seed, &self.name),
+            Member::Read(board) => Ok(board.clone()),
+        }
+    }
+}
+
+/// The single board that an argument names.
+pub fn find_one(argument: &str) -> Result<Board> {
+    let set = find(argument)?;
+    let first = set.board(0)?;
+    ensure!(
+        set.len() == 1,
+        "{argument} has {} boards; name one, such as {}",
+        set.len(),
+        first.id.name
+    );
+    Ok(first)
+}

@@ -1,0 +1,80 @@
+//! `boardbench list`
+
+use std::collections::BTreeSet;
+
+use anstyle::{AnsiColor, Style};
+use anyhow::Result;
+
+use super::Status;
+use super::options::Plugins;
+use super::output::to_stdout;
+use crate::boards::{self, BoardSet};
+use crate::record::Verdict;
+use crate::report::table::{Align, Table};
+use crate::solvers::{Candidate, Origin};
+use crate::wording;
+
+/// Show the solvers and board sets that are found
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  boardbench list --plugins submissions")]
+pub struct Args {
+    #[command(flatten)]
+    plugins: Plugins,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let catalog = args.plugins.catalog(false)?;
+    let mut problems = Vec::new();
+    let mut solvers = Table::new([
+        ("solver", Align::Name),
+        ("game", Align::Left),
+        ("from", Align::Name),
+    ]);
+    for candidate in &catalog.candidates {
+        let Candidate {
+            name,
+            game,
+            origin,
+            problem,
+            ..
+        } = candidate;
+        let from = if *origin == Origin::BuiltIn {
+            "built in".into()
+        } else {
+            candidate.selector()
+        };
+        let game = game.map_or(Verdict::LoadError.name(), |game| game.name());
+        let style = if problem.is_some() {
+            AnsiColor::Red.on_default()
+        } else {
+            Style::new()
+        };
+        problems.extend(problem.iter().map(|problem| format!("{name}: {problem}")));
+        solvers.add(style, [name.clone(), game.to_owned(), from]);
+    }
+
+    let mut sets = Table::new([
+        ("set", Align::Name),
+        ("game", Align::Left),
+        ("boards", Align::Right),
+    ]);
+    for name in boards::names() {
+        match boards::find(&name) {
+            Ok(set) => sets.add(Style::new(), [name, games_of(&set), set.len().to_string()]),
+            Err(error) => wording::warn(format!("{error:#}")),
+        }
+    }
+    to_stdout(|out| {
+        write!(out, "{}", solvers.render())?;
+        problems
+            .iter()
+            .try_for_each(|problem| writeln!(out, "{}", wording::plain(problem)))?;
+        write!(out, "\n{}", sets.render())?;
+        Ok(Status::Done)
+    })
+}
+
+fn games_of(set: &BoardSet) -> String {
+    let names: BTreeSet<_> = (0..set.len()).map(|index| set.game(index).name()).collect();
+    Vec::from_iter(names).join(", ")
+}

@@ -1,0 +1,96 @@
+//! The command line. Each subcommand has a file that parses, calls and prints.
+
+mod generate;
+mod list;
+mod options;
+mod output;
+mod progress;
+mod prune;
+mod report;
+mod run;
+mod score;
+mod stdio;
+mod tag;
+mod versions;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::worker::{child, os};
+use crate::{interrupt, wording};
+
+/// Run solvers on boards under a watchdog, and compare their scores.
+#[derive(Parser)]
+#[command(name = "boardbench", version, max_term_width = 100)]
+#[command(after_help = "Example:\n  boardbench run --boards protein-16")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    List(list::Args),
+    Generate(generate::Args),
+    Score(score::Args),
+    Report(report::Args),
+    Stdio(stdio::Args),
+    Versions(versions::Args),
+    Tag(tag::Args),
+    Prune(prune::Args),
+}
+
+/// How a command that ran to its end exits. An error is status 2.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    /// A solver or its moves are at fault.
+    Fault = 1,
+}
+
+impl Status {
+    fn fault_if(is_at_fault: bool) -> Self {
+        if is_at_fault { Self::Fault } else { Self::Done }
+    }
+}
+
+/// Runs the `boardbench` command with this process's arguments.
+pub fn main() -> ExitCode {
+    let mut arguments = std::env::args_os().skip(1);
+    if arguments
+        .next()
+        .is_some_and(|first| first == os::WORKER_ARGUMENT)
+    {
+        let temporary = arguments.next().unwrap_or_default();
+        let served = os::serve(Path::new(&temporary), child::work);
+        return ExitCode::from(if served.is_ok() { 0 } else { 2 });
+    }
+    let status = match dispatch(Cli::parse().command) {
+        Ok(status) => status as u8,
+        // The reader has all that it wanted, as with `| head`.
+        Err(_) if output::is_closed() => 0,
+        Err(error) => {
+            wording::complain(&error);
+            2
+        }
+    };
+    ExitCode::from(interrupt::exit_status().unwrap_or(status))
+}
+
+fn dispatch(command: Command) -> Result<Status> {
+    match command {
+        Command::Run(args) => run::run(&args),
+        Command::List(args) => list::run(&args),
+        Command::Generate(args) => generate::run(&args),
+        Command::Score(args) => score::run(&args),
+        Command::Report(args) => report::run(&args),
+        Command::Stdio(args) => stdio::run(&args),
+        Command::Versions(args) => versions::run(&args),
+        Command::Tag(args) => tag::run(&args),
+        Command::Prune(args) => prune::run(&args),
+    }
+}

@@ -1,0 +1,39 @@
+//! The progress bar, which appears only on a terminal.
+
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::record::Record;
+
+pub struct Progress {
+    bar: ProgressBar,
+    failures: usize,
+}
+
+impl Progress {
+    pub fn new(games: usize) -> Self {
+        let template = "{wide_bar:.cyan/blue} {pos}/{len} games{msg}, {elapsed}";
+        let style = ProgressStyle::with_template(template).expect("a valid template");
+        let bar = ProgressBar::new(games as u64)
+            .with_style(style.progress_chars("━╸ "))
+            .with_finish(ProgressFinish::AndClear);
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(Duration::from_millis(250));
+        }
+        Self { bar, failures: 0 }
+    }
+
+    pub fn note(&mut self, record: &Record) {
+        if record.outcome.result.is_err() {
+            self.failures += 1;
+            self.bar.set_message(format!(", {} failed", self.failures));
+        }
+        self.bar.inc(1);
+    }
+
+    /// Takes the bar away while something else is printed.
+    pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.bar.suspend(print)
+    }
+}

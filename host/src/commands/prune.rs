@@ -1,0 +1,70 @@
+//! `boardbench prune`
+
+use anyhow::{Result, ensure};
+
+use super::options::Out;
+use super::output::to_stdout;
+use super::{Status, versions};
+use crate::store::{Store, StoredVersion};
+use crate::wording;
+
+/// Delete old versions with their games
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  boardbench prune my-solver --keep 3")]
+pub struct Args {
+    /// NAME@VERSION to delete just that version; with --keep, a solver's name [default: all]
+    #[arg(required_unless_present = "keep")]
+    solver: Option<String>,
+
+    /// Deletes all but each solver's N latest versions and its tagged ones
+    #[arg(long, value_name = "N")]
+    keep: Option<usize>,
+
+    /// Only shows what would be deleted
+    #[arg(long)]
+    dry_run: bool,
+
+    #[command(flatten)]
+    out: Out,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let store = Store::edit(&args.out.out)?;
+    let doomed = match (args.keep, args.solver.as_deref()) {
+        (Some(keep), name) => beyond(keep, &versions::of(&store, name)?),
+        (None, argument) => {
+            let argument = argument.unwrap_or_default();
+            let found = versions::find(&store, argument)?;
+            ensure!(
+                found.version.name != argument,
+                "name a version, {argument}@N, or add --keep N"
+            );
+            vec![found]
+        }
+    };
+    if !doomed.is_empty() {
+        let table = versions::table(&store, &doomed)?;
+        if !args.dry_run {
+            store.prune(&doomed)?;
+        }
+        to_stdout(|out| Ok(write!(out, "{table}")?))?;
+    }
+    let verb = if args.dry_run {
+        "Would delete"
+    } else {
+        "Deleted"
+    };
+    wording::tell(format!(
+        "{verb} {}.",
+        wording::count(doomed.len(), "version")
+    ));
+    Ok(Status::Done)
+}
+
+fn beyond(keep: usize, versions: &[StoredVersion]) -> Vec<StoredVersion> {
+    let solvers = versions.chunk_by(|a, b| a.version.name == b.version.name);
+    let old = solvers.flat_map(|versions| versions.iter().skip(keep));
+    old.filter(|stored| stored.version.tags.is_empty())
+        .cloned()
+        .collect()
+}

@@ -1,0 +1,47 @@
+//! `boardbench report`
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use super::Status;
+use super::options::Out;
+use super::output::to_stdout;
+use crate::report::{Report, csv, json, markdown, terminal};
+use crate::store::Store;
+use crate::wording;
+
+/// Print all the stored results
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  boardbench report --format csv > games.csv")]
+pub struct Args {
+    #[command(flatten)]
+    out: Out,
+
+    /// The form to print
+    #[arg(long, value_enum, default_value_t = Format::Table)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Table,
+    Markdown,
+    Csv,
+    Json,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let store = Store::open(&args.out.out)?;
+    let records = store.records()?;
+    if records.is_empty() {
+        wording::warn(format!("{} holds no games", store.folder().display()));
+    }
+    let report = Report::new(&records, store.folder());
+    to_stdout(|out| match args.format {
+        Format::Table => Ok(terminal::write(&report, out)?),
+        Format::Markdown => Ok(markdown::write(&report, out)?),
+        Format::Csv => csv::write(&report, out),
+        Format::Json => json::write(&report, |record| store.transcript(record.id), out),
+    })?;
+    Ok(Status::Done)
+}

@@ -1,0 +1,85 @@
+//! `boardbench run`
+
+use std::ops::ControlFlow;
+
+use anyhow::Result;
+
+use super::Status;
+use super::options::Play;
+use super::output::to_stdout;
+use super::progress::Progress;
+use crate::record::Record;
+use crate::report::{Report, json, terminal};
+use crate::session::{Plan, Session, Shard};
+use crate::{interrupt, store, wording};
+
+/// Play solvers on boards, save every game and print the ranking
+#[derive(clap::Args, Clone)]
+#[command(
+    after_help = "Example:\n  boardbench run protein-greedy ./mine.so --boards protein-32:1-100"
+)]
+pub struct Args {
+    /// A name, NAME@VERSION, the path of a library or exec:COMMAND [default: all that are found]
+    #[arg(value_name = "SOLVER")]
+    solvers: Vec<String>,
+
+    #[command(flatten)]
+    play: Play,
+
+    /// Plays only share K of N of the boards
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+
+    /// Names the versions that play, for use as NAME@TAG
+    #[arg(long, value_parser = store::check_tag)]
+    tag: Option<String>,
+
+    /// Prints one line of JSON for each game, in place of the ranking
+    #[arg(long)]
+    json: bool,
+
+    /// Exits with status 1 if any game fails
+    #[arg(long)]
+    strict: bool,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let (session, mut plan) = args.play.prepare(&args.solvers)?;
+    plan.shard = args.shard.unwrap_or(Shard::WHOLE);
+    if let Some(tag) = &args.tag {
+        for entrant in session.enter(&plan.solvers)? {
+            session.store.tag(&entrant.version, tag)?;
+        }
+    }
+    let records = play(&session, &plan, args.json)?;
+    let report = Report::new(&records, session.store.folder());
+    if args.json {
+        report.notes().iter().for_each(wording::tell);
+    } else {
+        to_stdout(|out| Ok(terminal::write(&report, out)?))?;
+    }
+    let has_failures = records.iter().any(|record| record.outcome.result.is_err());
+    Ok(Status::fault_if(args.strict && has_failures))
+}
+
+/// Plays a plan behind a progress bar, and prints each game if `as_json`.
+pub fn play(session: &Session, plan: &Plan, as_json: bool) -> Result<Vec<Record>> {
+    let planned = plan.tasks().count();
+    let mut progress = Progress::new(planned);
+    let records = session.play(plan, |_, game| {
+        progress.note(&game.record);
+        if as_json {
+            progress
+                .aside(|| to_stdout(|out| json::write_game(&game.record, &game.transcript, out)))?;
+        }
+        Ok(ControlFlow::Continue(()))
+    })?;
+    drop(progress);
+    if interrupt::requested() {
+        let (done, planned) = (records.len(), wording::count(planned, "game"));
+        wording::tell(format!(
+            "Stopped after {done} of {planned}. The same command goes on from here."
+        ));
+    }
+    Ok(records)
+}

@@ -1,0 +1,33 @@
+//! `boardbench tag`
+
+use anyhow::Result;
+
+use super::options::Out;
+use super::{Status, versions};
+use crate::store::{self, Store};
+use crate::wording;
+
+/// Name a stored version, for use as NAME@TAG
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  boardbench tag my-solver@previous baseline")]
+pub struct Args {
+    /// NAME for its latest stored version, or NAME@VERSION
+    #[arg(value_name = "VERSION")]
+    solver: String,
+
+    /// The tag; another version of that solver loses it
+    #[arg(value_parser = store::check_tag)]
+    tag: String,
+
+    #[command(flatten)]
+    out: Out,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let store = Store::edit(&args.out.out)?;
+    let version = versions::find(&store, &args.solver)?.version;
+    store.tag(&version, &args.tag)?;
+    let (name, number) = (&version.name, version.number);
+    wording::tell(format!("{name}@{} is {name}@{number}.", args.tag));
+    Ok(Status::Done)
+}

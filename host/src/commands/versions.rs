@@ -1,0 +1,77 @@
+//! `boardbench versions`
+
+use anstyle::Style;
+use anyhow::{Result, bail};
+
+use super::Status;
+use super::options::Out;
+use super::output::to_stdout;
+use crate::report::table::{Align, Table};
+use crate::store::{Store, StoredVersion};
+use crate::wording;
+
+/// List the stored versions of solvers
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  boardbench versions my-solver")]
+pub struct Args {
+    /// A solver's name [default: all]
+    name: Option<String>,
+
+    #[command(flatten)]
+    out: Out,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let store = Store::open(&args.out.out)?;
+    let table = table(&store, &of(&store, args.name.as_deref())?)?;
+    to_stdout(|out| Ok(write!(out, "{table}")?))?;
+    Ok(Status::Done)
+}
+
+/// The versions of one solver, which must have some, or of all.
+pub fn of(store: &Store, name: Option<&str>) -> Result<Vec<StoredVersion>> {
+    let versions = store.versions(name)?;
+    if let Some(name) = name
+        && versions.is_empty()
+    {
+        let latest = store.versions(None)?.into_iter().filter(|it| it.is_latest);
+        let hint = wording::suggest(name, latest.map(|it| it.version.name));
+        bail!("no solver '{name}' is stored: {hint}");
+    }
+    Ok(versions)
+}
+
+/// The version that `NAME` or `NAME@VERSION` means in the store.
+pub fn find(store: &Store, argument: &str) -> Result<StoredVersion> {
+    let (name, wanted) = match argument.rsplit_once('@') {
+        Some(split) if store.versions(Some(argument))?.is_empty() => split,
+        _ => (argument, "latest"),
+    };
+    of(store, Some(name))?;
+    store.find_version(name, wanted, None)
+}
+
+pub fn table(store: &Store, versions: &[StoredVersion]) -> Result<String> {
+    let mut table = Table::new([
+        ("version", Align::Name),
+        ("hash", Align::Left),
+        ("first run (UTC)", Align::Left),
+        ("games", Align::Right),
+        ("tags", Align::Name),
+    ]);
+    for stored in versions {
+        let version = &stored.version;
+        let first_run = humantime::format_rfc3339_seconds(version.first_run).to_string();
+        let latest = stored.is_latest.then(|| "(latest)".to_owned());
+        let tags: Vec<String> = version.tags.iter().cloned().chain(latest).collect();
+        let cells = [
+            format!("{}@{}", version.name, version.number),
+            version.hash.short(),
+            first_run[..16].replace('T', " "),
+            store.game_count(stored)?.to_string(),
+            tags.join(" "),
+        ];
+        table.add(Style::new(), cells);
+    }
+    Ok(table.render())
+}

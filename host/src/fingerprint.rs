@@ -1,0 +1,52 @@
+//! The content hashes that identify boards and solver versions.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+
+/// A SHA-256 hash. Stores are keyed by it, so the way it is computed never changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Fingerprint(pub [u8; 32]);
+
+impl Fingerprint {
+    /// The hash of some parts, each preceded by its length so that no two lists collide.
+    pub fn of<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> Self {
+        let mut hasher = Sha256::new();
+        for part in parts {
+            hasher.update((part.as_ref().len() as u64).to_le_bytes());
+            hasher.update(part);
+        }
+        Self(hasher.finalize().into())
+    }
+
+    /// The hash of a file's bytes.
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        let mut file = BufReader::with_capacity(64 << 10, File::open(path)?);
+        let mut hasher = Sha256::new();
+        while let bytes @ [_, ..] = file.fill_buf()? {
+            hasher.update(bytes);
+            let length = bytes.len();
+            file.consume(length);
+        }
+        Ok(Self(hasher.finalize().into()))
+    }
+
+    /// The first 64 bits.
+    pub fn word(self) -> u64 {
+        u64::from_le_bytes(std::array::from_fn(|index| self.0[index]))
+    }
+
+    /// Enough hex digits to tell versions apart.
+    pub fn short(self) -> String {
+        self.to_string()[..12].to_owned()
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}

@@ -1,0 +1,68 @@
+//! What shared code expects of every game. A new game inherits these tests.
+
+use boardbench_plugin_api::Step;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+fn practice_board(game: &dyn Game, seed: u64) -> Layout {
+    game.generate(game.practice().size, seed).unwrap()
+}
+
+#[test]
+fn a_board_is_recognised_and_read_back_from_both_its_texts() {
+    for &game in ALL {
+        let layout = practice_board(game, 4);
+        for text in [game.board_file(&layout), game.contest_input(&layout)] {
+            let file = Text::decode("board".into(), text.as_bytes()).unwrap();
+            let (found, read) = read_board(&file).unwrap();
+            assert_eq!((found.name(), &read), (game.name(), &layout));
+        }
+    }
+}
+
+#[test]
+fn a_seed_decides_its_board_and_generated_boards_raise_no_warning() {
+    for &game in ALL {
+        assert_eq!(practice_board(game, 5), practice_board(game, 5));
+        assert_ne!(practice_board(game, 5), practice_board(game, 6));
+        assert_eq!(game.warning(&practice_board(game, 5)), None);
+    }
+}
+
+fn step() -> impl Strategy<Value = Step> {
+    let number = || prop_oneof![4 => 0..3, 4 => 15..17, 1 => any::<i32>()];
+    let operation = prop_oneof![4 => 0..6, 4 => 47..53, 1 => any::<i32>()];
+    (operation, prop::array::uniform6(number())).prop_map(|(operation, arguments)| Step {
+        operation,
+        arguments,
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 64,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_integers_are_played_as_their_notation_is_or_refused_without_a_trace(
+        steps in prop::collection::vec(step(), 100),
+    ) {
+        for &game in ALL {
+            let layout = practice_board(game, 2);
+            let [mut direct, mut written] = [(); 2].map(|()| game.start(&layout).unwrap());
+            for &step in &steps {
+                if direct.play(step).is_ok() {
+                    let text = game.write_move(step).unwrap();
+                    prop_assert_eq!(written.play(game.read_move(&text).unwrap()), Ok(()));
+                }
+            }
+            prop_assert_eq!(direct.view().cells, written.view().cells);
+            prop_assert_eq!(direct.points(), written.points());
+        }
+    }
+}

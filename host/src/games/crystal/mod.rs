@@ -1,0 +1,144 @@
+//! CrystalLighting, as the host sees it.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use boardbench_plugin_api::crystal::{self as rules, Item, ItemKind, MAX_NUMBER, Placement};
+use boardbench_plugin_api::{BoardError, Game as _, Step, View};
+
+use super::{Game, Goal, Layout, Position, Practice, Unreadable, grid};
+use crate::text::{self, Line, Text};
+
+pub struct Crystal;
+
+impl Game for Crystal {
+    fn name(&self) -> &'static str {
+        rules::Crystal::NAME
+    }
+
+    fn goal(&self) -> Goal {
+        Goal::Higher
+    }
+
+    fn set_sizes(&self) -> &'static [Option<usize>] {
+        &[None]
+    }
+
+    /// Solvers use all the time that they get, so a short set needs a short limit.
+    fn practice(&self) -> Practice {
+        Practice {
+            size: None,
+            boards: 10,
+            time_limit: Some(Duration::from_millis(500)),
+        }
+    }
+
+    fn generate(&self, size: Option<usize>, seed: u64) -> Result<Layout, BoardError> {
+        let board = rules::generate(seed, size)?;
+        Ok(Layout::new(board.width(), board.cells(), board.numbers()))
+    }
+
+    fn is_cell(&self, character: char) -> bool {
+        matches!(character, '.' | 'X' | '1'..='6')
+    }
+
+    fn read_board(&self, file: &Text, lines: &[Line<'_>]) -> Result<Layout> {
+        let [first, rest @ ..] = grid::without_title(self, lines) else {
+            return grid::layout(self, file, &[], &[]);
+        };
+        let at_first = |cause: String| file.error(first.number, cause);
+        let height = text::lone_number(first.text)
+            .ok_or_else(|| at_first("a crystal board opens with its number of rows".into()))?;
+        let (rows, tail) = rest.split_at_checked(height).ok_or_else(|| {
+            at_first(format!(
+                "the board has {height} rows, but {} lines follow",
+                rest.len()
+            ))
+        })?;
+        let mut numbers = Vec::new();
+        for line in tail {
+            for word in text::words(line.text).take(6) {
+                let number = word.parse().ok().filter(|n| (0..=MAX_NUMBER).contains(n));
+                numbers.push(number.ok_or_else(|| {
+                    let cause = format!("after {height} rows come numbers from 0 to {MAX_NUMBER}");
+                    file.error(line.number, cause)
+                })?);
+            }
+        }
+        grid::layout(self, file, rows, &numbers)
+    }
+
+    fn contest_input(&self, layout: &Layout) -> String {
+        let numbers: String = layout.numbers.iter().map(|n| format!("{n}\n")).collect();
+        format!("{}\n{}{numbers}", layout.height, layout.rows())
+    }
+
+    fn start(&self, layout: &Layout) -> Result<Box<dyn Position>, BoardError> {
+        let board = rules::Crystal::board(layout.view())?;
+        Ok(Box::new(Placement::new(board)))
+    }
+
+    fn move_limit(&self, layout: &Layout) -> usize {
+        // One more than can fit, so that the last item is refused by the rule that it breaks.
+        layout.cells.len() + 1
+    }
+
+    fn solver_finishes(&self) -> bool {
+        true
+    }
+
+    fn read_move(&self, text: &str) -> Result<Step, Unreadable> {
+        let words: Vec<&str> = text::words(text).take(4).collect();
+        let unreadable = |cause: &str| Unreadable {
+            cause: cause.to_owned(),
+            resembles_move: words
+                .first()
+                .is_some_and(|word| word.parse::<f64>().is_ok()),
+        };
+        let malformed = || unreadable("an item is written ROW COL TYPE");
+        let [row, col, kind] = words[..] else {
+            return Err(malformed());
+        };
+        let (Ok(row), Ok(col)) = (row.parse(), col.parse()) else {
+            return Err(malformed());
+        };
+        let kind = match kind.as_bytes() {
+            [symbol] => ItemKind::from_symbol(symbol.to_ascii_uppercase()),
+            _ => None,
+        };
+        let kind = kind.ok_or_else(|| unreadable(UNKNOWN_ITEM))?;
+        Ok(rules::Crystal::encode(Item::new(row, col, kind)))
+    }
+
+    fn write_move(&self, step: Step) -> Option<String> {
+        Some(Item::decode(step)?.to_string())
+    }
+}
+
+const UNKNOWN_ITEM: &str = r"unknown item (use 1, 2, 4, /, \ or X)";
+
+impl Position for Placement {
+    fn view(&self) -> View<'_> {
+        let board = self.board();
+        View {
+            width: board.width(),
+            height: board.height(),
+            cells: board.cells(),
+            numbers: board.numbers(),
+        }
+    }
+
+    fn play(&mut self, step: Step) -> Result<(), String> {
+        let item = Item::decode(step).ok_or(UNKNOWN_ITEM)?;
+        self.place(item).map_err(|rule| rule.to_string())
+    }
+
+    fn is_over(&self) -> bool {
+        false
+    }
+
+    fn points(&self) -> Result<f64, String> {
+        let score = self.score().map_err(|rule| rule.to_string())?;
+        Ok(score as f64)
+    }
+}

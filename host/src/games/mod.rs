@@ -1,0 +1,178 @@
+//! What the host needs from a game, and the registry: the only code that names one.
+
+mod crystal;
+mod grid;
+mod protein;
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail};
+use boardbench_plugin_api::{BoardError, Step, View};
+use serde::{Deserialize, Serialize};
+
+use crate::text::{Line, Text};
+use crate::wording;
+
+/// Every game.
+pub const ALL: &[&dyn Game] = &[&protein::Protein, &crystal::Crystal];
+
+/// A game's rules, notation and generator, in terms that shared code can handle.
+pub trait Game: Sync {
+    fn name(&self) -> &'static str;
+
+    fn goal(&self) -> Goal;
+
+    /// The board sizes that have a bundled set; `None` lets each seed choose.
+    fn set_sizes(&self) -> &'static [Option<usize>];
+
+    /// The short set that solvers play when no boards are named.
+    fn practice(&self) -> Practice;
+
+    fn generate(&self, size: Option<usize>, seed: u64) -> Result<Layout, BoardError>;
+
+    /// Whether an upper-case character is a cell, which is how a file's game is recognised.
+    fn is_cell(&self, character: char) -> bool;
+
+    /// Reads a board file, or what a contest program is given.
+    fn read_board(&self, file: &Text, lines: &[Line<'_>]) -> Result<Layout>;
+
+    /// What a contest program reads. It opens with the number of rows.
+    fn contest_input(&self, layout: &Layout) -> String;
+
+    fn board_file(&self, layout: &Layout) -> String {
+        self.contest_input(layout)
+    }
+
+    /// What is doubtful about a valid board.
+    fn warning(&self, _layout: &Layout) -> Option<String> {
+        None
+    }
+
+    fn start(&self, layout: &Layout) -> Result<Box<dyn Position>, BoardError>;
+
+    /// The most moves that a game may take.
+    fn move_limit(&self, layout: &Layout) -> usize;
+
+    /// Whether the solver, not the rules, ends the game. If so, a contest program's answer opens
+    /// with the number of its moves.
+    fn solver_finishes(&self) -> bool;
+
+    fn read_move(&self, text: &str) -> Result<Step, Unreadable>;
+
+    /// A move in the game's notation, unless its operation is none of the game's.
+    fn write_move(&self, step: Step) -> Option<String>;
+
+    /// The official score of a finished game.
+    fn score(&self, points: f64, _time: Duration) -> f64 {
+        points
+    }
+}
+
+/// A game in progress.
+pub trait Position {
+    /// What the solver is shown.
+    fn view(&self) -> View<'_>;
+
+    /// Makes a move, or names the rule that it breaks and changes nothing.
+    fn play(&mut self, step: Step) -> Result<(), String>;
+
+    /// Whether the rules have ended the game.
+    fn is_over(&self) -> bool;
+
+    /// The points of the game as it stands, or the rule that this ending breaks.
+    fn points(&self) -> Result<f64, String>;
+}
+
+/// Which scores are the good ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Goal {
+    Lower,
+    Higher,
+}
+
+/// The first few seeds of one size, under a time limit of their own.
+pub struct Practice {
+    pub size: Option<usize>,
+    pub boards: u64,
+    pub time_limit: Option<Duration>,
+}
+
+/// Why a line is not a move.
+#[derive(Debug)]
+pub struct Unreadable {
+    pub cause: String,
+    /// Whether it has a move's shape all the same, and so cannot be a title.
+    pub resembles_move: bool,
+}
+
+/// The starting cells and numbers of a board.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Layout {
+    pub width: usize,
+    pub height: usize,
+    /// One ASCII character for each cell, row by row.
+    pub cells: String,
+    pub numbers: Vec<i64>,
+}
+
+impl Layout {
+    fn new(width: usize, cells: &[u8], numbers: &[i64]) -> Self {
+        Self {
+            width,
+            height: cells.len() / width,
+            cells: String::from_utf8_lossy(cells).into_owned(),
+            numbers: numbers.to_vec(),
+        }
+    }
+
+    pub fn view(&self) -> View<'_> {
+        View {
+            width: self.width,
+            height: self.height,
+            cells: self.cells.as_bytes(),
+            numbers: &self.numbers,
+        }
+    }
+
+    /// The cells, one line for each row.
+    fn rows(&self) -> String {
+        let rows = self.cells.as_bytes().chunks(self.width);
+        rows.map(|row| String::from_utf8_lossy(row) + "\n")
+            .collect()
+    }
+}
+
+/// The game with this name, in any case.
+pub fn find(name: &str) -> Result<&'static dyn Game> {
+    let found = ALL
+        .iter()
+        .find(|game| game.name().eq_ignore_ascii_case(name));
+    found.copied().ok_or_else(|| {
+        let hint = wording::suggest(name, ALL.iter().map(|game| game.name()));
+        anyhow!("there is no game '{name}': {hint}")
+    })
+}
+
+/// Reads a board of whichever game its characters fit best.
+pub fn read_board(file: &Text) -> Result<(&'static dyn Game, Layout)> {
+    let lines = grid::lines(file)?;
+    let fit = |game: &dyn Game| {
+        let characters = lines.iter().flat_map(|line| line.text.chars());
+        characters
+            .filter(|c| game.is_cell(c.to_ascii_uppercase()))
+            .count()
+    };
+    match ALL
+        .iter()
+        .map(|&game| (fit(game), game))
+        .max_by_key(|(fit, _)| *fit)
+    {
+        Some((1.., game)) => Ok((game, game.read_board(file, &lines)?)),
+        _ if lines.is_empty() => bail!("{}: the file holds no board", file.name()),
+        _ => Err(file.error(lines[0].number, "this is not a board of any known game")),
+    }
+}
+
+#[cfg(test)]
+mod contract;

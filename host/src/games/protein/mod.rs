@@ -1,0 +1,165 @@
+//! Protein bonding, as the host sees it.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use boardbench_plugin_api::protein::{self as rules, Board, Move, Operation, Rect};
+use boardbench_plugin_api::{BoardError, Game as _, Step, View};
+
+use super::{Game, Goal, Layout, Position, Practice, Unreadable, grid};
+use crate::text::{self, Line, Text};
+use crate::wording;
+
+/// The size that the contest was judged on.
+const FINAL_SIZE: usize = 32;
+/// The contest's formula makes a move worth 10 ms.
+const MOVES_PER_SECOND: f64 = 100.0;
+
+pub struct Protein;
+
+impl Game for Protein {
+    fn name(&self) -> &'static str {
+        rules::Protein::NAME
+    }
+
+    fn goal(&self) -> Goal {
+        Goal::Lower
+    }
+
+    fn set_sizes(&self) -> &'static [Option<usize>] {
+        &[Some(8), Some(16), Some(FINAL_SIZE)]
+    }
+
+    fn practice(&self) -> Practice {
+        Practice {
+            size: Some(FINAL_SIZE),
+            boards: 20,
+            time_limit: None,
+        }
+    }
+
+    fn generate(&self, size: Option<usize>, seed: u64) -> Result<Layout, BoardError> {
+        let board = rules::generate(size.unwrap_or(FINAL_SIZE), seed)?;
+        Ok(Layout::new(board.size(), board.cells(), &[]))
+    }
+
+    fn is_cell(&self, character: char) -> bool {
+        matches!(character, 'R' | 'B' | 'G' | 'O')
+    }
+
+    fn read_board(&self, file: &Text, lines: &[Line<'_>]) -> Result<Layout> {
+        let mut rows = grid::without_title(self, lines);
+        if let [first, rest @ ..] = rows
+            && let Some(size) = text::lone_number(first.text)
+        {
+            if size != rest.len() {
+                let cause = format!("the size is {size}, but {} rows follow", rest.len());
+                return Err(file.error(first.number, cause));
+            }
+            rows = rest;
+        }
+        grid::layout(self, file, rows, &[])
+    }
+
+    fn contest_input(&self, layout: &Layout) -> String {
+        format!("{}\n{}", layout.height, layout.rows())
+    }
+
+    fn board_file(&self, layout: &Layout) -> String {
+        layout.rows()
+    }
+
+    fn warning(&self, layout: &Layout) -> Option<String> {
+        let dead_end = rules::Protein::board(layout.view()).ok()?.dead_end()?;
+        Some(format!(
+            "the board may dead-end: no edge of the protein {dead_end} can ever bond"
+        ))
+    }
+
+    fn start(&self, layout: &Layout) -> Result<Box<dyn Position>, BoardError> {
+        let board = rules::Protein::board(layout.view())?;
+        Ok(Box::new(Bonding {
+            numbers: numbers(board.protein()),
+            board,
+            moves: 0,
+        }))
+    }
+
+    fn move_limit(&self, layout: &Layout) -> usize {
+        (100 * layout.cells.len()).max(10_000)
+    }
+
+    fn solver_finishes(&self) -> bool {
+        false
+    }
+
+    fn read_move(&self, text: &str) -> Result<Step, Unreadable> {
+        let mut words = text.split(['(', ')']).flat_map(text::words);
+        let name = words.next().unwrap_or_default();
+        let mut operations = Operation::ALL.into_iter();
+        let operation = operations.find(|op| op.name().eq_ignore_ascii_case(name));
+        let numbers: Result<Vec<i32>, _> = words.take(5).map(str::parse).collect();
+        match (operation, numbers.as_deref()) {
+            (Some(operation), Ok(&[left, top, width, height])) => {
+                let rect = Rect::new(left, top, width, height);
+                Ok(rules::Protein::encode(Move::new(operation, rect)))
+            }
+            (None, Ok([_, _, _, _])) => Err(Unreadable {
+                cause: format!(
+                    "unknown operation: {}",
+                    wording::suggest(name, Operation::ALL.map(Operation::name))
+                ),
+                resembles_move: true,
+            }),
+            (_, numbers) => Err(Unreadable {
+                cause: "a move is an operation and four integers: Invert(5, 3, 0, 0)".to_owned(),
+                resembles_move: operation.is_some() || (numbers.is_ok() && text.contains('(')),
+            }),
+        }
+    }
+
+    fn write_move(&self, step: Step) -> Option<String> {
+        Some(Move::decode(step)?.to_string())
+    }
+
+    fn score(&self, points: f64, time: Duration) -> f64 {
+        points + MOVES_PER_SECOND * time.as_secs_f64()
+    }
+}
+
+struct Bonding {
+    board: Board,
+    numbers: [i64; 4],
+    moves: u32,
+}
+
+fn numbers(protein: Rect) -> [i64; 4] {
+    [protein.left, protein.top, protein.width, protein.height].map(i64::from)
+}
+
+impl Position for Bonding {
+    fn view(&self) -> View<'_> {
+        View {
+            width: self.board.size(),
+            height: self.board.size(),
+            cells: self.board.cells(),
+            numbers: &self.numbers,
+        }
+    }
+
+    fn play(&mut self, step: Step) -> Result<(), String> {
+        let played = Move::decode(step).ok_or("unknown operation")?;
+        self.board.play(played).map_err(|rule| rule.to_string())?;
+        self.numbers = numbers(self.board.protein());
+        self.moves += 1;
+        Ok(())
+    }
+
+    fn is_over(&self) -> bool {
+        self.board.is_solved()
+    }
+
+    fn points(&self) -> Result<f64, String> {
+        Ok(self.moves.into())
+    }
+}

@@ -1,0 +1,23 @@
+//! The boardbench host. Its interface is the command line; solvers depend on
+//! `boardbench-plugin-api`.
+
+mod answer;
+mod boards;
+mod commands;
+mod fingerprint;
+mod games;
+mod interrupt;
+mod params;
+mod record;
+mod referee;
+mod report;
+mod runner;
+mod session;
+mod setup;
+mod solvers;
+mod store;
+mod text;
+mod wording;
+mod worker;
+
+pub use commands::main;

@@ -1,0 +1,5 @@
+//! The `boardbench` command.
+
+fn main() -> std::process::ExitCode {
+    boardbench::main()
+}

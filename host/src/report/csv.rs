@@ -1,0 +1,68 @@
+//! One row for each game, for a spreadsheet.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::Report;
+use crate::params;
+use crate::record::Record;
+use crate::wording::plain;
+
+type Column = (&'static str, fn(&Record) -> String);
+
+const COLUMNS: &[Column] = &[
+    ("solver", |it| text(&it.entrant.label)),
+    ("game", |it| it.board.game.name().to_owned()),
+    ("board", |it| text(&it.board.name)),
+    ("verdict", |it| it.outcome.verdict().to_string()),
+    ("score", |it| {
+        it.outcome
+            .score()
+            .map(|score| score.to_string())
+            .unwrap_or_default()
+    }),
+    ("seconds", |it| it.outcome.time.as_secs_f64().to_string()),
+    ("moves", |it| it.outcome.move_count.to_string()),
+    ("detail", |it| text(it.outcome.detail().unwrap_or_default())),
+    ("cpu_seconds", |it| {
+        it.outcome.cpu_time.as_secs_f64().to_string()
+    }),
+    ("peak_memory", |it| it.outcome.peak_memory.to_string()),
+    ("set", |it| text(&it.board.set)),
+    ("version", |it| it.entrant.version.number.to_string()),
+    ("hash", |it| it.entrant.version.hash.to_string()),
+    ("params", |it| text(&params::write(&it.entrant.params))),
+    ("seed", |it| it.conditions.seed.to_string()),
+    ("time_limit", |it| {
+        it.conditions.time_limit.as_secs_f64().to_string()
+    }),
+    ("memory_limit", |it| it.conditions.memory_limit.to_string()),
+    ("setup", |it| text(&it.setup.to_string())),
+    ("ended", |it| {
+        humantime::format_rfc3339_seconds(it.ended).to_string()
+    }),
+];
+
+pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
+    let mut writer = ::csv::Writer::from_writer(out);
+    writer.write_record(COLUMNS.iter().map(|(title, _)| title))?;
+    for record in report.records {
+        writer.write_record(COLUMNS.iter().map(|(_, cell)| cell(record)))?;
+    }
+    Ok(writer.flush()?)
+}
+
+/// Users' text. An apostrophe keeps a spreadsheet from running it as a formula, also where the
+/// spreadsheet splits cells at semicolons.
+fn text(text: &str) -> String {
+    let guard = |part: &str| match part.trim_start().starts_with(['=', '+', '-', '@']) {
+        true => format!("'{part}"),
+        false => part.to_owned(),
+    };
+    plain(text)
+        .split(';')
+        .map(guard)
+        .collect::<Vec<_>>()
+        .join(";")
+}

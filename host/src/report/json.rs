@@ -1,0 +1,127 @@
+//! Games and rankings as JSON. Scripts depend on these fields: add to them, never change them.
+
+use std::io::Write;
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{Ranking, Report, Standing};
+use crate::games::Goal;
+use crate::params::Params;
+use crate::record::{Record, Transcript};
+
+#[derive(Serialize)]
+struct Game<'a> {
+    solver: &'a str,
+    game: &'a str,
+    board: &'a str,
+    verdict: &'a str,
+    score: Option<f64>,
+    seconds: f64,
+    moves: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    detail: Option<&'a str>,
+    goal: Goal,
+    set: &'a str,
+    version: u32,
+    hash: String,
+    params: &'a Params,
+    /// Text, since JSON readers round integers of this size.
+    solver_seed: String,
+    cpu_seconds: f64,
+    peak_memory: u64,
+    reused: bool,
+    log: &'a str,
+}
+
+/// One game on one line.
+pub fn write_game(record: &Record, transcript: &Transcript, out: &mut dyn Write) -> Result<()> {
+    let Record {
+        entrant,
+        board,
+        outcome,
+        ..
+    } = record;
+    let game = Game {
+        solver: &entrant.label,
+        game: board.game.name(),
+        board: &board.name,
+        verdict: outcome.verdict().name(),
+        score: outcome.score(),
+        seconds: outcome.time.as_secs_f64(),
+        moves: transcript.moves.lines().collect(),
+        detail: outcome.detail(),
+        goal: board.game.goal(),
+        set: &board.set,
+        version: entrant.version.number,
+        hash: entrant.version.hash.to_string(),
+        params: &entrant.params,
+        solver_seed: record.conditions.solver_seed(board).to_string(),
+        cpu_seconds: outcome.cpu_time.as_secs_f64(),
+        peak_memory: outcome.peak_memory,
+        reused: record.reused,
+        log: &transcript.log,
+    };
+    write_line(&game, out)
+}
+
+/// Any value on one line, with no character that a terminal would act on.
+pub fn write_line(value: &impl Serialize, out: &mut dyn Write) -> Result<()> {
+    let mut line = serde_json::to_string(value)?;
+    if line.bytes().any(|byte| byte >= 0x7f) {
+        let escape = |character: char| match character.is_control() {
+            true => format!("\\u{:04x}", character as u32),
+            false => character.to_string(),
+        };
+        line = line.chars().map(escape).collect();
+    }
+    line.push('\n');
+    Ok(out.write_all(line.as_bytes())?)
+}
+
+/// One document. Games are written one at a time, so their moves are never all in memory.
+pub fn write(
+    report: &Report<'_>,
+    transcript: impl Fn(&Record) -> Result<Transcript>,
+    out: &mut dyn Write,
+) -> Result<()> {
+    write!(out, "{{\"rankings\":")?;
+    write_line(&report.rankings.iter().map(ranking).collect::<Value>(), out)?;
+    write!(out, ",\"setups\":")?;
+    write_line(&report.setups.keys().collect::<Vec<_>>(), out)?;
+    writeln!(out, ",\"games\":[")?;
+    for (index, record) in report.records.iter().enumerate() {
+        write!(out, "{}", if index == 0 { "" } else { "," })?;
+        write_game(record, &transcript(record)?, out)?;
+    }
+    Ok(writeln!(out, "]}}")?)
+}
+
+fn ranking(ranking: &Ranking<'_>) -> Value {
+    json!({
+        "game": ranking.game.name(),
+        "goal": ranking.game.goal(),
+        "set": ranking.set,
+        "boards": ranking.board_count,
+        "shared_boards": ranking.shared.len(),
+        "seed": ranking.conditions.seed.to_string(),
+        "time_limit": ranking.conditions.time_limit.as_secs_f64(),
+        "memory_limit": ranking.conditions.memory_limit,
+        "standings": ranking.standings.iter().map(standing).collect::<Value>(),
+    })
+}
+
+fn standing(standing: &Standing<'_>) -> Value {
+    json!({
+        "solver": standing.entrant.label,
+        "place": standing.place,
+        "played": standing.games.len(),
+        "solved": standing.solved,
+        "eliminated": standing.is_eliminated,
+        "mean_score": standing.mean_score,
+        "relative_score": standing.relative_score,
+        "mean_moves": standing.mean_moves,
+        "mean_seconds": standing.mean_time.map(|time| time.as_secs_f64()),
+    })
+}

@@ -1,0 +1,80 @@
+//! The report as Markdown.
+
+use std::io::{self, Write};
+
+use super::table::{Align, Table};
+use super::{Report, sheet};
+use crate::wording::plain;
+
+pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    for ranking in &report.rankings {
+        writeln!(out, "## {}\n", escape(&ranking.title()))?;
+        write_table(&sheet::ranking_table(ranking), out)?;
+        write_paragraphs(&ranking.notes(), out)?;
+        for standing in ranking.standings.iter().filter(|it| it.is_eliminated) {
+            let (lines, rest) = sheet::failures(report, standing);
+            for line in lines {
+                let (subject, detail) = (escape(&line.subject), escape(&line.failure.detail));
+                let verdict = line.failure.verdict;
+                writeln!(
+                    out,
+                    "- **{verdict}** of {subject}: {detail}\n  {}",
+                    code(&line.command)
+                )?;
+            }
+            writeln!(out)?;
+            write_paragraphs(rest.as_slice(), out)?;
+        }
+    }
+    write_paragraphs(&report.notes(), out)
+}
+
+fn write_paragraphs(paragraphs: &[String], out: &mut dyn Write) -> io::Result<()> {
+    paragraphs
+        .iter()
+        .try_for_each(|paragraph| writeln!(out, "{}\n", escape(paragraph)))
+}
+
+fn write_table(table: &Table, out: &mut dyn Write) -> io::Result<()> {
+    let mut row = |cells: Vec<String>| writeln!(out, "| {} |", cells.join(" | "));
+    row(table
+        .columns
+        .iter()
+        .map(|(title, _)| (*title).to_owned())
+        .collect())?;
+    let rule = |align| if align == Align::Right { "--:" } else { ":--" }.to_owned();
+    row(table
+        .columns
+        .iter()
+        .map(|&(_, align)| rule(align))
+        .collect())?;
+    for (_, cells) in &table.rows {
+        row(cells.iter().map(|cell| escape(cell)).collect())?;
+    }
+    writeln!(out)
+}
+
+/// Keeps text from becoming markup or a tag, in any dialect.
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in plain(text).chars() {
+        match character {
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '&' => escaped.push_str("&amp;"),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' | '!' => {
+                escaped.extend(['\\', character]);
+            }
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}
+
+/// A code span, unless a careless renderer could find a tag or an end of the span in it.
+fn code(text: &str) -> String {
+    match text.contains(['`', '<']) {
+        true => escape(text),
+        false => format!("`{}`", plain(text)),
+    }
+}

@@ -1,0 +1,145 @@
+//! One model of a set of records, and the forms in which it is shown.
+
+pub mod csv;
+pub mod json;
+pub mod markdown;
+mod ranking;
+mod sheet;
+pub mod table;
+pub mod terminal;
+
+use std::collections::{BTreeMap, HashMap};
+use std::hash::Hash;
+use std::path::Path;
+
+pub use ranking::{Ranking, Standing};
+
+use crate::record::{Conditions, Record};
+use crate::setup::Setup;
+use crate::{params, wording};
+
+/// The results folder when `--out` is not given.
+pub const DEFAULT_OUT: &str = "results";
+
+pub struct Report<'a> {
+    pub records: &'a [Record],
+    /// One for each game, set and conditions: scores from different ones don't compare.
+    pub rankings: Vec<Ranking<'a>>,
+    /// Each setup, with its number of games.
+    pub setups: BTreeMap<&'a Setup, usize>,
+    /// The results folder that the records are in.
+    pub out: &'a Path,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(records: &'a [Record], out: &'a Path) -> Self {
+        let keyed = records.iter().map(|record| {
+            let Record {
+                board, conditions, ..
+            } = record;
+            ((board.game.name(), &board.set, conditions), record)
+        });
+        let mut setups = BTreeMap::new();
+        for record in records {
+            *setups.entry(&*record.setup).or_default() += 1;
+        }
+        let rankings = group(keyed).into_iter().map(Ranking::new).collect();
+        Self {
+            records,
+            rankings,
+            setups,
+            out,
+        }
+    }
+
+    /// What a reader should know about all the rankings.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        let reused = self.records.iter().filter(|record| record.reused).count();
+        if reused > 0 {
+            let all = wording::count(self.records.len(), "game");
+            notes.push(format!(
+                "{reused} of {all} reused from the store; --fresh plays them again."
+            ));
+        }
+        if self.setups.len() > 1 {
+            notes
+                .push("These results come from different setups, so times may not compare:".into());
+            let games = |count: &usize| wording::count(*count, "game");
+            notes.extend(
+                self.setups
+                    .iter()
+                    .map(|(setup, n)| format!("{} on {setup}", games(n))),
+            );
+        }
+        notes
+    }
+
+    /// The command that plays one game again.
+    pub fn repeat_command(
+        &self,
+        Record {
+            entrant,
+            board,
+            conditions,
+            ..
+        }: &Record,
+    ) -> String {
+        let solver = match entrant.is_earlier {
+            true => format!("{}@{}", entrant.version.name, entrant.version.number),
+            false => entrant.version.selector.clone(),
+        };
+        let mut words = vec!["boardbench".into(), "run".into(), solver];
+        words.extend(["--boards".into(), board.name.clone()]);
+        for pair in &entrant.params {
+            words.extend(["--param".into(), params::write([pair])]);
+        }
+        words.extend(flags(conditions));
+        if self.out != Path::new(DEFAULT_OUT) {
+            words.extend(["--out".into(), self.out.display().to_string()]);
+        }
+        words.push("--fresh".into());
+        wording::command_line(words)
+    }
+}
+
+/// The flags that give these conditions.
+pub fn flags(conditions: &Conditions) -> Vec<String> {
+    let usual = Conditions::default();
+    let mut words = Vec::new();
+    if conditions.seed != usual.seed {
+        words.extend(["--seed".into(), conditions.seed.to_string()]);
+    }
+    if conditions.time_limit != usual.time_limit {
+        words.extend([
+            "--time-limit".into(),
+            wording::exact_time(conditions.time_limit),
+        ]);
+    }
+    if conditions.memory_limit != usual.memory_limit {
+        words.extend([
+            "--memory-limit".into(),
+            wording::exact_memory(conditions.memory_limit),
+        ]);
+    }
+    if conditions.sandbox.is_none() {
+        words.push("--no-sandbox".into());
+    }
+    for path in conditions.sandbox.iter().flatten() {
+        words.extend(["--allow-read".into(), path.display().to_string()]);
+    }
+    words
+}
+
+/// Groups values by key, in the order in which the keys first appear.
+fn group<K: Hash + Eq, V>(keyed: impl Iterator<Item = (K, V)>) -> Vec<Vec<V>> {
+    let (mut groups, mut places): (Vec<Vec<V>>, _) = (Vec::new(), HashMap::new());
+    for (key, value) in keyed {
+        let place = *places.entry(key).or_insert(groups.len());
+        if place == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[place].push(value);
+    }
+    groups
+}

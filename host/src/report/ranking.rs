@@ -1,0 +1,240 @@
+//! Ranks the solvers that played one set under the same conditions.
+
+use std::cmp::{Ordering, Reverse};
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{flags, group};
+use crate::fingerprint::Fingerprint;
+use crate::games::{Game, Goal};
+use crate::record::{Conditions, Entrant, Record, Verdict};
+use crate::wording;
+
+pub struct Ranking<'a> {
+    pub game: &'static dyn Game,
+    pub set: &'a str,
+    pub conditions: &'a Conditions,
+    /// How many boards anyone played.
+    pub board_count: usize,
+    /// The boards that every ranked solver played. Their means cover just these.
+    pub shared: HashSet<Fingerprint>,
+    /// Best first, then those with too few games to rank, then the eliminated.
+    pub standings: Vec<Standing<'a>>,
+}
+
+pub struct Standing<'a> {
+    pub entrant: &'a Entrant,
+    /// All its games in this ranking, one for each board.
+    pub games: Vec<&'a Record>,
+    /// From 1. `None` if it played under half as many boards as the others and failed on none.
+    pub place: Option<usize>,
+    pub solved: usize,
+    /// Whether it failed on any board.
+    pub is_eliminated: bool,
+    /// Over the boards that it solved.
+    pub mean_score: Option<f64>,
+    /// Where higher is better: the mean of its score over the best on each board, a failure being 0.
+    pub relative_score: Option<f64>,
+    pub mean_moves: Option<f64>,
+    pub mean_time: Option<Duration>,
+}
+
+impl<'a> Ranking<'a> {
+    pub(super) fn new(records: Vec<&'a Record>) -> Self {
+        let Record {
+            board, conditions, ..
+        } = records[0];
+        let goal = board.game.goal();
+        let mut played = group(records.iter().map(|&it| (Arc::as_ptr(&it.entrant), it)));
+        for games in &mut played {
+            // A board that a set holds twice is still one piece of evidence.
+            let mut seen = HashSet::new();
+            games.retain(|game| seen.insert(game.board.hash));
+        }
+        let most = played.iter().map(Vec::len).max().unwrap_or(0);
+        let has_enough = |games: &[&Record]| 2 * games.len() >= most && has_loaded(games);
+
+        let mut players: HashMap<Fingerprint, usize> = HashMap::new();
+        let mut best: HashMap<Fingerprint, f64> = HashMap::new();
+        let mut ranked = 0;
+        for games in &played {
+            let counts = usize::from(has_enough(games));
+            ranked += counts;
+            for game in games {
+                *players.entry(game.board.hash).or_default() += counts;
+                if let Some(score) = game.outcome.score() {
+                    let best = best.entry(game.board.hash).or_insert(score);
+                    *best = best.max(score);
+                }
+            }
+        }
+        let board_count = players.len();
+        players.retain(|_, count| *count == ranked);
+        let shared: HashSet<Fingerprint> = players.into_keys().collect();
+
+        let best = (goal == Goal::Higher).then_some(&best);
+        let stand = |games: Vec<&'a Record>| {
+            let counted = (has_enough(&games) && !shared.is_empty()).then_some(&shared);
+            Standing::new(games, counted, best)
+        };
+        let mut standings: Vec<Standing<'a>> = played.into_iter().map(stand).collect();
+        standings.sort_by(|a, b| {
+            a.order(b, goal)
+                .then_with(|| a.entrant.label.cmp(&b.entrant.label))
+        });
+        number_places(&mut standings, goal);
+        Self {
+            game: board.game,
+            set: &board.set,
+            conditions,
+            board_count,
+            shared,
+            standings,
+        }
+    }
+
+    /// "protein-32: 20 boards, lower is better".
+    pub fn title(&self) -> String {
+        let name = match self.set.starts_with(self.game.name()) {
+            true => self.set.to_owned(),
+            false => format!("{} ({})", self.set, self.game.name()),
+        };
+        let goal = if self.game.goal() == Goal::Lower {
+            "lower"
+        } else {
+            "higher"
+        };
+        let boards = wording::count(self.board_count, "board");
+        let flags = wording::command_line(flags(self.conditions));
+        let flags = if flags.is_empty() {
+            flags
+        } else {
+            format!(" ({flags})")
+        };
+        format!("{name}: {boards}, {goal} is better{flags}")
+    }
+
+    /// What a reader needs in order to read this ranking rightly.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if (1..self.board_count).contains(&self.shared.len()) {
+            let boards = wording::count(self.shared.len(), "board");
+            notes.push(format!(
+                "Means cover the {boards} that every ranked solver played."
+            ));
+        }
+        if self.standings.iter().any(|it| it.place.is_none()) {
+            notes.push(
+                "A solver with no place has too few boards in common with the others.".into(),
+            );
+        }
+        if self
+            .standings
+            .iter()
+            .any(|it| it.is_eliminated && it.mean_score.is_some())
+        {
+            notes.push(
+                "An eliminated solver's score, moves and time leave out its failures.".into(),
+            );
+        }
+        notes
+    }
+}
+
+impl<'a> Standing<'a> {
+    /// Means cover the `counted` boards; with none it is not ranked, and they cover all of its own.
+    fn new(
+        games: Vec<&'a Record>,
+        counted: Option<&HashSet<Fingerprint>>,
+        best: Option<&HashMap<Fingerprint, f64>>,
+    ) -> Self {
+        let counts =
+            |game: &&&Record| counted.is_none_or(|boards| boards.contains(&game.board.hash));
+        let solved = || {
+            games
+                .iter()
+                .filter(counts)
+                .filter(|game| game.outcome.result.is_ok())
+        };
+        let is_eliminated = games.iter().any(|game| game.outcome.result.is_err());
+        Self {
+            entrant: &games[0].entrant,
+            place: (counted.is_some() || is_eliminated).then_some(0),
+            solved: games
+                .iter()
+                .filter(|game| game.outcome.result.is_ok())
+                .count(),
+            is_eliminated,
+            mean_score: mean(solved().filter_map(|game| game.outcome.score())),
+            relative_score: best.and_then(|best| {
+                mean(games.iter().filter(counts).map(|game| relative(game, best)))
+            }),
+            mean_moves: mean(solved().map(|game| game.outcome.move_count as f64)),
+            mean_time: mean(solved().map(|game| game.outcome.time.as_secs_f64()))
+                .map(Duration::from_secs_f64),
+            games,
+        }
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = &'a Record> + '_ {
+        self.games
+            .iter()
+            .copied()
+            .filter(|game| game.outcome.result.is_err())
+    }
+
+    /// False if every game is a `load-error`.
+    pub fn has_loaded(&self) -> bool {
+        has_loaded(&self.games)
+    }
+
+    fn order(&self, other: &Self, goal: Goal) -> Ordering {
+        let class = |it: &Self| {
+            let solved = if it.is_eliminated { it.solved } else { 0 };
+            (it.is_eliminated, it.place.is_none(), Reverse(solved))
+        };
+        let cost = |it: &Self| match goal {
+            Goal::Lower => [it.mean_score, None],
+            Goal::Higher => [it.relative_score, it.mean_score].map(|score| Some(-score?)),
+        };
+        let by_cost = cost(self)
+            .partial_cmp(&cost(other))
+            .unwrap_or(Ordering::Equal);
+        class(self).cmp(&class(other)).then(by_cost)
+    }
+}
+
+fn has_loaded(games: &[&Record]) -> bool {
+    games
+        .iter()
+        .any(|game| game.outcome.verdict() != Verdict::LoadError)
+}
+
+/// Equal solvers share a place.
+fn number_places(standings: &mut [Standing<'_>], goal: Goal) {
+    let mut placed = 0;
+    for index in 0..standings.len() {
+        if standings[index].place.is_some() {
+            placed += 1;
+            let tied = standings[..index]
+                .last()
+                .filter(|it| it.order(&standings[index], goal).is_eq());
+            standings[index].place = tied.map_or(Some(placed), |it| it.place);
+        }
+    }
+}
+
+/// A ratio means nothing unless the best score is above zero; there only the best count.
+fn relative(game: &Record, best: &HashMap<Fingerprint, f64>) -> f64 {
+    match game.outcome.score().zip(best.get(&game.board.hash)) {
+        Some((score, &best)) if score >= best => 1.0,
+        Some((score, &best)) if score > 0.0 => score / best,
+        _ => 0.0,
+    }
+}
+
+fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = values.fold((0.0, 0u32), |(sum, count), value| (sum + value, count + 1));
+    (count > 0).then(|| sum / f64::from(count))
+}

@@ -1,0 +1,111 @@
+//! Rows of text in aligned columns, for a terminal.
+
+use std::fmt::Write;
+
+use anstyle::Style;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use crate::wording;
+
+/// The width that terminal output keeps to.
+pub const WIDTH: usize = 80;
+const GAP: &str = "  ";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Align {
+    Left,
+    Right,
+    /// Left, and shortened in the middle if the table would be too wide.
+    Name,
+}
+
+pub struct Table {
+    pub columns: Vec<(&'static str, Align)>,
+    /// Cells hold users' text as it is; each form escapes it in its own way.
+    pub rows: Vec<(Style, Vec<String>)>,
+}
+
+impl Table {
+    pub fn new(columns: impl Into<Vec<(&'static str, Align)>>) -> Self {
+        Self {
+            columns: columns.into(),
+            rows: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, style: Style, cells: impl Into<Vec<String>>) {
+        self.rows.push((style, cells.into()));
+    }
+
+    pub fn render(&self) -> String {
+        let heading = self
+            .columns
+            .iter()
+            .map(|(title, _)| (*title).to_owned())
+            .collect();
+        let mut rows = vec![(Style::new().dimmed(), heading)];
+        let plain = |cells: &[String]| cells.iter().map(|cell| wording::plain(cell)).collect();
+        rows.extend(
+            self.rows
+                .iter()
+                .map(|(style, cells)| (*style, plain(cells))),
+        );
+        let widths = self.widths(&rows);
+
+        let mut text = String::new();
+        for (style, cells) in &rows {
+            let cells = cells.iter().zip(&widths).zip(&self.columns);
+            let cells: Vec<String> = cells
+                .map(|((cell, &width), (_, align))| fit(cell, width, *align))
+                .collect();
+            let _ = writeln!(text, "{style}{}{style:#}", cells.join(GAP).trim_end());
+        }
+        text
+    }
+
+    fn widths(&self, rows: &[(Style, Vec<String>)]) -> Vec<usize> {
+        const NARROWEST_NAME: usize = 12;
+        let widest = |column: usize| {
+            rows.iter()
+                .map(|(_, row)| row[column].width())
+                .max()
+                .unwrap_or(0)
+        };
+        let mut widths: Vec<usize> = (0..self.columns.len()).map(widest).collect();
+        while widths.iter().sum::<usize>() + GAP.len() * (widths.len() - 1) > WIDTH {
+            let names = widths
+                .iter_mut()
+                .zip(&self.columns)
+                .filter(|(_, it)| it.1 == Align::Name);
+            match names.map(|(width, _)| width).max() {
+                Some(width) if *width > NARROWEST_NAME => *width = (*width - 1).min(WIDTH),
+                _ => break,
+            }
+        }
+        widths
+    }
+}
+
+fn fit(cell: &str, width: usize, align: Align) -> String {
+    let mut cell = cell.to_owned();
+    if cell.width() > width {
+        // The end of a name is what tells versions, files and parameters apart.
+        let head: String = within(cell.chars(), (width - 1) / 3).collect();
+        let room = (width - 1).saturating_sub(head.width());
+        let tail: Vec<char> = within(cell.chars().rev(), room).collect();
+        cell = format!("{head}…{}", tail.iter().rev().collect::<String>());
+    }
+    let padding = " ".repeat(width.saturating_sub(cell.width()));
+    if align == Align::Right {
+        padding + &cell
+    } else {
+        cell + &padding
+    }
+}
+
+fn within(characters: impl Iterator<Item = char>, width: usize) -> impl Iterator<Item = char> {
+    characters.scan(0, move |used, character| {
+        *used += character.width().unwrap_or(0);
+        (*used <= width).then_some(character)
+    })
+}

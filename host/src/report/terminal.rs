@@ -1,0 +1,52 @@
+//! The report as it appears in a terminal.
+
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use super::Report;
+use super::sheet::{self, FailureLine};
+use crate::record::Verdict;
+use crate::wording::{plain, plain_lines};
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const RED: Style = AnsiColor::Red.on_default();
+
+/// `out` must strip colour where it is not wanted.
+pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    for ranking in &report.rankings {
+        writeln!(out, "{BOLD}{}{BOLD:#}", plain(&ranking.title()))?;
+        write!(out, "{}", sheet::ranking_table(ranking).render())?;
+        for note in ranking.notes() {
+            writeln!(out, "{DIM}{}{DIM:#}", plain(&note))?;
+        }
+        for standing in ranking.standings.iter().filter(|it| it.is_eliminated) {
+            writeln!(out)?;
+            let (lines, rest) = sheet::failures(report, standing);
+            lines.iter().try_for_each(|line| write_failure(line, out))?;
+            rest.iter()
+                .try_for_each(|rest| writeln!(out, "{}", plain(rest)))?;
+        }
+        writeln!(out)?;
+    }
+    report
+        .notes()
+        .iter()
+        .try_for_each(|note| writeln!(out, "{}", plain(note)))
+}
+
+fn write_failure(line: &FailureLine<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let (verdict, detail) = (line.failure.verdict, &line.failure.detail);
+    // A compiler's words keep their lines, indented so that none can pass for the report's own.
+    let detail = match verdict {
+        Verdict::LoadError => plain_lines(detail).replace('\n', "\n    | "),
+        _ => plain(detail),
+    };
+    writeln!(
+        out,
+        "{}: {RED}{verdict}{RED:#}: {detail}",
+        plain(&line.subject)
+    )?;
+    writeln!(out, "    {DIM}{}{DIM:#}", plain(&line.command))
+}

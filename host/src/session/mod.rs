@@ -1,0 +1,166 @@
+//! Plays a plan against a store: reuses what is there, and saves the rest as it ends.
+
+mod plan;
+mod player;
+
+use std::fs;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use anyhow::Result;
+
+pub use plan::{Plan, Shard, Task};
+use player::{Ending, Player, Table};
+
+use crate::boards::Board;
+use crate::record::{self, Entrant, GameId, Played, Record};
+use crate::setup::Setup;
+use crate::solvers::{Shelf, Solver, Source};
+use crate::store::{Duplicate, NewVersion, Store};
+use crate::worker::{Code, os};
+use crate::{interrupt, runner};
+
+pub struct Session {
+    pub store: Store,
+    pub shelf: Shelf,
+    pub jobs: usize,
+    /// Whether stored games are played again.
+    pub fresh: bool,
+}
+
+impl Session {
+    /// Registers the solvers' versions, and gives each its label.
+    pub fn enter(&self, solvers: &[Solver]) -> Result<Vec<Arc<Entrant>>> {
+        let enter = |solver: &Solver| {
+            let library = match &solver.source {
+                Source::Ready(Code::Library(copy)) => Some(fs::read(copy)?),
+                _ => None,
+            };
+            let version = self.store.register(&NewVersion {
+                name: &solver.name,
+                hash: solver.hash,
+                game: solver.game.map(|game| game.name()),
+                selector: &solver.selector,
+                library: library.as_deref(),
+                // `NAME@previous` should be a version that played, not a failed build.
+                is_current: !solver.is_earlier && !matches!(solver.source, Source::Broken(_)),
+            })?;
+            let (is_earlier, params) = (solver.is_earlier, solver.params.clone());
+            Ok(Entrant {
+                label: String::new(),
+                version,
+                is_earlier,
+                params,
+            })
+        };
+        let mut entrants = solvers.iter().map(enter).collect::<Result<Vec<_>>>()?;
+        record::label(&mut entrants);
+        Ok(entrants.into_iter().map(Arc::new).collect())
+    }
+
+    /// Plays until the plan ends, the listener breaks or the user interrupts. The listener hears
+    /// of each game once it is saved. Returns the records in the plan's order.
+    pub fn play(
+        &self,
+        plan: &Plan,
+        mut listen: impl FnMut(Task, &Played) -> Result<ControlFlow<()>>,
+    ) -> Result<Vec<Record>> {
+        interrupt::watch();
+        let entrants = self.enter(&plan.solvers)?;
+        let table = self.lay_table(plan, &entrants)?;
+        let (cores, setup) = (os::cores(), Arc::new(Setup::here()));
+        let duplicate = if self.fresh {
+            Duplicate::Supersede
+        } else {
+            Duplicate::Skip
+        };
+
+        let mut records = Vec::new();
+        let new_player = |job: usize| Player::new(&table, cores[job % cores.len()]);
+        runner::run(self.jobs, plan.tasks(), new_player, |batch| {
+            let complete = |(task, board, ending): (Task, Board, Ending)| {
+                let (entrant, conditions) = (&entrants[task.solver], &plan.sets[task.set].1);
+                Ok((
+                    task,
+                    self.complete(ending, board, entrant, conditions, &setup)?,
+                ))
+            };
+            let mut games = batch
+                .into_iter()
+                .map(complete)
+                .collect::<Result<Vec<_>>>()?;
+            let new = games
+                .iter_mut()
+                .map(|(_, game)| game)
+                .filter(|game| !game.record.reused);
+            self.store.save(new, duplicate)?;
+
+            let mut reply = ControlFlow::Continue(());
+            for (task, game) in games {
+                if listen(task, &game)?.is_break() {
+                    reply = ControlFlow::Break(());
+                }
+                records.push((task, game.record));
+            }
+            Ok(reply)
+        })?;
+        records.sort_unstable_by_key(|(task, _)| *task);
+        Ok(records.into_iter().map(|(_, record)| record).collect())
+    }
+
+    fn lay_table<'a>(&'a self, plan: &'a Plan, entrants: &[Arc<Entrant>]) -> Result<Table<'a>> {
+        let reusable = plan.sets.iter().map(|(_, conditions)| {
+            let stored = |(entrant, solver): (&Arc<Entrant>, &Solver)| match solver.source {
+                Source::Ready(_) if self.fresh => Ok(Default::default()),
+                _ => self.store.reusable(entrant, conditions),
+            };
+            entrants.iter().zip(&plan.solvers).map(stored).collect()
+        });
+        Ok(Table {
+            plan,
+            reusable: reusable.collect::<Result<_>>()?,
+            has_dropped_out: entrants.iter().map(|_| false.into()).collect(),
+            temporary: self.shelf.folder(),
+        })
+    }
+
+    fn complete(
+        &self,
+        ending: Ending,
+        board: Board,
+        entrant: &Arc<Entrant>,
+        conditions: &Arc<record::Conditions>,
+        here: &Arc<Setup>,
+    ) -> Result<Played> {
+        let (stored, setup, ended, outcome, transcript) = match ending {
+            Ending::Played(outcome, transcript) => {
+                (None, here.clone(), SystemTime::now(), outcome, transcript)
+            }
+            Ending::Stored(id) => {
+                let (setup, ended, outcome) = self.store.ending(id)?;
+                let setup = if setup == **here {
+                    here.clone()
+                } else {
+                    Arc::new(setup)
+                };
+                (Some(id), setup, ended, outcome, self.store.transcript(id)?)
+            }
+        };
+        let record = Record {
+            id: stored.unwrap_or(GameId::default()),
+            entrant: entrant.clone(),
+            board: board.id.clone(),
+            conditions: conditions.clone(),
+            setup,
+            outcome,
+            ended,
+            reused: stored.is_some(),
+        };
+        Ok(Played {
+            record,
+            board,
+            transcript,
+        })
+    }
+}

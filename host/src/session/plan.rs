@@ -1,0 +1,148 @@
+//! Which solver plays which board, and in what order.
+
+use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::boards::{self, BoardSet};
+use crate::games;
+use crate::record::Conditions;
+use crate::solvers::{Solver, Source};
+
+/// `K/N`: every Nth board, starting with the Kth. All solvers of a board are in one shard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    pub number: usize,
+    pub count: usize,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self {
+        number: 1,
+        count: 1,
+    };
+}
+
+impl FromStr for Shard {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let parsed = text
+            .split_once('/')
+            .and_then(|(k, n)| k.parse().ok().zip(n.parse().ok()));
+        let (number, count) = parsed.context("a shard is written K/N, such as 1/4")?;
+        ensure!((1..=count).contains(&number), "in K/N, K is from 1 to N");
+        Ok(Self { number, count })
+    }
+}
+
+pub struct Plan {
+    pub solvers: Vec<Solver>,
+    pub sets: Vec<(BoardSet, Arc<Conditions>)>,
+    pub shard: Shard,
+}
+
+/// One game of a plan, as indices into it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Task {
+    pub set: usize,
+    pub board: usize,
+    pub solver: usize,
+}
+
+impl Plan {
+    /// With no sets, each solver plays its game's practice set. Unless `time_limit` is given, a
+    /// set's own limit replaces the one in `conditions`.
+    pub fn new(
+        solvers: Vec<Solver>,
+        mut sets: Vec<BoardSet>,
+        conditions: &Conditions,
+        time_limit: Option<Duration>,
+    ) -> Result<Self> {
+        if sets.is_empty() {
+            sets = practice_sets(&solvers)?;
+        }
+        let with_conditions = |set: BoardSet| {
+            let time_limit = time_limit
+                .or(set.time_limit)
+                .unwrap_or(conditions.time_limit);
+            (
+                set,
+                Arc::new(Conditions {
+                    time_limit,
+                    ..conditions.clone()
+                }),
+            )
+        };
+        let sets = sets.into_iter().map(with_conditions).collect();
+        Ok(Self {
+            solvers,
+            sets,
+            shard: Shard::WHOLE,
+        })
+    }
+
+    /// Whether any of the boards is of a solver's game.
+    pub fn has_board_for(&self, solver: &Solver) -> bool {
+        self.boards()
+            .any(|(set, board)| solver.plays(self.sets[set].0.game(board)))
+    }
+
+    /// Board by board, so that a run that is cut short still compares like with like. A broken
+    /// solver fails once, on its first board.
+    pub fn tasks(&self) -> impl Iterator<Item = Task> + Send + '_ {
+        let mut has_failed = vec![false; self.solvers.len()];
+        let Shard { number, count } = self.shard;
+        let all = self
+            .boards()
+            .enumerate()
+            .flat_map(move |(place, (set, board))| {
+                (0..self.solvers.len()).map(move |solver| (place, Task { set, board, solver }))
+            });
+        all.filter(move |&(place, task)| {
+            let solver = &self.solvers[task.solver];
+            solver.plays(self.sets[task.set].0.game(task.board))
+                && !(matches!(solver.source, Source::Broken(_))
+                    && std::mem::replace(&mut has_failed[task.solver], true))
+                && place % count == number - 1
+        })
+        .map(|(_, task)| task)
+    }
+
+    fn boards(&self) -> impl Iterator<Item = (usize, usize)> + Send + '_ {
+        let sets = self.sets.iter().enumerate();
+        sets.flat_map(|(index, (set, _))| (0..set.len()).map(move |board| (index, board)))
+    }
+}
+
+fn practice_sets(solvers: &[Solver]) -> Result<Vec<BoardSet>> {
+    let is_played = |name| {
+        solvers
+            .iter()
+            .any(|it| it.game.is_some_and(|game| game.name() == name))
+    };
+    let mut played: Vec<_> = games::ALL
+        .iter()
+        .filter(|game| is_played(game.name()))
+        .collect();
+    let is_unplaced = |it: &&Solver| it.game.is_none() && !matches!(it.source, Source::Broken(_));
+    if let Some(command) = solvers.iter().find(is_unplaced)
+        && played.len() != 1
+    {
+        let sets = boards::names().join(", ");
+        bail!(
+            "{} names no game, so add --boards with a set: {sets}",
+            command.name
+        );
+    }
+    if played.is_empty() {
+        // Only broken solvers are here, and any board will do for their verdicts.
+        played.extend(games::ALL.first());
+    }
+    played
+        .into_iter()
+        .map(|&game| boards::practice(game))
+        .collect()
+}

@@ -1,0 +1,40 @@
+//! The machine and build that a game was played on. Times from different setups don't compare.
+
+use std::env::consts::{ARCH, OS};
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::worker::os;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+pub struct Setup {
+    pub system: String,
+    pub processor: String,
+    pub build: String,
+}
+
+impl Setup {
+    pub fn here() -> Self {
+        let profile = if cfg!(debug_assertions) {
+            "debug"
+        } else {
+            "release"
+        };
+        Self {
+            system: format!("{OS} {ARCH}"),
+            processor: os::processor().unwrap_or_else(|| "unknown processor".to_owned()),
+            build: format!("{} {profile}", env!("CARGO_PKG_VERSION")),
+        }
+    }
+}
+
+impl fmt::Display for Setup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}, {}, boardbench {}",
+            self.processor, self.system, self.build
+        )
+    }
+}

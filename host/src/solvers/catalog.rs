@@ -1,0 +1,214 @@
+//! The solvers that are in the plugins folder or built in.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::{built_in, library, program};
+use crate::games::{self, Game};
+use crate::text;
+
+/// The name of a program's TOML file inside a folder of its own.
+const MANIFEST: &str = "solver.toml";
+
+/// A solver that could be chosen.
+#[derive(Clone)]
+pub struct Candidate {
+    /// Unique in its catalog.
+    pub name: String,
+    /// The name that it gives itself, which another may share.
+    pub own_name: String,
+    pub game: Option<&'static dyn Game>,
+    pub origin: Origin,
+    /// Why it cannot be loaded, as far as its file shows.
+    pub problem: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    BuiltIn,
+    Library(PathBuf),
+    /// A program's TOML file.
+    Manifest(PathBuf),
+    /// The line after `exec:`.
+    Command(String),
+    /// A source folder that failed to build.
+    Unbuilt(PathBuf),
+}
+
+impl Candidate {
+    fn new(name: String, game: Option<&'static dyn Game>, origin: Origin) -> Self {
+        Self {
+            own_name: name.clone(),
+            name,
+            game,
+            origin,
+            problem: None,
+        }
+    }
+
+    pub fn broken(name: String, origin: Origin, error: &anyhow::Error) -> Self {
+        Self {
+            problem: Some(format!("{error:#}")),
+            ..Self::new(name, None, origin)
+        }
+    }
+
+    pub fn from_command(line: &str) -> Self {
+        Self::new(
+            format!("{}{line}", program::PREFIX),
+            None,
+            Origin::Command(line.to_owned()),
+        )
+    }
+
+    /// A TOML file is a program's; any other file is taken for a library.
+    pub fn from_file(path: &Path) -> Self {
+        let named_by = path
+            .parent()
+            .filter(|_| path.ends_with(MANIFEST) && path != MANIFEST);
+        let default_name = file_stem(named_by.unwrap_or(path));
+        let (origin, described) = if text::is_toml(path) {
+            let manifest = program::read_manifest(path, &default_name);
+            (
+                Origin::Manifest(path.into()),
+                manifest.map(|it| (it.name, it.game)),
+            )
+        } else {
+            let description = library::read(path).and_then(|bytes| library::describe(&bytes));
+            (
+                Origin::Library(path.into()),
+                description.map(|it| (it.name, it.game)),
+            )
+        };
+        match described {
+            Ok((name, game)) => Self::new(name, Some(game), origin),
+            Err(error) => Self::broken(default_name, origin, &error),
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::Library(path) | Origin::Manifest(path) | Origin::Unbuilt(path) => Some(path),
+            Origin::BuiltIn | Origin::Command(_) => None,
+        }
+    }
+
+    /// The argument that selects just this solver, whatever the plugins folder.
+    pub fn selector(&self) -> String {
+        match (&self.origin, self.path()) {
+            (Origin::Unbuilt(_), _) | (_, None) => self.name.clone(),
+            (_, Some(path)) if path.to_string_lossy().starts_with('-') => {
+                Path::new(".").join(path).display().to_string()
+            }
+            (_, Some(path)) => path.display().to_string(),
+        }
+    }
+}
+
+pub struct Catalog {
+    pub candidates: Vec<Candidate>,
+}
+
+impl Catalog {
+    /// Looks through a folder, which need not exist. `unbuilt` replace what was built before.
+    pub fn discover(folder: &Path, unbuilt: Vec<Candidate>) -> Result<Self> {
+        let is_outdated = |path: &Path| unbuilt.iter().any(|it| it.name == file_stem(path));
+        let mut candidates = Vec::new();
+        for path in entries(folder)? {
+            let file = if path.is_dir() {
+                path.join(MANIFEST)
+            } else {
+                path
+            };
+            let is_solver = || library::is_library(&file) || program::is_manifest(&file);
+            if file.is_file() && is_solver() && !is_outdated(&file) {
+                candidates.push(Candidate::from_file(&file));
+            }
+        }
+        candidates.extend(unbuilt);
+        for entry in built_in::ALL {
+            if candidates.iter().all(|found| found.name != entry.name) {
+                let game = games::find(entry.game)?;
+                candidates.push(Candidate::new(
+                    entry.name.into(),
+                    Some(game),
+                    Origin::BuiltIn,
+                ));
+            }
+        }
+        tell_apart(&mut candidates);
+        candidates.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(Self { candidates })
+    }
+
+    /// The solvers that go by a name, or else those whose file does.
+    pub fn named(&self, name: &str) -> Vec<Candidate> {
+        let matching = |test: &dyn Fn(&Candidate) -> bool| -> Vec<Candidate> {
+            self.candidates
+                .iter()
+                .filter(|it| test(it))
+                .cloned()
+                .collect()
+        };
+        let is_called = |path: &Path| file_name(path) == name || file_stem(path) == name;
+        let by_name = matching(&|it| it.name == name || it.own_name == name);
+        if by_name.is_empty() && !Path::new(name).is_file() {
+            return matching(&|it| it.path().is_some_and(is_called));
+        }
+        by_name
+    }
+
+    /// The solver in a file, under the name that it has here if the file is in the folder.
+    pub fn at(&self, path: &Path) -> Candidate {
+        let real = path.canonicalize().ok();
+        let is_same = |it: &&Candidate| it.path().is_some_and(|it| it.canonicalize().ok() == real);
+        let known = self.candidates.iter().find(is_same);
+        known.cloned().unwrap_or_else(|| Candidate::from_file(path))
+    }
+}
+
+/// Adds the file's name, or failing that its path, to each name that several solvers share.
+pub fn tell_apart(candidates: &mut [Candidate]) {
+    let by_path = |path: &Path| path.display().to_string();
+    for mark in [file_name, by_path] {
+        let before = candidates.to_vec();
+        for candidate in candidates.iter_mut() {
+            let is_rival =
+                |it: &Candidate| it.name == candidate.name && it.origin != candidate.origin;
+            if before.iter().any(is_rival)
+                && let Some(path) = candidate.path()
+            {
+                candidate.name = format!("{} ({})", candidate.own_name, mark(path));
+            }
+        }
+    }
+}
+
+/// What a folder holds, in order, without hidden files.
+pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let listed = fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = match listed {
+        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+        listed => listed.with_context(|| format!("cannot read {}", folder.display()))?,
+    };
+    paths.retain(|path| !file_name(path).starts_with('.'));
+    paths.sort();
+    Ok(paths)
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
+fn file_stem(path: &Path) -> String {
+    path.file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}

@@ -1,0 +1,79 @@
+//! Finds solvers, and fixes each one's content for the length of a run.
+
+mod build;
+pub mod built_in;
+mod catalog;
+mod library;
+mod program;
+mod select;
+mod shelf;
+
+use std::path::PathBuf;
+
+pub use build::build;
+pub use catalog::{Candidate, Catalog, Origin};
+pub use select::select;
+pub use shelf::Shelf;
+
+use crate::fingerprint::Fingerprint;
+use crate::games::Game;
+use crate::params::Params;
+use crate::record::Failure;
+use crate::worker::Code;
+
+/// The longest name that a solver may give itself, in bytes, as in the ABI.
+const MAX_NAME: usize = 63;
+
+/// One version of a solver, with its parameters, ready to play.
+#[derive(Clone)]
+pub struct Solver {
+    pub name: String,
+    /// `None` for a bare command, which plays any game, and for a file too broken to say.
+    pub game: Option<&'static dyn Game>,
+    pub hash: Fingerprint,
+    pub source: Source,
+    /// The argument that selects it.
+    pub selector: String,
+    /// Whether it was taken from the store as an earlier version.
+    pub is_earlier: bool,
+    pub params: Params,
+    /// A program runs from the user's own files. These are their sizes and times when hashed.
+    stamps: Vec<(PathBuf, program::Stamp)>,
+}
+
+#[derive(Clone)]
+pub enum Source {
+    Ready(Code),
+    /// It is known to fail before any game.
+    Broken(Failure),
+    /// An earlier version whose games are stored, but not its code.
+    Gone,
+}
+
+impl Solver {
+    fn new(name: String, selector: String, hash: Fingerprint, source: Source) -> Self {
+        Self {
+            name,
+            game: None,
+            hash,
+            source,
+            selector,
+            is_earlier: false,
+            params: Params::new(),
+            stamps: Vec::new(),
+        }
+    }
+
+    pub fn plays(&self, game: &dyn Game) -> bool {
+        self.game.is_none_or(|own| own.name() == game.name())
+    }
+
+    /// A file of a program that is no longer as it was hashed.
+    pub fn changed_file(&self) -> Option<&PathBuf> {
+        let changed = self
+            .stamps
+            .iter()
+            .find(|(path, stamp)| program::stamp(path) != *stamp);
+        changed.map(|(path, _)| path)
+    }
+}

@@ -1,0 +1,213 @@
+//! Contest programs: `exec:COMMAND`, and the TOML files that give one a name and a game.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{self, Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{MAX_NAME, Solver, Source};
+use crate::fingerprint::Fingerprint;
+use crate::games::{self, Game};
+use crate::text::{self, Text};
+use crate::wording;
+use crate::worker::{Code, Command};
+
+/// What opens a solver argument that is a command.
+pub const PREFIX: &str = "exec:";
+
+/// A file's size and time of change.
+pub type Stamp = Option<(u64, SystemTime)>;
+
+/// A solver's TOML file.
+pub struct Manifest {
+    pub name: String,
+    pub game: &'static dyn Game,
+    pub command: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    name: Option<Spanned<String>>,
+    game: Spanned<String>,
+    command: WrittenCommand,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "command is a string, or an array of strings")]
+enum WrittenCommand {
+    Line(String),
+    Words(Vec<String>),
+}
+
+/// Whether a TOML file is meant as a solver, even if it has mistakes.
+pub fn is_manifest(path: &Path) -> bool {
+    let names_a_solver = |file: Text| {
+        let mut keys = file
+            .lines()
+            .filter_map(|line| Some(line.text.split_once('=')?.0.trim()));
+        keys.any(|key| {
+            ["game", "command"]
+                .iter()
+                .any(|known| key.eq_ignore_ascii_case(known))
+        })
+    };
+    text::is_toml(path) && Text::read(path, text::MAX_FILE).is_ok_and(names_a_solver)
+}
+
+pub fn read_manifest(path: &Path, default_name: &str) -> Result<Manifest> {
+    let file = Text::read(path, text::MAX_FILE)?;
+    let Written {
+        name,
+        game,
+        command,
+    } = file.toml()?;
+    let name = match name {
+        Some(name) if !(1..=MAX_NAME).contains(&name.get_ref().trim().len()) => {
+            let cause = format!("a solver's name has 1 to {MAX_NAME} bytes");
+            return Err(file.error_at_offset(name.span().start, cause));
+        }
+        Some(name) => name.get_ref().trim().to_owned(),
+        None => default_name.to_owned(),
+    };
+    let found = games::find(game.get_ref().trim());
+    Ok(Manifest {
+        name,
+        game: found.map_err(|error| file.error_at_offset(game.span().start, error))?,
+        command: match command {
+            WrittenCommand::Line(line) => line,
+            WrittenCommand::Words(words) => wording::command_line(words),
+        },
+    })
+}
+
+/// A solver that runs `line` in `folder`. Its hash covers the line and the files that it names.
+pub fn solver(name: String, selector: String, line: &str, folder: &Path) -> Result<Solver> {
+    let command = command(line, &path::absolute(folder)?)?;
+    let stamps = command
+        .files
+        .iter()
+        .map(|file| (file.clone(), stamp(file)))
+        .collect();
+    let mut parts = vec![Fingerprint::of([line]).0];
+    for file in &command.files {
+        let hash = Fingerprint::of_file(file);
+        parts.push(
+            hash.with_context(|| format!("cannot read {}", file.display()))?
+                .0,
+        );
+    }
+    let source = Source::Ready(Code::Program(command));
+    Ok(Solver {
+        stamps,
+        ..Solver::new(name, selector, Fingerprint::of(parts), source)
+    })
+}
+
+pub fn stamp(path: &Path) -> Stamp {
+    let metadata = fs::metadata(path).ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
+
+/// A line is split into words and run directly, unless it needs a shell.
+fn command(line: &str, folder: &Path) -> Result<Command> {
+    let words = split(line).context("the command has a quote that is never closed")?;
+    let first = words.first().context("the command is empty")?;
+    let is_assignment = first
+        .split_once('=')
+        .is_some_and(|(name, _)| !name.contains('/'));
+    let (program, arguments) = match is_assignment || has_shell_syntax(line) {
+        true if cfg!(windows) => ("cmd", vec!["/C".to_owned(), line.to_owned()]),
+        true => ("sh", vec!["-c".to_owned(), line.to_owned()]),
+        false => (first.as_str(), words[1..].to_vec()),
+    };
+    let on_path = which::which_in(program, std::env::var_os("PATH"), folder).ok();
+    let executable = on_path
+        .or_else(|| Some(folder.join(program)).filter(|beside| beside.is_file()))
+        .with_context(|| format!("there is no program '{program}' here or on the PATH"))?;
+    let mut files = named_files(&words, folder, true);
+    if !files.contains(&executable) {
+        files.push(executable.clone());
+    }
+    Ok(Command {
+        executable,
+        arguments,
+        folder: folder.to_owned(),
+        files,
+    })
+}
+
+fn split(line: &str) -> Option<Vec<String>> {
+    match cfg!(windows) {
+        // There a backslash is part of a path.
+        true => shlex::split(&line.replace('\\', r"\\")),
+        false => shlex::split(line),
+    }
+}
+
+fn has_shell_syntax(line: &str) -> bool {
+    let mut quote = None;
+    line.chars().any(|character| match (quote, character) {
+        (None, '\'' | '"') => quote.replace(character).is_some(),
+        (Some(open), _) if open == character => quote.take().is_none(),
+        (Some(open), _) => open == '"' && matches!(character, '$' | '`'),
+        (None, _) => "|&;<>()$`*?~\n".contains(character),
+    })
+}
+
+/// The words that are files, with those inside `--model=FILE`, `sh -c '…'` and class paths, but
+/// not one that the command writes to.
+fn named_files(words: &[String], folder: &Path, look_inside: bool) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for (index, word) in words.iter().enumerate() {
+        if index > 0 && words[index - 1].ends_with('>') {
+            continue;
+        }
+        let pieces = word.split(['=', ':', ';', '|', '&', '<', '(', ')']);
+        let class = format!("{word}.class");
+        let paths = [word.as_str(), &class]
+            .into_iter()
+            .chain(pieces)
+            .map(|it| folder.join(it));
+        files.extend(paths.filter(|path| path.is_file() && !path.starts_with("/proc")));
+        if look_inside && word.contains(' ') {
+            files.extend(named_files(&split(word).unwrap_or_default(), folder, false));
+        }
+    }
+    let mut seen = HashSet::new();
+    files.retain(|file| seen.insert(file.clone()));
+    files
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_unquoted_operators_need_a_shell() {
+        for line in ["a | b", "a; b", "a > f", "a \"$HOME\""] {
+            assert!(has_shell_syntax(line), "{line}");
+        }
+        for line in [
+            "python3 a.py --width 3",
+            "sh -c 'a | b $x'",
+            "a \"b; it's\"",
+        ] {
+            assert!(!has_shell_syntax(line), "{line}");
+        }
+    }
+
+    #[test]
+    fn files_are_found_wherever_a_command_names_them_but_not_its_output() {
+        let folder = tempfile::tempdir().unwrap();
+        let files =
+            ["a.py", "model", "inner", "Main.class", "out"].map(|it| folder.path().join(it));
+        files.iter().for_each(|file| fs::write(file, "").unwrap());
+        let words = split("run a.py --with=model 'cat inner; true' Main 2> out").unwrap();
+        assert_eq!(named_files(&words, folder.path(), true), files[..4]);
+    }
+}

@@ -1,0 +1,167 @@
+//! Turns the command line's solver arguments into solvers.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+
+use super::catalog::{self, Candidate, Catalog, Origin};
+use super::{Shelf, Solver, Source, build, program};
+use crate::params::{self, Params};
+use crate::store::Store;
+use crate::{games, wording};
+
+/// The solvers that `arguments` name, in their order; with none, all of the catalog. An argument
+/// is a name, a path or `exec:COMMAND`, then any `@VERSION`, then any `[KEY=VALUE,…]`.
+pub fn select(
+    arguments: &[String],
+    catalog: &Catalog,
+    shelf: &Shelf,
+    store: Option<&Store>,
+) -> Result<Vec<Solver>> {
+    let finder = Finder {
+        catalog,
+        shelf,
+        store,
+    };
+    let mut choices = Vec::new();
+    if arguments.is_empty() {
+        let all = catalog.candidates.iter().cloned();
+        choices.extend(all.map(|candidate| (Choice::Current(candidate), Params::new())));
+    }
+    for argument in arguments {
+        let (found, params) = finder.find_with_params(argument)?;
+        choices.extend(found.into_iter().map(|choice| (choice, params.clone())));
+    }
+
+    let current = choices.iter().filter_map(|(choice, _)| match choice {
+        Choice::Current(candidate) => Some(candidate.clone()),
+        Choice::Stored(_) => None,
+    });
+    let mut current: Vec<Candidate> = current.collect();
+    catalog::tell_apart(&mut current);
+    current.iter().for_each(warn_if_stale);
+    let mut current = current.iter();
+    let solvers = choices.into_iter().map(|(choice, params)| {
+        let solver = match choice {
+            Choice::Current(_) => shelf.take(current.next().expect("one for each choice"))?,
+            Choice::Stored(solver) => *solver,
+        };
+        Ok(Solver { params, ..solver })
+    });
+    solvers.collect()
+}
+
+fn warn_if_stale(candidate: &Candidate) {
+    if let Origin::Library(path) = &candidate.origin
+        && build::is_stale(path)
+    {
+        let path = path.display();
+        wording::warn(format!(
+            "{path} is older than its source; add --build to rebuild it"
+        ));
+    }
+}
+
+enum Choice {
+    Current(Candidate),
+    Stored(Box<Solver>),
+}
+
+struct Finder<'a> {
+    catalog: &'a Catalog,
+    shelf: &'a Shelf,
+    store: Option<&'a Store>,
+}
+
+impl Finder<'_> {
+    fn find_with_params(&self, argument: &str) -> Result<(Vec<Choice>, Params)> {
+        let bracketed = argument
+            .strip_suffix(']')
+            .and_then(|rest| rest.rsplit_once('['));
+        match bracketed {
+            Some((solver, list)) if list.contains('=') && self.present(argument).is_empty() => {
+                let params = params::parse(list).with_context(|| format!("in {argument}"))?;
+                Ok((self.find(solver)?, params))
+            }
+            _ => Ok((self.find(argument)?, Params::new())),
+        }
+    }
+
+    fn find(&self, argument: &str) -> Result<Vec<Choice>> {
+        let present = self.present(argument);
+        if !present.is_empty() {
+            return Ok(present.into_iter().map(Choice::Current).collect());
+        }
+        if let Some((solver, version)) = argument.rsplit_once('@')
+            && let Some(stored) = self.stored(solver, version)?
+        {
+            return Ok(vec![Choice::Stored(stored.into())]);
+        }
+        if let Some(line) = argument.strip_prefix(program::PREFIX) {
+            return Ok(vec![Choice::Current(Candidate::from_command(line))]);
+        }
+        if let Some(stored) = self.stored(argument, "latest")? {
+            wording::warn(format!(
+                "{argument} is not among the plugins; using its stored version"
+            ));
+            return Ok(vec![Choice::Stored(stored.into())]);
+        }
+        let name = argument.rsplit_once('@').map_or(argument, |(name, _)| name);
+        if !self.present(name).is_empty() {
+            bail!("no version of {name} is stored yet, so there is no {argument}");
+        }
+        if name.contains(['/', '\\']) {
+            bail!("{name}: no such file");
+        }
+        let names = self.catalog.candidates.iter().map(|it| &it.name);
+        bail!(
+            "there is no solver '{name}': {}",
+            wording::suggest(name, names)
+        )
+    }
+
+    /// The solvers that an argument names in the catalog or on disk.
+    fn present(&self, argument: &str) -> Vec<Candidate> {
+        let (named, path) = (self.catalog.named(argument), Path::new(argument));
+        if named.is_empty() && path.is_file() {
+            return vec![self.catalog.at(path)];
+        }
+        named
+    }
+
+    /// A stored version of a solver, unless none at all is stored.
+    fn stored(&self, argument: &str, wanted: &str) -> Result<Option<Solver>> {
+        let Some(store) = self.store else {
+            return Ok(None);
+        };
+        let candidate = match argument.strip_prefix(program::PREFIX) {
+            Some(line) => Some(Candidate::from_command(line)),
+            None => self.present(argument).into_iter().next(),
+        };
+        let name = candidate.as_ref().map_or(argument, |it| &it.name);
+        if store.versions(Some(name))?.is_empty() {
+            return Ok(None);
+        }
+        let current = candidate
+            .as_ref()
+            .map(|it| self.shelf.take(it))
+            .transpose()?;
+        let current_hash = current.as_ref().map(|solver| solver.hash);
+        let stored = store.find_version(name, wanted, current_hash)?;
+        if current_hash == Some(stored.version.hash) {
+            return Ok(current);
+        }
+        let (name, selector) = (stored.version.name.clone(), stored.version.selector.clone());
+        let solver = match store.library(&stored.version)? {
+            Some(bytes) => self.shelf.take_library(name, selector, &bytes)?,
+            None => Solver {
+                game: stored.game.as_deref().map(games::find).transpose()?,
+                ..Solver::new(name, selector, stored.version.hash, Source::Gone)
+            },
+        };
+        Ok(Some(Solver {
+            is_earlier: current.is_some() || !stored.is_latest,
+            ..solver
+        }))
+    }
+}

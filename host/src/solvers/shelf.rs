@@ -1,0 +1,98 @@
+//! A run's private copies of its libraries, so that a rebuild in mid-run mixes no versions.
+
+use std::cell::OnceCell;
+use std::env::consts::DLL_SUFFIX;
+use std::fs;
+use std::path::{self, Path};
+
+use anyhow::{Context, Result, anyhow};
+use tempfile::TempDir;
+
+use super::catalog::{Candidate, Origin};
+use super::{Solver, Source, library, program};
+use crate::fingerprint::Fingerprint;
+use crate::record::Verdict;
+use crate::worker::{Code, os};
+
+pub struct Shelf {
+    folder: TempDir,
+    own_hash: OnceCell<Fingerprint>,
+}
+
+impl Shelf {
+    pub fn new() -> Result<Self> {
+        let parent = path::absolute(std::env::temp_dir())?;
+        let folder = TempDir::with_prefix_in("boardbench-", parent);
+        Ok(Self {
+            folder: folder.context("cannot make a temporary folder")?,
+            own_hash: OnceCell::new(),
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Fixes a candidate as it is now. An error is the host's; a bad solver comes back broken.
+    pub fn take(&self, candidate: &Candidate) -> Result<Solver> {
+        let (name, selector) = (candidate.name.clone(), candidate.selector());
+        let solver = match &candidate.origin {
+            Origin::BuiltIn => {
+                let source = Source::Ready(Code::BuiltIn(name.clone()));
+                Ok(Solver::new(name, selector, self.own_hash()?, source))
+            }
+            Origin::Library(path) => match library::read(path) {
+                Ok(bytes) => return self.take_library(name, selector, &bytes),
+                Err(error) => Err(error),
+            },
+            Origin::Manifest(path) => program::read_manifest(path, &name).and_then(|manifest| {
+                let folder = path::absolute(path)?.with_file_name("");
+                program::solver(name, selector, &manifest.command, &folder)
+            }),
+            Origin::Command(line) => program::solver(name, selector, line, Path::new(".")),
+            Origin::Unbuilt(_) => Err(anyhow!(candidate.problem.clone().unwrap_or_default())),
+        };
+        let solver = solver
+            .unwrap_or_else(|error| broken(candidate.name.clone(), candidate.selector(), &error));
+        Ok(Solver {
+            game: candidate.game,
+            ..solver
+        })
+    }
+
+    pub fn take_library(&self, name: String, selector: String, bytes: &[u8]) -> Result<Solver> {
+        let game = match library::describe(bytes) {
+            Ok(description) => description.game,
+            Err(error) => return Ok(broken(name, selector, &error)),
+        };
+        let hash = Fingerprint::of([bytes]);
+        let copy = self.folder().join(format!("{hash}{DLL_SUFFIX}"));
+        fs::write(&copy, bytes)
+            .with_context(|| format!("cannot copy {selector} to {}", copy.display()))?;
+        let solver = Solver::new(name, selector, hash, Source::Ready(Code::Library(copy)));
+        Ok(Solver {
+            game: Some(game),
+            ..solver
+        })
+    }
+
+    /// A built-in solver's content is the host's executable.
+    fn own_hash(&self) -> Result<Fingerprint> {
+        if let Some(&hash) = self.own_hash.get() {
+            return Ok(hash);
+        }
+        let hash = os::own_executable().and_then(|path| Fingerprint::of_file(&path));
+        let hash = hash.context("cannot read the host's own executable")?;
+        Ok(*self.own_hash.get_or_init(|| hash))
+    }
+}
+
+fn broken(name: String, selector: String, error: &anyhow::Error) -> Solver {
+    let failure = Verdict::LoadError.because(format!("{error:#}"));
+    Solver::new(
+        name,
+        selector,
+        Fingerprint::of([&failure.detail]),
+        Source::Broken(failure),
+    )
+}

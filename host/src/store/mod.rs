@@ -1,0 +1,77 @@
+//! The results folder's SQLite database. It is never replaced, and a game in it is never changed.
+
+mod open;
+mod read;
+mod save;
+mod versions;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Result, anyhow};
+use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
+
+pub use save::Duplicate;
+pub use versions::{NewVersion, StoredVersion, check_tag};
+
+pub struct Store {
+    connection: Connection,
+    folder: PathBuf,
+}
+
+impl Store {
+    /// The results folder.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Runs queries, and explains a failure.
+    fn query<T>(&self, queries: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        queries(&self.connection).map_err(|error| explain(&open::file_in(&self.folder), &error))
+    }
+
+    /// Makes all the changes or none. Another run that is writing is waited for.
+    fn change<T>(&self, changes: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        self.query(|connection| {
+            let behaviour = TransactionBehavior::Immediate;
+            let transaction = Transaction::new_unchecked(connection, behaviour)?;
+            let value = changes(&transaction)?;
+            transaction.commit()?;
+            Ok(value)
+        })
+    }
+}
+
+fn explain(file: &Path, error: &anyhow::Error) -> anyhow::Error {
+    let sqlite = error.downcast_ref::<rusqlite::Error>();
+    let advice = match sqlite.and_then(rusqlite::Error::sqlite_error_code) {
+        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => {
+            "the disk is full or failing. The games saved so far are safe: make room, and run \
+             the same command again"
+        }
+        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
+            "it cannot be written. If the folder is read-only, choose another --out"
+        }
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => open::DAMAGED,
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
+            "another program keeps it locked"
+        }
+        _ => return anyhow!("{}: {error:#}", file.display()),
+    };
+    anyhow!("{}: {advice} ({error})", file.display())
+}
+
+fn to_milliseconds(time: SystemTime) -> i64 {
+    time.duration_since(SystemTime::UNIX_EPOCH)
+        .map_or(0, |since| since.as_millis() as i64)
+}
+
+fn from_milliseconds(milliseconds: i64) -> SystemTime {
+    /// The last moment that a date with a four-digit year can show.
+    const LATEST: i64 = 253_402_300_799_000;
+    SystemTime::UNIX_EPOCH + Duration::from_millis(milliseconds.clamp(0, LATEST) as u64)
+}
+
+fn to_nanoseconds(time: Duration) -> i64 {
+    i64::try_from(time.as_nanos()).unwrap_or(i64::MAX)
+}

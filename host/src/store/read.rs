@@ -1,0 +1,195 @@
+//! Reads games from the store.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result, ensure};
+use rusqlite::{Connection, Row};
+
+use super::{Store, from_milliseconds, save, versions};
+use crate::boards::{Board, BoardId};
+use crate::fingerprint::Fingerprint;
+use crate::games::{self, Layout};
+use crate::record::{self, Conditions, Entrant, GameId, Outcome, Record, Transcript, Verdict};
+use crate::setup::Setup;
+
+/// The columns that [`figures`] reads.
+const FIGURES: &str =
+    "setup, ended_ms, verdict, score, detail, time_ns, cpu_ns, peak_memory, move_count";
+
+impl Store {
+    /// Every game that counts, in the order saved.
+    pub fn records(&self) -> Result<Vec<Record>> {
+        self.query(|connection| {
+            // One snapshot, though another run may be saving.
+            let connection = &connection.unchecked_transaction()?;
+            let (series, setups) = (series(connection)?, setups(connection)?);
+            let mut select = connection.prepare(&format!(
+                "SELECT {FIGURES}, games.id, series, board_name, board_set, game, hash
+                 FROM games JOIN boards ON boards.id = board WHERE current ORDER BY games.id"
+            ))?;
+            let mut rows = select.query([])?;
+            let mut records = Vec::new();
+            while let Some(row) = rows.next()? {
+                let (setup, ended, outcome) = figures(row)?;
+                let (entrant, conditions) = series.get(&row.get(10)?).context("a lost series")?;
+                records.push(Record {
+                    id: GameId(row.get(9)?),
+                    entrant: entrant.clone(),
+                    board: Arc::new(BoardId {
+                        name: row.get(11)?,
+                        set: row.get(12)?,
+                        game: games::find(row.get_ref(13)?.as_str()?)?,
+                        hash: Fingerprint(row.get(14)?),
+                    }),
+                    conditions: conditions.clone(),
+                    setup: setups.get(&setup).context("a lost setup")?.clone(),
+                    outcome,
+                    ended,
+                    reused: false,
+                });
+            }
+            Ok(records)
+        })
+    }
+
+    /// The games that an entrant need not play again, by their board's hash.
+    pub fn reusable(
+        &self,
+        entrant: &Entrant,
+        conditions: &Conditions,
+    ) -> Result<HashMap<Fingerprint, GameId>> {
+        let series = self.change(|connection| save::series_id(connection, entrant, conditions))?;
+        self.query(|connection| {
+            let mut select = connection.prepare_cached(
+                "SELECT hash, games.id FROM games JOIN boards ON boards.id = board
+                 WHERE series = ?1 AND current AND verdict != ?2",
+            )?;
+            let read = |row: &Row<'_>| Ok((Fingerprint(row.get(0)?), GameId(row.get(1)?)));
+            let games = select.query_map((series, Verdict::LoadError.name()), read)?;
+            Ok(games.collect::<Result<_, _>>()?)
+        })
+    }
+
+    /// Where, when and how a stored game ended.
+    pub fn ending(&self, id: GameId) -> Result<(Setup, SystemTime, Outcome)> {
+        self.query(|connection| {
+            let mut select = connection.prepare_cached(&format!(
+                "SELECT {FIGURES}, system, processor, build
+                 FROM games JOIN setups ON setups.id = setup WHERE games.id = ?1"
+            ))?;
+            let mut rows = select.query([id.0])?;
+            let row = rows.next()?.context("a game has been pruned")?;
+            let (_, ended, outcome) = figures(row)?;
+            Ok((setup(row, 9)?, ended, outcome))
+        })
+    }
+
+    pub fn transcript(&self, id: GameId) -> Result<Transcript> {
+        self.query(|connection| {
+            let mut select =
+                connection.prepare_cached("SELECT moves, log FROM games WHERE id = ?1")?;
+            let (moves, log) = select.query_row([id.0], |row| row.try_into())?;
+            Ok(Transcript { moves, log })
+        })
+    }
+
+    /// A board's content, checked against its hash and its game's rules.
+    #[allow(dead_code)]
+    pub fn board(&self, id: &BoardId) -> Result<Board> {
+        self.query(|connection| {
+            let select = "SELECT width, numbers, cells FROM boards WHERE hash = ?1";
+            let (width, numbers, cells): (usize, String, String) = connection
+                .prepare_cached(select)?
+                .query_row([id.hash.0], |row| row.try_into())?;
+            let height = cells.len() / width.max(1);
+            let layout = Layout {
+                width,
+                height,
+                cells,
+                numbers: serde_json::from_str(&numbers)?,
+            };
+            id.game.start(&layout)?;
+            let board = Board::new(id.name.clone(), id.set.clone(), id.game, layout);
+            ensure!(
+                board.id.hash == id.hash,
+                "the board {} does not match its hash",
+                id.name
+            );
+            Ok(board)
+        })
+    }
+}
+
+fn figures(row: &Row<'_>) -> Result<(i64, SystemTime, Outcome)> {
+    let result = match row.get_ref(2)?.as_str()?.parse()? {
+        Verdict::Ok => Ok(row.get(3)?),
+        verdict => Err(verdict.because(row.get::<_, String>(4)?)),
+    };
+    let outcome = Outcome {
+        result,
+        time: Duration::from_nanos(row.get(5)?),
+        cpu_time: Duration::from_nanos(row.get(6)?),
+        peak_memory: row.get(7)?,
+        move_count: row.get(8)?,
+    };
+    Ok((row.get(0)?, from_milliseconds(row.get(1)?), outcome))
+}
+
+fn setup(row: &Row<'_>, first: usize) -> rusqlite::Result<Setup> {
+    Ok(Setup {
+        system: row.get(first)?,
+        processor: row.get(first + 1)?,
+        build: row.get(first + 2)?,
+    })
+}
+
+fn setups(connection: &Connection) -> Result<HashMap<i64, Arc<Setup>>> {
+    let mut select = connection.prepare("SELECT id, system, processor, build FROM setups")?;
+    let setups = select.query_map([], |row| Ok((row.get(0)?, Arc::new(setup(row, 1)?))))?;
+    Ok(setups.collect::<Result<_, _>>()?)
+}
+
+type Series = (Arc<Entrant>, Arc<Conditions>);
+
+/// Each series that has games. Series that differ only in their conditions share an entrant.
+fn series(connection: &Connection) -> Result<HashMap<i64, Series>> {
+    let versions = versions::all(connection, None)?;
+    let mut select = connection.prepare(
+        "SELECT id, version, params, seed, time_limit_ns, memory_limit, sandbox FROM series
+         WHERE EXISTS (SELECT 1 FROM games WHERE games.series = series.id AND current)",
+    )?;
+    let mut rows = select.query([])?;
+    let (mut entrants, mut indices, mut series) = (Vec::new(), HashMap::new(), Vec::new());
+    while let Some(row) = rows.next()? {
+        let (version, params): (i64, String) = (row.get(1)?, row.get(2)?);
+        let stored = versions
+            .iter()
+            .find(|it| it.id == version)
+            .context("a lost version")?;
+        let entrant = Entrant {
+            label: String::new(),
+            version: stored.version.clone(),
+            is_earlier: !stored.is_latest,
+            params: serde_json::from_str(&params)?,
+        };
+        let index = *indices.entry((version, params)).or_insert_with(|| {
+            entrants.push(entrant);
+            entrants.len() - 1
+        });
+        let conditions = Conditions {
+            seed: row.get_ref(3)?.as_str()?.parse()?,
+            time_limit: Duration::from_nanos(row.get(4)?),
+            memory_limit: row.get(5)?,
+            sandbox: serde_json::from_str(row.get_ref(6)?.as_str()?)?,
+        };
+        series.push((row.get(0)?, index, Arc::new(conditions)));
+    }
+    record::label(&mut entrants);
+    let entrants: Vec<Arc<Entrant>> = entrants.into_iter().map(Arc::new).collect();
+    let series = series
+        .into_iter()
+        .map(|(id, index, under)| (id, (entrants[index].clone(), under)));
+    Ok(series.collect())
+}

@@ -1,0 +1,181 @@
+//! Writes games to the store.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use rusqlite::{Connection, OptionalExtension, ToSql, params};
+
+use super::{Store, to_milliseconds, to_nanoseconds, versions};
+use crate::boards::Board;
+use crate::record::{Conditions, Entrant, GameId, Played, Record, Verdict};
+use crate::setup::Setup;
+
+/// What to do with a game that the store already has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Duplicate {
+    /// Keep the stored one, unless it is a `load-error`: the machine may have changed since.
+    Skip,
+    /// Reports use the new one from now on. The old one stays in the database.
+    Supersede,
+}
+
+impl Store {
+    /// Saves games in one transaction, and sets each one's id. Their versions must be registered.
+    pub fn save<'a>(
+        &self,
+        games: impl IntoIterator<Item = &'a mut Played>,
+        duplicate: Duplicate,
+    ) -> Result<()> {
+        self.change(|connection| {
+            let mut ids = Ids::default();
+            for played in games {
+                let series = ids.series(connection, &played.record)?;
+                let key = [series, board_id(connection, &played.board)?];
+                let setup = ids.setup(connection, &played.record.setup)?;
+                played.record.id = save_one(connection, played, key, setup, duplicate)?;
+            }
+            Ok(())
+        })
+    }
+}
+
+fn save_one(
+    connection: &Connection,
+    Played {
+        record, transcript, ..
+    }: &Played,
+    key @ [series, board]: [i64; 2],
+    setup: i64,
+    duplicate: Duplicate,
+) -> Result<GameId> {
+    let select = "SELECT id, verdict FROM games WHERE series = ?1 AND board = ?2 AND current";
+    let stored: Option<(i64, String)> = connection
+        .prepare_cached(select)?
+        .query_row(key, |row| row.try_into())
+        .optional()?;
+    if let Some((id, verdict)) = stored {
+        if duplicate == Duplicate::Skip && verdict != Verdict::LoadError.name() {
+            return Ok(GameId(id));
+        }
+        connection
+            .prepare_cached("UPDATE games SET current = 0 WHERE id = ?1")?
+            .execute([id])?;
+    }
+    let outcome = &record.outcome;
+    let mut insert = connection.prepare_cached(
+        "INSERT INTO games (series, board, setup, current, board_name, board_set, ended_ms, verdict,
+                            score, detail, time_ns, cpu_ns, peak_memory, move_count, moves, log)
+         VALUES (?, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    )?;
+    Ok(GameId(insert.insert(params![
+        series,
+        board,
+        setup,
+        record.board.name,
+        record.board.set,
+        to_milliseconds(record.ended),
+        outcome.verdict().name(),
+        outcome.score(),
+        outcome.detail(),
+        to_nanoseconds(outcome.time),
+        to_nanoseconds(outcome.cpu_time),
+        outcome.peak_memory,
+        outcome.move_count,
+        transcript.moves,
+        transcript.log,
+    ])?))
+}
+
+/// The rows that a transaction has already looked up.
+#[derive(Default)]
+struct Ids {
+    series: Vec<(Arc<Entrant>, Arc<Conditions>, i64)>,
+    setup: Option<(Arc<Setup>, i64)>,
+}
+
+impl Ids {
+    fn series(&mut self, connection: &Connection, record: &Record) -> Result<i64> {
+        let Record {
+            entrant,
+            conditions,
+            ..
+        } = record;
+        let known = self
+            .series
+            .iter()
+            .find(|it| Arc::ptr_eq(&it.0, entrant) && it.1 == *conditions);
+        if let Some(&(_, _, id)) = known {
+            return Ok(id);
+        }
+        let id = series_id(connection, entrant, conditions)?;
+        self.series.push((entrant.clone(), conditions.clone(), id));
+        Ok(id)
+    }
+
+    fn setup(&mut self, connection: &Connection, setup: &Arc<Setup>) -> Result<i64> {
+        match &self.setup {
+            Some((known, id)) if known == setup => Ok(*id),
+            _ => {
+                let values = params![setup.system, setup.processor, setup.build];
+                let id = row_id(connection, "setups", "system, processor, build", values)?;
+                Ok(self.setup.insert((setup.clone(), id)).1)
+            }
+        }
+    }
+}
+
+pub(super) fn series_id(
+    connection: &Connection,
+    entrant: &Entrant,
+    conditions: &Conditions,
+) -> Result<i64> {
+    let values = params![
+        versions::id_of(connection, &entrant.version)?,
+        serde_json::to_string(&entrant.params)?,
+        conditions.seed.to_string(),
+        to_nanoseconds(conditions.time_limit),
+        conditions.memory_limit,
+        serde_json::to_string(&conditions.sandbox)?,
+    ];
+    let columns = "version, params, seed, time_limit_ns, memory_limit, sandbox";
+    row_id(connection, "series", columns, values)
+}
+
+/// The id of the row with these values, which is added if it is new.
+fn row_id(
+    connection: &Connection,
+    table: &str,
+    columns: &str,
+    values: &[&dyn ToSql],
+) -> Result<i64> {
+    let marks = vec!["?"; values.len()].join(", ");
+    let select = format!("SELECT id FROM {table} WHERE ({columns}) = ({marks})");
+    match connection
+        .prepare_cached(&select)?
+        .query_row(values, |row| row.get(0))
+        .optional()?
+    {
+        Some(id) => Ok(id),
+        None => {
+            let insert = format!("INSERT INTO {table} ({columns}) VALUES ({marks})");
+            Ok(connection.prepare_cached(&insert)?.insert(values)?)
+        }
+    }
+}
+
+fn board_id(connection: &Connection, Board { id, layout }: &Board) -> Result<i64> {
+    let mut select = connection.prepare_cached("SELECT id FROM boards WHERE hash = ?1")?;
+    if let Some(known) = select.query_row([id.hash.0], |row| row.get(0)).optional()? {
+        return Ok(known);
+    }
+    let insert = "INSERT INTO boards (hash, game, width, numbers, cells) VALUES (?, ?, ?, ?, ?)";
+    let numbers = serde_json::to_string(&layout.numbers)?;
+    let values = params![
+        id.hash.0,
+        id.game.name(),
+        layout.width,
+        numbers,
+        layout.cells
+    ];
+    Ok(connection.prepare_cached(insert)?.insert(values)?)
+}

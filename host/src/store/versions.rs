@@ -1,0 +1,212 @@
+//! Solver versions in the store: registering, finding, tagging and pruning them.
+
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, ensure};
+use rusqlite::{Connection, OptionalExtension, params};
+
+use super::{Store, from_milliseconds, to_milliseconds};
+use crate::fingerprint::Fingerprint;
+use crate::record::Version;
+use crate::wording;
+
+const LATEST: &str = "latest";
+const PREVIOUS: &str = "previous";
+
+/// A version that is about to play.
+pub struct NewVersion<'a> {
+    pub name: &'a str,
+    pub hash: Fingerprint,
+    pub game: Option<&'a str>,
+    pub selector: &'a str,
+    /// Kept, so that this version can still play after its file has been rebuilt.
+    pub library: Option<&'a [u8]>,
+    /// Whether it becomes its name's latest version.
+    pub is_current: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct StoredVersion {
+    pub version: Version,
+    pub game: Option<String>,
+    /// Whether it is the version of its name that was current most recently.
+    pub is_latest: bool,
+    pub(super) id: i64,
+}
+
+/// Refuses a tag that `NAME@TAG` could not tell from something else.
+pub fn check_tag(tag: &str) -> Result<String> {
+    let is_allowed = |c: char| c.is_alphanumeric() || "-_.".contains(c);
+    ensure!(
+        (1..=40).contains(&tag.len()) && tag.chars().all(is_allowed),
+        "a tag has 1 to 40 letters, digits, '-', '_' or '.'"
+    );
+    ensure!(
+        tag.parse::<u32>().is_err() && ![LATEST, PREVIOUS].contains(&tag),
+        "NAME@{tag} already has a meaning; choose another tag"
+    );
+    Ok(tag.to_owned())
+}
+
+impl Store {
+    /// Adds a version unless it is known.
+    pub fn register(&self, new: &NewVersion<'_>) -> Result<Version> {
+        self.change(|connection| {
+            let now = to_milliseconds(SystemTime::now());
+            let id: i64 = connection.query_row(
+                "INSERT INTO versions (name, number, hash, game, selector, first_run_ms, recency)
+                 SELECT ?1, ifnull(max(number), 0) + 1, ?2, ?3, ?4, ?5,
+                        iif(?6, ifnull(max(recency), 0) + 1, 0)
+                 FROM versions WHERE name = ?1
+                 ON CONFLICT (name, hash) DO UPDATE
+                 SET recency = max(recency, excluded.recency), selector = excluded.selector
+                 RETURNING id",
+                params![
+                    new.name,
+                    new.hash.0,
+                    new.game,
+                    new.selector,
+                    now,
+                    new.is_current
+                ],
+                |row| row.get(0),
+            )?;
+            if let Some(bytes) = new.library {
+                let insert = "INSERT OR IGNORE INTO libraries VALUES (?1, ?2)";
+                connection.execute(insert, params![id, bytes])?;
+            }
+            let stored = all(connection, Some(new.name))?
+                .into_iter()
+                .find(|it| it.id == id);
+            Ok(stored.context("a version has vanished")?.version)
+        })
+    }
+
+    /// The versions of one solver or of all: by name, and the most recently current first.
+    pub fn versions(&self, name: Option<&str>) -> Result<Vec<StoredVersion>> {
+        self.query(|connection| all(connection, name))
+    }
+
+    /// The version that `NAME@wanted` means: a tag, a number, `latest`, `previous` or the start of
+    /// a hash. `previous` is the one before `current`, or with none before the latest.
+    pub fn find_version(
+        &self,
+        name: &str,
+        wanted: &str,
+        current: Option<Fingerprint>,
+    ) -> Result<StoredVersion> {
+        let versions = self.versions(Some(name))?;
+        let current = current.or(versions.first().map(|latest| latest.version.hash));
+        let find = |test: &dyn Fn(&Version) -> bool| versions.iter().find(|it| test(&it.version));
+        let has_hash = |it: &Version| wanted.len() >= 6 && it.hash.to_string().starts_with(wanted);
+        let found = match wanted {
+            LATEST => versions.first(),
+            PREVIOUS => find(&|it| Some(it.hash) != current),
+            _ => find(&|it| it.tags.iter().any(|tag| tag == wanted))
+                .or_else(|| find(&|it| it.number.to_string() == wanted))
+                .or_else(|| find(&has_hash)),
+        };
+        found.cloned().with_context(|| {
+            let names = versions.iter().flat_map(|StoredVersion { version, .. }| {
+                version
+                    .tags
+                    .iter()
+                    .cloned()
+                    .chain([version.number.to_string()])
+            });
+            let hint = match wanted {
+                PREVIOUS => "no other version of it is stored".to_owned(),
+                _ => wording::suggest(wanted, names),
+            };
+            format!("there is no {name}@{wanted}: {hint}")
+        })
+    }
+
+    pub fn library(&self, version: &Version) -> Result<Option<Vec<u8>>> {
+        self.query(|connection| {
+            let select = "SELECT bytes FROM libraries WHERE version = ?1";
+            let id = id_of(connection, version)?;
+            Ok(connection
+                .query_row(select, [id], |row| row.get(0))
+                .optional()?)
+        })
+    }
+
+    /// Gives a version a tag, taking it from any other version of the same name.
+    pub fn tag(&self, version: &Version, tag: &str) -> Result<()> {
+        self.change(|connection| {
+            let values = params![version.name, tag, id_of(connection, version)?];
+            connection.execute("INSERT OR REPLACE INTO tags VALUES (?1, ?2, ?3)", values)?;
+            Ok(())
+        })
+    }
+
+    /// How many games of a version count in reports.
+    pub fn game_count(&self, stored: &StoredVersion) -> Result<usize> {
+        self.query(|connection| {
+            let select = "SELECT count(*) FROM series JOIN games ON games.series = series.id
+                          WHERE version = ?1 AND current";
+            Ok(connection.query_row(select, [stored.id], |row| row.get(0))?)
+        })
+    }
+
+    /// Deletes versions with their games, and the boards that nothing else was played on.
+    pub fn prune(&self, versions: &[StoredVersion]) -> Result<()> {
+        self.change(|connection| {
+            for stored in versions {
+                connection.execute("DELETE FROM versions WHERE id = ?1", [stored.id])?;
+            }
+            // Without the index, each deleted board would be looked for in every game.
+            Ok(connection.execute_batch(
+                "CREATE INDEX games_by_board ON games (board);
+                 DELETE FROM boards WHERE id NOT IN (SELECT board FROM games);
+                 DROP INDEX games_by_board",
+            )?)
+        })?;
+        self.query(|connection| Ok(connection.execute_batch("VACUUM")?))
+    }
+}
+
+pub(super) fn id_of(connection: &Connection, version: &Version) -> Result<i64> {
+    let select = "SELECT id FROM versions WHERE name = ?1 AND hash = ?2";
+    let key = params![version.name, version.hash.0];
+    let id = connection
+        .prepare_cached(select)?
+        .query_row(key, |row| row.get(0));
+    id.optional()?
+        .with_context(|| format!("this version of {} has been pruned", version.name))
+}
+
+pub(super) fn all(connection: &Connection, name: Option<&str>) -> Result<Vec<StoredVersion>> {
+    let mut tags =
+        connection.prepare_cached("SELECT tag FROM tags WHERE version = ?1 ORDER BY rowid")?;
+    let mut select = connection.prepare_cached(
+        "SELECT id, name, number, hash, game, selector, first_run_ms FROM versions
+         WHERE ?1 IS NULL OR name = ?1 ORDER BY name, recency DESC, number DESC",
+    )?;
+    let mut rows = select.query([name])?;
+    let mut versions: Vec<StoredVersion> = Vec::new();
+    while let Some(row) = rows.next()? {
+        let (id, name, number, hash, game, selector, first_run) = row.try_into()?;
+        let version = Version {
+            name,
+            hash: Fingerprint(hash),
+            number,
+            tags: tags
+                .query_map([id], |row| row.get(0))?
+                .collect::<Result<_, _>>()?,
+            selector,
+            first_run: from_milliseconds(first_run),
+        };
+        let is_latest = versions
+            .last()
+            .is_none_or(|last| last.version.name != version.name);
+        versions.push(StoredVersion {
+            version,
+            game,
+            is_latest,
+            id,
+        });
+    }
+    Ok(versions)
+}

@@ -1,0 +1,78 @@
+//! The first half of the protocol: the file that tells a worker what to play.
+//!
+//! The worker may append a [`Refusal`]. It closes the file before any of the solver's code runs,
+//! so no solver can fake a failure of the host.
+
+use std::fs::File;
+use std::io::{Read, Seek, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::os;
+use crate::games::Layout;
+use crate::params::Params;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Job {
+    pub code: Code,
+    pub game: String,
+    pub layout: Layout,
+    pub seed: u64,
+    pub time_limit: Duration,
+    pub params: Params,
+}
+
+/// What a worker runs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Code {
+    /// A solver in the host's own executable, by name.
+    BuiltIn(String),
+    /// The absolute path of a library.
+    Library(PathBuf),
+    /// A contest program.
+    Program(Command),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Command {
+    pub executable: PathBuf,
+    pub arguments: Vec<String>,
+    /// Its working directory.
+    pub folder: PathBuf,
+    /// The files that the command names.
+    pub files: Vec<PathBuf>,
+}
+
+/// Why a worker never got to the solver's code.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Refusal {
+    /// The fault is the host's or the machine's.
+    Host(String),
+    /// The program cannot be started.
+    Program(String),
+}
+
+impl Job {
+    pub fn to_file(&self) -> Result<File> {
+        Ok(os::file_holding(&postcard::to_stdvec(self)?)?)
+    }
+
+    /// Reads a job, and the refusal after it if there is one.
+    pub fn from_file(mut file: &File) -> Result<(Self, Option<Refusal>)> {
+        let mut bytes = Vec::new();
+        file.rewind()?;
+        file.read_to_end(&mut bytes)?;
+        let (job, rest) = postcard::take_from_bytes(&bytes)?;
+        Ok((job, postcard::from_bytes(rest).ok()))
+    }
+}
+
+impl Refusal {
+    /// Call after [`Job::from_file`], which leaves the file at its end.
+    pub fn append_to(&self, mut file: &File) -> Result<()> {
+        Ok(file.write_all(&postcard::to_stdvec(self)?)?)
+    }
+}

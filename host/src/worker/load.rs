@@ -1,0 +1,143 @@
+//! Loads a plugin and calls it through the ABI. This only ever runs in a worker.
+#![allow(unsafe_code)]
+
+use std::ffi::CString;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use abi_stable::library::{AbiHeaderRef, LibraryError, ROOT_MODULE_LOADER_NAME};
+use anyhow::{Context, Result, anyhow, bail};
+use boardbench_plugin_api::View;
+use boardbench_plugin_api::abi::{
+    BoardbenchBoard, BoardbenchMove, BoardbenchParam, MOVE_SYMBOL, MoveFunction,
+};
+use boardbench_plugin_api::export::ModuleRef;
+use libloading::Library;
+
+use super::job::{Code, Job};
+use super::journal::MESSAGE_CAPACITY;
+use super::os;
+use crate::solvers::built_in;
+
+/// A solver's function, and the time that its library took to load.
+pub fn load(code: &Code) -> Result<(MoveFunction, Duration)> {
+    match code {
+        Code::BuiltIn(name) => {
+            let entry = built_in::ALL.iter().find(|entry| entry.name == name);
+            Ok((
+                entry.context("no such built-in solver")?.move_v1,
+                Duration::ZERO,
+            ))
+        }
+        Code::Library(path) => load_library(path),
+        Code::Program(_) => bail!("a program is not a plugin"),
+    }
+}
+
+fn load_library(path: &Path) -> Result<(MoveFunction, Duration)> {
+    let started = Instant::now();
+    // SAFETY: the library's constructors may do anything, which is what a worker is for.
+    let library = unsafe { os::open_library(path) }.map_err(|error| {
+        // The path is that of the run's private copy, which means nothing to the user.
+        anyhow!(
+            error
+                .to_string()
+                .replace(&format!("{}: ", path.display()), "")
+        )
+    })?;
+    let library: &'static Library = Box::leak(Box::new(library));
+    // A Rust plugin also describes its types. One in C has only its version, checked by now.
+    // SAFETY: abi_stable gives this symbol this type, and checks the header's magic first.
+    if let Ok(header) = unsafe { library.get::<AbiHeaderRef>(ROOT_MODULE_LOADER_NAME.as_bytes()) } {
+        let checked = header
+            .upgrade()
+            .and_then(|header| header.init_root_module::<ModuleRef>());
+        checked.map_err(explain)?;
+    }
+    // SAFETY: the ABI gives this symbol this type, and the library is never unloaded.
+    let function = unsafe { library.get::<MoveFunction>(MOVE_SYMBOL.as_bytes()) }?;
+    // The layout check is on the clock, since it runs code from the library.
+    Ok((*function, started.elapsed()))
+}
+
+fn explain(error: LibraryError) -> anyhow::Error {
+    match error {
+        LibraryError::IncompatibleVersionNumber {
+            expected_version,
+            actual_version,
+            ..
+        } => {
+            anyhow!("built with plugin API {actual_version}, but this host has {expected_version}")
+        }
+        LibraryError::AbiInstability(_) => {
+            // The full comparison is long, so it goes to the log.
+            eprintln!("{error}");
+            anyhow!(
+                "the layout of its ABI types is not this host's; rebuild it with the plugin API"
+            )
+        }
+        other => anyhow!("{}", other.to_string().trim()),
+    }
+}
+
+/// Owns what the ABI's board points to.
+pub struct Caller {
+    function: MoveFunction,
+    game: CString,
+    seed: u64,
+    params: Vec<BoardbenchParam>,
+    _param_texts: Vec<[CString; 2]>,
+    message: Vec<u8>,
+}
+
+impl Caller {
+    pub fn new(function: MoveFunction, job: &Job) -> Self {
+        // These came from the command line, which cannot carry a NUL.
+        let c_text = |text: &String| CString::new(text.as_str()).unwrap_or_default();
+        let texts: Vec<_> = job
+            .params
+            .iter()
+            .map(|(key, value)| [key, value].map(c_text))
+            .collect();
+        let param = |[key, value]: &[CString; 2]| BoardbenchParam {
+            key: key.as_ptr(),
+            value: value.as_ptr(),
+        };
+        Self {
+            function,
+            game: c_text(&job.game),
+            seed: job.seed,
+            params: texts.iter().map(param).collect(),
+            _param_texts: texts,
+            message: vec![0; MESSAGE_CAPACITY],
+        }
+    }
+
+    pub fn call(&mut self, view: View<'_>, moves_made: usize, left: Duration) -> BoardbenchMove {
+        self.message[0] = 0;
+        let board = BoardbenchBoard {
+            game: self.game.as_ptr(),
+            cells: view.cells.as_ptr().cast(),
+            numbers: view.numbers.as_ptr(),
+            params: self.params.as_ptr(),
+            message: self.message.as_mut_ptr().cast(),
+            reserved: std::ptr::null(),
+            time_left_ns: left.as_nanos() as u64,
+            seed: self.seed,
+            width: view.width as u32,
+            height: view.height as u32,
+            number_count: view.numbers.len() as u32,
+            param_count: self.params.len() as u32,
+            message_capacity: self.message.len() as u32,
+            moves_made: moves_made as u32,
+        };
+        // SAFETY: every pointer outlives the call. A plugin that misuses them harms only this
+        // process, and any bits that it returns are a valid `BoardbenchMove`.
+        unsafe { (self.function)(&raw const board) }
+    }
+
+    /// What the last call left in the board's message.
+    pub fn message(&self) -> &[u8] {
+        &self.message
+    }
+}

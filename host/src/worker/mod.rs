@@ -1,0 +1,15 @@
+//! Plays one game in a process of its own. `child` and `load` run in that process; the rest runs
+//! in the host, which trusts nothing that the process says.
+
+pub mod child;
+mod job;
+mod journal;
+mod load;
+mod log;
+pub mod os;
+mod plugin;
+mod program;
+mod supervisor;
+
+pub use job::{Code, Command};
+pub use supervisor::Seat;

@@ -1,0 +1,77 @@
+//! Everything that differs between operating systems: starting, watching and ending workers.
+#![allow(unsafe_code)]
+
+use std::fmt;
+use std::fs::File;
+use std::time::Duration;
+
+#[cfg(unix)]
+mod unix;
+#[cfg(unix)]
+use unix as system;
+
+pub use system::{
+    Launcher, become_program, cores, file_holding, open_library, own_executable, processor, serve,
+    share,
+};
+
+/// The first argument with which the host starts its own executable to run workers.
+pub const WORKER_ARGUMENT: &str = "__worker";
+
+/// What a worker is handed.
+pub enum Files<'a> {
+    /// Its stdin is empty, and both stdout and stderr go to the log.
+    Plugin { job: &'a File, journal: &'a File },
+    /// Its stdin is `input`, its stdout is the answer, and stderr goes to the log.
+    Program { job: &'a File, input: &'a File },
+}
+
+/// What a worker process runs, given its job and, for a plugin, its journal.
+pub type Work = fn(File, Option<File>);
+
+/// The next thing that a worker did.
+pub enum Event<'a> {
+    Log(&'a [u8]),
+    Output(&'a [u8]),
+    Quiet,
+    /// The worker and all that it started are gone, and all that they wrote has been delivered.
+    Exited(Exit),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Exit {
+    pub status: Status,
+    /// Of the worker and all that it started.
+    pub cpu_time: Duration,
+    pub peak_memory: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Code(i32),
+    /// A signal, or on Windows an exception.
+    Fault(i32),
+    /// The process that watched over the worker was killed or stopped.
+    Unwatched,
+}
+
+impl Status {
+    /// Whether the cause may lie outside the solver.
+    pub fn is_from_outside(self) -> bool {
+        match self {
+            Self::Code(_) => false,
+            Self::Fault(fault) => system::is_sent_to_stop(fault),
+            Self::Unwatched => true,
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Code(code) => write!(f, "exited with status {code}"),
+            Self::Fault(fault) => write!(f, "died of {}", system::fault_name(fault)),
+            Self::Unwatched => f.write_str("lost its parent process"),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What only Linux offers: pinning, memory files, `/proc` and adopting orphans.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
+use std::path::PathBuf;
+
+use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::process::{self, Pid, Signal};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+
+/// The unit of `ru_maxrss`.
+pub const RESIDENT_UNIT: u64 = 1024;
+
+/// The cores that this process may use. The one that it is on comes first: the scheduler found it
+/// free, so two small runs at once tend to keep apart.
+pub fn cores() -> Vec<usize> {
+    let here = sched_getcpu();
+    let Ok(allowed) = sched_getaffinity(None) else {
+        return vec![here];
+    };
+    let mut cores: Vec<usize> = (0..CpuSet::MAX_CPU)
+        .filter(|&core| allowed.is_set(core))
+        .collect();
+    cores.sort_by_key(|&core| core < here);
+    cores
+}
+
+/// Pins the calling thread, and so the processes that it starts. Where that is forbidden, someone
+/// else has already chosen the core.
+pub fn pin(core: usize) {
+    let mut only = CpuSet::new();
+    only.set(core);
+    let _ = sched_setaffinity(None, &only);
+}
+
+pub fn processor() -> Option<String> {
+    let lines = BufReader::new(File::open("/proc/cpuinfo").ok()?).lines();
+    let line = lines
+        .map_while(Result::ok)
+        .find(|line| line.starts_with("model name"))?;
+    Some(line.split_once(':')?.1.trim().to_owned())
+}
+
+pub fn nameless_file() -> io::Result<File> {
+    Ok(memfd_create("boardbench", MemfdFlags::CLOEXEC)?.into())
+}
+
+/// This still names the running executable after a rebuild has replaced its file.
+pub fn own_executable() -> io::Result<PathBuf> {
+    Ok("/proc/self/exe".into())
+}
+
+/// Makes this process the parent of every orphan below it, so that `setsid` hides nothing. And
+/// when the machine runs out of memory, the kernel is to pick a worker and not the host.
+pub fn become_keeper() {
+    let _ = process::set_child_subreaper(Some(process::getpid()));
+    let _ = fs::write("/proc/self/oom_score_adj", "1000");
+}
+
+pub fn die_with_parent() {
+    let _ = process::set_parent_process_death_signal(Some(Signal::KILL));
+}
+
+/// Every process below `ancestor`, parents first.
+pub fn descendants(ancestor: Pid) -> Vec<Pid> {
+    let mut found = children(ancestor);
+    let mut visited = 0;
+    while let Some(&parent) = found.get(visited) {
+        found.extend(children(parent));
+        visited += 1;
+    }
+    found
+}
+
+fn children(parent: Pid) -> Vec<Pid> {
+    let threads = fs::read_dir(format!("/proc/{}/task", parent.as_raw_nonzero()));
+    let lists = (threads.into_iter().flatten().flatten())
+        .filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok());
+    let lists: Vec<String> = lists.collect();
+    let numbers = lists.iter().flat_map(|list| list.split_whitespace());
+    numbers
+        .filter_map(|number| Pid::from_raw(number.parse().ok()?))
+        .collect()
+}
+
+/// In bytes; 0 once the process is gone.
+pub fn resident_memory(process: Pid) -> u64 {
+    let sizes = fs::read_to_string(format!("/proc/{}/statm", process.as_raw_nonzero()));
+    let pages = sizes
+        .ok()
+        .and_then(|sizes| sizes.split(' ').nth(1)?.parse::<u64>().ok());
+    pages.unwrap_or(0) * rustix::param::page_size() as u64
+}
+
+unsafe extern "C" {
+    /// The C library's `stdout`.
+    #[link_name = "stdout"]
+    pub static C_STDOUT: *mut libc::FILE;
+}

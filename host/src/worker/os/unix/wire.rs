@@ -1,0 +1,111 @@
+//! What the host and a keeper say to each other, over a socket.
+
+use std::io::{self, IoSlice, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::time::Duration;
+
+use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+
+use crate::worker::os::{Exit, Status};
+
+/// Start a worker. The job, log and journal come with it.
+pub const START_PLUGIN: u8 = b'P';
+/// Start a worker. The job, log, stdin and stdout come with it.
+pub const START_PROGRAM: u8 = b'X';
+/// End the worker now, if there is one.
+pub const STOP: u8 = b'S';
+/// The host is done, and will tidy up itself.
+pub const QUIT: u8 = b'Q';
+
+const MAX_FILES: usize = 4;
+
+pub fn send_order(socket: &UnixStream, order: u8, files: &[BorrowedFd<'_>]) -> io::Result<()> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_FILES))];
+    let mut rights = SendAncillaryBuffer::new(&mut space);
+    if !files.is_empty() {
+        rights.push(SendAncillaryMessage::ScmRights(files));
+    }
+    retry_on_intr(|| {
+        sendmsg(
+            socket,
+            &[IoSlice::new(&[order])],
+            &mut rights,
+            SendFlags::empty(),
+        )
+    })?;
+    Ok(())
+}
+
+/// `None` if the host is gone.
+pub fn receive_order(socket: &UnixStream) -> Option<(u8, Vec<OwnedFd>)> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_FILES))];
+    let mut rights = RecvAncillaryBuffer::new(&mut space);
+    let mut order = [0];
+    let received = retry_on_intr(|| {
+        recvmsg(
+            socket,
+            &mut [IoSliceMut::new(&mut order)],
+            &mut rights,
+            RecvFlags::empty(),
+        )
+    });
+    if received.ok()?.bytes == 0 {
+        return None;
+    }
+    let mut files = Vec::new();
+    for message in rights.drain() {
+        if let RecvAncillaryMessage::ScmRights(attached) = message {
+            files.extend(attached);
+        }
+    }
+    files
+        .iter()
+        .try_for_each(|file| fcntl_setfd(file, FdFlags::CLOEXEC))
+        .ok()?;
+    Some((order[0], files))
+}
+
+/// A keeper's one reply to each start: how the worker ended, or why there was none.
+pub type Reply = [u8; 32];
+
+pub fn encode_reply(ended: &io::Result<Exit>) -> Reply {
+    let words = match ended {
+        Ok(exit) => {
+            let (kind, number) = match exit.status {
+                Status::Code(code) => (0, code),
+                Status::Fault(signal) => (1, signal),
+                Status::Unwatched => (2, 0),
+            };
+            [
+                kind,
+                number as u64,
+                exit.cpu_time.as_nanos() as u64,
+                exit.peak_memory,
+            ]
+        }
+        Err(error) => [3, error.raw_os_error().unwrap_or(libc::EIO) as u64, 0, 0],
+    };
+    std::array::from_fn(|index| words[index / 8].to_le_bytes()[index % 8])
+}
+
+pub fn decode_reply(reply: &Reply) -> io::Result<Exit> {
+    let [kind, number, nanoseconds, peak_memory] =
+        std::array::from_fn(|index| u64::from_le_bytes(reply.as_chunks().0[index]));
+    let status = match kind {
+        0 => Status::Code(number as i32),
+        1 => Status::Fault(number as i32),
+        2 => Status::Unwatched,
+        _ => return Err(io::Error::from_raw_os_error(number as i32)),
+    };
+    Ok(Exit {
+        status,
+        cpu_time: Duration::from_nanos(nanoseconds),
+        peak_memory,
+    })
+}

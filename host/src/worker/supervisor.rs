@@ -1,0 +1,246 @@
+//! The watchdog: it starts a worker, holds it to the limits and gives the verdict.
+
+use std::fs::File;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+
+use super::job::{Code, Job, Refusal};
+use super::log::Log;
+use super::os::{Event, Exit, Files, Launcher, Status};
+use super::plugin::PluginSource;
+use super::program::ProgramSource;
+use crate::boards::Board;
+use crate::params::Params;
+use crate::record::{Conditions, Failure, Outcome, Transcript, Verdict};
+use crate::referee::Referee;
+use crate::wording;
+
+/// How often memory, the deadline and a request to stop are checked.
+const TICK: Duration = Duration::from_millis(20);
+/// A scheduler that ends a job signals its processes one by one. A worker that was killed from
+/// outside is blamed only if the host is still wanted after this long.
+const SIGNAL_SPREAD: Duration = Duration::from_millis(50);
+/// What runtimes print when an allocation is refused outright, so that memory never grows.
+const OUT_OF_MEMORY: [&str; 4] = [
+    "memory allocation of",
+    "std::bad_alloc",
+    "MemoryError",
+    "Cannot allocate memory",
+];
+
+/// Where a game's moves come from: a plugin's journal or a program's output.
+pub(super) trait MoveSource {
+    /// The worker's files, apart from its job.
+    fn files<'a>(&'a self, job: &'a File) -> Files<'a>;
+
+    /// Takes what the solver wrote to an output of its own, and says whether that is enough.
+    fn output(&mut self, _referee: &mut Referee, _bytes: &[u8]) -> Watch {
+        Watch::Continue
+    }
+
+    /// Called every [`TICK`].
+    fn tick(&mut self, referee: &mut Referee) -> Result<Watch>;
+
+    /// Passes the last moves to the referee once the worker is gone. Gives the time to charge,
+    /// and a failure that the moves or the worker's own words show.
+    fn conclude(&mut self, referee: &mut Referee, exit: &Exit) -> Result<Conclusion>;
+}
+
+pub(super) struct Conclusion {
+    pub time: Duration,
+    pub failure: Option<Failure>,
+    /// Whether the solver's code was still being loaded.
+    pub loading: bool,
+}
+
+/// Whether a worker may go on, and if not, why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Watch {
+    Continue,
+    /// The game is decided.
+    Done,
+    /// The wall clock has passed the deadline, after this long.
+    Overdue(Duration),
+    OverMemory,
+    Cancelled,
+}
+
+/// One core, on which games are played one after another.
+pub struct Seat {
+    launcher: Launcher,
+}
+
+/// What the supervisor saw of a worker's life.
+struct Watched {
+    exit: Exit,
+    stopped: Watch,
+    log: String,
+}
+
+impl Seat {
+    /// Pins the calling thread too, so that a solver's output is never read at the expense of
+    /// another game. `temporary` is removed if the host dies.
+    pub fn new(core: usize, temporary: &Path) -> Result<Self> {
+        let launcher = Launcher::new(core, temporary).context("cannot start a worker")?;
+        Ok(Self { launcher })
+    }
+
+    /// Plays one game, or returns `None` as soon as `cancelled` says so.
+    pub fn play(
+        &mut self,
+        (code, params): (&Code, &Params),
+        board: &Board,
+        conditions: &Conditions,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<(Outcome, Transcript)>> {
+        let job = Job {
+            code: code.clone(),
+            game: board.game().name().to_owned(),
+            layout: (*board.layout).clone(),
+            seed: conditions.solver_seed(&board.id),
+            time_limit: conditions.time_limit,
+            params: params.clone(),
+        };
+        let job_file = job.to_file().context("cannot start a worker")?;
+        let mut referee = Referee::new(board)?;
+        let mut source: Box<dyn MoveSource> = match code {
+            Code::Program(_) => Box::new(ProgramSource::new(board, conditions.time_limit)?),
+            _ => Box::new(PluginSource::new(board, conditions.time_limit)?),
+        };
+        let watched = self.watch(&job_file, &mut *source, &mut referee, conditions, cancelled)?;
+        if watched.stopped == Watch::Continue && watched.exit.status.is_from_outside() {
+            std::thread::sleep(SIGNAL_SPREAD);
+        }
+        let mut conclusion = source.conclude(&mut referee, &watched.exit)?;
+        match Job::from_file(&job_file)?.1 {
+            Some(Refusal::Host(cause)) => bail!("cannot set up a worker: {cause}"),
+            Some(Refusal::Program(cause)) => {
+                conclusion.failure = Some(Verdict::LoadError.because(cause));
+            }
+            None => {}
+        }
+        if let Watch::Overdue(elapsed) = watched.stopped {
+            conclusion.time = conclusion.time.max(elapsed);
+        }
+        let outcome = Outcome {
+            time: conclusion.time,
+            cpu_time: watched.exit.cpu_time,
+            peak_memory: watched.exit.peak_memory,
+            move_count: referee.move_count(),
+            result: judge(conclusion, &watched, &referee, conditions),
+        };
+        if watched.stopped == Watch::Cancelled || (outcome.result.is_err() && cancelled()) {
+            return Ok(None);
+        }
+        let transcript = Transcript {
+            moves: referee.into_moves(),
+            log: watched.log,
+        };
+        Ok(Some((outcome, transcript)))
+    }
+
+    fn watch(
+        &mut self,
+        job_file: &File,
+        source: &mut dyn MoveSource,
+        referee: &mut Referee,
+        conditions: &Conditions,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Watched> {
+        let spawned = self.launcher.spawn(&source.files(job_file));
+        let mut process = spawned.context("cannot start a worker")?;
+        let (mut log, mut stopped, mut peak_memory) = (Log::default(), Watch::Continue, 0);
+        let mut next_tick = Instant::now() + TICK;
+        loop {
+            let mut decision = Watch::Continue;
+            let patience = next_tick.saturating_duration_since(Instant::now());
+            match process.next(patience).context("cannot run a worker")? {
+                Event::Log(bytes) => log.push(bytes),
+                Event::Output(bytes) if stopped == Watch::Continue => {
+                    decision = source.output(referee, bytes);
+                }
+                Event::Output(_) | Event::Quiet => {}
+                Event::Exited(mut exit) => {
+                    exit.peak_memory = exit.peak_memory.max(peak_memory);
+                    let log = log.into_text();
+                    return Ok(Watched { exit, stopped, log });
+                }
+            }
+            if Instant::now() >= next_tick {
+                next_tick = Instant::now() + TICK;
+                if stopped == Watch::Continue && decision == Watch::Continue {
+                    peak_memory = process.memory().max(peak_memory);
+                    decision = if cancelled() {
+                        Watch::Cancelled
+                    } else if peak_memory > conditions.memory_limit {
+                        Watch::OverMemory
+                    } else {
+                        source.tick(referee)?
+                    };
+                }
+            }
+            if decision != Watch::Continue {
+                stopped = decision;
+                process.stop();
+            }
+        }
+    }
+}
+
+/// Where several things went wrong, the verdict names the one that explains the others.
+fn judge(
+    Conclusion {
+        time,
+        failure,
+        loading,
+    }: Conclusion,
+    Watched { exit, stopped, log }: &Watched,
+    referee: &Referee,
+    conditions: &Conditions,
+) -> Result<f64, Failure> {
+    let when = || match loading {
+        true => "while loading".to_owned(),
+        false => format!("after {}", wording::count(referee.move_count(), "move")),
+    };
+    if exit.peak_memory > conditions.memory_limit {
+        let (used, limit) = (
+            exit.peak_memory >> 20,
+            wording::exact_memory(conditions.memory_limit),
+        );
+        let detail = format!("used {used} MiB {}; the limit is {limit}", when());
+        return Err(Verdict::MemoryLimit.because(detail));
+    }
+    if let Some(failure) = failure {
+        return Err(failure);
+    }
+    if time > conditions.time_limit || matches!(stopped, Watch::Overdue(_)) {
+        let (used, limit) = (
+            wording::time(time),
+            wording::exact_time(conditions.time_limit),
+        );
+        let detail = format!("used {used} {}; the limit is {limit}", when());
+        return Err(Verdict::Timeout.because(detail));
+    }
+    referee.score(time).unwrap_or_else(|| {
+        let mut last_lines = log
+            .lines()
+            .rev()
+            .map(str::trim)
+            .filter(|line| !line.is_empty());
+        let is_refusal = |line: &&str| OUT_OF_MEMORY.iter().any(|words| line.contains(words));
+        let refusal = last_lines.clone().take(200).find(is_refusal);
+        let (verdict, words) = match refusal {
+            Some(line) if exit.status != Status::Code(0) => (Verdict::MemoryLimit, Some(line)),
+            _ => (Verdict::Crash, last_lines.next()),
+        };
+        let words = words.map(|line| format!("; it printed '{}'", wording::excerpt(line, 120)));
+        Err(verdict.because(format!(
+            "{} {}{}",
+            exit.status,
+            when(),
+            words.unwrap_or_default()
+        )))
+    })
+}

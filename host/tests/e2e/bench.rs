@@ -1,0 +1,175 @@
+//! A user's folder, in which the real executable is run.
+
+use std::env::consts::DLL_SUFFIX;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const BOARDBENCH: &str = env!("CARGO_BIN_EXE_boardbench");
+
+pub struct Bench {
+    folder: TempDir,
+}
+
+/// What a finished command printed.
+#[derive(Debug)]
+pub struct Printed {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Bench {
+    pub fn new() -> Self {
+        let folder = TempDir::with_prefix("bench é ").unwrap();
+        fs::create_dir(folder.path().join("plugins")).unwrap();
+        Self { folder }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, content).unwrap();
+        path
+    }
+
+    /// `boardbench` with the words of `line`, split as a shell would.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(BOARDBENCH);
+        command
+            .args(shlex::split(line).unwrap())
+            .current_dir(self.folder.path());
+        command
+            .env_remove("RUST_BACKTRACE")
+            .env_remove("CLICOLOR_FORCE")
+            .stdin(Stdio::null());
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Printed {
+        self.command(line).output().unwrap().into()
+    }
+
+    pub fn run_with_input(&self, line: &str, input: &str) -> Printed {
+        let mut command = self.command(line);
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        // Kept open until the command ends, as a contest's tester keeps it.
+        let mut stdin = child.stdin.take().unwrap();
+        stdin.write_all(input.as_bytes()).unwrap();
+        child.wait_with_output().unwrap().into()
+    }
+
+    /// The stdout of a command that must succeed.
+    #[track_caller]
+    pub fn ok(&self, line: &str) -> String {
+        self.run(line).expect(0).stdout
+    }
+
+    /// The stderr of a command that must refuse its input.
+    #[track_caller]
+    pub fn refusal(&self, line: &str) -> String {
+        self.run(line).expect(2).stderr
+    }
+
+    /// The games of `boardbench run LINE --json`.
+    #[track_caller]
+    pub fn games(&self, line: &str) -> Vec<Value> {
+        json_lines(&self.ok(&format!("run {line} --json")))
+    }
+
+    /// Compiles `fixtures/NAME.c` into `plugins/`.
+    pub fn add_fixture(&self, name: &str) -> PathBuf {
+        self.compile(name, name, &[])
+    }
+
+    /// Compiles `fixtures/SOURCE.c` into `plugins/`, with `NAME` defined as the solver's name.
+    pub fn compile(&self, source: &str, name: &str, flags: &[&str]) -> PathBuf {
+        let host = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let library = self.path(&format!("plugins/{name}{DLL_SUFFIX}"));
+        let mut compiler = Command::new(std::env::var_os("CC").unwrap_or("cc".into()));
+        compiler.args([
+            "-shared",
+            "-fPIC",
+            "-pthread",
+            &format!("-DNAME=\"{name}\""),
+        ]);
+        compiler.arg("-I").arg(host.join("../plugin-api/include"));
+        compiler.arg(host.join(format!("tests/fixtures/{source}.c")));
+        Printed::from(
+            compiler
+                .args(flags)
+                .arg("-o")
+                .arg(&library)
+                .output()
+                .unwrap(),
+        )
+        .expect(0);
+        library
+    }
+
+    /// Copies a Rust fixture, which `cargo test` builds as an example, into `plugins/`.
+    pub fn add_rust_fixture(&self, name: &str) -> PathBuf {
+        let file = format!("{}{name}{DLL_SUFFIX}", std::env::consts::DLL_PREFIX);
+        let built = Path::new(BOARDBENCH).with_file_name("examples").join(file);
+        let bytes = fs::read(built).expect("`cargo build --examples` makes the Rust fixtures");
+        self.write(&format!("plugins/{name}{DLL_SUFFIX}"), bytes)
+    }
+}
+
+impl From<Output> for Printed {
+    fn from(output: Output) -> Self {
+        Self {
+            status: output.status.code(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
+impl Printed {
+    #[track_caller]
+    pub fn expect(self, status: i32) -> Self {
+        assert_eq!(
+            self.status,
+            Some(status),
+            "{}\n{}",
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+}
+
+pub fn json_lines(text: &str) -> Vec<Value> {
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "{part:?} is not in:\n{text}");
+}
+
+/// Waits for something that must happen. The patience is for a hang, not a measure of speed.
+#[track_caller]
+pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !has_happened() {
+        assert!(started.elapsed() < Duration::from_secs(60), "never: {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
