@@ -10,6 +10,8 @@ mod interrupt;
 mod params;
 mod record;
 mod referee;
+#[allow(dead_code)]
+mod rejudge;
 mod report;
 mod runner;
 mod session;
