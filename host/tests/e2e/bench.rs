@@ -173,3 +173,26 @@ pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
         std::thread::sleep(Duration::from_millis(10));
     }
 }
+
+/// A protein board that `Invert(1, 1, 1, 1)` solves.
+pub const NEARLY_SOLVED: &str = "GRBG\nRRBB\nGGOO\nRGOR\n";
+
+/// The one game of a solver.
+#[track_caller]
+pub fn game_of<'a>(games: &'a [Value], solver: &str) -> &'a Value {
+    let found: Vec<&Value> = games
+        .iter()
+        .filter(|game| game["solver"] == solver)
+        .collect();
+    assert_eq!(found.len(), 1, "{solver} in {games:?}");
+    found[0]
+}
+
+/// Checks a game's verdict and a part of its detail.
+#[track_caller]
+pub fn assert_verdict(game: &Value, verdict: &str, detail: &str) {
+    let found = game["detail"].as_str().unwrap_or_default();
+    assert_eq!(game["verdict"], verdict, "{}: {found}", game["solver"]);
+    assert_contains(found, detail);
+    assert_eq!(game["score"].is_number(), verdict == "ok");
+}

@@ -1,4 +1,9 @@
 //! End-to-end tests: the real executable, with real compiled plugins.
 
-#[allow(dead_code)]
 mod bench;
+mod processes;
+mod programs;
+mod running;
+mod store;
+mod versions;
+mod watchdog;

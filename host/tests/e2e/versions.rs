@@ -1,0 +1,128 @@
+//! Games are reused, and a rebuilt solver is a new version beside the old.
+
+use serde_json::Value;
+
+use crate::bench::{Bench, NEARLY_SOLVED, assert_contains, assert_verdict, game_of};
+
+fn reused(games: &[Value]) -> usize {
+    games.iter().filter(|game| game["reused"] == true).count()
+}
+
+#[test]
+fn a_game_is_reused_only_if_nothing_that_it_depends_on_has_changed() {
+    let bench = Bench::new();
+    bench.add_fixture("gives_up");
+    let play =
+        |flags: &str| reused(&bench.games(&format!("gives_up --boards protein-8:1-3 {flags}")));
+    assert_eq!([play(""), play("--jobs 1"), play("--fresh")], [0, 3, 0]);
+    assert_eq!(bench.ok("report --format csv").lines().count(), 4);
+    assert_contains(
+        &bench.ok("run gives_up --boards protein-8:3-4"),
+        "1 of 2 games reused",
+    );
+    for flags in [
+        "--seed 1",
+        "--time-limit 9s",
+        "--memory-limit 2GiB",
+        "--param a=1",
+        "--no-sandbox",
+    ] {
+        assert_eq!(play(flags), 0, "{flags}");
+    }
+    bench.write(
+        "renamed.txt",
+        bench.ok("generate protein --size 8 --seed 2"),
+    );
+    assert_eq!(reused(&bench.games("gives_up --boards renamed.txt")), 1);
+}
+
+#[test]
+fn earlier_versions_are_named_played_tagged_and_pruned() {
+    let bench = Bench::new();
+    bench.write("board.txt", NEARLY_SOLVED);
+    bench.compile("gives_up", "mine", &[]);
+    bench.ok("run mine --boards protein-8:1 --tag first");
+    bench.compile("illegal", "mine", &[]);
+    bench.ok("run mine --boards protein-8:1");
+    bench.compile("wins", "mine", &[]);
+
+    for _ in 0..2 {
+        let games = bench.games("mine mine@previous mine@first --boards board.txt");
+        assert_verdict(game_of(&games, "mine"), "ok", "");
+        assert_verdict(game_of(&games, "mine@2"), "illegal-move", "");
+        assert_verdict(game_of(&games, "mine@first"), "gave-up", "");
+    }
+    assert_contains(&bench.refusal("run mine@frist"), "did you mean first?");
+    assert_contains(&bench.refusal("prune mine"), "name a version");
+
+    let listed = || -> Vec<String> {
+        let table = bench.ok("versions mine");
+        table
+            .lines()
+            .skip(1)
+            .map(|row| row[..6].to_owned())
+            .collect()
+    };
+    bench.ok("prune --keep 1 --dry-run");
+    assert_eq!(listed(), ["mine@3", "mine@2", "mine@1"]);
+    bench.ok("prune --keep 1");
+    assert_eq!(listed(), ["mine@3", "mine@1"]);
+    bench.ok("tag mine first");
+    bench.ok("prune mine --keep 1");
+    assert_eq!(listed(), ["mine@3"]);
+    assert_eq!(bench.ok("report --format csv").lines().count(), 2);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_programs_version_covers_the_files_that_its_command_names() {
+    let bench = Bench::new();
+    let play = || {
+        bench
+            .games("'exec:sh solve.sh' --boards crystal:1")
+            .remove(0)
+    };
+    bench.write("solve.sh", "echo 0");
+    assert_eq!([&play()["reused"], &play()["reused"]], [false, true]);
+    bench.write("solve.sh", "echo 1");
+    assert_verdict(&play(), "crash", "");
+
+    let earlier = bench
+        .run("run 'exec:sh solve.sh@previous' --boards crystal:1-2")
+        .expect(0);
+    assert_contains(&earlier.stdout, "1/1");
+    assert_contains(&earlier.stderr, "left out");
+}
+
+#[test]
+#[cfg(unix)]
+fn files_replaced_in_mid_run_mix_no_versions() {
+    let bench = Bench::new();
+    bench.compile("gives_up", "mine", &[]);
+    bench.compile("aborts", "other", &[]);
+    bench.write("solve.sh", "echo before");
+    bench.write(
+        "meddle.sh",
+        "cp plugins/other.* plugins/mine.*; echo 'echo and after' > solve.sh",
+    );
+    let line =
+        "mine 'exec:sh solve.sh' 'exec:sh meddle.sh' --boards protein-8:1-3 --jobs 1 --no-sandbox";
+    let games = bench.games(line);
+    let of = |solver: &'static str| games.iter().filter(move |game| game["solver"] == solver);
+    assert_eq!(
+        of("mine")
+            .filter(|game| game["verdict"] == "gave-up")
+            .count(),
+        3
+    );
+    assert_verdict(
+        game_of(&games, "exec:sh solve.sh"),
+        "illegal-move",
+        "before",
+    );
+    assert_verdict(
+        &bench.games("plugins/mine.so --boards protein-8:1")[0],
+        "crash",
+        "",
+    );
+}
