@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::games::Game;
 use crate::record::{Failure, Verdict};
 use crate::referee::Referee;
-use crate::text::{self, Text};
+use crate::text::{self, Line, Text};
 use crate::wording;
 
 /// The largest file of moves.
@@ -64,7 +64,7 @@ impl Answer {
             return Err(Verdict::IllegalMove.because(detail));
         }
         let line = String::from_utf8_lossy(&bytes);
-        match text::content_of(line.trim_start_matches('\u{feff}')) {
+        match text::content_of(&line) {
             Some(line) if !referee.is_over() => self.line(referee, line),
             _ => Ok(()),
         }
@@ -94,21 +94,16 @@ impl Answer {
 /// Plays a file of moves. It may open with a title, and need not give the number of its moves.
 pub fn play_file(referee: &mut Referee, file: &Text) -> Result<(), Failure> {
     let game = referee.game();
-    let is_count = |text| game.solver_finishes() && text::lone_number(text).is_some();
     let mut lines = file.lines().peekable();
-    let is_prose = |text| {
-        game.read_move(text)
-            .is_err_and(|error| !error.resembles_move)
-    };
-    let has_more = file.lines().nth(1).is_some();
-    if let Some(title) = lines.next_if(|line| has_more && is_prose(line.text)) {
-        let (name, number) = (file.name(), title.number);
-        wording::warn(format!(
-            "{name}:{number}: this is no move, and is skipped as a title"
-        ));
+    for title in lines.by_ref().take(title_lines(game, file)) {
+        let warning = file.error(title.number, "this is no move, and is skipped as a title");
+        wording::warn(warning.to_string());
     }
-    let counted = lines.peek().is_some_and(|line| is_count(line.text));
-    let mut answer = Answer::default();
+    let count = lines.peek().copied().filter(|it| is_count(game, it.text));
+    if let Some(count) = count {
+        warn_of_wrong_count(file, count, lines.clone().count() - 1);
+    }
+    let (mut answer, counted) = (Answer::default(), count.is_some());
     for line in lines {
         let played = match counted {
             true => answer.line(referee, line.text),
@@ -122,6 +117,29 @@ pub fn play_file(referee: &mut Referee, file: &Text) -> Result<(), Failure> {
         referee.finish()?;
     }
     Ok(())
+}
+
+/// The verdict will say only that the game did not end, or that a move came after its end.
+fn warn_of_wrong_count(file: &Text, count: Line<'_>, found: usize) {
+    if let Some(promised) = text::lone_number(count.text).filter(|&number| number != found) {
+        let promised = wording::count(promised, "move");
+        let cause = format!("this line promises {promised}, but the file has {found}");
+        wording::warn(file.error(count.number, cause).to_string());
+    }
+}
+
+fn is_count(game: &dyn Game, line: &str) -> bool {
+    game.solver_finishes() && text::lone_number(line).is_some()
+}
+
+/// Prose is a title only if it is short and something else follows it.
+fn title_lines(game: &dyn Game, file: &Text) -> usize {
+    let is_prose = |text| {
+        let unreadable = game.read_move(text).err();
+        !is_count(game, text) && unreadable.is_some_and(|it| !it.resembles_move)
+    };
+    let mut first = file.lines().take(text::MAX_TITLE_LINES + 1);
+    first.position(|line| !is_prose(line.text)).unwrap_or(0)
 }
 
 /// What a contest program prints for these moves, which come one a line.

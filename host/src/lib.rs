@@ -5,6 +5,9 @@ mod answer;
 mod boards;
 mod commands;
 mod fingerprint;
+#[doc(hidden)]
+#[cfg(any(test, feature = "fuzzing"))]
+pub mod fuzz;
 mod games;
 mod interrupt;
 mod params;

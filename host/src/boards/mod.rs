@@ -1,5 +1,7 @@
 //! Boards, and the sets that `--boards` names.
 
+#[cfg(any(test, feature = "fuzzing"))]
+pub mod fuzz;
 mod lookup;
 mod seeds;
 mod set_file;
@@ -20,6 +22,8 @@ use crate::wording;
 
 /// The most boards in one set.
 pub const MAX_BOARDS: u64 = 1_000_000;
+/// The most cells in all the board files of one set, which are held in memory.
+const MAX_CELLS_READ: usize = 100_000_000;
 
 /// A valid board of some game.
 #[derive(Clone)]
@@ -123,6 +127,7 @@ pub struct BoardSet {
     /// The limit that the set asks for, unless `--time-limit` is given.
     pub time_limit: Option<Duration>,
     members: Vec<Member>,
+    cells_read: usize,
 }
 
 impl BoardSet {
@@ -131,6 +136,7 @@ impl BoardSet {
             name: name.into(),
             time_limit: None,
             members: Vec::new(),
+            cells_read: 0,
         }
     }
 
@@ -149,8 +155,13 @@ impl BoardSet {
             (self.len() as u64) < MAX_BOARDS,
             "a set has at most {MAX_BOARDS} boards"
         );
-        self.members
-            .push(Member::Read(Board::read(path, &self.name)?));
+        let board = Board::read(path, &self.name)?;
+        self.cells_read += board.layout.cells.len();
+        ensure!(
+            self.cells_read <= MAX_CELLS_READ,
+            "the files of a set hold at most {MAX_CELLS_READ} cells"
+        );
+        self.members.push(Member::Read(board));
         Ok(())
     }
 

@@ -16,8 +16,12 @@ pub fn parse(text: &str) -> Result<Vec<u64>> {
             .with_context(|| format!("'{shown}' is not a seed; write 7, 1-100 or 1-5,9"))
     };
     let mut seeds = Vec::new();
-    for part in text.split(',') {
-        let (first, last) = part.split_once(['-', '–']).unwrap_or((part, part));
+    for (index, part) in text.trim().trim_end_matches(',').split(',').enumerate() {
+        let (first, last) = part.split_once(['-', '–', '—']).unwrap_or((part, part));
+        ensure!(
+            index == 0 || first.len() != 3 || !first.starts_with('0'),
+            "',{first}' may be part of a number; write seeds without commas inside them"
+        );
         let (first, last) = (seed(first)?, seed(last)?);
         ensure!(first <= last, "the range {first}-{last} runs backwards");
         ensure!(
@@ -37,7 +41,7 @@ mod tests {
 
     #[test]
     fn ranges_are_inclusive_and_overlaps_count_once() {
-        assert_eq!(parse("9, 2-4,3").unwrap(), [9, 2, 3, 4]);
+        assert_eq!(parse("9, 2 – 4,3,").unwrap(), [9, 2, 3, 4]);
     }
 
     #[test]
@@ -48,6 +52,7 @@ mod tests {
             "-3",
             "a",
             "1-",
+            "1-10,000",
             "0-18446744073709551615",
             "1-1000000,7",
         ] {

@@ -1,9 +1,10 @@
 //! A board set written as TOML.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
@@ -11,64 +12,112 @@ use super::{BoardSet, Generator, lookup, seeds};
 use crate::games;
 use crate::text::{self, Text};
 
+/// In characters.
+const MAX_NAME: usize = 100;
 const MAX_TIME_LIMIT: Duration = Duration::from_secs(24 * 60 * 60);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SetFile {
-    name: Option<String>,
-    game: Option<Spanned<String>>,
-    size: Option<Spanned<usize>>,
+    name: Option<Spanned<Value>>,
+    game: Option<Spanned<Value>>,
+    size: Option<Spanned<Value>>,
     seeds: Option<Spanned<Value>>,
-    #[serde(default)]
-    files: Vec<Spanned<PathBuf>>,
+    files: Option<Spanned<Value>>,
     time_limit: Option<Spanned<Value>>,
 }
 
 /// Reads a set. `chosen` seeds replace the boards that it lists.
 pub fn read(path: &Path, chosen: Option<&[u64]>) -> Result<BoardSet> {
-    let file = Text::read(path, text::MAX_FILE)?;
-    let written: SetFile = file.toml()?;
-    let at = |offset| {
-        let file = &file;
-        move |error: anyhow::Error| file.error_at_offset(offset, format!("{error:#}"))
-    };
+    let file = Text::read(path, text::MAX_TOML)?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let mut set = BoardSet::new(written.name.unwrap_or_else(|| stem.into_owned()));
-    if let Some(limit) = &written.time_limit {
-        let parsed = parse_time_limit(&as_typed(limit.get_ref()));
-        set.time_limit = Some(parsed.map_err(at(limit.span().start))?);
-    }
-    let game = (written.game.as_ref())
-        .map(|name| games::find(name.get_ref().trim()).map_err(at(name.span().start)))
-        .transpose()?;
-
-    let seeds_at = written.seeds.as_ref().map_or(0, |seeds| seeds.span().start);
-    let listed = (written.seeds.as_ref())
-        .map(|seeds| seeds::parse(&as_typed(seeds.get_ref())).map_err(at(seeds_at)))
-        .transpose()?;
-    if let Some(seeds) = chosen.or(listed.as_deref()) {
-        let game = game.context("seeds need a game: add a line game = \"NAME\"");
-        let generator = Generator {
-            game: game.map_err(at(seeds_at))?,
-            size: written.size.as_ref().map(|size| *size.get_ref()),
-        };
-        if let Some(size) = &written.size {
-            generator.board(1, "").map_err(at(size.span().start))?;
+    let (mut set, files) = parse(&file, &stem, chosen)?;
+    let (folder, mut seen) = (path.with_file_name(""), HashSet::new());
+    for listed in files.get_ref() {
+        let member = text::listed_path(&folder, listed);
+        if seen.insert(member.canonicalize().unwrap_or_else(|_| member.clone())) {
+            lookup::add_path(&mut set, &member).map_err(at(&file, &files))?;
         }
-        set.add_seeds(generator, seeds).map_err(at(seeds_at))?;
     }
-    for listed in written.files.iter().filter(|_| chosen.is_none()) {
-        let member = path.parent().unwrap_or(path).join(listed.get_ref());
-        lookup::add_path(&mut set, &member).map_err(at(listed.span().start))?;
-    }
-    if set.len() == 0 {
-        bail!(
-            "{}: the set has no boards; give it seeds or files",
-            file.name()
-        );
-    }
+    ensure!(
+        set.len() > 0,
+        "{}: the set has no boards; give it seeds or files",
+        file.name()
+    );
     Ok(set)
+}
+
+/// The set with its generated boards, and the paths that it lists.
+pub fn parse(
+    file: &Text,
+    default_name: &str,
+    chosen: Option<&[u64]>,
+) -> Result<(BoardSet, Spanned<Vec<String>>)> {
+    let written: SetFile = file.toml()?;
+    let name = setting(file, &written.name, parse_name)?;
+    let mut set = BoardSet::new(name.as_deref().unwrap_or(default_name));
+    set.time_limit = setting(file, &written.time_limit, parse_time_limit)?;
+    let game = setting(file, &written.game, games::find)?;
+    let sized = setting(file, &written.size, |size| {
+        let game = game.context("a size needs a game: add a line game = \"NAME\"")?;
+        let size = Some(size.parse().ok().context("a size is a whole number")?);
+        let generator = Generator { game, size };
+        generator.board(1, "").map(|_| generator)
+    })?;
+    let mut add = |seeds: &[u64]| {
+        let generator = sized.or(game.map(|game| Generator { game, size: None }));
+        let generator = generator.context("seeds need a game: add a line game = \"NAME\"")?;
+        set.add_seeds(generator, seeds)
+    };
+    let mut files = Spanned::new(0..0, Vec::new());
+    if let Some(seeds) = chosen {
+        add(seeds).with_context(|| file.name().to_owned())?;
+        return Ok((set, files));
+    }
+    setting(file, &written.seeds, |seeds| add(&seeds::parse(seeds)?))?;
+    if let Some(listed) = &written.files {
+        let paths = paths(listed.get_ref()).map_err(at(file, listed))?;
+        files = Spanned::new(listed.span(), paths);
+    }
+    Ok((set, files))
+}
+
+/// Reads a value that may be missing, with or without quotes around it.
+fn setting<T>(
+    file: &Text,
+    written: &Option<Spanned<Value>>,
+    parse: impl FnOnce(&str) -> Result<T>,
+) -> Result<Option<T>> {
+    let parsed = written.as_ref().map(|value| {
+        let typed = as_typed(value.get_ref());
+        parse(typed.trim()).map_err(at(file, value))
+    });
+    parsed.transpose()
+}
+
+fn at<T>(file: &Text, value: &Spanned<T>) -> impl Fn(anyhow::Error) -> anyhow::Error {
+    move |error| file.error_at_offset(value.span().start, format!("{error:#}"))
+}
+
+fn parse_name(name: &str) -> Result<String> {
+    ensure!(
+        (1..=MAX_NAME).contains(&name.chars().count()),
+        "a set's name has 1 to {MAX_NAME} characters"
+    );
+    Ok(name.to_owned())
+}
+
+fn paths(value: &Value) -> Result<Vec<String>> {
+    let items = value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice);
+    let path = |item: &Value| match item.as_str() {
+        Some(path) if !path.trim().is_empty() => Ok(path.to_owned()),
+        _ => Err(anyhow!(
+            "files are paths in quotes: files = [\"a.txt\", \"b.txt\"]"
+        )),
+    };
+    items.iter().map(path).collect()
 }
 
 /// A value as it would be typed on the command line.
@@ -84,7 +133,7 @@ fn as_typed(value: &Value) -> String {
 pub fn parse_time_limit(text: &str) -> Result<Duration> {
     let limit = match text.trim().parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => humantime::parse_duration(text).ok(),
+        Err(_) => humantime::parse_duration(&text.to_lowercase()).ok(),
     };
     let limit = limit.context("a time limit is written like 10s or 500ms")?;
     ensure!(

@@ -19,18 +19,41 @@ pub fn lines(file: &Text) -> Result<Vec<Line<'_>>> {
     }
 }
 
-/// Drops a first line of prose. A row with a typing error is as long as the next, and stays.
-pub fn without_title<'a, 'b>(game: &dyn Game, lines: &'a [Line<'b>]) -> &'a [Line<'b>] {
-    let [first, second, ..] = lines else {
-        return lines;
+/// Reads a board under any title. What comes before a whole board is a title if it can be one at
+/// all. When there is no whole board, the fault is sought after what is clearly prose.
+pub fn read(game: &dyn Game, file: &Text, lines: &[Line<'_>]) -> Result<Layout> {
+    let pairs = || lines.windows(2).take(text::MAX_TITLE_LINES);
+    let count = |least| {
+        let titles = pairs().take_while(|pair| likeness_to_title(game, pair[0], pair[1]) >= least);
+        titles.count()
     };
-    let length = cells(first).count();
-    let foreign = cells(first)
+    let whole = (0..=count(Title::Perhaps)).find_map(|n| game.read_board(file, &lines[n..]).ok());
+    whole.map_or_else(
+        || game.read_board(file, &lines[count(Title::Clearly)..]),
+        Ok,
+    )
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Title {
+    No,
+    Perhaps,
+    Clearly,
+}
+
+/// A row with a typing error is as long as the next, or has just one stray character.
+fn likeness_to_title(game: &dyn Game, line: Line<'_>, next: Line<'_>) -> Title {
+    let length = cells(&line).count();
+    let foreign = cells(&line)
         .filter(|&(_, cell)| !game.is_cell(cell))
         .count();
-    let is_prose = foreign * 2 > length || (foreign > 1 && length != cells(second).count());
-    let is_title = is_prose && text::lone_number(first.text).is_none();
-    &lines[usize::from(is_title)..]
+    match (foreign, length == cells(&next).count()) {
+        _ if text::lone_number(line.text).is_some() => Title::No,
+        _ if foreign * 2 > length => Title::Clearly,
+        (0, _) | (1, true) => Title::No,
+        (1, false) | (_, true) => Title::Perhaps,
+        (_, false) => Title::Clearly,
+    }
 }
 
 /// The board that these rows and numbers make, checked by the game.
@@ -41,11 +64,13 @@ pub fn layout(game: &dyn Game, file: &Text, rows: &[Line<'_>], numbers: &[i64]) 
     let width = cells(first).count();
     let mut letters = Vec::new();
     for row in rows {
-        if let Some((column, cell)) = cells(row).find(|(_, cell)| !cell.is_ascii()) {
+        let length = cells(row).count();
+        // In a row of the right length the game has better words for a wrong letter.
+        let is_stray = |cell: char| !cell.is_ascii() || (length != width && !game.is_cell(cell));
+        if let Some((column, cell)) = cells(row).find(|&(_, cell)| is_stray(cell)) {
             let cause = format!("{cell:?} is not a cell of a {} board", game.name());
             return Err(file.error_at(row.number, column, cause));
         }
-        let length = cells(row).count();
         if length != width {
             let (found, line) = (wording::count(length, "cell"), first.number);
             let cause = format!("this row has {found}, but the row on line {line} has {width}");

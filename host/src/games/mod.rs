@@ -6,7 +6,7 @@ mod protein;
 
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, ensure};
 use boardbench_plugin_api::{BoardError, Step, View};
 use serde::{Deserialize, Serialize};
 
@@ -33,7 +33,7 @@ pub trait Game: Sync {
     /// Whether an upper-case character is a cell, which is how a file's game is recognised.
     fn is_cell(&self, character: char) -> bool;
 
-    /// Reads a board file, or what a contest program is given.
+    /// Reads the lines of a board file after its title, or what a contest program is given.
     fn read_board(&self, file: &Text, lines: &[Line<'_>]) -> Result<Layout>;
 
     /// What a contest program reads. It opens with the number of rows.
@@ -154,24 +154,30 @@ pub fn find(name: &str) -> Result<&'static dyn Game> {
     })
 }
 
-/// Reads a board of whichever game its characters fit best.
+/// Reads a board of any game. A fault is put in the terms of the game that the characters fit best.
 pub fn read_board(file: &Text) -> Result<(&'static dyn Game, Layout)> {
     let lines = grid::lines(file)?;
-    let fit = |game: &dyn Game| {
+    ensure!(
+        !lines.is_empty(),
+        "{}: the file holds no board",
+        file.name()
+    );
+    let unknown = file.error(lines[0].number, "this is not a board of any known game");
+    let mut best = (0, unknown);
+    for &game in ALL {
+        let error = match grid::read(game, file, &lines) {
+            Ok(layout) => return Ok((game, layout)),
+            Err(error) => error,
+        };
         let characters = lines.iter().flat_map(|line| line.text.chars());
-        characters
+        let fit = characters
             .filter(|c| game.is_cell(c.to_ascii_uppercase()))
-            .count()
-    };
-    match ALL
-        .iter()
-        .map(|&game| (fit(game), game))
-        .max_by_key(|(fit, _)| *fit)
-    {
-        Some((1.., game)) => Ok((game, game.read_board(file, &lines)?)),
-        _ if lines.is_empty() => bail!("{}: the file holds no board", file.name()),
-        _ => Err(file.error(lines[0].number, "this is not a board of any known game")),
+            .count();
+        if fit > best.0 {
+            best = (fit, error);
+        }
     }
+    Err(best.1)
 }
 
 #[cfg(test)]

@@ -3,6 +3,8 @@
 mod build;
 pub mod built_in;
 mod catalog;
+#[cfg(any(test, feature = "fuzzing"))]
+pub mod fuzz;
 mod library;
 mod program;
 mod select;

@@ -19,6 +19,8 @@ use crate::worker::{Code, Command};
 /// What opens a solver argument that is a command.
 pub const PREFIX: &str = "exec:";
 
+const UNCLOSED_QUOTE: &str = "the command has a quote that is never closed";
+
 /// A file's size and time of change.
 pub type Stamp = Option<(u64, SystemTime)>;
 
@@ -34,7 +36,7 @@ pub struct Manifest {
 struct Written {
     name: Option<Spanned<String>>,
     game: Spanned<String>,
-    command: WrittenCommand,
+    command: Spanned<WrittenCommand>,
 }
 
 #[derive(Deserialize)]
@@ -53,14 +55,19 @@ pub fn is_manifest(path: &Path) -> bool {
         keys.any(|key| {
             ["game", "command"]
                 .iter()
-                .any(|known| key.eq_ignore_ascii_case(known))
+                .any(|known| key.trim_matches(['"', '\'']).eq_ignore_ascii_case(known))
         })
     };
     text::is_toml(path) && Text::read(path, text::MAX_FILE).is_ok_and(names_a_solver)
 }
 
 pub fn read_manifest(path: &Path, default_name: &str) -> Result<Manifest> {
-    let file = Text::read(path, text::MAX_FILE)?;
+    let file = Text::read(path, text::MAX_TOML)?;
+    parse_manifest(&file, default_name, &path.with_file_name(""))
+}
+
+/// `folder` is where the file is.
+pub fn parse_manifest(file: &Text, default_name: &str, folder: &Path) -> Result<Manifest> {
     let Written {
         name,
         game,
@@ -75,14 +82,47 @@ pub fn read_manifest(path: &Path, default_name: &str) -> Result<Manifest> {
         None => default_name.to_owned(),
     };
     let found = games::find(game.get_ref().trim());
-    Ok(Manifest {
-        name,
-        game: found.map_err(|error| file.error_at_offset(game.span().start, error))?,
-        command: match command {
-            WrittenCommand::Line(line) => line,
-            WrittenCommand::Words(words) => wording::command_line(words),
-        },
-    })
+    let game = found.map_err(|error| file.error_at_offset(game.span().start, error))?;
+    let line = match command.get_ref() {
+        WrittenCommand::Line(line) => with_native_paths(line, folder),
+        WrittenCommand::Words(words) => join(
+            words
+                .iter()
+                .map(|word| text::from_windows(folder, word).unwrap_or_else(|| word.clone())),
+        ),
+    };
+    let at_command = |cause| file.error_at_offset(command.span().start, cause);
+    match split(&line) {
+        _ if line.contains('\0') => Err(at_command("a command cannot hold a NUL character")),
+        None => Err(at_command(UNCLOSED_QUOTE)),
+        Some(words) if words.is_empty() => Err(at_command("the command is empty")),
+        Some(_) => Ok(Manifest {
+            name,
+            game,
+            command: line,
+        }),
+    }
+}
+
+/// Respells the words, and the parts in quotes, that are Windows paths of files in `folder`.
+fn with_native_paths(line: &str, folder: &Path) -> String {
+    let respell = |piece: &str, ends: &[char]| {
+        let path = piece.trim_end_matches(ends);
+        // A lone backslash or newline is the shell's, not a path to the root.
+        let native = text::from_windows(folder, path).filter(|_| path.len() > 2);
+        native.map(|native| native + &piece[path.len()..])
+    };
+    let by_words = |part: &str| -> String {
+        let words = part.split_inclusive(' ');
+        let ends = [' ', '"', '\''];
+        words
+            .map(|word| respell(word, &ends).unwrap_or_else(|| word.to_owned()))
+            .collect()
+    };
+    let parts = line.split_inclusive(['"', '\'']);
+    parts
+        .map(|part| respell(part, &['"', '\'']).unwrap_or_else(|| by_words(part)))
+        .collect()
 }
 
 /// A solver that runs `line` in `folder`. Its hash covers the line and the files that it names.
@@ -115,7 +155,7 @@ pub fn stamp(path: &Path) -> Stamp {
 
 /// A line is split into words and run directly, unless it needs a shell.
 fn command(line: &str, folder: &Path) -> Result<Command> {
-    let words = split(line).context("the command has a quote that is never closed")?;
+    let words = split(line).context(UNCLOSED_QUOTE)?;
     let first = words.first().context("the command is empty")?;
     let is_assignment = first
         .split_once('=')
@@ -143,9 +183,21 @@ fn command(line: &str, folder: &Path) -> Result<Command> {
 
 fn split(line: &str) -> Option<Vec<String>> {
     match cfg!(windows) {
-        // There a backslash is part of a path.
-        true => shlex::split(&line.replace('\\', r"\\")),
+        // There a backslash is part of a path, in quotes or not. No line holds a NUL.
+        true => {
+            let words = shlex::split(&line.replace('\\', "\0"))?;
+            Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
+        }
         false => shlex::split(line),
+    }
+}
+
+/// The line that [`split`] takes apart into these words.
+fn join(words: impl Iterator<Item = String>) -> String {
+    let line = wording::command_line(words);
+    match cfg!(windows) {
+        true => line.replace(r"'\''", r#"'"'"'"#),
+        false => line,
     }
 }
 
@@ -154,7 +206,9 @@ fn has_shell_syntax(line: &str) -> bool {
     line.chars().any(|character| match (quote, character) {
         (None, '\'' | '"') => quote.replace(character).is_some(),
         (Some(open), _) if open == character => quote.take().is_none(),
-        (Some(open), _) => open == '"' && matches!(character, '$' | '`'),
+        // `cmd` expands no patterns, and `~`, `;` and brackets are common in Windows paths.
+        (None, _) if cfg!(windows) => "|&<>%".contains(character),
+        (Some(open), _) => open == '"' && cfg!(unix) && matches!(character, '$' | '`'),
         (None, _) => "|&;<>()$`*?~\n".contains(character),
     })
 }
@@ -189,8 +243,11 @@ mod tests {
 
     #[test]
     fn only_unquoted_operators_need_a_shell() {
-        for line in ["a | b", "a; b", "a > f", "a \"$HOME\""] {
+        for line in ["a | b", "a && b", "a > f"] {
             assert!(has_shell_syntax(line), "{line}");
+        }
+        for line in ["a; b", "a \"$HOME\"", r"C:\PROGRA~1\a.exe"] {
+            assert_eq!(has_shell_syntax(line), cfg!(unix), "{line}");
         }
         for line in [
             "python3 a.py --width 3",

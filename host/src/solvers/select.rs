@@ -62,6 +62,12 @@ fn warn_if_stale(candidate: &Candidate) {
     }
 }
 
+/// The two parts of `SOLVER[KEY=VALUE,…]`.
+pub fn bracketed(argument: &str) -> Option<(&str, &str)> {
+    let parts = argument.strip_suffix(']')?.rsplit_once('[');
+    parts.filter(|(_, list)| list.contains('='))
+}
+
 enum Choice {
     Current(Candidate),
     Stored(Box<Solver>),
@@ -75,11 +81,8 @@ struct Finder<'a> {
 
 impl Finder<'_> {
     fn find_with_params(&self, argument: &str) -> Result<(Vec<Choice>, Params)> {
-        let bracketed = argument
-            .strip_suffix(']')
-            .and_then(|rest| rest.rsplit_once('['));
-        match bracketed {
-            Some((solver, list)) if list.contains('=') && self.present(argument).is_empty() => {
+        match bracketed(argument) {
+            Some((solver, list)) if self.present(argument).is_empty() => {
                 let params = params::parse(list).with_context(|| format!("in {argument}"))?;
                 Ok((self.find(solver)?, params))
             }

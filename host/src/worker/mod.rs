@@ -2,6 +2,8 @@
 //! in the host, which trusts nothing that the process says.
 
 pub mod child;
+#[cfg(any(test, feature = "fuzzing"))]
+pub mod fuzz;
 mod job;
 mod journal;
 mod load;

@@ -73,10 +73,10 @@ pub struct Seat {
 }
 
 /// What the supervisor saw of a worker's life.
-struct Watched {
-    exit: Exit,
-    stopped: Watch,
-    log: String,
+pub(super) struct Watched {
+    pub exit: Exit,
+    pub stopped: Watch,
+    pub log: String,
 }
 
 impl Seat {
@@ -190,7 +190,7 @@ impl Seat {
 }
 
 /// Where several things went wrong, the verdict names the one that explains the others.
-fn judge(
+pub(super) fn judge(
     Conclusion {
         time,
         failure,

@@ -1,6 +1,7 @@
 //! End-to-end tests: the real executable, with real compiled plugins.
 
 mod bench;
+mod files;
 mod processes;
 mod programs;
 mod running;

@@ -43,7 +43,7 @@ impl Game for Crystal {
     }
 
     fn read_board(&self, file: &Text, lines: &[Line<'_>]) -> Result<Layout> {
-        let [first, rest @ ..] = grid::without_title(self, lines) else {
+        let [first, rest @ ..] = lines else {
             return grid::layout(self, file, &[], &[]);
         };
         let at_first = |cause: String| file.error(first.number, cause);
@@ -56,7 +56,7 @@ impl Game for Crystal {
             ))
         })?;
         let mut numbers = Vec::new();
-        for line in tail {
+        for line in tail.iter().take(6) {
             for word in text::words(line.text).take(6) {
                 let number = word.parse().ok().filter(|n| (0..=MAX_NUMBER).contains(n));
                 numbers.push(number.ok_or_else(|| {
@@ -91,9 +91,7 @@ impl Game for Crystal {
         let words: Vec<&str> = text::words(text).take(4).collect();
         let unreadable = |cause: &str| Unreadable {
             cause: cause.to_owned(),
-            resembles_move: words
-                .first()
-                .is_some_and(|word| word.parse::<f64>().is_ok()),
+            resembles_move: resembles_item(&words),
         };
         let malformed = || unreadable("an item is written ROW COL TYPE");
         let [row, col, kind] = words[..] else {
@@ -116,6 +114,15 @@ impl Game for Crystal {
 }
 
 const UNKNOWN_ITEM: &str = r"unknown item (use 1, 2, 4, /, \ or X)";
+
+/// A title has a real word in it, and does not open with a row and a column.
+fn resembles_item(words: &[&str]) -> bool {
+    let is_number = |word: &str| word.parse::<f64>().is_ok();
+    let is_prose = |word: &&str| word.chars().filter(|c| c.is_alphabetic()).count() > 1;
+    let has_digit = |word: &&str| word.contains(|c: char| c.is_ascii_digit());
+    matches!(words, [row, col, ..] if is_number(row) && is_number(col))
+        || (words.iter().any(has_digit) && !words.iter().any(is_prose))
+}
 
 impl Position for Placement {
     fn view(&self) -> View<'_> {

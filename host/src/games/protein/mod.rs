@@ -48,7 +48,7 @@ impl Game for Protein {
     }
 
     fn read_board(&self, file: &Text, lines: &[Line<'_>]) -> Result<Layout> {
-        let mut rows = grid::without_title(self, lines);
+        let mut rows = lines;
         if let [first, rest @ ..] = rows
             && let Some(size) = text::lone_number(first.text)
         {
@@ -94,12 +94,10 @@ impl Game for Protein {
     }
 
     fn read_move(&self, text: &str) -> Result<Step, Unreadable> {
-        let mut words = text.split(['(', ')']).flat_map(text::words);
-        let name = words.next().unwrap_or_default();
-        let mut operations = Operation::ALL.into_iter();
-        let operation = operations.find(|op| op.name().eq_ignore_ascii_case(name));
-        let numbers: Result<Vec<i32>, _> = words.take(5).map(str::parse).collect();
-        match (operation, numbers.as_deref()) {
+        let words = text.split(['(', ')', '（', '）']).flat_map(text::words);
+        let name = words.clone().next().unwrap_or_default();
+        let numbers: Result<Vec<i32>, _> = words.clone().skip(1).take(5).map(str::parse).collect();
+        match (operation(name), numbers.as_deref()) {
             (Some(operation), Ok(&[left, top, width, height])) => {
                 let rect = Rect::new(left, top, width, height);
                 Ok(rules::Protein::encode(Move::new(operation, rect)))
@@ -111,10 +109,18 @@ impl Game for Protein {
                 ),
                 resembles_move: true,
             }),
-            (_, numbers) => Err(Unreadable {
-                cause: "a move is an operation and four integers: Invert(5, 3, 0, 0)".to_owned(),
-                resembles_move: operation.is_some() || (numbers.is_ok() && text.contains('(')),
-            }),
+            _ => {
+                let mut words = words.take(8);
+                let integers = words.clone().filter(|word| word.parse::<i64>().is_ok());
+                let (integers, is_named) =
+                    (integers.count(), words.any(|it| operation(it).is_some()));
+                Err(Unreadable {
+                    cause: "a move is an operation and four integers: Invert(5, 3, 0, 0)"
+                        .to_owned(),
+                    resembles_move: (is_named && integers > 0)
+                        || (integers > 2 && text.contains(['(', ')'])),
+                })
+            }
         }
     }
 
@@ -125,6 +131,11 @@ impl Game for Protein {
     fn score(&self, points: f64, time: Duration) -> f64 {
         points + MOVES_PER_SECOND * time.as_secs_f64()
     }
+}
+
+fn operation(name: &str) -> Option<Operation> {
+    let mut operations = Operation::ALL.into_iter();
+    operations.find(|operation| operation.name().eq_ignore_ascii_case(name))
 }
 
 struct Bonding {

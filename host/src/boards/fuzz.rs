@@ -1,0 +1,36 @@
+//! The fuzz targets for seeds and sets. Neither opens a file.
+
+use super::{MAX_BOARDS, seeds, set_file};
+use crate::fuzz::{Target, file, texts};
+
+/// A list of seeds is never empty or past the limit.
+pub const SEEDS: Target = Target {
+    name: "seeds",
+    run: |bytes| {
+        if let Ok(seeds) = seeds::parse(&String::from_utf8_lossy(bytes)) {
+            assert!((1..=MAX_BOARDS).contains(&(seeds.len() as u64)));
+        }
+    },
+    samples: || texts(&["1-5, 9,7", "18446744073709551610–18446744073709551615"]),
+};
+
+/// A set that is accepted has all its boards.
+pub const SET: Target = Target {
+    name: "set",
+    run: |bytes| {
+        let Some(Ok((set, _))) = file(bytes).map(|file| set_file::parse(&file, "fuzz", None))
+        else {
+            return;
+        };
+        assert!(!set.name.is_empty() && set.len() as u64 <= MAX_BOARDS);
+        if set.len() > 0 {
+            set.board(set.len() / 2).expect("a board for each seed");
+        }
+    },
+    samples: || {
+        texts(&[
+            "A title\nGame = \"protein\"\nsize = 4\nseeds = [1, '3-4']\ntime-limit = '1.5s'\n",
+            "```\nname = \"é\\n\" # a\nfiles = [\"a\\d.txt\", '''b''']\n```\n",
+        ])
+    },
+};

@@ -1,0 +1,67 @@
+//! The fuzz targets for what names a solver. None starts a program or loads a library.
+
+use std::path::Path;
+
+use super::{MAX_NAME, library, program, select};
+use crate::fuzz::{Target, file, texts};
+use crate::params::{self, ParamList};
+
+/// A program's TOML file, down to the words of its command.
+pub const MANIFEST: Target = Target {
+    name: "manifest",
+    run: |bytes| {
+        let parse = |file| program::parse_manifest(&file, "fuzz", Path::new("no such folder"));
+        if let Some(Ok(manifest)) = file(bytes).map(parse) {
+            assert!((1..=MAX_NAME).contains(&manifest.name.len()));
+        }
+    },
+    samples: || {
+        texts(&[
+            "Mine\nname = \"é\"\ngame = \"crystal\"\ncommand = \"python 'my dir\\\\a.py' | cat\"\n",
+            "Game = 'protein'\ncommand = [\"bin\\solver.exe\", \"it's\"]\n",
+        ])
+    },
+};
+
+/// Each combination is written and read back as itself.
+pub const PARAMS: Target = Target {
+    name: "params",
+    run: |bytes| {
+        let text = String::from_utf8_lossy(bytes);
+        let lists: Vec<ParamList> = text.lines().filter_map(|it| it.parse().ok()).collect();
+        for params in params::combinations(&lists).iter().flatten().take(10) {
+            assert_eq!(
+                &params::parse(&params::write(params)).expect("params"),
+                params
+            );
+        }
+    },
+    samples: || texts(&["width=1, 2,3\nmode=a=b\nempty="]),
+};
+
+/// A solver's argument with parameters in brackets.
+pub const ARGUMENT: Target = Target {
+    name: "argument",
+    run: |bytes| {
+        let argument = String::from_utf8_lossy(bytes);
+        if let Some((solver, list)) = select::bracketed(&argument) {
+            assert_eq!(format!("{solver}[{list}]"), argument);
+            assert!(params::parse(list).ok().is_none_or(|it| !it.is_empty()));
+        }
+    },
+    samples: || texts(&["mine@2[a=1,b=x]", "exec:test [ 1 ][k=v]"]),
+};
+
+/// `.ci/fuzz` adds real plugins to these headers.
+pub const LIBRARY: Target = Target {
+    name: "library",
+    run: |bytes| {
+        if let Ok(description) = library::describe(bytes) {
+            assert!(!description.name.is_empty());
+        }
+    },
+    samples: || {
+        let magic: [&[u8]; 3] = [b"\x7fELF\x02\x01\x01", b"\xcf\xfa\xed\xfe", b"MZ"];
+        magic.map(|magic| [magic, &[0; 128]].concat()).into()
+    },
+};

@@ -1,0 +1,97 @@
+//! The fuzz targets for the worker's protocol. Neither starts a process.
+
+use std::io::Write;
+use std::sync::atomic::AtomicU64;
+use std::time::Duration;
+
+use boardbench_plugin_api::abi::{BOARDBENCH_FINISH, BOARDBENCH_PLAY, BoardbenchMove};
+
+use super::job::{Code, Job, Refusal};
+use super::journal::{Pen, Stage};
+use super::os::{self, Exit, Files, Status};
+use super::plugin::PluginSource;
+use super::supervisor::{MoveSource, Watched, judge};
+use crate::boards::Board;
+use crate::fuzz::{Target, on_each_board, small_board};
+use crate::games;
+use crate::record::Conditions;
+use crate::referee::Referee;
+
+/// A job whose board a game accepts has as many cells as it says.
+pub const JOB: Target = Target {
+    name: "job",
+    run: |bytes| {
+        let file = os::file_holding(bytes).expect("a file");
+        if let Ok((job, _)) = Job::from_file(&file)
+            && let Ok(game) = games::find(&job.game)
+            && game.start(&job.layout).is_ok()
+        {
+            assert_eq!(job.layout.cells.len(), job.layout.width * job.layout.height);
+        }
+    },
+    samples: || {
+        let sample = |&game: &&'static dyn games::Game| {
+            let job = Job {
+                code: Code::Library("mine".into()),
+                game: game.name().into(),
+                layout: (*small_board(game).layout).clone(),
+                seed: 1,
+                time_limit: Duration::from_secs(1),
+                params: [("key".into(), "value".into())].into(),
+            };
+            postcard::to_stdvec(&(job, Refusal::Host("why".into()))).expect("bytes")
+        };
+        games::ALL.iter().map(sample).collect()
+    },
+};
+
+/// Whatever a plugin leaves in its journal gets a verdict, and is never an error of the host.
+pub const JOURNAL: Target = Target {
+    name: "journal",
+    run: |bytes| on_each_board(|board| judge_journal(board, bytes).expect("a verdict")),
+    samples: || vec![journal(0, [4, 4, 0, 0, 0, 0]), journal(49, [0; 6])],
+};
+
+fn judge_journal(board: &Board, bytes: &[u8]) -> anyhow::Result<()> {
+    let conditions = Conditions::default();
+    let mut source = PluginSource::new(board, conditions.time_limit)?;
+    if let Files::Plugin { mut journal, .. } = source.files(&os::file_holding(&[])?) {
+        journal.write_all(bytes)?;
+    }
+    let mut referee = Referee::new(board)?;
+    let watched = Watched {
+        stopped: source.tick(&mut referee)?,
+        exit: Exit {
+            status: Status::Code(1),
+            cpu_time: Duration::ZERO,
+            peak_memory: 0,
+        },
+        log: String::from_utf8_lossy(bytes).into_owned(),
+    };
+    let conclusion = source.conclude(&mut referee, &watched.exit)?;
+    let time = conclusion.time;
+    if let Ok(score) = judge(conclusion, &watched, &referee, &conditions) {
+        assert!(score.is_finite() && referee.is_over() && time <= conditions.time_limit);
+    }
+    assert!(referee.move_count() <= board.game().move_limit(&board.layout));
+    Ok(())
+}
+
+/// One move, then the end.
+fn journal(operation: i32, arguments: [i32; 6]) -> Vec<u8> {
+    let words: Vec<AtomicU64> = (0..160).map(|_| AtomicU64::new(0)).collect();
+    let mut pen = Pen::new(&words);
+    for action in [BOARDBENCH_PLAY, BOARDBENCH_FINISH] {
+        pen.note(BoardbenchMove {
+            action,
+            operation,
+            arguments,
+        });
+    }
+    pen.say(b"a message");
+    pen.reach(Stage::Ended);
+    let bytes = words
+        .into_iter()
+        .map(|word| word.into_inner().to_ne_bytes());
+    bytes.flatten().collect()
+}
