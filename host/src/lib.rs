@@ -10,15 +10,16 @@ mod fingerprint;
 pub mod fuzz;
 mod games;
 mod interrupt;
+mod merge;
 mod params;
 mod record;
 mod referee;
-#[allow(dead_code)]
 mod rejudge;
 mod report;
 mod runner;
 mod session;
 mod setup;
+mod slurm;
 mod solvers;
 mod store;
 mod text;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 
 use crate::boards::{Board, BoardId};
 use crate::fingerprint::Fingerprint;
@@ -128,7 +129,7 @@ pub struct Transcript {
 }
 
 /// What a game is played under, apart from its solver and board.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Conditions {
     pub seed: u64,
     pub time_limit: Duration,

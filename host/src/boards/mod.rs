@@ -131,7 +131,7 @@ pub struct BoardSet {
 }
 
 impl BoardSet {
-    fn new(name: impl Into<String>) -> Self {
+    pub fn new(name: impl Into<String>) -> Self {
         Self {
             name: name.into(),
             time_limit: None,
@@ -163,6 +163,10 @@ impl BoardSet {
         );
         self.members.push(Member::Read(board));
         Ok(())
+    }
+
+    pub fn add(&mut self, board: Board) {
+        self.members.push(Member::Read(board));
     }
 
     pub fn len(&self) -> usize {

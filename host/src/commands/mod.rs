@@ -2,6 +2,7 @@
 
 mod generate;
 mod list;
+mod merge;
 mod options;
 mod output;
 mod progress;
@@ -9,6 +10,7 @@ mod prune;
 mod report;
 mod run;
 mod score;
+mod slurm;
 mod stdio;
 mod tag;
 mod versions;
@@ -42,6 +44,9 @@ enum Command {
     Versions(versions::Args),
     Tag(tag::Args),
     Prune(prune::Args),
+    Merge(merge::Args),
+    #[command(name = "__shard", hide = true)]
+    Shard(slurm::Args),
 }
 
 /// How a command that ran to its end exits. An error is status 2.
@@ -92,5 +97,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Versions(args) => versions::run(&args),
         Command::Tag(args) => tag::run(&args),
         Command::Prune(args) => prune::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Shard(args) => slurm::run(&args),
     }
 }

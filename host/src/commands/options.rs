@@ -14,7 +14,7 @@ use crate::session::{Plan, Session};
 use crate::solvers::{self, Catalog, Shelf, Solver};
 use crate::store::Store;
 use crate::worker::os;
-use crate::{interrupt, wording};
+use crate::{interrupt, slurm, wording};
 
 const DEFAULT_PLUGINS: &str = "plugins";
 
@@ -202,7 +202,8 @@ impl Play {
     }
 
     fn jobs(&self) -> usize {
-        let cores = os::cores().len();
+        let allotted = slurm::task::allotted_cores().unwrap_or(usize::MAX);
+        let cores = os::cores().len().min(allotted);
         let Some(jobs) = self.jobs.map(usize::from) else {
             return std::thread::available_parallelism()
                 .map_or(1, usize::from)

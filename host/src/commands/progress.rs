@@ -5,6 +5,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::record::Record;
+use crate::slurm::{Standing, Watcher};
 
 pub struct Progress {
     bar: ProgressBar,
@@ -35,5 +36,18 @@ impl Progress {
     /// Takes the bar away while something else is printed.
     pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
         self.bar.suspend(print)
+    }
+}
+
+impl Watcher for Progress {
+    fn show(&self, standing: Standing) {
+        let (running, waiting) = (standing.running, standing.waiting);
+        let shards = format!(", shards: {running} running, {waiting} waiting");
+        self.bar.set_message(shards);
+        self.bar.set_position(standing.games as u64);
+    }
+
+    fn aside(&self, print: &mut dyn FnMut()) {
+        self.bar.suspend(print);
     }
 }

@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 
-use super::Status;
 use super::options::Play;
 use super::output::to_stdout;
 use super::progress::Progress;
+use super::{Status, slurm};
 use crate::record::Record;
 use crate::report::{Report, json, terminal};
 use crate::session::{Plan, Session, Shard};
@@ -41,17 +41,28 @@ pub struct Args {
     /// Exits with status 1 if any game fails
     #[arg(long)]
     strict: bool,
+
+    #[command(flatten)]
+    slurm: slurm::Flags,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (session, mut plan) = args.play.prepare(&args.solvers)?;
-    plan.shard = args.shard.unwrap_or(Shard::WHOLE);
+    let mut flags = args.play.clone();
+    let cluster = args.slurm.cluster(&mut flags.jobs)?;
+    let (session, mut plan) = flags.prepare(&args.solvers)?;
+    if let Some(shard) = args.shard {
+        plan.shard = shard;
+        session.note_shards(&plan)?;
+    }
     if let Some(tag) = &args.tag {
         for entrant in session.enter(&plan.solvers)? {
             session.store.tag(&entrant.version, tag)?;
         }
     }
-    let records = play(&session, &plan, args.json)?;
+    let records = match &cluster {
+        Some(cluster) => slurm::play(cluster, &session, &plan, args.json)?,
+        None => play(&session, &plan, args.json)?,
+    };
     let report = Report::new(&records, session.store.folder());
     if args.json {
         report.notes().iter().for_each(wording::tell);
@@ -75,11 +86,15 @@ pub fn play(session: &Session, plan: &Plan, as_json: bool) -> Result<Vec<Record>
         Ok(ControlFlow::Continue(()))
     })?;
     drop(progress);
+    tell_if_stopped(records.len(), planned);
+    Ok(records)
+}
+
+pub fn tell_if_stopped(done: usize, planned: usize) {
     if interrupt::requested() {
-        let (done, planned) = (records.len(), wording::count(planned, "game"));
+        let planned = wording::count(planned, "game");
         wording::tell(format!(
             "Stopped after {done} of {planned}. The same command goes on from here."
         ));
     }
-    Ok(records)
 }

@@ -62,16 +62,7 @@ impl<'a> Report<'a> {
                 "{reused} of {all} reused from the store; --fresh plays them again."
             ));
         }
-        if self.setups.len() > 1 {
-            notes
-                .push("These results come from different setups, so times may not compare:".into());
-            let games = |count: &usize| wording::count(*count, "game");
-            notes.extend(
-                self.setups
-                    .iter()
-                    .map(|(setup, n)| format!("{} on {setup}", games(n))),
-            );
-        }
+        notes.extend(mixed_setups(self.setups.iter().map(|(it, n)| (*it, *n))));
         notes
     }
 
@@ -101,6 +92,16 @@ impl<'a> Report<'a> {
         words.push("--fresh".into());
         wording::command_line(words)
     }
+}
+
+/// A note on setups and their numbers of games, if there are several.
+pub fn mixed_setups<'a>(setups: impl ExactSizeIterator<Item = (&'a Setup, usize)>) -> Vec<String> {
+    if setups.len() < 2 {
+        return Vec::new();
+    }
+    let heading = "These results come from different setups, so times may not compare:";
+    let lines = setups.map(|(setup, n)| format!("{} on {setup}", wording::count(n, "game")));
+    [heading.to_owned()].into_iter().chain(lines).collect()
 }
 
 /// The flags that give these conditions.

@@ -1,5 +1,6 @@
 //! Plays a plan against a store: reuses what is there, and saves the rest as it ends.
 
+mod elsewhere;
 mod plan;
 mod player;
 
@@ -64,6 +65,16 @@ impl Session {
     pub fn play(
         &self,
         plan: &Plan,
+        listen: impl FnMut(Task, &Played) -> Result<ControlFlow<()>>,
+    ) -> Result<Vec<Record>> {
+        self.play_tasks(plan, plan.tasks(), listen)
+    }
+
+    /// Like [`Self::play`], for some of the plan's tasks.
+    pub fn play_tasks(
+        &self,
+        plan: &Plan,
+        tasks: impl Iterator<Item = Task> + Send,
         mut listen: impl FnMut(Task, &Played) -> Result<ControlFlow<()>>,
     ) -> Result<Vec<Record>> {
         interrupt::watch();
@@ -78,7 +89,7 @@ impl Session {
 
         let mut records = Vec::new();
         let new_player = |job: usize| Player::new(&table, cores[job % cores.len()]);
-        runner::run(self.jobs, plan.tasks(), new_player, |batch| {
+        runner::run(self.jobs, tasks, new_player, |batch| {
             let complete = |(task, board, ending): (Task, Board, Ending)| {
                 let (entrant, conditions) = (&entrants[task.solver], &plan.sets[task.set].1);
                 Ok((

@@ -23,6 +23,11 @@ impl Shard {
         number: 1,
         count: 1,
     };
+
+    /// The number of the shard that plays the board at a place in the plan.
+    pub fn holder(self, place: usize) -> usize {
+        place % self.count + 1
+    }
 }
 
 impl FromStr for Shard {
@@ -50,6 +55,12 @@ pub struct Task {
     pub set: usize,
     pub board: usize,
     pub solver: usize,
+}
+
+impl Task {
+    pub fn shares_board(&self, other: &Self) -> bool {
+        (self.set, self.board) == (other.set, other.board)
+    }
 }
 
 impl Plan {
@@ -94,7 +105,6 @@ impl Plan {
     /// solver fails once, on its first board.
     pub fn tasks(&self) -> impl Iterator<Item = Task> + Send + '_ {
         let mut has_failed = vec![false; self.solvers.len()];
-        let Shard { number, count } = self.shard;
         let all = self
             .boards()
             .enumerate()
@@ -106,12 +116,12 @@ impl Plan {
             solver.plays(self.sets[task.set].0.game(task.board))
                 && !(matches!(solver.source, Source::Broken(_))
                     && std::mem::replace(&mut has_failed[task.solver], true))
-                && place % count == number - 1
+                && self.shard.holder(place) == self.shard.number
         })
         .map(|(_, task)| task)
     }
 
-    fn boards(&self) -> impl Iterator<Item = (usize, usize)> + Send + '_ {
+    pub(super) fn boards(&self) -> impl Iterator<Item = (usize, usize)> + Send + '_ {
         let sets = self.sets.iter().enumerate();
         sets.flat_map(|(index, (set, _))| (0..set.len()).map(move |board| (index, board)))
     }

@@ -6,6 +6,7 @@ mod catalog;
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod fuzz;
 mod library;
+mod packed;
 mod program;
 mod select;
 mod shelf;
@@ -14,6 +15,7 @@ use std::path::PathBuf;
 
 pub use build::build;
 pub use catalog::{Candidate, Catalog, Origin};
+pub use packed::Packed;
 pub use select::select;
 pub use shelf::Shelf;
 

@@ -1,8 +1,11 @@
 //! The results folder's SQLite database. It is never replaced, and a game in it is never changed.
 
+mod import;
 mod open;
+mod plans;
 mod read;
 mod save;
+mod snapshot;
 mod versions;
 
 use std::path::{Path, PathBuf};
@@ -11,7 +14,10 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Result, anyhow};
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
+pub use import::Arrival;
+pub use plans::{Gap, PlannedBoard, StoredPlan};
 pub use save::Duplicate;
+pub use snapshot::Snapshot;
 pub use versions::{NewVersion, StoredVersion, check_tag};
 
 pub struct Store {

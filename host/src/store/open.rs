@@ -59,29 +59,47 @@ impl Store {
 
     /// Opens an existing store for writing.
     pub fn edit(folder: &Path) -> Result<Self> {
-        require(folder)?;
+        Self::require(folder)?;
         Self::create(folder)
     }
 
     /// Opens an existing store for reading, in a read-only folder too.
     pub fn open(folder: &Path) -> Result<Self> {
-        require(folder)?;
+        Self::require(folder)?;
         let file = path::absolute(file_in(folder))?;
-        let checked = |store: Self| match store.query(|connection| check(connection, &file))? {
-            true => Ok(store),
-            false => bail!("{} holds no results yet", folder.display()),
-        };
-        // Opened for writing where that is allowed, so that closing it folds the log back in.
-        let usual = Self::connect(folder, &file, OpenFlags::SQLITE_OPEN_READ_WRITE);
-        usual.and_then(checked).or_else(|error| {
+        Self::open_file(folder, &file).or_else(|error| {
             if file.with_extension("sqlite-wal").exists() {
                 return Err(error);
             }
-            // With no log, nobody is writing, and SQLite need not make files beside the store.
-            let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
-            let store = Self::connect(folder, Path::new(&immutable_uri(&file)), flags);
-            store.and_then(checked).map_err(|_| error)
+            Self::open_immutable(folder, &file).map_err(|_| error)
         })
+    }
+
+    /// Opened for writing where that is allowed, so that closing it folds the log back in.
+    pub(super) fn open_file(folder: &Path, file: &Path) -> Result<Self> {
+        Self::connect(folder, file, OpenFlags::SQLITE_OPEN_READ_WRITE)?.checked(file)
+    }
+
+    /// With no log, nobody is writing, and SQLite need not make files beside the store.
+    pub(super) fn open_immutable(folder: &Path, file: &Path) -> Result<Self> {
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+        Self::connect(folder, Path::new(&immutable_uri(file)), flags)?.checked(file)
+    }
+
+    fn checked(self, file: &Path) -> Result<Self> {
+        match self.query(|connection| check(connection, file))? {
+            true => Ok(self),
+            false => bail!("{} holds no results yet", self.folder.display()),
+        }
+    }
+
+    pub fn require(folder: &Path) -> Result<()> {
+        let shown = folder.display();
+        ensure!(
+            Self::exists_in(folder),
+            "{shown} holds no results yet; `boardbench run` makes them"
+        );
+        Ok(())
     }
 
     fn connect(folder: &Path, name: &Path, flags: OpenFlags) -> Result<Self> {
@@ -93,15 +111,6 @@ impl Store {
             folder: folder.to_owned(),
         })
     }
-}
-
-fn require(folder: &Path) -> Result<()> {
-    let shown = folder.display();
-    ensure!(
-        Store::exists_in(folder),
-        "{shown} holds no results yet; `boardbench run` makes them"
-    );
-    Ok(())
 }
 
 /// Refuses a file that must not be touched. Returns false for one that is still empty.

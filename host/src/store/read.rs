@@ -21,6 +21,17 @@ const FIGURES: &str =
 impl Store {
     /// Every game that counts, in the order saved.
     pub fn records(&self) -> Result<Vec<Record>> {
+        let mut records = Vec::new();
+        self.each_record(|record| {
+            records.push(record);
+            Ok(())
+        })?;
+        Ok(records)
+    }
+
+    /// Like [`Self::records`], with one game in memory at a time.
+    pub fn each_record(&self, mut take: impl FnMut(Record) -> Result<()>) -> Result<()> {
+        // The inner error is the caller's, and so is not explained as this store's.
         self.query(|connection| {
             // One snapshot, though another run may be saving.
             let connection = &connection.unchecked_transaction()?;
@@ -30,11 +41,10 @@ impl Store {
                  FROM games JOIN boards ON boards.id = board WHERE current ORDER BY games.id"
             ))?;
             let mut rows = select.query([])?;
-            let mut records = Vec::new();
             while let Some(row) = rows.next()? {
                 let (setup, ended, outcome) = figures(row)?;
                 let (entrant, conditions) = series.get(&row.get(10)?).context("a lost series")?;
-                records.push(Record {
+                let taken = take(Record {
                     id: GameId(row.get(9)?),
                     entrant: entrant.clone(),
                     board: Arc::new(BoardId {
@@ -49,9 +59,12 @@ impl Store {
                     ended,
                     reused: false,
                 });
+                if taken.is_err() {
+                    return Ok(taken);
+                }
             }
-            Ok(records)
-        })
+            Ok(Ok(()))
+        })?
     }
 
     /// The games that an entrant need not play again, by their board's hash.
@@ -60,15 +73,46 @@ impl Store {
         entrant: &Entrant,
         conditions: &Conditions,
     ) -> Result<HashMap<Fingerprint, GameId>> {
+        let games = self.verdicts(entrant, conditions)?.into_iter();
+        let loaded = games.filter(|(_, (_, verdict))| *verdict != Verdict::LoadError);
+        Ok(loaded.map(|(board, (id, _))| (board, id)).collect())
+    }
+
+    /// An entrant's games, by their board's hash.
+    pub fn verdicts(
+        &self,
+        entrant: &Entrant,
+        conditions: &Conditions,
+    ) -> Result<HashMap<Fingerprint, (GameId, Verdict)>> {
         let series = self.change(|connection| save::series_id(connection, entrant, conditions))?;
         self.query(|connection| {
             let mut select = connection.prepare_cached(
-                "SELECT hash, games.id FROM games JOIN boards ON boards.id = board
-                 WHERE series = ?1 AND current AND verdict != ?2",
+                "SELECT hash, games.id, verdict FROM games JOIN boards ON boards.id = board
+                 WHERE series = ?1 AND current",
             )?;
-            let read = |row: &Row<'_>| Ok((Fingerprint(row.get(0)?), GameId(row.get(1)?)));
-            let games = select.query_map((series, Verdict::LoadError.name()), read)?;
-            Ok(games.collect::<Result<_, _>>()?)
+            let games = select.query_and_then([series], |row| {
+                let verdict = row.get_ref(2)?.as_str()?.parse()?;
+                Ok((Fingerprint(row.get(0)?), (GameId(row.get(1)?), verdict)))
+            })?;
+            games.collect()
+        })
+    }
+
+    /// Games saved from now on have later ids.
+    pub fn last_game(&self) -> Result<GameId> {
+        let select = "SELECT ifnull(max(id), 0) FROM games";
+        self.query(|connection| Ok(GameId(connection.query_row(select, [], |row| row.get(0))?)))
+    }
+
+    /// Each setup, with its number of games that count.
+    pub fn setups(&self) -> Result<Vec<(Setup, usize)>> {
+        self.query(|connection| {
+            let mut select = connection.prepare(
+                "SELECT system, processor, build, count(*)
+                 FROM games JOIN setups ON setups.id = setup WHERE current GROUP BY setup",
+            )?;
+            let setups = select.query_map([], |row| Ok((setup(row, 0)?, row.get(3)?)))?;
+            Ok(setups.collect::<Result<_, _>>()?)
         })
     }
 
@@ -96,7 +140,6 @@ impl Store {
     }
 
     /// A board's content, checked against its hash and its game's rules.
-    #[allow(dead_code)]
     pub fn board(&self, id: &BoardId) -> Result<Board> {
         self.query(|connection| {
             let select = "SELECT width, numbers, cells FROM boards WHERE hash = ?1";
@@ -151,15 +194,24 @@ fn setups(connection: &Connection) -> Result<HashMap<i64, Arc<Setup>>> {
     Ok(setups.collect::<Result<_, _>>()?)
 }
 
-type Series = (Arc<Entrant>, Arc<Conditions>);
+pub(super) type Series = (Arc<Entrant>, Arc<Conditions>);
 
-/// Each series that has games. Series that differ only in their conditions share an entrant.
+/// Each series that has games.
 fn series(connection: &Connection) -> Result<HashMap<i64, Series>> {
+    let has_games = "EXISTS (SELECT 1 FROM games WHERE games.series = series.id AND current)";
+    series_where(connection, has_games)
+}
+
+/// Series that differ only in their conditions share an entrant.
+pub(super) fn series_where(
+    connection: &Connection,
+    condition: &'static str,
+) -> Result<HashMap<i64, Series>> {
     let versions = versions::all(connection, None)?;
-    let mut select = connection.prepare(
+    let mut select = connection.prepare(&format!(
         "SELECT id, version, params, seed, time_limit_ns, memory_limit, sandbox FROM series
-         WHERE EXISTS (SELECT 1 FROM games WHERE games.series = series.id AND current)",
-    )?;
+         WHERE {condition}"
+    ))?;
     let mut rows = select.query([])?;
     let (mut entrants, mut indices, mut series) = (Vec::new(), HashMap::new(), Vec::new());
     while let Some(row) = rows.next()? {

@@ -74,3 +74,24 @@ CREATE TABLE games (
 ) STRICT;
 
 CREATE UNIQUE INDEX current_games ON games (series, board) WHERE current;
+
+CREATE TABLE plans (
+    id INTEGER PRIMARY KEY,
+    hash BLOB NOT NULL UNIQUE,
+    shard_count INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE plan_boards (
+    plan INTEGER NOT NULL REFERENCES plans ON DELETE CASCADE,
+    place INTEGER NOT NULL,
+    shard INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    hash BLOB NOT NULL,
+    PRIMARY KEY (plan, place)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE plan_series (
+    plan INTEGER NOT NULL REFERENCES plans ON DELETE CASCADE,
+    series INTEGER NOT NULL REFERENCES series ON DELETE CASCADE,
+    PRIMARY KEY (plan, series)
+) STRICT, WITHOUT ROWID;

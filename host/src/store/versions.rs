@@ -160,7 +160,8 @@ impl Store {
             Ok(connection.execute_batch(
                 "CREATE INDEX games_by_board ON games (board);
                  DELETE FROM boards WHERE id NOT IN (SELECT board FROM games);
-                 DROP INDEX games_by_board",
+                 DROP INDEX games_by_board;
+                 DELETE FROM plans WHERE id NOT IN (SELECT plan FROM plan_series)",
             )?)
         })?;
         self.query(|connection| Ok(connection.execute_batch("VACUUM")?))

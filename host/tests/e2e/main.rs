@@ -5,6 +5,8 @@ mod files;
 mod processes;
 mod programs;
 mod running;
+mod shards;
+mod slurm;
 mod store;
 mod versions;
 mod watchdog;

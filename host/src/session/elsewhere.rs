@@ -1,0 +1,92 @@
+//! A session's part in a plan whose games are played on several machines.
+
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::{Ending, Plan, Session, Task};
+use crate::record::{GameId, Played, Record, Verdict};
+use crate::setup::Setup;
+use crate::solvers::Source;
+use crate::store::{PlannedBoard, StoredPlan};
+
+impl Session {
+    /// Records the games of all the shards, so that any one store tells which are missing.
+    pub fn note_shards(&self, plan: &Plan) -> Result<()> {
+        let entrants = self.enter(&plan.solvers)?;
+        let mut parts: BTreeMap<_, StoredPlan> = BTreeMap::new();
+        for (place, (set, board)) in plan.boards().enumerate() {
+            let (boards, conditions) = &plan.sets[set];
+            let board = boards.board(board)?;
+            let new_part = || StoredPlan {
+                shard_count: plan.shard.count,
+                boards: Vec::new(),
+                series: (plan.solvers.iter().zip(&entrants))
+                    .filter(|(it, _)| matches!(it.source, Source::Ready(_)))
+                    .filter(|(it, _)| it.plays(board.game()))
+                    .map(|(_, entrant)| (entrant.clone(), conditions.clone()))
+                    .collect(),
+            };
+            let part = parts.entry((set, board.game().name()));
+            part.or_insert_with(new_part).boards.push(PlannedBoard {
+                shard: plan.shard.holder(place),
+                name: board.id.name.clone(),
+                hash: board.id.hash,
+            });
+        }
+        for part in parts.values() {
+            self.store.note_plan(part)?;
+        }
+        Ok(())
+    }
+
+    /// The stored games that a run of the plan counts: those saved after `since`, and the earlier
+    /// ones that it may reuse.
+    pub fn stored_games(&self, plan: &Plan, since: GameId) -> Result<BTreeMap<Task, GameId>> {
+        let entrants = self.enter(&plan.solvers)?;
+        let (mut by_series, mut found) = (HashMap::new(), BTreeMap::new());
+        let tasks: Vec<Task> = plan.tasks().collect();
+        for tasks in tasks.chunk_by(Task::shares_board) {
+            let (boards, conditions) = &plan.sets[tasks[0].set];
+            let hash = boards.board(tasks[0].board)?.id.hash;
+            for &task in tasks {
+                let games = match by_series.entry((task.set, task.solver)) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => {
+                        new.insert(self.store.verdicts(&entrants[task.solver], conditions)?)
+                    }
+                };
+                let is_replayed =
+                    self.fresh && matches!(plan.solvers[task.solver].source, Source::Ready(_));
+                if let Some(&(id, verdict)) = games.get(&hash)
+                    && (id > since || !(is_replayed || verdict == Verdict::LoadError))
+                {
+                    found.insert(task, id);
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    /// Like [`Self::play`], for the games of [`Self::stored_games`] alone.
+    pub fn recall(
+        &self,
+        plan: &Plan,
+        since: GameId,
+        mut listen: impl FnMut(&Played) -> Result<()>,
+    ) -> Result<Vec<Record>> {
+        let (entrants, here) = (self.enter(&plan.solvers)?, Arc::new(Setup::here()));
+        let recall = |(task, id): (Task, GameId)| {
+            let ((boards, conditions), entrant) = (&plan.sets[task.set], &entrants[task.solver]);
+            let board = boards.board(task.board)?;
+            let mut game = self.complete(Ending::Stored(id), board, entrant, conditions, &here)?;
+            game.record.reused = id <= since;
+            listen(&game)?;
+            Ok(game.record)
+        };
+        let stored = self.stored_games(plan, since)?;
+        stored.into_iter().map(recall).collect()
+    }
+}

@@ -1,0 +1,82 @@
+//! The folder in which a run on Slurm keeps its state until it is complete. It is named for what
+//! the run plays, so the same command finds it again.
+
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
+use std::path::{self, Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::fingerprint::Fingerprint;
+use crate::record::GameId;
+use crate::session::{Plan, Session};
+
+pub struct RunFolder {
+    /// Absolute, for the nodes' sake.
+    pub path: PathBuf,
+    /// The store's last game when the run was first started.
+    pub since: GameId,
+    lock: File,
+}
+
+impl RunFolder {
+    pub fn claim(session: &Session, plan: &Plan) -> Result<Self> {
+        let name = name(plan, session.fresh)?;
+        let path = path::absolute(session.store.folder().join("slurm").join(name))?;
+        let lock = fs::create_dir_all(&path)
+            .and_then(|()| File::create(path.join("lock")))
+            .with_context(|| format!("cannot write to {}", path.display()))?;
+        // Some cluster file systems have no locks, which is no reason to refuse.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            bail!(
+                "another boardbench is already running these games on Slurm, in {}",
+                path.display()
+            );
+        }
+        let last = session.store.last_game()?.0;
+        let since = read(&path.join("since"))?.map_or(last, |since: i64| since.min(last));
+        write(&path.join("since"), &since)?;
+        let since = GameId(since);
+        Ok(Self { path, since, lock })
+    }
+
+    /// All that matters is in the store by now, so whatever resists is left.
+    pub fn remove(self) {
+        // NFS keeps a stand-in for a deleted file that is still open.
+        drop(self.lock);
+        let _ = fs::remove_dir_all(&self.path);
+        let _ = self.path.parent().map(fs::remove_dir);
+    }
+}
+
+fn name(plan: &Plan, is_fresh: bool) -> Result<String> {
+    let solvers = plan.solvers.iter();
+    let solvers: Vec<_> = solvers.map(|it| (&it.name, it.hash, &it.params)).collect();
+    let mut hash = Fingerprint::of([postcard::to_stdvec(&(solvers, is_fresh))?]);
+    for (set, conditions) in &plan.sets {
+        hash = Fingerprint::of([&hash.0[..], &postcard::to_stdvec(conditions)?]);
+        for index in 0..set.len() {
+            hash = Fingerprint::of([hash.0, set.board(index)?.id.hash.0]);
+        }
+    }
+    Ok(hash.short())
+}
+
+/// A reader sees the old content or the new, never a part.
+pub fn write(path: &Path, value: &impl Serialize) -> Result<()> {
+    let draft = path.with_extension("draft");
+    fs::write(&draft, postcard::to_stdvec(value)?)
+        .and_then(|()| fs::rename(&draft, path))
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// `None` if there is no such file.
+pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    let read = || match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => anyhow::Ok(None),
+        bytes => Ok(Some(postcard::from_bytes(&bytes?)?)),
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}

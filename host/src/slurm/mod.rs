@@ -1,0 +1,120 @@
+//! Plays a plan on a Slurm cluster: submits the games that the store lacks as a job array, waits,
+//! merges what came back, and submits the rest again.
+
+mod array;
+mod folder;
+mod order;
+mod queue;
+pub mod task;
+
+use std::ffi::OsString;
+use std::ops::ControlFlow;
+
+use anyhow::{Result, anyhow};
+
+use array::Array;
+use folder::RunFolder;
+pub use queue::{check_options, require_commands};
+
+use crate::record::GameId;
+use crate::session::{Plan, Session, Task};
+use crate::solvers::Source;
+use crate::{interrupt, wording};
+
+pub struct Cluster<'a> {
+    pub shards: usize,
+    /// How many times games that did not come back are submitted again.
+    pub retries: usize,
+    /// The cores for each shard; `None` leaves that to `sbatch`.
+    pub jobs: Option<u16>,
+    pub sbatch_options: &'a [OsString],
+}
+
+/// How far a run has come.
+#[derive(Clone, Copy, Default)]
+pub struct Standing {
+    pub games: usize,
+    pub running: usize,
+    pub waiting: usize,
+}
+
+/// Shows a run's standing, and keeps that apart from other messages.
+pub trait Watcher {
+    fn show(&self, standing: Standing);
+
+    fn aside(&self, print: &mut dyn FnMut());
+
+    fn tell(&self, message: &str) {
+        self.aside(&mut || wording::tell(message));
+    }
+}
+
+impl Cluster<'_> {
+    /// Returns once the store has all the games, or the user has interrupted and the jobs are
+    /// cancelled. The games that the run played have later ids than the one returned.
+    pub fn play(&self, session: &Session, plan: &Plan, watcher: &dyn Watcher) -> Result<GameId> {
+        let folder = RunFolder::claim(session, plan)?;
+        let planned = plan.tasks().count();
+        let finish = |array: Array<'_>| {
+            let games = planned.saturating_sub(array.games());
+            array.wait(games, watcher)?;
+            array.collect(&session.store, watcher)
+        };
+        if let Some(array) = Array::left_in(&folder)? {
+            watcher.tell(&format!("Going on with job {}.", array.id()));
+            finish(array)?;
+        }
+        // No node is needed to say that a solver is broken or gone.
+        let is_local = |task: &Task| !matches!(plan.solvers[task.solver].source, Source::Ready(_));
+        let local = plan.tasks().filter(is_local);
+        session.play_tasks(plan, local, |_, _| Ok(ControlFlow::Continue(())))?;
+
+        for attempt in 0.. {
+            let lacking = lacking(session, plan, folder.since)?;
+            if lacking.is_empty() {
+                break;
+            }
+            if interrupt::requested() {
+                return Ok(folder.since);
+            }
+            let games = wording::count(lacking.len(), "game");
+            if attempt > self.retries {
+                return Err(anyhow!(
+                    "{games} did not come back from Slurm in {}. The others are saved, and the \
+                     same command goes on from here. The shards' logs are in {}; if there are \
+                     none, check that the nodes can write there",
+                    wording::count(attempt, "submission"),
+                    folder.path.display()
+                ));
+            }
+            let array = Array::submit(self, &folder, plan, &lacking)?;
+            let (id, shards) = (array.id(), wording::count(array.shards(), "shard"));
+            watcher.tell(&match attempt {
+                0 => format!("Submitted {games} as job {id}, in {shards}."),
+                _ => format!("Submitted {games} again as job {id}, in {shards}."),
+            });
+            finish(array)?;
+        }
+        for solver in &plan.solvers {
+            if let Some(file) = solver.changed_file() {
+                let (name, file) = (&solver.name, file.display());
+                let message =
+                    format!("{name}: {file} has changed, so its other games are left out");
+                watcher.aside(&mut || wording::warn(&message));
+            }
+        }
+        let since = folder.since;
+        folder.remove();
+        Ok(since)
+    }
+}
+
+/// The games that are still to be played and still can be.
+fn lacking(session: &Session, plan: &Plan, since: GameId) -> Result<Vec<Task>> {
+    let stored = session.stored_games(plan, since)?;
+    let can_play: Vec<bool> = (plan.solvers.iter())
+        .map(|it| matches!(it.source, Source::Ready(_)) && it.changed_file().is_none())
+        .collect();
+    let is_lacking = |task: &Task| can_play[task.solver] && !stored.contains_key(task);
+    Ok(plan.tasks().filter(is_lacking).collect())
+}

@@ -1,0 +1,91 @@
+//! A solver written down, so that another machine plays the same version or none.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::{Shelf, Solver, Source, program};
+use crate::fingerprint::Fingerprint;
+use crate::games;
+use crate::params::Params;
+use crate::worker::Code;
+
+/// No file has it, so a solver that expects it counts as changed.
+const UNMATCHED: program::Stamp = Some((u64::MAX, SystemTime::UNIX_EPOCH));
+
+#[derive(Serialize, Deserialize)]
+pub struct Packed {
+    name: String,
+    game: Option<String>,
+    hash: Fingerprint,
+    code: Option<Code>,
+    selector: String,
+    params: Params,
+    /// A program's files by their content, since their times differ from machine to machine.
+    /// `None` is for one that had changed before it was packed.
+    files: Vec<(PathBuf, Option<Fingerprint>)>,
+}
+
+impl Solver {
+    /// A library is copied into `folder`, which the other machine must see under the same path.
+    pub fn pack(&self, folder: &Path) -> Result<Packed> {
+        let code = match &self.source {
+            Source::Ready(Code::Library(own)) => {
+                let copy = folder.join(self.hash.to_string());
+                if !copy.exists() {
+                    fs::copy(own, &copy)
+                        .with_context(|| format!("cannot write {}", copy.display()))?;
+                }
+                Some(Code::Library(copy))
+            }
+            Source::Ready(code) => Some(code.clone()),
+            Source::Broken(_) | Source::Gone => None,
+        };
+        let by_content = |(path, stamp): &(PathBuf, program::Stamp)| {
+            let hash = Fingerprint::of_file(path).ok();
+            (
+                path.clone(),
+                hash.filter(|_| program::stamp(path) == *stamp),
+            )
+        };
+        Ok(Packed {
+            name: self.name.clone(),
+            game: self.game.map(|game| game.name().to_owned()),
+            hash: self.hash,
+            code,
+            selector: self.selector.clone(),
+            params: self.params.clone(),
+            files: self.stamps.iter().map(by_content).collect(),
+        })
+    }
+}
+
+impl Packed {
+    pub fn unpack(self, shelf: &Shelf) -> Result<Solver> {
+        let solver = match self.code {
+            Some(Code::Library(copy)) => {
+                let bytes =
+                    fs::read(&copy).with_context(|| format!("cannot read {}", copy.display()))?;
+                shelf.take_library(self.name, self.selector, &bytes)?
+            }
+            code => {
+                let source = code.map_or(Source::Gone, Source::Ready);
+                Solver::new(self.name, self.selector, self.hash, source)
+            }
+        };
+        let by_stamp = |(path, hash): (PathBuf, Option<Fingerprint>)| {
+            let stamp = program::stamp(&path);
+            let is_same = hash.is_some() && Fingerprint::of_file(&path).ok() == hash;
+            (path, if is_same { stamp } else { UNMATCHED })
+        };
+        Ok(Solver {
+            game: self.game.as_deref().map(games::find).transpose()?,
+            params: self.params,
+            stamps: self.files.into_iter().map(by_stamp).collect(),
+            ..solver
+        })
+    }
+}

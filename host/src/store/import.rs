@@ -1,0 +1,126 @@
+//! Takes versions and games over from another store.
+
+use anyhow::{Result, ensure};
+use rusqlite::{Connection, OptionalExtension, params};
+
+use super::{Store, StoredVersion, to_milliseconds, to_nanoseconds, versions};
+use crate::fingerprint::Fingerprint;
+use crate::record::{Record, Verdict, Version};
+
+/// How a game from elsewhere stands to this store's game of the same entrant, conditions and board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrival {
+    /// There is no such game.
+    New,
+    /// It is the same game.
+    Known,
+    /// It was played later, or only the stored one is a `load-error`.
+    Later,
+    Earlier,
+}
+
+impl Store {
+    /// Adds the versions that only `source` has, with their libraries and tags. Returns the
+    /// versions and tags that were not carried, since here the tag means another version.
+    pub fn import_versions(&self, source: &Self) -> Result<Vec<(Version, String)>> {
+        let theirs = source.versions(None)?;
+        for namesakes in theirs.chunk_by(|a, b| a.version.name == b.version.name) {
+            self.change(|connection| add_versions(connection, namesakes))?;
+        }
+        let mut contested = Vec::new();
+        for StoredVersion { version, .. } in theirs {
+            let library = source.library(&version)?;
+            ensure!(
+                (library.iter()).all(|bytes| Fingerprint::of([bytes]) == version.hash),
+                "{}: the library of {}@{} does not match its hash",
+                source.folder.display(),
+                version.name,
+                version.number
+            );
+            let tags = self.change(|connection| {
+                let id = versions::id_of(connection, &version)?;
+                if let Some(bytes) = &library {
+                    let insert = "INSERT OR IGNORE INTO libraries VALUES (?1, ?2)";
+                    connection.execute(insert, params![id, bytes])?;
+                }
+                add_tags(connection, &version, id)
+            })?;
+            contested.extend(tags.into_iter().map(|tag| (version.clone(), tag)));
+        }
+        Ok(contested)
+    }
+
+    pub fn arrival(&self, record: &Record) -> Result<Arrival> {
+        let Record {
+            entrant,
+            conditions,
+            outcome,
+            ..
+        } = record;
+        self.query(|connection| {
+            let series = super::save::series_id(connection, entrant, conditions)?;
+            let mut select = connection.prepare_cached(
+                "SELECT verdict != ?3, ended_ms, time_ns FROM boards CROSS JOIN games
+                 ON board = boards.id WHERE hash = ?1 AND series = ?2 AND current",
+            )?;
+            let key = params![record.board.hash.0, series, Verdict::LoadError.name()];
+            let ours: Option<(bool, i64, i64)> =
+                select.query_row(key, |row| row.try_into()).optional()?;
+            let theirs = (
+                outcome.verdict() != Verdict::LoadError,
+                to_milliseconds(record.ended),
+                to_nanoseconds(outcome.time),
+            );
+            Ok(match ours {
+                None => Arrival::New,
+                Some(ours) if theirs == ours => Arrival::Known,
+                Some(ours) if theirs > ours => Arrival::Later,
+                Some(_) => Arrival::Earlier,
+            })
+        })
+    }
+}
+
+/// `theirs` have one name, and the most recently current comes first. One of them becomes the
+/// latest only if it first ran after all of ours, so old results never change what a name means.
+fn add_versions(connection: &Connection, theirs: &[StoredVersion]) -> Result<()> {
+    let ours = versions::all(connection, Some(&theirs[0].version.name))?;
+    let newest = ours.iter().map(|it| it.version.first_run).max();
+    let is_new = |it: &&StoredVersion| ours.iter().all(|our| our.version.hash != it.version.hash);
+    let mut new: Vec<_> = theirs.iter().rev().filter(is_new).zip(1_i64..).collect();
+    new.sort_by_key(|(stored, _)| stored.version.number);
+    let select = "SELECT ifnull(max(recency), 0) FROM versions WHERE name = ?1";
+    let latest: i64 = connection.query_row(select, [&theirs[0].version.name], |row| row.get(0))?;
+    for (StoredVersion { version, game, .. }, rank) in new {
+        let is_later = Some(version.first_run) > newest;
+        connection.execute(
+            "INSERT INTO versions (name, number, hash, game, selector, first_run_ms, recency)
+             SELECT ?1, ifnull(max(number), 0) + 1, ?2, ?3, ?4, ?5, ?6
+             FROM versions WHERE name = ?1",
+            params![
+                version.name,
+                version.hash.0,
+                game,
+                version.selector,
+                to_milliseconds(version.first_run),
+                if is_later { latest + rank } else { 0 },
+            ],
+        )?;
+    }
+    Ok(())
+}
+
+/// Returns the tags that another version holds.
+fn add_tags(connection: &Connection, version: &Version, id: i64) -> Result<Vec<String>> {
+    let mut contested = Vec::new();
+    for tag in &version.tags {
+        let holder: i64 = connection.query_row(
+            "INSERT INTO tags VALUES (?1, ?2, ?3)
+             ON CONFLICT DO UPDATE SET version = version RETURNING version",
+            params![version.name, tag, id],
+            |row| row.get(0),
+        )?;
+        contested.extend((holder != id).then(|| tag.clone()));
+    }
+    Ok(contested)
+}

@@ -1,0 +1,137 @@
+//! What all the shards of a run were to play, so that a merge can name the games that never came.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use rusqlite::{Connection, Row, params};
+
+use super::{Store, read, save};
+use crate::fingerprint::Fingerprint;
+use crate::record::{Conditions, Entrant};
+
+/// Boards of one game, dealt to shards, and those who are to play them all.
+pub struct StoredPlan {
+    pub shard_count: usize,
+    pub boards: Vec<PlannedBoard>,
+    pub series: Vec<(Arc<Entrant>, Arc<Conditions>)>,
+}
+
+pub struct PlannedBoard {
+    pub shard: usize,
+    pub name: String,
+    pub hash: Fingerprint,
+}
+
+/// The boards of one shard that an entrant was to play, and has no game on.
+pub struct Gap {
+    pub entrant: Arc<Entrant>,
+    pub shard: usize,
+    pub shard_count: usize,
+    pub boards: Vec<String>,
+}
+
+impl StoredPlan {
+    /// The same in each shard's store.
+    fn hash(&self) -> Fingerprint {
+        let line = |board: &PlannedBoard| {
+            let PlannedBoard { shard, name, hash } = board;
+            format!("{shard}/{} {hash} {name}", self.shard_count)
+        };
+        Fingerprint::of(self.boards.iter().map(line))
+    }
+}
+
+impl Store {
+    /// Adds a plan, or adds series to a known one. Their versions must be registered.
+    pub fn note_plan(&self, plan: &StoredPlan) -> Result<Fingerprint> {
+        let hash = plan.hash();
+        self.change(|connection| {
+            let insert = "INSERT OR IGNORE INTO plans (hash, shard_count) VALUES (?1, ?2)";
+            let is_new = connection.execute(insert, params![hash.0, plan.shard_count])? > 0;
+            let (id, _) = find(connection, hash)?;
+            let mut insert =
+                connection.prepare("INSERT INTO plan_boards VALUES (?, ?, ?, ?, ?)")?;
+            for (place, board) in plan.boards.iter().enumerate().filter(|_| is_new) {
+                insert.execute(params![id, place, board.shard, board.name, board.hash.0])?;
+            }
+            for (entrant, conditions) in &plan.series {
+                let series = save::series_id(connection, entrant, conditions)?;
+                let insert = "INSERT OR IGNORE INTO plan_series VALUES (?1, ?2)";
+                connection.execute(insert, [id, series])?;
+            }
+            Ok(hash)
+        })
+    }
+
+    pub fn plans(&self) -> Result<Vec<StoredPlan>> {
+        self.query(|connection| {
+            let mut select = connection.prepare("SELECT id, shard_count FROM plans ORDER BY id")?;
+            let plans = select.query_and_then([], |row| {
+                let (id, shard_count) = row.try_into()?;
+                let series = planned_series(connection, id)?;
+                Ok(StoredPlan {
+                    shard_count,
+                    boards: planned_boards(connection, id)?,
+                    series: series.into_iter().map(|(_, series)| series).collect(),
+                })
+            })?;
+            plans.collect()
+        })
+    }
+
+    /// The games of a plan that this store lacks, by shard.
+    pub fn gaps(&self, plan: Fingerprint) -> Result<Vec<Gap>> {
+        self.query(|connection| {
+            let (id, shard_count) = find(connection, plan)?;
+            let mut select = connection.prepare(
+                "SELECT shard, name, hash FROM plan_boards WHERE plan = ?1 AND NOT EXISTS (
+                     SELECT 1 FROM boards CROSS JOIN games ON board = boards.id
+                     WHERE boards.hash = plan_boards.hash AND series = ?2 AND current
+                 ) ORDER BY shard, place",
+            )?;
+            let mut gaps = Vec::new();
+            for (series, (entrant, _)) in planned_series(connection, id)? {
+                let missing = select.query_map([id, series], planned_board)?;
+                let missing = missing.collect::<Result<Vec<_>, _>>()?;
+                let shards = missing.chunk_by(|a, b| a.shard == b.shard);
+                gaps.extend(shards.map(|boards| Gap {
+                    entrant: entrant.clone(),
+                    shard: boards[0].shard,
+                    shard_count,
+                    boards: boards.iter().map(|board| board.name.clone()).collect(),
+                }));
+            }
+            gaps.sort_by_key(|gap| gap.shard);
+            Ok(gaps)
+        })
+    }
+}
+
+/// A plan's id and its number of shards.
+fn find(connection: &Connection, hash: Fingerprint) -> Result<(i64, usize)> {
+    let select = "SELECT id, shard_count FROM plans WHERE hash = ?1";
+    Ok(connection.query_row(select, [hash.0], |row| row.try_into())?)
+}
+
+fn planned_board(row: &Row<'_>) -> rusqlite::Result<PlannedBoard> {
+    let (shard, name, hash) = row.try_into()?;
+    let hash = Fingerprint(hash);
+    Ok(PlannedBoard { shard, name, hash })
+}
+
+fn planned_boards(connection: &Connection, plan: i64) -> Result<Vec<PlannedBoard>> {
+    let select = "SELECT shard, name, hash FROM plan_boards WHERE plan = ?1 ORDER BY place";
+    let mut select = connection.prepare_cached(select)?;
+    let boards = select.query_map([plan], planned_board)?;
+    Ok(boards.collect::<Result<_, _>>()?)
+}
+
+fn planned_series(connection: &Connection, plan: i64) -> Result<Vec<(i64, read::Series)>> {
+    let planned = read::series_where(connection, "id IN (SELECT series FROM plan_series)")?;
+    let mut select = connection.prepare_cached("SELECT series FROM plan_series WHERE plan = ?1")?;
+    let series = select.query_and_then([plan], |row| {
+        let id = row.get(0)?;
+        Ok((id, planned.get(&id).context("a lost series")?.clone()))
+    })?;
+    series.collect()
+}
