@@ -12,7 +12,7 @@ use crate::text::is_toml;
 use crate::wording;
 
 /// Where sets are found by name.
-const FOLDER: &str = "boards";
+pub const FOLDER: &str = "boards";
 /// A generator's name alone means its first seeds.
 const BOARDS_IN_A_NAMED_SET: u64 = 20;
 

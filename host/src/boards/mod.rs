@@ -6,13 +6,13 @@ mod lookup;
 mod seeds;
 mod set_file;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-pub use lookup::{find, names, practice};
+pub use lookup::{FOLDER, find, names, practice};
 pub use set_file::parse_time_limit;
 
 use crate::fingerprint::Fingerprint;
@@ -126,6 +126,8 @@ pub struct BoardSet {
     pub name: String,
     /// The limit that the set asks for, unless `--time-limit` is given.
     pub time_limit: Option<Duration>,
+    /// The files that it was read from.
+    pub sources: Vec<PathBuf>,
     members: Vec<Member>,
     cells_read: usize,
 }
@@ -135,6 +137,7 @@ impl BoardSet {
         Self {
             name: name.into(),
             time_limit: None,
+            sources: Vec::new(),
             members: Vec::new(),
             cells_read: 0,
         }
@@ -155,6 +158,7 @@ impl BoardSet {
             (self.len() as u64) < MAX_BOARDS,
             "a set has at most {MAX_BOARDS} boards"
         );
+        self.sources.push(path.to_owned());
         let board = Board::read(path, &self.name)?;
         self.cells_read += board.layout.cells.len();
         ensure!(

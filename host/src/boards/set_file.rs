@@ -32,6 +32,7 @@ pub fn read(path: &Path, chosen: Option<&[u64]>) -> Result<BoardSet> {
     let file = Text::read(path, text::MAX_TOML)?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let (mut set, files) = parse(&file, &stem, chosen)?;
+    set.sources.push(path.to_owned());
     let (folder, mut seen) = (path.with_file_name(""), HashSet::new());
     for listed in files.get_ref() {
         let member = text::listed_path(&folder, listed);

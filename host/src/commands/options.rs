@@ -10,7 +10,7 @@ use crate::boards::{self, BoardSet};
 use crate::params::{self, ParamList};
 use crate::record::Conditions;
 use crate::report::DEFAULT_OUT;
-use crate::session::{Plan, Session};
+use crate::session::{self, Plan, Session};
 use crate::solvers::{self, Catalog, Shelf, Solver};
 use crate::store::Store;
 use crate::worker::os;
@@ -194,6 +194,7 @@ impl Play {
             Session {
                 store,
                 shelf,
+                private: session::surroundings(out, &self.plugins.plugins, &catalog),
                 jobs: self.jobs(),
                 fresh: self.fresh,
             },

@@ -12,7 +12,7 @@ use crate::record::{Outcome, Transcript};
 use crate::solvers::{Shelf, Source};
 use crate::text::{self, Text};
 use crate::worker::{Seat, os};
-use crate::{answer, games, interrupt, wording};
+use crate::{answer, games, interrupt, session, wording};
 
 /// No game's input has more lines than this after its rows.
 const MOST_LINES_AFTER_ROWS: usize = 16;
@@ -51,8 +51,9 @@ pub fn run(args: &Args) -> Result<Status> {
         solver.name,
         game.name()
     );
+    let private = session::surroundings(&args.out.out, &args.plugins.plugins, &catalog);
     let played = match &solver.source {
-        Source::Ready(code) => Seat::new(os::cores()[0], shelf.folder())?.play(
+        Source::Ready(code) => Seat::new(os::cores()[0], shelf.folder(), private.into())?.play(
             (code, &solver.params),
             &board,
             &args.rules.conditions()?,

@@ -3,6 +3,7 @@
 mod elsewhere;
 mod plan;
 mod player;
+mod privacy;
 
 use std::fs;
 use std::ops::ControlFlow;
@@ -13,18 +14,21 @@ use anyhow::Result;
 
 pub use plan::{Plan, Shard, Task};
 use player::{Ending, Player, Table};
+pub use privacy::surroundings;
 
 use crate::boards::Board;
 use crate::record::{self, Entrant, GameId, Played, Record};
 use crate::setup::Setup;
 use crate::solvers::{Shelf, Solver, Source};
 use crate::store::{Duplicate, NewVersion, Store};
-use crate::worker::{Code, os};
+use crate::worker::{Code, Private, os};
 use crate::{interrupt, runner};
 
 pub struct Session {
     pub store: Store,
     pub shelf: Shelf,
+    /// What solvers must not read, apart from what a plan brings.
+    pub private: Private,
     pub jobs: usize,
     /// Whether stored games are played again.
     pub fresh: bool,
@@ -120,6 +124,11 @@ impl Session {
         Ok(records.into_iter().map(|(_, record)| record).collect())
     }
 
+    /// What the solvers of a plan must not read.
+    pub fn private_in(&self, plan: &Plan) -> Private {
+        privacy::with_plan(self.private.clone(), plan)
+    }
+
     fn lay_table<'a>(&'a self, plan: &'a Plan, entrants: &[Arc<Entrant>]) -> Result<Table<'a>> {
         let reusable = plan.sets.iter().map(|(_, conditions)| {
             let stored = |(entrant, solver): (&Arc<Entrant>, &Solver)| match solver.source {
@@ -133,6 +142,7 @@ impl Session {
             reusable: reusable.collect::<Result<_>>()?,
             has_dropped_out: entrants.iter().map(|_| false.into()).collect(),
             temporary: self.shelf.folder(),
+            private: Arc::new(self.private_in(plan)),
         })
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
@@ -13,7 +14,7 @@ use crate::record::{GameId, Outcome, Transcript};
 use crate::runner;
 use crate::solvers::Source;
 use crate::wording;
-use crate::worker::Seat;
+use crate::worker::{Private, Seat};
 
 /// What all the threads of a run read.
 pub struct Table<'a> {
@@ -23,6 +24,7 @@ pub struct Table<'a> {
     /// For each solver, whether the user has been told that it misses games.
     pub has_dropped_out: Vec<AtomicBool>,
     pub temporary: &'a Path,
+    pub private: Arc<Private>,
 }
 
 pub struct Player<'a> {
@@ -65,6 +67,7 @@ impl<'a> Player<'a> {
             plan,
             reusable,
             temporary,
+            private,
             ..
         } = self.table;
         if let Some(&id) = reusable[task.set][task.solver].get(&board.id.hash) {
@@ -88,7 +91,7 @@ impl<'a> Player<'a> {
         if solver.changed_file().is_none() {
             let seat = match &mut self.seat {
                 Some(seat) => seat,
-                empty => empty.insert(Seat::new(self.core, temporary)?),
+                empty => empty.insert(Seat::new(self.core, temporary, private.clone())?),
             };
             played = seat.play((code, &solver.params), board, conditions, cancelled)?;
         }

@@ -17,6 +17,7 @@ use super::{Cluster, Standing, Watcher};
 use crate::merge::{Merge, Prefer};
 use crate::session::{Plan, Task};
 use crate::store::{Snapshot, Store};
+use crate::worker::Private;
 use crate::{interrupt, wording};
 
 /// The queue is asked after a tenth of the time waited so far, within these bounds: a short job
@@ -49,6 +50,7 @@ impl<'a> Array<'a> {
         cluster: &Cluster<'_>,
         run: &'a RunFolder,
         plan: &Plan,
+        private: Private,
         tasks: &[Task],
     ) -> Result<Self> {
         // A new name each time, since a node that Slurm has given up on may still be writing.
@@ -57,7 +59,7 @@ impl<'a> Array<'a> {
         let order = Order {
             folder: draft.path().to_owned(),
         };
-        let shards = order.write(plan, tasks, cluster.shards)?;
+        let shards = order.write(plan, private, tasks, cluster.shards)?;
         let ticket = Ticket {
             job: Job::submit(cluster, &order, shards, &run.path)?,
             order: order.folder.strip_prefix(&run.path)?.to_owned(),

@@ -87,7 +87,7 @@ impl Cluster<'_> {
                     folder.path.display()
                 ));
             }
-            let array = Array::submit(self, &folder, plan, &lacking)?;
+            let array = Array::submit(self, &folder, plan, session.private_in(plan), &lacking)?;
             let (id, shards) = (array.id(), wording::count(array.shards(), "shard"));
             watcher.tell(&match attempt {
                 0 => format!("Submitted {games} as job {id}, in {shards}."),

@@ -17,7 +17,7 @@ use crate::games::{self, Layout};
 use crate::record::Conditions;
 use crate::session::{Plan, Shard, Task};
 use crate::solvers::{Packed, Shelf};
-use crate::worker::os;
+use crate::worker::{Private, os};
 
 /// Its one argument is the order's folder, so it holds no text of the user's.
 const SCRIPT: &str = "#!/bin/sh\nexec \"$1/boardbench\" __shard \"$1\" \"$SLURM_ARRAY_TASK_ID\"\n";
@@ -32,6 +32,7 @@ pub struct Order {
 struct Terms {
     solvers: Vec<Packed>,
     sets: Vec<(String, Arc<Conditions>)>,
+    private: Private,
 }
 
 /// A board, and the solvers that are to play it.
@@ -64,7 +65,13 @@ impl Order {
     }
 
     /// Deals the tasks' boards to at most `shards` shards, and returns how many got any.
-    pub fn write(&self, plan: &Plan, tasks: &[Task], shards: usize) -> Result<usize> {
+    pub fn write(
+        &self,
+        plan: &Plan,
+        private: Private,
+        tasks: &[Task],
+        shards: usize,
+    ) -> Result<usize> {
         let executable = self.folder.join("boardbench");
         os::own_executable()
             .and_then(|own| fs::copy(own, &executable))
@@ -79,6 +86,7 @@ impl Order {
             sets: sets
                 .map(|(set, it)| (set.name.clone(), it.clone()))
                 .collect(),
+            private,
         };
         folder::write(&self.folder.join("terms"), &terms)?;
 
@@ -92,8 +100,8 @@ impl Order {
         Ok(shards)
     }
 
-    /// One shard's plan, and the tasks of it that are to be played.
-    pub fn read(&self, shard: usize, shelf: &Shelf) -> Result<(Plan, Vec<Task>)> {
+    /// One shard's plan, what its solvers must not read, and the tasks that are to be played.
+    pub fn read(&self, shard: usize, shelf: &Shelf) -> Result<(Plan, Private, Vec<Task>)> {
         let terms: Terms = required(&self.folder.join("terms"))?;
         let solvers = terms.solvers.into_iter().map(|it| it.unpack(shelf));
         let sets = terms.sets.into_iter();
@@ -111,7 +119,7 @@ impl Order {
             let solvers = deal.solvers.into_iter();
             tasks.extend(solvers.map(|solver| Task { set, board, solver }));
         }
-        Ok((plan, tasks))
+        Ok((plan, terms.private, tasks))
     }
 }
 

@@ -37,10 +37,11 @@ pub fn play(folder: &Path, shard: usize) -> Result<()> {
         folder: folder.to_owned(),
     };
     let shelf = Shelf::new()?;
-    let (plan, tasks) = order.read(shard, &shelf)?;
+    let (plan, private, tasks) = order.read(shard, &shelf)?;
     let session = Session {
         store: Store::create(&order.results(shard))?,
         shelf,
+        private,
         jobs: allotted_cores().unwrap_or(1).min(cores),
         fresh: false,
     };

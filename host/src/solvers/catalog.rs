@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use super::{built_in, library, program};
 use crate::games::{self, Game};
 use crate::text;
+use crate::worker::os;
 
 /// The name of a program's TOML file inside a folder of its own.
 const MANIFEST: &str = "solver.toml";
@@ -124,7 +125,8 @@ impl Catalog {
                 path
             };
             let is_solver = || library::is_library(&file) || program::is_manifest(&file);
-            if file.is_file() && is_solver() && !is_outdated(&file) {
+            let is_withheld = || os::is_contained() && fs::File::open(&file).is_err();
+            if file.is_file() && !is_withheld() && is_solver() && !is_outdated(&file) {
                 candidates.push(Candidate::from_file(&file));
             }
         }
@@ -192,6 +194,8 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let listed = fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = match listed {
         Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+        // A boardbench that runs as a contained program has only its built-in solvers.
+        Err(_) if os::is_contained() => Vec::new(),
         listed => listed.with_context(|| format!("cannot read {}", folder.display()))?,
     };
     paths.retain(|path| !file_name(path).starts_with('.'));

@@ -125,9 +125,23 @@ fn with_native_paths(line: &str, folder: &Path) -> String {
         .collect()
 }
 
-/// A solver that runs `line` in `folder`. Its hash covers the line and the files that it names.
-pub fn solver(name: String, selector: String, line: &str, folder: &Path) -> Result<Solver> {
-    let command = command(line, &path::absolute(folder)?)?;
+/// A solver that runs `line` beside its TOML file, or else here. Its hash covers the line and the
+/// files that it names.
+pub fn solver(
+    name: String,
+    selector: String,
+    line: &str,
+    manifest: Option<&Path>,
+) -> Result<Solver> {
+    let manifest = manifest.map(path::absolute).transpose()?;
+    let folder = match &manifest {
+        Some(file) => file.with_file_name(""),
+        None => path::absolute(".")?,
+    };
+    let command = Command {
+        manifest,
+        ..command(line, &folder)?
+    };
     let stamps = command
         .files
         .iter()
@@ -178,6 +192,7 @@ fn command(line: &str, folder: &Path) -> Result<Command> {
         arguments,
         folder: folder.to_owned(),
         files,
+        manifest: None,
     })
 }
 
@@ -222,8 +237,9 @@ fn named_files(words: &[String], folder: &Path, look_inside: bool) -> Vec<PathBu
             continue;
         }
         let pieces = word.split(['=', ':', ';', '|', '&', '<', '(', ')']);
-        let class = format!("{word}.class");
-        let paths = [word.as_str(), &class]
+        let is_module = index > 0 && words[index - 1] == "-m";
+        let implied = format!("{word}.{}", if is_module { "py" } else { "class" });
+        let paths = [word.as_str(), &implied]
             .into_iter()
             .chain(pieces)
             .map(|it| folder.join(it));

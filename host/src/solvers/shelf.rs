@@ -46,10 +46,9 @@ impl Shelf {
                 Err(error) => Err(error),
             },
             Origin::Manifest(path) => program::read_manifest(path, &name).and_then(|manifest| {
-                let folder = path::absolute(path)?.with_file_name("");
-                program::solver(name, selector, &manifest.command, &folder)
+                program::solver(name, selector, &manifest.command, Some(path))
             }),
-            Origin::Command(line) => program::solver(name, selector, line, Path::new(".")),
+            Origin::Command(line) => program::solver(name, selector, line, None),
             Origin::Unbuilt(_) => Err(anyhow!(candidate.problem.clone().unwrap_or_default())),
         };
         let solver = solver

@@ -15,6 +15,7 @@ use anyhow::{Result, anyhow};
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
 pub use import::Arrival;
+pub use open::file_in;
 pub use plans::{Gap, PlannedBoard, StoredPlan};
 pub use save::Duplicate;
 pub use snapshot::Snapshot;

@@ -4,7 +4,7 @@
 //! so no solver can fake a failure of the host.
 
 use std::fs::File;
-use std::io::{Read, Seek, Write};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -26,7 +26,7 @@ pub struct Job {
 }
 
 /// What a worker runs.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Code {
     /// A solver in the host's own executable, by name.
     BuiltIn(String),
@@ -36,7 +36,7 @@ pub enum Code {
     Program(Command),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Command {
     pub executable: PathBuf,
     pub arguments: Vec<String>,
@@ -44,6 +44,8 @@ pub struct Command {
     pub folder: PathBuf,
     /// The files that the command names.
     pub files: Vec<PathBuf>,
+    /// The TOML file that gave the command, unless the user typed it.
+    pub manifest: Option<PathBuf>,
 }
 
 /// Why a worker never got to the solver's code.
@@ -71,8 +73,8 @@ impl Job {
 }
 
 impl Refusal {
-    /// Call after [`Job::from_file`], which leaves the file at its end.
     pub fn append_to(&self, mut file: &File) -> Result<()> {
+        file.seek(SeekFrom::End(0))?;
         Ok(file.write_all(&postcard::to_stdvec(self)?)?)
     }
 }

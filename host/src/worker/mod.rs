@@ -10,8 +10,10 @@ mod load;
 mod log;
 pub mod os;
 mod plugin;
+mod private;
 mod program;
 mod supervisor;
 
 pub use job::{Code, Command};
+pub use private::Private;
 pub use supervisor::Seat;

@@ -2,14 +2,16 @@
 
 use std::fs::File;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
 use super::job::{Code, Job, Refusal};
 use super::log::Log;
-use super::os::{Event, Exit, Files, Launcher, Status};
+use super::os::{Bounds, Event, Exit, Files, Launcher, Status};
 use super::plugin::PluginSource;
+use super::private::Private;
 use super::program::ProgramSource;
 use crate::boards::Board;
 use crate::params::Params;
@@ -70,6 +72,7 @@ pub(super) enum Watch {
 /// One core, on which games are played one after another.
 pub struct Seat {
     launcher: Launcher,
+    private: Arc<Private>,
 }
 
 /// What the supervisor saw of a worker's life.
@@ -82,9 +85,9 @@ pub(super) struct Watched {
 impl Seat {
     /// Pins the calling thread too, so that a solver's output is never read at the expense of
     /// another game. `temporary` is removed if the host dies.
-    pub fn new(core: usize, temporary: &Path) -> Result<Self> {
+    pub fn new(core: usize, temporary: &Path, private: Arc<Private>) -> Result<Self> {
         let launcher = Launcher::new(core, temporary).context("cannot start a worker")?;
-        Ok(Self { launcher })
+        Ok(Self { launcher, private })
     }
 
     /// Plays one game, or returns `None` as soon as `cancelled` says so.
@@ -95,6 +98,14 @@ impl Seat {
         conditions: &Conditions,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<(Outcome, Transcript)>> {
+        let bounds = conditions.sandbox.as_deref().map(|allowed| Bounds {
+            code,
+            allowed,
+            private: &self.private,
+            memory_limit: conditions.memory_limit,
+        });
+        (self.launcher.contain(bounds.as_ref()))
+            .context("cannot contain a worker; --no-sandbox plays without containment")?;
         let job = Job {
             code: code.clone(),
             game: board.game().name().to_owned(),

@@ -3,7 +3,10 @@
 
 use std::fmt;
 use std::fs::File;
+use std::path::PathBuf;
 use std::time::Duration;
+
+use super::{Code, Private};
 
 #[cfg(unix)]
 mod unix;
@@ -17,6 +20,24 @@ pub use system::{
 
 /// The first argument with which the host starts its own executable to run workers.
 pub const WORKER_ARGUMENT: &str = "__worker";
+
+/// Names a contained solver's scratch folder, and is set for no other process.
+pub const SCRATCH_VARIABLE: &str = "BOARDBENCH_SCRATCH";
+
+/// Whether this process is itself part of a contained solver.
+pub fn is_contained() -> bool {
+    std::env::var_os(SCRATCH_VARIABLE).is_some()
+}
+
+/// What a worker's containment depends on.
+pub struct Bounds<'a> {
+    pub code: &'a Code,
+    /// The real paths that the user has opened to solvers.
+    pub allowed: &'a [PathBuf],
+    pub private: &'a Private,
+    /// What the solver writes counts against this too.
+    pub memory_limit: u64,
+}
 
 /// What a worker is handed.
 pub enum Files<'a> {

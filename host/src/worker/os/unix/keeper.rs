@@ -5,7 +5,7 @@
 //! its memory holds nothing about other games.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -16,29 +16,36 @@ use std::time::Duration;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
-use super::{kernel, wire};
+use super::{containment, kernel, wire};
+use crate::worker::job::Refusal;
 use crate::worker::os::{Exit, Status, Work};
 
 /// Takes the host's orders on stdin. If the host dies, `temporary` is removed for it.
 pub fn serve(temporary: &Path, work: Work) -> io::Result<()> {
+    kernel::close_inherited_files();
     let mut socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     dup2_stdin(File::open("/dev/null")?)?;
     prepare();
-    while let Some((order, files)) = wire::receive_order(&socket) {
+    while let Some((order, mut files)) = wire::receive_order(&socket) {
         match order {
             wire::QUIT => return Ok(()),
             wire::STOP => continue,
+            wire::CONTAIN => match contain(&mut socket, temporary) {
+                Ok(()) => continue,
+                Err(_) => break,
+            },
             _ => {}
         }
+        let ruleset = wire::take_ruleset(order, &mut files);
         // SAFETY: this process has one thread.
         let ended = match unsafe { libc::fork() } {
             ..0 => Err(io::Error::last_os_error()),
             0 => {
                 drop(socket);
-                become_worker(files, work)
+                become_worker(files, ruleset, work)
             }
             worker => {
-                drop(files);
+                drop((files, ruleset));
                 Ok(keep(Pid::from_raw(worker).expect("a positive id"), &socket))
             }
         };
@@ -47,6 +54,15 @@ pub fn serve(temporary: &Path, work: Work) -> io::Result<()> {
         }
     }
     fs::remove_dir_all(temporary)
+}
+
+/// An error means that the host is gone.
+fn contain(socket: &mut UnixStream, temporary: &Path) -> io::Result<()> {
+    let mut memory_limit = [0; 8];
+    socket.read_exact(&mut memory_limit)?;
+    let failure = containment::restrict_keeper(temporary, u64::from_le_bytes(memory_limit)).err();
+    let number = failure.map_or(0, |error| error.raw_os_error().unwrap_or(libc::EINVAL));
+    socket.write_all(&number.to_le_bytes())
 }
 
 fn prepare() {
@@ -89,13 +105,18 @@ fn block_signals(signals: &[i32]) {
     unsafe { libc::sigprocmask(libc::SIG_SETMASK, &signal_set(signals), null_mut()) };
 }
 
-fn become_worker(files: Vec<OwnedFd>, work: Work) -> ! {
+fn become_worker(files: Vec<OwnedFd>, ruleset: Option<OwnedFd>, work: Work) -> ! {
     kernel::die_with_parent();
     let _ = process::setpgid(None, None);
     // SAFETY: the default action needs no handler.
     unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
     block_signals(&[]);
-    let worked = connect(files).map(|(job, journal)| work(job, journal));
+    let worked = connect(files).map(|(job, journal)| match ruleset.map(containment::enter) {
+        Some(Err(error)) => {
+            drop(Refusal::Host(format!("cannot contain it: {error}")).append_to(&job))
+        }
+        _ => work(job, journal),
+    });
     // SAFETY: a null stream means all of them. `_exit` runs no destructor, and if flushing
     // blocks, the host has already read that the game is over.
     unsafe {

@@ -1,7 +1,7 @@
 //! The host's side of a keeper: starts workers through it and reads what they write.
 
-use std::io::{self, PipeReader, Read};
-use std::os::fd::{AsFd, OwnedFd};
+use std::io::{self, PipeReader, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -12,8 +12,9 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_process};
 
+use super::containment::Cell;
 use super::{kernel, wire};
-use crate::worker::os::{Event, Exit, Files, Status, WORKER_ARGUMENT};
+use crate::worker::os::{Bounds, Event, Exit, Files, Status, WORKER_ARGUMENT};
 
 /// A keeper that has not ended its worker by now has been stopped, and is replaced.
 const SLOWEST_STOP: Duration = Duration::from_secs(10);
@@ -31,6 +32,8 @@ pub struct Launcher {
 struct Keeper {
     process: Child,
     socket: UnixStream,
+    /// Set once the keeper is contained, which cannot be undone.
+    cell: Option<Cell>,
 }
 
 impl Keeper {
@@ -47,7 +50,28 @@ impl Keeper {
             .stderr(Stdio::null());
         // In a group of its own, so that Ctrl-C reaches only the host, which decides what stops.
         let process = command.process_group(0).spawn()?;
-        Ok(Self { process, socket })
+        Ok(Self {
+            process,
+            socket,
+            cell: None,
+        })
+    }
+
+    fn contain(&mut self, temporary: &Path, bounds: &Bounds<'_>) -> io::Result<Cell> {
+        let cell = Cell::new(temporary, Pid::from_child(&self.process), bounds)?;
+        wire::send_order(&self.socket, wire::CONTAIN, &[])?;
+        self.socket.write_all(&bounds.memory_limit.to_le_bytes())?;
+        let mut number = [0; 4];
+        self.socket.read_exact(&mut number)?;
+        match i32::from_le_bytes(number) {
+            0 => Ok(cell),
+            number => Err(io::Error::from_raw_os_error(number)),
+        }
+    }
+
+    fn order_start(&self, order: u8, files: &[BorrowedFd<'_>]) -> io::Result<()> {
+        let ruleset = self.cell.as_ref().and_then(Cell::ruleset);
+        wire::send_order(&self.socket, order, &[files, ruleset.as_slice()].concat())
     }
 
     fn processes(&self) -> Vec<Pid> {
@@ -80,13 +104,30 @@ impl Launcher {
         })
     }
 
+    /// Call before each [`Self::spawn`], with `None` for a worker that is not to be contained.
+    pub fn contain(&mut self, bounds: Option<&Bounds<'_>>) -> io::Result<()> {
+        if let Some(cell) = &self.keeper.cell
+            && !bounds.is_some_and(|bounds| cell.suits(bounds))
+        {
+            self.keeper = Keeper::start(&self.temporary)?;
+        }
+        let Some(bounds) = bounds else {
+            return Ok(());
+        };
+        let cell = match self.keeper.cell.take() {
+            Some(cell) => cell,
+            None => self.keeper.contain(&self.temporary, bounds)?,
+        };
+        self.keeper.cell.insert(cell).admit(bounds)
+    }
+
     pub fn spawn(&mut self, files: &Files<'_>) -> io::Result<Process<'_>> {
         let (log, log_writer) = io::pipe()?;
-        let socket = &self.keeper.socket;
+        let keeper = &self.keeper;
         let output = match *files {
             Files::Plugin { job, journal } => {
                 let files = [job.as_fd(), log_writer.as_fd(), journal.as_fd()];
-                wire::send_order(socket, wire::START_PLUGIN, &files)?;
+                keeper.order_start(wire::START_PLUGIN, &files)?;
                 None
             }
             Files::Program { job, input } => {
@@ -97,7 +138,7 @@ impl Launcher {
                     input.as_fd(),
                     writer.as_fd(),
                 ];
-                wire::send_order(socket, wire::START_PROGRAM, &files)?;
+                keeper.order_start(wire::START_PROGRAM, &files)?;
                 Some(output)
             }
         };
@@ -181,7 +222,11 @@ impl Process<'_> {
     fn read_reply(&mut self) -> io::Result<Exit> {
         let mut reply = wire::Reply::default();
         if self.launcher.keeper.socket.read_exact(&mut reply).is_ok() {
-            return wire::decode_reply(&reply);
+            let mut exit = wire::decode_reply(&reply)?;
+            if let Some(cell) = &self.launcher.keeper.cell {
+                exit.peak_memory = exit.peak_memory.max(cell.clear()?);
+            }
+            return Ok(exit);
         }
         // A keeper that gave up by itself is the host's failure; a killed one may be the solver's.
         if let Some(code) = self.launcher.keeper.process.wait()?.code() {
@@ -197,14 +242,20 @@ impl Process<'_> {
         })
     }
 
-    /// The resident bytes of the worker and all that it has started.
+    /// The resident bytes of the worker and all that it has started, and if it is contained, the
+    /// bytes that they have written.
     pub fn memory(&self) -> u64 {
-        self.launcher
-            .keeper
-            .processes()
-            .into_iter()
-            .map(kernel::resident_memory)
-            .sum()
+        let keeper = &self.launcher.keeper;
+        let processes = keeper.processes();
+        let stored = keeper
+            .cell
+            .as_ref()
+            .map_or(0, |cell| cell.stored(&processes));
+        stored
+            + processes
+                .into_iter()
+                .map(kernel::resident_memory)
+                .sum::<u64>()
     }
 
     /// Ends the worker and all that it started; [`Event::Exited`] follows.

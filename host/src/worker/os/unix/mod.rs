@@ -1,6 +1,8 @@
 //! Workers on Unix. Each seat has a keeper: the host's executable, started again, which forks one
 //! fresh worker for each game and cleans up after it.
 
+#[cfg(target_os = "linux")]
+mod containment;
 mod keeper;
 mod launcher;
 #[cfg(target_os = "linux")]

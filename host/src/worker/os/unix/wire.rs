@@ -18,12 +18,21 @@ use crate::worker::os::{Exit, Status};
 pub const START_PLUGIN: u8 = b'P';
 /// Start a worker. The job, log, stdin and stdout come with it.
 pub const START_PROGRAM: u8 = b'X';
+/// Contain all later workers. The memory limit follows, and an error number or 0 comes back.
+/// From then on a ruleset may come with each start, after the other files.
+pub const CONTAIN: u8 = b'C';
 /// End the worker now, if there is one.
 pub const STOP: u8 = b'S';
 /// The host is done, and will tidy up itself.
 pub const QUIT: u8 = b'Q';
 
-const MAX_FILES: usize = 4;
+const MAX_FILES: usize = 5;
+
+/// Takes the ruleset, if there is one, from the files that came with a start.
+pub fn take_ruleset(order: u8, files: &mut Vec<OwnedFd>) -> Option<OwnedFd> {
+    let others = if order == START_PLUGIN { 3 } else { 4 };
+    (files.len() > others).then(|| files.remove(others))
+}
 
 pub fn send_order(socket: &UnixStream, order: u8, files: &[BorrowedFd<'_>]) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_FILES))];

@@ -1,0 +1,172 @@
+//! Landlock: which files a worker may open, and that it may signal and inspect only its own.
+
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, IntoRawFd, OwnedFd};
+use std::path::Path;
+use std::sync::LazyLock;
+
+use landlock::{
+    ABI, Access as _, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr,
+    RulesetError, Scope,
+};
+use rustix::fs::{Mode, OFlags, open};
+use rustix::process::{Resource, getrlimit};
+
+use super::access::Access;
+
+/// The newest version whose rights are used. The system call filter covers what later ones add.
+const VERSION: ABI = ABI::V6;
+/// Each game leaves a dead rule behind (see [`enter`]), so a ruleset is made anew after this many.
+const GAMES_IN_A_RULESET: u32 = 128;
+
+/// What `/proc` says of the machine, and not of its processes.
+const MACHINE_FACTS: [&str; 8] = [
+    "/proc/cgroups",
+    "/proc/cpuinfo",
+    "/proc/filesystems",
+    "/proc/loadavg",
+    "/proc/meminfo",
+    "/proc/stat",
+    "/proc/sys/vm",
+    "/proc/uptime",
+];
+
+/// How much the kernel's Landlock can forbid. Each level includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Support {
+    None,
+    /// All use of files but truncation.
+    Opening,
+    Files,
+    Signals,
+}
+
+impl Support {
+    pub fn here() -> Self {
+        const ASK_VERSION: usize = 1;
+        // SAFETY: with this flag the call reads no memory.
+        match unsafe {
+            libc::syscall(
+                libc::SYS_landlock_create_ruleset,
+                0usize,
+                0usize,
+                ASK_VERSION,
+            )
+        } {
+            ..1 => Self::None,
+            1..3 => Self::Opening,
+            3..6 => Self::Files,
+            6.. => Self::Signals,
+        }
+    }
+}
+
+/// One solver's ruleset on one seat.
+pub struct Kept {
+    access: Access,
+    ruleset: Option<OwnedFd>,
+    games: u32,
+}
+
+impl Kept {
+    pub fn new(access: Access) -> Self {
+        Self {
+            access,
+            ruleset: None,
+            games: 0,
+        }
+    }
+
+    /// Call before each game.
+    pub fn prepare(&mut self, scratch: &Path) -> io::Result<()> {
+        if self.ruleset.is_none() && Support::here() != Support::None {
+            let built = build(&self.access, scratch).map_err(io::Error::other)?;
+            self.ruleset = Some(built.ok_or(io::ErrorKind::Unsupported)?);
+            self.games = 0;
+        }
+        self.games += 1;
+        Ok(())
+    }
+
+    /// Call after each game. Many solvers on many cores must not use up the host's descriptors.
+    pub fn rest(&mut self) {
+        static MOST: LazyLock<u64> =
+            LazyLock::new(|| getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX) / 2);
+        let is_crowding = |ruleset: &OwnedFd| ruleset.as_raw_fd() as u64 > *MOST;
+        self.ruleset
+            .take_if(|ruleset| self.games >= GAMES_IN_A_RULESET || is_crowding(ruleset));
+    }
+
+    pub fn descriptor(&self) -> Option<BorrowedFd<'_>> {
+        self.ruleset.as_ref().map(AsFd::as_fd)
+    }
+}
+
+/// A link is never followed: paths are real by now, and one that has become a link is a trick.
+fn locate(path: impl AsRef<Path>) -> io::Result<OwnedFd> {
+    let flags = OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+    Ok(open(path.as_ref(), flags, Mode::empty())?)
+}
+
+/// The crate drops the rights that an older kernel lacks, or that only a folder can have.
+fn build(access: &Access, scratch: &Path) -> Result<Option<OwnedFd>, RulesetError> {
+    // A rule on a file in `/proc` holds only while the file is open.
+    static FACTS: LazyLock<Vec<OwnedFd>> =
+        LazyLock::new(|| MACHINE_FACTS.iter().flat_map(locate).collect());
+
+    let (all, read) = (AccessFs::from_all(VERSION), AccessFs::from_read(VERSION));
+    let mut ruleset = Ruleset::default()
+        .handle_access(all)?
+        .scope(Scope::from_all(VERSION))?
+        .create()?;
+    let devices = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::IoctlDev;
+    let written = [
+        (scratch, all & !devices),
+        (Path::new("/dev/null"), read | AccessFs::WriteFile),
+    ];
+    let readable = access.readable.iter().map(|path| (&**path, read));
+    let listable = (access.listable.iter()).map(|path| (&**path, AccessFs::ReadDir.into()));
+    for (path, rights) in written.into_iter().chain(readable).chain(listable) {
+        if let Ok(place) = locate(path) {
+            ruleset = ruleset.add_rule(PathBeneath::new(place, rights))?;
+        }
+    }
+    for fact in FACTS.iter() {
+        ruleset = ruleset.add_rule(PathBeneath::new(fact, read))?;
+    }
+    Ok(ruleset.into())
+}
+
+/// Puts the calling worker under a ruleset, and closes it so that the solver cannot add to it.
+///
+/// The worker first adds its own folder in `/proc`, which did not exist when the ruleset was made.
+/// The crate cannot take up a ruleset from a descriptor, hence the bare calls.
+pub fn enter(ruleset: OwnedFd) -> io::Result<()> {
+    const PATH_BENEATH: usize = 1;
+    #[repr(C, packed)]
+    struct Rule {
+        rights: u64,
+        folder: i32,
+    }
+
+    let checked = |result: libc::c_long| match result {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    };
+    let ruleset_number = ruleset.as_raw_fd() as usize;
+    // It stays open, in a program too, to keep the rule alive.
+    if let Ok(own) = open("/proc/self", OFlags::PATH, Mode::empty()) {
+        let rights: BitFlags<AccessFs> = AccessFs::ReadFile | AccessFs::ReadDir;
+        let rule = Rule {
+            rights: rights.bits(),
+            folder: own.into_raw_fd(),
+        };
+        let add = libc::SYS_landlock_add_rule;
+        // SAFETY: `Rule` has the layout of `landlock_path_beneath_attr`, and outlives the call.
+        checked(unsafe {
+            libc::syscall(add, ruleset_number, PATH_BENEATH, &raw const rule, 0usize)
+        })?;
+    }
+    // SAFETY: the call takes no pointer.
+    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset_number, 0usize) })
+}
