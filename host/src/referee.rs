@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use boardbench_plugin_api::Step;
+use boardbench_plugin_api::{Step, View};
 
 use crate::boards::Board;
 use crate::games::{Game, Position};
@@ -34,6 +34,11 @@ impl Referee {
 
     pub fn game(&self) -> &'static dyn Game {
         self.game
+    }
+
+    /// What the solver is shown now.
+    pub fn view(&self) -> View<'_> {
+        self.position.view()
     }
 
     pub fn move_count(&self) -> usize {

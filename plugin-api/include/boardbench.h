@@ -204,6 +204,6 @@ BOARDBENCH_EXPORT BoardbenchMove boardbench_move_v1(const BoardbenchBoard *board
 
 /* Defines `boardbench_plugin` from two string literals. */
 #define BOARDBENCH_PLUGIN(name, game) \
-  BOARDBENCH_EXPORT const BoardbenchPlugin boardbench_plugin = {BOARDBENCH_ABI_VERSION, name, game}
+  const BoardbenchPlugin boardbench_plugin = {BOARDBENCH_ABI_VERSION, name, game}
 
 #endif /* BOARDBENCH_EXPORT */

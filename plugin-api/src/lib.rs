@@ -36,6 +36,9 @@ pub mod export;
 mod game;
 pub mod protein;
 mod solver;
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub mod source;
 
 pub use game::{BoardError, Game, Step, View};
 pub use solver::{Action, Setup, SetupError, Solver, Turn};

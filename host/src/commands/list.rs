@@ -23,7 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let catalog = args.plugins.catalog(false)?;
+    let catalog = args.plugins.catalog(None)?;
     let mut problems = Vec::new();
     let mut solvers = Table::new([
         ("solver", Align::Name),

@@ -1,8 +1,11 @@
 //! The command line. Each subcommand has a file that parses, calls and prints.
 
+mod check;
+mod completions;
 mod generate;
 mod list;
 mod merge;
+mod new;
 mod options;
 mod output;
 mod progress;
@@ -14,19 +17,27 @@ mod slurm;
 mod stdio;
 mod tag;
 mod versions;
+mod watch;
 
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use anyhow::Result;
+use boardbench_plugin_api::abi::BOARDBENCH_ABI_VERSION;
 use clap::{Parser, Subcommand};
 
 use crate::worker::{child, os};
 use crate::{interrupt, wording};
 
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    let version = env!("CARGO_PKG_VERSION");
+    format!("{version} (plugin ABI {BOARDBENCH_ABI_VERSION})")
+});
+
 /// Run solvers on boards under a watchdog, and compare their scores.
 #[derive(Parser)]
-#[command(name = "boardbench", version, max_term_width = 100)]
+#[command(name = "boardbench", version = VERSION.as_str(), max_term_width = 100)]
 #[command(after_help = "Example:\n  boardbench run --boards protein-16")]
 struct Cli {
     #[command(subcommand)]
@@ -36,6 +47,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    New(new::Args),
+    Check(check::Args),
     List(list::Args),
     Generate(generate::Args),
     Score(score::Args),
@@ -47,6 +60,7 @@ enum Command {
     Merge(merge::Args),
     #[command(name = "__shard", hide = true)]
     Shard(slurm::Args),
+    Completions(completions::Args),
 }
 
 /// How a command that ran to its end exits. An error is status 2.
@@ -89,6 +103,8 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Command) -> Result<Status> {
     match command {
         Command::Run(args) => run::run(&args),
+        Command::New(args) => new::run(&args),
+        Command::Check(args) => check::run(&args),
         Command::List(args) => list::run(&args),
         Command::Generate(args) => generate::run(&args),
         Command::Score(args) => score::run(&args),
@@ -99,5 +115,6 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Prune(args) => prune::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Shard(args) => slurm::run(&args),
+        Command::Completions(args) => completions::run(&args),
     }
 }

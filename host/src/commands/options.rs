@@ -33,16 +33,23 @@ pub struct Plugins {
 }
 
 impl Plugins {
-    pub fn catalog(&self, build: bool) -> Result<Catalog> {
+    /// First builds the solvers in `to_build`, or all if that is an empty list.
+    pub fn catalog(&self, to_build: Option<&[String]>) -> Result<Catalog> {
         let folder = &self.plugins;
         let is_found = folder.is_dir() || folder == Path::new(DEFAULT_PLUGINS);
         ensure!(is_found, "--plugins {}: no such folder", folder.display());
-        let unbuilt = if build {
-            solvers::build(folder)?
-        } else {
-            Vec::new()
-        };
-        Catalog::discover(folder, unbuilt)
+        let unbuilt = to_build.map(|named| solvers::build(folder, named));
+        Catalog::discover(folder, unbuilt.transpose()?.unwrap_or_default())
+    }
+
+    /// A `boardbench` command that finds the same solvers.
+    pub fn command_line(&self, words: &[&str]) -> String {
+        let folder = self.plugins.to_string_lossy();
+        let mut words = [&["boardbench"], words].concat();
+        if folder != DEFAULT_PLUGINS {
+            words.extend(["--plugins", &folder]);
+        }
+        wording::command_line(words)
     }
 }
 
@@ -144,7 +151,7 @@ pub struct Play {
     #[command(flatten)]
     pub plugins: Plugins,
 
-    /// First builds the source folders among the plugins
+    /// First builds the solvers whose source folders have changed
     #[arg(long)]
     pub build: bool,
 
@@ -174,7 +181,7 @@ impl Play {
             .then(|| Store::create(out))
             .transpose()?;
         interrupt::watch();
-        let catalog = self.plugins.catalog(self.build)?;
+        let catalog = self.plugins.catalog(self.build.then_some(named))?;
         let shelf = Shelf::new()?;
         let solvers = solvers::select(named, &catalog, &shelf, store.as_ref())?;
         let solvers = self.rules.with_params(solvers)?;

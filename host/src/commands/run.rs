@@ -38,6 +38,10 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
+    /// Builds and plays again on each save, and compares with the version before
+    #[arg(long, conflicts_with_all = ["json", "strict", "tag", "shard", "slurm"])]
+    watch: bool,
+
     /// Exits with status 1 if any game fails
     #[arg(long)]
     strict: bool,
@@ -47,6 +51,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
+    if args.watch {
+        return super::watch::run(&args.play, &args.solvers);
+    }
     let mut flags = args.play.clone();
     let cluster = args.slurm.cluster(&mut flags.jobs)?;
     let (session, mut plan) = flags.prepare(&args.solvers)?;

@@ -2,17 +2,16 @@
 
 use std::io::{self, BufRead};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 
 use super::Status;
 use super::options::{Out, Plugins, Rules};
 use super::output::to_stdout;
 use crate::boards::Board;
-use crate::record::{Outcome, Transcript};
-use crate::solvers::{Shelf, Source};
+use crate::session::{self, OneOff};
+use crate::solvers::Shelf;
 use crate::text::{self, Text};
-use crate::worker::{Seat, os};
-use crate::{answer, games, interrupt, session, wording};
+use crate::{answer, games, interrupt, wording};
 
 /// No game's input has more lines than this after its rows.
 const MOST_LINES_AFTER_ROWS: usize = 16;
@@ -40,30 +39,13 @@ pub fn run(args: &Args) -> Result<Status> {
     let board = read_board(io::stdin().lock())?;
     interrupt::watch();
     let shelf = Shelf::new()?;
-    let catalog = args.plugins.catalog(false)?;
+    let catalog = args.plugins.catalog(None)?;
     let solver = args
         .rules
         .one_solver(&args.solver, &catalog, &shelf, &args.out)?;
     let game = board.game();
-    ensure!(
-        solver.plays(game),
-        "{} does not play {}",
-        solver.name,
-        game.name()
-    );
     let private = session::surroundings(&args.out.out, &args.plugins.plugins, &catalog);
-    let played = match &solver.source {
-        Source::Ready(code) => Seat::new(os::cores()[0], shelf.folder(), private.into())?.play(
-            (code, &solver.params),
-            &board,
-            &args.rules.conditions()?,
-            &interrupt::requested,
-        )?,
-        Source::Broken(failure) => {
-            Some((Outcome::unplayed(failure.clone()), Transcript::default()))
-        }
-        Source::Gone => bail!("the code of {} is not stored", args.solver),
-    };
+    let played = OneOff::new(&solver, &shelf, private)?.play(&board, &args.rules.conditions()?)?;
     let Some((outcome, transcript)) = played else {
         return Ok(Status::Done);
     };

@@ -31,6 +31,16 @@ fn a_seed_decides_its_board_and_generated_boards_raise_no_warning() {
     }
 }
 
+#[test]
+fn awkward_boards_are_valid_and_raise_no_warning() {
+    for &game in ALL {
+        for Awkward { name, layout, .. } in game.awkward_boards() {
+            assert!(game.start(&layout).is_ok(), "{name}");
+            assert_eq!(game.warning(&layout), None, "{name}");
+        }
+    }
+}
+
 fn step() -> impl Strategy<Value = Step> {
     let number = || prop_oneof![4 => 0..3, 4 => 15..17, 1 => any::<i32>()];
     let operation = prop_oneof![4 => 0..6, 4 => 47..53, 1 => any::<i32>()];

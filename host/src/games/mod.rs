@@ -62,6 +62,12 @@ pub trait Game: Sync {
     /// A move in the game's notation, unless its operation is none of the game's.
     fn write_move(&self, step: Step) -> Option<String>;
 
+    /// Valid boards that `check` tries, because solvers tend to go wrong on them.
+    fn awkward_boards(&self) -> Vec<Awkward>;
+
+    /// The solvers that `new` starts from.
+    fn templates(&self) -> Templates;
+
     /// The official score of a finished game.
     fn score(&self, points: f64, _time: Duration) -> f64 {
         points
@@ -96,6 +102,31 @@ pub struct Practice {
     pub size: Option<usize>,
     pub boards: u64,
     pub time_limit: Option<Duration>,
+}
+
+/// A board that solvers tend to go wrong on.
+pub struct Awkward {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub layout: Layout,
+}
+
+impl Awkward {
+    pub fn new(name: &'static str, about: &'static str, layout: Layout) -> Self {
+        Self {
+            name,
+            about,
+            layout,
+        }
+    }
+}
+
+/// A small, working solver in each language. Each calls itself `my-solver`.
+pub struct Templates {
+    pub rust: &'static str,
+    pub c: &'static str,
+    pub cpp: &'static str,
+    pub python: &'static str,
 }
 
 /// Why a line is not a move.

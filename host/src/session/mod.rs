@@ -1,6 +1,7 @@
 //! Plays a plan against a store: reuses what is there, and saves the rest as it ends.
 
 mod elsewhere;
+mod one_off;
 mod plan;
 mod player;
 mod privacy;
@@ -12,6 +13,7 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
+pub use one_off::OneOff;
 pub use plan::{Plan, Shard, Task};
 use player::{Ending, Player, Table};
 pub use privacy::surroundings;

@@ -12,7 +12,7 @@ use crate::text;
 use crate::worker::os;
 
 /// The name of a program's TOML file inside a folder of its own.
-const MANIFEST: &str = "solver.toml";
+pub const MANIFEST: &str = "solver.toml";
 
 /// A solver that could be chosen.
 #[derive(Clone)]
@@ -35,7 +35,7 @@ pub enum Origin {
     Manifest(PathBuf),
     /// The line after `exec:`.
     Command(String),
-    /// A source folder that failed to build.
+    /// The library or TOML file of a source folder that failed to build.
     Unbuilt(PathBuf),
 }
 
@@ -67,10 +67,7 @@ impl Candidate {
 
     /// A TOML file is a program's; any other file is taken for a library.
     pub fn from_file(path: &Path) -> Self {
-        let named_by = path
-            .parent()
-            .filter(|_| path.ends_with(MANIFEST) && path != MANIFEST);
-        let default_name = file_stem(named_by.unwrap_or(path));
+        let default_name = file_stem(own_folder(path).unwrap_or(path));
         let (origin, described) = if text::is_toml(path) {
             let manifest = program::read_manifest(path, &default_name);
             (
@@ -110,13 +107,14 @@ impl Candidate {
 }
 
 pub struct Catalog {
+    pub folder: PathBuf,
     pub candidates: Vec<Candidate>,
 }
 
 impl Catalog {
     /// Looks through a folder, which need not exist. `unbuilt` replace what was built before.
     pub fn discover(folder: &Path, unbuilt: Vec<Candidate>) -> Result<Self> {
-        let is_outdated = |path: &Path| unbuilt.iter().any(|it| it.name == file_stem(path));
+        let is_outdated = |path: &Path| unbuilt.iter().any(|it| it.path() == Some(path));
         let mut candidates = Vec::new();
         for path in entries(folder)? {
             let file = if path.is_dir() {
@@ -143,7 +141,10 @@ impl Catalog {
         }
         tell_apart(&mut candidates);
         candidates.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(Self { candidates })
+        Ok(Self {
+            folder: folder.into(),
+            candidates,
+        })
     }
 
     /// The solvers that go by a name, or else those whose file does.
@@ -155,7 +156,10 @@ impl Catalog {
                 .cloned()
                 .collect()
         };
-        let is_called = |path: &Path| file_name(path) == name || file_stem(path) == name;
+        let is_called = |path: &Path| {
+            let path = own_folder(path).unwrap_or(path);
+            file_name(path) == name || file_stem(path) == name
+        };
         let by_name = matching(&|it| it.name == name || it.own_name == name);
         if by_name.is_empty() && !Path::new(name).is_file() {
             return matching(&|it| it.path().is_some_and(is_called));
@@ -170,6 +174,12 @@ impl Catalog {
         let known = self.candidates.iter().find(is_same);
         known.cloned().unwrap_or_else(|| Candidate::from_file(path))
     }
+}
+
+/// The folder of a program that has one to itself.
+fn own_folder(path: &Path) -> Option<&Path> {
+    let is_inside = path.ends_with(MANIFEST) && path != MANIFEST;
+    path.parent().filter(|_| is_inside)
 }
 
 /// Adds the file's name, or failing that its path, to each name that several solvers share.

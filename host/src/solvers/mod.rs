@@ -8,12 +8,13 @@ pub mod fuzz;
 mod library;
 mod packed;
 mod program;
+pub mod scaffold;
 mod select;
 mod shelf;
 
 use std::path::PathBuf;
 
-pub use build::build;
+pub use build::{Watch, build};
 pub use catalog::{Candidate, Catalog, Origin};
 pub use packed::Packed;
 pub use select::select;

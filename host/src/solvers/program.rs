@@ -9,7 +9,8 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{MAX_NAME, Solver, Source};
+use super::catalog::MANIFEST;
+use super::{MAX_NAME, Solver, Source, build};
 use crate::fingerprint::Fingerprint;
 use crate::games::{self, Game};
 use crate::text::{self, Text};
@@ -142,13 +143,19 @@ pub fn solver(
         manifest,
         ..command(line, &folder)?
     };
-    let stamps = command
-        .files
-        .iter()
-        .map(|file| (file.clone(), stamp(file)))
-        .collect();
+    let mut files = command.files.clone();
+    if command
+        .manifest
+        .as_ref()
+        .is_some_and(|it| it.ends_with(MANIFEST))
+    {
+        // A script imports the modules in its folder without naming them.
+        let modules = build::source_files(&folder, &["py"]).into_iter();
+        files.extend(modules.filter(|it| !command.files.contains(it)));
+    }
+    let stamps = files.iter().map(|it| (it.clone(), stamp(it))).collect();
     let mut parts = vec![Fingerprint::of([line]).0];
-    for file in &command.files {
+    for file in &files {
         let hash = Fingerprint::of_file(file);
         parts.push(
             hash.with_context(|| format!("cannot read {}", file.display()))?
@@ -179,10 +186,7 @@ fn command(line: &str, folder: &Path) -> Result<Command> {
         true => ("sh", vec!["-c".to_owned(), line.to_owned()]),
         false => (first.as_str(), words[1..].to_vec()),
     };
-    let on_path = which::which_in(program, std::env::var_os("PATH"), folder).ok();
-    let executable = on_path
-        .or_else(|| Some(folder.join(program)).filter(|beside| beside.is_file()))
-        .with_context(|| format!("there is no program '{program}' here or on the PATH"))?;
+    let executable = executable(program, folder)?;
     let mut files = named_files(&words, folder, true);
     if !files.contains(&executable) {
         files.push(executable.clone());
@@ -196,7 +200,14 @@ fn command(line: &str, folder: &Path) -> Result<Command> {
     })
 }
 
-fn split(line: &str) -> Option<Vec<String>> {
+pub fn executable(program: &str, folder: &Path) -> Result<PathBuf> {
+    let on_path = which::which_in(program, std::env::var_os("PATH"), folder).ok();
+    on_path
+        .or_else(|| Some(folder.join(program)).filter(|beside| beside.is_file()))
+        .with_context(|| format!("there is no program '{program}' here or on the PATH"))
+}
+
+pub fn split(line: &str) -> Option<Vec<String>> {
     match cfg!(windows) {
         // There a backslash is part of a path, in quotes or not. No line holds a NUL.
         true => {

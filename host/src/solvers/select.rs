@@ -25,6 +25,9 @@ pub fn select(
     };
     let mut choices = Vec::new();
     if arguments.is_empty() {
+        for name in never_built(catalog)? {
+            wording::warn(format!("{name} is not built yet; add --build"));
+        }
         let all = catalog.candidates.iter().cloned();
         choices.extend(all.map(|candidate| (Choice::Current(candidate), Params::new())));
     }
@@ -49,6 +52,22 @@ pub fn select(
         Ok(Solver { params, ..solver })
     });
     solvers.collect()
+}
+
+/// An argument without its version and parameters.
+pub fn bare_name(argument: &str) -> &str {
+    let bracketed = argument
+        .strip_suffix(']')
+        .and_then(|it| it.rsplit_once('['));
+    let name = bracketed.map_or(argument, |(name, _)| name);
+    name.rsplit_once('@').map_or(name, |(name, _)| name)
+}
+
+/// The names of the source folders that no solver has come from yet.
+fn never_built(catalog: &Catalog) -> Result<Vec<String>> {
+    let mut folders = build::SourceFolder::all(&catalog.folder)?;
+    folders.retain(|it| catalog.named(&it.name).is_empty());
+    Ok(folders.into_iter().map(|it| it.name).collect())
 }
 
 fn warn_if_stale(candidate: &Candidate) {
@@ -102,6 +121,9 @@ impl Finder<'_> {
         }
         if let Some(line) = argument.strip_prefix(program::PREFIX) {
             return Ok(vec![Choice::Current(Candidate::from_command(line))]);
+        }
+        if never_built(self.catalog)?.iter().any(|it| it == argument) {
+            bail!("{argument} is not built yet; add --build");
         }
         if let Some(stored) = self.stored(argument, "latest")? {
             wording::warn(format!(

@@ -86,7 +86,8 @@ fn play(job: &Job, mut pen: Pen<'_>, mut position: Box<dyn Position>, move_limit
     pen.reach(Stage::Ended);
 }
 
-fn become_program(job: &Job, command: &Command) -> Refusal {
+/// The process that plays a job as a contest program.
+pub(super) fn program(job: &Job, command: &Command) -> process::Command {
     let mut program = process::Command::new(&command.executable);
     program
         .args(&command.arguments)
@@ -99,7 +100,11 @@ fn become_program(job: &Job, command: &Command) -> Refusal {
             "BOARDBENCH_TIME_LIMIT_MS",
             job.time_limit.as_millis().to_string(),
         );
-    let error = os::become_program(program);
+    program
+}
+
+fn become_program(job: &Job, command: &Command) -> Refusal {
+    let error = os::become_program(program(job, command));
     Refusal::Program(format!(
         "cannot start {}: {error}",
         command.executable.display()

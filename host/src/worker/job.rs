@@ -12,8 +12,10 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::os;
+use crate::boards::Board;
 use crate::games::Layout;
 use crate::params::Params;
+use crate::record::Conditions;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
@@ -58,6 +60,17 @@ pub enum Refusal {
 }
 
 impl Job {
+    pub fn new((code, params): (&Code, &Params), board: &Board, conditions: &Conditions) -> Self {
+        Self {
+            code: code.clone(),
+            game: board.game().name().to_owned(),
+            layout: (*board.layout).clone(),
+            seed: conditions.solver_seed(&board.id),
+            time_limit: conditions.time_limit,
+            params: params.clone(),
+        }
+    }
+
     pub fn to_file(&self) -> Result<File> {
         Ok(os::file_holding(&postcard::to_stdvec(self)?)?)
     }

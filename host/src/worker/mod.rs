@@ -2,6 +2,7 @@
 //! in the host, which trusts nothing that the process says.
 
 pub mod child;
+pub mod foreground;
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod fuzz;
 mod job;

@@ -102,7 +102,11 @@ impl MoveSource for PluginSource {
     }
 }
 
-fn pass(referee: &mut Referee, answer: BoardbenchMove, message: &str) -> Result<(), Failure> {
+pub(super) fn pass(
+    referee: &mut Referee,
+    answer: BoardbenchMove,
+    message: &str,
+) -> Result<(), Failure> {
     let number = referee.move_count() + 1;
     let stop = |verdict: Verdict, what: &str| {
         let colon = if message.is_empty() { "" } else { ": " };

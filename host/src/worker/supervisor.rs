@@ -106,14 +106,7 @@ impl Seat {
         });
         (self.launcher.contain(bounds.as_ref()))
             .context("cannot contain a worker; --no-sandbox plays without containment")?;
-        let job = Job {
-            code: code.clone(),
-            game: board.game().name().to_owned(),
-            layout: (*board.layout).clone(),
-            seed: conditions.solver_seed(&board.id),
-            time_limit: conditions.time_limit,
-            params: params.clone(),
-        };
+        let job = Job::new((code, params), board, conditions);
         let job_file = job.to_file().context("cannot start a worker")?;
         let mut referee = Referee::new(board)?;
         let mut source: Box<dyn MoveSource> = match code {

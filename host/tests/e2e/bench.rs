@@ -196,3 +196,46 @@ pub fn assert_verdict(game: &Value, verdict: &str, detail: &str) {
     assert_contains(found, detail);
     assert_eq!(game["score"].is_number(), verdict == "ok");
 }
+
+/// A command that does not end by itself. It is killed when dropped.
+pub struct Running {
+    child: std::process::Child,
+    output: PathBuf,
+    seen: usize,
+}
+
+impl Bench {
+    pub fn start(&self, line: &str) -> Running {
+        let output = self.path("running.log");
+        let file = fs::File::create(&output).unwrap();
+        let mut command = self.command(line);
+        command.stdout(file.try_clone().unwrap()).stderr(file);
+        Running {
+            child: command.spawn().unwrap(),
+            output,
+            seen: 0,
+        }
+    }
+}
+
+impl Running {
+    /// What it has printed since the last call, up to `words`.
+    #[track_caller]
+    pub fn wait_for(&mut self, words: &str) -> String {
+        let mut text = String::new();
+        eventually(words, || {
+            text = String::from_utf8_lossy(&fs::read(&self.output).unwrap()[self.seen..]).into();
+            assert_eq!(self.child.try_wait().unwrap(), None, "{text}");
+            text.contains(words)
+        });
+        text.truncate(text.find(words).unwrap() + words.len());
+        self.seen += text.len();
+        text
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}

@@ -1,12 +1,16 @@
 //! End-to-end tests: the real executable, with real compiled plugins.
 
 mod bench;
+mod building;
+mod checking;
 mod files;
+mod frozen;
 mod processes;
 mod programs;
 mod running;
 mod shards;
 mod slurm;
 mod store;
+mod tutorial;
 mod versions;
 mod watchdog;

@@ -1,12 +1,14 @@
 //! CrystalLighting, as the host sees it.
 
+mod awkward;
+
 use std::time::Duration;
 
 use anyhow::Result;
 use boardbench_plugin_api::crystal::{self as rules, Item, ItemKind, MAX_NUMBER, Placement};
 use boardbench_plugin_api::{BoardError, Game as _, Step, View};
 
-use super::{Game, Goal, Layout, Position, Practice, Unreadable, grid};
+use super::{Awkward, Game, Goal, Layout, Position, Practice, Templates, Unreadable, grid};
 use crate::text::{self, Line, Text};
 
 pub struct Crystal;
@@ -81,6 +83,19 @@ impl Game for Crystal {
     fn move_limit(&self, layout: &Layout) -> usize {
         // One more than can fit, so that the last item is refused by the rule that it breaks.
         layout.cells.len() + 1
+    }
+
+    fn awkward_boards(&self) -> Vec<Awkward> {
+        awkward::boards()
+    }
+
+    fn templates(&self) -> Templates {
+        Templates {
+            rust: include_str!("templates/solver.rs"),
+            c: include_str!("templates/solver.c"),
+            cpp: include_str!("templates/solver.cpp"),
+            python: include_str!("templates/solver.py"),
+        }
     }
 
     fn solver_finishes(&self) -> bool {

@@ -1,12 +1,14 @@
 //! Protein bonding, as the host sees it.
 
+mod awkward;
+
 use std::time::Duration;
 
 use anyhow::Result;
 use boardbench_plugin_api::protein::{self as rules, Board, Move, Operation, Rect};
 use boardbench_plugin_api::{BoardError, Game as _, Step, View};
 
-use super::{Game, Goal, Layout, Position, Practice, Unreadable, grid};
+use super::{Awkward, Game, Goal, Layout, Position, Practice, Templates, Unreadable, grid};
 use crate::text::{self, Line, Text};
 use crate::wording;
 
@@ -87,6 +89,19 @@ impl Game for Protein {
 
     fn move_limit(&self, layout: &Layout) -> usize {
         (100 * layout.cells.len()).max(10_000)
+    }
+
+    fn awkward_boards(&self) -> Vec<Awkward> {
+        awkward::boards()
+    }
+
+    fn templates(&self) -> Templates {
+        Templates {
+            rust: include_str!("templates/solver.rs"),
+            c: include_str!("templates/solver.c"),
+            cpp: include_str!("templates/solver.cpp"),
+            python: include_str!("templates/solver.py"),
+        }
     }
 
     fn solver_finishes(&self) -> bool {

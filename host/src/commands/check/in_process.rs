@@ -1,0 +1,43 @@
+//! `boardbench check --in-process`
+
+use std::path::{self, Path};
+
+use anyhow::{Result, bail};
+
+use super::{Status, trials};
+use crate::boards::Board;
+use crate::commands::output::to_stdout;
+use crate::fingerprint::Fingerprint;
+use crate::record::Conditions;
+use crate::solvers::{Shelf, Solver, Source};
+use crate::wording;
+use crate::worker::{Code, foreground};
+
+pub fn play(
+    solver: &Solver,
+    shelf: Shelf,
+    board: &Board,
+    conditions: &Conditions,
+) -> Result<Status> {
+    let Source::Ready(code) = &solver.source else {
+        bail!("the code of that version of {} is not stored", solver.name);
+    };
+    // Debuggers and profilers look for symbols by the library's path, after the process has ended.
+    let original = Path::new(&solver.selector);
+    let is_same = |copy| Fingerprint::of_file(original).ok() == Fingerprint::of_file(copy).ok();
+    let (code, is_on_shelf) = match code {
+        Code::Library(copy) if is_same(copy) => (Code::Library(path::absolute(original)?), false),
+        other => (other.clone(), matches!(other, Code::Library(_))),
+    };
+    // A crash would leave the shelf's folder behind.
+    let _shelf = is_on_shelf.then_some(shelf);
+
+    let outcome = foreground::play((&code, &solver.params), board, conditions)?;
+    let ending = match outcome.failure() {
+        Some(failure) => format!("{}: {}", failure.verdict, failure.detail),
+        None => format!("ok: {}", trials::figures(&outcome)),
+    };
+    let text = format!("{} on {}: {ending}", solver.name, board.id.name);
+    to_stdout(|out| Ok(writeln!(out, "{}", wording::plain_lines(&text))?))?;
+    Ok(Status::fault_if(outcome.result.is_err()))
+}

@@ -1,0 +1,115 @@
+//! `boardbench check`
+
+mod in_process;
+mod trials;
+
+use anyhow::{Context, Result, ensure};
+
+use super::Status;
+use super::options::{Out, Plugins, Rules};
+use crate::boards::{self, Board};
+use crate::games::{self, Game};
+use crate::interrupt;
+use crate::record::Conditions;
+use crate::session::{self, OneOff};
+use crate::solvers::{Shelf, Solver, Source};
+
+/// The name of the first practice board among the awkward ones.
+const USUAL: &str = "usual";
+
+/// Find out in seconds what would fail: loading, awkward boards, and two runs that differ
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  boardbench check mine --build
+  gdb --args boardbench check mine --in-process --board largest")]
+pub struct Args {
+    /// A name, NAME@VERSION, the path of a library or exec:COMMAND
+    solver: String,
+
+    /// Plays one board in this process, with no limits and no containment, for gdb and perf
+    #[arg(long)]
+    in_process: bool,
+
+    /// Plays only this board: a name that check prints, a board file or SET:SEED
+    #[arg(long)]
+    board: Option<String>,
+
+    /// The game of a solver that names none, such as exec:COMMAND
+    #[arg(long)]
+    game: Option<String>,
+
+    /// First builds the solver's source folder
+    #[arg(long)]
+    build: bool,
+
+    #[command(flatten)]
+    plugins: Plugins,
+
+    #[command(flatten)]
+    rules: Rules,
+
+    #[command(flatten)]
+    out: Out,
+}
+
+/// A board, and what makes it worth trying.
+struct Trial {
+    board: Board,
+    about: &'static str,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    // In process, Ctrl-C must end a solver that never returns.
+    if !args.in_process {
+        interrupt::watch();
+    }
+    let shelf = Shelf::new()?;
+    let to_build = args.build.then(|| std::slice::from_ref(&args.solver));
+    let catalog = args.plugins.catalog(to_build)?;
+    let solver = (args.rules).one_solver(&args.solver, &catalog, &shelf, &args.out)?;
+    if let Source::Broken(failure) = &solver.source {
+        return trials::refuse(failure);
+    }
+    let trials = args.trials(&solver)?;
+    let game = trials[0].board.game();
+    let plays = solver.plays(game);
+    ensure!(plays, "{} does not play {}", solver.name, game.name());
+    let mut conditions: Conditions = args.rules.conditions()?;
+    let time_limit = args.rules.time_limit.or(game.practice().time_limit);
+    conditions.time_limit = time_limit.unwrap_or(conditions.time_limit);
+    if args.in_process {
+        return in_process::play(&solver, shelf, &trials[0].board, &conditions);
+    }
+    let private = session::surroundings(&args.out.out, &args.plugins.plugins, &catalog);
+    let player = OneOff::new(&solver, &shelf, private)?;
+    trials::play(&solver, player, &trials, &conditions)
+}
+
+impl Args {
+    fn trials(&self, solver: &Solver) -> Result<Vec<Trial>> {
+        let named = self.game.as_deref().map(games::find).transpose()?;
+        let all = named.or(solver.game).map(trials_of).transpose()?;
+        let Some(wanted) = &self.board else {
+            return all.with_context(|| format!("{} names no game, so add --game", solver.name));
+        };
+        let mut all = all.into_iter().flatten();
+        Ok(vec![match all.find(|it| it.board.id.name == *wanted) {
+            Some(trial) => trial,
+            None => Trial {
+                board: boards::find_one(wanted)?,
+                about: "from --board",
+            },
+        }])
+    }
+}
+
+fn trials_of(game: &'static dyn Game) -> Result<Vec<Trial>> {
+    let usual = game.generate(game.practice().size, 1)?;
+    let usual = games::Awkward::new(USUAL, "the first practice board", usual);
+    let all = [usual].into_iter().chain(game.awkward_boards());
+    let trial = |it: games::Awkward| Trial {
+        board: Board::new(it.name.into(), "check".into(), game, it.layout),
+        about: it.about,
+    };
+    Ok(all.map(trial).collect())
+}

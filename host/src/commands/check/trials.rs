@@ -1,0 +1,144 @@
+//! Plays the boards of `check` under the watchdog, and prints a line as each ends.
+
+use anstyle::{AnsiColor, Style};
+use anyhow::Result;
+use boardbench_plugin_api::abi::BOARDBENCH_ABI_VERSION;
+
+use super::{Status, Trial};
+use crate::commands::output::to_stdout;
+use crate::record::{Conditions, Failure, Outcome, Transcript, Verdict};
+use crate::session::OneOff;
+use crate::solvers::{Solver, Source};
+use crate::wording;
+use crate::worker::Code;
+
+/// How much of a failed game's log is shown.
+const LOG_LINES: usize = 5;
+
+#[derive(Clone, Copy)]
+enum Mark {
+    Ok,
+    Warn,
+    Fail,
+    Skip,
+}
+
+/// Reports a solver that cannot be loaded.
+pub fn refuse(failure: &Failure) -> Result<Status> {
+    line(Mark::Fail, "loading", &failure.detail)?;
+    Ok(Status::Fault)
+}
+
+pub fn play(
+    solver: &Solver,
+    mut player: OneOff<'_>,
+    trials: &[Trial],
+    conditions: &Conditions,
+) -> Result<Status> {
+    let (mut failed, mut first_solved) = (None, None);
+    for (index, trial) in trials.iter().enumerate() {
+        let Some((outcome, transcript)) = player.play(&trial.board, conditions)? else {
+            return Ok(Status::Done);
+        };
+        match outcome.failure() {
+            Some(failure) if failure.verdict == Verdict::LoadError => return refuse(failure),
+            _ if index == 0 => line(Mark::Ok, "loading", &identity(solver, trial))?,
+            _ => {}
+        }
+        report(&trial.board.id.name, trial.about, &outcome, &transcript)?;
+        match outcome.verdict() {
+            Verdict::Ok => _ = first_solved.get_or_insert((trial, transcript.moves)),
+            _ => _ = failed.get_or_insert(trial),
+        }
+        if outcome.verdict() == Verdict::Timeout && index + 1 < trials.len() {
+            let why = "each could take as long; --time-limit gives more time";
+            line(Mark::Skip, "other boards", why)?;
+            break;
+        }
+    }
+    if let Some((trial, moves)) = first_solved {
+        let Some((outcome, transcript)) = player.play(&trial.board, conditions)? else {
+            return Ok(Status::Done);
+        };
+        if outcome.result.is_ok() {
+            agreement(&moves, &transcript.moves)?;
+        } else {
+            report(
+                "two runs",
+                "only the first ended well",
+                &outcome,
+                &transcript,
+            )?;
+            failed.get_or_insert(trial);
+        }
+    }
+    if let Some(trial) = failed {
+        let flags = wording::command_line(["--in-process", "--board", &trial.board.id.name]);
+        wording::tell(format!("To debug the first failure, add: {flags}"));
+    }
+    Ok(Status::fault_if(failed.is_some()))
+}
+
+fn identity(solver: &Solver, trial: &Trial) -> String {
+    let kind = match &solver.source {
+        Source::Ready(Code::Program(_)) => "a contest program".to_owned(),
+        _ => format!("a plugin of ABI {BOARDBENCH_ABI_VERSION}"),
+    };
+    let (game, hash) = (trial.board.game().name(), solver.hash.short());
+    format!("{} ({hash}), {kind} for {game}", solver.name)
+}
+
+fn report(name: &str, about: &str, outcome: &Outcome, transcript: &Transcript) -> Result<()> {
+    let Some(Failure { verdict, detail }) = outcome.failure() else {
+        return line(Mark::Ok, name, &format!("{:<26}{about}", figures(outcome)));
+    };
+    let log: Vec<&str> = transcript.log.lines().collect();
+    let tail = log[log.len().saturating_sub(LOG_LINES)..].iter();
+    let tail: String = tail
+        .map(|it| format!("\n| {}", wording::excerpt(it, 200)))
+        .collect();
+    line(
+        Mark::Fail,
+        name,
+        &format!("{about}\n{verdict}: {detail}{tail}"),
+    )
+}
+
+/// "score 12.50 in 3 ms"
+pub fn figures(outcome: &Outcome) -> String {
+    let score = outcome.score().unwrap_or_default();
+    let places = if score.fract() == 0.0 { 0 } else { 2 };
+    format!("score {score:.places$} in {}", wording::time(outcome.time))
+}
+
+/// A solver that searches until its time is up differs from run to run, and is not at fault.
+fn agreement(first: &str, second: &str) -> Result<()> {
+    if first == second {
+        return line(Mark::Ok, "two runs", "the same moves");
+    }
+    let pairs = first.lines().zip(second.lines());
+    let number = pairs.take_while(|(a, b)| a == b).count() + 1;
+    let text = format!(
+        "they differ from move {number} on, with the same seed\n\
+         That is normal if it goes by the clock. If not, look for\n\
+         unseeded random numbers or uninitialised memory."
+    );
+    line(Mark::Warn, "two runs", &text)
+}
+
+fn line(mark: Mark, name: &str, text: &str) -> Result<()> {
+    let (word, style) = match mark {
+        Mark::Ok => ("ok", AnsiColor::Green.on_default()),
+        Mark::Warn => ("warn", AnsiColor::Yellow.on_default()),
+        Mark::Fail => ("FAIL", AnsiColor::Red.on_default().bold()),
+        Mark::Skip => ("skip", Style::new().dimmed()),
+    };
+    let name = wording::plain(name);
+    let text = wording::plain_lines(text).replace('\n', "\n      ");
+    to_stdout(|out| {
+        Ok(writeln!(
+            out,
+            "{style}{word:<4}{style:#}  {name:<13}  {text}"
+        )?)
+    })
+}

@@ -1,0 +1,37 @@
+//! `boardbench new`
+
+use anyhow::Result;
+
+use super::Status;
+use super::options::Plugins;
+use super::output::to_stdout;
+use crate::solvers::scaffold::{self, Language};
+use crate::{games, wording};
+
+/// Write a small, working solver into the plugins folder
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  boardbench new mine --game crystal --lang cpp")]
+pub struct Args {
+    /// The name of the solver and of its folder
+    name: String,
+
+    /// The game that it plays
+    #[arg(long, default_value = games::ALL[0].name())]
+    game: String,
+
+    /// Its language; Python makes a contest program, and the others a plugin
+    #[arg(long, value_enum, default_value = "rust", ignore_case = true)]
+    lang: Language,
+
+    #[command(flatten)]
+    plugins: Plugins,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let game = games::find(&args.game)?;
+    let source = scaffold::create(&args.plugins.plugins, &args.name, game, args.lang)?;
+    let next = args.plugins.command_line(&["run", &args.name, "--build"]);
+    let text = format!("Wrote {}. Score it with:\n  {next}", source.display());
+    to_stdout(|out| Ok(writeln!(out, "{}", wording::plain_lines(&text))?))?;
+    Ok(Status::Done)
+}

@@ -1,0 +1,119 @@
+//! `boardbench run --watch`
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::options::Play;
+use super::output::{self, to_stdout};
+use super::{Status, run};
+use crate::record::{Entrant, Record};
+use crate::report::{Report, terminal};
+use crate::session::Session;
+use crate::solvers::{Source, Watch};
+use crate::{interrupt, wording};
+
+/// The games of one solver with one set of parameters. Never empty.
+type Games = Vec<Record>;
+
+pub fn run(play: &Play, named: &[String]) -> Result<Status> {
+    let mut play = Play {
+        build: true,
+        ..play.clone()
+    };
+    let mut latest = Vec::new();
+    for round in 0.. {
+        let mut watch = Watch::new(&play.plugins.plugins)?;
+        match play_round(&play, named, &mut watch, &mut latest) {
+            // A file may be missing for a moment, and the next save can put that right.
+            Err(error) if round > 0 && !output::is_closed() => {
+                wording::complain(&error);
+                watch.follow(&[])?;
+            }
+            result => result?,
+        }
+        play.fresh = false;
+        if !interrupt::requested() {
+            wording::tell("Watching for changes. Ctrl-C stops.");
+            watch.wait()?;
+        }
+        if interrupt::requested() {
+            break;
+        }
+    }
+    Ok(Status::Done)
+}
+
+/// `latest` holds the last version of each solver that played.
+fn play_round(
+    play: &Play,
+    named: &[String],
+    watch: &mut Watch,
+    latest: &mut Vec<Games>,
+) -> Result<()> {
+    let (session, mut plan) = play.prepare(named)?;
+    watch.follow(&plan.solvers)?;
+    let all = plan.solvers.len();
+    plan.solvers.retain(|solver| match &solver.source {
+        Source::Broken(failure) => {
+            let summary = failure.detail.lines().next().unwrap_or_default();
+            let summary = summary.trim_end_matches(':');
+            wording::warn(format!("{} is left out: {summary}", solver.name));
+            false
+        }
+        _ => true,
+    });
+    let records = run::play(&session, &plan, false)?;
+    if interrupt::requested() {
+        return Ok(());
+    }
+    let (mut has_newcomer, mut has_change) = (false, false);
+    for games in by_entrant(&records) {
+        match latest.iter_mut().find(|it| is_same_solver(it, &games)) {
+            Some(before) if before[0].entrant.version.hash == games[0].entrant.version.hash => {}
+            Some(before) => {
+                compare(before, &games, &session)?;
+                (*before, has_change) = (games, true);
+            }
+            None => {
+                latest.push(games);
+                has_newcomer = true;
+            }
+        }
+    }
+    if has_newcomer {
+        let report = Report::new(&records, session.store.folder());
+        to_stdout(|out| Ok(terminal::write(&report, out)?))?;
+    } else if !has_change && plan.solvers.len() == all {
+        wording::tell("No solver has changed.");
+    }
+    Ok(())
+}
+
+fn by_entrant(records: &[Record]) -> Vec<Games> {
+    let mut sorted = records.to_vec();
+    sorted.sort_by(|a, b| a.entrant.label.cmp(&b.entrant.label));
+    let groups = sorted.chunk_by(|a, b| a.entrant.label == b.entrant.label);
+    groups.map(<[Record]>::to_vec).collect()
+}
+
+fn is_same_solver(a: &Games, b: &Games) -> bool {
+    a[0].entrant.label == b[0].entrant.label
+}
+
+fn compare(before: &Games, after: &Games, session: &Session) -> Result<()> {
+    let mut entrants = [before, after].map(|games| Entrant::clone(&games[0].entrant));
+    entrants[0].is_earlier = true;
+    crate::record::label(&mut entrants);
+    let [earlier, _] = entrants.map(Arc::new);
+    let relabel = |record: &Record| Record {
+        entrant: earlier.clone(),
+        ..record.clone()
+    };
+    let records: Games = before.iter().map(relabel).chain(after.clone()).collect();
+    let report = Report::new(&records, session.store.folder());
+    to_stdout(|out| {
+        writeln!(out)?;
+        Ok(terminal::write(&report, out)?)
+    })
+}

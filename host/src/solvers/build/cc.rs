@@ -1,0 +1,103 @@
+//! Builds a folder of C or C++.
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+
+use super::source::{self, SourceFolder};
+use super::{Built, Kit, announce, tool};
+use crate::text::{self, Text};
+
+/// A solver's own flags, one a line. Editors that use clangd read the same file.
+pub const FLAGS_FILE: &str = "compile_flags.txt";
+
+const FLAGS: [&str; 5] = ["-O2", "-g", "-Wall", "-fPIC", "-fvisibility=hidden"];
+
+const LINK_FLAGS: &[&str] = if cfg!(windows) {
+    // MinGW's runtime is no part of Windows, and a time stamp would make each build a new version.
+    &["-static", "-Wl,--no-insert-timestamp"]
+} else if cfg!(target_vendor = "apple") {
+    &[]
+} else {
+    // A missing function is then the linker's error, with its place, and not a failure to load.
+    &["-Wl,--no-undefined", "-pthread", "-lm"]
+};
+
+struct Compiler {
+    variable: &'static str,
+    default: &'static str,
+    standard: &'static str,
+    flags_variable: &'static str,
+}
+
+const C: Compiler = Compiler {
+    variable: "CC",
+    default: if cfg!(windows) { "gcc" } else { "cc" },
+    standard: "-std=gnu17",
+    flags_variable: "CFLAGS",
+};
+
+const CPP: Compiler = Compiler {
+    variable: "CXX",
+    default: if cfg!(windows) { "g++" } else { "c++" },
+    standard: "-std=gnu++20",
+    flags_variable: "CXXFLAGS",
+};
+
+impl Compiler {
+    /// The variable may hold several words, as in `ccache gcc`.
+    fn command(&self) -> Command {
+        let mut words = words_of(self.variable).into_iter();
+        let mut command = Command::new(words.next().unwrap_or_else(|| self.default.into()));
+        command.args(words).arg(self.standard).args(FLAGS);
+        command.args(words_of(self.flags_variable));
+        command
+    }
+}
+
+pub fn build(kit: &Kit, folder: &SourceFolder) -> Result<Built> {
+    announce([folder]);
+    let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let own_flags = own_flags(&folder.path.join(FLAGS_FILE))?;
+    let base = folder.absolute();
+    let (mut objects, mut inputs, mut linker) = (Vec::new(), Vec::new(), &C);
+    for (index, unit) in source::units(&base).iter().enumerate() {
+        let is_cpp = source::has_extension(unit, &source::CPP);
+        let compiler = if is_cpp { &CPP } else { &C };
+        linker = if is_cpp { &CPP } else { linker };
+        let object = scratch.path().join(format!("{index}.o"));
+        let mut command = compiler.command();
+        command.current_dir(&base).args(&own_flags);
+        command.arg("-I.").arg("-I").arg(kit.include());
+        tool::run(command.args(["-MMD", "-c", "-o"]).args([&object, unit]))?;
+        inputs.extend(tool::dependencies(&object.with_extension("d"), &base));
+        objects.push(object);
+    }
+    let library = scratch.path().join("solver.library");
+    let mut command = linker.command();
+    command.current_dir(&base).args(["-shared", "-o"]);
+    command.arg(&library).args(objects).args(own_flags);
+    tool::run(command.args(words_of("LDFLAGS")).args(LINK_FLAGS))?;
+    Ok(Built {
+        library: Some(fs::read(library).context("the compiler wrote no library")?),
+        inputs,
+    })
+}
+
+fn own_flags(path: &Path) -> Result<Vec<String>> {
+    if !path.is_file() {
+        return Ok(Vec::new());
+    }
+    let file = Text::read(path, text::MAX_FILE)?;
+    Ok(file.lines().map(|line| line.text.trim().into()).collect())
+}
+
+fn words_of(variable: &str) -> Vec<String> {
+    let value = env::var(variable).unwrap_or_default();
+    match Path::new(&value).is_file() {
+        true => vec![value],
+        false => crate::solvers::program::split(&value).unwrap_or_default(),
+    }
+}

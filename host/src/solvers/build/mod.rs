@@ -1,0 +1,135 @@
+//! Builds the source folders in the plugins folder into libraries beside them.
+
+mod cargo;
+mod cc;
+mod kit;
+mod python;
+mod receipt;
+mod source;
+mod tool;
+mod watch;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+pub use kit::Kit;
+pub use receipt::is_stale;
+use source::Kind;
+pub use source::{SourceFolder, source_files};
+pub use watch::Watch;
+
+use super::catalog::{Candidate, Catalog, Origin};
+use super::{program, select};
+use crate::{interrupt, wording};
+use receipt::Receipt;
+
+/// What a compiler made of one folder.
+struct Built {
+    /// `None` for a program, which is only checked.
+    library: Option<Vec<u8>>,
+    /// The files that the compiler says it read.
+    inputs: Vec<PathBuf>,
+}
+
+/// Builds what has changed of the folders that the solver arguments mean, or of all if there are
+/// no arguments. Returns those that failed; an error is the host's.
+pub fn build(plugins: &Path, arguments: &[String]) -> Result<Vec<Candidate>> {
+    let wanted = wanted(plugins, arguments)?;
+    if wanted.is_empty() {
+        return Ok(Vec::new());
+    }
+    let kit = Kit::open(plugins)?;
+    let mut changed = wanted;
+    changed.retain(|folder| !Receipt::read(folder).is_some_and(|it| it.spares_build(folder)));
+    let drafts: Vec<Receipt> = changed.iter().map(Receipt::draft).collect();
+
+    let mut results: Vec<Option<Result<Built>>> = changed.iter().map(|_| None).collect();
+    let mut unbuilt = Vec::new();
+    for (index, draft) in drafts.into_iter().enumerate() {
+        if results[index].is_none() {
+            compile_first(&kit, &changed[index..], &mut results[index..]);
+        }
+        ensure!(!interrupt::requested(), "the build was interrupted");
+        let folder = &changed[index];
+        match results[index].take().expect("just compiled") {
+            Ok(built) => {
+                if let Some(bytes) = &built.library {
+                    write_if_changed(&folder.library(), bytes)?;
+                }
+                draft.complete(folder, &built.inputs)?;
+            }
+            Err(error) => unbuilt.push(failed(folder, &error)),
+        }
+    }
+    Ok(unbuilt)
+}
+
+/// Compiles the first folder, and with it any that the same call can build.
+fn compile_first(kit: &Kit, folders: &[SourceFolder], results: &mut [Option<Result<Built>>]) {
+    let folder = &folders[0];
+    results[0] = Some(match folder.kind {
+        Kind::Cargo => match cargo::build_first(kit, folders) {
+            Ok(all) => {
+                return all.into_iter().for_each(|(at, it)| results[at] = Some(it));
+            }
+            Err(error) => Err(error),
+        },
+        Kind::Cc => cc::build(kit, folder),
+        Kind::Python => python::check(folder),
+    });
+}
+
+fn announce<'a>(folders: impl IntoIterator<Item = &'a SourceFolder>) {
+    let names: Vec<&str> = folders.into_iter().map(|it| it.name.as_str()).collect();
+    wording::tell(format!("Building {}", names.join(", ")));
+}
+
+/// An argument that means nothing yet may be a name inside source that was never built, so it
+/// selects every such folder.
+fn wanted(plugins: &Path, arguments: &[String]) -> Result<Vec<SourceFolder>> {
+    let all = SourceFolder::all(plugins)?;
+    if arguments.is_empty() {
+        return Ok(all);
+    }
+    let catalog = Catalog::discover(plugins, Vec::new())?;
+    let names = arguments.iter().map(|it| select::bare_name(it));
+    let mut wanted = vec![false; all.len()];
+    for name in names.filter(|it| !it.starts_with(program::PREFIX)) {
+        let found = catalog.named(name);
+        let mut paths: Vec<&Path> = found.iter().filter_map(Candidate::path).collect();
+        paths.push(Path::new(name));
+        let is_meant = |it: &SourceFolder| it.name == name || paths.iter().any(|p| it.yields(p));
+        let is_known = !found.is_empty() || Path::new(name).exists() || all.iter().any(is_meant);
+        for (folder, wanted) in all.iter().zip(&mut wanted) {
+            *wanted |= is_meant(folder) || !(is_known || folder.product().exists());
+        }
+    }
+    let marked = all.into_iter().zip(wanted);
+    Ok(marked.filter_map(|(it, is)| is.then_some(it)).collect())
+}
+
+/// The solver keeps the name and game that it had when it last compiled.
+fn failed(folder: &SourceFolder, error: &anyhow::Error) -> Candidate {
+    wording::tell(format!("{}: {error:#}", folder.name));
+    let before = Candidate::from_file(&folder.product());
+    Candidate {
+        game: before.game,
+        ..Candidate::broken(before.name, Origin::Unbuilt(folder.product()), error)
+    }
+}
+
+/// Replaces a file in one step, so that another run never reads half of it. An unchanged file
+/// keeps its time, which cargo and editors go by.
+fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<()> {
+    if fs::read(path).is_ok_and(|present| present == bytes) {
+        return Ok(());
+    }
+    let name = super::catalog::file_name(path);
+    let staged = path.with_file_name(format!(".{name}.new"));
+    fs::create_dir_all(path.with_file_name(""))
+        .and_then(|()| fs::write(&staged, bytes))
+        .and_then(|()| fs::rename(&staged, path))
+        .with_context(|| format!("cannot write {}", path.display()))
+}

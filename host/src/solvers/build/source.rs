@@ -1,0 +1,141 @@
+//! Recognises the folders that hold a solver's source.
+
+use std::env::consts::DLL_SUFFIX;
+use std::path::{self, Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::solvers::catalog::{self, MANIFEST};
+
+/// Folders that tools make, or that hold what is no part of the solver.
+const SKIPPED: [&str; 4] = ["target", "build", "tests", "node_modules"];
+/// A folder with one of these is a cache or a virtual environment.
+const SKIP_MARKS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
+/// This also ends a loop of links.
+const DEEPEST: usize = 8;
+
+pub const C: [&str; 1] = ["c"];
+pub const CPP: [&str; 3] = ["cpp", "cc", "cxx"];
+
+/// The tool that builds a folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Cargo,
+    /// C, C++ or both.
+    Cc,
+    Python,
+}
+
+impl Kind {
+    fn of(folder: &Path) -> Option<Self> {
+        if folder.join(MANIFEST).is_file() {
+            // A program runs by its own command, so only Python has a known way to be compiled.
+            let has_python = !source_files(folder, &["py"]).is_empty();
+            has_python.then_some(Self::Python)
+        } else if folder.join("Cargo.toml").is_file() {
+            Some(Self::Cargo)
+        } else {
+            (!units(folder).is_empty()).then_some(Self::Cc)
+        }
+    }
+
+    fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Cargo => &["rs", "toml"],
+            Self::Cc => &["c", "cpp", "cc", "cxx", "h", "hpp", "hh", "hxx", "inc"],
+            Self::Python => &["py", "toml"],
+        }
+    }
+
+    /// The environment variables that change what is built start with these.
+    pub(super) fn variables(self) -> &'static [&'static str] {
+        match self {
+            Self::Cargo => &["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "CARGO_PROFILE_"],
+            Self::Cc => &["CC", "CXX", "CFLAGS", "LDFLAGS"],
+            Self::Python => &[],
+        }
+    }
+}
+
+pub struct SourceFolder {
+    pub name: String,
+    pub path: PathBuf,
+    pub kind: Kind,
+}
+
+impl SourceFolder {
+    pub fn all(plugins: &Path) -> Result<Vec<Self>> {
+        let entries = catalog::entries(plugins)?.into_iter();
+        Ok(entries.filter_map(Self::at).collect())
+    }
+
+    pub(super) fn at(path: PathBuf) -> Option<Self> {
+        Some(Self {
+            name: catalog::file_name(&path),
+            kind: Kind::of(&path)?,
+            path,
+        })
+    }
+
+    pub(super) fn absolute(&self) -> PathBuf {
+        path::absolute(&self.path).unwrap_or_else(|_| self.path.clone())
+    }
+
+    pub(super) fn library(&self) -> PathBuf {
+        let name = format!("{}{DLL_SUFFIX}", self.name);
+        self.path.with_file_name(name)
+    }
+
+    /// The file through which the solver is found once it is built.
+    pub fn product(&self) -> PathBuf {
+        match self.kind {
+            Kind::Python => self.path.join(MANIFEST),
+            Kind::Cargo | Kind::Cc => self.library(),
+        }
+    }
+
+    /// Whether a path is that of the product, which need not exist yet.
+    pub(super) fn yields(&self, path: &Path) -> bool {
+        path::absolute(path).ok() == path::absolute(self.product()).ok()
+    }
+
+    /// The source inside the folder, by absolute path.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        let mut files = source_files(&self.absolute(), self.kind.extensions());
+        let flags = self.absolute().join(super::cc::FLAGS_FILE);
+        files.extend(flags.is_file().then_some(flags));
+        files
+    }
+}
+
+/// The C and C++ files that are compiled: those in the folder itself and under its `src`.
+pub(super) fn units(folder: &Path) -> Vec<PathBuf> {
+    let mut files = source_files(folder, &[&C[..], &CPP].concat());
+    files.retain(|file| file.parent() == Some(folder) || file.starts_with(folder.join("src")));
+    files
+}
+
+/// The files under a folder that have one of these extensions, in order.
+pub fn source_files(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    collect(folder, extensions, DEEPEST, &mut files);
+    files
+}
+
+fn collect(folder: &Path, extensions: &[&str], depth: usize, files: &mut Vec<PathBuf>) {
+    for path in catalog::entries(folder).unwrap_or_default() {
+        if path.is_file() {
+            files.extend(has_extension(&path, extensions).then_some(path));
+        } else if depth > 0
+            && !SKIPPED.iter().any(|name| path.ends_with(name))
+            && !SKIP_MARKS.iter().any(|mark| path.join(mark).exists())
+        {
+            collect(&path, extensions, depth - 1, files);
+        }
+    }
+}
+
+pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extensions.iter().any(|known| extension == *known)
+}

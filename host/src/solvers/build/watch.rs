@@ -1,0 +1,83 @@
+//! Notices saves. It polls, which works on every file system and with every editor's way to save.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::{SourceFolder, receipt};
+use crate::interrupt;
+use crate::solvers::program::{self, Stamp};
+use crate::solvers::{Solver, catalog};
+
+const POLL: Duration = Duration::from_millis(150);
+
+type Stamps = BTreeMap<PathBuf, Stamp>;
+
+pub struct Watch {
+    plugins: PathBuf,
+    /// Of the source, taken before it was built.
+    before: Stamps,
+    /// Libraries and programs, which may be anywhere.
+    products: Vec<PathBuf>,
+    seen: Stamps,
+}
+
+impl Watch {
+    /// Call before building, so that a save in mid-build is noticed.
+    pub fn new(plugins: &Path) -> Result<Self> {
+        Ok(Self {
+            plugins: plugins.to_owned(),
+            before: stamps(sources(plugins)?),
+            products: Vec::new(),
+            seen: Stamps::new(),
+        })
+    }
+
+    /// Call once the solvers are built, and before they play.
+    pub fn follow(&mut self, solvers: &[Solver]) -> Result<()> {
+        for solver in solvers {
+            self.products.push(solver.selector.clone().into());
+            (self.products).extend(solver.stamps.iter().map(|(file, _)| file.clone()));
+        }
+        self.seen = self.look()?;
+        for (file, stamp) in &mut self.seen {
+            *stamp = self.before.get(file).copied().unwrap_or(*stamp);
+        }
+        Ok(())
+    }
+
+    /// Returns once a file has changed and all have come to rest, or the user interrupts.
+    pub fn wait(&self) -> Result<()> {
+        let mut last = self.seen.clone();
+        while !interrupt::requested() {
+            std::thread::sleep(POLL);
+            let now = self.look()?;
+            if now != self.seen && now == last {
+                break;
+            }
+            last = now;
+        }
+        Ok(())
+    }
+
+    fn look(&self) -> Result<Stamps> {
+        let mut files = catalog::entries(&self.plugins)?;
+        files.extend(self.products.iter().cloned());
+        // A folder's time changes with each of an editor's swap files.
+        files.retain(|file| file.is_file());
+        files.extend(sources(&self.plugins)?);
+        Ok(stamps(files))
+    }
+}
+
+fn sources(plugins: &Path) -> Result<Vec<PathBuf>> {
+    let folders = SourceFolder::all(plugins)?;
+    Ok(folders.iter().flat_map(receipt::inputs).collect())
+}
+
+fn stamps(files: Vec<PathBuf>) -> Stamps {
+    let stamp = |file: PathBuf| (file.clone(), program::stamp(&file));
+    files.into_iter().map(stamp).collect()
+}

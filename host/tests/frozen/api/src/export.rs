@@ -1,0 +1,235 @@
+//! The code behind [`export_solver!`](crate::export_solver): the shim from the ABI to a
+//! [`Solver`], and the module whose layout abi_stable checks. Only the macros and the host use it.
+#![allow(unsafe_code, missing_docs)]
+
+use std::any::Any;
+use std::ffi::{CStr, c_char};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use abi_stable::library::RootModule;
+use abi_stable::sabi_types::VersionStrings;
+use abi_stable::{StableAbi, declare_root_module_statics, package_version_strings};
+pub use abi_stable::{library, prefix_type};
+
+use crate::abi::{
+    BOARDBENCH_FINISH, BOARDBENCH_GIVE_UP, BOARDBENCH_PANIC, BOARDBENCH_PLAY, BoardbenchBoard,
+    BoardbenchMove, BoardbenchPlugin, MoveFunction,
+};
+use crate::{Action, Game, Setup, Solver, Turn, View};
+
+/// Exports a [`Solver`] from a `cdylib`. See [the crate's example](crate).
+#[macro_export]
+macro_rules! export_solver {
+    ($solver:ty) => {
+        #[allow(unsafe_code, non_upper_case_globals)]
+        const _: () = {
+            use $crate::abi::{BoardbenchBoard, BoardbenchMove, BoardbenchPlugin};
+            use $crate::export::library::{self, CheckTypeLayout, LibHeader, RootModuleResult};
+            use $crate::export::{Module, ModuleRef, prefix_type::PrefixTypeTrait};
+
+            const BOARDBENCH_ENTRY: $crate::export::Entry = $crate::entry!($solver);
+
+            #[unsafe(no_mangle)]
+            static boardbench_plugin: BoardbenchPlugin = BOARDBENCH_ENTRY.describe();
+
+            #[unsafe(no_mangle)]
+            unsafe extern "C" fn boardbench_move_v1(at: *const BoardbenchBoard) -> BoardbenchMove {
+                // SAFETY: the host's promise about the board is passed on.
+                unsafe { (BOARDBENCH_ENTRY.move_v1)(at) }
+            }
+
+            extern "C" fn boardbench_module() -> RootModuleResult {
+                library::__call_root_module_loader(|| {
+                    let module = Module {
+                        plugin: boardbench_plugin,
+                        move_v1: boardbench_move_v1,
+                    };
+                    module.leak_into_prefix()
+                })
+            }
+
+            // abi_stable's own attribute would need each plugin to depend on abi_stable.
+            #[unsafe(export_name = "_1as_0lib_1header_0root_bmodule_bloader")]
+            // SAFETY: `boardbench_module` returns a `ModuleRef`.
+            static BOARDBENCH_HEADER: LibHeader = unsafe {
+                LibHeader::from_constructor::<ModuleRef>(boardbench_module, CheckTypeLayout::Yes)
+            };
+        };
+    };
+}
+
+/// A solver's [`Entry`], with no exported symbol: the way to build one into the host.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! entry {
+    ($solver:ty) => {{
+        static BOARDBENCH_SHIM: $crate::export::Shim<$solver> = $crate::export::Shim::new();
+
+        #[allow(unsafe_code)]
+        unsafe extern "C" fn boardbench_call(
+            board: *const $crate::abi::BoardbenchBoard,
+        ) -> $crate::abi::BoardbenchMove {
+            // SAFETY: the host passes a board that is valid, with all it points to, for the call.
+            unsafe { BOARDBENCH_SHIM.call(&*board) }
+        }
+
+        $crate::export::Entry {
+            name: <$solver as $crate::Solver>::NAME,
+            game: <<$solver as $crate::Solver>::Game as $crate::Game>::NAME,
+            move_v1: boardbench_call,
+        }
+    }};
+}
+
+/// A solver behind the ABI.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    pub name: &'static str,
+    pub game: &'static str,
+    pub move_v1: MoveFunction,
+}
+
+impl Entry {
+    pub const fn describe(&self) -> BoardbenchPlugin {
+        BoardbenchPlugin::new(self.name, self.game)
+    }
+}
+
+/// Names every type of the ABI, so that checking its layout checks them all. Frozen like them.
+#[repr(C)]
+#[derive(StableAbi)]
+#[sabi(kind(Prefix(prefix_ref = ModuleRef)))]
+pub struct Module {
+    pub plugin: BoardbenchPlugin,
+    #[sabi(last_prefix_field)]
+    pub move_v1: unsafe extern "C" fn(*const BoardbenchBoard) -> BoardbenchMove,
+}
+
+impl RootModule for ModuleRef {
+    declare_root_module_statics! {ModuleRef}
+    const BASE_NAME: &'static str = "boardbench_plugin";
+    const NAME: &'static str = "boardbench plugin";
+    const VERSION_STRINGS: VersionStrings = package_version_strings!();
+}
+
+type BoardOf<S> = <<S as Solver>::Game as Game>::Board;
+
+/// Keeps a solver and its typed board between calls.
+pub struct Shim<S: Solver>(Mutex<Option<(S, BoardOf<S>)>>);
+
+impl<S: Solver> Shim<S> {
+    #[expect(clippy::new_without_default, reason = "only built in a static")]
+    pub const fn new() -> Self {
+        Self(Mutex::new(None))
+    }
+
+    /// Answers one call. A panic is caught here, since it would abort at the boundary.
+    ///
+    /// # Safety
+    ///
+    /// The board's pointers must be as [`BoardbenchBoard`] describes them.
+    pub unsafe fn call(&self, raw: &BoardbenchBoard) -> BoardbenchMove {
+        // SAFETY: the caller's promise is passed on.
+        let answer = catch_unwind(AssertUnwindSafe(|| unsafe { self.ask(raw) }));
+        let (action, message) = match answer {
+            Ok(Ok(answer)) => return answer,
+            Ok(Err(reason)) => (BOARDBENCH_GIVE_UP, reason),
+            Err(panic) => (BOARDBENCH_PANIC, panic_text(&*panic).to_owned()),
+        };
+        // SAFETY: the caller's promise is passed on.
+        unsafe { leave_message(raw, &message) };
+        BoardbenchMove {
+            action,
+            ..BoardbenchMove::default()
+        }
+    }
+
+    /// The solver's answer, or its reason to give up. As unsafe as [`Self::call`].
+    unsafe fn ask(&self, raw: &BoardbenchBoard) -> Result<BoardbenchMove, String> {
+        let time_left = Duration::from_nanos(raw.time_left_ns);
+        let turn = Turn::new(raw.moves_made as usize, time_left);
+        // SAFETY: the caller's promise is passed on.
+        let read_board = || S::Game::board(unsafe { view(raw) }).map_err(|error| error.to_string());
+
+        let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (solver, board) = match &mut *state {
+            Some((solver, board)) if raw.moves_made > 0 => {
+                if S::Game::MOVES_CHANGE_BOARD {
+                    *board = read_board()?;
+                }
+                (solver, &*board)
+            }
+            state => {
+                // SAFETY: the caller's promise is passed on.
+                let solver = S::new(&unsafe { setup(raw) }).map_err(|error| error.to_string())?;
+                let (solver, board) = state.insert((solver, read_board()?));
+                (solver, &*board)
+            }
+        };
+        let (action, step) = match solver.next_move(board, &turn) {
+            Action::Play(played) => (BOARDBENCH_PLAY, S::Game::encode(played)),
+            Action::Finish => (BOARDBENCH_FINISH, crate::Step::default()),
+            Action::GiveUp(reason) => return Err(reason),
+        };
+        Ok(BoardbenchMove {
+            action,
+            operation: step.operation,
+            arguments: step.arguments,
+        })
+    }
+}
+
+/// `start` must point to `length` values that outlive `'a`, unless `length` is 0.
+unsafe fn slice<'a, T>(start: *const T, length: usize) -> &'a [T] {
+    if length == 0 {
+        return &[];
+    }
+    // SAFETY: the caller's promise.
+    unsafe { std::slice::from_raw_parts(start, length) }
+}
+
+/// As unsafe as [`Shim::call`].
+unsafe fn view(raw: &BoardbenchBoard) -> View<'_> {
+    let (width, height) = (raw.width as usize, raw.height as usize);
+    View {
+        width,
+        height,
+        // SAFETY: the ABI gives `width * height` cells.
+        cells: unsafe { slice(raw.cells.cast(), width * height) },
+        // SAFETY: the ABI gives `number_count` numbers.
+        numbers: unsafe { slice(raw.numbers, raw.number_count as usize) },
+    }
+}
+
+/// As unsafe as [`Shim::call`].
+unsafe fn setup(raw: &BoardbenchBoard) -> Setup {
+    // SAFETY: the ABI ends each key and value with NUL.
+    let text = |start: *const c_char| unsafe { CStr::from_ptr(start) }.to_string_lossy();
+    // SAFETY: the ABI gives `param_count` parameters.
+    let params = unsafe { slice(raw.params, raw.param_count as usize) };
+    params.iter().fold(Setup::new(raw.seed), |setup, param| {
+        setup.with_param(text(param.key), text(param.value))
+    })
+}
+
+/// As unsafe as [`Shim::call`].
+unsafe fn leave_message(raw: &BoardbenchBoard, message: &str) {
+    let Some(room) = (raw.message_capacity as usize).checked_sub(1) else {
+        return;
+    };
+    let length = message.floor_char_boundary(room);
+    // SAFETY: the ABI gives `message_capacity` writable bytes, and `length` is below that.
+    unsafe {
+        raw.message.copy_from(message.as_ptr().cast(), length);
+        raw.message.add(length).write(0);
+    }
+}
+
+fn panic_text(panic: &(dyn Any + Send)) -> &str {
+    let literal = panic.downcast_ref::<&str>().copied();
+    literal
+        .or_else(|| panic.downcast_ref::<String>().map(String::as_str))
+        .unwrap_or("a panic without a message")
+}
