@@ -21,6 +21,7 @@ mod session;
 mod setup;
 mod slurm;
 mod solvers;
+mod stats;
 mod store;
 mod text;
 mod wording;

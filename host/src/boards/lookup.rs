@@ -33,7 +33,7 @@ pub fn find(argument: &str) -> Result<BoardSet> {
         Path::new(FOLDER).join(format!("{name}.toml")),
     ];
     let file = files.iter().find(|path| is_toml(path) && path.is_file());
-    match (generator(name), file, seeds) {
+    let set = match (generator(name), file, seeds) {
         // A board's name means the same board whatever files are here.
         (Some(generator), _, Some(seeds)) => generated(generator, &seeds),
         (_, Some(file), seeds) => set_file::read(file, seeds.as_deref()),
@@ -43,7 +43,11 @@ pub fn find(argument: &str) -> Result<BoardSet> {
             "there is no board set '{name}': {}",
             wording::suggest(name, names())
         ),
-    }
+    };
+    Ok(BoardSet {
+        has_chosen_seeds: range.is_some(),
+        ..set?
+    })
 }
 
 /// The short set that a game's solvers play when no boards are named.

@@ -130,6 +130,8 @@ pub struct BoardSet {
     pub sources: Vec<PathBuf>,
     members: Vec<Member>,
     cells_read: usize,
+    /// Whether the argument listed its seeds, as in `NAME:1-100`.
+    has_chosen_seeds: bool,
 }
 
 impl BoardSet {
@@ -140,6 +142,7 @@ impl BoardSet {
             sources: Vec::new(),
             members: Vec::new(),
             cells_read: 0,
+            has_chosen_seeds: false,
         }
     }
 
@@ -171,6 +174,23 @@ impl BoardSet {
 
     pub fn add(&mut self, board: Board) {
         self.members.push(Member::Read(board));
+    }
+
+    /// Cuts the set to `count` boards, or goes on to that many with the seeds after its last. A set
+    /// of files or of chosen seeds never grows.
+    pub fn resize(&mut self, count: usize) -> Result<()> {
+        self.members.truncate(count);
+        let seeds = self.members.iter().filter_map(|member| match *member {
+            Member::Seed(generator, seed) => Some((generator, seed)),
+            Member::Read(_) => None,
+        });
+        match seeds.max_by_key(|&(_, seed)| seed) {
+            Some((generator, last)) if !self.has_chosen_seeds => {
+                let next = (last..=u64::MAX).skip(1).take(count - self.len());
+                self.add_seeds(generator, &next.collect::<Vec<_>>())
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn len(&self) -> usize {

@@ -1,6 +1,7 @@
 //! The command line. Each subcommand has a file that parses, calls and prints.
 
 mod check;
+mod compare;
 mod completions;
 mod generate;
 mod list;
@@ -53,6 +54,7 @@ enum Command {
     Generate(generate::Args),
     Score(score::Args),
     Report(report::Args),
+    Compare(compare::Args),
     Stdio(stdio::Args),
     Versions(versions::Args),
     Tag(tag::Args),
@@ -109,6 +111,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Generate(args) => generate::run(&args),
         Command::Score(args) => score::run(&args),
         Command::Report(args) => report::run(&args),
+        Command::Compare(args) => compare::run(&args),
         Command::Stdio(args) => stdio::run(&args),
         Command::Versions(args) => versions::run(&args),
         Command::Tag(args) => tag::run(&args),

@@ -173,6 +173,15 @@ pub struct Play {
 impl Play {
     /// Checks all the input, and only then creates a store. With none `named`, all solvers play.
     pub fn prepare(&self, named: &[String]) -> Result<(Session, Plan)> {
+        self.prepare_with(named, |solvers| self.rules.with_params(solvers))
+    }
+
+    /// Like [`prepare`](Self::prepare); `admit` turns the selected solvers into those that play.
+    pub fn prepare_with(
+        &self,
+        named: &[String],
+        admit: impl FnOnce(Vec<Solver>) -> Result<Vec<Solver>>,
+    ) -> Result<(Session, Plan)> {
         let sets = self.boards.iter().map(|argument| boards::find(argument));
         let sets: Vec<BoardSet> = sets.collect::<Result<_>>()?;
         let conditions = self.rules.conditions()?;
@@ -184,7 +193,7 @@ impl Play {
         let catalog = self.plugins.catalog(self.build.then_some(named))?;
         let shelf = Shelf::new()?;
         let solvers = solvers::select(named, &catalog, &shelf, store.as_ref())?;
-        let solvers = self.rules.with_params(solvers)?;
+        let solvers = admit(solvers)?;
         let mut plan = Plan::new(solvers, sets, &conditions, self.rules.time_limit)?;
 
         let all = std::mem::take(&mut plan.solvers).into_iter();

@@ -48,6 +48,11 @@ pub trait Game: Sync {
         None
     }
 
+    /// The named numbers by which a comparison is broken down, the same names for every board.
+    fn features(&self, layout: &Layout) -> Vec<(&'static str, i64)> {
+        vec![("size", layout.width as i64)]
+    }
+
     fn start(&self, layout: &Layout) -> Result<Box<dyn Position>, BoardError>;
 
     /// The most moves that a game may take.

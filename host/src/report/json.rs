@@ -121,6 +121,9 @@ fn standing(standing: &Standing<'_>) -> Value {
         "eliminated": standing.is_eliminated,
         "mean_score": standing.mean_score,
         "relative_score": standing.relative_score,
+        "score_interval": standing.score_interval,
+        "relative_interval": standing.relative_interval,
+        "separated_from_above": standing.is_separated,
         "mean_moves": standing.mean_moves,
         "mean_seconds": standing.mean_time.map(|time| time.as_secs_f64()),
     })

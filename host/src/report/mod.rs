@@ -1,5 +1,6 @@
 //! One model of a set of records, and the forms in which it is shown.
 
+pub mod comparison;
 pub mod csv;
 pub mod json;
 pub mod markdown;
@@ -14,6 +15,7 @@ use std::path::Path;
 
 pub use ranking::{Ranking, Standing};
 
+use crate::games::{Game, Goal};
 use crate::record::{Conditions, Record};
 use crate::setup::Setup;
 use crate::{params, wording};
@@ -102,6 +104,26 @@ pub fn mixed_setups<'a>(setups: impl ExactSizeIterator<Item = (&'a Setup, usize)
     let heading = "These results come from different setups, so times may not compare:";
     let lines = setups.map(|(setup, n)| format!("{} on {setup}", wording::count(n, "game")));
     [heading.to_owned()].into_iter().chain(lines).collect()
+}
+
+/// "protein-32: 20 boards, lower is better", then any unusual conditions.
+fn title(set: &str, game: &dyn Game, boards: usize, conditions: Option<&Conditions>) -> String {
+    let name = match set.starts_with(game.name()) {
+        true => set.to_owned(),
+        false => format!("{set} ({})", game.name()),
+    };
+    let goal = match game.goal() {
+        Goal::Lower => "lower",
+        Goal::Higher => "higher",
+    };
+    let title = format!(
+        "{name}: {}, {goal} is better",
+        wording::count(boards, "board")
+    );
+    match wording::command_line(conditions.map(flags).unwrap_or_default()) {
+        flags if flags.is_empty() => title,
+        flags => format!("{title} ({flags})"),
+    }
 }
 
 /// The flags that give these conditions.

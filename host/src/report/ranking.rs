@@ -5,10 +5,11 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{flags, group};
+use super::{group, title};
 use crate::fingerprint::Fingerprint;
 use crate::games::{Game, Goal};
 use crate::record::{Conditions, Entrant, Record, Verdict};
+use crate::stats::{Interval, Looks, Paired, Sample};
 use crate::wording;
 
 pub struct Ranking<'a> {
@@ -36,6 +37,12 @@ pub struct Standing<'a> {
     pub mean_score: Option<f64>,
     /// Where higher is better: the mean of its score over the best on each board, a failure being 0.
     pub relative_score: Option<f64>,
+    /// The 95% intervals of those two means.
+    pub score_interval: Option<Interval>,
+    pub relative_interval: Option<Interval>,
+    /// Whether the boards prove it worse than the row above. `None` in the first row, and where a
+    /// failure or too few games decide the order.
+    pub is_separated: Option<bool>,
     pub mean_moves: Option<f64>,
     pub mean_time: Option<Duration>,
 }
@@ -84,6 +91,10 @@ impl<'a> Ranking<'a> {
                 .then_with(|| a.entrant.label.cmp(&b.entrant.label))
         });
         number_places(&mut standings, goal);
+        for index in 1..standings.len() {
+            standings[index].is_separated =
+                standings[index].trails(&standings[index - 1], &shared, best);
+        }
         Self {
             game: board.game,
             set: &board.set,
@@ -96,23 +107,7 @@ impl<'a> Ranking<'a> {
 
     /// "protein-32: 20 boards, lower is better".
     pub fn title(&self) -> String {
-        let name = match self.set.starts_with(self.game.name()) {
-            true => self.set.to_owned(),
-            false => format!("{} ({})", self.set, self.game.name()),
-        };
-        let goal = if self.game.goal() == Goal::Lower {
-            "lower"
-        } else {
-            "higher"
-        };
-        let boards = wording::count(self.board_count, "board");
-        let flags = wording::command_line(flags(self.conditions));
-        let flags = if flags.is_empty() {
-            flags
-        } else {
-            format!(" ({flags})")
-        };
-        format!("{name}: {boards}, {goal} is better{flags}")
+        title(self.set, self.game, self.board_count, Some(self.conditions))
     }
 
     /// What a reader needs in order to read this ranking rightly.
@@ -123,6 +118,15 @@ impl<'a> Ranking<'a> {
             notes.push(format!(
                 "Means cover the {boards} that every ranked solver played."
             ));
+        }
+        if self
+            .standings
+            .iter()
+            .any(|it| it.is_separated == Some(false))
+        {
+            notes.push(
+                "≈ marks a solver that these boards cannot tell from the one above it.".into(),
+            );
         }
         if self.standings.iter().any(|it| it.place.is_none()) {
             notes.push(
@@ -158,6 +162,14 @@ impl<'a> Standing<'a> {
                 .filter(|game| game.outcome.result.is_ok())
         };
         let is_eliminated = games.iter().any(|game| game.outcome.result.is_err());
+        let scores: Sample = solved().filter_map(|game| game.outcome.score()).collect();
+        let relatives: Option<Sample> = best.map(|best| {
+            games
+                .iter()
+                .filter(counts)
+                .map(|game| relative(game, best))
+                .collect()
+        });
         Self {
             entrant: &games[0].entrant,
             place: (counted.is_some() || is_eliminated).then_some(0),
@@ -166,10 +178,11 @@ impl<'a> Standing<'a> {
                 .filter(|game| game.outcome.result.is_ok())
                 .count(),
             is_eliminated,
-            mean_score: mean(solved().filter_map(|game| game.outcome.score())),
-            relative_score: best.and_then(|best| {
-                mean(games.iter().filter(counts).map(|game| relative(game, best)))
-            }),
+            mean_score: scores.mean(),
+            relative_score: relatives.and_then(|it| it.mean()),
+            score_interval: scores.interval(),
+            relative_interval: relatives.and_then(|it| it.interval()),
+            is_separated: None,
             mean_moves: mean(solved().map(|game| game.outcome.move_count as f64)),
             mean_time: mean(solved().map(|game| game.outcome.time.as_secs_f64()))
                 .map(Duration::from_secs_f64),
@@ -187,6 +200,36 @@ impl<'a> Standing<'a> {
     /// False if every game is a `load-error`.
     pub fn has_loaded(&self) -> bool {
         has_loaded(&self.games)
+    }
+
+    /// Pairs the two board by board, in the measure that ranks them.
+    fn trails(
+        &self,
+        above: &Self,
+        shared: &HashSet<Fingerprint>,
+        best: Option<&HashMap<Fingerprint, f64>>,
+    ) -> Option<bool> {
+        if self.is_eliminated || self.place.is_none() {
+            return None;
+        }
+        let measure = |game: &Record| match best {
+            Some(best) => Some(relative(game, best)),
+            None => game.outcome.score(),
+        };
+        let theirs: HashMap<_, _> = above
+            .games
+            .iter()
+            .map(|it| (it.board.hash, measure(it)))
+            .collect();
+        let mut paired = Paired::new(best.is_none());
+        for game in self
+            .games
+            .iter()
+            .filter(|it| shared.contains(&it.board.hash))
+        {
+            paired.push(*theirs.get(&game.board.hash)?, measure(game));
+        }
+        Some(paired.finding(Looks::Once, None).better().is_some())
     }
 
     fn order(&self, other: &Self, goal: Goal) -> Ordering {
@@ -235,6 +278,5 @@ fn relative(game: &Record, best: &HashMap<Fingerprint, f64>) -> f64 {
 }
 
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let (sum, count) = values.fold((0.0, 0u32), |(sum, count), value| (sum + value, count + 1));
-    (count > 0).then(|| sum / f64::from(count))
+    values.collect::<Sample>().mean()
 }

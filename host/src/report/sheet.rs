@@ -17,6 +17,7 @@ pub fn ranking_table(ranking: &Ranking<'_>) -> Table {
     columns.extend([("solved", Align::Right), ("score", Align::Right)]);
     columns.extend(is_relative.then_some(("relative", Align::Right)));
     columns.extend([
+        ("±95%", Align::Right),
         ("moves", Align::Right),
         ("time", Align::Right),
         ("", Align::Left),
@@ -33,6 +34,13 @@ pub fn ranking_table(ranking: &Ranking<'_>) -> Table {
         ];
         let relative = || or_dash(standing.relative_score.map(|score| format!("{score:.4}")));
         cells.extend(is_relative.then(relative));
+        let (interval, decimals) = match is_relative {
+            true => (standing.relative_interval, 4),
+            false => (standing.score_interval, 1),
+        };
+        cells.push(or_dash(
+            interval.map(|it| format!("{:.decimals$}", it.radius())),
+        ));
         cells.push(or_dash(
             standing.mean_moves.map(|moves| format!("{moves:.1}")),
         ));
@@ -52,6 +60,7 @@ fn status(standing: &Standing<'_>) -> &'static str {
     match (standing.has_loaded(), standing.is_eliminated) {
         (false, _) => Verdict::LoadError.name(),
         (_, true) => "eliminated",
+        _ if standing.is_separated == Some(false) => "≈",
         _ => "",
     }
 }

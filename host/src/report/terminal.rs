@@ -9,8 +9,8 @@ use super::sheet::{self, FailureLine};
 use crate::record::Verdict;
 use crate::wording::{plain, plain_lines};
 
-const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
+pub(super) const BOLD: Style = Style::new().bold();
+pub(super) const DIM: Style = Style::new().dimmed();
 const RED: Style = AnsiColor::Red.on_default();
 
 /// `out` must strip colour where it is not wanted.
@@ -36,7 +36,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         .try_for_each(|note| writeln!(out, "{}", plain(note)))
 }
 
-fn write_failure(line: &FailureLine<'_>, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write_failure(line: &FailureLine<'_>, out: &mut dyn Write) -> io::Result<()> {
     let (verdict, detail) = (line.failure.verdict, &line.failure.detail);
     // A compiler's words keep their lines, indented so that none can pass for the report's own.
     let detail = match verdict {

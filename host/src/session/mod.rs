@@ -5,6 +5,7 @@ mod one_off;
 mod plan;
 mod player;
 mod privacy;
+pub mod until_sure;
 
 use std::fs;
 use std::ops::ControlFlow;

@@ -3,6 +3,7 @@
 mod bench;
 mod building;
 mod checking;
+mod comparing;
 mod files;
 mod frozen;
 mod processes;

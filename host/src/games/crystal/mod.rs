@@ -75,6 +75,23 @@ impl Game for Crystal {
         format!("{}\n{}{numbers}", layout.height, layout.rows())
     }
 
+    fn features(&self, layout: &Layout) -> Vec<(&'static str, i64)> {
+        let numbers = [
+            "lantern cost",
+            "mirror cost",
+            "obstacle cost",
+            "mirror limit",
+            "obstacle limit",
+        ];
+        let crystals = layout.cells.bytes().filter(u8::is_ascii_digit).count();
+        let mut features = vec![
+            ("cells", layout.cells.len() as i64),
+            ("crystals", crystals as i64),
+        ];
+        features.extend(numbers.into_iter().zip(layout.numbers.iter().copied()));
+        features
+    }
+
     fn start(&self, layout: &Layout) -> Result<Box<dyn Position>, BoardError> {
         let board = rules::Crystal::board(layout.view())?;
         Ok(Box::new(Placement::new(board)))

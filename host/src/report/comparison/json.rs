@@ -1,0 +1,69 @@
+//! A comparison as JSON. Scripts depend on these fields: add to them, never change them.
+
+use serde_json::{Value, json};
+
+use super::{Comparison, Group, Pair};
+use crate::record::Record;
+use crate::stats::{Finding, Looks, Side};
+
+pub fn value(comparison: &Comparison<'_>, groups: &[Group]) -> Value {
+    let (game, paired) = (comparison.pairs[0].a.board.game, &comparison.paired);
+    let tally = paired.tally();
+    json!({
+        "a": side(comparison, Side::A),
+        "b": side(comparison, Side::B),
+        "game": game.name(),
+        "goal": game.goal(),
+        "boards": comparison.pairs.len(),
+        "scored_boards": paired.scored(),
+        "unpaired_boards": comparison.unpaired,
+        "mean_difference": paired.mean_difference(),
+        "interval": comparison.interval(),
+        "better": comparison.finding().better(),
+        "finding": match comparison.finding() {
+            Finding::ScoresBetter(_) => "scores-better",
+            Finding::FailsLess(_) => "fails-less",
+            Finding::ScoresBetterButFails(_) => "scores-better-but-fails",
+            Finding::WithinMargin => "within-margin",
+            Finding::Unsure => "unsure",
+        },
+        "verdict": comparison.verdict(),
+        "more_boards": comparison.more_boards(),
+        "wins": tally.b_won,
+        "ties": tally.tied,
+        "losses": tally.a_won,
+        "regressions": comparison.regressions().into_iter().map(regression).collect::<Value>(),
+        "breakdown": groups.iter().map(group).collect::<Value>(),
+    })
+}
+
+fn side(comparison: &Comparison<'_>, side: Side) -> Value {
+    let entrant = comparison.entrant(side);
+    json!({
+        "solver": entrant.label,
+        "version": entrant.version.number,
+        "params": entrant.params,
+        "mean_score": comparison.mean_score(side),
+        "failures": comparison.failures(side).map(failure).collect::<Value>(),
+    })
+}
+
+fn failure(Record { board, outcome, .. }: &Record) -> Value {
+    json!({"board": board.name, "verdict": outcome.verdict().name(), "detail": outcome.detail()})
+}
+
+fn regression(Pair { a, b }: Pair<'_>) -> Value {
+    json!({"board": a.board.name, "a": a.outcome.score(), "b": b.outcome.score()})
+}
+
+fn group(group: &Group) -> Value {
+    json!({
+        "feature": group.feature,
+        "from": group.values.start(),
+        "to": group.values.end(),
+        "boards": group.boards,
+        "scored_boards": group.paired.scored(),
+        "mean_difference": group.paired.mean_difference(),
+        "interval": group.paired.interval(Looks::Once),
+    })
+}

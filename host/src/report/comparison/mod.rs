@@ -1,0 +1,197 @@
+//! Two solvers' games, paired by board: a model of what they prove, and the forms that show it.
+
+mod breakdown;
+pub mod json;
+pub mod terminal;
+
+use std::collections::{BTreeSet, HashMap};
+
+pub use breakdown::Group;
+
+use crate::games::Goal;
+use crate::record::{Entrant, Record};
+use crate::stats::{Finding, Interval, Looks, Paired, Sample, Side};
+use crate::wording;
+
+/// Both solvers' games on one board.
+#[derive(Clone, Copy)]
+pub struct Pair<'a> {
+    pub a: &'a Record,
+    pub b: &'a Record,
+}
+
+impl<'a> Pair<'a> {
+    pub fn game(self, side: Side) -> &'a Record {
+        match side {
+            Side::A => self.a,
+            Side::B => self.b,
+        }
+    }
+
+    /// B's score minus A's, if both solved the board.
+    pub fn difference(self) -> Option<f64> {
+        Some(self.b.outcome.score()? - self.a.outcome.score()?)
+    }
+}
+
+pub struct Comparison<'a> {
+    /// One for each board, in the order of A's games. Never empty.
+    pub pairs: Vec<Pair<'a>>,
+    /// The number of boards that only one of the two played.
+    pub unpaired: usize,
+    pub paired: Paired,
+    pub looks: Looks,
+    /// A mean difference up to this size does not matter.
+    pub margin: Option<f64>,
+}
+
+impl<'a> Comparison<'a> {
+    /// Pairs two solvers' records of one game, unless they have no board in common. A board that
+    /// appears twice is still one piece of evidence.
+    pub fn new(
+        a: impl IntoIterator<Item = &'a Record>,
+        b: impl IntoIterator<Item = &'a Record>,
+    ) -> Option<Self> {
+        let mut boards: HashMap<_, [Option<&Record>; 2]> = HashMap::new();
+        for b in b {
+            boards.entry(b.board.hash).or_insert([None, Some(b)]);
+        }
+        let mut pairs = Vec::new();
+        for a in a {
+            let [seen, b] = boards.entry(a.board.hash).or_default();
+            if seen.replace(a).is_none() {
+                pairs.extend(b.map(|b| Pair { a, b }));
+            }
+        }
+        Some(Self {
+            unpaired: boards.len() - pairs.len(),
+            paired: summarise(&pairs)?,
+            pairs,
+            looks: Looks::Once,
+            margin: None,
+        })
+    }
+
+    pub fn entrant(&self, side: Side) -> &'a Entrant {
+        &self.pairs[0].game(side).entrant
+    }
+
+    /// "protein-32: 20 boards, lower is better".
+    pub fn title(&self) -> String {
+        let (first, games) = (self.pairs[0].a, self.pairs.iter().map(|pair| pair.a));
+        let sets: BTreeSet<&str> = games.clone().map(|it| it.board.set.as_str()).collect();
+        let is_uniform = games.clone().all(|it| it.conditions == first.conditions);
+        let conditions = is_uniform.then_some(&*first.conditions);
+        let sets = Vec::from_iter(sets).join(" + ");
+        super::title(&sets, first.board.game, self.pairs.len(), conditions)
+    }
+
+    /// One side's mean score over the boards that both solved.
+    pub fn mean_score(&self, side: Side) -> Option<f64> {
+        let scored = self.pairs.iter().filter(|it| it.difference().is_some());
+        let scores = scored.filter_map(|pair| pair.game(side).outcome.score());
+        scores.collect::<Sample>().mean()
+    }
+
+    pub fn failures(&self, side: Side) -> impl Iterator<Item = &'a Record> + '_ {
+        let games = self.pairs.iter().map(move |pair| pair.game(side));
+        games.filter(|game| game.outcome.result.is_err())
+    }
+
+    /// The 95% interval of the mean of B minus A.
+    pub fn interval(&self) -> Option<Interval> {
+        self.paired.interval(self.looks)
+    }
+
+    pub fn finding(&self) -> Finding {
+        self.paired.finding(self.looks, self.margin)
+    }
+
+    /// Whether B surely scores worse, or failed on more boards: one failure eliminates a solver.
+    pub fn is_b_worse(&self) -> bool {
+        self.finding().better() == Some(Side::A) || self.paired.tally().steadier() == Some(Side::A)
+    }
+
+    /// About how many more boards would settle it. The estimate is for a run of a fixed length.
+    pub fn more_boards(&self) -> Option<usize> {
+        let is_open = self.looks == Looks::Once && self.finding() == Finding::Unsure;
+        self.paired.more_boards().filter(|_| is_open)
+    }
+
+    /// The boards that both solved and on which B scored worse, the worst first.
+    pub fn regressions(&self) -> Vec<Pair<'a>> {
+        let loss = |pair: &Pair<'_>| {
+            let is_loss = |it: &f64| self.paired.favoured_by(*it) == Some(Side::A);
+            pair.difference().filter(is_loss).map_or(0.0, f64::abs)
+        };
+        let mut lost: Vec<_> = self
+            .pairs
+            .iter()
+            .copied()
+            .filter(|it| loss(it) > 0.0)
+            .collect();
+        lost.sort_by(|x, y| loss(y).total_cmp(&loss(x)));
+        lost
+    }
+
+    /// The finding in one sentence, which calls the solvers A and B.
+    pub fn verdict(&self) -> String {
+        let scored = self.paired.scored();
+        match self.finding() {
+            Finding::ScoresBetter(side) => format!("{side:?} is better."),
+            Finding::FailsLess(side) => format!("{side:?} is better: it fails less often."),
+            Finding::ScoresBetterButFails(side) => {
+                format!("No winner: {side:?} scores better, but failed on more boards.")
+            }
+            Finding::WithinMargin => {
+                format!(
+                    "A and B are within {} of each other.",
+                    self.margin.unwrap_or(0.0)
+                )
+            }
+            Finding::Unsure if self.entrant(Side::A) == self.entrant(Side::B) => {
+                "No winner: A and B are the same version with the same parameters.".into()
+            }
+            Finding::Unsure if scored == 0 => "Can't tell yet: no board was solved by both.".into(),
+            Finding::Unsure if scored == 1 => "Can't tell yet: one board proves nothing.".into(),
+            Finding::Unsure if scored == self.paired.tally().tied => {
+                format!("Can't tell yet: they tied on all {scored} boards that both solved.")
+            }
+            Finding::Unsure => match self.more_boards() {
+                Some(more) => format!(
+                    "Can't tell yet: a difference of this size takes about {}.",
+                    wording::count(more, "more board")
+                ),
+                None => "Can't tell yet.".into(),
+            },
+        }
+    }
+
+    /// What the figures leave out.
+    pub fn notes(&self) -> Vec<String> {
+        let (tally, mut notes) = (self.paired.tally(), Vec::new());
+        let failed = self.pairs.len() - self.paired.scored();
+        if failed > 0 {
+            notes.push(format!(
+                "Scores leave out {} with a failure: {} of A alone, {} of B alone, {} of both.",
+                wording::count(failed, "board"),
+                tally.only_a_failed,
+                tally.only_b_failed,
+                tally.both_failed
+            ));
+        }
+        if self.unpaired > 0 {
+            let boards = wording::count(self.unpaired, "board");
+            notes.push(format!("Left out: {boards} that only one of them played."));
+        }
+        notes
+    }
+}
+
+fn summarise(pairs: &[Pair<'_>]) -> Option<Paired> {
+    let mut paired = Paired::new(pairs.first()?.a.board.game.goal() == Goal::Lower);
+    for Pair { a, b } in pairs {
+        paired.push(a.outcome.score(), b.outcome.score());
+    }
+    Some(paired)
+}

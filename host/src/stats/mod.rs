@@ -1,0 +1,12 @@
+//! Statistics over plain numbers: intervals of a mean, and what paired scores prove.
+
+mod paired;
+mod sample;
+#[cfg(test)]
+mod simulation;
+
+pub use paired::{Finding, Looks, Paired, Side};
+pub use sample::{Interval, Sample};
+
+/// How often a claim may be wrong: every interval holds at 95%.
+const RISK: f64 = 0.05;

@@ -1,0 +1,325 @@
+//! Two solvers' scores on the same boards, and what may be claimed from them.
+
+use std::cmp::Ordering;
+use std::f64::consts::LN_2;
+
+use serde::Serialize;
+use statrs::distribution::{Binomial, DiscreteCDF};
+use statrs::function::beta::ln_beta;
+
+use super::{Interval, RISK, Sample};
+
+/// Of the risk of a test that looks after every board, the part spent on failures.
+const FAILURES_RISK: f64 = 0.01;
+/// Equal differences have no spread to be judged by. Luck gives six the same sign 3% of the time.
+const MIN_EQUAL_DIFFERENCES: usize = 6;
+/// Ties say nothing of how large a difference is when there is one. So a margin is proved only
+/// with this many boards that did not tie...
+const MIN_UNTIED_FOR_MARGIN: usize = 10;
+/// ...or with so many boards that a difference on one in twenty would most likely have shown.
+const MIN_BOARDS_FOR_MARGIN: usize = 60;
+/// A difference that would take more boards than this to prove is as good as none.
+const MAX_BOARDS_WORTH_PLAYING: f64 = 1e6;
+
+/// One of the two solvers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Side {
+    A,
+    B,
+}
+
+/// How often the results are looked at. More looks need wider intervals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Looks {
+    /// The boards were chosen before any was played.
+    Once,
+    /// Play stops as soon as the finding is settled.
+    EveryBoard,
+}
+
+/// What the results prove.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Finding {
+    /// This side scores better, and fails on no more boards than the other.
+    ScoresBetter(Side),
+    /// This side fails less often, by more than luck explains.
+    FailsLess(Side),
+    /// This side scores better where both succeed, but failed on more boards.
+    ScoresBetterButFails(Side),
+    /// The mean difference lies within the margin, and neither failed on more boards.
+    WithinMargin,
+    /// Nothing, so far.
+    Unsure,
+}
+
+impl Finding {
+    /// The better side, if one is proved.
+    pub fn better(self) -> Option<Side> {
+        match self {
+            Self::ScoresBetter(side) | Self::FailsLess(side) => Some(side),
+            _ => None,
+        }
+    }
+
+    /// Whether there is no need to play on.
+    pub fn is_settled(self) -> bool {
+        self.better().is_some() || self == Self::WithinMargin
+    }
+}
+
+/// How each board went. A board counts in exactly one field.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub a_won: usize,
+    pub tied: usize,
+    pub b_won: usize,
+    pub only_a_failed: usize,
+    pub only_b_failed: usize,
+    pub both_failed: usize,
+}
+
+impl Tally {
+    /// The side that failed on fewer boards.
+    pub fn steadier(&self) -> Option<Side> {
+        match self.only_a_failed.cmp(&self.only_b_failed) {
+            Ordering::Less => Some(Side::A),
+            Ordering::Equal => None,
+            Ordering::Greater => Some(Side::B),
+        }
+    }
+
+    /// Whether the boards that only one side failed are split too unevenly for a fair coin.
+    fn failures_differ(&self, looks: Looks) -> bool {
+        let (a, b) = (self.only_a_failed, self.only_b_failed);
+        match looks {
+            // McNemar's exact test.
+            Looks::Once => Binomial::new(0.5, (a + b) as u64)
+                .is_ok_and(|coin| 2.0 * coin.cdf(a.min(b) as u64) <= RISK),
+            // The likelihood ratio of a coin of any bias to a fair one is a martingale.
+            Looks::EveryBoard => {
+                let (a, b) = (a as f64, b as f64);
+                ln_beta(a + 1.0, b + 1.0) + (a + b) * LN_2 >= -FAILURES_RISK.ln()
+            }
+        }
+    }
+}
+
+/// The results of A and B, board by board.
+#[derive(Clone, Copy, Debug)]
+pub struct Paired {
+    lower_is_better: bool,
+    differences: Sample,
+    tally: Tally,
+}
+
+impl Paired {
+    pub fn new(lower_is_better: bool) -> Self {
+        Self {
+            lower_is_better,
+            differences: Sample::default(),
+            tally: Tally::default(),
+        }
+    }
+
+    /// Adds one board's scores. `None` is a failure.
+    pub fn push(&mut self, a: Option<f64>, b: Option<f64>) {
+        match (a, b) {
+            (Some(a), Some(b)) => {
+                self.differences.push(b - a);
+                match self.favoured_by(b - a) {
+                    Some(Side::A) => self.tally.a_won += 1,
+                    Some(Side::B) => self.tally.b_won += 1,
+                    None => self.tally.tied += 1,
+                }
+            }
+            (None, Some(_)) => self.tally.only_a_failed += 1,
+            (Some(_), None) => self.tally.only_b_failed += 1,
+            (None, None) => self.tally.both_failed += 1,
+        }
+    }
+
+    /// The side that is ahead when B minus A is `difference`.
+    pub fn favoured_by(&self, difference: f64) -> Option<Side> {
+        let b_is_ahead = (difference < 0.0) == self.lower_is_better;
+        (difference != 0.0).then_some(if b_is_ahead { Side::B } else { Side::A })
+    }
+
+    pub fn tally(&self) -> Tally {
+        self.tally
+    }
+
+    /// The number of boards that both solved.
+    pub fn scored(&self) -> usize {
+        self.differences.count()
+    }
+
+    /// The mean of B minus A over the boards that both solved.
+    pub fn mean_difference(&self) -> Option<f64> {
+        self.differences.mean()
+    }
+
+    /// The 95% interval of the mean difference, once there are boards enough for one.
+    pub fn interval(&self, looks: Looks) -> Option<Interval> {
+        match looks {
+            Looks::Once => self.differences.interval(),
+            Looks::EveryBoard => self.differences.confidence_sequence(RISK - FAILURES_RISK),
+        }
+    }
+
+    /// What the results prove. A difference that is surely within `margin` names no winner.
+    pub fn finding(&self, looks: Looks, margin: Option<f64>) -> Finding {
+        let steadier = self.tally.steadier();
+        if let Some(side) = steadier.filter(|_| self.tally.failures_differ(looks)) {
+            return Finding::FailsLess(side);
+        }
+        let Some(interval) = self.interval(looks) else {
+            return Finding::Unsure;
+        };
+        if margin.is_some_and(|margin| -margin <= interval.low && interval.high <= margin) {
+            let untied = self.scored() - self.tally.tied;
+            let enough = untied >= MIN_UNTIED_FOR_MARGIN || self.scored() >= MIN_BOARDS_FOR_MARGIN;
+            return match steadier {
+                None if enough => Finding::WithinMargin,
+                _ => Finding::Unsure,
+            };
+        }
+        let may_be_a_streak = !self.differences.varies() && self.scored() < MIN_EQUAL_DIFFERENCES;
+        let is_proved = !interval.contains(0.0) && !may_be_a_streak;
+        match self.favoured_by(interval.low).filter(|_| is_proved) {
+            Some(side) if steadier.is_none_or(|s| s == side) => Finding::ScoresBetter(side),
+            Some(side) => Finding::ScoresBetterButFails(side),
+            None => Finding::Unsure,
+        }
+    }
+
+    /// About how many more boards would prove the difference seen so far, if it is real. `None`
+    /// when it is proved already, or there is none to prove.
+    pub fn more_boards(&self) -> Option<usize> {
+        let needed = self.differences.count_to_exclude_zero()?;
+        let more = needed.max(MIN_EQUAL_DIFFERENCES as f64) - self.scored() as f64;
+        let is_open = self.finding(Looks::Once, None) == Finding::Unsure;
+        (is_open && more <= MAX_BOARDS_WORTH_PLAYING).then(|| round_up(more.max(1.0) as usize))
+    }
+}
+
+/// Keeps two digits: an estimate from a few boards has no more.
+fn round_up(count: usize) -> usize {
+    count.next_multiple_of(10_usize.pow(count.ilog10().saturating_sub(1)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Looks::{EveryBoard, Once};
+
+    fn differing_by(differences: &[f64]) -> Paired {
+        let mut paired = Paired::new(true);
+        for difference in differences {
+            paired.push(Some(100.0), Some(100.0 + difference));
+        }
+        paired
+    }
+
+    fn with_failures(mut paired: Paired, only_a: usize, only_b: usize) -> Paired {
+        (0..only_a).for_each(|_| paired.push(None, Some(1.0)));
+        (0..only_b).for_each(|_| paired.push(Some(1.0), None));
+        paired
+    }
+
+    #[test]
+    fn one_board_proves_nothing() {
+        let paired = differing_by(&[-50.0]);
+        assert_eq!(paired.mean_difference(), Some(-50.0));
+        for looks in [Once, EveryBoard] {
+            assert_eq!(paired.interval(looks), None);
+            assert_eq!(paired.finding(looks, Some(99.0)), Finding::Unsure);
+        }
+    }
+
+    #[test]
+    fn ties_name_no_winner_and_prove_a_margin_only_when_many() {
+        let (few, many) = (differing_by(&[0.0; 59]), differing_by(&[0.0; 60]));
+        assert_eq!(many.more_boards(), None);
+        for looks in [Once, EveryBoard] {
+            let interval = many.interval(looks).unwrap();
+            assert_eq!((interval.low, interval.high), (0.0, 0.0));
+            assert_eq!(many.finding(looks, None), Finding::Unsure);
+            assert_eq!(few.finding(looks, Some(1.0)), Finding::Unsure);
+            assert_eq!(many.finding(looks, Some(1.0)), Finding::WithinMargin);
+        }
+    }
+
+    #[test]
+    fn equal_wins_count_once_they_are_too_many_for_luck() {
+        for (looks, enough) in [(Once, 6), (EveryBoard, 11)] {
+            let finding = |wins| differing_by(&vec![-0.1; wins]).finding(looks, None);
+            assert!((0..enough).all(|wins| finding(wins) == Finding::Unsure));
+            assert_eq!(finding(enough), Finding::ScoresBetter(Side::B));
+        }
+        assert_eq!(differing_by(&[-1.0; 2]).more_boards(), Some(4));
+    }
+
+    #[test]
+    fn the_winner_follows_the_direction_of_the_score() {
+        for (lower_is_better, side, b_won) in [(true, Side::A, 0), (false, Side::B, 3)] {
+            let mut paired = Paired::new(lower_is_better);
+            for b in [11.0, 12.0, 13.0] {
+                paired.push(Some(1.0), Some(b));
+            }
+            assert_eq!(paired.mean_difference(), Some(11.0));
+            assert_eq!(paired.finding(Once, None).better(), Some(side));
+            assert_eq!(paired.tally().b_won, b_won);
+        }
+    }
+
+    #[test]
+    fn failing_together_proves_nothing() {
+        let mut paired = Paired::new(true);
+        (0..100).for_each(|_| paired.push(None, None));
+        assert_eq!(paired.tally().both_failed, 100);
+        assert_eq!(paired.mean_difference(), None);
+        assert_eq!(paired.more_boards(), None);
+        for looks in [Once, EveryBoard] {
+            assert_eq!(paired.finding(looks, Some(1.0)), Finding::Unsure);
+        }
+    }
+
+    /// The p-values are those of SciPy's `binomtest`.
+    #[test]
+    fn uneven_failures_name_a_winner_as_the_exact_test_does() {
+        for (only_a, only_b, p) in [
+            (0, 5, 0.0625),
+            (0, 6, 0.0313),
+            (3, 9, 0.1460),
+            (2, 10, 0.0386),
+            (40, 60, 0.0569),
+            (39, 61, 0.0352),
+        ] {
+            let finding = with_failures(Paired::new(true), only_a, only_b).finding(Once, None);
+            assert_eq!(finding == Finding::FailsLess(Side::A), p < RISK, "{p}");
+        }
+    }
+
+    #[test]
+    fn a_side_that_failed_more_is_called_neither_better_nor_equal() {
+        let paired = with_failures(differing_by(&[-1.0; 100]), 0, 1);
+        let mixed = Finding::ScoresBetterButFails(Side::B);
+        assert_eq!(paired.finding(Once, None), mixed);
+        assert_eq!(paired.finding(Once, Some(5.0)), Finding::Unsure);
+    }
+
+    #[test]
+    fn a_sure_difference_within_the_margin_names_no_winner() {
+        let paired = differing_by(&[1.0; 20]);
+        assert_eq!(paired.finding(Once, Some(2.0)), Finding::WithinMargin);
+        assert_eq!(paired.finding(Once, Some(0.5)).better(), Some(Side::A));
+    }
+
+    #[test]
+    fn more_boards_are_asked_for_only_while_they_would_help() {
+        assert_eq!(differing_by(&[-0.8, 0.2, 1.2]).more_boards(), Some(200));
+        assert_eq!(differing_by(&[-1.0, 1.0]).more_boards(), None);
+        assert_eq!(differing_by(&[-1.0, 1.000_01]).more_boards(), None);
+        assert_eq!(differing_by(&[10.0, 11.0, 12.0]).more_boards(), None);
+    }
+}
