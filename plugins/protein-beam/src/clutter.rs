@@ -5,37 +5,32 @@
 
 use crate::bits::Word;
 
-/// The weights of the windows of 2, 4 and 6 cells.
-pub const WEIGHTS: [u32; 3] = [1, 2, 1];
-
 /// No mask has more clutter than this.
-pub const MOST: u32 = 70 * (WEIGHTS[0] + WEIGHTS[1] + WEIGHTS[2]);
+pub const MOST: u32 = 3 * 70;
 
-/// The weight of the windows that hang over the top of a word, by the word's top four bits.
+/// The windows that hang over the top of a word, by the word's top four bits.
 pub const OVERHANG: [u8; 16] = {
     let mut table = [0; 16];
     let mut top = 1;
     while top < 16 {
-        table[top] = weigh((top as u64) << 4, !0xff) as u8;
+        table[top] = windows((top as u64) << 4, !0xff) as u8;
         top += 1;
     }
     table
 };
 
-/// Weighs the windows with a mismatch whose last cell is one of `cells`.
+/// The windows with a mismatch whose last cell is one of `cells`.
 #[inline(always)]
-const fn weigh(mask: u64, cells: u64) -> u32 {
+const fn windows(mask: u64, cells: u64) -> u32 {
     let two = mask | mask << 1;
     let four = two | two << 2;
     let six = four | two << 4;
-    WEIGHTS[0] * (two & cells).count_ones()
-        + WEIGHTS[1] * (four & cells).count_ones()
-        + WEIGHTS[2] * (six & cells).count_ones()
+    (two & cells).count_ones() + (four & cells).count_ones() + (six & cells).count_ones()
 }
 
 /// The clutter of a mask that fits a `W`.
 #[inline(always)]
 pub fn clutter<W: Word>(mask: u64) -> u32 {
     let overhang = OVERHANG[(mask >> (W::BITS - 4)) as usize & 15];
-    weigh(mask, u64::MAX >> (64 - W::BITS)) + u32::from(overhang)
+    windows(mask, u64::MAX >> (64 - W::BITS)) + u32::from(overhang)
 }

@@ -3,15 +3,16 @@
 //! The estimate has three parts: the network's for that edge; the [`Outlook`] from the rectangle
 //! after it; and the wear, which is what earlier moves have done to the other three edges.
 
+use crate::bits::{Ones, Word};
 use crate::features::Features;
 use crate::frame::Frame;
 use crate::model::Model;
 use crate::outlook::Outlook;
-use crate::simd::{Lanes, Reals};
+use crate::simd::{LANES, Lanes, Reals};
 use crate::tuning;
 
 /// The network sees clutter in this unit, which is about one move.
-pub const CLUTTER_UNIT: f32 = 24.0;
+pub const CLUTTER_UNIT: f32 = 18.0;
 
 /// Keeps less clutter better than more, whatever the network says.
 const LEAST_SLOPE: f32 = 0.005;
@@ -44,58 +45,85 @@ pub fn burden(clutter: u32) -> f32 {
 }
 
 #[inline(always)]
-fn burdens<V: Lanes>(mismatches: V) -> [f32; 16] {
-    let clutter = mismatches.clutter().to_reals();
-    clutter
-        .plus(clutter.sqrt().times(Reals::splat(tuning::CONCAVITY)))
-        .to_array()
-}
-
-/// The cost of a position if one side is to bond next. It means nothing for a closed side.
-#[derive(Clone, Copy, Default)]
-pub struct Prospect {
-    /// A rough estimate for that edge, without the network.
-    pub edge: f32,
-    /// The estimate for everything else.
-    pub rest: f32,
-}
-
-/// The prospect of each side, from the position's [`seams`](crate::state::State::seams).
-#[inline(always)]
-pub fn prospects<V: Lanes>(outlook: &Outlook, frame: Frame, seams: [u64; 4]) -> [Prospect; 4] {
-    // Lane 4 × side + other looks at `other` once `side` has bonded and made it a cell longer.
-    let (mut now, mut fresh, mut cells) = (V::splat(0), V::splat(0), V::splat(0));
-    let mut slopes = [0.0; 4];
+fn burdens<V: Lanes>(seams: [u64; 4], cells: V) -> V::Reals {
+    let mut mismatches = V::splat(0);
     for (other, seam) in seams.into_iter().enumerate() {
-        let lanes = 0x1111 << other;
-        now = now | V::splat(seam).keep(lanes);
-        fresh = fresh | V::splat(outlook.fresh_seam(frame, other)).keep(lanes);
-        cells = cells | V::splat(frame.cells::<V::Word>(other)).keep(lanes);
-        let [_, slope] = outlook.edge_costs::<V::Word>(frame, other);
-        slopes[other] = if frame.is_open(other) { slope } else { 0.0 };
+        mismatches = mismatches | V::splat(seam).keep(0xf << (4 * other));
     }
-    let towards_low = cells >> V::of([0, 1, 0, 1, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
-    let towards_high = cells << V::of([0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 1, 0, 1, 0]);
-    let cells = towards_low | towards_high;
-    let (now, fresh) = (burdens(now & cells), burdens(fresh & cells));
+    let clutter = (mismatches & cells).clutter().to_reals();
+    clutter.plus(clutter.sqrt().times(Reals::splat(tuning::CONCAVITY)))
+}
 
-    let mut prospects = [Prospect::default(); 4];
-    for (side, prospect) in prospects.iter_mut().enumerate() {
-        let wear = |turns: usize| {
-            let other = (side + turns) % 4;
-            (now[4 * side + other] - fresh[4 * side + other]) * slopes[other]
+/// The cost of a position for each side, if that is to bond next.
+pub struct Prospects {
+    /// A rough estimate for that edge, without the network.
+    pub edge: [f32; 4],
+    /// The estimate for everything else; infinite for a side that cannot bond.
+    pub rest: [f32; 4],
+}
+
+/// The part of the evaluation that all positions with one rectangle share.
+///
+/// Lane `4 × other + side` is about the edge `other`, once `side` has bonded and, if they are
+/// neighbours, made it a cell longer.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub struct Shared<W> {
+    cells: [W; LANES],
+    /// The moves for each unit of burden.
+    weights: [f32; LANES],
+    /// The prospects, were there no burden at all.
+    edge: [f32; 4],
+    rest: [f32; 4],
+    pub frame: Frame,
+}
+
+impl<W: Word> Shared<W> {
+    #[inline(always)]
+    pub fn new<V: Lanes<Word = W>>(outlook: &Outlook, frame: Frame) -> Self {
+        let mut shared = Self {
+            cells: [W::default(); LANES],
+            weights: [0.0; LANES],
+            edge: [0.0; 4],
+            rest: [0.0; 4],
+            frame,
         };
-        let wear = (wear(1) + wear(3)) * tuning::NEIGHBOUR_WEAR + wear(2) * tuning::OPPOSITE_WEAR;
-        let [base, slope] = outlook.edge_costs::<V::Word>(frame, side);
-        let grown = if frame.is_open(side) {
-            frame.grown(side)
-        } else {
-            frame
-        };
-        *prospect = Prospect {
-            edge: base + slope * now[5 * side],
-            rest: outlook.cost(grown) + wear,
-        };
+        let shares = [
+            1.0,
+            tuning::NEIGHBOUR_WEAR,
+            tuning::OPPOSITE_WEAR,
+            tuning::NEIGHBOUR_WEAR,
+        ];
+        let matchable = outlook.matchable_sides::<W>(frame);
+        for side in Ones(matchable) {
+            for other in (0..4).filter(|&other| frame.is_open(other)) {
+                let [_, slope] = outlook.edge_costs::<W>(frame, other);
+                shared.cells[4 * other + side] = W::narrow(frame.grown(side).cells::<W>(other));
+                shared.weights[4 * other + side] = slope * shares[(4 + other - side) % 4];
+            }
+        }
+        // The outlook has charged for untouched edges already; only a change from those is wear.
+        let fresh = shared.prospects::<V>([0, 1, 2, 3].map(|side| outlook.fresh_seam(frame, side)));
+        shared.rest = [f32::INFINITY; 4];
+        for side in Ones(matchable) {
+            [shared.edge[side], _] = outlook.edge_costs::<W>(frame, side);
+            shared.rest[side] = outlook.cost(frame.grown(side)) - fresh.rest[side];
+        }
+        shared
     }
-    prospects
+
+    /// The prospects of a position with these [`seams`](crate::state::State::seams).
+    #[inline(always)]
+    pub fn prospects<V: Lanes<Word = W>>(&self, seams: [u64; 4]) -> Prospects {
+        let moves = burdens(seams, V::load(&self.cells))
+            .times(Reals::load(&self.weights))
+            .to_array();
+        let (mut edge, mut rest) = (self.edge, self.rest);
+        for side in 0..4 {
+            let wear = |turns: usize| moves[(side + turns) % 4 * 4 + side];
+            edge[side] += wear(0);
+            rest[side] += wear(1) + wear(2) + wear(3);
+        }
+        Prospects { edge, rest }
+    }
 }

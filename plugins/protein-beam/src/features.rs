@@ -15,6 +15,9 @@ pub const SCALE: f32 = 0.125;
 /// The lanes that count windows with a mismatch, and those that count windows with a wrong class.
 const WINDOWS: [u8; LANES] = [1, 2, 3, 4, 6, 8, 12, 1, 2, 4, 1, 1, 1, 1, 1, 1];
 const CLASS_LANES: u64 = 0b111 << 7;
+/// The lanes whose sum is the clutter.
+#[cfg(feature = "fit")]
+pub const CLUTTER_INPUTS: [usize; 3] = [1, 3, 4];
 /// The first of the lanes that hold a constant and the protein's shape instead.
 pub const SHAPE: usize = 10;
 

@@ -14,6 +14,7 @@ mod features;
 #[doc(hidden)]
 pub mod fit;
 mod frame;
+mod judging;
 mod layer;
 mod model;
 mod moves;
@@ -24,6 +25,7 @@ mod plan;
 mod ranking;
 mod search;
 mod shortlist;
+mod sieve;
 mod simd;
 mod state;
 #[cfg(test)]

@@ -4,14 +4,26 @@ use crate::bits::{Word, span};
 use crate::simd::{LANES, Lanes, Plane};
 
 /// In this order: those of any depth come first, and those that turn columns into rows last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Op {
+    #[default]
     Invert,
     FlipH,
     FlipV,
     Rotate180,
     Rotate90,
     Rotate270,
+}
+
+impl Op {
+    pub const ALL: [Self; 6] = [
+        Self::Invert,
+        Self::FlipH,
+        Self::FlipV,
+        Self::Rotate180,
+        Self::Rotate90,
+        Self::Rotate270,
+    ];
 }
 
 /// An operation on the cells `left..=right` of the rows `top..=bottom` of a plane.
@@ -44,6 +56,28 @@ impl Move {
     #[inline(always)]
     pub fn rows(self) -> (usize, usize) {
         (self.top.into(), self.bottom.into())
+    }
+
+    /// Every move inside these columns and rows, but for flips and rotations that move nothing.
+    pub fn all_within(columns: (usize, usize), rows: (usize, usize)) -> impl Iterator<Item = Self> {
+        let stretches = |(first, last): (usize, usize)| {
+            (first..=last).flat_map(move |start| (start..=last).map(move |end| (start, end)))
+        };
+        let rects = stretches(columns)
+            .flat_map(move |columns| stretches(rows).map(move |rows| (columns, rows)));
+        rects.flat_map(|(columns, rows)| {
+            let (width, height) = (columns.1 - columns.0, rows.1 - rows.0);
+            let is_useful = move |op: &Op| match op {
+                Op::Invert => true,
+                Op::FlipH => width > 0,
+                Op::FlipV => height > 0,
+                _ => width > 0 && width == height,
+            };
+            Op::ALL
+                .into_iter()
+                .filter(is_useful)
+                .map(move |op| Self::new(op, columns, rows))
+        })
     }
 
     /// The same move on the plane as it lay before `turns` clockwise quarter turns.

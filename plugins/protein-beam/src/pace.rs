@@ -6,6 +6,8 @@ use std::time::Duration;
 const USABLE: f64 = 0.93;
 /// Until this share of the time limit is gone, a slow layer is taken for a hiccup of the machine.
 const GRACE: f64 = 0.02;
+/// Meanwhile a layer has at most this many positions for each second of the limit.
+const GRACE_POSITIONS: f64 = 10_000.0;
 /// The weight that the measured speed keeps from one layer to the next.
 const MEMORY: f64 = 0.8;
 
@@ -38,7 +40,7 @@ impl Pace {
     /// The width for the next layer: `wanted`, unless that is too slow for the layers left.
     pub fn width(&self, wanted: usize, layers_left: f32) -> usize {
         if self.elapsed < self.limit * GRACE {
-            return wanted;
+            return ((self.limit * GRACE_POSITIONS) as usize).clamp(1, wanted);
         }
         let per_layer = (self.limit * USABLE - self.elapsed) / f64::from(layers_left).max(1.0);
         ((per_layer * self.positions / self.seconds) as usize).clamp(1, wanted)
@@ -65,6 +67,12 @@ mod tests {
     fn a_beam_that_fits_keeps_its_width_through_a_hiccup() {
         let (_, narrowest) = play(Duration::from_secs(10), 300, Duration::from_millis(100));
         assert_eq!(narrowest, 300);
+    }
+
+    #[test]
+    fn the_first_layer_cannot_overrun_a_short_limit() {
+        let limit = Duration::from_millis(20);
+        assert!(play(limit, 100_000, Duration::ZERO).0 < limit);
     }
 
     #[test]

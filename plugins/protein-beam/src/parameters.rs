@@ -6,8 +6,13 @@ use boardbench_plugin_api::{Setup, SetupError};
 
 use crate::simd::Path;
 
+/// Near this width the official score is at its best, at every size from 4 to 32: both the moves that
+/// a wider beam saves and the time that it takes grow with the length of the game.
+const WIDTH: usize = 256;
+/// Larger boards need 64-bit words, which have no vector code of their own.
+const LARGE_BOARD_WIDTH: usize = 32;
 /// The widest beam that can be asked for.
-pub const MAX_WIDTH: usize = 200_000;
+pub const MAX_WIDTH: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
@@ -43,8 +48,8 @@ impl Parameters {
         self.width.unwrap_or(match (self.effort, size) {
             (Effort::Max, ..=32) => MAX_WIDTH,
             (Effort::Max, _) => MAX_WIDTH / 8,
-            (Effort::Default, ..=32) => 200,
-            (Effort::Default, _) => 40,
+            (Effort::Default, ..=32) => WIDTH,
+            (Effort::Default, _) => LARGE_BOARD_WIDTH,
         })
     }
 }

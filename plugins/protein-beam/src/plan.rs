@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use boardbench_plugin_api::protein::{self, Acid, Board, Operation, Rect};
 
 use crate::bits::{Line, Word};
-use crate::layer::Judge;
+use crate::judging::Judge;
 use crate::model::Model;
 use crate::moves::{Move, Op};
 use crate::outlook::{DEAD_END, Outlook};
@@ -64,7 +64,7 @@ impl Job for Planning<'_> {
         let mut search = Search::<V>::new(judge, &start);
         loop {
             let positions = search.beam().width();
-            let width = pace.width(width, search.moves_left() * 1.15 + 3.0);
+            let width = pace.width(width, layers_left(search.moves_left()));
             match search.advance(width, (width as f32 * self.parameters.shortlist) as usize) {
                 Progress::Searching => pace.record(positions, started.elapsed()),
                 Progress::DeadEnd => return None,
@@ -80,6 +80,11 @@ impl Job for Planning<'_> {
             }
         }
     }
+}
+
+/// The estimates lean to the lucky side. Near a dead end they are huge, and the beam is narrow anyway.
+fn layers_left(estimate: f32) -> f32 {
+    estimate * 1.15 + 3.0
 }
 
 pub fn to_state<W: Word>(board: &Board) -> State<W> {

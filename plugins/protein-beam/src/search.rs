@@ -1,9 +1,11 @@
 //! The beam search over the whole game, one layer for each move.
 
 use crate::depth::deepen;
+use crate::edge::Edge;
 use crate::fallback;
 use crate::frame::TOP;
-use crate::layer::{Judge, Layer, Link};
+use crate::judging::Judge;
+use crate::layer::{Layer, Link};
 use crate::moves::{Move, Op};
 use crate::shortlist::Shortlist;
 use crate::simd::{Lanes, vectorised};
@@ -87,7 +89,8 @@ impl<'a, V: Lanes> Search<'a, V> {
                     .draw_up::<V>(&self.beam, shortlist, guess + lenience)
             );
             self.next.open(width, self.shortlist.bar + 0.5 + lenience);
-            if let Some(last) = vectorised!(V, self.try_shortlist()) {
+            let last = vectorised!(V, self.try_shortlist());
+            if let Some(last) = last.or_else(|| self.try_everything(width)) {
                 return Progress::Solved(self.trace(last));
             }
             self.next.close::<V>(self.judge);
@@ -118,19 +121,46 @@ impl<'a, V: Lanes> Search<'a, V> {
             let (node, state) = self.beam.at(rank);
             let (side, previous) = (usize::from(node.side), self.trail.len() as u32);
             self.trail.push(self.beam.link(node));
+            let edge = Edge::new(&self.shortlist.turned[rank], TOP);
             for proposal in siblings {
-                let mut step = deepen::<V>(&self.shortlist.turned[rank], proposal.step);
-                let twice = step.op <= Op::FlipH
-                    && proposal.cost < self.shortlist.bar - tuning::SECOND_DEPTH;
-                for _ in 0..1 + usize::from(twice) {
-                    let link = Link {
-                        previous,
-                        step: step.unturned::<V::Word>(side),
-                    };
-                    if self.next.offer::<V>(self.judge, state, link, side) {
-                        return Some(link);
-                    }
-                    step.bottom = step.top.midpoint(step.bottom);
+                let step = deepen::<V>(edge.state, proposal.candidate.step(&edge));
+                let link = Link {
+                    previous,
+                    step: step.unturned::<V::Word>(side),
+                };
+                if self.next.offer::<V>(self.judge, state, link) {
+                    return Some(link);
+                }
+            }
+        }
+        None
+    }
+
+    /// In a tiny protein any move touches several edges, so one edge's clutter says little about it.
+    /// This offers every move from the best such positions. Returns one that ends the game, if any.
+    fn try_everything(&mut self, width: usize) -> Option<Link> {
+        let mut tried = Vec::new();
+        for (node, state) in self
+            .beam
+            .ranked()
+            .take(width.div_ceil(tuning::TINY_ONE_IN).min(tuning::TINY_MOST))
+        {
+            let (length, depth) = state.frame.shape::<V::Word>(TOP);
+            if length * depth > tuning::TINY_AREA || tried.contains(&node.position) {
+                continue;
+            }
+            tried.push(node.position);
+            let previous = self.trail.len() as u32;
+            self.trail.push(self.beam.link(node));
+            for step in Move::all_within(
+                state.frame.columns::<V::Word>(),
+                state.frame.rows::<V::Word>(),
+            ) {
+                if self
+                    .next
+                    .offer::<V>(self.judge, state, Link { previous, step })
+                {
+                    return Some(Link { previous, step });
                 }
             }
         }
@@ -141,7 +171,7 @@ impl<'a, V: Lanes> Search<'a, V> {
     fn restart(&mut self, before: &State<V::Word>, link: Link, guess: f32) {
         for attempt in 1..64 {
             self.beam.open(4, guess + 2.0 * attempt as f32);
-            self.beam.offer::<V>(self.judge, before, link, TOP);
+            self.beam.offer::<V>(self.judge, before, link);
             self.beam.close::<V>(self.judge);
             if self.beam.width() > 0 {
                 break;

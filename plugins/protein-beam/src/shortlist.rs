@@ -2,26 +2,30 @@
 //! clutter that they leave.
 
 use crate::bits::{Word, mix};
-use crate::candidates::{Candidate, Finder};
+use crate::candidates::Finder;
 use crate::clutter::{self, clutter};
 use crate::edge::Edge;
 use crate::evaluation::CLUTTER_UNIT;
 use crate::frame::TOP;
-use crate::layer::{Layer, Node};
-use crate::moves::Move;
-use crate::ranking::{Crowd, Cutoff, Seen};
+use crate::judging::Node;
+use crate::layer::Layer;
+use crate::ranking::{Cells, Crowd, Cutoff, Tag};
+use crate::sieve::Candidate;
 use crate::simd::Lanes;
 use crate::state::State;
 use crate::tuning;
 
+/// One position makes no more proposals than this.
+const MOST_SIBLINGS: usize = 1024;
+
 /// A move that may be worth making, with a guess at the cost of the position after it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Proposal {
     pub cost: f32,
     /// The rank of its position in the beam.
     pub parent: u32,
     /// The move, on that position turned so that its edge is on top.
-    pub step: Move,
+    pub candidate: Candidate,
 }
 
 pub struct Shortlist<W: Word> {
@@ -31,8 +35,10 @@ pub struct Shortlist<W: Word> {
     /// The cost that the proposals are under.
     pub bar: f32,
     finder: Finder<W>,
-    seen: Seen,
-    crowd: Crowd,
+    /// The proposals from the position at hand.
+    latest: Box<[Proposal; MOST_SIBLINGS + 1]>,
+    /// For each outcome of a move: how often it was proposed, and from which position last.
+    outcomes: Cells<(Crowd, Tag)>,
 }
 
 impl<W: Word> Shortlist<W> {
@@ -42,8 +48,8 @@ impl<W: Word> Shortlist<W> {
             turned: Vec::new(),
             bar: 0.0,
             finder: Finder::new(),
-            seen: Seen::default(),
-            crowd: Crowd::default(),
+            latest: Box::new([Proposal::default(); MOST_SIBLINGS + 1]),
+            outcomes: Cells::default(),
         }
     }
 
@@ -52,8 +58,7 @@ impl<W: Word> Shortlist<W> {
     pub fn draw_up<V: Lanes<Word = W>>(&mut self, beam: &Layer<W>, capacity: usize, ceiling: f32) {
         let mut cutoff = Cutoff::new(capacity, ceiling);
         self.proposals.clear();
-        self.seen.reset(3 * capacity);
-        self.crowd.reset(capacity);
+        self.outcomes.reset(capacity);
         for (rank, (node, state)) in beam.ranked().enumerate() {
             if rank == self.turned.len() {
                 self.turned.push(*state);
@@ -63,9 +68,8 @@ impl<W: Word> Shortlist<W> {
         for (rank, (node, _)) in beam.ranked().enumerate() {
             self.propose_from::<V>(rank, node, &mut cutoff);
         }
-        self.proposals
-            .retain(|proposal| cutoff.passes(proposal.cost));
         self.bar = cutoff.bar();
+        self.proposals.retain(|proposal| proposal.cost < self.bar);
     }
 
     #[inline(always)]
@@ -75,28 +79,35 @@ impl<W: Word> Shortlist<W> {
         let base = node.rest + node.edge.next
             - slope * (clutter::<W>(edge.mismatch) as f32 - CLUTTER_UNIT);
         let limit = (((cutoff.bar() - base) / slope) as u32).min(clutter::MOST) + 1;
-        let place = edge.state.frame.hash(node.side.into());
+        let (place, bar, mut count) = (edge.state.frame.hash(node.side.into()), cutoff.bar(), 0);
+        let bonded = (node.rest + tuning::BOND_BIAS, tuning::SAME_BOND);
         self.finder.find::<V>(
             &edge,
             limit,
             #[inline(always)]
-            |Candidate { step, mismatch }| {
-                let outcome = mix(place, mismatch);
-                let (cost, crowding) = match clutter::<W>(mismatch) {
-                    0 => (node.rest + tuning::BOND_BIAS, tuning::SAME_BOND),
-                    clutter => (base + slope * clutter as f32, tuning::SAME_PROPOSAL),
+            |candidate| {
+                let outcome = mix(place, candidate.mismatch);
+                let unbonded = (
+                    base + slope * clutter::<W>(candidate.mismatch) as f32,
+                    tuning::SAME_PROPOSAL,
+                );
+                let (cost, crowding) = [unbonded, bonded][usize::from(candidate.mismatch == 0)];
+                let (crowd, parent) = self.outcomes.of(outcome);
+                let cost = cost + crowding * crowd.doublings();
+                let is_good = (cost < bar) & parent.is_new(outcome ^ (rank as u64) << 49);
+                crowd.join_if(is_good);
+                self.latest[count.min(MOST_SIBLINGS)] = Proposal {
+                    cost,
+                    parent: rank as u32,
+                    candidate,
                 };
-                let cost = cost + crowding * self.crowd.doublings(outcome);
-                if cutoff.passes(cost) & self.seen.is_new(mix(outcome, rank as u64)) {
-                    self.crowd.join(outcome);
-                    cutoff.count(cost);
-                    self.proposals.push(Proposal {
-                        cost,
-                        parent: rank as u32,
-                        step,
-                    });
-                }
+                count += usize::from(is_good);
             },
         );
+        for proposal in &self.latest[..count.min(MOST_SIBLINGS)] {
+            cutoff.count(proposal.cost);
+            self.proposals.push(*proposal);
+        }
+        cutoff.tighten();
     }
 }

@@ -4,9 +4,9 @@ use boardbench_plugin_api::protein::{self, Board, Rect, generate};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::bits::Ones;
+use crate::bits::{Ones, span};
 use crate::candidates::Finder;
-use crate::clutter::clutter;
+use crate::clutter::{MOST, clutter};
 use crate::depth::deepen;
 use crate::edge::Edge;
 use crate::fallback;
@@ -42,6 +42,8 @@ prop_compose! {
 enum Check {
     Move,
     Candidates,
+    /// So many that they do not all fit the sieve.
+    AllCandidates,
     Fallback,
 }
 
@@ -56,22 +58,17 @@ impl Job for (&Case, Check) {
         match check {
             Check::Move => check_move::<V>(case, &state, &turned),
             _ if !state.frame.is_open(case.side) => {}
-            Check::Candidates => check_candidates::<V>(&turned),
+            Check::Candidates => {
+                check_candidates::<V>(&turned, clutter::<V::Word>(turned.mismatch()))
+            }
+            Check::AllCandidates => check_candidates::<V>(&turned, MOST + 1),
             Check::Fallback => check_fallback::<V>(case, &state, turned),
         }
     }
 }
 
 fn check_move<V: Lanes>(case: &Case, state: &State<V::Word>, turned: &State<V::Word>) {
-    let ops = [
-        Op::Invert,
-        Op::FlipH,
-        Op::FlipV,
-        Op::Rotate180,
-        Op::Rotate90,
-        Op::Rotate270,
-    ];
-    let op = ops[case.picks[0] % 6];
+    let op = Op::ALL[case.picks[0] % 6];
     let ((left, right), (top, bottom)) = (
         turned.frame.columns::<V::Word>(),
         turned.frame.rows::<V::Word>(),
@@ -101,22 +98,27 @@ fn check_move<V: Lanes>(case: &Case, state: &State<V::Word>, turned: &State<V::W
     assert_eq!(turned_after, expected);
 }
 
-fn check_candidates<V: Lanes>(turned: &State<V::Word>) {
-    let (limit, mut found) = (clutter::<V::Word>(turned.mismatch()), Vec::new());
+fn check_candidates<V: Lanes>(turned: &State<V::Word>, limit: u32) {
+    let mut found = Vec::new();
     Finder::new().find::<V>(&Edge::new(turned, TOP), limit, |candidate| {
         found.push(candidate)
     });
     let mut after = *turned;
     for candidate in &found {
-        after.play::<V>(turned, deepen::<V>(turned, candidate.step));
+        after.play::<V>(
+            turned,
+            deepen::<V>(turned, candidate.step(&Edge::new(turned, TOP))),
+        );
         assert_eq!(after.mismatch(), candidate.mismatch, "{candidate:?}");
         assert!(clutter::<V::Word>(candidate.mismatch) < limit);
+        let (first, last) = candidate.step(&Edge::new(turned, TOP)).columns();
+        assert_eq!(span(first, last) & !turned.frame.cells::<V::Word>(TOP), 0);
     }
     // Whenever pulling up one cell would help, so does some candidate that fixes that cell.
     let (top, bottom) = turned.frame.rows::<V::Word>();
     for (x, y) in Ones(turned.mismatch()).flat_map(|x| (top..=bottom).map(move |y| (x, y))) {
         after.play::<V>(turned, Move::new(Op::FlipV, (x, x), (top, y)));
-        if clutter::<V::Word>(after.mismatch()) < limit {
+        if clutter::<V::Word>(after.mismatch()) < clutter::<V::Word>(turned.mismatch()) {
             assert!(
                 found
                     .iter()
@@ -150,6 +152,20 @@ fn on_every_path(case: &Case, check: Check) {
     for path in Path::ALL {
         path.run(case.board.size(), (case, check));
     }
+}
+
+#[test]
+fn candidates_stay_sound_when_the_sieve_overflows() {
+    let cells = generate(64, 1).unwrap();
+    let board = Board::with_protein(64, cells.cells(), Rect::new(0, 1, 63, 62)).unwrap();
+    on_every_path(
+        &Case {
+            board,
+            side: TOP,
+            picks: [0; 5],
+        },
+        Check::AllCandidates,
+    );
 }
 
 proptest! {

@@ -1,9 +1,11 @@
 //! Whole games through the `Solver` trait, judged by the plain rules.
 
+mod play;
+
 use std::time::Duration;
 
 use boardbench_plugin_api::protein::{Board, Move, generate};
-use boardbench_plugin_api::{Action, Setup, Solver, Turn};
+use boardbench_plugin_api::{Setup, Solver};
 use boardbench_protein_beam::ProteinBeam;
 
 /// Long enough that the beam never narrows.
@@ -16,19 +18,8 @@ fn setup(params: &[(&str, &str)]) -> Setup {
 }
 
 /// The moves that solved the board, or the reason for giving up.
-fn play(mut board: Board, params: &[(&str, &str)], limit: Duration) -> Result<Vec<Move>, String> {
-    let (mut solver, mut moves) = (ProteinBeam::new(&setup(params)).unwrap(), Vec::new());
-    while !board.is_solved() {
-        match solver.next_move(&board, &Turn::new(moves.len(), limit)) {
-            Action::Play(played) => {
-                board.play(played).unwrap();
-                moves.push(played);
-            }
-            Action::GiveUp(reason) => return Err(reason),
-            other => panic!("{other:?} on an unsolved board"),
-        }
-    }
-    Ok(moves)
+fn play(board: Board, params: &[(&str, &str)], limit: Duration) -> Result<Vec<Move>, String> {
+    play::play(board, &setup(params), limit).map(|(moves, _)| moves)
 }
 
 #[test]

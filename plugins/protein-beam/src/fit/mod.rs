@@ -5,9 +5,8 @@ mod descent;
 mod least_squares;
 mod samples;
 
-use crate::clutter::WEIGHTS;
 use crate::evaluation::CLUTTER_UNIT;
-use crate::features::{SCALE, SHAPE};
+use crate::features::{CLUTTER_INPUTS, SCALE, SHAPE};
 use crate::model::{HIDDEN, INPUTS, Model, OUTPUTS, SHAPE_TERMS};
 use descent::Descent;
 use least_squares::LeastSquares;
@@ -17,7 +16,7 @@ use samples::Sampler;
 const FIRST_SEED: u64 = 2_000_000;
 const SAMPLES_PER_ROUND: usize = 16_384;
 const BATCH: usize = 128;
-const ROUNDS: usize = 40;
+const ROUNDS: usize = 120;
 /// It falls to nothing by the last round.
 const LEARNING_RATE: f32 = 0.003;
 
@@ -69,8 +68,8 @@ fn first_guess(random: &mut Random) -> Model {
         row[2..].fill_with(|| (random.below(2001) as f32 - 1000.0) * 0.0002);
     }
     model.inputs[SHAPE][0] = 1.0;
-    for (input, weight) in [1, 3, 4].into_iter().zip(WEIGHTS) {
-        model.inputs[input][1] = weight as f32 / SCALE / CLUTTER_UNIT;
+    for input in CLUTTER_INPUTS {
+        model.inputs[input][1] = 1.0 / SCALE / CLUTTER_UNIT;
     }
     model.outputs[0][..2].copy_from_slice(&[0.5, 1.0]);
     model.outputs[1][..2].copy_from_slice(&[-0.5, 1.0]);

@@ -4,18 +4,19 @@ use boardbench_plugin_api::protein::{Board, Rect, generate};
 
 use super::Random;
 use super::least_squares::LeastSquares;
-use crate::candidates::{Candidate, Finder};
+use crate::candidates::Finder;
 use crate::clutter::clutter;
 use crate::depth::deepen;
 use crate::edge::Edge;
 use crate::evaluation::{CLUTTER_UNIT, estimate};
 use crate::features::{Features, describe};
 use crate::frame::TOP;
-use crate::layer::Judge;
+use crate::judging::Judge;
 use crate::model::{INPUTS, Model};
 use crate::outlook::Outlook;
 use crate::plan::to_state;
 use crate::search::{Progress, Search};
+use crate::sieve::Candidate;
 use crate::simd::{Job, Lanes, Path, vectorised};
 use crate::state::State;
 
@@ -102,9 +103,9 @@ impl Sampler<'_> {
         let now = clutter::<V::Word>(state.mismatch()) as f32;
         let (mut best, mut children) = (f32::MAX, Vec::new());
         let (choice, mut child, mut chosen) = (self.random.below(GOOD), *state, None);
-        for (rank, Candidate { step, mismatch }) in
-            best_moves::<V>(finder, state).into_iter().enumerate()
-        {
+        let edge = Edge::new(state, TOP);
+        for (rank, candidate) in best_moves::<V>(finder, state).into_iter().enumerate() {
+            let (step, mismatch) = (candidate.step(&edge), candidate.mismatch);
             if mismatch == 0 {
                 best = 0.0;
                 continue;
@@ -139,7 +140,7 @@ impl Sampler<'_> {
 #[inline(always)]
 fn best_moves<V: Lanes>(finder: &mut Finder<V::Word>, state: &State<V::Word>) -> Vec<Candidate> {
     let (edge, mut found) = (Edge::new(state, TOP), Vec::new());
-    for gain in [24, 18, 12, 6, 0] {
+    for gain in [20, 15, 10, 5, 0] {
         found.clear();
         let limit = clutter::<V::Word>(edge.mismatch).saturating_sub(gain) + 1;
         finder.find::<V>(&edge, limit, |candidate| found.push(candidate));

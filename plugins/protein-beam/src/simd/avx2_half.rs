@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use crate::clutter::{OVERHANG, WEIGHTS};
+use crate::clutter::OVERHANG;
 
 /// In use only on a processor with AVX2.
 #[derive(Clone, Copy)]
@@ -24,10 +24,8 @@ macro_rules! table {
 const SWAP_BYTES: [u8; 16] = table!(|i| i ^ 3);
 const REVERSED_LOW: [u8; 16] = table!(|nibble| nibble.reverse_bits());
 const REVERSED_HIGH: [u8; 16] = table!(|nibble| nibble.reverse_bits() >> 4);
-
-const fn weighted_counts(weight: u32) -> [u8; 16] {
-    table!(|nibble| nibble.count_ones() * weight)
-}
+const COUNTS: [u8; 16] = table!(|nibble| nibble.count_ones());
+const DOUBLE_COUNTS: [u8; 16] = table!(|nibble| nibble.count_ones() * 2);
 
 macro_rules! operator {
     ($operator:ident, $method:ident, $intrinsic:ident) => {
@@ -146,21 +144,18 @@ impl Half {
 
     #[inline(always)]
     pub fn count_ones(self) -> Self {
-        const COUNTS: [u8; 16] = weighted_counts(1);
         self.look_up(COUNTS, COUNTS).add_bytes()
     }
 
     #[inline(always)]
     pub fn clutter(self) -> Self {
         // The windows nest, so a cell ends in none, one, two or all three kinds. Two counts tell.
-        const { assert!(WEIGHTS[0] == WEIGHTS[2]) };
-        const ODD: [u8; 16] = weighted_counts(WEIGHTS[2]);
-        const FOUR: [u8; 16] = weighted_counts(WEIGHTS[2] + WEIGHTS[1]);
         let two = self | self << Self::splat(1);
         let four = two | two << Self::splat(2);
         let odd = two | (two << Self::splat(4)).without(four);
         let overhang = Self::table(OVERHANG).shuffle_bytes(self >> Self::splat(28));
-        (overhang + odd.look_up(ODD, ODD) + four.look_up(FOUR, FOUR)).add_bytes()
+        (overhang + odd.look_up(COUNTS, COUNTS) + four.look_up(DOUBLE_COUNTS, DOUBLE_COUNTS))
+            .add_bytes()
     }
 
     /// One round of a transposition, between the rows of this register that lie `distance` apart.

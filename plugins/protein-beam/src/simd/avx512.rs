@@ -5,7 +5,7 @@ use std::mem::transmute;
 
 use super::avx2::Avx2Reals;
 use super::{Lanes, Reals};
-use crate::clutter::{OVERHANG, WEIGHTS};
+use crate::clutter::OVERHANG;
 
 pub fn is_available() -> bool {
     super::avx2::is_available()
@@ -168,11 +168,8 @@ impl Lanes for Avx512 {
         let two = self | self << Self::splat(1);
         let four = two | two << Self::splat(2);
         let six = four | two << Self::splat(4);
-        let mut sum = Self(OVERHANGS).permute(self >> Self::splat(28));
-        for (windows, weight) in [two, four, six].into_iter().zip(WEIGHTS) {
-            sum = sum + windows.count_ones() * Self::splat(weight.into());
-        }
-        sum
+        let overhang = Self(OVERHANGS).permute(self >> Self::splat(28));
+        overhang + two.count_ones() + four.count_ones() + six.count_ones()
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 
 use super::{Job, LANES, Lanes, Path, Reals, vectorised};
 use crate::bits::Word;
-use crate::clutter::{WEIGHTS, clutter};
+use crate::clutter::clutter;
 
 #[derive(Clone, Debug)]
 struct Inputs {
@@ -107,7 +107,7 @@ prop_compose! {
         counts in prop::array::uniform(0..70u8),
         reals in prop::array::uniform(prop::array::uniform(-100f32..100.0)),
         lanes: u64,
-        small in 0..160u32,
+        small in 0..120u32,
     ) -> Inputs {
         Inputs { words, counts, reals, lanes, small }
     }
@@ -149,7 +149,7 @@ proptest! {
             let window = (1 << width) - 1;
             (0..48).filter(|start| mask << 8 >> start & window != 0).count() as u32
         };
-        let expected = WEIGHTS[0] * windows(2) + WEIGHTS[1] * windows(4) + WEIGHTS[2] * windows(6);
+        let expected = windows(2) + windows(4) + windows(6);
         prop_assert_eq!(clutter::<u32>(mask), expected);
     }
 }
