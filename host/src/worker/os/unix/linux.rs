@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{self, Pid, Signal};
@@ -77,6 +78,13 @@ pub fn die_with_parent() {
 
 /// Every process below `ancestor`, parents first.
 pub fn descendants(ancestor: Pid) -> Vec<Pid> {
+    static HAS_LISTS: LazyLock<bool> =
+        LazyLock::new(|| fs::exists("/proc/thread-self/children").unwrap_or(false));
+    let children = if *HAS_LISTS {
+        listed_children
+    } else {
+        scanned_children
+    };
     let mut found = children(ancestor);
     let mut visited = 0;
     while let Some(&parent) = found.get(visited) {
@@ -86,7 +94,7 @@ pub fn descendants(ancestor: Pid) -> Vec<Pid> {
     found
 }
 
-fn children(parent: Pid) -> Vec<Pid> {
+fn listed_children(parent: Pid) -> Vec<Pid> {
     let threads = fs::read_dir(format!("/proc/{}/task", parent.as_raw_nonzero()));
     let lists = (threads.into_iter().flatten().flatten())
         .filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok());
@@ -95,6 +103,20 @@ fn children(parent: Pid) -> Vec<Pid> {
     numbers
         .filter_map(|number| Pid::from_raw(number.parse().ok()?))
         .collect()
+}
+
+/// For a kernel that keeps no lists of children: every process is asked for its parent.
+fn scanned_children(parent: Pid) -> Vec<Pid> {
+    let if_child = |entry: fs::DirEntry| {
+        let process = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
+        // The process's name, in parentheses, may hold any bytes.
+        let stat = fs::read(entry.path().join("stat")).ok()?;
+        let fields = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
+        let its_parent = Pid::from_raw(fields.split_whitespace().nth(1)?.parse().ok()?)?;
+        (its_parent == parent).then_some(process)
+    };
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries.filter_map(if_child).collect()
 }
 
 /// In bytes; 0 once the process is gone.
@@ -110,4 +132,20 @@ unsafe extern "C" {
     /// The C library's `stdout`.
     #[link_name = "stdout"]
     pub static C_STDOUT: *mut libc::FILE;
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::{Command, Stdio};
+
+    use super::*;
+
+    #[test]
+    fn a_child_is_found_with_and_without_the_kernels_lists() {
+        let mut child = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
+        let (own, id) = (process::getpid(), Pid::from_child(&child));
+        assert!(descendants(own).contains(&id) && scanned_children(own).contains(&id));
+        assert_eq!(scanned_children(id), []);
+        child.wait().unwrap();
+    }
 }
