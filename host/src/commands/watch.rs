@@ -8,6 +8,7 @@ use super::options::Play;
 use super::output::{self, to_stdout};
 use super::{Status, run};
 use crate::record::{Entrant, Record};
+use crate::report::comparison::{self, Comparison};
 use crate::report::{Report, terminal};
 use crate::session::Session;
 use crate::solvers::{Source, Watch};
@@ -111,9 +112,13 @@ fn compare(before: &Games, after: &Games, session: &Session) -> Result<()> {
         ..record.clone()
     };
     let records: Games = before.iter().map(relabel).chain(after.clone()).collect();
+    let (a, b) = records.split_at(before.len());
     let report = Report::new(&records, session.store.folder());
     to_stdout(|out| {
         writeln!(out)?;
-        Ok(terminal::write(&report, out)?)
+        Ok(match Comparison::new(a, b) {
+            Some(comparison) => comparison::terminal::write(&comparison, &[], &report, out),
+            None => terminal::write(&report, out),
+        }?)
     })
 }

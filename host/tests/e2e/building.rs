@@ -175,6 +175,54 @@ fn copies_of_one_crate_inside_a_workspace_stay_apart() {
     assert!(!remarks(&bench, "one two --build").contains("Building"));
 }
 
+/// A workspace like this project's: solvers are examples of members that share a crate.
+fn workspace_with(names: [&str; 2]) -> Bench {
+    let bench = Bench::new();
+    let package = |name: &str| format!("[package]\nname = '{name}'\nedition = '2021'\n");
+    let members = "members = ['shared', 'plugins/*']\ndefault-members = ['shared']";
+    let workspace =
+        format!("[workspace]\nresolver = '2'\nexclude = ['plugins/.boardbench']\n{members}");
+    bench.write("Cargo.toml", workspace);
+    bench.write("shared/Cargo.toml", package("shared"));
+    bench.write("shared/src/lib.rs", "pub const ACTION: i32 = 2;");
+    for name in names {
+        let rest = format!(
+            "[dependencies]\nshared.path = '../../shared'\n\
+             [[example]]\nname = '{name}'\npath = 'plugin.rs'\ncrate-type = ['cdylib']"
+        );
+        bench.write(&format!("plugins/{name}/Cargo.toml"), package(name) + &rest);
+        let description = format!("{name:\0<64}{:\0<32}", "crystal");
+        let source = format!(
+            "#[repr(C)] pub struct Plugin(u32, [u8; 96]);
+             #[repr(C)] pub struct Move([i32; 8]);
+             #[no_mangle] static boardbench_plugin: Plugin = Plugin(1, *b{description:?});
+             #[no_mangle] extern \"C\" fn boardbench_move_v1(_: *const u8) -> Move {{
+                 Move([shared::ACTION; 8])
+             }}"
+        );
+        bench.write(&format!("plugins/{name}/plugin.rs"), source);
+    }
+    bench
+}
+
+#[test]
+#[ignore = "runs cargo"]
+fn members_of_a_workspace_are_built_together_follow_their_dependencies_and_fail_alone() {
+    let bench = workspace_with(["one", "two"]);
+    let line = "one two --build --boards crystal:1";
+    let built = bench.run(&format!("run {line} --strict")).expect(0);
+    assert_contains(&built.stderr, "Building one, two");
+    let warnings = || bench.run("run two --boards crystal:1").expect(0).stderr;
+    assert!(!warnings().contains("older"));
+
+    edit(&bench, "shared/src/lib.rs", "= 2", "= 3");
+    assert_contains(&warnings(), "older than its source");
+    edit(&bench, "plugins/one/plugin.rs", "ACTION", "MISSPELT");
+    let games = bench.games(line);
+    assert_verdict(game_of(&games, "one"), "load-error", "MISSPELT");
+    assert_verdict(game_of(&games, "two"), "gave-up", "");
+}
+
 #[test]
 fn a_watch_compares_each_save_with_the_last_version_that_played() {
     let bench = Bench::new();
@@ -194,4 +242,5 @@ fn a_watch_compares_each_save_with_the_last_version_that_played() {
     edit(&bench, source, "oops", "1000");
     let printed = watch.wait_for("Watching");
     assert_contains(&printed, "mine@1");
+    assert_contains(&printed, "A is better");
 }
