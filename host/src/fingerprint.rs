@@ -4,7 +4,9 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
+use std::str::FromStr;
 
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -43,6 +45,18 @@ impl Fingerprint {
     /// Enough hex digits to tell versions apart.
     pub fn short(self) -> String {
         self.to_string()[..12].to_owned()
+    }
+}
+
+impl FromStr for Fingerprint {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let digits: Option<Vec<u32>> = text.trim().chars().map(|it| it.to_digit(16)).collect();
+        let digits = digits.filter(|digits| digits.len() == 64);
+        let digits = digits.context("a fingerprint is 64 hexadecimal digits")?;
+        let byte = |index: usize| (digits[2 * index] << 4 | digits[2 * index + 1]) as u8;
+        Ok(Self(std::array::from_fn(byte)))
     }
 }
 

@@ -4,6 +4,7 @@
 mod answer;
 mod boards;
 mod commands;
+mod finals;
 mod fingerprint;
 #[doc(hidden)]
 #[cfg(any(test, feature = "fuzzing"))]

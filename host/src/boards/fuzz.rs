@@ -30,6 +30,7 @@ pub const SET: Target = Target {
     samples: || {
         texts(&[
             "A title\nGame = \"protein\"\nsize = 4\nseeds = [1, '3-4']\ntime-limit = '1.5s'\n",
+            "game = 'protein'\nsize = 4\nseeds = 2\nsecret = '0123456789abcdef0123456789abcdef'\n",
             "```\nname = \"é\\n\" # a\nfiles = [\"a\\d.txt\", '''b''']\n```\n",
         ])
     },

@@ -3,6 +3,7 @@
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod fuzz;
 mod lookup;
+mod secret;
 mod seeds;
 mod set_file;
 
@@ -13,6 +14,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 pub use lookup::{FOLDER, find, names, practice};
+use secret::Secret;
 pub use set_file::parse_time_limit;
 
 use crate::fingerprint::Fingerprint;
@@ -128,6 +130,8 @@ pub struct BoardSet {
     pub time_limit: Option<Duration>,
     /// The files that it was read from.
     pub sources: Vec<PathBuf>,
+    /// If there is one, the seeds are only the numbers of the boards that it gives.
+    secret: Option<Arc<Secret>>,
     members: Vec<Member>,
     cells_read: usize,
     /// Whether the argument listed its seeds, as in `NAME:1-100`.
@@ -140,6 +144,7 @@ impl BoardSet {
             name: name.into(),
             time_limit: None,
             sources: Vec::new(),
+            secret: None,
             members: Vec::new(),
             cells_read: 0,
             has_chosen_seeds: false,
@@ -149,11 +154,18 @@ impl BoardSet {
     /// Adds boards, after checking that the generator takes the size and the outermost seeds.
     fn add_seeds(&mut self, generator: Generator, seeds: &[u64]) -> Result<()> {
         for &seed in seeds.iter().min().into_iter().chain(seeds.iter().max()) {
-            generator.board(seed, &self.name)?;
+            self.generate(generator, seed)?;
         }
         let members = seeds.iter().map(|&seed| Member::Seed(generator, seed));
         self.members.extend(members);
         Ok(())
+    }
+
+    fn generate(&self, generator: Generator, seed: u64) -> Result<Board> {
+        match &self.secret {
+            Some(secret) => secret.board(generator, seed, &self.name),
+            None => generator.board(seed, &self.name),
+        }
     }
 
     fn add_file(&mut self, path: &Path) -> Result<()> {
@@ -206,7 +218,7 @@ impl BoardSet {
 
     pub fn board(&self, index: usize) -> Result<Board> {
         match &self.members[index] {
-            Member::Seed(generator, seed) => generator.board(*seed, &self.name),
+            Member::Seed(generator, seed) => self.generate(*generator, *seed),
             Member::Read(board) => Ok(board.clone()),
         }
     }

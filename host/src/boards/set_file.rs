@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::{BoardSet, Generator, lookup, seeds};
+use super::{BoardSet, Generator, Secret, lookup, seeds};
 use crate::games;
 use crate::text::{self, Text};
 
@@ -23,6 +23,7 @@ struct SetFile {
     game: Option<Spanned<Value>>,
     size: Option<Spanned<Value>>,
     seeds: Option<Spanned<Value>>,
+    secret: Option<Spanned<Value>>,
     files: Option<Spanned<Value>>,
     time_limit: Option<Spanned<Value>>,
 }
@@ -58,6 +59,8 @@ pub fn parse(
     let name = setting(file, &written.name, parse_name)?;
     let mut set = BoardSet::new(name.as_deref().unwrap_or(default_name));
     set.time_limit = setting(file, &written.time_limit, parse_time_limit)?;
+    let secret = setting(file, &written.secret, |text| Secret::new(text, file.name()))?;
+    set.secret = secret.map(Into::into);
     let game = setting(file, &written.game, games::find)?;
     let sized = setting(file, &written.size, |size| {
         let game = game.context("a size needs a game: add a line game = \"NAME\"")?;

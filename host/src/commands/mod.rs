@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod completions;
+mod fingerprint;
 mod generate;
 mod list;
 mod merge;
@@ -11,12 +12,15 @@ mod options;
 mod output;
 mod progress;
 mod prune;
+mod publish;
 mod report;
 mod run;
 mod score;
+mod seal;
 mod slurm;
 mod stdio;
 mod tag;
+mod verify;
 mod versions;
 mod watch;
 
@@ -60,6 +64,10 @@ enum Command {
     Tag(tag::Args),
     Prune(prune::Args),
     Merge(merge::Args),
+    Seal(seal::Args),
+    Fingerprint(fingerprint::Args),
+    Publish(publish::Args),
+    Verify(verify::Args),
     #[command(name = "__shard", hide = true)]
     Shard(slurm::Args),
     Completions(completions::Args),
@@ -117,6 +125,10 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Tag(args) => tag::run(&args),
         Command::Prune(args) => prune::run(&args),
         Command::Merge(args) => merge::run(&args),
+        Command::Seal(args) => seal::run(&args),
+        Command::Fingerprint(args) => fingerprint::run(&args),
+        Command::Publish(args) => publish::run(&args),
+        Command::Verify(args) => verify::run(&args),
         Command::Shard(args) => slurm::run(&args),
         Command::Completions(args) => completions::run(&args),
     }

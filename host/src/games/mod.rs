@@ -30,6 +30,13 @@ pub trait Game: Sync {
 
     fn generate(&self, size: Option<usize>, seed: u64) -> Result<Layout, BoardError>;
 
+    /// A board like those of [`Self::generate`], drawn from uniformly random words and no seed.
+    fn generate_from(
+        &self,
+        size: Option<usize>,
+        random: &mut dyn FnMut() -> u64,
+    ) -> Result<Layout, BoardError>;
+
     /// Whether an upper-case character is a cell, which is how a file's game is recognised.
     fn is_cell(&self, character: char) -> bool;
 

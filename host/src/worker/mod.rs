@@ -17,4 +17,4 @@ mod supervisor;
 
 pub use job::{Code, Command};
 pub use private::Private;
-pub use supervisor::Seat;
+pub use supervisor::{LAST_WORDS, Seat};

@@ -19,6 +19,9 @@ use crate::record::{Conditions, Failure, Outcome, Transcript, Verdict};
 use crate::referee::Referee;
 use crate::wording;
 
+/// What comes before a line of the log in a failure's detail.
+pub const LAST_WORDS: &str = "; it printed ";
+
 /// How often memory, the deadline and a request to stop are checked.
 const TICK: Duration = Duration::from_millis(20);
 /// A scheduler that ends a job signals its processes one by one. A worker that was killed from
@@ -133,7 +136,8 @@ impl Seat {
             cpu_time: watched.exit.cpu_time,
             peak_memory: watched.exit.peak_memory,
             move_count: referee.move_count(),
-            result: judge(conclusion, &watched, &referee, conditions),
+            result: judge(conclusion, &watched, &referee, conditions)
+                .map_err(|failure| with_advice(failure, conditions)),
         };
         if watched.stopped == Watch::Cancelled || (outcome.result.is_err() && cancelled()) {
             return Ok(None);
@@ -193,6 +197,14 @@ impl Seat {
     }
 }
 
+/// A solver that stumbles on its containment looks like one with a bug.
+fn with_advice(mut failure: Failure, conditions: &Conditions) -> Failure {
+    if conditions.sandbox.is_some() && failure.detail.contains("Permission denied") {
+        failure.detail += "; it is contained, and --allow-read PATH opens a file to it";
+    }
+    failure
+}
+
 /// Where several things went wrong, the verdict names the one that explains the others.
 pub(super) fn judge(
     Conclusion {
@@ -239,7 +251,7 @@ pub(super) fn judge(
             Some(line) if exit.status != Status::Code(0) => (Verdict::MemoryLimit, Some(line)),
             _ => (Verdict::Crash, last_lines.next()),
         };
-        let words = words.map(|line| format!("; it printed '{}'", wording::excerpt(line, 120)));
+        let words = words.map(|line| format!("{LAST_WORDS}'{}'", wording::excerpt(line, 120)));
         Err(verdict.because(format!(
             "{} {}{}",
             exit.status,

@@ -120,6 +120,16 @@ impl Bench {
         library
     }
 
+    /// Compiles `fixtures/NAME.c` into a program called `NAME`.
+    #[cfg(target_os = "linux")]
+    pub fn compile_program(&self, name: &str, flags: &[&str]) -> PathBuf {
+        let source = format!("{}/tests/fixtures/{name}.c", env!("CARGO_MANIFEST_DIR"));
+        let mut compiler = Command::new(std::env::var_os("CC").unwrap_or("cc".into()));
+        compiler.args(flags).args([&source, "-pthread", "-o"]);
+        Printed::from(compiler.arg(self.path(name)).output().unwrap()).expect(0);
+        self.path(name)
+    }
+
     /// Copies a Rust fixture, which `cargo test` builds as an example, into `plugins/`.
     pub fn add_rust_fixture(&self, name: &str) -> PathBuf {
         let file = format!("{}{name}{DLL_SUFFIX}", std::env::consts::DLL_PREFIX);

@@ -40,6 +40,15 @@ impl Game for Crystal {
         Ok(Layout::new(board.width(), board.cells(), board.numbers()))
     }
 
+    fn generate_from(
+        &self,
+        size: Option<usize>,
+        random: &mut dyn FnMut() -> u64,
+    ) -> Result<Layout, BoardError> {
+        let board = rules::generate_from(size, random)?;
+        Ok(Layout::new(board.width(), board.cells(), board.numbers()))
+    }
+
     fn is_cell(&self, character: char) -> bool {
         matches!(character, '.' | 'X' | '1'..='6')
     }

@@ -45,6 +45,15 @@ impl Game for Protein {
         Ok(Layout::new(board.size(), board.cells(), &[]))
     }
 
+    fn generate_from(
+        &self,
+        size: Option<usize>,
+        random: &mut dyn FnMut() -> u64,
+    ) -> Result<Layout, BoardError> {
+        let board = rules::generate_from(size.unwrap_or(FINAL_SIZE), random)?;
+        Ok(Layout::new(board.size(), board.cells(), &[]))
+    }
+
     fn is_cell(&self, character: char) -> bool {
         matches!(character, 'R' | 'B' | 'G' | 'O')
     }

@@ -22,7 +22,6 @@ use crate::worker::os::{Exit, Status, Work};
 
 /// Takes the host's orders on stdin. If the host dies, `temporary` is removed for it.
 pub fn serve(temporary: &Path, work: Work) -> io::Result<()> {
-    kernel::close_inherited_files();
     let mut socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     dup2_stdin(File::open("/dev/null")?)?;
     prepare();
@@ -60,6 +59,7 @@ pub fn serve(temporary: &Path, work: Work) -> io::Result<()> {
 fn contain(socket: &mut UnixStream, temporary: &Path) -> io::Result<()> {
     let mut memory_limit = [0; 8];
     socket.read_exact(&mut memory_limit)?;
+    containment::close_all_but(socket.as_fd());
     let failure = containment::restrict_keeper(temporary, u64::from_le_bytes(memory_limit)).err();
     let number = failure.map_or(0, |error| error.raw_os_error().unwrap_or(libc::EINVAL));
     socket.write_all(&number.to_le_bytes())

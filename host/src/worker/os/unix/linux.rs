@@ -58,20 +58,6 @@ pub fn become_keeper() {
     let _ = fs::write("/proc/self/oom_score_adj", "1000");
 }
 
-/// Closes what the host's own parent left open, which no solver is meant to have. Call it before
-/// opening anything.
-pub fn close_inherited_files() {
-    let listed = fs::read_dir("/proc/self/fd")
-        .into_iter()
-        .flatten()
-        .flatten();
-    let numbers = listed.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    for number in numbers.filter(|&number| number > 2).collect::<Vec<_>>() {
-        // SAFETY: nothing in this process owns these, and the listing's own is closed by now.
-        unsafe { libc::close(number) };
-    }
-}
-
 pub fn die_with_parent() {
     let _ = process::set_parent_process_death_signal(Some(Signal::KILL));
 }

@@ -32,8 +32,10 @@ impl Access {
             &private.program_files,
         ];
         let mut access = Self::default();
+        let project = BTreeSet::from_iter(runtimes::project_among_them());
+        let with_project = [&hidden[..], &[&project]].concat();
         for path in runtimes::COMMON.iter() {
-            access.open(path, &hidden);
+            access.open(path, &with_project);
         }
         for path in bounds.allowed {
             access.open_named(path, &hidden);

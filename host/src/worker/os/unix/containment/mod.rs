@@ -10,8 +10,9 @@ mod runtimes;
 mod scratch;
 
 use std::collections::HashMap;
+use std::fs;
 use std::io;
-use std::os::fd::BorrowedFd;
+use std::os::fd::{AsRawFd, BorrowedFd};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
@@ -99,6 +100,20 @@ impl Cell {
 
 fn scratch_folder(temporary: &Path, keeper: Pid) -> PathBuf {
     temporary.join(format!("scratch-{}", keeper.as_raw_nonzero()))
+}
+
+/// Closes what the host's own parent left open. A keeper owns only its socket and standard streams.
+pub fn close_all_but(socket: BorrowedFd<'_>) {
+    let listed = fs::read_dir("/proc/self/fd")
+        .into_iter()
+        .flatten()
+        .flatten();
+    let numbers = listed.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    let inherited = numbers.filter(|&number| number > 2 && number != socket.as_raw_fd());
+    for number in inherited.collect::<Vec<_>>() {
+        // SAFETY: nothing in this process owns these, and the listing's own is closed by now.
+        unsafe { libc::close(number) };
+    }
 }
 
 /// Restricts the calling keeper for good, and so every worker that it forks.

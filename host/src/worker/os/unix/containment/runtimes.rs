@@ -60,6 +60,13 @@ pub static COMMON: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     paths
 });
 
+/// The working folder, if it is one of the user's own inside the system's, as in many containers.
+pub fn project_among_them() -> Option<PathBuf> {
+    let here = env::current_dir().ok()?.canonicalize().ok()?;
+    let places = ["/opt", "/usr/src", "/usr/local/src"];
+    places.iter().any(|it| here.starts_with(it)).then_some(here)
+}
+
 /// The real paths that a command needs, both where it is called and where a link leads.
 pub fn installations(command: &Path) -> Vec<PathBuf> {
     let places = [Some(command.to_owned()), command.canonicalize().ok()];

@@ -1,0 +1,25 @@
+//! `boardbench fingerprint`
+
+use anyhow::Result;
+
+use super::Status;
+use super::output::to_stdout;
+use crate::{boards, finals};
+
+/// Print the fingerprint of a set's boards
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  boardbench fingerprint final.toml")]
+pub struct Args {
+    /// A set's name, NAME:SEEDS, a TOML set, a board file or a folder
+    set: String,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    print(&args.set)
+}
+
+pub fn print(set: &str) -> Result<Status> {
+    let fingerprint = finals::fingerprint(&finals::contents(&boards::find(set)?)?);
+    to_stdout(|out| Ok(writeln!(out, "{fingerprint}")?))?;
+    Ok(Status::Done)
+}

@@ -1,0 +1,71 @@
+//! `boardbench publish`
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+use super::Status;
+use super::options::Out;
+use super::output::to_stdout;
+use crate::finals::{self, Extras};
+use crate::store::{self, Store};
+use crate::{boards, wording};
+
+/// Copy results to a new folder, without the solvers' libraries and logs
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  boardbench publish public --boards final.toml")]
+pub struct Args {
+    /// The folder to write
+    #[arg(value_name = "DIR")]
+    target: PathBuf,
+
+    /// Copies only the games of this set [default: all games]
+    #[arg(long, value_name = "SET")]
+    boards: Option<String>,
+
+    #[command(flatten)]
+    out: Out,
+
+    #[command(flatten)]
+    extras: Extras,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let folder = args.target.display();
+    ensure!(
+        !Store::exists_in(&args.target),
+        "{folder} already holds results; name a new folder"
+    );
+    let source = Store::open(&args.out.out)?;
+    let mut records = source.records()?;
+    if let Some(set) = args.boards.as_deref().map(boards::find).transpose()? {
+        let contents = finals::contents(&set)?;
+        records.retain(|record| contents.contains(&record.board.hash));
+    }
+    let of_set = args.boards.as_ref().map(|set| format!(" of {set}"));
+    ensure!(
+        !records.is_empty(),
+        "{} holds no games{}",
+        source.folder().display(),
+        of_set.unwrap_or_default()
+    );
+
+    // The store appears whole or not at all.
+    let draft = fs::create_dir_all(&args.target).and_then(|()| TempDir::new_in(&args.target));
+    let draft = draft.with_context(|| format!("cannot write to {folder}"))?;
+    finals::publish(
+        &source,
+        &records,
+        &Store::create(draft.path())?,
+        args.extras,
+    )?;
+    fs::rename(store::file_in(draft.path()), store::file_in(&args.target))
+        .with_context(|| format!("cannot write to {folder}"))?;
+
+    let games = wording::count(records.len(), "game");
+    let line = wording::plain(&format!("Copied {games} to {folder}."));
+    to_stdout(|out| Ok(writeln!(out, "{line}")?))?;
+    Ok(Status::Done)
+}

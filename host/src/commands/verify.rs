@@ -1,0 +1,71 @@
+//! `boardbench verify`
+
+use anyhow::{Result, ensure};
+
+use super::Status;
+use super::options::Out;
+use super::output::to_stdout;
+use crate::finals::Audit;
+use crate::fingerprint::Fingerprint;
+use crate::store::Snapshot;
+use crate::wording::{self, count};
+
+/// Further mismatches are only counted.
+const MISMATCHES_NAMED: usize = 50;
+
+/// Judge stored moves again, and check the boards against a fingerprint
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  boardbench verify --out public --fingerprint \"$(cat fingerprint.txt)\""
+)]
+pub struct Args {
+    #[command(flatten)]
+    out: Out,
+
+    /// The fingerprint that was published before the final; may be repeated
+    #[arg(long = "fingerprint", value_name = "HEX")]
+    fingerprints: Vec<Fingerprint>,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let mut audit = Audit::of(&Snapshot::of(&args.out.out)?.store)?;
+    ensure!(
+        audit.games > 0 || !args.fingerprints.is_empty(),
+        "{} holds no games",
+        args.out.out.display()
+    );
+    for &promised in &args.fingerprints {
+        audit.hold_to(promised);
+    }
+    let lines = findings(&audit, &args.fingerprints);
+    to_stdout(|out| {
+        let mut lines = lines.iter();
+        Ok(lines.try_for_each(|line| writeln!(out, "{}", wording::plain(line)))?)
+    })?;
+    Ok(Status::fault_if(!audit.mismatches.is_empty()))
+}
+
+fn findings(audit: &Audit, promised: &[Fingerprint]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (name, set) in &audit.sets {
+        let fingerprint = set.fingerprint();
+        let standing = match promised {
+            [] => "",
+            _ if promised.contains(&fingerprint) => " (as promised)",
+            _ => " (NOT a promised set)",
+        };
+        let boards = count(set.board_count(), "board");
+        let solvers = count(set.solver_count(), "solver");
+        lines.push(format!(
+            "{name}: {boards}, {solvers}, fingerprint {fingerprint}{standing}"
+        ));
+    }
+    let named = audit.mismatches.iter().take(MISMATCHES_NAMED);
+    lines.extend(named.map(|mismatch| format!("mismatch: {mismatch}")));
+    let games = count(audit.games, "game");
+    lines.push(match audit.mismatches.len() {
+        0 => format!("Verified: the referee agrees with {games}."),
+        faults => format!("Not verified: {} in {games}.", count(faults, "fault")),
+    });
+    lines
+}

@@ -1,0 +1,71 @@
+//! Copies games into a new store, so that nothing else comes with them, not even in a free page.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+
+use crate::record::{Played, Record};
+use crate::store::{Duplicate, NewVersion, Store};
+use crate::worker::LAST_WORDS;
+
+/// Few enough games to hold with their moves.
+const BATCH: usize = 100;
+
+/// What belongs to the solvers' authors, and is published only on request.
+#[derive(Clone, Copy, clap::Args)]
+pub struct Extras {
+    /// Includes the solvers' libraries
+    #[arg(long)]
+    pub with_libraries: bool,
+
+    /// Includes what the solvers printed
+    #[arg(long)]
+    pub with_logs: bool,
+}
+
+pub fn publish(source: &Store, records: &[Record], target: &Store, extras: Extras) -> Result<()> {
+    let versions = records.iter().map(|record| &record.entrant.version);
+    let played: HashSet<_> = versions.map(|it| (&it.name, it.hash)).collect();
+    // The latest version comes last, and so stays the latest.
+    for stored in source.versions(None)?.iter().rev() {
+        let version = &stored.version;
+        if !played.contains(&(&version.name, version.hash)) {
+            continue;
+        }
+        let library = match extras.with_libraries {
+            true => source.library(version)?,
+            false => None,
+        };
+        target.register(&NewVersion {
+            name: &version.name,
+            hash: version.hash,
+            game: stored.game.as_deref(),
+            // The real one may be a path on the organiser's machine.
+            selector: &version.name,
+            library: library.as_deref(),
+            is_current: true,
+        })?;
+    }
+    for batch in records.chunks(BATCH) {
+        let games = batch.iter().map(|record| game(source, record, extras));
+        target.save(&mut games.collect::<Result<Vec<_>>>()?, Duplicate::Skip)?;
+    }
+    Ok(())
+}
+
+fn game(source: &Store, record: &Record, extras: Extras) -> Result<Played> {
+    let mut game = Played {
+        record: record.clone(),
+        board: source.board(&record.board)?,
+        transcript: source.transcript(record.id)?,
+    };
+    if !extras.with_logs {
+        game.transcript.log.clear();
+        if let Err(failure) = &mut game.record.outcome.result
+            && let Some(start) = failure.detail.find(LAST_WORDS)
+        {
+            failure.detail.truncate(start);
+        }
+    }
+    Ok(game)
+}

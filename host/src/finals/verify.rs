@@ -1,0 +1,133 @@
+//! Checks results that somebody else has published, trusting none of their scores or hashes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+
+use super::{Contents, fingerprint};
+use crate::fingerprint::Fingerprint;
+use crate::record::{Conditions, Record, Verdict};
+use crate::store::Store;
+use crate::{rejudge, wording};
+
+#[derive(Default)]
+pub struct Audit {
+    pub games: usize,
+    pub sets: BTreeMap<String, PlayedSet>,
+    pub mismatches: Vec<String>,
+}
+
+/// What a store holds under one set's name.
+#[derive(Default)]
+pub struct PlayedSet {
+    /// Each board's game and name.
+    boards: BTreeMap<Fingerprint, (&'static str, String)>,
+    conditions: BTreeSet<Conditions>,
+    /// By label, and by hash so that no two builds can pass for one.
+    entrants: BTreeMap<(String, Fingerprint), Attendance>,
+}
+
+#[derive(Default)]
+struct Attendance {
+    games: BTreeSet<&'static str>,
+    boards: Contents,
+    has_loaded: bool,
+}
+
+impl Audit {
+    /// Judges every game that counts again.
+    pub fn of(store: &Store) -> Result<Self> {
+        let mut audit = Self::default();
+        store.each_record(|record| {
+            // A board or a game that cannot even be read is one that has been changed.
+            let found = disagreement(store, &record).unwrap_or_else(|it| Some(format!("{it:#}")));
+            let (solver, board) = (&record.entrant.label, &record.board.name);
+            (audit.mismatches).extend(found.map(|cause| format!("{solver} on {board}: {cause}")));
+            let set = audit.sets.entry(record.board.set.clone());
+            set.or_default().add(&record);
+            audit.games += 1;
+            Ok(())
+        })?;
+        Ok(audit)
+    }
+
+    /// Requires a set with just the promised boards, which every solver played on equal terms.
+    pub fn hold_to(&mut self, promised: Fingerprint) {
+        let mut found = false;
+        for (name, set) in (self.sets.iter()).filter(|(_, set)| set.fingerprint() == promised) {
+            found = true;
+            let unfair = set.unfairness().into_iter();
+            (self.mismatches).extend(unfair.map(|cause| format!("{name}: {cause}")));
+        }
+        if !found {
+            self.mismatches.push(format!(
+                "no set has the fingerprint {promised}: boards are missing, added or swapped"
+            ));
+        }
+    }
+}
+
+impl PlayedSet {
+    fn add(&mut self, record: &Record) {
+        let Record { board, entrant, .. } = record;
+        let game = board.game.name();
+        self.boards.insert(board.hash, (game, board.name.clone()));
+        self.conditions.insert((*record.conditions).clone());
+        let key = (entrant.label.clone(), entrant.version.hash);
+        let attendance = self.entrants.entry(key).or_default();
+        attendance.games.insert(game);
+        attendance.boards.insert(board.hash);
+        attendance.has_loaded |= record.outcome.verdict() != Verdict::LoadError;
+    }
+
+    pub fn board_count(&self) -> usize {
+        self.boards.len()
+    }
+
+    pub fn solver_count(&self) -> usize {
+        self.entrants.len()
+    }
+
+    pub fn fingerprint(&self) -> Fingerprint {
+        fingerprint(&self.boards.keys().copied().collect())
+    }
+
+    /// Dropping a solver's one failure would undo its elimination, so every game must be there.
+    fn unfairness(&self) -> Vec<String> {
+        let mut causes = Vec::new();
+        if self.conditions.len() > 1 {
+            causes.push("its games were not all played with the same seed and limits".to_owned());
+        }
+        // A solver that cannot be loaded fails once, on its first board.
+        for ((label, _), played) in self.entrants.iter().filter(|(_, it)| it.has_loaded) {
+            let mut missing = (self.boards.iter()).filter(|(hash, (game, _))| {
+                played.games.contains(game) && !played.boards.contains(hash)
+            });
+            if let Some((_, (_, first))) = missing.next() {
+                let others = match missing.count() {
+                    0 => String::new(),
+                    count => format!(" and {}", wording::count(count, "other board")),
+                };
+                causes.push(format!("{label} has no game on {first}{others}"));
+            }
+        }
+        causes
+    }
+}
+
+fn disagreement(store: &Store, record: &Record) -> Result<Option<String>> {
+    let Record {
+        outcome,
+        conditions,
+        ..
+    } = record;
+    let is_past_limits =
+        outcome.time > conditions.time_limit || outcome.peak_memory > conditions.memory_limit;
+    if outcome.result.is_ok() && is_past_limits {
+        return Ok(Some(
+            "it claims ok, but passed its time or memory limit".to_owned(),
+        ));
+    }
+    let (board, transcript) = (store.board(&record.board)?, store.transcript(record.id)?);
+    rejudge::disagreement(&board, outcome, &transcript.moves)
+}
