@@ -4,6 +4,9 @@ use std::time::{Duration, Instant};
 
 /// The longest that a busy machine is expected to keep a solver waiting: a few time slices.
 const STALL: Duration = Duration::from_millis(60);
+/// After a longer wait the margin grows to this many times that wait, up to `MOST_STALL`.
+const STALL_FACTOR: u32 = 3;
+const MOST_STALL: Duration = Duration::from_secs(1);
 /// For each cell: collecting and handing out the items. A quiet machine needs a third of this.
 const ANSWERING: Duration = Duration::from_nanos(100);
 /// For each cell: building the state and lighting it once, with a like allowance.
@@ -27,8 +30,9 @@ impl Budget {
     /// The time left, less a margin for answering on a board of this many cells. With `steps`, the
     /// search is paced by those alone, and so repeatable, unless the time ends first.
     pub fn within(time_left: Duration, cells: usize, steps: Option<u64>) -> Self {
-        let (start, allowed) = (Instant::now(), search_time(time_left, cells));
-        let by_time = move || start.elapsed().div_duration_f32(allowed);
+        let (start, mut timer) = (Instant::now(), Timer::new(time_left, cells));
+        let allowed = timer.allowed;
+        let mut by_time = move || timer.spent(start.elapsed());
         let budget = Self::new(move |done| match (steps, by_time()) {
             (Some(steps), ..1.0) => done as f32 / steps as f32,
             (_, spent) => spent,
@@ -44,9 +48,30 @@ impl Budget {
     }
 }
 
-fn search_time(time_left: Duration, cells: usize) -> Duration {
-    let margin = STALL + time_left / 250 + ANSWERING * cells as u32;
-    (time_left - margin.min(time_left / 5 * 3)).max(Duration::from_nanos(1))
+/// Turns readings of the clock into the share spent, and learns from their gaps how busy the
+/// machine is.
+struct Timer {
+    limit: Duration,
+    allowed: Duration,
+    last_reading: Duration,
+}
+
+impl Timer {
+    fn new(limit: Duration, cells: usize) -> Self {
+        let margin = STALL + limit / 250 + ANSWERING * cells as u32;
+        Self {
+            limit,
+            allowed: limit - margin.min(limit / 5 * 3),
+            last_reading: Duration::ZERO,
+        }
+    }
+
+    fn spent(&mut self, elapsed: Duration) -> f32 {
+        let gap = elapsed - std::mem::replace(&mut self.last_reading, elapsed);
+        let margin = (gap * STALL_FACTOR).min(MOST_STALL).min(self.limit / 5 * 4);
+        self.allowed = self.allowed.min(self.limit - margin);
+        elapsed.div_duration_f32(self.allowed.max(Duration::from_nanos(1)))
+    }
 }
 
 #[cfg(test)]
@@ -55,10 +80,26 @@ mod tests {
 
     #[test]
     fn the_margin_is_most_of_a_short_limit_and_little_of_a_long_one() {
-        let millis = |limit, cells| search_time(Duration::from_millis(limit), cells).as_millis();
+        let millis = |limit, cells| {
+            let timer = Timer::new(Duration::from_millis(limit), cells);
+            timer.allowed.as_millis()
+        };
         assert_eq!(millis(50, 100), 20);
         assert_eq!(millis(10_000, 10_000), 9_899);
         assert_eq!(millis(1_000, 250_000), 911);
+    }
+
+    #[test]
+    fn a_long_wait_widens_the_margin_for_good() {
+        let mut timer = Timer::new(Duration::from_secs(10), 100);
+        let mut allowed_after = |millis| {
+            timer.spent(Duration::from_millis(millis));
+            timer.allowed.as_millis()
+        };
+        assert_eq!(allowed_after(10), 9_899);
+        assert_eq!(allowed_after(110), 9_700);
+        assert_eq!(allowed_after(120), 9_700);
+        assert_eq!(allowed_after(5_000), 9_000);
     }
 
     #[test]

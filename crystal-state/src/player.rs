@@ -12,7 +12,7 @@ use crate::{Budget, Search};
 pub trait Method: Sized + Send + 'static {
     /// The solver's name.
     const NAME: &'static str;
-    /// The keys of its parameters, apart from `steps`.
+    /// The keys of its parameters, apart from `steps` and `log`.
     const PARAMETERS: &'static [&'static str];
 
     /// Reads the parameters.
@@ -28,6 +28,8 @@ pub struct Player<M> {
     method: M,
     seed: u64,
     steps: Option<u64>,
+    /// Off by default: a write wakes its reader, which on a busy machine can cost a time slice.
+    log: bool,
     answer: Option<vec::IntoIter<Item>>,
 }
 
@@ -47,11 +49,12 @@ impl<M: Method> Solver for Player<M> {
     const NAME: &'static str = M::NAME;
 
     fn new(setup: &Setup) -> Result<Self, SetupError> {
-        setup.allow_only(&[M::PARAMETERS, &["steps"]].concat())?;
+        setup.allow_only(&[M::PARAMETERS, &["steps", "log"]].concat())?;
         Ok(Self {
             method: M::new(setup)?,
             seed: setup.seed(),
             steps: setup.param_in("steps", 1..)?,
+            log: setup.param("log")?.unwrap_or(false),
             answer: None,
         })
     }
@@ -61,7 +64,9 @@ impl<M: Method> Solver for Player<M> {
             let start = Instant::now();
             let budget = Budget::within(turn.time_left(), board.cells().len(), self.steps);
             let (items, steps) = self.search(board, budget);
-            eprintln!("{steps} steps in {:.3} s", start.elapsed().as_secs_f64());
+            if self.log {
+                eprintln!("{steps} steps in {:.3} s", start.elapsed().as_secs_f64());
+            }
             self.answer = Some(items.into_iter());
         }
         let item = self.answer.as_mut().and_then(Iterator::next);
