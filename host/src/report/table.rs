@@ -9,7 +9,6 @@ use crate::wording;
 
 /// The width that terminal output keeps to.
 pub const WIDTH: usize = 80;
-const GAP: &str = "  ";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Align {
@@ -50,7 +49,7 @@ impl Table {
                 .iter()
                 .map(|(style, cells)| (*style, plain(cells))),
         );
-        let widths = self.widths(&rows);
+        let (widths, gap) = self.widths(&rows);
 
         let mut text = String::new();
         for (style, cells) in &rows {
@@ -58,12 +57,13 @@ impl Table {
             let cells: Vec<String> = cells
                 .map(|((cell, &width), (_, align))| fit(cell, width, *align))
                 .collect();
-            let _ = writeln!(text, "{style}{}{style:#}", cells.join(GAP).trim_end());
+            let _ = writeln!(text, "{style}{}{style:#}", cells.join(gap).trim_end());
         }
         text
     }
 
-    fn widths(&self, rows: &[(Style, Vec<String>)]) -> Vec<usize> {
+    /// The columns' widths and the gap between them, which narrows before any name is shortened.
+    fn widths(&self, rows: &[(Style, Vec<String>)]) -> (Vec<usize>, &'static str) {
         const NARROWEST_NAME: usize = 12;
         let widest = |column: usize| {
             rows.iter()
@@ -72,7 +72,11 @@ impl Table {
                 .unwrap_or(0)
         };
         let mut widths: Vec<usize> = (0..self.columns.len()).map(widest).collect();
-        while widths.iter().sum::<usize>() + GAP.len() * (widths.len() - 1) > WIDTH {
+        let fits = |widths: &[usize], gap: &str| {
+            widths.iter().sum::<usize>() + gap.len() * (widths.len() - 1) <= WIDTH
+        };
+        let gap = if fits(&widths, "  ") { "  " } else { " " };
+        while !fits(&widths, gap) {
             let names = widths
                 .iter_mut()
                 .zip(&self.columns)
@@ -82,7 +86,7 @@ impl Table {
                 _ => break,
             }
         }
-        widths
+        (widths, gap)
     }
 }
 
@@ -108,4 +112,20 @@ fn within(characters: impl Iterator<Item = char>, width: usize) -> impl Iterator
         *used += character.width().unwrap_or(0);
         (*used <= width).then_some(character)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crowded_row_gives_up_its_gaps_before_its_name() {
+        let row = "1 crystal-anneal 10000/10000 12345.6 0.9876 0.0012 1234.5 500ms eliminated";
+        let mut table = Table::new([("", Align::Name); 9]);
+        table.add(
+            Style::new(),
+            Vec::from_iter(row.split(' ').map(String::from)),
+        );
+        assert_eq!(table.render().lines().last(), Some(row));
+    }
 }

@@ -170,14 +170,10 @@ impl<'a> Comparison<'a> {
     /// What the figures leave out.
     pub fn notes(&self) -> Vec<String> {
         let (tally, mut notes) = (self.paired.tally(), Vec::new());
-        let failed = self.pairs.len() - self.paired.scored();
-        if failed > 0 {
+        if self.paired.scored() < self.pairs.len() {
             notes.push(format!(
-                "Scores leave out {} with a failure: {} of A alone, {} of B alone, {} of both.",
-                wording::count(failed, "board"),
-                tally.only_a_failed,
-                tally.only_b_failed,
-                tally.both_failed
+                "Scores leave out failed boards: {} of A alone, {} of B alone, {} of both.",
+                tally.only_a_failed, tally.only_b_failed, tally.both_failed
             ));
         }
         if self.unpaired > 0 {
