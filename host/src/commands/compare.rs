@@ -102,9 +102,11 @@ pub fn run(args: &Args) -> Result<Status> {
             .context("A and B have played no board in common")?
     };
     print(&comparison, &records, stop, &session, args.json)?;
-    Ok(Status::fault_if(
-        args.fail_if_worse && comparison.is_b_worse(),
-    ))
+    let status = Status::fault_if(args.fail_if_worse && comparison.is_b_worse());
+    drop(comparison);
+    drop(records);
+    super::report::refresh_page(&session.store);
+    Ok(status)
 }
 
 /// A and then B with their parameters, or one solver if they are the same.

@@ -56,6 +56,7 @@ pub fn run(args: &Args) -> Result<Status> {
     notes.iter().for_each(wording::tell);
     let missing = gaps.iter().map(|gap| gap.boards.len()).sum();
     to_stdout(|out| Ok(writeln!(out, "{}", summary(&merge, missing, &target))?))?;
+    super::report::refresh_page(&target);
     Ok(Status::fault_if(
         merge.refused > 0 || (args.strict && missing > 0),
     ))

@@ -13,6 +13,7 @@ mod output;
 mod progress;
 mod prune;
 mod publish;
+mod replay;
 mod report;
 mod run;
 mod score;
@@ -59,6 +60,7 @@ enum Command {
     Score(score::Args),
     Report(report::Args),
     Compare(compare::Args),
+    Replay(replay::Args),
     Stdio(stdio::Args),
     Versions(versions::Args),
     Tag(tag::Args),
@@ -120,6 +122,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Score(args) => score::run(&args),
         Command::Report(args) => report::run(&args),
         Command::Compare(args) => compare::run(&args),
+        Command::Replay(args) => replay::run(&args),
         Command::Stdio(args) => stdio::run(&args),
         Command::Versions(args) => versions::run(&args),
         Command::Tag(args) => tag::run(&args),

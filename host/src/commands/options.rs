@@ -236,7 +236,7 @@ impl Play {
     }
 }
 
-fn parse_memory_limit(text: &str) -> Result<u64> {
+pub fn parse_memory_limit(text: &str) -> Result<u64> {
     let size: bytesize::ByteSize = text
         .parse()
         .map_err(|_| anyhow!("a memory limit is written like 1GiB or 256MiB"))?;

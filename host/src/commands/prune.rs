@@ -46,6 +46,7 @@ pub fn run(args: &Args) -> Result<Status> {
         let table = versions::table(&store, &doomed)?;
         if !args.dry_run {
             store.prune(&doomed)?;
+            super::report::refresh_page(&store);
         }
         to_stdout(|out| Ok(write!(out, "{table}")?))?;
     }

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use super::Status;
 use super::options::Out;
 use super::output::to_stdout;
-use crate::report::{Report, csv, json, markdown, terminal};
+use crate::report::{Report, csv, html, json, markdown, terminal};
 use crate::store::Store;
 use crate::wording;
 
@@ -28,6 +28,7 @@ enum Format {
     Markdown,
     Csv,
     Json,
+    Html,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
@@ -41,7 +42,16 @@ pub fn run(args: &Args) -> Result<Status> {
         Format::Table => Ok(terminal::write(&report, out)?),
         Format::Markdown => Ok(markdown::write(&report, out)?),
         Format::Csv => csv::write(&report, out),
+        Format::Html => html::write(&report, &store, out),
         Format::Json => json::write(&report, |record| store.transcript(record.id), out),
     })?;
     Ok(Status::Done)
+}
+
+/// Brings the results folder's page up to date. The games are safe, so a failure is a warning.
+pub fn refresh_page(store: &Store) {
+    match html::save(store) {
+        Ok(path) => wording::tell(format!("Plots and replays: {}", path.display())),
+        Err(error) => wording::warn(format!("{error:#}")),
+    }
 }

@@ -77,6 +77,10 @@ pub fn run(args: &Args) -> Result<Status> {
         to_stdout(|out| Ok(terminal::write(&report, out)?))?;
     }
     let has_failures = records.iter().any(|record| record.outcome.result.is_err());
+    // The page reads all the store's records, which need this room.
+    drop(report);
+    drop(records);
+    super::report::refresh_page(&session.store);
     Ok(Status::fault_if(args.strict && has_failures))
 }
 

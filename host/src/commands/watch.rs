@@ -88,6 +88,7 @@ fn play_round(
     } else if !has_change && plan.solvers.len() == all {
         wording::tell("No solver has changed.");
     }
+    super::report::refresh_page(&session.store);
     Ok(())
 }
 

@@ -2,6 +2,7 @@
 
 mod crystal;
 mod grid;
+pub mod picture;
 mod protein;
 
 use std::time::Duration;
@@ -10,6 +11,7 @@ use anyhow::{Result, anyhow, ensure};
 use boardbench_plugin_api::{BoardError, Step, View};
 use serde::{Deserialize, Serialize};
 
+use self::picture::Show;
 use crate::text::{Line, Text};
 use crate::wording;
 
@@ -79,6 +81,9 @@ pub trait Game: Sync {
 
     /// The solvers that `new` starts from.
     fn templates(&self) -> Templates;
+
+    /// Draws a game for its replay, up to its first illegal move.
+    fn draw(&self, layout: &Layout, moves: &[Step], show: Show<'_>) -> Result<(), BoardError>;
 
     /// The official score of a finished game.
     fn score(&self, points: f64, _time: Duration) -> f64 {

@@ -2,9 +2,11 @@
 
 pub mod comparison;
 pub mod csv;
+pub mod html;
 pub mod json;
 pub mod markdown;
 mod ranking;
+pub mod replay;
 mod sheet;
 pub mod table;
 pub mod terminal;

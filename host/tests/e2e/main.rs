@@ -11,6 +11,7 @@ mod finals;
 mod frozen;
 mod processes;
 mod programs;
+mod replays;
 mod running;
 mod shards;
 mod slurm;

@@ -63,7 +63,7 @@ fn four_shards_merged_give_the_moves_and_verdicts_of_one_run() {
     }
     let merged = bench.run("merge s1 s2 s3 s4 --out all --strict").expect(0);
     assert_eq!(merged.stdout, "Added 20 games to all.\n");
-    assert_eq!(merged.stderr, "");
+    assert_eq!(merged.stderr, "Plots and replays: all/report.html\n");
     assert_eq!(essence(&stored(&bench, "all")), essence(&bench.games(RUN)));
     let again = bench.games(&format!("{RUN} --out all"));
     assert!(again.iter().all(|game| game["reused"] == true));

@@ -1,6 +1,8 @@
 //! CrystalLighting, as the host sees it.
 
 mod awkward;
+mod draw;
+mod legend;
 
 use std::time::Duration;
 
@@ -8,6 +10,7 @@ use anyhow::Result;
 use boardbench_plugin_api::crystal::{self as rules, Item, ItemKind, MAX_NUMBER, Placement};
 use boardbench_plugin_api::{BoardError, Game as _, Step, View};
 
+use super::picture::Show;
 use super::{Awkward, Game, Goal, Layout, Position, Practice, Templates, Unreadable, grid};
 use crate::text::{self, Line, Text};
 
@@ -147,6 +150,11 @@ impl Game for Crystal {
         };
         let kind = kind.ok_or_else(|| unreadable(UNKNOWN_ITEM))?;
         Ok(rules::Crystal::encode(Item::new(row, col, kind)))
+    }
+
+    fn draw(&self, layout: &Layout, moves: &[Step], show: Show<'_>) -> Result<(), BoardError> {
+        draw::draw(rules::Crystal::board(layout.view())?, moves, show);
+        Ok(())
     }
 
     fn write_move(&self, step: Step) -> Option<String> {

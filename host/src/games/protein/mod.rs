@@ -1,6 +1,7 @@
 //! Protein bonding, as the host sees it.
 
 mod awkward;
+mod draw;
 
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use anyhow::Result;
 use boardbench_plugin_api::protein::{self as rules, Board, Move, Operation, Rect};
 use boardbench_plugin_api::{BoardError, Game as _, Step, View};
 
+use super::picture::Show;
 use super::{Awkward, Game, Goal, Layout, Position, Practice, Templates, Unreadable, grid};
 use crate::text::{self, Line, Text};
 use crate::wording;
@@ -146,6 +148,11 @@ impl Game for Protein {
                 })
             }
         }
+    }
+
+    fn draw(&self, layout: &Layout, moves: &[Step], show: Show<'_>) -> Result<(), BoardError> {
+        draw::draw(rules::Protein::board(layout.view())?, moves, show);
+        Ok(())
     }
 
     fn write_move(&self, step: Step) -> Option<String> {

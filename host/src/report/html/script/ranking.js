@@ -1,0 +1,101 @@
+// The ranking, with each mean's interval drawn to one scale.
+
+import { card } from "./controls.js";
+import { html, svg } from "./dom.js";
+import { average, duration, number, range, ratio } from "./format.js";
+import { measureOf } from "./games.js";
+import { classOf, outlineOf, solverLabel } from "./markers.js";
+import { scale } from "./scale.js";
+
+/** @import { Scale } from "./scale.js" */
+/** @import { Contest, Solver } from "./types.js" */
+
+/**
+ * @param {Solver} solver
+ * @param {number} series
+ * @param {Scale} percent
+ */
+function intervalBar(solver, series, percent) {
+  const { value: mean, interval } = measureOf(solver);
+  if (mean === null) return null;
+  const at = (/** @type {number} */ value) => `${percent.at(value)}%`;
+  return svg(
+    "svg",
+    { class: `interval ${classOf(series)}`, "aria-hidden": "true" },
+    svg("line", { class: "track", x1: 0, x2: "100%", y1: 8, y2: 8 }),
+    interval &&
+      svg("line", { class: "span", x1: at(interval[0]), x2: at(interval[1]), y1: 8, y2: 8 }),
+    svg("svg", { x: at(mean), y: 8 }, svg("path", { d: `M0 0${outlineOf(series)}` })),
+  );
+}
+
+/**
+ * @param {Solver} solver
+ * @param {number} series
+ * @param {Scale} percent
+ */
+function rankingRow(solver, series, percent) {
+  const solved = `${number(solver.solved)} / ${number(solver.played)}`;
+  return html(
+    "tr",
+    {},
+    html("td", { class: "place" }, solver.place ?? "–"),
+    html("th", { scope: "row" }, solverLabel(solver, series), html("small", {}, solver.version)),
+    html(
+      "td",
+      { class: "mean" },
+      average(solver.mean),
+      html("small", {}, solver.interval && range(solver.interval)),
+    ),
+    solver.relative !== null &&
+      html(
+        "td",
+        { class: "mean" },
+        ratio(solver.relative),
+        html("small", {}, solver.relativeInterval && range(solver.relativeInterval, ratio)),
+      ),
+    html("td", { class: "bar" }, intervalBar(solver, series, percent)),
+    html(
+      "td",
+      { class: solver.isEliminated && "failed" },
+      solved,
+      solver.isEliminated && html("small", {}, "✕ eliminated"),
+    ),
+    html("td", { class: "wide" }, average(solver.moves)),
+    html("td", { class: "wide" }, solver.seconds === null ? "–" : duration(solver.seconds)),
+  );
+}
+
+/** @param {Contest} contest */
+export function ranking(contest) {
+  const { solvers } = contest;
+  const isRelative = solvers.some(({ relative }) => relative !== null);
+  const values = solvers.map(measureOf).flatMap(({ value, interval }) => interval ?? value ?? []);
+  const percent = scale({ title: "", format: number }, values, 2, 98);
+  const columns = [
+    ["#", "place"],
+    ["Solver", "name"],
+    ["Mean score", "mean"],
+    ...(isRelative ? [["Relative", "mean"]] : []),
+    ["95% interval", "bar"],
+    ["Solved", ""],
+    ["Moves", "wide"],
+    ["Time", "wide"],
+  ];
+  const head = html(
+    "tr",
+    {},
+    ...columns.map(([name, kind]) => html("th", { scope: "col", class: kind }, name)),
+  );
+  const rows = solvers.map((solver, series) => rankingRow(solver, series, percent));
+  const table = html("table", {}, html("thead", {}, head), html("tbody", {}, ...rows));
+  const hint = isRelative
+    ? "By relative score: the mean of a solver's score over the best on each board."
+    : "By mean score.";
+  return card(
+    "ranking",
+    "Ranking",
+    `${hint} Places are tested board by board, so intervals may overlap.`,
+    html("div", { class: "scroll" }, table),
+  );
+}

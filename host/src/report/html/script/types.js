@@ -1,0 +1,136 @@
+// The data that the host writes into the page (see summary.rs and replays.rs). Only for the checker.
+
+/**
+ * @typedef {object} Summary
+ * @property {string} version of boardbench
+ * @property {string[]} notes what the reader should know before trusting the figures
+ * @property {Contest[]} contests
+ * @property {Seat | null} only the game that the page was made for, if it was made for one
+ * @property {number} latest the contest that was played last
+ */
+
+/** @typedef {{ contest: number, solver: number, board: number }} Seat where a game is in the page */
+
+/**
+ * The games of one board set under the same conditions.
+ * @typedef {object} Contest
+ * @property {string} name
+ * @property {string} title
+ * @property {string} headline
+ * @property {string[]} notes
+ * @property {boolean} lowerIsBetter
+ * @property {string[]} boards
+ * @property {Record<number, string>} quotedBoards the names that a shell needs quoted
+ * @property {string} replayFlags what follows `replay SOLVER BOARD` to get a game's page
+ * @property {Solver[]} solvers best first
+ * @property {Pair[]} pairs
+ */
+
+/** @typedef {[low: number, high: number]} Interval */
+
+/**
+ * One version of a solver.
+ * @typedef {object} Solver
+ * @property {string} name
+ * @property {string} family the name that its versions share
+ * @property {number} number counts the versions of its name
+ * @property {string} version
+ * @property {boolean} isEarlier
+ * @property {string} argument as a command names it
+ * @property {string | null} place null if it played too few boards
+ * @property {boolean} isEliminated
+ * @property {number | null} mean
+ * @property {Interval | null} interval
+ * @property {number | null} relative
+ * @property {Interval | null} relativeInterval
+ * @property {number} played
+ * @property {number} solved
+ * @property {number | null} moves
+ * @property {number | null} seconds
+ * @property {Games} games
+ */
+
+/**
+ * A solver's games, a column for each property, in the order of the boards.
+ * @typedef {object} Games
+ * @property {number[]} board
+ * @property {(number | null)[]} score null for a failure
+ * @property {number[]} seconds
+ * @property {number[]} moves
+ * @property {number[]} mebibytes
+ * @property {Record<number, string>} failures verdicts, by board
+ * @property {number[]} best the boards on which no solver did better
+ */
+
+/**
+ * A comparison of two solvers. Differences are b's score less a's.
+ * @typedef {object} Pair
+ * @property {number} a
+ * @property {number} b
+ * @property {string} verdict which calls them A and B
+ * @property {number | null} mean
+ * @property {Interval | null} interval
+ * @property {number} wins of b
+ * @property {number} ties
+ * @property {number} losses of b
+ * @property {string[]} notes
+ */
+
+/** @typedef {"red" | "blue" | "green" | "orange" | "yellow" | "violet" | "grey" | "white"} Hue */
+
+/**
+ * @typedef {object} Look
+ * @property {string} name
+ * @property {string} symbol its character in a board file
+ * @property {string | null} letter
+ * @property {"empty" | "tile" | "diamond" | "disc" | "slash" | "backslash"} shape
+ * @property {"solid" | "hollow" | "crossed"} finish
+ * @property {Hue} hue
+ * @property {string | null} key its entry in the key, if it has one
+ */
+
+/** @typedef {{ name: string, hue: Hue, dash: "solid" | "dashed" | "dotted" }} Pen */
+
+/**
+ * @typedef {object} Legend
+ * @property {Look[]} looks
+ * @property {Pen[]} pens
+ * @property {string[]} gauges
+ * @property {string | null} shade what the shaded part is called
+ * @property {boolean} opensAtEnd
+ */
+
+/**
+ * @typedef {object} Film
+ * @property {number} width
+ * @property {number} height
+ * @property {string} frames
+ * @property {string} next for each frame, a line with the move that it marks
+ * @property {number} played how many moves the last frame comes after
+ */
+
+/**
+ * @typedef {object} Replay
+ * @property {Film} film
+ * @property {string | null} gap says which frames a very long game has lost
+ * @property {string | null} detail why the game failed
+ * @property {string} log
+ * @property {string} command plays the game again
+ */
+
+/** @typedef {{ x: number, y: number }} Point */
+/** @typedef {{ pen: number, paths: Point[][] }} Beams */
+/** @typedef {Point & { kind: "shade" | "next" | "fault", width: number, height: number }} Mark */
+
+/**
+ * @typedef {object} Picture
+ * @property {number} width
+ * @property {number} height
+ * @property {number} played
+ * @property {Uint8Array} cells each cell's look
+ * @property {Map<number, Beams>} beams by the cell that they leave
+ * @property {Mark[]} marks
+ * @property {number[]} gauges
+ */
+
+export {};

@@ -1,0 +1,121 @@
+//! A ranking's games laid out as the page numbers them: by solver, and by board.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::boards::BoardId;
+use crate::games::Goal;
+use crate::record::Record;
+use crate::report::{Ranking, Report};
+
+/// The bytes that the games' figures may take, which is enough for about 150,000 games.
+const ROOM: usize = 15_000_000;
+/// What one game adds to the summary at most, apart from its board's name.
+const BYTES_A_GAME: usize = 80;
+
+pub struct Sheet<'a> {
+    pub ranking: &'a Ranking<'a>,
+    /// All of the ranking's, unless there are too many for the page.
+    pub boards: Vec<&'a BoardId>,
+    /// For each standing, its games with their boards' indices, in the order of the boards.
+    pub games: Vec<Vec<(usize, &'a Record)>>,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn all(report: &'a Report<'a>) -> Vec<Self> {
+        let size = |ranking: &Ranking<'_>| {
+            let names = boards_of(ranking).into_iter().map(|board| board.name.len());
+            names.sum::<usize>() + BYTES_A_GAME * games_of(ranking).count()
+        };
+        let share = ROOM as f64 / report.rankings.iter().map(size).sum::<usize>() as f64;
+        report
+            .rankings
+            .iter()
+            .map(|ranking| Self::new(ranking, share))
+            .collect()
+    }
+
+    /// Keeps a share of the boards, first those on which someone failed.
+    pub(super) fn new(ranking: &'a Ranking<'a>, share: f64) -> Self {
+        // Shorter names come first, so that seed 2 is before seed 10.
+        let by_name = |board: &&'a BoardId| (board.name.len(), &board.name);
+        let mut boards = boards_of(ranking);
+        boards.sort_by_key(by_name);
+        if share < 1.0 {
+            let failures = games_of(ranking).filter(|game| game.outcome.result.is_err());
+            let failed: HashSet<_> = failures.map(|game| game.board.hash).collect();
+            boards.sort_by_key(|board| !failed.contains(&board.hash));
+            boards.truncate((boards.len() as f64 * share).ceil() as usize);
+            boards.sort_by_key(by_name);
+        }
+        let indices: HashMap<_, _> = boards.iter().map(|board| &board.hash).zip(0..).collect();
+        let games = ranking.standings.iter().map(|standing| {
+            let placed = |&game: &&'a Record| Some((*indices.get(&game.board.hash)?, game));
+            let mut games: Vec<_> = standing.games.iter().filter_map(placed).collect();
+            games.sort_unstable_by_key(|&(board, _)| board);
+            games
+        });
+        Self {
+            ranking,
+            games: games.collect(),
+            boards,
+        }
+    }
+
+    /// The best and the worst score on each board, if anyone has one.
+    pub fn extremes(&self) -> Vec<Option<(f64, f64)>> {
+        let mut extremes = vec![None; self.boards.len()];
+        for &(board, game) in self.games.iter().flatten() {
+            if let Some(score) = game.outcome.score() {
+                let (best, worst) = extremes[board].unwrap_or((score, score));
+                extremes[board] = Some(match self.ranking.game.goal() {
+                    Goal::Lower => (score.min(best), score.max(worst)),
+                    Goal::Higher => (score.max(best), score.min(worst)),
+                });
+            }
+        }
+        extremes
+    }
+}
+
+fn games_of<'a>(ranking: &Ranking<'a>) -> impl Iterator<Item = &'a Record> {
+    ranking
+        .standings
+        .iter()
+        .flat_map(|standing| standing.games.iter().copied())
+}
+
+fn boards_of<'a>(ranking: &Ranking<'a>) -> Vec<&'a BoardId> {
+    let mut seen = HashSet::new();
+    let boards = games_of(ranking).map(|game| &*game.board);
+    boards.filter(|board| seen.insert(&board.hash)).collect()
+}
+
+/// Where a game is in the page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Seat {
+    pub contest: usize,
+    pub solver: usize,
+    pub board: usize,
+}
+
+/// Every game in the page.
+pub fn seats<'a>(sheets: &[Sheet<'a>]) -> impl Iterator<Item = (Seat, &'a Record)> {
+    sheets.iter().enumerate().flat_map(|(contest, sheet)| {
+        sheet
+            .games
+            .iter()
+            .enumerate()
+            .flat_map(move |(solver, games)| {
+                games.iter().map(move |&(board, game)| {
+                    (
+                        Seat {
+                            contest,
+                            solver,
+                            board,
+                        },
+                        game,
+                    )
+                })
+            })
+    })
+}

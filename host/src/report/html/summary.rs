@@ -1,0 +1,242 @@
+//! All that the page shows apart from replays, in the shape that `script/types.js` describes.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::pairs::{self, Pair};
+use super::sheet::{Seat, Sheet, seats};
+use crate::games::Goal;
+use crate::params;
+use crate::record::{Conditions, Entrant, Record};
+use crate::report::{DEFAULT_OUT, Ranking, Report, Standing, flags};
+use crate::wording::{self, command_line, plain};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    version: &'static str,
+    notes: Vec<String>,
+    contests: Vec<Contest>,
+    /// The game that the page was made for, if it was made for one.
+    only: Option<Seat>,
+    /// The contest that was played last.
+    latest: usize,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Contest {
+    name: String,
+    title: String,
+    headline: String,
+    notes: Vec<String>,
+    lower_is_better: bool,
+    boards: Vec<String>,
+    quoted_boards: BTreeMap<usize, String>,
+    replay_flags: String,
+    solvers: Vec<Solver>,
+    pairs: Vec<Pair>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Solver {
+    name: String,
+    family: String,
+    number: u32,
+    version: String,
+    is_earlier: bool,
+    argument: String,
+    place: Option<String>,
+    is_eliminated: bool,
+    mean: Option<f64>,
+    interval: Option<[f64; 2]>,
+    relative: Option<f64>,
+    relative_interval: Option<[f64; 2]>,
+    played: usize,
+    solved: usize,
+    moves: Option<f64>,
+    seconds: Option<f64>,
+    games: Games,
+}
+
+#[derive(Default, Serialize)]
+struct Games {
+    board: Vec<usize>,
+    score: Vec<Option<f64>>,
+    seconds: Vec<f64>,
+    moves: Vec<usize>,
+    mebibytes: Vec<f64>,
+    failures: BTreeMap<usize, &'static str>,
+    best: Vec<usize>,
+}
+
+impl Summary {
+    pub fn new(report: &Report<'_>, sheets: &[Sheet<'_>], only: Option<&Record>) -> Self {
+        let latest = seats(sheets).max_by_key(|(_, game)| game.id);
+        let only = only.and_then(|only| seats(sheets).find(|(_, game)| game.id == only.id));
+        Self {
+            version: env!("CARGO_PKG_VERSION"),
+            notes: report.notes().iter().map(|note| plain(note)).collect(),
+            contests: sheets
+                .iter()
+                .map(|sheet| Contest::new(report, sheet))
+                .collect(),
+            only: only.map(|(seat, _)| seat),
+            latest: latest.map_or(0, |(seat, _)| seat.contest),
+        }
+    }
+}
+
+impl Contest {
+    fn new(report: &Report<'_>, sheet: &Sheet<'_>) -> Self {
+        let ranking = sheet.ranking;
+        let mut notes = ranking.notes();
+        if sheet.boards.len() < ranking.board_count {
+            notes.push(format!(
+                "To stay small, the plots and the table show {} of {}, failures first. The ranking \
+                 covers them all, and boardbench report --format csv lists them.",
+                sheet.boards.len(),
+                wording::count(ranking.board_count, "board"),
+            ));
+        }
+        let names = || sheet.boards.iter().map(|board| &board.name);
+        let quoted = names().map(|name| (name, command_line([name]))).enumerate();
+        let quoted = quoted.filter(|(_, (name, quoted))| *name != quoted);
+        let extremes = sheet.extremes();
+        let solvers = ranking.standings.iter().zip(&sheet.games);
+        let is_namesake = |other: &&Ranking<'_>| other.set == ranking.set;
+        let name = match report.rankings.iter().filter(is_namesake).count() {
+            1 => ranking.set.to_owned(),
+            _ => format!("{} {}", ranking.set, flags(ranking.conditions).join(" ")),
+        };
+        Self {
+            name: plain(name.trim_end()),
+            title: plain(&ranking.title()),
+            headline: plain(&headline(ranking)),
+            notes: notes.iter().map(|note| plain(note)).collect(),
+            lower_is_better: ranking.game.goal() == Goal::Lower,
+            boards: names().map(|name| plain(name)).collect(),
+            quoted_boards: quoted
+                .map(|(index, (_, quoted))| (index, plain(&quoted)))
+                .collect(),
+            replay_flags: plain(&replay_flags(report.out, ranking.conditions)),
+            solvers: solvers
+                .map(|(it, games)| Solver::new(it, Games::new(games, &extremes)))
+                .collect(),
+            pairs: pairs::of(ranking),
+        }
+    }
+}
+
+impl Solver {
+    fn new(standing: &Standing<'_>, games: Games) -> Self {
+        let Entrant {
+            label,
+            version,
+            is_earlier,
+            params,
+        } = standing.entrant;
+        let params = if params.is_empty() {
+            String::new()
+        } else {
+            format!("[{}]", params::write(params))
+        };
+        let tags: String = version.tags.iter().map(|tag| format!(" · {tag}")).collect();
+        Self {
+            name: plain(label),
+            family: plain(&format!("{}{params}", version.name)),
+            number: version.number,
+            version: plain(&format!(
+                "version {} · {}{tags}",
+                version.number,
+                version.hash.short()
+            )),
+            is_earlier: *is_earlier,
+            argument: plain(&command_line([format!(
+                "{}@{}{params}",
+                version.name, version.number
+            )])),
+            place: standing.place.map(|place| match standing.is_separated {
+                Some(false) => format!("≈ {place}"),
+                _ => place.to_string(),
+            }),
+            is_eliminated: standing.is_eliminated,
+            mean: standing.mean_score,
+            interval: pairs::ends(standing.score_interval),
+            relative_interval: pairs::ends(standing.relative_interval),
+            relative: standing.relative_score,
+            played: standing.games.len(),
+            solved: standing.solved,
+            moves: standing.mean_moves,
+            seconds: standing.mean_time.as_ref().map(Duration::as_secs_f64),
+            games,
+        }
+    }
+}
+
+impl Games {
+    fn new(games: &[(usize, &Record)], extremes: &[Option<(f64, f64)>]) -> Self {
+        // Digits that the page does not show would double its size.
+        let rounded = |value: f64, scale: f64| (value * scale).round() / scale;
+        let mut columns = Self::default();
+        for &(board, Record { outcome, .. }) in games {
+            columns.board.push(board);
+            columns
+                .score
+                .push(outcome.score().map(|score| rounded(score, 1e3)));
+            columns
+                .seconds
+                .push(rounded(outcome.time.as_secs_f64(), 1e6));
+            columns.moves.push(outcome.move_count);
+            columns.mebibytes.push(rounded(
+                outcome.peak_memory as f64 / f64::from(1 << 20),
+                10.0,
+            ));
+            match &outcome.result {
+                Err(failure) => drop(columns.failures.insert(board, failure.verdict.name())),
+                Ok(score) if extremes[board].is_some_and(|(best, _)| best == *score) => {
+                    columns.best.push(board)
+                }
+                Ok(_) => {}
+            }
+        }
+        columns
+    }
+}
+
+fn headline(ranking: &Ranking<'_>) -> String {
+    let (first, second) = (&ranking.standings[0], ranking.standings.get(1));
+    let name = &first.entrant.label;
+    let boards = wording::count(first.games.len(), "board");
+    match second {
+        Some(_) if first.is_eliminated => "Every solver failed on some board".to_owned(),
+        Some(second) if second.is_separated == Some(true) => format!("{name} leads"),
+        Some(second) if second.is_separated == Some(false) => {
+            format!("Too close to call: {name} and {}", second.entrant.label)
+        }
+        _ => format!("{name} solved {} of {boards}", first.solved),
+    }
+}
+
+/// What `replay SOLVER BOARD` needs in order to find a game of this contest and no other.
+fn replay_flags(out: &Path, conditions: &Conditions) -> String {
+    let (seed, out) = (conditions.seed.to_string(), out.display().to_string());
+    let time = wording::exact_time(conditions.time_limit);
+    let memory = wording::exact_memory(conditions.memory_limit);
+    let mut words = vec![
+        "--seed",
+        &seed,
+        "--time-limit",
+        &time,
+        "--memory-limit",
+        &memory,
+    ];
+    if out != DEFAULT_OUT {
+        words.extend(["--out", &out]);
+    }
+    command_line(words) + " --format html"
+}

@@ -1,0 +1,104 @@
+//! `replay`, and the page as a file. The page at work is tested in `tests/browser`.
+
+use std::fs;
+
+use crate::bench::{Bench, assert_contains};
+
+const LIT: &str = "3\n...3\n.X.1\n2..4\n1 2 3 5 5\n";
+
+/// A program that prints an answer, whatever the board.
+fn answering(bench: &Bench, answer: &str) -> &'static str {
+    bench.write("answer.txt", answer);
+    "'exec:cat answer.txt'"
+}
+
+#[test]
+fn a_crystal_replay_shows_items_rays_and_how_each_crystal_is_lit() {
+    let bench = Bench::new();
+    bench.write("lit.txt", LIT);
+    let solver = answering(&bench, "3\n0 0 1\n1 2 1\n2 2 \\\n");
+    bench.ok(&format!("run {solver} --boards lit.txt"));
+    let shown = bench.ok(&format!("replay {solver} lit.txt"));
+    insta::assert_snapshot!(shown.split_once('\n').unwrap().1);
+}
+
+#[test]
+fn a_failed_game_shows_the_offending_move_and_its_log_as_text() {
+    let bench = Bench::new();
+    bench.write("square.txt", "RRRR\nRRBR\nRGOR\nRRRR\n");
+    bench.write(
+        "bad.sh",
+        r"printf '\033[2Jone\ntwo' >&2; echo 'FlipV(1,1,0,0)'; echo 'Invert(0,1,1,0)'",
+    );
+    bench.ok("run 'exec:sh bad.sh' --boards square.txt");
+    let shown = bench.ok("replay 'exec:sh bad.sh' square.txt --format frames");
+    insta::assert_snapshot!(shown.split_once('\n').unwrap().1);
+}
+
+#[test]
+fn a_game_is_picked_by_its_version_parameters_and_limits() {
+    let bench = Bench::new();
+    bench.write("lit.txt", LIT);
+    let solver = answering(&bench, "1\n0 0 1\n");
+    bench.ok(&format!("run {solver} --boards lit.txt --tag old"));
+    answering(&bench, "0\n");
+    bench.ok(&format!("run {solver} --boards lit.txt --time-limit 20s"));
+    bench.ok(&format!("run {solver} --boards lit.txt --time-limit 30s"));
+    bench.ok(&format!("run {solver} --boards lit.txt --param depth=1,2"));
+    for (arguments, part) in [
+        (" lit.txt", "--time-limit 30s"),
+        (" ./lit.txt --time-limit 20s", "--time-limit 20s"),
+        ("@old lit.txt", "After 1 of 1"),
+        ("[depth=1] lit.txt", "--param depth=1"),
+    ] {
+        assert_contains(&bench.ok(&format!("replay {solver}{arguments}")), part);
+    }
+    for (arguments, part) in [
+        ("crystal:1", "to play it: boardbench run"),
+        ("lit.txt --seed 5", "holds no such game"),
+        ("lit.txt --move 1", "the game has 0 legal moves"),
+    ] {
+        assert_contains(
+            &bench.refusal(&format!("replay {solver} {arguments}")),
+            part,
+        );
+    }
+}
+
+#[test]
+fn each_run_leaves_the_page_that_report_prints() {
+    let bench = Bench::new();
+    for boards in ["protein-8:1", "protein-8:2"] {
+        bench.ok(&format!("run protein-greedy --boards {boards}"));
+    }
+    let page = fs::read_to_string(bench.path("results/report.html")).unwrap();
+    assert_eq!(page.matches("id=\"replay-").count(), 2);
+    assert!(page == bench.ok("report --format html"));
+}
+
+#[test]
+fn a_page_that_cannot_be_written_is_a_warning_and_leaves_no_draft() {
+    let bench = Bench::new();
+    bench.write("results/report.html/in the way", "");
+    let printed = bench
+        .run("run protein-greedy --boards protein-8:1")
+        .expect(0);
+    assert_contains(&printed.stderr, "warning: cannot write results/report.html");
+    let mut files = fs::read_dir(bench.path("results")).unwrap();
+    assert!(!files.any(|file| file.unwrap().file_name().to_string_lossy().starts_with('.')));
+}
+
+#[test]
+fn the_middle_of_an_endless_game_is_left_out_of_the_page() {
+    let bench = Bench::new();
+    let solver = answering(&bench, &"FlipH(3, 3, 0, 0)\n".repeat(10_000));
+    bench.ok(&format!("run {solver} --boards protein-8:1"));
+    let frames = |page: &str| page.matches(r"FlipH(3, 3, 0, 0)\n").count();
+    let page = bench.ok("report --format html");
+    assert_contains(&page, "jumps from move 2500 to move 7500");
+    assert_eq!(frames(&page), 5001);
+    assert_eq!(
+        frames(&bench.ok(&format!("replay {solver} protein-8:1 --format html"))),
+        10_000
+    );
+}
