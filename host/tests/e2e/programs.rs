@@ -146,6 +146,22 @@ fn parameters_and_limits_reach_a_program_through_its_environment() {
 }
 
 #[test]
+fn a_program_starts_alike_whatever_the_length_of_its_command() {
+    let bench = Bench::new();
+    // A program that inherited the host's SIGPIPE setting would live to print its last line.
+    let script = "echo $LANG $(env | grep -c ^LANG=) ${#long} >&2; kill -PIPE $$; echo 0";
+    bench.write("look.sh", script);
+    for length in [1, 40_000] {
+        let params = format!("--param LANG=C --param long={}", "x".repeat(length));
+        let line = format!("run 'exec:sh look.sh' --boards crystal:1 {params} --json");
+        let output = bench.command(&line).env("LANG", "POSIX").output().unwrap();
+        let game: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_verdict(&game, "crash", "SIGPIPE");
+        assert_eq!(game["log"], format!("C 1 {length}\n"));
+    }
+}
+
+#[test]
 fn stdio_answers_without_waiting_for_the_end_of_input() {
     let bench = Bench::new();
     bench.add_fixture("lanterns");

@@ -36,8 +36,19 @@ pub fn serve(temporary: &Path, work: Work) -> io::Result<()> {
             _ => {}
         }
         let ruleset = wire::take_ruleset(order, &mut files);
+        let started: Option<Pid> = match order {
+            #[cfg(target_os = "linux")]
+            wire::START_DIRECTLY => {
+                match super::direct::start(&mut socket, &files, ruleset.as_ref()) {
+                    Ok(started) => started,
+                    Err(_) => break,
+                }
+            }
+            _ => None,
+        };
         // SAFETY: this process has one thread.
-        let ended = match unsafe { libc::fork() } {
+        let fork = || unsafe { libc::fork() };
+        let ended = match started.map_or_else(fork, |it| it.as_raw_nonzero().get()) {
             ..0 => Err(io::Error::last_os_error()),
             0 => {
                 drop(socket);
@@ -105,12 +116,17 @@ fn block_signals(signals: &[i32]) {
     unsafe { libc::sigprocmask(libc::SIG_SETMASK, &signal_set(signals), null_mut()) };
 }
 
-fn become_worker(files: Vec<OwnedFd>, ruleset: Option<OwnedFd>, work: Work) -> ! {
+/// Sets a new child apart from its keeper. It allocates nothing.
+pub(super) fn leave() {
     kernel::die_with_parent();
     let _ = process::setpgid(None, None);
     // SAFETY: the default action needs no handler.
     unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
     block_signals(&[]);
+}
+
+fn become_worker(files: Vec<OwnedFd>, ruleset: Option<OwnedFd>, work: Work) -> ! {
+    leave();
     let worked = connect(files).map(|(job, journal)| match ruleset.map(containment::enter) {
         Some(Err(error)) => {
             drop(Refusal::Host(format!("cannot contain it: {error}")).append_to(&job))

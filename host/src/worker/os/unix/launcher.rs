@@ -69,9 +69,9 @@ impl Keeper {
         }
     }
 
-    fn order_start(&self, order: u8, files: &[BorrowedFd<'_>]) -> io::Result<()> {
+    fn order_start(&self, order: &[u8], files: &[BorrowedFd<'_>]) -> io::Result<()> {
         let ruleset = self.cell.as_ref().and_then(Cell::ruleset);
-        wire::send_order(&self.socket, order, &[files, ruleset.as_slice()].concat())
+        wire::send(&self.socket, order, &[files, ruleset.as_slice()].concat())
     }
 
     fn processes(&self) -> Vec<Pid> {
@@ -127,7 +127,7 @@ impl Launcher {
         let output = match *files {
             Files::Plugin { job, journal } => {
                 let files = [job.as_fd(), log_writer.as_fd(), journal.as_fd()];
-                keeper.order_start(wire::START_PLUGIN, &files)?;
+                keeper.order_start(&[wire::START_PLUGIN], &files)?;
                 None
             }
             Files::Program { job, input } => {
@@ -138,7 +138,10 @@ impl Launcher {
                     input.as_fd(),
                     writer.as_fd(),
                 ];
-                keeper.order_start(wire::START_PROGRAM, &files)?;
+                let order = vec![wire::START_PROGRAM];
+                #[cfg(target_os = "linux")]
+                let order = super::direct::order(job).unwrap_or(order);
+                keeper.order_start(&order, &files)?;
                 Some(output)
             }
         };

@@ -3,6 +3,8 @@
 
 #[cfg(target_os = "linux")]
 mod containment;
+#[cfg(target_os = "linux")]
+mod direct;
 mod keeper;
 mod launcher;
 #[cfg(target_os = "linux")]

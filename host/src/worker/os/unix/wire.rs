@@ -1,6 +1,6 @@
 //! What the host and a keeper say to each other, over a socket.
 
-use std::io::{self, IoSlice, IoSliceMut};
+use std::io::{self, IoSlice, IoSliceMut, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -18,6 +18,9 @@ use crate::worker::os::{Exit, Status};
 pub const START_PLUGIN: u8 = b'P';
 /// Start a worker. The job, log, stdin and stdout come with it.
 pub const START_PROGRAM: u8 = b'X';
+/// Like [`START_PROGRAM`], and a description of its command follows.
+#[cfg(target_os = "linux")]
+pub const START_DIRECTLY: u8 = b'D';
 /// Contain all later workers. The memory limit follows, and an error number or 0 comes back.
 /// From then on a ruleset may come with each start, after the other files.
 pub const CONTAIN: u8 = b'C';
@@ -35,20 +38,25 @@ pub fn take_ruleset(order: u8, files: &mut Vec<OwnedFd>) -> Option<OwnedFd> {
 }
 
 pub fn send_order(socket: &UnixStream, order: u8, files: &[BorrowedFd<'_>]) -> io::Result<()> {
+    send(socket, &[order], files)
+}
+
+/// Sends an order and what follows it at once, so that the keeper wakes only once.
+pub fn send(socket: &UnixStream, message: &[u8], files: &[BorrowedFd<'_>]) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_FILES))];
     let mut rights = SendAncillaryBuffer::new(&mut space);
     if !files.is_empty() {
         rights.push(SendAncillaryMessage::ScmRights(files));
     }
-    retry_on_intr(|| {
+    let sent = retry_on_intr(|| {
         sendmsg(
             socket,
-            &[IoSlice::new(&[order])],
+            &[IoSlice::new(message)],
             &mut rights,
             SendFlags::empty(),
         )
     })?;
-    Ok(())
+    (&mut &*socket).write_all(&message[sent..])
 }
 
 /// `None` if the host is gone.
