@@ -1,0 +1,167 @@
+"""Tunes a solver's parameters with Optuna, and confirms the winner on other boards."""
+
+import argparse
+import hashlib
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import tomllib
+import warnings
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import optuna
+from optuna.distributions import (
+    BaseDistribution,
+    CategoricalDistribution,
+    FloatDistribution,
+    IntDistribution,
+)
+from optuna.trial import TrialState
+
+Json = dict[str, Any]
+
+
+@dataclass
+class Space:
+    """The TOML file."""
+
+    solver: str
+    boards: str
+    holdout: str
+    params: dict[str, Json]
+    options: list[str] = field(default_factory=list)
+
+    def entrant(self, params: Json) -> str:
+        """The argument that means the solver with these parameters."""
+        # JSON writes numbers and booleans as solvers read them.
+        texts = {k: v if isinstance(v, str) else json.dumps(v) for k, v in params.items()}
+        return f"{self.solver}[{','.join(f'{k}={v}' for k, v in texts.items())}]"
+
+
+def distribution(name: str, written: Json) -> BaseDistribution:
+    try:
+        if "choices" in written:
+            return CategoricalDistribution(**written)
+        if isinstance(written.get("low"), int) and isinstance(written.get("high"), int):
+            return IntDistribution(**written)
+        return FloatDistribution(**written)
+    except (AttributeError, TypeError, ValueError) as error:
+        raise ValueError(f"params.{name}: {error}") from error
+
+
+def boardbench(space: Space, *arguments: str) -> Generator[Json, None, None]:
+    """Yields each line of JSON as it comes. Closing the generator stops the games."""
+    program = os.environ.get("BOARDBENCH", "boardbench")
+    command = [program, *arguments, "--json", *space.options]
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as notes:
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=notes) as process:
+            try:
+                yield from map(json.loads, process.stdout or ())
+            except BaseException:
+                process.terminate()
+                raise
+        notes.seek(0)
+        if process.returncode != 0:
+            sys.exit(notes.read().strip() or f"error: {program} ended with {process.returncode}")
+        sys.stderr.writelines(line for line in notes if line.startswith("warning:"))
+
+
+def open_study(space: Space, defaults: list[Json], out: Path) -> optuna.Study:
+    """A new space or a new build of the solver gets a new study."""
+    # The first option is --out, which may move.
+    subject = (space.solver, space.boards, space.params, space.options[1:], defaults[0]["hash"])
+    study = optuna.create_study(
+        study_name=hashlib.sha256(repr(subject).encode()).hexdigest()[:12],
+        storage=f"sqlite:///{out / 'optuna.sqlite'}",
+        direction="maximize" if defaults[0]["goal"] == "higher" else "minimize",
+        pruner=optuna.pruners.WilcoxonPruner(p_threshold=0.1),
+        load_if_exists=True,
+    )
+    for killed in study.get_trials(states=[TrialState.RUNNING]):
+        print(f"Trial {killed.number} was cut short, and is taken up again.", file=sys.stderr)
+        study.enqueue_trial(killed.params)
+        study.tell(killed.number, state=TrialState.FAIL)
+    return study
+
+
+def play_trial(space: Space, trial: optuna.Trial, steps: dict[str, int]) -> float | str:
+    """The mean score, or why the trial was stopped."""
+    scores = []
+    games = boardbench(space, "run", space.entrant(trial.params), "--boards", space.boards)
+    with closing(games):
+        for game in games:
+            if game["verdict"] != "ok":
+                return f"{game['verdict']} on {game['board']}: {game['detail']!r}"
+            scores.append(game["score"])
+            # The pruner pairs this score with the best trial's on the same board.
+            trial.report(game["score"], steps[game["board"]])
+            if len(scores) < len(steps) and trial.should_prune():
+                return f"pruned after {len(scores)} boards"
+    if len(scores) < len(steps):
+        sys.exit("error: games were left out, so the solver has changed in mid-study")
+    return statistics.fmean(scores)
+
+
+def tune(space: Space, ranges: dict[str, BaseDistribution], trials: int, out: Path) -> Json:
+    defaults = list(boardbench(space, "run", space.solver, "--boards", space.boards))
+    unseen = boardbench(space, "run", space.solver, "--boards", space.holdout)
+    # A solver's seed comes from the board's content, so this finds a renamed board too.
+    if {game["solver_seed"] for game in defaults} & {game["solver_seed"] for game in unseen}:
+        sys.exit("error: holdout and boards have a board in common")
+    names = sorted((game["board"] for game in defaults), key=lambda name: (len(name), name))
+    steps = {name: step for step, name in enumerate(names)}
+
+    study = open_study(space, defaults, out)
+    while len(study.get_trials(False, [TrialState.COMPLETE, TrialState.PRUNED])) < trials:
+        trial = study.ask(ranges)
+        result = play_trial(space, trial, steps)
+        if isinstance(result, str):
+            study.tell(trial, state=TrialState.PRUNED)
+        else:
+            study.tell(trial, result)
+        print(f"Trial {trial.number}, {space.entrant(trial.params)}: {result}", file=sys.stderr)
+    if not study.get_trials(False, [TrialState.COMPLETE]):
+        sys.exit("error: no trial solved all the boards")
+
+    winner = space.entrant(study.best_params)
+    [holdout] = boardbench(space, "compare", space.solver, winner, "--boards", space.holdout)
+    return {
+        "solver": winner,
+        "params": study.best_params,
+        "mean_score": study.best_value,
+        "confirmed": holdout["better"] == "B",
+        "holdout": holdout,
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("space", type=Path, help="the search space, in TOML")
+    parser.add_argument("--trials", type=int, default=50, help="in all, earlier runs included")
+    parser.add_argument("--out", type=Path, default=Path("results/tuning"), help="a folder")
+    args = parser.parse_args()
+    try:
+        space = Space(**tomllib.loads(args.space.read_text(encoding="utf-8-sig")))
+        ranges = {name: distribution(name, written) for name, written in space.params.items()}
+    except (OSError, TypeError, ValueError) as error:
+        sys.exit(f"error: {args.space}: {error}")
+    space.options = [f"--out={args.out}", *space.options]
+    warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    try:
+        print(json.dumps(tune(space, ranges, args.trials, args.out), indent=2))
+    except FileNotFoundError as error:
+        sys.exit(f"error: {error}; put boardbench on the PATH, or set BOARDBENCH")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+if __name__ == "__main__":
+    main()
