@@ -64,6 +64,12 @@ pub fn layout(game: &dyn Game, file: &Text, rows: &[Line<'_>], numbers: &[i64]) 
     let width = cells(first).count();
     let mut letters = Vec::new();
     for row in rows {
+        // Most rows are just their cells, and a set may have thousands of files.
+        let is_plain = |byte: u8| byte.is_ascii() && !text::is_separator(byte.into());
+        if row.text.len() == width && row.text.bytes().all(is_plain) {
+            letters.extend(row.text.bytes().map(|byte| byte.to_ascii_uppercase()));
+            continue;
+        }
         let length = cells(row).count();
         // In a row of the right length the game has better words for a wrong letter.
         let is_stray = |cell: char| !cell.is_ascii() || (length != width && !game.is_cell(cell));

@@ -210,13 +210,16 @@ pub fn read_board(file: &Text) -> Result<(&'static dyn Game, Layout)> {
         "{}: the file holds no board",
         file.name()
     );
+    let mut errors = Vec::new();
+    for &game in ALL {
+        match grid::read(game, file, &lines) {
+            Ok(layout) => return Ok((game, layout)),
+            Err(error) => errors.push((game, error)),
+        }
+    }
     let unknown = file.error(lines[0].number, "this is not a board of any known game");
     let mut best = (0, unknown);
-    for &game in ALL {
-        let error = match grid::read(game, file, &lines) {
-            Ok(layout) => return Ok((game, layout)),
-            Err(error) => error,
-        };
+    for (game, error) in errors {
         let characters = lines.iter().flat_map(|line| line.text.chars());
         let fit = characters
             .filter(|c| game.is_cell(c.to_ascii_uppercase()))
