@@ -3,48 +3,62 @@
 use std::time::{Duration, Instant};
 
 /// The longest that a busy machine is expected to keep a solver waiting: a few time slices.
-const STALL: Duration = Duration::from_millis(60);
+const STALL: Duration = Duration::from_millis(90);
 /// After a longer wait the margin grows to this many times that wait, up to `MOST_STALL`.
 const STALL_FACTOR: u32 = 3;
 const MOST_STALL: Duration = Duration::from_secs(1);
 /// For each cell: collecting and handing out the items. A quiet machine needs a third of this.
 const ANSWERING: Duration = Duration::from_nanos(100);
-/// For each cell: building the state and lighting it once, with a like allowance.
-const FIRST_PASS: Duration = Duration::from_nanos(300);
+/// For each cell: building the state and lighting it once, with room for a busy machine.
+const FIRST_PASS: Duration = Duration::from_nanos(600);
 
 /// Says what share of itself is spent.
 pub struct Budget {
-    spent: Box<dyn FnMut(u64) -> f32>,
-    pub(crate) cells: usize,
+    pace: Option<Box<dyn FnMut(u64) -> f32>>,
+    timer: Option<(Instant, Timer)>,
 }
 
 impl Budget {
     /// Any clock: a function from the number of steps judged to the share spent.
-    pub fn new(spent: impl FnMut(u64) -> f32 + 'static) -> Self {
+    pub fn new(pace: impl FnMut(u64) -> f32 + 'static) -> Self {
         Self {
-            spent: Box::new(spent),
-            cells: usize::MAX,
+            pace: Some(Box::new(pace)),
+            timer: None,
         }
     }
 
     /// The time left, less a margin for answering on a board of this many cells. With `steps`, the
     /// search is paced by those alone, and so repeatable, unless the time ends first.
     pub fn within(time_left: Duration, cells: usize, steps: Option<u64>) -> Self {
-        let (start, mut timer) = (Instant::now(), Timer::new(time_left, cells));
-        let allowed = timer.allowed;
-        let mut by_time = move || timer.spent(start.elapsed());
-        let budget = Self::new(move |done| match (steps, by_time()) {
-            (Some(steps), ..1.0) => done as f32 / steps as f32,
-            (_, spent) => spent,
-        });
+        let by_steps = |steps| Self::new(move |done| done as f32 / steps as f32);
         Self {
-            cells: allowed.div_duration_f32(FIRST_PASS) as usize,
-            ..budget
+            pace: steps.and_then(|steps| by_steps(steps).pace),
+            timer: Some((Instant::now(), Timer::new(time_left, cells))),
+        }
+    }
+
+    /// How many cells it can light at least once.
+    pub(crate) fn cells(&self) -> usize {
+        let cells = |timer: &Timer| timer.allowed.div_duration_f32(FIRST_PASS) as usize;
+        self.timer
+            .as_ref()
+            .map_or(usize::MAX, |(_, timer)| cells(timer))
+    }
+
+    /// Says that there is an answer to lose. Until then, stopping early is no better than a timeout.
+    pub(crate) fn grow_wary(&mut self) {
+        if let Some((_, timer)) = &mut self.timer {
+            timer.is_wary = true;
         }
     }
 
     pub(crate) fn spent(&mut self, steps: u64) -> f32 {
-        (self.spent)(steps)
+        let timer = self.timer.as_mut();
+        let by_time = timer.map_or(0.0, |(start, timer)| timer.spent(start.elapsed()));
+        match &mut self.pace {
+            Some(pace) if by_time < 1.0 => pace(steps),
+            _ => by_time,
+        }
     }
 }
 
@@ -54,6 +68,8 @@ struct Timer {
     limit: Duration,
     allowed: Duration,
     last_reading: Duration,
+    longest_gap: Duration,
+    is_wary: bool,
 }
 
 impl Timer {
@@ -63,13 +79,20 @@ impl Timer {
             limit,
             allowed: limit - margin.min(limit / 5 * 3),
             last_reading: Duration::ZERO,
+            longest_gap: Duration::ZERO,
+            is_wary: false,
         }
     }
 
     fn spent(&mut self, elapsed: Duration) -> f32 {
         let gap = elapsed - std::mem::replace(&mut self.last_reading, elapsed);
-        let margin = (gap * STALL_FACTOR).min(MOST_STALL).min(self.limit / 5 * 4);
-        self.allowed = self.allowed.min(self.limit - margin);
+        self.longest_gap = self.longest_gap.max(gap);
+        if self.is_wary {
+            let margin = (self.longest_gap * STALL_FACTOR).min(MOST_STALL);
+            self.allowed = self
+                .allowed
+                .min(self.limit - margin.min(self.limit / 5 * 4));
+        }
         elapsed.div_duration_f32(self.allowed.max(Duration::from_nanos(1)))
     }
 }
@@ -85,21 +108,21 @@ mod tests {
             timer.allowed.as_millis()
         };
         assert_eq!(millis(50, 100), 20);
-        assert_eq!(millis(10_000, 10_000), 9_899);
-        assert_eq!(millis(1_000, 250_000), 911);
+        assert_eq!(millis(10_000, 10_000), 9_869);
+        assert_eq!(millis(1_000, 250_000), 881);
     }
 
     #[test]
-    fn a_long_wait_widens_the_margin_for_good() {
+    fn a_long_wait_widens_the_margin_once_there_is_an_answer() {
         let mut timer = Timer::new(Duration::from_secs(10), 100);
-        let mut allowed_after = |millis| {
+        let mut allowed_after = |millis, is_wary| {
+            timer.is_wary = is_wary;
             timer.spent(Duration::from_millis(millis));
             timer.allowed.as_millis()
         };
-        assert_eq!(allowed_after(10), 9_899);
-        assert_eq!(allowed_after(110), 9_700);
-        assert_eq!(allowed_after(120), 9_700);
-        assert_eq!(allowed_after(5_000), 9_000);
+        assert_eq!(allowed_after(100, false), 9_869);
+        assert_eq!(allowed_after(110, true), 9_700);
+        assert_eq!(allowed_after(5_000, true), 9_000);
     }
 
     #[test]

@@ -38,7 +38,9 @@ impl<M: Method> Player<M> {
     pub fn search(&self, board: &Board, budget: Budget) -> (Vec<Item>, u64) {
         let mut search = Search::new(board, self.seed, budget);
         search.light_quickly();
-        self.method.improve(&mut search);
+        if !search.is_over() {
+            self.method.improve(&mut search);
+        }
         let steps = search.steps;
         (search.finish(), steps)
     }

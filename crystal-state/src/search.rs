@@ -36,7 +36,7 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     /// Starts with no items, on as much of the board as the budget can light.
     pub fn new(board: &'a Board, seed: u64, budget: Budget) -> Self {
-        let state = State::new(board, budget.cells / board.width());
+        let state = State::new(board, budget.cells() / board.width());
         let mut search = Self {
             mirrors: Ration::new(state.prices.mirror, board.max_mirrors()),
             obstacles: Ration::new(state.prices.obstacle, board.max_obstacles()),
@@ -92,6 +92,7 @@ impl<'a> Search<'a> {
             self.state.commit();
         }
         self.record();
+        self.budget.grow_wary();
     }
 
     /// Records the placement and gives the next window to work on, until the budget is spent.
