@@ -63,6 +63,7 @@ pub fn run(args: &Args) -> Result<Status> {
     )?;
     fs::rename(store::file_in(draft.path()), store::file_in(&args.target))
         .with_context(|| format!("cannot write to {folder}"))?;
+    super::report::refresh_page(&Store::open(&args.target)?);
 
     let games = wording::count(records.len(), "game");
     let line = wording::plain(&format!("Copied {games} to {folder}."));

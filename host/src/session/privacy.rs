@@ -14,6 +14,7 @@ pub fn surroundings(out: &Path, plugins: &Path, catalog: &Catalog) -> Private {
     let mut private = Private::default();
     for folder in [out, Path::new(DEFAULT_OUT)] {
         private.hide(folder);
+        private.hide(&folder.join("report.html"));
         for ending in ["", "-wal", "-shm", "-journal"] {
             let mut file = store::file_in(folder).into_os_string();
             file.push(ending);

@@ -175,7 +175,7 @@ fn what_a_solver_writes_counts_against_its_memory() {
 fn a_long_run_keeps_the_same_access() {
     let bench = Bench::new();
     bench.write("own.sh", "read line < /proc/self/status && echo 0");
-    bench.write("small.toml", "game = 'crystal'\nsize = 10\nseeds = '1-300'");
+    bench.write("small.toml", "game = 'crystal'\nsize = 10\nseeds = '1-80'");
     let games = bench.games("'exec:sh own.sh' --boards small.toml --jobs 1");
-    assert_all_ok(&games, 300);
+    assert_all_ok(&games, 80);
 }

@@ -42,11 +42,12 @@ fn a_published_final_verifies_and_gives_nothing_away() {
             assert_eq!(is_there, folder != "public", "{authors} in {folder}");
         }
     }
-    for format in ["csv", "json"] {
+    for format in ["csv", "json", "html"] {
         let report = bench.ok(&format!("report --format {format}"));
         assert!(report.contains("final.toml:3") && !report.contains(&secret[..16]));
     }
 
+    assert!(bench.path("public/report.html").is_file());
     fs::remove_file(bench.path("final.toml")).unwrap();
     let upper = fingerprint.to_uppercase();
     let verified = bench.ok(&format!("verify --out public --fingerprint {upper}"));

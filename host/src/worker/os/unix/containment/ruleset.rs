@@ -16,8 +16,9 @@ use super::access::Access;
 
 /// The newest version whose rights are used. The system call filter covers what later ones add.
 const VERSION: ABI = ABI::V6;
-/// Each game leaves a dead rule behind (see [`enter`]), so a ruleset is made anew after this many.
-const GAMES_IN_A_RULESET: u32 = 128;
+/// Each game leaves a dead rule behind (see [`enter`]), which every later game pays to copy, so a
+/// ruleset is made anew after this many.
+const GAMES_IN_A_RULESET: u32 = 32;
 
 /// What `/proc` says of the machine, and not of its processes.
 const MACHINE_FACTS: [&str; 8] = [
