@@ -9,7 +9,7 @@ fn copy(bench: &Bench, from: &Path, to: &str) {
     match fs::read_dir(from) {
         Ok(entries) => entries.map(Result::unwrap).for_each(|entry| {
             let to = format!("{to}/{}", entry.file_name().display());
-            copy(bench, &entry.path(), &to);
+            copy(bench, &entry.path(), to.trim_end_matches(".in"));
         }),
         Err(_) => _ = bench.write(to, fs::read(from).unwrap()),
     }
