@@ -5,7 +5,9 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::output::to_stdout;
-use super::{Cli, Status};
+use super::{Cli, Status, VERSION};
+
+const NAME: &str = "boardbench";
 
 /// Print a script that completes boardbench's commands and flags in a shell
 #[derive(clap::Args)]
@@ -17,9 +19,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    // The generator panics if it cannot write, as into a closed pipe.
+    let all = Cli::command();
+    // The generator would offer hidden subcommands too.
+    let visible = all.get_subcommands().filter(|it| !it.is_hide_set());
+    let mut command = clap::Command::new(NAME)
+        .version(VERSION.as_str())
+        .subcommands(visible.cloned());
+    // It also panics if it cannot write, as into a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "boardbench", &mut script);
+    clap_complete::generate(args.shell, &mut command, NAME, &mut script);
     to_stdout(|out| Ok(out.write_all(&script)?))?;
     Ok(Status::Done)
 }

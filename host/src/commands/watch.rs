@@ -57,9 +57,7 @@ fn play_round(
     let all = plan.solvers.len();
     plan.solvers.retain(|solver| match &solver.source {
         Source::Broken(failure) => {
-            let summary = failure.detail.lines().next().unwrap_or_default();
-            let summary = summary.trim_end_matches(':');
-            wording::warn(format!("{} is left out: {summary}", solver.name));
+            wording::tell(format!("{}: {}", solver.name, failure.detail));
             false
         }
         _ => true,

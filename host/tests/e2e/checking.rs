@@ -124,6 +124,7 @@ fn every_help_has_an_example_and_every_command_is_completed() {
     assert!(names.contains(&"run") && names.contains(&"completions"));
     let scripts = ["bash", "zsh", "fish", "powershell"];
     let scripts = scripts.map(|shell| bench.ok(&format!("completions {shell}")));
+    assert!(scripts.iter().all(|it| !it.contains("__shard")));
     for name in names {
         let help = bench.ok(&format!("{name} --help"));
         let (_, example) = help.split_once("\nExample").expect(name);

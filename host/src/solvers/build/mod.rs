@@ -110,9 +110,10 @@ fn wanted(plugins: &Path, arguments: &[String]) -> Result<Vec<SourceFolder>> {
     Ok(marked.filter_map(|(it, is)| is.then_some(it)).collect())
 }
 
-/// The solver keeps the name and game that it had when it last compiled.
+/// The solver keeps the name and game that it had when it last compiled. The compiler's
+/// words come with its verdict.
 fn failed(folder: &SourceFolder, error: &anyhow::Error) -> Candidate {
-    wording::tell(format!("{}: {error:#}", folder.name));
+    wording::warn(format!("{} could not be built", folder.name));
     let before = Candidate::from_file(&folder.product());
     Candidate {
         game: before.game,
