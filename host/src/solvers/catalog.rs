@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{built_in, library, program};
+use super::{built_in, dlls, library, program};
 use crate::games::{self, Game};
 use crate::text;
 use crate::worker::os;
@@ -128,6 +128,7 @@ impl Catalog {
                 candidates.push(Candidate::from_file(&file));
             }
         }
+        drop_needed_dlls(&mut candidates);
         candidates.extend(unbuilt);
         for entry in built_in::ALL {
             if candidates.iter().all(|found| found.name != entry.name) {
@@ -180,6 +181,16 @@ impl Catalog {
 fn own_folder(path: &Path) -> Option<&Path> {
     let is_inside = path.ends_with(MANIFEST) && path != MANIFEST;
     path.parent().filter(|_| is_inside)
+}
+
+fn drop_needed_dlls(candidates: &mut Vec<Candidate>) {
+    let plugins = candidates.iter().filter(|it| it.problem.is_none());
+    let needed: Vec<PathBuf> = plugins
+        .filter_map(Candidate::path)
+        .flat_map(dlls::beside)
+        .collect();
+    let is_needed = |path: &Path| needed.iter().any(|dll| dlls::is_same(dll, path));
+    candidates.retain(|it| it.problem.is_none() || !it.path().is_some_and(is_needed));
 }
 
 /// Adds the file's name, or failing that its path, to each name that several solvers share.

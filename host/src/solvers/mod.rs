@@ -3,6 +3,7 @@
 mod build;
 pub mod built_in;
 mod catalog;
+pub mod dlls;
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod fuzz;
 mod library;

@@ -181,7 +181,9 @@ fn command(line: &str, folder: &Path) -> Result<Command> {
     let is_assignment = first
         .split_once('=')
         .is_some_and(|(name, _)| !name.contains('/'));
-    let (program, arguments) = match is_assignment || has_shell_syntax(line) {
+    let is_part_of_cmd = ["call", "cd", "echo", "set", "type"].contains(&&*first.to_lowercase());
+    let needs_shell = is_assignment || has_shell_syntax(line) || (cfg!(windows) && is_part_of_cmd);
+    let (program, arguments) = match needs_shell {
         true if cfg!(windows) => ("cmd", vec!["/C".to_owned(), line.to_owned()]),
         true => ("sh", vec!["-c".to_owned(), line.to_owned()]),
         false => (first.as_str(), words[1..].to_vec()),

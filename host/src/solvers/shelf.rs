@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow};
 use tempfile::TempDir;
 
 use super::catalog::{Candidate, Origin};
-use super::{Solver, Source, library, program};
+use super::{Solver, Source, dlls, library, program};
 use crate::fingerprint::Fingerprint;
 use crate::record::Verdict;
 use crate::worker::{Code, os};
@@ -42,7 +42,7 @@ impl Shelf {
                 Ok(Solver::new(name, selector, self.own_hash()?, source))
             }
             Origin::Library(path) => match library::read(path) {
-                Ok(bytes) => return self.take_library(name, selector, &bytes),
+                Ok(bytes) => return self.take_with_dlls(path, name, selector, &bytes),
                 Err(error) => Err(error),
             },
             Origin::Manifest(path) => program::read_manifest(path, &name).and_then(|manifest| {
@@ -59,14 +59,34 @@ impl Shelf {
         })
     }
 
+    fn take_with_dlls(
+        &self,
+        path: &Path,
+        name: String,
+        selector: String,
+        bytes: &[u8],
+    ) -> Result<Solver> {
+        let solver = self.take_library(name, selector, bytes)?;
+        if let Source::Ready(Code::Library(copy)) = &solver.source {
+            dlls::copy_beside(path, copy)
+                .with_context(|| format!("cannot copy the DLLs that {} needs", path.display()))?;
+        }
+        Ok(solver)
+    }
+
     pub fn take_library(&self, name: String, selector: String, bytes: &[u8]) -> Result<Solver> {
         let game = match library::describe(bytes) {
             Ok(description) => description.game,
             Err(error) => return Ok(broken(name, selector, &error)),
         };
         let hash = Fingerprint::of([bytes]);
-        let copy = self.folder().join(format!("{hash}{DLL_SUFFIX}"));
-        fs::write(&copy, bytes)
+        // Two plugins may need different DLLs of one name.
+        let folder = match cfg!(windows) {
+            true => self.folder().join(hash.to_string()),
+            false => self.folder().to_owned(),
+        };
+        let copy = folder.join(format!("{hash}{DLL_SUFFIX}"));
+        (fs::create_dir_all(folder).and_then(|()| fs::write(&copy, bytes)))
             .with_context(|| format!("cannot copy {selector} to {}", copy.display()))?;
         let solver = Solver::new(name, selector, hash, Source::Ready(Code::Library(copy)));
         Ok(Solver {

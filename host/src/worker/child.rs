@@ -88,9 +88,8 @@ fn play(job: &Job, mut pen: Pen<'_>, mut position: Box<dyn Position>, move_limit
 
 /// The process that plays a job as a contest program.
 pub(super) fn program(job: &Job, command: &Command) -> process::Command {
-    let mut program = process::Command::new(&command.executable);
+    let mut program = os::program(command);
     program
-        .args(&command.arguments)
         .current_dir(&command.folder)
         .envs(&job.params)
         .env("BOARDBENCH_PARAMS", params::write(&job.params))

@@ -10,7 +10,7 @@ use boardbench_plugin_api::abi::{
 };
 
 use super::journal::{Journal, Stage};
-use super::os::{Exit, Files};
+use super::os::{CPU_TIME_ERROR, Exit, Files};
 use super::supervisor::{Conclusion, MoveSource, Watch};
 use crate::boards::Board;
 use crate::record::{Failure, Verdict};
@@ -78,6 +78,7 @@ impl MoveSource for PluginSource {
         let message = self.journal.message()?;
         // Work in a background thread or a child process shows only in the kernel's accounts.
         let own_cpu = OWN_CPU
+            + CPU_TIME_ERROR
             + OWN_CPU_PER_MOVE * progress.answer_count as u32
             + OWN_CPU_PER_MIB * (exit.peak_memory >> 20) as u32;
         let time = progress.time.max(exit.cpu_time.saturating_sub(own_cpu));

@@ -12,6 +12,8 @@ use tempfile::TempDir;
 
 pub const BOARDBENCH: &str = env!("CARGO_BIN_EXE_boardbench");
 
+const C_COMPILER: &str = if cfg!(windows) { "gcc" } else { "cc" };
+
 pub struct Bench {
     folder: TempDir,
 }
@@ -98,8 +100,8 @@ impl Bench {
     /// Compiles `fixtures/SOURCE.c` into `plugins/`, with `NAME` defined as the solver's name.
     pub fn compile(&self, source: &str, name: &str, flags: &[&str]) -> PathBuf {
         let host = Path::new(env!("CARGO_MANIFEST_DIR"));
-        let library = self.path(&format!("plugins/{name}{DLL_SUFFIX}"));
-        let mut compiler = Command::new(std::env::var_os("CC").unwrap_or("cc".into()));
+        let library = format!("plugins/{name}{DLL_SUFFIX}");
+        let mut compiler = Command::new(std::env::var_os("CC").unwrap_or(C_COMPILER.into()));
         compiler.args([
             "-shared",
             "-fPIC",
@@ -113,11 +115,12 @@ impl Bench {
                 .args(flags)
                 .arg("-o")
                 .arg(&library)
+                .current_dir(self.folder.path())
                 .output()
                 .unwrap(),
         )
         .expect(0);
-        library
+        self.path(&library)
     }
 
     /// Compiles `fixtures/NAME.c` into a program called `NAME`.

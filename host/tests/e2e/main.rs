@@ -19,3 +19,4 @@ mod store;
 mod tutorial;
 mod versions;
 mod watchdog;
+mod windows;

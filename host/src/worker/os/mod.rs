@@ -12,10 +12,17 @@ use super::{Code, Private};
 mod unix;
 #[cfg(unix)]
 use unix as system;
+#[cfg(windows)]
+mod windows;
+#[cfg(windows)]
+use windows as system;
+
+#[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
+compile_error!("boardbench runs on Linux, macOS and Windows");
 
 pub use system::{
-    Launcher, become_program, cores, file_holding, open_library, own_executable, processor, serve,
-    share,
+    CPU_TIME_ERROR, Launcher, become_program, cores, file_holding, open_library, own_executable,
+    processor, program, serve, share,
 };
 
 /// The first argument with which the host starts its own executable to run workers.
@@ -29,7 +36,20 @@ pub fn is_contained() -> bool {
     std::env::var_os(SCRATCH_VARIABLE).is_some()
 }
 
+/// Says it once for the whole process.
+#[cfg(not(target_os = "linux"))]
+fn warn_of_no_containment() {
+    static WARNING: std::sync::Once = std::sync::Once::new();
+    WARNING.call_once(|| {
+        crate::wording::warn(
+            "solvers are not contained on this system, and can do all that you can; \
+             --no-sandbox accepts this",
+        );
+    });
+}
+
 /// What a worker's containment depends on.
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
 pub struct Bounds<'a> {
     pub code: &'a Code,
     /// The real paths that the user has opened to solvers.
@@ -73,6 +93,7 @@ pub enum Status {
     /// A signal, or on Windows an exception.
     Fault(i32),
     /// The process that watched over the worker was killed or stopped.
+    #[cfg_attr(windows, expect(dead_code))]
     Unwatched,
 }
 

@@ -180,7 +180,7 @@ fn keep(worker: Pid, socket: &UnixStream) -> Exit {
         };
     }
     while has_children() {
-        for orphan in kernel::descendants(process::getpid()) {
+        for orphan in super::descendants(process::getpid()) {
             let _ = process::kill_process(orphan, Signal::KILL);
         }
         if reap(-1, 0, &mut exit).is_none() {

@@ -75,7 +75,7 @@ impl Keeper {
     }
 
     fn processes(&self) -> Vec<Pid> {
-        kernel::descendants(Pid::from_child(&self.process))
+        super::descendants(Pid::from_child(&self.process))
     }
 
     fn kill(&mut self) {

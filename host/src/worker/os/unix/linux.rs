@@ -62,22 +62,13 @@ pub fn die_with_parent() {
     let _ = process::set_parent_process_death_signal(Some(Signal::KILL));
 }
 
-/// Every process below `ancestor`, parents first.
-pub fn descendants(ancestor: Pid) -> Vec<Pid> {
+pub fn children(parent: Pid) -> Vec<Pid> {
     static HAS_LISTS: LazyLock<bool> =
         LazyLock::new(|| fs::exists("/proc/thread-self/children").unwrap_or(false));
-    let children = if *HAS_LISTS {
-        listed_children
-    } else {
-        scanned_children
-    };
-    let mut found = children(ancestor);
-    let mut visited = 0;
-    while let Some(&parent) = found.get(visited) {
-        found.extend(children(parent));
-        visited += 1;
+    match *HAS_LISTS {
+        true => listed_children(parent),
+        false => scanned_children(parent),
     }
-    found
 }
 
 fn listed_children(parent: Pid) -> Vec<Pid> {
@@ -130,7 +121,7 @@ mod tests {
     fn a_child_is_found_with_and_without_the_kernels_lists() {
         let mut child = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
         let (own, id) = (process::getpid(), Pid::from_child(&child));
-        assert!(descendants(own).contains(&id) && scanned_children(own).contains(&id));
+        assert!(children(own).contains(&id) && scanned_children(own).contains(&id));
         assert_eq!(scanned_children(id), []);
         child.wait().unwrap();
     }

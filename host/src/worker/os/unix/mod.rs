@@ -9,6 +9,10 @@ mod keeper;
 mod launcher;
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(target_os = "macos")]
+mod macos;
+#[cfg(not(target_os = "linux"))]
+mod uncontained;
 mod wire;
 
 use std::fs::File;
@@ -17,16 +21,23 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
 use std::sync::atomic::AtomicU64;
+use std::time::Duration;
 
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use rustix::mm::{MapFlags, ProtFlags, mmap};
+use rustix::process::Pid;
 
 pub use keeper::serve;
 pub use launcher::Launcher;
 #[cfg(target_os = "linux")]
 use linux as kernel;
+#[cfg(target_os = "macos")]
+use {macos as kernel, uncontained as containment};
 
 pub use kernel::{cores, own_executable, processor};
+
+/// How far the kernel's account of CPU time may be out.
+pub const CPU_TIME_ERROR: Duration = Duration::ZERO;
 
 /// A file with no name, positioned at the start of `bytes`.
 pub fn file_holding(bytes: &[u8]) -> io::Result<File> {
@@ -67,6 +78,12 @@ pub unsafe fn open_library(path: &Path) -> Result<libloading::Library, libloadin
     unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) }.map(Into::into)
 }
 
+pub fn program(command: &crate::worker::Command) -> Command {
+    let mut program = Command::new(&command.executable);
+    program.args(&command.arguments);
+    program
+}
+
 /// Returns only if the program cannot be started.
 pub fn become_program(mut program: Command) -> io::Error {
     program.exec()
@@ -88,4 +105,15 @@ pub fn fault_name(signal: i32) -> String {
         Some(name) => format!("{name}{meaning}"),
         None => format!("signal {signal}"),
     }
+}
+
+/// Every process below `ancestor`, parents first.
+fn descendants(ancestor: Pid) -> Vec<Pid> {
+    let mut found = kernel::children(ancestor);
+    let mut visited = 0;
+    while let Some(&parent) = found.get(visited) {
+        found.extend(kernel::children(parent));
+        visited += 1;
+    }
+    found
 }

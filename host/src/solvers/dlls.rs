@@ -1,0 +1,49 @@
+//! The DLLs that a Windows plugin needs and that lie beside it. They go wherever the plugin is
+//! copied, and are not solvers themselves. Libraries of other systems have none.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use object::{BinaryFormat, Object};
+
+use super::library;
+
+/// The file names that a DLL imports from.
+pub fn imported(library: &[u8]) -> Vec<String> {
+    let file = object::File::parse(library).ok();
+    let file = file.filter(|file| file.format() == BinaryFormat::Pe);
+    let imports = file.as_ref().and_then(|file| file.import_libraries().ok());
+    let imports = imports.into_iter().flatten().map_while(Result::ok);
+    let names = imports.map(|import| String::from_utf8_lossy(import.name()).into_owned());
+    names
+        .filter(|name| !name.contains(['/', '\\', ':']))
+        .collect()
+}
+
+/// The files in a library's folder that it needs, directly or through one another.
+pub fn beside(plugin: &Path) -> Vec<PathBuf> {
+    let mut found: Vec<PathBuf> = Vec::new();
+    let mut unread = Vec::from_iter(cfg!(windows).then(|| plugin.to_owned()));
+    while let Some(path) = unread.pop() {
+        for name in imported(&library::read(&path).unwrap_or_default()) {
+            let needed = plugin.with_file_name(name);
+            if needed.is_file() && !found.iter().any(|known| is_same(known, &needed)) {
+                found.push(needed.clone());
+                unread.push(needed);
+            }
+        }
+    }
+    found
+}
+
+/// An import need not spell a name in the file's own case.
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    a.as_os_str().eq_ignore_ascii_case(b)
+}
+
+pub fn copy_beside(plugin: &Path, copy: &Path) -> std::io::Result<()> {
+    beside(plugin).iter().try_for_each(|needed| {
+        let name = needed.file_name().unwrap_or_default();
+        fs::write(copy.with_file_name(name), fs::read(needed)?)
+    })
+}

@@ -1,0 +1,76 @@
+//! What macOS does differently. It cannot pin a process, adopt an orphan or tie a child's life to
+//! its parent's, so a process that leaves its worker's group outlives the game.
+
+use std::ffi::CStr;
+use std::fs::File;
+use std::io;
+use std::path::PathBuf;
+use std::ptr::null_mut;
+
+use rustix::process::Pid;
+
+/// The unit of `ru_maxrss`.
+pub const RESIDENT_UNIT: u64 = 1;
+
+/// Only their number means anything.
+pub fn cores() -> Vec<usize> {
+    (0..std::thread::available_parallelism().map_or(1, usize::from)).collect()
+}
+
+pub fn pin(_core: usize) {}
+
+pub fn processor() -> Option<String> {
+    let mut name = [0u8; 256];
+    let (key, mut size) = (c"machdep.cpu.brand_string".as_ptr(), name.len());
+    // SAFETY: the key ends in NUL, and `size` is that of the buffer.
+    let failure =
+        unsafe { libc::sysctlbyname(key, name.as_mut_ptr().cast(), &raw mut size, null_mut(), 0) };
+    let name = CStr::from_bytes_until_nul(&name).ok()?.to_string_lossy();
+    (failure == 0).then(|| name.trim().to_owned())
+}
+
+pub fn nameless_file() -> io::Result<File> {
+    tempfile::tempfile()
+}
+
+pub fn own_executable() -> io::Result<PathBuf> {
+    std::env::current_exe()
+}
+
+pub fn become_keeper() {}
+
+pub fn die_with_parent() {}
+
+pub fn children(parent: Pid) -> Vec<Pid> {
+    let mut ids = [0; 1024];
+    let (parent, size) = (parent.as_raw_nonzero().get(), size_of_val(&ids) as i32);
+    // SAFETY: `size` is that of the buffer. What is not filled stays 0, which is no id.
+    unsafe { libc::proc_listchildpids(parent, ids.as_mut_ptr().cast(), size) };
+    ids.into_iter().map_while(Pid::from_raw).collect()
+}
+
+/// In bytes; 0 once the process is gone.
+pub fn resident_memory(process: Pid) -> u64 {
+    let (id, size) = (
+        process.as_raw_nonzero().get(),
+        size_of::<libc::proc_taskinfo>(),
+    );
+    // SAFETY: the structure is plain integers, and `size` is its size.
+    unsafe {
+        let mut task: libc::proc_taskinfo = std::mem::zeroed();
+        libc::proc_pidinfo(
+            id,
+            libc::PROC_PIDTASKINFO,
+            0,
+            (&raw mut task).cast(),
+            size as i32,
+        );
+        task.pti_resident_size
+    }
+}
+
+unsafe extern "C" {
+    /// The C library's `stdout`.
+    #[link_name = "__stdoutp"]
+    pub static C_STDOUT: *mut libc::FILE;
+}
