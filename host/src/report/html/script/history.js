@@ -2,10 +2,10 @@
 
 import { card } from "./controls.js";
 import { html } from "./dom.js";
-import { average, counted, number, range } from "./format.js";
+import { average, counted, number, range, ratio } from "./format.js";
 import { measureOf } from "./games.js";
 import { solverLabel } from "./markers.js";
-import { scatter } from "./plot.js";
+import { aside, scatter } from "./plot.js";
 
 /** @import { Series } from "./plot.js" */
 /** @import { Contest, Solver } from "./types.js" */
@@ -24,12 +24,13 @@ export function versionHistory({ solvers }) {
   placed.sort((a, b) => solvers[a].number - solvers[b].number);
   const families = [...new Set(solvers.map(({ family }) => family))];
   /** @type {Series[]} */
-  const series = families.flatMap((family) => {
+  const series = families.flatMap((family, order) => {
     const versions = placed.filter((index) => solvers[index].family === family);
     const dots = versions.map((id) => {
       const { number, isEliminated } = solvers[id];
       const { value, interval } = measureOf(solvers[id]);
-      return isEliminated ? { id, x: number, y: null } : { id, x: number, y: value, interval };
+      const x = number + aside(order, families.length) / 3;
+      return isEliminated ? { id, x, y: null } : { id, x, y: value, interval };
     });
     const style = versions.find((index) => !solvers[index].isEarlier) ?? versions.at(-1);
     const describe = (/** @type {number} */ id) => describeVersion(solvers[id]);
@@ -40,7 +41,10 @@ export function versionHistory({ solvers }) {
   );
   const plot = scatter({
     x: { title: "Version", kind: "whole", format: number },
-    y: { title: solvers[0].relative === null ? "Mean score" : "Relative score", format: number },
+    y:
+      solvers[0].relative === null
+        ? { title: "Mean score", format: number }
+        : { title: "Relative score", format: ratio },
     series,
   });
   const hint = "Each build that has played these boards, with its 95% interval.";

@@ -24,7 +24,7 @@ let theatre;
  * @param {Theatre} theatre
  */
 function sections(contest, { element, watch }) {
-  const notes = [...contest.notes, ...summary.notes, ...(omitted ? [omitted] : [])];
+  const notes = [...summary.notes, ...(omitted ? [omitted] : [])];
   return [
     html("div", { class: "lead" }, html("h1", {}, contest.headline), html("p", {}, contest.title)),
     notes.length > 0 &&

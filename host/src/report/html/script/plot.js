@@ -29,9 +29,18 @@ import { scale } from "./scale.js";
 
 /** @typedef {{ x: number, y: number, id: number, series: Series }} Spot a dot, in pixels */
 
-const PLOT = { height: 270, top: 22, bottom: 42, right: 14, failureLane: 22, letterWidth: 7 };
+const PLOT = { height: 270, top: 32, bottom: 42, right: 14, failureLane: 22, letterWidth: 7 };
 const GRAIN = 4;
 const REACH = 24;
+
+/**
+ * How far one of several series stands from a whole number, so that none hides another.
+ * @param {number} series
+ * @param {number} count
+ */
+export function aside(series, count) {
+  return (0.6 * (series - (count - 1) / 2)) / count;
+}
 
 /**
  * @param {Plot} plot

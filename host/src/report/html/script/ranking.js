@@ -97,5 +97,6 @@ export function ranking(contest) {
     "Ranking",
     `${hint} Places are tested board by board, so intervals may overlap.`,
     html("div", { class: "scroll" }, table),
+    ...contest.notes.map((note) => html("p", { class: "hint" }, note)),
   );
 }

@@ -5,6 +5,7 @@
  * @property {string} title
  * @property {(value: number) => string} format
  * @property {"linear" | "log" | "whole"} [kind] "whole" has ticks on whole numbers only
+ * @property {boolean} [fromZero]
  * @property {number} [room] the pixels that a tick's label needs
  */
 
@@ -42,9 +43,9 @@ function roundTicks(low, high, most, finest) {
  * @param {number} to
  * @returns {Scale}
  */
-export function scale({ kind = "linear", room = 30 }, values, from, to) {
+export function scale({ kind = "linear", room = 30, fromZero }, values, from, to) {
   const warp = kind === "log" ? Math.log10 : Number;
-  const [least, greatest] = extent(values).map(warp);
+  const [least, greatest] = extent(fromZero ? [0, ...values] : values).map(warp);
   const slack =
     Math.max((greatest - least) * 0.05, kind === "whole" ? 0.5 : 0) || Math.abs(least) * 0.05 || 1;
   const [low, high] = [least - slack, greatest + slack];

@@ -4,7 +4,7 @@ import { button, card } from "./controls.js";
 import { fill, html } from "./dom.js";
 import { direction, duration, number } from "./format.js";
 import { solverLabel } from "./markers.js";
-import { scatter } from "./plot.js";
+import { aside, scatter } from "./plot.js";
 import { extent } from "./scale.js";
 
 /** @import { Series } from "./plot.js" */
@@ -65,14 +65,12 @@ function gamesPlot(contest, watch, x, along) {
 export function scoreByBoard(contest, watch) {
   /** @type {Axis} */
   const x = { title: "Board, in the table's order", kind: "whole", format: number, room: 60 };
-  // Solvers stand a little apart, or those with like scores would hide each other.
   const { length } = contest.solvers;
-  const aside = (/** @type {number} */ series) => (0.6 * (series - (length - 1) / 2)) / length;
   const plot = gamesPlot(
     contest,
     watch,
     x,
-    (games, at, series) => games.board[at] + 1 + aside(series),
+    (games, at, series) => games.board[at] + 1 + aside(series, length),
   );
   return card(
     "by-board",
@@ -95,8 +93,9 @@ export function scoreAgainstTime(contest, watch) {
   const x = {
     title: wide ? "Time, logarithmic" : "Time",
     kind: wide ? "log" : "linear",
+    fromZero: !wide,
     format: duration,
-    room: 70,
+    room: 60,
   };
   const plot = gamesPlot(contest, watch, x, along);
   return card(
