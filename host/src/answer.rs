@@ -105,6 +105,10 @@ pub fn play_file(referee: &mut Referee, file: &Text) -> Result<(), Failure> {
     }
     let (mut answer, counted) = (Answer::default(), count.is_some());
     for line in lines {
+        // A tester reads no further than the count says, and neither does a run.
+        if counted && referee.is_over() {
+            break;
+        }
         let played = match counted {
             true => answer.line(referee, line.text),
             false => referee.play_written(line.text),

@@ -62,7 +62,9 @@ impl<'a> Merge<'a> {
             }
         }
         let (mut batch, mut bytes) = (Vec::new(), 0);
+        let (listings, mut relisted) = (source.listings()?, Vec::new());
         source.each_record(|record| {
+            relisted.extend(listings.of(&record));
             if let Some(game) = self.admit(source, record)? {
                 bytes += game.transcript.moves.len() + game.transcript.log.len();
                 batch.push(game);
@@ -73,7 +75,8 @@ impl<'a> Merge<'a> {
             }
             Ok(())
         })?;
-        self.target.save(&mut batch, Duplicate::Supersede)
+        self.target.save(&mut batch, Duplicate::Supersede)?;
+        self.target.list(&relisted)
     }
 
     /// The whole game, if the target needs it and the referee agrees with it.

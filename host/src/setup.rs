@@ -27,6 +27,14 @@ impl Setup {
             build: format!("{} {profile}", env!("CARGO_PKG_VERSION")),
         }
     }
+
+    /// Games that share a core are slower than on the same machine at other times.
+    pub fn with_jobs(mut self, jobs: usize, cores: usize) -> Self {
+        if jobs > cores {
+            self.processor += &format!(" with {} jobs to a core", jobs.div_ceil(cores));
+        }
+        self
+    }
 }
 
 impl fmt::Display for Setup {

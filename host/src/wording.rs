@@ -1,5 +1,6 @@
 //! How names, numbers and warnings are put before the user.
 
+use std::io::Write;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
@@ -45,12 +46,17 @@ pub fn complain(error: &anyhow::Error) {
 
 /// Says on stderr what the host is doing.
 pub fn tell(message: impl AsRef<str>) {
-    anstream::eprintln!("{}", plain_lines(message.as_ref()));
+    // A full or closed stderr must not end a run.
+    let _ = writeln!(anstream::stderr(), "{}", plain_lines(message.as_ref()));
 }
 
 fn announce(kind: &str, colour: AnsiColor, message: &str) {
     let style = Style::new().bold().fg_color(Some(colour.into()));
-    anstream::eprintln!("{style}{kind}:{style:#} {}", plain_lines(message));
+    let _ = writeln!(
+        anstream::stderr(),
+        "{style}{kind}:{style:#} {}",
+        plain_lines(message)
+    );
 }
 
 /// What to say after "there is no such thing": the nearest valid name, or else the first few.

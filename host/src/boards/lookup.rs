@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -113,8 +113,10 @@ fn from_path(path: &Path) -> Result<BoardSet> {
     } else {
         path.parent()
     };
-    let name = folder
-        .and_then(Path::file_name)
+    let parts = folder.into_iter().flat_map(Path::components);
+    let name: PathBuf = parts.filter(|part| *part != Component::CurDir).collect();
+    let name = Some(name.as_os_str())
+        .filter(|it| !it.is_empty())
         .unwrap_or(OsStr::new("board files"));
     let mut set = BoardSet::new(name.to_string_lossy());
     add_path(&mut set, path)?;

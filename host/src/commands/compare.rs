@@ -103,9 +103,14 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     print(&comparison, &records, stop, &session, args.json)?;
     let status = Status::fault_if(args.fail_if_worse && comparison.is_b_worse());
+    let is_whole = matches!(stop, Some(Stop::Sure | Stop::OutOfTime)) || status == Status::Fault;
+    let played = records.len();
     drop(comparison);
     drop(records);
     super::report::refresh_page(&session.store);
+    if args.fail_if_worse && !is_whole {
+        run::require_all(played, &plan)?;
+    }
     Ok(status)
 }
 

@@ -100,10 +100,21 @@ pub fn main() -> ExitCode {
         let served = os::serve(Path::new(&temporary), child::work);
         return ExitCode::from(if served.is_ok() { 0 } else { 2 });
     }
-    let status = match dispatch(Cli::parse().command) {
+    let command = Cli::parse().command;
+    let only_prints = matches!(
+        command,
+        Command::List(_)
+            | Command::Generate(_)
+            | Command::Report(_)
+            | Command::Replay(_)
+            | Command::Versions(_)
+            | Command::Completions(_)
+    );
+    let status = match dispatch(command) {
         Ok(status) => status as u8,
-        // The reader has all that it wanted, as with `| head`.
-        Err(_) if output::is_closed() => 0,
+        // The reader has all that it wanted, as with `| head`, but work cut short is no success.
+        Err(_) if output::is_closed() && only_prints => 0,
+        Err(_) if output::is_closed() => 2,
         Err(error) => {
             wording::complain(&error);
             2

@@ -37,7 +37,8 @@ pub fn run(args: &Args) -> Result<Status> {
     if records.is_empty() {
         wording::warn(format!("{} holds no games", store.folder().display()));
     }
-    let report = Report::new(&records, store.folder());
+    let relisted = store.relisted(&records)?;
+    let report = Report::with_relisted(&records, &relisted, store.folder());
     to_stdout(|out| match args.format {
         Format::Table => Ok(terminal::write(&report, out)?),
         Format::Markdown => Ok(markdown::write(&report, out)?),

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::options::Play;
 use super::output::to_stdout;
@@ -11,6 +11,7 @@ use super::{Status, slurm};
 use crate::record::Record;
 use crate::report::{Report, json, terminal};
 use crate::session::{Plan, Session, Shard};
+use crate::solvers::Source;
 use crate::{interrupt, store, wording};
 
 /// Play solvers on boards, save every game and print the ranking
@@ -62,8 +63,11 @@ pub fn run(args: &Args) -> Result<Status> {
         session.note_shards(&plan)?;
     }
     if let Some(tag) = &args.tag {
-        for entrant in session.enter(&plan.solvers)? {
-            session.store.tag(&entrant.version, tag)?;
+        for (entrant, solver) in session.enter(&plan.solvers)?.iter().zip(&plan.solvers) {
+            // A failed build must not take the tag from a version that works.
+            if !matches!(solver.source, Source::Broken(_)) {
+                session.store.tag(&entrant.version, tag)?;
+            }
         }
     }
     let records = match &cluster {
@@ -77,11 +81,25 @@ pub fn run(args: &Args) -> Result<Status> {
         to_stdout(|out| Ok(terminal::write(&report, out)?))?;
     }
     let has_failures = records.iter().any(|record| record.outcome.result.is_err());
+    let played = records.len();
     // The page reads all the store's records, which need this room.
     drop(report);
     drop(records);
     super::report::refresh_page(&session.store);
+    if args.strict && !has_failures {
+        require_all(played, &plan)?;
+    }
     Ok(Status::fault_if(args.strict && has_failures))
+}
+
+/// A gate must not pass on games that were left out.
+pub fn require_all(played: usize, plan: &Plan) -> Result<()> {
+    let planned = plan.tasks().count();
+    ensure!(
+        played == planned || interrupt::requested(),
+        "only {played} of {planned} games could be played"
+    );
+    Ok(())
 }
 
 /// Plays a plan behind a progress bar, and prints each game if `as_json`.
@@ -105,7 +123,7 @@ pub fn tell_if_stopped(done: usize, planned: usize) {
     if interrupt::requested() {
         let planned = wording::count(planned, "game");
         wording::tell(format!(
-            "Stopped after {done} of {planned}. The same command goes on from here."
+            "Stopped after {done} of {planned}. The same command, without --fresh, plays the rest."
         ));
     }
 }

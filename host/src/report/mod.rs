@@ -18,7 +18,7 @@ use std::path::Path;
 pub use ranking::{Ranking, Standing};
 
 use crate::games::{Game, Goal};
-use crate::record::{Conditions, Record};
+use crate::record::{Conditions, Record, Verdict, Version};
 use crate::setup::Setup;
 use crate::{params, wording};
 
@@ -37,7 +37,12 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(records: &'a [Record], out: &'a Path) -> Self {
-        let keyed = records.iter().map(|record| {
+        Self::with_relisted(records, &[], out)
+    }
+
+    /// `relisted` are some of the same games again, to be ranked in other sets too.
+    pub fn with_relisted(records: &'a [Record], relisted: &'a [Record], out: &'a Path) -> Self {
+        let keyed = records.iter().chain(relisted).map(|record| {
             let Record {
                 board, conditions, ..
             } = record;
@@ -66,6 +71,17 @@ impl<'a> Report<'a> {
                 "{reused} of {all} reused from the store; --fresh plays them again."
             ));
         }
+        let failures = self
+            .records
+            .iter()
+            .filter(|it| it.reused && it.outcome.result.is_err())
+            .count();
+        if failures > 0 {
+            notes.push(format!(
+                "The reused games include {}.",
+                wording::count(failures, "failure")
+            ));
+        }
         notes.extend(mixed_setups(self.setups.iter().map(|(it, n)| (*it, *n))));
         notes
     }
@@ -77,6 +93,7 @@ impl<'a> Report<'a> {
             entrant,
             board,
             conditions,
+            outcome,
             ..
         }: &Record,
     ) -> String {
@@ -92,6 +109,13 @@ impl<'a> Report<'a> {
         words.extend(flags(conditions));
         if self.out != Path::new(DEFAULT_OUT) {
             words.extend(["--out".into(), self.out.display().to_string()]);
+        }
+        // Only a source folder that failed to build is selected by name and yet cannot load.
+        let Version { name, selector, .. } = &entrant.version;
+        if outcome.verdict() == Verdict::LoadError && name == selector && !name.contains([':', '.'])
+        {
+            words[2] = name.clone();
+            words.push("--build".into());
         }
         words.push("--fresh".into());
         wording::command_line(words)

@@ -59,8 +59,13 @@ impl<'a> Ranking<'a> {
             let mut seen = HashSet::new();
             games.retain(|game| seen.insert(game.board.hash));
         }
-        let most = played.iter().map(Vec::len).max().unwrap_or(0);
-        let has_enough = |games: &[&Record]| 2 * games.len() >= most && has_loaded(games);
+        // The solvers that can still win decide which boards count, if there are any.
+        let has_survivor = played.iter().any(|games| !has_failed(games));
+        let contends =
+            |games: &[&Record]| has_loaded(games) && !(has_survivor && has_failed(games));
+        let contenders = played.iter().filter(|games| contends(games));
+        let most = contenders.map(Vec::len).max().unwrap_or(0);
+        let has_enough = |games: &[&Record]| 2 * games.len() >= most && contends(games);
 
         let mut players: HashMap<Fingerprint, usize> = HashMap::new();
         let mut best: HashMap<Fingerprint, f64> = HashMap::new();
@@ -82,7 +87,11 @@ impl<'a> Ranking<'a> {
 
         let best = (goal == Goal::Higher).then_some(&best);
         let stand = |games: Vec<&'a Record>| {
-            let counted = (has_enough(&games) && !shared.is_empty()).then_some(&shared);
+            let covered = games
+                .iter()
+                .filter(|it| shared.contains(&it.board.hash))
+                .count();
+            let counted = (covered == shared.len() && covered > 0).then_some(&shared);
             Standing::new(games, counted, best)
         };
         let mut standings: Vec<Standing<'a>> = played.into_iter().map(stand).collect();
@@ -130,7 +139,8 @@ impl<'a> Ranking<'a> {
         }
         if self.standings.iter().any(|it| it.place.is_none()) {
             notes.push(
-                "A solver with no place has too few boards in common with the others.".into(),
+                "A solver with no place lacks too many of the others' boards; run it on them."
+                    .into(),
             );
         }
         if self
@@ -161,7 +171,7 @@ impl<'a> Standing<'a> {
                 .filter(counts)
                 .filter(|game| game.outcome.result.is_ok())
         };
-        let is_eliminated = games.iter().any(|game| game.outcome.result.is_err());
+        let is_eliminated = has_failed(&games);
         let scores: Sample = solved().filter_map(|game| game.outcome.score()).collect();
         let relatives: Option<Sample> = best.map(|best| {
             games
@@ -248,6 +258,10 @@ impl<'a> Standing<'a> {
     }
 }
 
+fn has_failed(games: &[&Record]) -> bool {
+    games.iter().any(|game| game.outcome.result.is_err())
+}
+
 fn has_loaded(games: &[&Record]) -> bool {
     games
         .iter()
@@ -258,6 +272,10 @@ fn has_loaded(games: &[&Record]) -> bool {
 fn number_places(standings: &mut [Standing<'_>], goal: Goal) {
     let mut placed = 0;
     for index in 0..standings.len() {
+        // An eliminated solver is behind every other, whether that one has a place or not.
+        if standings[index].is_eliminated {
+            placed = index;
+        }
         if standings[index].place.is_some() {
             placed += 1;
             let tied = standings[..index]

@@ -64,6 +64,11 @@ impl Session {
         };
         let mut entrants = solvers.iter().map(enter).collect::<Result<Vec<_>>>()?;
         record::label(&mut entrants);
+        for (entrant, solver) in entrants.iter_mut().zip(solvers) {
+            entrant
+                .label
+                .replace_range(..solver.name.len(), &solver.shown_name);
+        }
         Ok(entrants.into_iter().map(Arc::new).collect())
     }
 
@@ -87,7 +92,8 @@ impl Session {
         interrupt::watch();
         let entrants = self.enter(&plan.solvers)?;
         let table = self.lay_table(plan, &entrants)?;
-        let (cores, setup) = (os::cores(), Arc::new(Setup::here()));
+        let cores = os::cores();
+        let setup = Arc::new(Setup::here().with_jobs(self.jobs, cores.len()));
         let duplicate = if self.fresh {
             Duplicate::Supersede
         } else {
@@ -108,11 +114,8 @@ impl Session {
                 .into_iter()
                 .map(complete)
                 .collect::<Result<Vec<_>>>()?;
-            let new = games
-                .iter_mut()
-                .map(|(_, game)| game)
-                .filter(|game| !game.record.reused);
-            self.store.save(new, duplicate)?;
+            self.store
+                .save(games.iter_mut().map(|(_, game)| game), duplicate)?;
 
             let mut reply = ControlFlow::Continue(());
             for (task, game) in games {

@@ -11,10 +11,10 @@ use super::plan::{Plan, Task};
 use crate::boards::Board;
 use crate::fingerprint::Fingerprint;
 use crate::record::{GameId, Outcome, Transcript};
-use crate::runner;
 use crate::solvers::Source;
 use crate::wording;
 use crate::worker::{Private, Seat};
+use crate::{interrupt, runner};
 
 /// What all the threads of a run read.
 pub struct Table<'a> {
@@ -93,7 +93,17 @@ impl<'a> Player<'a> {
                 Some(seat) => seat,
                 empty => empty.insert(Seat::new(self.core, temporary, private.clone())?),
             };
-            played = seat.play((code, &solver.params), board, conditions, cancelled)?;
+            // While the host is suspended nobody reads the solver's output, so that game is void.
+            played = loop {
+                let resumptions = interrupt::resumptions();
+                let is_void = || interrupt::resumptions() != resumptions;
+                let played = seat.play((code, &solver.params), board, conditions, &|| {
+                    cancelled() || is_void()
+                })?;
+                if !is_void() || cancelled() {
+                    break played;
+                }
+            };
         }
         if let Some(file) = solver.changed_file() {
             let file = file.display();

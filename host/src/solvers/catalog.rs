@@ -87,6 +87,20 @@ impl Candidate {
         }
     }
 
+    /// Its name in the store. A file that is called after its solver keeps the plain name, and
+    /// so its history, when a copy appears beside it.
+    pub fn stored_name(&self) -> &str {
+        let is_original = |path: &Path| {
+            file_stem(path) == self.own_name
+                && self.name == marked(&self.own_name, &file_name(path))
+        };
+        if self.path().is_some_and(is_original) {
+            &self.own_name
+        } else {
+            &self.name
+        }
+    }
+
     pub fn path(&self) -> Option<&Path> {
         match &self.origin {
             Origin::Library(path) | Origin::Manifest(path) | Origin::Unbuilt(path) => Some(path),
@@ -204,10 +218,14 @@ pub fn tell_apart(candidates: &mut [Candidate]) {
             if before.iter().any(is_rival)
                 && let Some(path) = candidate.path()
             {
-                candidate.name = format!("{} ({})", candidate.own_name, mark(path));
+                candidate.name = marked(&candidate.own_name, &mark(path));
             }
         }
     }
+}
+
+fn marked(name: &str, mark: &str) -> String {
+    format!("{name} ({mark})")
 }
 
 /// What a folder holds, in order, without hidden files.

@@ -55,7 +55,9 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 /// The error is the cause of a `load-error`.
 pub fn describe(bytes: &[u8]) -> Result<Description> {
     let file = parse(bytes)?;
-    let missing = |symbol| anyhow!("not a plugin: it does not export {symbol}");
+    let missing = |symbol| {
+        anyhow!("not a plugin: it does not export {symbol} (name a program as exec:COMMAND)")
+    };
     let address = export(&file, PLUGIN_SYMBOL).ok_or_else(|| missing(PLUGIN_SYMBOL))?;
     let constant = |length: usize| {
         let mut segments = file.segments();
@@ -83,7 +85,7 @@ fn parse(bytes: &[u8]) -> Result<object::File<'_>> {
     ensure!(!bytes.is_empty(), "not a library: the file is empty");
     ensure!(
         FileKind::parse(bytes).is_ok(),
-        "not a library: it is no ELF, Mach-O or PE file"
+        "not a library: it is no ELF, Mach-O or PE file (name a program as exec:COMMAND)"
     );
     let damaged = |error| anyhow!("the library is truncated or damaged ({error})");
     let file = object::File::parse(bytes).map_err(damaged)?;

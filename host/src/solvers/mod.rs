@@ -7,6 +7,7 @@ pub mod dlls;
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod fuzz;
 mod library;
+mod named_files;
 mod packed;
 mod program;
 pub mod scaffold;
@@ -33,7 +34,10 @@ const MAX_NAME: usize = 63;
 /// One version of a solver, with its parameters, ready to play.
 #[derive(Clone)]
 pub struct Solver {
+    /// Its name in the store.
     pub name: String,
+    /// Its name in this run, which may add its file to tell it from a namesake.
+    pub shown_name: String,
     /// `None` for a bare command, which plays any game, and for a file too broken to say.
     pub game: Option<&'static dyn Game>,
     pub hash: Fingerprint,
@@ -43,8 +47,8 @@ pub struct Solver {
     /// Whether it was taken from the store as an earlier version.
     pub is_earlier: bool,
     pub params: Params,
-    /// A program runs from the user's own files. These are their sizes and times when hashed.
-    stamps: Vec<(PathBuf, program::Stamp)>,
+    /// A program runs from the user's own files. These say what they were when hashed.
+    files: Vec<program::Pinned>,
 }
 
 #[derive(Clone)]
@@ -59,6 +63,7 @@ pub enum Source {
 impl Solver {
     fn new(name: String, selector: String, hash: Fingerprint, source: Source) -> Self {
         Self {
+            shown_name: name.clone(),
             name,
             game: None,
             hash,
@@ -66,7 +71,7 @@ impl Solver {
             selector,
             is_earlier: false,
             params: Params::new(),
-            stamps: Vec::new(),
+            files: Vec::new(),
         }
     }
 
@@ -76,10 +81,7 @@ impl Solver {
 
     /// A file of a program that is no longer as it was hashed.
     pub fn changed_file(&self) -> Option<&PathBuf> {
-        let changed = self
-            .stamps
-            .iter()
-            .find(|(path, stamp)| program::stamp(path) != *stamp);
-        changed.map(|(path, _)| path)
+        let changed = self.files.iter().find(|it| it.has_changed());
+        changed.map(|it| &it.file)
     }
 }

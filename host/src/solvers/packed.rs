@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -13,9 +12,6 @@ use crate::games;
 use crate::params::Params;
 use crate::worker::Code;
 
-/// No file has it, so a solver that expects it counts as changed.
-const UNMATCHED: program::Stamp = Some((u64::MAX, SystemTime::UNIX_EPOCH));
-
 #[derive(Serialize, Deserialize)]
 pub struct Packed {
     name: String,
@@ -25,8 +21,7 @@ pub struct Packed {
     selector: String,
     params: Params,
     /// A program's files by their content, since their times differ from machine to machine.
-    /// `None` is for one that had changed before it was packed.
-    files: Vec<(PathBuf, Option<Fingerprint>)>,
+    files: Vec<(PathBuf, Fingerprint)>,
 }
 
 impl Solver {
@@ -44,13 +39,6 @@ impl Solver {
             Source::Ready(code) => Some(code.clone()),
             Source::Broken(_) | Source::Gone => None,
         };
-        let by_content = |(path, stamp): &(PathBuf, program::Stamp)| {
-            let hash = Fingerprint::of_file(path).ok();
-            (
-                path.clone(),
-                hash.filter(|_| program::stamp(path) == *stamp),
-            )
-        };
         Ok(Packed {
             name: self.name.clone(),
             game: self.game.map(|game| game.name().to_owned()),
@@ -58,7 +46,11 @@ impl Solver {
             code,
             selector: self.selector.clone(),
             params: self.params.clone(),
-            files: self.stamps.iter().map(by_content).collect(),
+            files: self
+                .files
+                .iter()
+                .map(|it| (it.file.clone(), it.hash))
+                .collect(),
         })
     }
 }
@@ -76,15 +68,11 @@ impl Packed {
                 Solver::new(self.name, self.selector, self.hash, source)
             }
         };
-        let by_stamp = |(path, hash): (PathBuf, Option<Fingerprint>)| {
-            let stamp = program::stamp(&path);
-            let is_same = hash.is_some() && Fingerprint::of_file(&path).ok() == hash;
-            (path, if is_same { stamp } else { UNMATCHED })
-        };
+        let pin = |(file, hash)| program::Pinned::expecting(file, hash);
         Ok(Solver {
             game: self.game.as_deref().map(games::find).transpose()?,
             params: self.params,
-            stamps: self.files.into_iter().map(by_stamp).collect(),
+            files: self.files.into_iter().map(pin).collect(),
             ..solver
         })
     }

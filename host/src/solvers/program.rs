@@ -1,6 +1,5 @@
 //! Contest programs: `exec:COMMAND`, and the TOML files that give one a name and a game.
 
-use std::collections::HashSet;
 use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::time::SystemTime;
@@ -10,7 +9,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::catalog::MANIFEST;
-use super::{MAX_NAME, Solver, Source, build};
+use super::{MAX_NAME, Solver, Source, build, named_files};
 use crate::fingerprint::Fingerprint;
 use crate::games::{self, Game};
 use crate::text::{self, Text};
@@ -24,6 +23,15 @@ const UNCLOSED_QUOTE: &str = "the command has a quote that is never closed";
 
 /// A file's size and time of change.
 pub type Stamp = Option<(u64, SystemTime)>;
+
+/// One of a program's files, with the content that its version has.
+#[derive(Clone)]
+pub struct Pinned {
+    pub file: PathBuf,
+    pub hash: Fingerprint,
+    /// The stamp with which the file was seen to have that content.
+    stamp: Stamp,
+}
 
 /// A solver's TOML file.
 pub struct Manifest {
@@ -153,20 +161,52 @@ pub fn solver(
         let modules = build::source_files(&folder, &["py"]).into_iter();
         files.extend(modules.filter(|it| !command.files.contains(it)));
     }
-    let stamps = files.iter().map(|it| (it.clone(), stamp(it))).collect();
-    let mut parts = vec![Fingerprint::of([line]).0];
-    for file in &files {
-        let hash = Fingerprint::of_file(file);
-        parts.push(
-            hash.with_context(|| format!("cannot read {}", file.display()))?
-                .0,
-        );
-    }
+    files.extend(named_files::reached_from(
+        &files,
+        &command.arguments,
+        &folder,
+    ));
+    let files = files
+        .into_iter()
+        .map(Pinned::as_it_is)
+        .collect::<Result<Vec<_>>>()?;
+    let hashes = files.iter().map(|file| file.hash);
+    let parts: Vec<_> = [Fingerprint::of([line])]
+        .into_iter()
+        .chain(hashes)
+        .map(|it| it.0)
+        .collect();
     let source = Source::Ready(Code::Program(command));
     Ok(Solver {
-        stamps,
+        files,
         ..Solver::new(name, selector, Fingerprint::of(parts), source)
     })
+}
+
+impl Pinned {
+    fn as_it_is(file: PathBuf) -> Result<Self> {
+        let stamp = stamp(&file);
+        let hash = Fingerprint::of_file(&file)
+            .with_context(|| format!("cannot read {}", file.display()))?;
+        Ok(Self { file, hash, stamp })
+    }
+
+    pub fn expecting(file: PathBuf, hash: Fingerprint) -> Self {
+        let found = Self::as_it_is(file.clone())
+            .ok()
+            .filter(|it| it.hash == hash);
+        found.unwrap_or(Self {
+            file,
+            hash,
+            stamp: None,
+        })
+    }
+
+    /// Reads the file again only if its stamp differs.
+    pub fn has_changed(&self) -> bool {
+        let looks_same = self.stamp.is_some() && stamp(&self.file) == self.stamp;
+        !looks_same && Fingerprint::of_file(&self.file).ok() != Some(self.hash)
+    }
 }
 
 pub fn stamp(path: &Path) -> Stamp {
@@ -189,7 +229,7 @@ fn command(line: &str, folder: &Path) -> Result<Command> {
         false => (first.as_str(), words[1..].to_vec()),
     };
     let executable = executable(program, folder)?;
-    let mut files = named_files(&words, folder, true);
+    let mut files = named_files::in_command(&words, folder);
     if !files.contains(&executable) {
         files.push(executable.clone());
     }
@@ -241,31 +281,6 @@ fn has_shell_syntax(line: &str) -> bool {
     })
 }
 
-/// The words that are files, with those inside `--model=FILE`, `sh -c '…'` and class paths, but
-/// not one that the command writes to.
-fn named_files(words: &[String], folder: &Path, look_inside: bool) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for (index, word) in words.iter().enumerate() {
-        if index > 0 && words[index - 1].ends_with('>') {
-            continue;
-        }
-        let pieces = word.split(['=', ':', ';', '|', '&', '<', '(', ')']);
-        let is_module = index > 0 && words[index - 1] == "-m";
-        let implied = format!("{word}.{}", if is_module { "py" } else { "class" });
-        let paths = [word.as_str(), &implied]
-            .into_iter()
-            .chain(pieces)
-            .map(|it| folder.join(it));
-        files.extend(paths.filter(|path| path.is_file() && !path.starts_with("/proc")));
-        if look_inside && word.contains(' ') {
-            files.extend(named_files(&split(word).unwrap_or_default(), folder, false));
-        }
-    }
-    let mut seen = HashSet::new();
-    files.retain(|file| seen.insert(file.clone()));
-    files
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -285,15 +300,5 @@ mod tests {
         ] {
             assert!(!has_shell_syntax(line), "{line}");
         }
-    }
-
-    #[test]
-    fn files_are_found_wherever_a_command_names_them_but_not_its_output() {
-        let folder = tempfile::tempdir().unwrap();
-        let files =
-            ["a.py", "model", "inner", "Main.class", "out"].map(|it| folder.path().join(it));
-        files.iter().for_each(|file| fs::write(file, "").unwrap());
-        let words = split("run a.py --with=model 'cat inner; true' Main 2> out").unwrap();
-        assert_eq!(named_files(&words, folder.path(), true), files[..4]);
     }
 }

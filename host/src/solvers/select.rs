@@ -161,9 +161,12 @@ impl Finder<'_> {
         };
         let candidate = match argument.strip_prefix(program::PREFIX) {
             Some(line) => Some(Candidate::from_command(line)),
-            None => self.present(argument).into_iter().next(),
+            None => self
+                .present(argument)
+                .into_iter()
+                .min_by_key(|it| it.stored_name() != argument),
         };
-        let name = candidate.as_ref().map_or(argument, |it| &it.name);
+        let name = candidate.as_ref().map_or(argument, Candidate::stored_name);
         if store.versions(Some(name))?.is_empty() {
             return Ok(None);
         }

@@ -35,6 +35,13 @@ impl Shelf {
 
     /// Fixes a candidate as it is now. An error is the host's; a bad solver comes back broken.
     pub fn take(&self, candidate: &Candidate) -> Result<Solver> {
+        Ok(Solver {
+            name: candidate.stored_name().to_owned(),
+            ..self.fix(candidate)?
+        })
+    }
+
+    fn fix(&self, candidate: &Candidate) -> Result<Solver> {
         let (name, selector) = (candidate.name.clone(), candidate.selector());
         let solver = match &candidate.origin {
             Origin::BuiltIn => {

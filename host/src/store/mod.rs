@@ -1,6 +1,7 @@
 //! The results folder's SQLite database. It is never replaced, and a game in it is never changed.
 
 mod import;
+mod listings;
 mod open;
 mod plans;
 mod read;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, ToSql, params};
 
-use super::{Store, to_milliseconds, to_nanoseconds, versions};
+use super::{Store, listings, to_milliseconds, to_nanoseconds, versions};
 use crate::boards::Board;
 use crate::record::{Conditions, Entrant, GameId, Played, Record, Verdict};
 use crate::setup::Setup;
@@ -21,6 +21,7 @@ pub enum Duplicate {
 
 impl Store {
     /// Saves games in one transaction, and sets each one's id. Their versions must be registered.
+    /// Of a reused game, only the set is noted.
     pub fn save<'a>(
         &self,
         games: impl IntoIterator<Item = &'a mut Played>,
@@ -48,13 +49,21 @@ fn save_one(
     setup: i64,
     duplicate: Duplicate,
 ) -> Result<GameId> {
-    let select = "SELECT id, verdict FROM games WHERE series = ?1 AND board = ?2 AND current";
-    let stored: Option<(i64, String)> = connection
+    let select = "SELECT id, verdict, board_set, board_name FROM games
+                  WHERE series = ?1 AND board = ?2 AND current";
+    let stored: Option<(i64, String, String, String)> = connection
         .prepare_cached(select)?
         .query_row(key, |row| row.try_into())
         .optional()?;
-    if let Some((id, verdict)) = stored {
-        if duplicate == Duplicate::Skip && verdict != Verdict::LoadError.name() {
+    if let Some((id, verdict, set, name)) = stored {
+        let is_kept =
+            record.reused || (duplicate == Duplicate::Skip && verdict != Verdict::LoadError.name());
+        // Whichever game counts from now on, it counts in both sets.
+        if set != record.board.set {
+            listings::add(connection, key, &set, &name)?;
+            listings::add(connection, key, &record.board.set, &record.board.name)?;
+        }
+        if is_kept {
             return Ok(GameId(id));
         }
         connection

@@ -75,6 +75,14 @@ CREATE TABLE games (
 
 CREATE UNIQUE INDEX current_games ON games (series, board) WHERE current;
 
+CREATE TABLE listings (
+    series INTEGER NOT NULL REFERENCES series ON DELETE CASCADE,
+    board INTEGER NOT NULL,
+    board_set TEXT NOT NULL,
+    board_name TEXT NOT NULL,
+    PRIMARY KEY (series, board, board_set)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE plans (
     id INTEGER PRIMARY KEY,
     hash BLOB NOT NULL UNIQUE,

@@ -31,6 +31,8 @@ pub struct StoredVersion {
     pub game: Option<String>,
     /// Whether it is the version of its name that was current most recently.
     pub is_latest: bool,
+    /// False for a failed build.
+    was_current: bool,
     pub(super) id: i64,
 }
 
@@ -101,7 +103,9 @@ impl Store {
         let has_hash = |it: &Version| wanted.len() >= 6 && it.hash.to_string().starts_with(wanted);
         let found = match wanted {
             LATEST => versions.first(),
-            PREVIOUS => find(&|it| Some(it.hash) != current),
+            PREVIOUS => {
+                (versions.iter()).find(|it| it.was_current && Some(it.version.hash) != current)
+            }
             _ => find(&|it| it.tags.iter().any(|tag| tag == wanted))
                 .or_else(|| find(&|it| it.number.to_string() == wanted))
                 .or_else(|| find(&has_hash)),
@@ -182,13 +186,13 @@ pub(super) fn all(connection: &Connection, name: Option<&str>) -> Result<Vec<Sto
     let mut tags =
         connection.prepare_cached("SELECT tag FROM tags WHERE version = ?1 ORDER BY rowid")?;
     let mut select = connection.prepare_cached(
-        "SELECT id, name, number, hash, game, selector, first_run_ms FROM versions
+        "SELECT id, name, number, hash, game, selector, first_run_ms, recency > 0 FROM versions
          WHERE ?1 IS NULL OR name = ?1 ORDER BY name, recency DESC, number DESC",
     )?;
     let mut rows = select.query([name])?;
     let mut versions: Vec<StoredVersion> = Vec::new();
     while let Some(row) = rows.next()? {
-        let (id, name, number, hash, game, selector, first_run) = row.try_into()?;
+        let (id, name, number, hash, game, selector, first_run, was_current) = row.try_into()?;
         let version = Version {
             name,
             hash: Fingerprint(hash),
@@ -206,6 +210,7 @@ pub(super) fn all(connection: &Connection, name: Option<&str>) -> Result<Vec<Sto
             version,
             game,
             is_latest,
+            was_current,
             id,
         });
     }

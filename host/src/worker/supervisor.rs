@@ -179,7 +179,7 @@ impl Seat {
             if Instant::now() >= next_tick {
                 next_tick = Instant::now() + TICK;
                 if stopped == Watch::Continue && decision == Watch::Continue {
-                    peak_memory = process.memory().max(peak_memory);
+                    peak_memory = process.memory(conditions.memory_limit).max(peak_memory);
                     decision = if cancelled() {
                         Watch::Cancelled
                     } else if peak_memory > conditions.memory_limit {
@@ -199,8 +199,11 @@ impl Seat {
 
 /// A solver that stumbles on its containment looks like one with a bug.
 fn with_advice(mut failure: Failure, conditions: &Conditions) -> Failure {
-    if conditions.sandbox.is_some() && failure.detail.contains("Permission denied") {
-        failure.detail += "; it is contained, and --allow-read PATH opens a file to it";
+    if failure.detail.starts_with("cannot start") {
+        failure.detail += "; check that it is executable, and that its first line names an interpreter and has no CR";
+    } else if conditions.sandbox.is_some() && failure.detail.contains("Permission denied") {
+        failure.detail +=
+            "; it is contained: --allow-read PATH opens a file to it, and it can write in $TMPDIR";
     }
     failure
 }
@@ -246,7 +249,12 @@ pub(super) fn judge(
             .map(str::trim)
             .filter(|line| !line.is_empty());
         let is_refusal = |line: &&str| OUT_OF_MEMORY.iter().any(|words| line.contains(words));
-        let refusal = last_lines.clone().take(200).find(is_refusal);
+        let refusal = (last_lines.clone().take(200).enumerate())
+            // Only Rust's message may be followed by a long backtrace.
+            .find(|(age, line)| {
+                is_refusal(line) && (*age < 3 || line.starts_with(OUT_OF_MEMORY[0]))
+            })
+            .map(|(_, line)| line);
         let (verdict, words) = match refusal {
             Some(line) if exit.status != Status::Code(0) => (Verdict::MemoryLimit, Some(line)),
             _ => (Verdict::Crash, last_lines.next()),

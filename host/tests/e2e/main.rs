@@ -9,6 +9,7 @@ mod containment;
 mod files;
 mod finals;
 mod frozen;
+mod old_stores;
 mod processes;
 mod programs;
 mod replays;

@@ -119,3 +119,30 @@ fn five_thousand_failing_games_need_only_a_few_descriptors() {
         [2500, 1250, 1250]
     );
 }
+
+#[test]
+fn a_game_that_the_host_slept_through_is_played_again() {
+    let bench = Bench::new();
+    bench.write(
+        "solve.sh",
+        "echo >> starts; until [ -e go ]; do sleep 0.05; done; echo 0",
+    );
+    let line = "run 'exec:sh solve.sh' --boards crystal:1 --time-limit 1h --no-sandbox --strict";
+    let host = with_own_temporary_folder(&bench, line).spawn().unwrap();
+    let starts = || fs::read(bench.path("starts")).unwrap_or_default().len();
+    eventually("the game starts", || starts() == 1);
+    for signal in [Signal::STOP, Signal::CONT] {
+        kill_process(Pid::from_child(&host), signal).unwrap();
+    }
+    eventually("the game starts again", || starts() == 2);
+    bench.write("go", "");
+    Printed::from(host.wait_with_output().unwrap()).expect(0);
+}
+
+#[test]
+fn memory_that_forked_processes_share_counts_once() {
+    let bench = Bench::new();
+    bench.write("board.txt", NEARLY_SOLVED);
+    bench.add_fixture("shares");
+    bench.ok("run shares --boards board.txt --memory-limit 128MiB --strict");
+}

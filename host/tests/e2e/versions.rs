@@ -92,6 +92,8 @@ fn a_programs_version_covers_the_files_that_its_command_names() {
         .expect(0);
     assert_contains(&earlier.stdout, "1/1");
     assert_contains(&earlier.stderr, "left out");
+    let gate = "run 'exec:sh solve.sh@previous' --boards crystal:1-2 --strict";
+    assert_contains(&bench.refusal(gate), "only 1 of 2 games");
 }
 
 #[test]
@@ -125,4 +127,61 @@ fn files_replaced_in_mid_run_mix_no_versions() {
         "crash",
         "",
     );
+}
+
+#[test]
+fn a_game_counts_in_every_set_that_holds_its_board() {
+    let bench = Bench::new();
+    bench.write("week.toml", "game = 'protein'\nsize = 8\nseeds = '1-4'");
+    bench.add_fixture("gives_up");
+    for boards in ["protein-8:1-2", "week.toml", "protein-8:4 --fresh"] {
+        bench.ok(&format!("run gives_up --boards {boards}"));
+    }
+    bench.ok("merge results --out merged");
+    for out in ["results", "merged"] {
+        let report = bench.ok(&format!("report --out {out}"));
+        assert_contains(&report, "protein-8: 3 boards");
+        assert_contains(&report, "week (protein): 4 boards");
+        assert_eq!(
+            bench
+                .ok(&format!("report --out {out} --format csv"))
+                .lines()
+                .count(),
+            5
+        );
+    }
+}
+
+#[test]
+fn neither_a_copy_nor_a_broken_build_takes_a_solvers_history() {
+    let bench = Bench::new();
+    let library = bench.compile("gives_up", "mine", &[]);
+    bench.ok("run mine --boards protein-8:1 --tag best");
+    let copy = library
+        .with_file_name("old")
+        .with_extension(library.extension().unwrap());
+    std::fs::copy(&library, &copy).unwrap();
+    assert_eq!(reused(&bench.games("mine --boards protein-8:1")), 1);
+
+    std::fs::remove_file(copy).unwrap();
+    std::fs::write(&library, "").unwrap();
+    bench.ok("run mine --boards protein-8:1 --tag best");
+    assert_verdict(
+        &bench.games("mine@best --boards protein-8:1")[0],
+        "gave-up",
+        "",
+    );
+    bench.compile("gives_up", "mine", &[]);
+    assert_contains(&bench.refusal("run mine@previous"), "no other version");
+}
+
+#[test]
+fn an_eliminated_solver_does_not_decide_which_boards_count() {
+    let bench = Bench::new();
+    bench.add_fixture("gives_up");
+    bench.ok("run protein-simple --boards protein-8:1-2");
+    bench.ok("run gives_up --boards protein-8:11-20");
+    let report = bench.ok("report");
+    assert_contains(&report, "\n1  protein-simple");
+    assert_contains(&report, "\n2  gives_up");
 }

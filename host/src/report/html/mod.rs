@@ -78,6 +78,7 @@ pub fn save(store: &Store) -> Result<PathBuf> {
         let create = |path: &Path| File::create_new(path);
         let mut file = BufWriter::new(builder.make_in(store.folder(), create)?);
         let records = store.records()?;
+        let relisted = store.relisted(&records)?;
         let room = if interrupt::requested() {
             Room::INTERRUPTED
         } else {
@@ -85,7 +86,7 @@ pub fn save(store: &Store) -> Result<PathBuf> {
         };
         write_within(
             room,
-            &Report::new(&records, store.folder()),
+            &Report::with_relisted(&records, &relisted, store.folder()),
             None,
             store,
             &mut file,

@@ -39,7 +39,7 @@ impl Watch {
     pub fn follow(&mut self, solvers: &[Solver]) -> Result<()> {
         for solver in solvers {
             self.products.push(solver.selector.clone().into());
-            (self.products).extend(solver.stamps.iter().map(|(file, _)| file.clone()));
+            (self.products).extend(solver.files.iter().map(|it| it.file.clone()));
         }
         self.seen = self.look()?;
         for (file, stamp) in &mut self.seen {

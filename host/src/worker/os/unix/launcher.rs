@@ -247,18 +247,22 @@ impl Process<'_> {
 
     /// The resident bytes of the worker and all that it has started, and if it is contained, the
     /// bytes that they have written.
-    pub fn memory(&self) -> u64 {
+    /// Past `limit`, pages that they share are counted once, which is slow to find out.
+    pub fn memory(&self, limit: u64) -> u64 {
         let keeper = &self.launcher.keeper;
         let processes = keeper.processes();
         let stored = keeper
             .cell
             .as_ref()
             .map_or(0, |cell| cell.stored(&processes));
-        stored
-            + processes
-                .into_iter()
-                .map(kernel::resident_memory)
-                .sum::<u64>()
+        let total =
+            |size: fn(Pid) -> u64| stored + processes.iter().copied().map(size).sum::<u64>();
+        match total(kernel::resident_memory) {
+            resident if resident > limit && processes.len() > 1 => {
+                total(kernel::proportional_memory)
+            }
+            resident => resident,
+        }
     }
 
     /// Ends the worker and all that it started; [`Event::Exited`] follows.

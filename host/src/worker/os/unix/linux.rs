@@ -105,6 +105,24 @@ pub fn resident_memory(process: Pid) -> u64 {
     pages.unwrap_or(0) * rustix::param::page_size() as u64
 }
 
+/// Like [`resident_memory`], with each shared page divided among those that share it.
+pub fn proportional_memory(process: Pid) -> u64 {
+    let sizes = fs::read_to_string(format!("/proc/{}/smaps_rollup", process.as_raw_nonzero()));
+    let kibibytes = |sizes: String| {
+        sizes
+            .split_once("Pss:")?
+            .1
+            .split_whitespace()
+            .next()?
+            .parse::<u64>()
+            .ok()
+    };
+    sizes
+        .ok()
+        .and_then(kibibytes)
+        .map_or_else(|| resident_memory(process), |size| size << 10)
+}
+
 unsafe extern "C" {
     /// The C library's `stdout`.
     #[link_name = "stdout"]

@@ -74,3 +74,6 @@ unsafe extern "C" {
     #[link_name = "__stdoutp"]
     pub static C_STDOUT: *mut libc::FILE;
 }
+
+/// Shared pages are counted in each process that has them.
+pub use resident_memory as proportional_memory;

@@ -247,7 +247,7 @@ impl Process {
     }
 
     /// The resident bytes of the worker and all that it has started.
-    pub fn memory(&self) -> u64 {
+    pub fn memory(&self, _limit: u64) -> u64 {
         self.job.memory()
     }
 

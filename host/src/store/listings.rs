@@ -1,0 +1,95 @@
+//! The further sets that a game belongs to. A board that two sets hold is played once, and counts
+//! in the ranking of each.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+use rusqlite::{Connection, params};
+
+use super::{Store, save};
+use crate::boards::BoardId;
+use crate::record::{GameId, Record};
+
+/// For each game, the other sets, with the board's name in each.
+pub struct Listings(HashMap<GameId, Vec<(String, String)>>);
+
+impl Listings {
+    /// The game again, as each of its other sets knows it.
+    pub fn of<'a>(&'a self, record: &'a Record) -> impl Iterator<Item = Record> + 'a {
+        self.0
+            .get(&record.id)
+            .into_iter()
+            .flatten()
+            .map(|(set, name)| {
+                let board = BoardId {
+                    name: name.clone(),
+                    set: set.clone(),
+                    ..*record.board
+                };
+                Record {
+                    board: Arc::new(board),
+                    ..record.clone()
+                }
+            })
+    }
+}
+
+impl Store {
+    pub fn listings(&self) -> Result<Listings> {
+        self.query(|connection| {
+            let mut select = connection.prepare(
+                "SELECT games.id, listings.board_set, listings.board_name
+                 FROM listings CROSS JOIN games USING (series, board)
+                 WHERE current AND listings.board_set != games.board_set",
+            )?;
+            let mut listings: HashMap<_, Vec<_>> = HashMap::new();
+            for row in select.query_map([], |row| row.try_into())? {
+                let (id, set, name) = row?;
+                listings.entry(GameId(id)).or_default().push((set, name));
+            }
+            Ok(Listings(listings))
+        })
+    }
+
+    /// These games, as each of their other sets knows them.
+    pub fn relisted(&self, records: &[Record]) -> Result<Vec<Record>> {
+        let listings = self.listings()?;
+        Ok(records
+            .iter()
+            .flat_map(|record| listings.of(record))
+            .collect())
+    }
+
+    /// Notes that games belong to their records' sets too. One that is not stored is passed over.
+    pub fn list(&self, records: &[Record]) -> Result<()> {
+        self.change(|connection| {
+            for Record {
+                entrant,
+                conditions,
+                board,
+                ..
+            } in records
+            {
+                let series = save::series_id(connection, entrant, conditions)?;
+                let insert =
+                    "INSERT OR IGNORE INTO listings SELECT ?, id, ?, ? FROM boards WHERE hash = ?";
+                let values = params![series, board.set, board.name, board.hash.0];
+                connection.prepare_cached(insert)?.execute(values)?;
+            }
+            Ok(())
+        })
+    }
+}
+
+pub(super) fn add(
+    connection: &Connection,
+    [series, board]: [i64; 2],
+    set: &str,
+    name: &str,
+) -> Result<()> {
+    let mut insert =
+        connection.prepare_cached("INSERT OR IGNORE INTO listings VALUES (?, ?, ?, ?)")?;
+    insert.execute(params![series, board, set, name])?;
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! A store of each released format opens whole. Never write these fixtures again: add new ones.
+
+use serde_json::Value;
+
+use crate::bench::{Bench, assert_contains, json_lines};
+
+fn with_version_1() -> Bench {
+    let bench = Bench::new();
+    bench.write(
+        "results/results.sqlite",
+        include_bytes!("../stores/v1/results.sqlite"),
+    );
+    bench
+}
+
+#[test]
+fn version_1_gives_back_every_field_of_every_game() {
+    let bench = with_version_1();
+    let report: Value = serde_json::from_str(&bench.ok("report --format json")).unwrap();
+    let expected = json_lines(include_str!("../stores/v1/games.jsonl"));
+    assert_eq!(report["games"].as_array().unwrap().len(), expected.len());
+    for (index, game) in expected.iter().enumerate() {
+        for (field, value) in game.as_object().unwrap() {
+            assert_eq!(
+                report["games"][index][field], *value,
+                "{field} of game {index}"
+            );
+        }
+    }
+    bench.ok("verify");
+}
+
+#[test]
+fn version_1_is_reused_and_added_to() {
+    let bench = with_version_1();
+    let ranking = bench.ok("run mine@first --boards protein-8:1-3");
+    // The stored library is for x86-64 Linux; elsewhere it is a load error.
+    if cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+        assert_contains(&ranking, "2 of 3 games reused");
+        assert_contains(
+            &bench.ok("run mine@first --boards protein-8:9"),
+            "illegal-move",
+        );
+    }
+    bench.compile("gives_up", "mine", &[]);
+    bench.ok("run mine --boards protein-8:1");
+    assert_contains(&bench.ok("versions mine"), "mine@3");
+}
+
+#[test]
+fn reports_read_as_they_should() {
+    let bench = with_version_1();
+    insta::assert_snapshot!("table", bench.ok("report"));
+    insta::assert_snapshot!("markdown", bench.ok("report --format markdown"));
+}
