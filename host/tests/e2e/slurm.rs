@@ -92,7 +92,7 @@ fn an_array_gives_the_games_and_report_of_a_local_run() {
     let printed = run(&bench, &format!("{line} --slurm 3 --json --strict")).expect(1);
     assert_eq!(
         printed.stderr,
-        "Submitted 15 games as job 101, in 3 shards.\n"
+        "Submitted 15 games as job 101, in 3 shards.\nPlots and replays: results/report.html\n"
     );
     let (remote, local) = (
         json_lines(&printed.stdout),
