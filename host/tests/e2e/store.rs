@@ -9,7 +9,7 @@ use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 use rusqlite::Connection;
 
-use crate::bench::{Bench, Printed, assert_contains};
+use crate::bench::{Bench, Printed, assert_contains, eventually};
 
 const STORE: &str = "results/results.sqlite";
 
@@ -20,20 +20,23 @@ fn count(bench: &Bench, query: &str) -> usize {
 
 #[test]
 fn fifty_kills_at_random_moments_leave_every_game_exactly_once() {
-    const GAMES: usize = 1500;
+    const GAMES: usize = 3000;
     let bench = Bench::new();
     bench.add_fixture("gives_up");
     let line = format!("gives_up --boards protein-8:1-{GAMES}");
     let mut random = SmallRng::seed_from_u64(50);
     let mut announced = BTreeSet::new();
-    for _ in 0..50 {
+    for round in 0..50 {
         let output = fs::File::create(bench.path("games.jsonl")).unwrap();
         let mut host = bench
             .command(&format!("run {line} --json"))
             .stdout(output)
             .spawn()
             .unwrap();
-        std::thread::sleep(Duration::from_micros(random.random_range(0..150_000)));
+        // However slow the machine, half of the kills come after the first game.
+        let has_printed = || fs::metadata(bench.path("games.jsonl")).unwrap().len() > 0;
+        eventually("a game is printed", || round % 2 == 0 || has_printed());
+        std::thread::sleep(Duration::from_micros(random.random_range(0..80_000)));
         host.kill().unwrap();
         host.wait().unwrap();
         let printed = fs::read_to_string(bench.path("games.jsonl")).unwrap();
