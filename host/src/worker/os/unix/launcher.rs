@@ -138,7 +138,7 @@ impl Launcher {
                     input.as_fd(),
                     writer.as_fd(),
                 ];
-                let order = vec![wire::START_PROGRAM];
+                let order = Vec::from([wire::START_PROGRAM]);
                 #[cfg(target_os = "linux")]
                 let order = super::direct::order(job).unwrap_or(order);
                 keeper.order_start(&order, &files)?;
