@@ -55,6 +55,7 @@ fn a_solver_that_assumes_a_mirror_fails_on_that_board_and_the_hint_shows_it_agai
 }
 
 #[test]
+#[cfg(unix)]
 fn runs_that_differ_are_a_warning() {
     let bench = with_solver(
         r#"struct timespec now;

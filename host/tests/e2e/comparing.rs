@@ -208,9 +208,9 @@ fn what_cannot_be_compared_is_refused() {
         ("s text", "text cannot play"),
         ("s crystal-gredy", "did you mean crystal-greedy?"),
         ("s crystal-greedy --param buy=odd,even", "make 4 solvers"),
-        ("s exec:true --boards protein-8", "no board in common"),
+        ("s exec:echo --boards protein-8", "no board in common"),
         (
-            "exec:true exec:false --boards own --boards protein-8",
+            "exec:echo 'exec:echo 0' --boards own --boards protein-8",
             "one game at a time",
         ),
         (

@@ -9,7 +9,10 @@ const LIT: &str = "3\n...3\n.X.1\n2..4\n1 2 3 5 5\n";
 /// A program that prints an answer, whatever the board.
 fn answering(bench: &Bench, answer: &str) -> &'static str {
     bench.write("answer.txt", answer);
-    "'exec:cat answer.txt'"
+    match cfg!(windows) {
+        true => "'exec:type answer.txt'",
+        false => "'exec:cat answer.txt'",
+    }
 }
 
 #[test]
@@ -23,6 +26,7 @@ fn a_crystal_replay_shows_items_rays_and_how_each_crystal_is_lit() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_failed_game_shows_the_offending_move_and_its_log_as_text() {
     let bench = Bench::new();
     bench.write("square.txt", "RRRR\nRRBR\nRGOR\nRRRR\n");

@@ -167,7 +167,7 @@ fn bad_input_is_refused_with_its_place_or_the_nearest_name() {
             "protein-beam plays protein",
         ),
         ("run ./missing.so", "./missing.so: no such file"),
-        ("run exec:true", "add --boards"),
+        ("run exec:echo", "add --boards"),
         ("run --plugins nowhere", "no such folder"),
         ("run --time-limt 1s", "--time-limit"),
         ("run --time-limit 0", "from 1ms to 24h"),

@@ -5,8 +5,9 @@
 
 int main(void) {
   /* The arguments are a name for the answer, this program's path, and then the compiler's. */
-  static const char script[] = "answer=$0; shift; "
-                               "x86_64-w64-mingw32-gcc \\\"${@//\\\\//}\\\" 2>$answer.log; "
+  static const char script[] = "answer=$0; shift; set -- \\\"${@//\\\\//}\\\"; "
+                               "x86_64-w64-mingw32-gcc \\\"${@/#C:/$WINEPREFIX/drive_c}\\\" "
+                               "2>$answer.log; "
                                "echo $? >$answer.tmp; mv $answer.tmp $answer";
   static char line[32768];
   char answer[32], log[40];
