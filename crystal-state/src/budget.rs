@@ -77,7 +77,7 @@ impl Timer {
         let margin = STALL + limit / 250 + ANSWERING * cells as u32;
         Self {
             limit,
-            allowed: limit - margin.min(limit / 5 * 3),
+            allowed: limit - margin.min(limit / 5 * 2),
             last_reading: Duration::ZERO,
             longest_gap: Duration::ZERO,
             is_wary: false,
@@ -102,12 +102,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_margin_is_most_of_a_short_limit_and_little_of_a_long_one() {
+    fn the_margin_is_much_of_a_short_limit_and_little_of_a_long_one() {
         let millis = |limit, cells| {
             let timer = Timer::new(Duration::from_millis(limit), cells);
             timer.allowed.as_millis()
         };
-        assert_eq!(millis(50, 100), 20);
+        assert_eq!(millis(50, 100), 30);
         assert_eq!(millis(10_000, 10_000), 9_869);
         assert_eq!(millis(1_000, 250_000), 881);
     }
