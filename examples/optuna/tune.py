@@ -42,7 +42,8 @@ class Space:
         """The argument that means the solver with these parameters."""
         # JSON writes numbers and booleans as solvers read them.
         texts = {k: v if isinstance(v, str) else json.dumps(v) for k, v in params.items()}
-        return f"{self.solver}[{','.join(f'{k}={v}' for k, v in texts.items())}]"
+        start = f"{self.solver[:-1]}," if self.solver.endswith("]") else f"{self.solver}["
+        return f"{start}{','.join(f'{k}={v}' for k, v in texts.items())}]"
 
 
 def distribution(name: str, written: Json) -> BaseDistribution:
@@ -84,6 +85,8 @@ def open_study(space: Space, defaults: list[Json], out: Path) -> optuna.Study:
         pruner=optuna.pruners.WilcoxonPruner(p_threshold=0.1),
         load_if_exists=True,
     )
+    # Seeded, but so that a resumed study does not draw its first trials again.
+    study.sampler = optuna.samplers.TPESampler(seed=len(study.trials))
     for killed in study.get_trials(states=[TrialState.RUNNING]):
         print(f"Trial {killed.number} was cut short, and is taken up again.", file=sys.stderr)
         study.enqueue_trial(killed.params)

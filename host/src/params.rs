@@ -30,6 +30,11 @@ impl FromStr for ParamList {
             !key.is_empty() && key.chars().all(is_key),
             "a parameter's key is made of letters, digits, '_', '-' and '.'"
         );
+        ensure!(
+            !["PATH", "HOME", "TMPDIR"].contains(&key)
+                && !["LD_", "BOARDBENCH_"].iter().any(|it| key.starts_with(it)),
+            "programs get parameters as environment variables, and {key} already has a meaning"
+        );
         let mut values: Vec<String> = Vec::new();
         for value in list.split(',').map(str::trim) {
             ensure!(
@@ -116,6 +121,7 @@ mod tests {
         for texts in [
             &["a"][..],
             &["=1"],
+            &["PATH=1"],
             &["a=1,,2"],
             &["a=1,1"],
             &["a=1", "a=2"],

@@ -120,7 +120,7 @@ pub fn play(session: &Session, plan: &Plan, as_json: bool) -> Result<Vec<Record>
 }
 
 pub fn tell_if_stopped(done: usize, planned: usize) {
-    if interrupt::requested() {
+    if interrupt::requested() && done < planned {
         let planned = wording::count(planned, "game");
         wording::tell(format!(
             "Stopped after {done} of {planned}. The same command, without --fresh, plays the rest."

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use crate::record::{Played, Record};
+use crate::record::{Failure, Played, Record, Verdict};
 use crate::store::{Duplicate, NewVersion, Store};
 use crate::worker::LAST_WORDS;
 
@@ -61,10 +61,14 @@ fn game(source: &Store, record: &Record, extras: Extras) -> Result<Played> {
     };
     if !extras.with_logs {
         game.transcript.log.clear();
-        if let Err(failure) = &mut game.record.outcome.result
-            && let Some(start) = failure.detail.find(LAST_WORDS)
-        {
-            failure.detail.truncate(start);
+        if let Err(Failure { verdict, detail }) = &mut game.record.outcome.result {
+            // A compiler quotes the entrant's source, on the lines after the first.
+            let end = if *verdict == Verdict::LoadError {
+                "\n"
+            } else {
+                LAST_WORDS
+            };
+            detail.truncate(detail.find(end).unwrap_or(detail.len()));
         }
     }
     Ok(game)

@@ -37,9 +37,15 @@ impl RunFolder {
         }
         let last = session.store.last_game()?.0;
         let since = read(&path.join("since"))?.map_or(last, |since: i64| since.min(last));
-        write(&path.join("since"), &since)?;
+        warn_of_other_arrays(&path);
         let since = GameId(since);
         Ok(Self { path, since, lock })
+    }
+
+    /// From the first submission on, a repeated command goes on with this run. Before it, games
+    /// that were played in between must not pass for the cluster's.
+    pub fn note_submission(&self) -> Result<()> {
+        write(&self.path.join("since"), &self.since.0)
     }
 
     /// All that matters is in the store by now, so whatever resists is left.
@@ -48,6 +54,25 @@ impl RunFolder {
         drop(self.lock);
         let _ = fs::remove_dir_all(&self.path);
         let _ = self.path.parent().map(fs::remove_dir);
+    }
+}
+
+fn warn_of_other_arrays(own: &Path) {
+    let runs = own
+        .parent()
+        .and_then(|all| fs::read_dir(all).ok())
+        .into_iter()
+        .flatten()
+        .flatten();
+    for run in runs
+        .map(|it| it.path())
+        .filter(|it| it != own && it.join("ticket").exists())
+    {
+        crate::wording::warn(format!(
+            "{} holds an array of other solvers, versions or boards. If no boardbench waits for \
+             it, cancel its job and delete the folder",
+            run.display()
+        ));
     }
 }
 

@@ -88,6 +88,7 @@ impl Cluster<'_> {
                 ));
             }
             let array = Array::submit(self, &folder, plan, session.private_in(plan), &lacking)?;
+            folder.note_submission()?;
             let (id, shards) = (array.id(), wording::count(array.shards(), "shard"));
             watcher.tell(&match attempt {
                 0 => format!("Submitted {games} as job {id}, in {shards}."),

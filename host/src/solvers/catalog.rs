@@ -145,6 +145,19 @@ impl Catalog {
         drop_needed_dlls(&mut candidates);
         candidates.extend(unbuilt);
         for entry in built_in::ALL {
+            let shadows = candidates.iter().filter(|found| found.name == entry.name);
+            let is_unexpected = |path: &&Path| {
+                !path
+                    .to_string_lossy()
+                    .replace('_', "-")
+                    .contains(entry.name)
+            };
+            for path in shadows.filter_map(Candidate::path).filter(is_unexpected) {
+                let (path, name) = (path.display(), entry.name);
+                crate::wording::warn(format!(
+                    "{path} calls itself {name}, and replaces that built-in"
+                ));
+            }
             if candidates.iter().all(|found| found.name != entry.name) {
                 let game = games::find(entry.game)?;
                 candidates.push(Candidate::new(
@@ -162,7 +175,7 @@ impl Catalog {
         })
     }
 
-    /// The solvers that go by a name, or else those whose file does.
+    /// The solver that is stored under a name, or else those that go by it, or whose file does.
     pub fn named(&self, name: &str) -> Vec<Candidate> {
         let matching = |test: &dyn Fn(&Candidate) -> bool| -> Vec<Candidate> {
             self.candidates
@@ -175,7 +188,10 @@ impl Catalog {
             let path = own_folder(path).unwrap_or(path);
             file_name(path) == name || file_stem(path) == name
         };
-        let by_name = matching(&|it| it.name == name || it.own_name == name);
+        let mut by_name = matching(&|it| it.stored_name() == name);
+        if by_name.is_empty() {
+            by_name = matching(&|it| it.name == name || it.own_name == name);
+        }
         if by_name.is_empty() && !Path::new(name).is_file() {
             return matching(&|it| it.path().is_some_and(is_called));
         }

@@ -141,7 +141,10 @@ fn mentioned_in(file: &Path, folder: &Path) -> Vec<PathBuf> {
         );
         let module = beside.join(word.trim_start_matches(['.', '/']).replace('.', "/"));
         paths.push(module.with_extension(extension));
-        if extension == "py" && module != beside && module.join("__init__.py").is_file() {
+        let is_package = || {
+            module.join("__init__.py").is_file() || text.contains(&format!("from {word} import"))
+        };
+        if extension == "py" && module != beside && module.is_dir() && is_package() {
             paths.extend(build::source_files(&module, &["py"]));
         }
     }

@@ -161,10 +161,7 @@ impl Finder<'_> {
         };
         let candidate = match argument.strip_prefix(program::PREFIX) {
             Some(line) => Some(Candidate::from_command(line)),
-            None => self
-                .present(argument)
-                .into_iter()
-                .min_by_key(|it| it.stored_name() != argument),
+            None => self.present(argument).into_iter().next(),
         };
         let name = candidate.as_ref().map_or(argument, Candidate::stored_name);
         if store.versions(Some(name))?.is_empty() {

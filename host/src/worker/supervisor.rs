@@ -201,7 +201,11 @@ impl Seat {
 fn with_advice(mut failure: Failure, conditions: &Conditions) -> Failure {
     if failure.detail.starts_with("cannot start") {
         failure.detail += "; check that it is executable, and that its first line names an interpreter and has no CR";
-    } else if conditions.sandbox.is_some() && failure.detail.contains("Permission denied") {
+    } else if conditions.sandbox.is_some()
+        && ["Permission denied", "Operation not permitted"]
+            .iter()
+            .any(|it| failure.detail.contains(it))
+    {
         failure.detail +=
             "; it is contained: --allow-read PATH opens a file to it, and it can write in $TMPDIR";
     }

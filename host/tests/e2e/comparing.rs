@@ -94,8 +94,10 @@ fn one_board_and_all_ties_and_all_failures_claim_nothing() {
             "no board was solved",
         ),
     ] {
-        let found = compare(&bench, &format!("{line} --fail-if-worse"));
+        let found = compare(&bench, line);
         assert_has(&found, json!({"better": null, "interval": interval}));
+        let gate = bench.run(&format!("compare {line} --fail-if-worse"));
+        gate.expect(i32::from(line.contains("quit=all")));
         let text = bench.ok(&format!("compare {line}"));
         assert_contains(&text, words);
         assert!(!text.contains("NaN") && !text.contains("inf"), "{text}");

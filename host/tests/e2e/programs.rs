@@ -137,11 +137,11 @@ fn a_program_that_cannot_start_is_a_load_error() {
 
 #[test]
 fn parameters_and_limits_reach_a_program_through_its_environment() {
-    let line = "'exec:echo $width $BOARDBENCH_PARAMS $BOARDBENCH_TIME_LIMIT_MS >&2; echo 0' \
-                --boards crystal:1 --param width=3 --param mode=a --time-limit 20s";
+    let line = "'exec:echo $max_width $BOARDBENCH_PARAMS $BOARDBENCH_TIME_LIMIT_MS >&2; echo 0' \
+                --boards crystal:1 --param max-width=3 --param mode=a --time-limit 20s";
     assert_eq!(
         Bench::new().games(line)[0]["log"],
-        "3 mode=a,width=3 20000\n"
+        "3 max-width=3,mode=a 20000\n"
     );
 }
 

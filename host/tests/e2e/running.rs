@@ -67,13 +67,14 @@ fn two_libraries_with_one_name_are_told_apart_and_a_library_shadows_a_built_in()
     )
     .unwrap();
     bench.compile("gives_up", "protein-simple", &[]);
-    let games = bench.games("wins protein-simple --boards board.txt");
+    let games = bench.games("--boards board.txt");
     for file in ["copy", "wins"] {
         let label = format!("wins ({file}{DLL_SUFFIX})");
         assert_verdict(game_of(&games, &label), "ok", "");
         assert_contains(&bench.ok("list"), &label);
     }
     assert_verdict(game_of(&games, "protein-simple"), "gave-up", "too hard");
+    assert_contains(&bench.ok("compare wins copy --boards board.txt"), "copy");
 }
 
 #[test]

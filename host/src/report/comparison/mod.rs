@@ -110,6 +110,8 @@ impl<'a> Comparison<'a> {
     /// Whether B surely scores worse, or failed on more boards: one failure eliminates a solver.
     pub fn is_b_worse(&self) -> bool {
         self.finding().better() == Some(Side::A) || self.paired.tally().steadier() == Some(Side::A)
+            // Two solvers that both fail everywhere must not keep a gate open.
+            || self.failures(Side::B).count() == self.pairs.len()
     }
 
     /// About how many more boards would settle it. The estimate is for a run of a fixed length.
