@@ -1,4 +1,4 @@
-//! Plays generated boards, and prints the mean moves, time and official score for each setting.
+//! Plays generated boards, and prints the mean moves, CPU time and score for each setting.
 //!
 //! `measure SIZES BOARDS [SETTING...]` plays seeds 1 to BOARDS at each of the comma-separated sizes.
 //! A setting is a comma-separated list of parameters, such as `width=64,path=avx2`. The settings
@@ -9,7 +9,7 @@ mod play;
 
 use std::error::Error;
 use std::process::ExitCode;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use boardbench_plugin_api::Setup;
 use boardbench_plugin_api::protein::generate;
@@ -51,7 +51,7 @@ fn run(arguments: &[String]) -> Result<(), Box<dyn Error>> {
     } else {
         settings
     };
-    println!("size     moves  ±s.e.        ms  longest    score  setting");
+    println!("size     moves  ±s.e.    cpu ms  longest    score  setting");
     for size in sizes.split(',') {
         measure(size.parse().map_err(|_| USAGE)?, boards, settings)?;
     }
@@ -64,10 +64,11 @@ fn measure(size: usize, boards: u32, settings: &[String]) -> Result<(), Box<dyn 
         let board = generate(size, seed.into())?;
         for (setting, totals) in settings.iter().zip(&mut totals) {
             let failure = |cause| format!("size {size}, seed {seed}, {setting}: {cause}");
+            let started = Instant::now();
             let (moves, time) =
                 play::play(board.clone(), &parse(setting)?, TIME_LIMIT).map_err(failure)?;
-            if time > TIME_LIMIT {
-                return Err(failure(format!("took {time:?}")).into());
+            if started.elapsed() > TIME_LIMIT {
+                return Err(failure("out of time".to_owned()).into());
             }
             totals.moves += moves.len() as f64;
             totals.squared_moves += moves.len().pow(2) as f64;
@@ -78,7 +79,8 @@ fn measure(size: usize, boards: u32, settings: &[String]) -> Result<(), Box<dyn 
     for (setting, totals) in settings.iter().zip(totals) {
         let count = f64::from(boards);
         let (moves, seconds) = (totals.moves / count, totals.time.as_secs_f64() / count);
-        let error = ((totals.squared_moves / count - moves * moves) / (count - 1.0)).sqrt();
+        let error =
+            ((totals.squared_moves / count - moves * moves) / (count - 1.0).max(1.0)).sqrt();
         let (mean, longest) = (seconds * 1e3, totals.longest.as_secs_f64() * 1e3);
         let score = moves + 100.0 * seconds;
         println!(

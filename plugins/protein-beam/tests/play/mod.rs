@@ -5,26 +5,28 @@ use std::time::{Duration, Instant};
 use boardbench_plugin_api::protein::{Board, Move};
 use boardbench_plugin_api::{Action, Setup, Solver, Turn};
 use boardbench_protein_beam::ProteinBeam;
+use cpu_time::ThreadTime;
 
-/// The moves that solved the board and the time that the solver took, or why it failed.
+/// The moves that solved the board, or why it was not solved. The time is this thread's CPU time,
+/// the referee's small share included: other programs disturb that less than they do the clock.
 pub fn play(
     mut board: Board,
     setup: &Setup,
     limit: Duration,
 ) -> Result<(Vec<Move>, Duration), String> {
+    let (started, cpu, mut moves) = (Instant::now(), ThreadTime::now(), Vec::new());
     let mut solver = ProteinBeam::new(setup).map_err(|error| error.to_string())?;
-    let (mut moves, mut spent) = (Vec::new(), Duration::ZERO);
     while !board.is_solved() {
-        let started = Instant::now();
-        let action = solver.next_move(&board, &Turn::new(moves.len(), limit.saturating_sub(spent)));
-        spent += started.elapsed();
-        let Action::Play(played) = action else {
-            return Err(format!("{action:?}"));
-        };
-        board
-            .play(played)
-            .map_err(|rule| format!("{played}: {rule}"))?;
-        moves.push(played);
+        let turn = Turn::new(moves.len(), limit.saturating_sub(started.elapsed()));
+        match solver.next_move(&board, &turn) {
+            Action::Play(played) => {
+                board
+                    .play(played)
+                    .map_err(|rule| format!("{played}: {rule}"))?;
+                moves.push(played);
+            }
+            other => return Err(format!("{other:?}")),
+        }
     }
-    Ok((moves, spent))
+    Ok((moves, cpu.elapsed()))
 }
