@@ -79,7 +79,8 @@ impl Board {
             wording::warn(format!("{}: {warning}", file.name()));
         }
         Ok(Self::new(
-            file.name().to_owned(),
+            // So that a board has one name on every system.
+            file.name().replace(std::path::MAIN_SEPARATOR, "/"),
             set.to_owned(),
             game,
             layout,

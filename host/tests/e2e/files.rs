@@ -158,7 +158,7 @@ fn boards_of(bench: &Bench, set: impl AsRef<[u8]>) -> Vec<String> {
     bench.write("Set.TOML", set);
     let shell = if cfg!(windows) { "cmd /C " } else { "" };
     let games = bench.games(&format!("'exec:{shell}echo 0' --boards Set.TOML --fresh"));
-    let name = |game: &Value| game["board"].as_str().unwrap().replace('\\', "/");
+    let name = |game: &Value| game["board"].as_str().unwrap().to_owned();
     let mut names: Vec<String> = games.iter().map(name).collect();
     names.sort();
     names
