@@ -163,8 +163,15 @@ fn is_code(file: &Path) -> bool {
         .extension()
         .and_then(|it| it.to_str())
         .unwrap_or_default();
-    file.is_file()
-        && (SCRIPTS.contains(&extension) || JAVA.contains(&extension) || which::which(file).is_ok())
+    // Windows has no mark for a program but its ending.
+    let is_program = || {
+        if cfg!(windows) {
+            extension == "exe"
+        } else {
+            which::which(file).is_ok()
+        }
+    };
+    file.is_file() && (SCRIPTS.contains(&extension) || JAVA.contains(&extension) || is_program())
 }
 
 #[cfg(test)]
