@@ -172,10 +172,6 @@ typedef struct BoardbenchMove {
   int32_t arguments[6];
 } BoardbenchMove;
 
-#endif  /* BOARDBENCH_H */
-
-#ifndef BOARDBENCH_EXPORT
-
 #define BOARDBENCH_PROTEIN_FLIP_H 0
 #define BOARDBENCH_PROTEIN_FLIP_V 1
 #define BOARDBENCH_PROTEIN_INVERT 2
@@ -183,10 +179,12 @@ typedef struct BoardbenchMove {
 #define BOARDBENCH_PROTEIN_ROTATE_180 4
 #define BOARDBENCH_PROTEIN_ROTATE_270 5
 
+#ifndef BOARDBENCH_EXPORT
 #ifdef _WIN32
 #define BOARDBENCH_EXPORT __declspec(dllexport)
 #else
 #define BOARDBENCH_EXPORT __attribute__((visibility("default")))
+#endif
 #endif
 
 #ifdef __cplusplus
@@ -206,4 +204,4 @@ BOARDBENCH_EXPORT BoardbenchMove boardbench_move_v1(const BoardbenchBoard *board
 #define BOARDBENCH_PLUGIN(name, game) \
   const BoardbenchPlugin boardbench_plugin = {BOARDBENCH_ABI_VERSION, name, game}
 
-#endif /* BOARDBENCH_EXPORT */
+#endif /* BOARDBENCH_H */

@@ -22,6 +22,7 @@ pub trait Game {
 
 /// A position of any game, as the ABI carries it.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct View<'a> {
     /// The number of columns.
     pub width: usize,
@@ -33,7 +34,17 @@ pub struct View<'a> {
     pub numbers: &'a [i64],
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    /// A position, valid or not.
+    pub const fn new(width: usize, height: usize, cells: &'a [u8], numbers: &'a [i64]) -> Self {
+        Self {
+            width,
+            height,
+            cells,
+            numbers,
+        }
+    }
+
     /// Checks that the cells fill the board and that each is one of the game's.
     pub(crate) fn check_cells(
         &self,

@@ -16,15 +16,15 @@ fn crystal_boards_are_the_official_testers() {
     assert_eq!(lines.len(), 102);
     for line in lines {
         let (hash, seed) = line.split_once("  ").unwrap();
-        let board = crystal::generate(seed.parse().unwrap(), None).unwrap();
+        let board = crystal::generate(None, seed.parse().unwrap()).unwrap();
         assert_eq!(sha256(&board.to_string()), hash, "seed {seed}");
     }
 }
 
 #[test]
 fn crystal_seeds_that_the_tester_cannot_repeat_are_refused() {
-    assert!(crystal::generate(0, None).is_err());
-    assert!(crystal::generate(1 << 63, None).is_err());
+    assert!(crystal::generate(None, 0).is_err());
+    assert!(crystal::generate(None, 1 << 63).is_err());
 }
 
 #[test]

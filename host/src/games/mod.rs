@@ -20,6 +20,7 @@ pub const ALL: &[&dyn Game] = &[&protein::Protein, &crystal::Crystal];
 
 /// A game's rules, notation and generator, in terms that shared code can handle.
 pub trait Game: Sync {
+    /// The name that plugins and the command line use.
     fn name(&self) -> &'static str;
 
     fn goal(&self) -> Goal;
@@ -30,6 +31,7 @@ pub trait Game: Sync {
     /// The short set that solvers play when no boards are named.
     fn practice(&self) -> Practice;
 
+    /// The board of a seed, which is the same for ever.
     fn generate(&self, size: Option<usize>, seed: u64) -> Result<Layout, BoardError>;
 
     /// A board like those of [`Self::generate`], drawn from uniformly random words and no seed.
@@ -48,6 +50,7 @@ pub trait Game: Sync {
     /// What a contest program reads. It opens with the number of rows.
     fn contest_input(&self, layout: &Layout) -> String;
 
+    /// What `boardbench generate` prints.
     fn board_file(&self, layout: &Layout) -> String {
         self.contest_input(layout)
     }
@@ -62,6 +65,7 @@ pub trait Game: Sync {
         vec![("size", layout.width as i64)]
     }
 
+    /// Checks a board, and begins a game on it.
     fn start(&self, layout: &Layout) -> Result<Box<dyn Position>, BoardError>;
 
     /// The most moves that a game may take.
@@ -71,6 +75,7 @@ pub trait Game: Sync {
     /// with the number of its moves.
     fn solver_finishes(&self) -> bool;
 
+    /// Reads one line in the game's notation. Whether the move is legal is not its concern.
     fn read_move(&self, text: &str) -> Result<Step, Unreadable>;
 
     /// A move in the game's notation, unless its operation is none of the game's.
@@ -175,12 +180,12 @@ impl Layout {
     }
 
     pub fn view(&self) -> View<'_> {
-        View {
-            width: self.width,
-            height: self.height,
-            cells: self.cells.as_bytes(),
-            numbers: &self.numbers,
-        }
+        View::new(
+            self.width,
+            self.height,
+            self.cells.as_bytes(),
+            &self.numbers,
+        )
     }
 
     /// The cells, one line for each row.

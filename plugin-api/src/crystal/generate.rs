@@ -8,7 +8,7 @@ use crate::BoardError;
 
 /// The board that the official tester makes for a seed from 1 to 2⁶³ − 1. A `size` replaces the
 /// number of rows and columns that the seed would give.
-pub fn generate(seed: u64, size: Option<usize>) -> Result<Board, BoardError> {
+pub fn generate(size: Option<usize>, seed: u64) -> Result<Board, BoardError> {
     if !(1..=i64::MAX as u64).contains(&seed) {
         return Err(BoardError::new(format!(
             "a crystal seed is from 1 to {}, not {seed}",

@@ -57,14 +57,14 @@ fn with_numbers(board: &Board, numbers: [i64; 5]) -> Board {
 
 #[test]
 fn the_first_example_gets_the_best_known_score_or_nearly() {
-    let [anneal, tabu, greedy] = scores(&generate(1, None).unwrap(), 500_000);
+    let [anneal, tabu, greedy] = scores(&generate(None, 1).unwrap(), 500_000);
     assert!(anneal >= 399, "{anneal}");
     assert!(tabu >= 390 && greedy >= 380, "{tabu}, {greedy}");
 }
 
 #[test]
 fn more_steps_score_more_and_annealing_leads() {
-    let board = generate(1009, None).unwrap();
+    let board = generate(None, 1009).unwrap();
     let (short, long) = (scores(&board, 10_000), scores(&board, 1_500_000));
     assert!(short.iter().zip(long).all(|(&short, long)| short < long));
     assert!(long[0] > long[1].max(long[2]), "{long:?}");
@@ -90,7 +90,7 @@ fn tiny_boards_get_their_best_score() {
 
 #[test]
 fn extreme_costs_and_limits_get_valid_placements() {
-    let cells = generate(1001, Some(20)).unwrap();
+    let cells = generate(Some(20), 1001).unwrap();
     for numbers in [
         [0, 0, 0, MAX_NUMBER, MAX_NUMBER],
         [0, 0, 0, 1, 1],
@@ -105,7 +105,7 @@ fn extreme_costs_and_limits_get_valid_placements() {
 #[test]
 fn a_search_cut_off_anywhere_keeps_to_the_limits() {
     for seed in 1001..1031 {
-        let board = with_numbers(&generate(seed, Some(30)).unwrap(), [3, 1, 1, 4, 2]);
+        let board = with_numbers(&generate(Some(30), seed).unwrap(), [3, 1, 1, 4, 2]);
         let scores = scores(&board, (seed - 1000) * 700);
         assert!(scores.iter().all(|&score| score > 0), "{seed}");
     }
@@ -113,7 +113,7 @@ fn a_search_cut_off_anywhere_keeps_to_the_limits() {
 
 #[test]
 fn the_largest_board_is_lit_all_over() {
-    let board = generate(1001, Some(500)).unwrap();
+    let board = generate(Some(500), 1001).unwrap();
     for items in answers(&board, &counted(1, 700_000), HOUR) {
         assert!(items.iter().any(|item| item.row == 499 && item.col > 480));
         assert!(score(&board, items) > 0);
@@ -122,7 +122,7 @@ fn the_largest_board_is_lit_all_over() {
 
 #[test]
 fn any_time_limit_gets_a_valid_placement() {
-    let board = generate(1002, Some(300)).unwrap();
+    let board = generate(Some(300), 1002).unwrap();
     for time in [Duration::ZERO, Duration::from_millis(20)] {
         for items in answers(&board, &Setup::new(1), time) {
             Placement::with_items(board.clone(), items)
@@ -143,7 +143,7 @@ fn the_clock_is_read_often() {
             steps as f32 / 300_000.0
         })
     }
-    let (board, setup) = (generate(3, None).unwrap(), Setup::new(1));
+    let (board, setup) = (generate(None, 3).unwrap(), Setup::new(1));
     let searches = [
         CrystalAnneal::new(&setup).unwrap().search(&board, clock()),
         CrystalTabu::new(&setup).unwrap().search(&board, clock()),
@@ -156,7 +156,7 @@ fn the_clock_is_read_often() {
 
 #[test]
 fn a_number_of_steps_makes_a_seed_repeatable() {
-    let board = generate(1004, None).unwrap();
+    let board = generate(None, 1004).unwrap();
     let run = |seed| answers(&board, &counted(seed, 30_000), HOUR);
     assert_eq!(run(1), run(1));
     assert!(run(1).iter().zip(&run(2)).all(|(one, other)| one != other));
@@ -165,7 +165,7 @@ fn a_number_of_steps_makes_a_seed_repeatable() {
 #[test]
 fn every_parameter_is_used_and_a_bad_one_is_refused_by_name() {
     fn check<S: Solver<Game = Crystal>>(parameters: &[(&str, &str)]) {
-        let board = generate(1004, None).unwrap();
+        let board = generate(None, 1004).unwrap();
         let usual = play::<S>(&board, &counted(1, 60_000), HOUR);
         let refusal = |key: &str, value| {
             let solver = S::new(&Setup::new(1).with_param(key, value));

@@ -12,7 +12,7 @@ const LARGEST: u64 = 3;
 const USUAL: [i64; 5] = [2, 6, 15, 3, 3];
 
 pub fn boards() -> Vec<Awkward> {
-    let largest = rules::generate(LARGEST, None).expect("a valid seed");
+    let largest = rules::generate(None, LARGEST).expect("a valid seed");
     let corner = |height: usize, width: usize, numbers: [i64; 5]| {
         let rows = largest.cells().chunks(LONG).take(height);
         let cells: Vec<u8> = rows.flat_map(|row| &row[..width]).copied().collect();

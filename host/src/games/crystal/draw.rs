@@ -164,12 +164,7 @@ mod tests {
     use super::*;
 
     fn board(cells: &[u8], side: usize) -> Board {
-        let view = boardbench_plugin_api::View {
-            width: side,
-            height: side,
-            cells,
-            numbers: &[2, 3, 5, 99, 99],
-        };
+        let view = boardbench_plugin_api::View::new(side, side, cells, &[2, 3, 5, 99, 99]);
         Crystal::board(view).unwrap()
     }
 

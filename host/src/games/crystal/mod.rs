@@ -39,7 +39,7 @@ impl Game for Crystal {
     }
 
     fn generate(&self, size: Option<usize>, seed: u64) -> Result<Layout, BoardError> {
-        let board = rules::generate(seed, size)?;
+        let board = rules::generate(size, seed)?;
         Ok(Layout::new(board.width(), board.cells(), board.numbers()))
     }
 
@@ -176,12 +176,12 @@ fn resembles_item(words: &[&str]) -> bool {
 impl Position for Placement {
     fn view(&self) -> View<'_> {
         let board = self.board();
-        View {
-            width: board.width(),
-            height: board.height(),
-            cells: board.cells(),
-            numbers: board.numbers(),
-        }
+        View::new(
+            board.width(),
+            board.height(),
+            board.cells(),
+            board.numbers(),
+        )
     }
 
     fn play(&mut self, step: Step) -> Result<(), String> {

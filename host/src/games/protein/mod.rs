@@ -181,12 +181,12 @@ fn numbers(protein: Rect) -> [i64; 4] {
 
 impl Position for Bonding {
     fn view(&self) -> View<'_> {
-        View {
-            width: self.board.size(),
-            height: self.board.size(),
-            cells: self.board.cells(),
-            numbers: &self.numbers,
-        }
+        View::new(
+            self.board.size(),
+            self.board.size(),
+            self.board.cells(),
+            &self.numbers,
+        )
     }
 
     fn play(&mut self, step: Step) -> Result<(), String> {
