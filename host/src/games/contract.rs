@@ -1,8 +1,10 @@
 //! What shared code expects of every game. A new game inherits these tests.
 
+use std::cell::Cell;
+
 use boardbench_plugin_api::Step;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 
 use super::*;
 
@@ -41,38 +43,45 @@ fn awkward_boards_are_valid_and_raise_no_warning() {
     }
 }
 
+/// Mostly small numbers, and characters as operations.
 fn step() -> impl Strategy<Value = Step> {
-    let number = || prop_oneof![4 => 0..3, 4 => 15..17, 1 => any::<i32>()];
-    let operation = prop_oneof![4 => 0..6, 4 => 47..53, 1 => any::<i32>()];
+    let number = || prop_oneof![15 => 0..3, 1 => any::<i32>()];
+    let operation = prop_oneof![4 => 0..8, 4 => 32..128, 1 => any::<i32>()];
     (operation, prop::array::uniform6(number())).prop_map(|(operation, arguments)| Step {
         operation,
         arguments,
     })
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 64,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn any_integers_are_played_as_their_notation_is_or_refused_without_a_trace(
-        steps in prop::collection::vec(step(), 100),
-    ) {
-        for &game in ALL {
-            let layout = practice_board(game, 2);
+#[test]
+fn any_integers_are_played_as_their_notation_is_or_refused_without_a_trace() {
+    for &game in ALL {
+        let smallest = (4..100).find_map(|size| game.generate(Some(size), 2).ok());
+        let layout = smallest.unwrap();
+        let legal = Cell::new(0);
+        let mut runner = TestRunner::new(ProptestConfig {
+            cases: 64,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        });
+        let games = prop::collection::vec(step(), 300);
+        let held = runner.run(&games, |steps| {
             let [mut direct, mut written] = [(); 2].map(|()| game.start(&layout).unwrap());
-            for &step in &steps {
-                if direct.play(step).is_ok() {
-                    let text = game.write_move(step).unwrap();
-                    prop_assert_eq!(written.play(game.read_move(&text).unwrap()), Ok(()));
-                }
+            for step in steps.into_iter().filter(|&step| direct.play(step).is_ok()) {
+                let text = game.write_move(step).unwrap();
+                prop_assert_eq!(written.play(game.read_move(&text).unwrap()), Ok(()));
+                legal.set(legal.get() + 1);
             }
             prop_assert_eq!(direct.view().cells, written.view().cells);
             prop_assert_eq!(direct.points(), written.points());
-        }
+            Ok(())
+        });
+        held.unwrap();
+        let name = game.name();
+        assert!(
+            legal.get() >= 50,
+            "`step` draws hardly any legal {name} move"
+        );
     }
 }
