@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{built_in, dlls, library, program};
+use super::{dlls, library, program};
 use crate::games::{self, Game};
 use crate::text;
+use crate::worker::built_in;
 use crate::worker::os;
 
 /// The name of a program's TOML file inside a folder of its own.

@@ -4,28 +4,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use object::{BinaryFormat, Object};
-
 use super::library;
-
-/// The file names that a DLL imports from.
-pub fn imported(library: &[u8]) -> Vec<String> {
-    let file = object::File::parse(library).ok();
-    let file = file.filter(|file| file.format() == BinaryFormat::Pe);
-    let imports = file.as_ref().and_then(|file| file.import_libraries().ok());
-    let imports = imports.into_iter().flatten().map_while(Result::ok);
-    let names = imports.map(|import| String::from_utf8_lossy(import.name()).into_owned());
-    names
-        .filter(|name| !name.contains(['/', '\\', ':']))
-        .collect()
-}
+use crate::worker::imported_dlls;
 
 /// The files in a library's folder that it needs, directly or through one another.
 pub fn beside(plugin: &Path) -> Vec<PathBuf> {
     let mut found: Vec<PathBuf> = Vec::new();
     let mut unread = Vec::from_iter(cfg!(windows).then(|| plugin.to_owned()));
     while let Some(path) = unread.pop() {
-        for name in imported(&library::read(&path).unwrap_or_default()) {
+        for name in imported_dlls(&library::read(&path).unwrap_or_default()) {
             let needed = plugin.with_file_name(name);
             if needed.is_file() && !found.iter().any(|known| is_same(known, &needed)) {
                 found.push(needed.clone());

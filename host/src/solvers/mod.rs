@@ -1,9 +1,9 @@
 //! Finds solvers, and fixes each one's content for the length of a run.
 
 mod build;
-pub mod built_in;
+
 mod catalog;
-pub mod dlls;
+mod dlls;
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod fuzz;
 mod library;

@@ -16,8 +16,7 @@ use libloading::Library;
 
 use super::job::{Code, Job};
 use super::journal::MESSAGE_CAPACITY;
-use super::os;
-use crate::solvers::built_in;
+use super::{built_in, os};
 
 /// A solver's function, and the time that its library took to load.
 pub fn load(code: &Code) -> Result<(MoveFunction, Duration)> {

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use libloading::os::windows::{LOAD_WITH_ALTERED_SEARCH_PATH, Library};
 
-use crate::solvers::dlls;
+use crate::worker::imported_dlls;
 
 /// Dependencies are sought beside the library, in the system's folders and on the `PATH`.
 ///
@@ -26,7 +26,7 @@ pub unsafe fn open_library(path: &Path) -> Result<libloading::Library> {
         // SAFETY: as above.
         load(&path.with_file_name(name)).is_err() && unsafe { Library::new(name) }.is_err()
     };
-    let needed = dlls::imported(&fs::read(path).unwrap_or_default());
+    let needed = imported_dlls(&fs::read(path).unwrap_or_default());
     Err(match needed.into_iter().find(is_missing) {
         Some(name) => anyhow!("it needs {name}, which cannot be loaded from beside it or the PATH"),
         None => anyhow!("{}", error.source().unwrap_or(&error)),
