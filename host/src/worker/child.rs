@@ -19,7 +19,7 @@ use crate::params;
 /// without running destructors, which a plugin could hang in.
 pub fn work(job_file: File, journal: Option<File>) {
     let refusal = match Job::from_file(&job_file) {
-        Ok((job, _)) => match &job.code {
+        Ok(job) => match &job.code {
             Code::Program(command) => become_program(&job, command),
             _ => match prepare(&job, journal) {
                 Ok((pen, position, move_limit)) => {

@@ -8,7 +8,7 @@ use boardbench_plugin_api::abi::{BOARDBENCH_FINISH, BOARDBENCH_PLAY, BoardbenchM
 
 use super::job::{Code, Job, Refusal};
 use super::journal::{Pen, Stage};
-use super::os::{self, Exit, Files, Status};
+use super::os::{self, Attachment, Exit, Status};
 use super::plugin::PluginSource;
 use super::supervisor::{MoveSource, Watched, judge};
 use crate::boards::Board;
@@ -22,7 +22,7 @@ pub const JOB: Target = Target {
     name: "job",
     run: |bytes| {
         let file = os::file_holding(bytes).expect("a file");
-        if let Ok((job, _)) = Job::from_file(&file)
+        if let Ok(job) = Job::from_file(&file)
             && let Ok(game) = games::find(&job.game)
             && game.start(&job.layout).is_ok()
         {
@@ -34,7 +34,7 @@ pub const JOB: Target = Target {
             let job = Job {
                 code: Code::Library("mine".into()),
                 game: game.name().into(),
-                layout: (*small_board(game).layout).clone(),
+                layout: small_board(game).layout,
                 seed: 1,
                 time_limit: Duration::from_secs(1),
                 params: [("key".into(), "value".into())].into(),
@@ -55,7 +55,7 @@ pub const JOURNAL: Target = Target {
 fn judge_journal(board: &Board, bytes: &[u8]) -> anyhow::Result<()> {
     let conditions = Conditions::default();
     let mut source = PluginSource::new(board, conditions.time_limit)?;
-    if let Files::Plugin { mut journal, .. } = source.files(&os::file_holding(&[])?) {
+    if let Attachment::Journal(mut journal) = source.attachment() {
         journal.write_all(bytes)?;
     }
     let mut referee = Referee::new(board)?;
@@ -67,6 +67,7 @@ fn judge_journal(board: &Board, bytes: &[u8]) -> anyhow::Result<()> {
             peak_memory: 0,
         },
         log: String::from_utf8_lossy(bytes).into_owned(),
+        refusal: None,
     };
     let conclusion = source.conclude(&mut referee, &watched.exit)?;
     let time = conclusion.time;

@@ -4,8 +4,9 @@
 //! so no solver can fake a failure of the host.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -21,7 +22,7 @@ use crate::record::Conditions;
 pub struct Job {
     pub code: Code,
     pub game: String,
-    pub layout: Layout,
+    pub layout: Arc<Layout>,
     pub seed: u64,
     pub time_limit: Duration,
     pub params: Params,
@@ -64,24 +65,44 @@ impl Job {
         Self {
             code: code.clone(),
             game: board.game().name().to_owned(),
-            layout: (*board.layout).clone(),
+            layout: board.layout.clone(),
             seed: conditions.solver_seed(&board.id),
             time_limit: conditions.time_limit,
             params: params.clone(),
         }
     }
 
-    pub fn to_file(&self) -> Result<File> {
-        Ok(os::file_holding(&postcard::to_stdvec(self)?)?)
+    pub fn to_file(&self) -> io::Result<JobFile> {
+        let bytes = postcard::to_stdvec(self).map_err(io::Error::other)?;
+        Ok(JobFile {
+            file: os::file_holding(&bytes)?,
+            job_length: bytes.len() as u64,
+        })
     }
 
-    /// Reads a job, and the refusal after it if there is one.
-    pub fn from_file(mut file: &File) -> Result<(Self, Option<Refusal>)> {
+    pub fn from_file(mut file: &File) -> Result<Self> {
         let mut bytes = Vec::new();
-        file.rewind()?;
         file.read_to_end(&mut bytes)?;
-        let (job, rest) = postcard::take_from_bytes(&bytes)?;
-        Ok((job, postcard::from_bytes(rest).ok()))
+        Ok(postcard::from_bytes(&bytes)?)
+    }
+}
+
+/// The host's side of the file.
+pub struct JobFile {
+    pub file: File,
+    job_length: u64,
+}
+
+impl JobFile {
+    /// Call once the worker is gone.
+    pub fn refusal(&mut self) -> io::Result<Option<Refusal>> {
+        if self.file.metadata()?.len() == self.job_length {
+            return Ok(None);
+        }
+        let mut bytes = Vec::new();
+        self.file.seek(SeekFrom::Start(self.job_length))?;
+        self.file.read_to_end(&mut bytes)?;
+        Ok(postcard::from_bytes(&bytes).ok())
     }
 }
 

@@ -7,6 +7,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
@@ -46,8 +47,8 @@ pub struct Progress {
 }
 
 /// The host's side.
-pub struct Journal<F = File> {
-    file: F,
+pub struct Journal {
+    file: Arc<File>,
     capacity: usize,
 }
 
@@ -56,15 +57,16 @@ impl Journal {
     pub fn new(capacity: usize) -> io::Result<Self> {
         let file = os::file_holding(&[])?;
         file.set_len(8 * (ANSWERS + capacity * WORDS_IN_ANSWER) as u64)?;
-        Ok(Self { file, capacity })
+        Ok(Self {
+            file: file.into(),
+            capacity,
+        })
     }
 
-    pub fn file(&self) -> &File {
-        &self.file
+    pub fn file(&self) -> Arc<File> {
+        self.file.clone()
     }
-}
 
-impl<F: Read + Seek> Journal<F> {
     pub fn progress(&mut self) -> io::Result<Progress> {
         use Stage::{Ended, LoadFailed, Loading, Playing, Starting};
         let bytes = self.read(0, MESSAGE)?;

@@ -1,6 +1,5 @@
 //! A plugin as a source of moves: the host's reading of the worker's journal.
 
-use std::fs::File;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -10,7 +9,7 @@ use boardbench_plugin_api::abi::{
 };
 
 use super::journal::{Journal, Stage};
-use super::os::{CPU_TIME_ERROR, Exit, Files};
+use super::os::{Attachment, CPU_TIME_ERROR, Exit};
 use super::supervisor::{Conclusion, MoveSource, Watch};
 use crate::boards::Board;
 use crate::record::{Failure, Verdict};
@@ -49,11 +48,8 @@ impl PluginSource {
 }
 
 impl MoveSource for PluginSource {
-    fn files<'a>(&'a self, job: &'a File) -> Files<'a> {
-        Files::Plugin {
-            job,
-            journal: self.journal.file(),
-        }
+    fn attachment(&self) -> Attachment {
+        Attachment::Journal(self.journal.file())
     }
 
     fn tick(&mut self, _: &mut Referee) -> Result<Watch> {

@@ -1,11 +1,12 @@
 //! A contest program as a source of moves: the board on its stdin, the answer on its stdout.
 
 use std::fs::File;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::os::{self, Exit, Files};
+use super::os::{self, Attachment, Exit};
 use super::supervisor::{Conclusion, MoveSource, Watch};
 use crate::answer::Answer;
 use crate::boards::Board;
@@ -15,7 +16,7 @@ use crate::referee::Referee;
 /// A program is charged the wall time from its start to the last byte of its answer.
 pub struct ProgramSource {
     /// A file and not a pipe, so that a program that never reads blocks nobody.
-    input: File,
+    input: Arc<File>,
     answer: Answer,
     failure: Option<Failure>,
     time_limit: Duration,
@@ -27,8 +28,9 @@ pub struct ProgramSource {
 impl ProgramSource {
     pub fn new(board: &Board, time_limit: Duration) -> Result<Self> {
         let input = board.game().contest_input(&board.layout);
+        let input = os::file_holding(input.as_bytes()).context("cannot start a worker")?;
         Ok(Self {
-            input: os::file_holding(input.as_bytes()).context("cannot start a worker")?,
+            input: input.into(),
             answer: Answer::default(),
             failure: None,
             time_limit,
@@ -54,11 +56,8 @@ impl ProgramSource {
 }
 
 impl MoveSource for ProgramSource {
-    fn files<'a>(&'a self, job: &'a File) -> Files<'a> {
-        Files::Program {
-            job,
-            input: &self.input,
-        }
+    fn attachment(&self) -> Attachment {
+        Attachment::Input(self.input.clone())
     }
 
     fn output(&mut self, referee: &mut Referee, bytes: &[u8]) -> Watch {

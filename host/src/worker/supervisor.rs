@@ -1,6 +1,5 @@
 //! The watchdog: it starts a worker, holds it to the limits and gives the verdict.
 
-use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -9,7 +8,7 @@ use anyhow::{Context, Result, bail};
 
 use super::job::{Code, Job, Refusal};
 use super::log::Log;
-use super::os::{Bounds, Event, Exit, Files, Launcher, Status};
+use super::os::{Attachment, Bounds, Event, Exit, Launcher, Status};
 use super::plugin::PluginSource;
 use super::private::Private;
 use super::program::ProgramSource;
@@ -37,8 +36,7 @@ const OUT_OF_MEMORY: [&str; 4] = [
 
 /// Where a game's moves come from: a plugin's journal or a program's output.
 pub(super) trait MoveSource {
-    /// The worker's files, apart from its job.
-    fn files<'a>(&'a self, job: &'a File) -> Files<'a>;
+    fn attachment(&self) -> Attachment;
 
     /// Takes what the solver wrote to an output of its own, and says whether that is enough.
     fn output(&mut self, _referee: &mut Referee, _bytes: &[u8]) -> Watch {
@@ -83,6 +81,7 @@ pub(super) struct Watched {
     pub exit: Exit,
     pub stopped: Watch,
     pub log: String,
+    pub refusal: Option<Refusal>,
 }
 
 impl Seat {
@@ -110,18 +109,18 @@ impl Seat {
         (self.launcher.contain(bounds.as_ref()))
             .context("cannot contain a worker; --no-sandbox plays without containment")?;
         let job = Job::new((code, params), board, conditions);
-        let job_file = job.to_file().context("cannot start a worker")?;
+
         let mut referee = Referee::new(board)?;
         let mut source: Box<dyn MoveSource> = match code {
             Code::Program(_) => Box::new(ProgramSource::new(board, conditions.time_limit)?),
             _ => Box::new(PluginSource::new(board, conditions.time_limit)?),
         };
-        let watched = self.watch(&job_file, &mut *source, &mut referee, conditions, cancelled)?;
+        let watched = self.watch(&job, &mut *source, &mut referee, conditions, cancelled)?;
         if watched.stopped == Watch::Continue && watched.exit.status.is_from_outside() {
             std::thread::sleep(SIGNAL_SPREAD);
         }
         let mut conclusion = source.conclude(&mut referee, &watched.exit)?;
-        match Job::from_file(&job_file)?.1 {
+        match &watched.refusal {
             Some(Refusal::Host(cause)) => bail!("cannot set up a worker: {cause}"),
             Some(Refusal::Program(cause)) => {
                 conclusion.failure = Some(Verdict::LoadError.because(cause));
@@ -151,13 +150,13 @@ impl Seat {
 
     fn watch(
         &mut self,
-        job_file: &File,
+        job: &Job,
         source: &mut dyn MoveSource,
         referee: &mut Referee,
         conditions: &Conditions,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Watched> {
-        let spawned = self.launcher.spawn(&source.files(job_file));
+        let spawned = self.launcher.spawn(job, source.attachment());
         let mut process = spawned.context("cannot start a worker")?;
         let (mut log, mut stopped, mut peak_memory) = (Log::default(), Watch::Continue, 0);
         let mut next_tick = Instant::now() + TICK;
@@ -172,8 +171,13 @@ impl Seat {
                 Event::Output(_) | Event::Quiet => {}
                 Event::Exited(mut exit) => {
                     exit.peak_memory = exit.peak_memory.max(peak_memory);
-                    let log = log.into_text();
-                    return Ok(Watched { exit, stopped, log });
+                    let (log, refusal) = (log.into_text(), process.refusal()?);
+                    return Ok(Watched {
+                        exit,
+                        stopped,
+                        log,
+                        refusal,
+                    });
                 }
             }
             if Instant::now() >= next_tick {
@@ -219,7 +223,9 @@ pub(super) fn judge(
         failure,
         loading,
     }: Conclusion,
-    Watched { exit, stopped, log }: &Watched,
+    Watched {
+        exit, stopped, log, ..
+    }: &Watched,
     referee: &Referee,
     conditions: &Conditions,
 ) -> Result<f64, Failure> {

@@ -4,6 +4,7 @@
 use std::fmt;
 use std::fs::File;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Code, Private};
@@ -59,12 +60,12 @@ pub struct Bounds<'a> {
     pub memory_limit: u64,
 }
 
-/// What a worker is handed.
-pub enum Files<'a> {
-    /// Its stdin is empty, and both stdout and stderr go to the log.
-    Plugin { job: &'a File, journal: &'a File },
-    /// Its stdin is `input`, its stdout is the answer, and stderr goes to the log.
-    Program { job: &'a File, input: &'a File },
+/// What a worker is handed with its job.
+pub enum Attachment {
+    /// A plugin's. Its stdin is empty, and both stdout and stderr go to the log.
+    Journal(Arc<File>),
+    /// A program's stdin. Its stdout is the answer, and stderr goes to the log.
+    Input(Arc<File>),
 }
 
 /// What a worker process runs, given its job and, for a plugin, its journal.

@@ -1,10 +1,10 @@
 //! Starts a program without forking the keeper, whose memory `execve` would only throw away.
 //!
 //! The host sends the command with its order. It holds no board, and is wiped once the program
-//! has started. If anything fails, the keeper forks a worker after all, which reports the cause.
+//! has started. If anything fails, the host asks for a forked worker, which reports the cause.
 
 use std::ffi::{CStr, c_char, c_int, c_void};
-use std::fs::File;
+
 use std::io::{self, Read};
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
@@ -25,12 +25,11 @@ const STACK: usize = 64 << 10;
 
 /// The order, the lengths of the words and of the variables, then both as C strings. The first
 /// word is the working directory. `None` if the job has to be forked.
-pub fn order(job: &File) -> Option<Vec<u8>> {
-    let (job, _) = Job::from_file(job).ok()?;
+pub fn order(job: &Job) -> Option<Vec<u8>> {
     let Code::Program(command) = &job.code else {
         return None;
     };
-    let program = child::program(&job, command);
+    let program = child::program(job, command);
     let first = [command.folder.as_os_str(), program.get_program()];
     let words = first.into_iter().chain(program.get_args());
     let words = c_strings(words.map(|word| word.as_bytes().to_vec()))?;
@@ -56,8 +55,8 @@ fn c_strings(mut texts: impl Iterator<Item = Vec<u8>>) -> Option<Vec<u8>> {
     })
 }
 
-/// Reads the rest of an [`order`] and starts its program. `files` are its job, log, stdin and stdout. An
-/// error means that the host is gone.
+/// Reads the rest of an [`order`] and starts its program. `files` are its log, stdin and stdout.
+/// An error means that the host is gone.
 pub fn start(
     socket: &mut UnixStream,
     files: &[OwnedFd],
@@ -69,7 +68,7 @@ pub fn start(
     let mut described = vec![0; words + variables];
     socket.read_exact(&mut described)?;
     let (words, variables) = described.split_at(words);
-    let started = <&[OwnedFd; 4]>::try_from(files).ok().and_then(|files| {
+    let started = <&[OwnedFd; 3]>::try_from(files).ok().and_then(|files| {
         spawn(Launch {
             words: pointers(split(words)),
             variables: pointers(environment(variables)),
@@ -98,24 +97,23 @@ fn environment(variables: &[u8]) -> impl Iterator<Item = &[u8]> {
     unsafe extern "C" {
         static environ: *const *const c_char;
     }
-    fn name(variable: &[u8]) -> Option<&[u8]> {
-        variable.split(|&byte| byte == b'=').next()
-    }
     // SAFETY: `environ` lists C strings up to a null pointer, and the keeper's one thread does not
     // change them while it starts a program.
     let own = (0..).map_while(|index| unsafe {
         let variable = *environ.add(index);
         (!variable.is_null()).then(|| CStr::from_ptr(variable).to_bytes_with_nul())
     });
-    let replaced: Vec<_> = split(variables).map(name).collect();
-    let kept = own.filter(move |own| !replaced.contains(&name(own)));
+    let names = split(variables).filter_map(|it| it.split_inclusive(|&byte| byte == b'=').next());
+    let replaced: Vec<_> = names.collect();
+    let is_replaced = |own: &[u8], name: &[u8]| own[0] == name[0] && own.starts_with(name);
+    let kept = own.filter(move |own| !replaced.iter().any(|name| is_replaced(own, name)));
     kept.chain(split(variables))
 }
 
 struct Launch<'a> {
     words: Vec<*const c_char>,
     variables: Vec<*const c_char>,
-    files: &'a [OwnedFd; 4],
+    files: &'a [OwnedFd; 3],
     ruleset: Option<RawFd>,
     has_failed: bool,
 }
@@ -144,7 +142,7 @@ fn spawn(mut launch: Launch<'_>) -> Option<Pid> {
 
 /// Runs in the child, and returns only on failure.
 fn execute(launch: &Launch<'_>) -> io::Result<()> {
-    let [_, log, input, output] = launch.files;
+    let [log, input, output] = launch.files;
     keeper::leave();
     dup2_stderr(log)?;
     dup2_stdin(input)?;

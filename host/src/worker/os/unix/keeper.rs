@@ -16,7 +16,8 @@ use std::time::Duration;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
-use super::{containment, kernel, wire};
+use super::wire::{self, Reply};
+use super::{containment, kernel};
 use crate::worker::job::Refusal;
 use crate::worker::os::{Exit, Status, Work};
 
@@ -36,30 +37,30 @@ pub fn serve(temporary: &Path, work: Work) -> io::Result<()> {
             _ => {}
         }
         let ruleset = wire::take_ruleset(order, &mut files);
-        let started: Option<Pid> = match order {
+        let started = match order {
             #[cfg(target_os = "linux")]
             wire::START_DIRECTLY => {
                 match super::direct::start(&mut socket, &files, ruleset.as_ref()) {
-                    Ok(started) => started,
+                    Ok(started) => Ok(started),
                     Err(_) => break,
                 }
             }
-            _ => None,
+            // SAFETY: this process has one thread.
+            _ => match unsafe { libc::fork() } {
+                ..0 => Err(io::Error::last_os_error()),
+                0 => {
+                    drop(socket);
+                    become_worker(files, ruleset, work)
+                }
+                worker => Ok(Pid::from_raw(worker)),
+            },
         };
-        // SAFETY: this process has one thread.
-        let fork = || unsafe { libc::fork() };
-        let ended = match started.map_or_else(fork, |it| it.as_raw_nonzero().get()) {
-            ..0 => Err(io::Error::last_os_error()),
-            0 => {
-                drop(socket);
-                become_worker(files, ruleset, work)
-            }
-            worker => {
-                drop((files, ruleset));
-                Ok(keep(Pid::from_raw(worker).expect("a positive id"), &socket))
-            }
-        };
-        if socket.write_all(&wire::encode_reply(&ended)).is_err() {
+        drop((files, ruleset));
+        let reply = started.map(|worker| match worker {
+            Some(worker) => Reply::Ended(keep(worker, &socket)),
+            None => Reply::NotStarted,
+        });
+        if socket.write_all(&wire::encode_reply(&reply)).is_err() {
             break;
         }
     }

@@ -11,6 +11,7 @@ mod launcher;
 mod linux;
 #[cfg(target_os = "macos")]
 mod macos;
+mod process;
 #[cfg(not(target_os = "linux"))]
 mod uncontained;
 mod wire;

@@ -32,7 +32,7 @@ impl Cell {
         0
     }
 
-    pub fn clear(&self) -> io::Result<u64> {
+    pub fn clear(&mut self) -> io::Result<u64> {
         Ok(0)
     }
 }

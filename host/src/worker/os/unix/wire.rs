@@ -18,7 +18,7 @@ use crate::worker::os::{Exit, Status};
 pub const START_PLUGIN: u8 = b'P';
 /// Start a worker. The job, log, stdin and stdout come with it.
 pub const START_PROGRAM: u8 = b'X';
-/// Like [`START_PROGRAM`], and a description of its command follows.
+/// Start a program. Its log, stdin and stdout come with it, and its command follows.
 #[cfg(target_os = "linux")]
 pub const START_DIRECTLY: u8 = b'D';
 /// Contain all later workers. The memory limit follows, and an error number or 0 comes back.
@@ -33,12 +33,12 @@ const MAX_FILES: usize = 5;
 
 /// Takes the ruleset, if there is one, from the files that came with a start.
 pub fn take_ruleset(order: u8, files: &mut Vec<OwnedFd>) -> Option<OwnedFd> {
-    let others = if order == START_PLUGIN { 3 } else { 4 };
+    let others = if order == START_PROGRAM { 4 } else { 3 };
     (files.len() > others).then(|| files.remove(others))
 }
 
-pub fn send_order(socket: &UnixStream, order: u8, files: &[BorrowedFd<'_>]) -> io::Result<()> {
-    send(socket, &[order], files)
+pub fn send_order(socket: &UnixStream, order: u8) -> io::Result<()> {
+    send(socket, &[order], &[])
 }
 
 /// Sends an order and what follows it at once, so that the keeper wakes only once.
@@ -64,12 +64,16 @@ pub fn receive_order(socket: &UnixStream) -> Option<(u8, Vec<OwnedFd>)> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_FILES))];
     let mut rights = RecvAncillaryBuffer::new(&mut space);
     let mut order = [0];
+    #[cfg(target_os = "linux")]
+    let flags = RecvFlags::CMSG_CLOEXEC;
+    #[cfg(not(target_os = "linux"))]
+    let flags = RecvFlags::empty();
     let received = retry_on_intr(|| {
         recvmsg(
             socket,
             &mut [IoSliceMut::new(&mut order)],
             &mut rights,
-            RecvFlags::empty(),
+            flags,
         )
     });
     if received.ok()?.bytes == 0 {
@@ -81,19 +85,26 @@ pub fn receive_order(socket: &UnixStream) -> Option<(u8, Vec<OwnedFd>)> {
             files.extend(attached);
         }
     }
-    files
-        .iter()
-        .try_for_each(|file| fcntl_setfd(file, FdFlags::CLOEXEC))
-        .ok()?;
+    if flags.is_empty() {
+        let close_on_exec = |file| fcntl_setfd(file, FdFlags::CLOEXEC);
+        files.iter().try_for_each(close_on_exec).ok()?;
+    }
     Some((order[0], files))
 }
 
-/// A keeper's one reply to each start: how the worker ended, or why there was none.
-pub type Reply = [u8; 32];
+/// A keeper's one reply to each start, unless it has an error to give.
+pub enum Reply {
+    Ended(Exit),
+    /// A direct start failed. A forked worker either does better or says why.
+    NotStarted,
+}
 
-pub fn encode_reply(ended: &io::Result<Exit>) -> Reply {
-    let words = match ended {
-        Ok(exit) => {
+pub type ReplyBytes = [u8; 32];
+
+pub fn encode_reply(reply: &io::Result<Reply>) -> ReplyBytes {
+    let words = match reply {
+        Ok(Reply::NotStarted) => [4, 0, 0, 0],
+        Ok(Reply::Ended(exit)) => {
             let (kind, number) = match exit.status {
                 Status::Code(code) => (0, code),
                 Status::Fault(signal) => (1, signal),
@@ -111,18 +122,19 @@ pub fn encode_reply(ended: &io::Result<Exit>) -> Reply {
     std::array::from_fn(|index| words[index / 8].to_le_bytes()[index % 8])
 }
 
-pub fn decode_reply(reply: &Reply) -> io::Result<Exit> {
+pub fn decode_reply(reply: &ReplyBytes) -> io::Result<Reply> {
     let [kind, number, nanoseconds, peak_memory] =
         std::array::from_fn(|index| u64::from_le_bytes(reply.as_chunks().0[index]));
     let status = match kind {
         0 => Status::Code(number as i32),
         1 => Status::Fault(number as i32),
         2 => Status::Unwatched,
+        4 => return Ok(Reply::NotStarted),
         _ => return Err(io::Error::from_raw_os_error(number as i32)),
     };
-    Ok(Exit {
+    Ok(Reply::Ended(Exit {
         status,
         cpu_time: Duration::from_nanos(nanoseconds),
         peak_memory,
-    })
+    }))
 }

@@ -24,7 +24,8 @@ use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, GetCurrent
 use super::janitor::Janitor;
 use super::job_object::{self, JobObject};
 use super::{check, child, pin};
-use crate::worker::os::{self, Bounds, Event, Exit, Files, WORKER_ARGUMENT};
+use crate::worker::job::{Job, JobFile, Refusal};
+use crate::worker::os::{self, Attachment, Bounds, Event, Exit, WORKER_ARGUMENT};
 
 /// As much as a pipe holds.
 const BUFFER: usize = 64 << 10;
@@ -84,21 +85,23 @@ impl Launcher {
         Ok(())
     }
 
-    pub fn spawn(&mut self, files: &Files<'_>) -> io::Result<Process> {
+    pub fn spawn(&mut self, job: &Job, attachment: Attachment) -> io::Result<Process> {
+        let job_file = job.to_file()?;
         let mut worker = self.waiting.take().ok_or(io::ErrorKind::NotFound)?;
         let (sender, reports) = mpsc::sync_channel(BACKLOG);
         let own_cpu = worker.job.cpu_time();
-        match *files {
-            Files::Plugin { job, journal } => worker.order(&[job, journal])?,
-            Files::Program { job, input } => {
+        match &attachment {
+            Attachment::Journal(journal) => worker.order(&[&job_file.file, journal])?,
+            Attachment::Input(input) => {
                 let (output, writer) = pipe()?;
                 self.forward(output, Report::Output, sender.clone())?;
-                worker.order(&[job, input, &writer])?;
+                worker.order(&[&job_file.file, input, &writer])?;
             }
         }
         let Worker { process, job, log } = worker;
         let running = Process {
             job: job.clone(),
+            job_file,
             reports,
             bytes: Vec::new(),
             ended: None,
@@ -215,6 +218,7 @@ fn await_end(mut worker: Child, job: &JobObject, own_cpu: Duration) -> io::Resul
 /// A running worker, with all that it starts.
 pub struct Process {
     job: Arc<JobObject>,
+    job_file: JobFile,
     reports: Receiver<Report>,
     bytes: Vec<u8>,
     ended: Option<(Exit, Instant)>,
@@ -244,6 +248,11 @@ impl Process {
                 Event::Exited(self.ended.ok_or(io::ErrorKind::BrokenPipe)?.0)
             }
         })
+    }
+
+    /// Why the worker, now gone, never got to the solver's code.
+    pub fn refusal(&mut self) -> io::Result<Option<Refusal>> {
+        self.job_file.refusal()
     }
 
     /// The resident bytes of the worker and all that it has started.

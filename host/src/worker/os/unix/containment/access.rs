@@ -45,6 +45,10 @@ impl Access {
             Code::Library(copy) => access.readable.extend(copy.canonicalize()),
             Code::Program(command) => program_files::open(&mut access, command, private, &hidden),
         }
+        // Every game pays for each rule, so none is kept that another covers.
+        let all = std::mem::take(&mut access.readable);
+        let is_covered = |path: &Path| path.ancestors().skip(1).any(|above| all.contains(above));
+        access.readable = all.iter().filter(|it| !is_covered(it)).cloned().collect();
         access
     }
 

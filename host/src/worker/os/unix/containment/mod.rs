@@ -89,11 +89,12 @@ impl Cell {
     }
 
     /// Empties the scratch folder after a game, and returns the bytes that it held.
-    pub fn clear(&self) -> io::Result<u64> {
-        let stored = self.stored(&[]);
-        if stored > 0 {
-            self.scratch.empty()?;
+    pub fn clear(&mut self) -> io::Result<u64> {
+        if self.scratch.is_empty() {
+            return Ok(0);
         }
+        let stored = self.stored(&[]);
+        self.scratch.empty()?;
         Ok(stored)
     }
 }

@@ -18,8 +18,8 @@ const SYSTEM: &[&str] = &[
 /// How the names in `/etc` start that runtimes read. The rest of it may hold passwords.
 #[rustfmt::skip]
 const SETTINGS: &[&str] = &[
-    "R", "crypto-policies", "java", "julia", "ld-musl", "ld.so", "locale", "mono", "nsswitch",
-    "perl", "pypy", "python", "timezone",
+    "R", "crypto-policies", "java", "julia", "ld-musl", "ld.so.cache", "ld.so.preload",
+    "locale.alias", "locale.conf", "localtime", "mono", "nsswitch", "perl", "pypy", "python", "timezone",
 ];
 
 /// What an installation needs beside its commands: a virtual environment, conda, a JDK, pyenv and

@@ -2,11 +2,12 @@
 //! solver has built in it.
 
 use std::collections::HashMap;
-use std::fs::{self, DirBuilder, Permissions};
+use std::fs::{self, DirBuilder, File, Permissions};
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use rustix::fs::Dir;
 use rustix::process::Pid;
 
 const MOST_ENTRIES: usize = 10_000;
@@ -18,12 +19,20 @@ const OWNER_ONLY: u32 = 0o700;
 
 pub struct Scratch {
     folder: PathBuf,
+    /// Kept open, since it is read after every game.
+    listing: Dir,
 }
 
 impl Scratch {
     pub fn create(folder: PathBuf) -> io::Result<Self> {
         DirBuilder::new().mode(OWNER_ONLY).create(&folder)?;
-        Ok(Self { folder })
+        let listing = Dir::new(File::open(&folder)?)?;
+        Ok(Self { folder, listing })
+    }
+
+    pub fn is_empty(&mut self) -> bool {
+        self.listing.rewind();
+        (self.listing).all(|entry| entry.is_ok_and(|it| [c".", c".."].contains(&it.file_name())))
     }
 
     pub fn folder(&self) -> &Path {
