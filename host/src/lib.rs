@@ -12,6 +12,7 @@ pub mod fuzz;
 mod games;
 mod interrupt;
 mod merge;
+mod parallel;
 mod params;
 mod record;
 mod referee;

@@ -22,6 +22,11 @@ pub fn find(argument: &str) -> Result<BoardSet> {
     if argument == "-" || (path.exists() && generator(argument).is_none()) {
         return from_path(path);
     }
+    if path.exists() {
+        wording::warn(format!(
+            "{argument} means the set of that name; write ./{argument} for the file or folder"
+        ));
+    }
     let (name, range) = match argument.rsplit_once(':') {
         Some((name, range)) if !range.contains(['/', '\\']) => (name, Some(range)),
         _ => (argument, None),
@@ -38,6 +43,7 @@ pub fn find(argument: &str) -> Result<BoardSet> {
         (Some(generator), _, Some(seeds)) => generated(generator, &seeds),
         (_, Some(file), seeds) => set_file::read(file, seeds.as_deref()),
         (Some(generator), None, None) => generated(generator, &first(BOARDS_IN_A_NAMED_SET)),
+        _ if Path::new(name).exists() => bail!("{name} is no set with seeds; name it alone"),
         _ if argument.contains(['/', '\\', '.']) => bail!("{name}: no such file or folder"),
         _ => bail!(
             "there is no board set '{name}': {}",
@@ -126,7 +132,7 @@ fn from_path(path: &Path) -> Result<BoardSet> {
 /// Adds a board file, or all those in a folder.
 pub fn add_path(set: &mut BoardSet, path: &Path) -> Result<()> {
     if !path.is_dir() {
-        return set.add_file(path);
+        return set.add_files(&[path.to_owned()]);
     }
     let mut files = files_in(path)?;
     files.retain(|file| !is_beside_boards(file));
@@ -135,19 +141,22 @@ pub fn add_path(set: &mut BoardSet, path: &Path) -> Result<()> {
         "{}: the folder holds no board files",
         path.display()
     );
-    files.iter().try_for_each(|file| set.add_file(file))
+    set.add_files(&files)
 }
 
 /// Shorter names come first, so that `2.txt` is before `10.txt`.
 fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder).and_then(|entries| {
-        entries
-            .map(|entry| Ok(entry?.path()))
-            .collect::<Result<Vec<_>, _>>()
+    // The listing already tells a plain file. Only a link has to be looked at.
+    let if_file = |entry: fs::DirEntry| {
+        let is_plain = entry.file_type().is_ok_and(|kind| kind.is_file());
+        Some(entry.path()).filter(|path| is_plain || path.is_file())
+    };
+    let files = fs::read_dir(folder).and_then(|entries| {
+        let files = entries.filter_map(|entry| entry.map(if_file).transpose());
+        files.collect::<Result<Vec<_>, _>>()
     });
-    let mut files = entries.with_context(|| format!("cannot read {}", folder.display()))?;
-    files.retain(|path| path.is_file());
-    files.sort_by_cached_key(|path| (path.as_os_str().len(), path.clone()));
+    let mut files = files.with_context(|| format!("cannot read {}", folder.display()))?;
+    files.sort_by_cached_key(|path| (path.as_os_str().len(), path.as_os_str().to_owned()));
     Ok(files)
 }
 
@@ -158,7 +167,15 @@ fn is_beside_boards(path: &Path) -> bool {
         .unwrap_or_default()
         .to_string_lossy()
         .to_lowercase();
-    let endings = [".toml", ".md", "~", "thumbs.db", "desktop.ini"];
+    let endings = [
+        ".toml",
+        ".md",
+        "~",
+        ".bak",
+        ".orig",
+        "thumbs.db",
+        "desktop.ini",
+    ];
     name.starts_with('.')
         || name.starts_with("readme")
         || endings.iter().any(|ending| name.ends_with(ending))

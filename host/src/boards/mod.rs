@@ -20,12 +20,14 @@ pub use set_file::parse_time_limit;
 use crate::fingerprint::Fingerprint;
 use crate::games::{self, Game, Layout};
 use crate::text::{self, Text};
-use crate::wording;
+use crate::{parallel, wording};
 
 /// The most boards in one set.
 pub const MAX_BOARDS: u64 = 1_000_000;
 /// The most cells in all the board files of one set, which are held in memory.
 const MAX_CELLS_READ: usize = 100_000_000;
+/// Read before that limit is checked again.
+const FILES_AT_ONCE: usize = 256;
 
 /// A valid board of some game.
 #[derive(Clone)]
@@ -71,20 +73,15 @@ impl Board {
         }
     }
 
-    /// Reads a board file, and warns if the board is doubtful.
-    pub fn read(path: &Path, set: &str) -> Result<Self> {
+    /// Reads a board file. A doubtful board comes with a warning.
+    fn read(path: &Path, set: &str) -> Result<(Self, Option<String>)> {
         let file = Text::read(path, text::MAX_FILE)?;
         let (game, layout) = games::read_board(&file)?;
-        if let Some(warning) = game.warning(&layout) {
-            wording::warn(format!("{}: {warning}", file.name()));
-        }
-        Ok(Self::new(
-            // So that a board has one name on every system.
-            file.name().replace(std::path::MAIN_SEPARATOR, "/"),
-            set.to_owned(),
-            game,
-            layout,
-        ))
+        let warning = game.warning(&layout);
+        let warning = warning.map(|warning| format!("{}: {warning}", file.name()));
+        // So that a board has one name on every system.
+        let name = file.name().replace(std::path::MAIN_SEPARATOR, "/");
+        Ok((Self::new(name, set.to_owned(), game, layout), warning))
     }
 
     pub fn game(&self) -> &'static dyn Game {
@@ -169,19 +166,24 @@ impl BoardSet {
         }
     }
 
-    fn add_file(&mut self, path: &Path) -> Result<()> {
+    fn add_files(&mut self, paths: &[PathBuf]) -> Result<()> {
         ensure!(
-            (self.len() as u64) < MAX_BOARDS,
+            (self.len() + paths.len()) as u64 <= MAX_BOARDS,
             "a set has at most {MAX_BOARDS} boards"
         );
-        self.sources.push(path.to_owned());
-        let board = Board::read(path, &self.name)?;
-        self.cells_read += board.layout.cells.len();
-        ensure!(
-            self.cells_read <= MAX_CELLS_READ,
-            "the files of a set hold at most {MAX_CELLS_READ} cells"
-        );
-        self.members.push(Member::Read(board));
+        self.sources.extend_from_slice(paths);
+        for batch in paths.chunks(FILES_AT_ONCE) {
+            for read in parallel::map_until_error(batch, |path| Board::read(path, &self.name)) {
+                let (board, warning) = read?;
+                warning.into_iter().for_each(wording::warn);
+                self.cells_read += board.layout.cells.len();
+                ensure!(
+                    self.cells_read <= MAX_CELLS_READ,
+                    "the files of a set hold at most {MAX_CELLS_READ} cells"
+                );
+                self.add(board);
+            }
+        }
         Ok(())
     }
 

@@ -43,12 +43,14 @@ enum Title {
 
 /// A row with a typing error is as long as the next, or has just one stray character.
 fn likeness_to_title(game: &dyn Game, line: Line<'_>, next: Line<'_>) -> Title {
+    if text::lone_number(line.text).is_some() {
+        return Title::No;
+    }
     let length = cells(&line).count();
     let foreign = cells(&line)
         .filter(|&(_, cell)| !game.is_cell(cell))
         .count();
     match (foreign, length == cells(&next).count()) {
-        _ if text::lone_number(line.text).is_some() => Title::No,
         _ if foreign * 2 > length => Title::Clearly,
         (0, _) | (1, true) => Title::No,
         (1, false) | (_, true) => Title::Perhaps,
@@ -62,11 +64,10 @@ pub fn layout(game: &dyn Game, file: &Text, rows: &[Line<'_>], numbers: &[i64]) 
         return Err(anyhow!("{}: the board has no rows", file.name()));
     };
     let width = cells(first).count();
-    let mut letters = Vec::new();
+    let mut letters = Vec::with_capacity(rows.iter().map(|row| row.text.len()).sum());
     for row in rows {
         // Most rows are just their cells, and a set may have thousands of files.
-        let is_plain = |byte: u8| byte.is_ascii() && !text::is_separator(byte.into());
-        if row.text.len() == width && row.text.bytes().all(is_plain) {
+        if row.text.len() == width && text::is_one_plain_word(row.text) {
             letters.extend(row.text.bytes().map(|byte| byte.to_ascii_uppercase()));
             continue;
         }

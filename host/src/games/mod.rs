@@ -174,7 +174,7 @@ impl Layout {
         Self {
             width,
             height: cells.len() / width,
-            cells: String::from_utf8_lossy(cells).into_owned(),
+            cells: str::from_utf8(cells).expect("cells are ASCII").to_owned(),
             numbers: numbers.to_vec(),
         }
     }
@@ -190,9 +190,12 @@ impl Layout {
 
     /// The cells, one line for each row.
     fn rows(&self) -> String {
-        let rows = self.cells.as_bytes().chunks(self.width);
-        rows.map(|row| String::from_utf8_lossy(row) + "\n")
-            .collect()
+        let mut rows = String::with_capacity(self.cells.len() + self.height);
+        for start in (0..self.cells.len()).step_by(self.width) {
+            rows += &self.cells[start..start + self.width];
+            rows.push('\n');
+        }
+        rows
     }
 }
 
@@ -215,8 +218,13 @@ pub fn read_board(file: &Text) -> Result<(&'static dyn Game, Layout)> {
         "{}: the file holds no board",
         file.name()
     );
+    // A failure costs more than a reading, so the likeliest game is tried first.
+    let middle = lines[lines.len() / 2].text;
+    let is_unlikely = |game: &dyn Game| !middle.starts_with(|cell| game.is_cell(cell));
+    let mut games = ALL.to_vec();
+    games.sort_by_key(|&game| is_unlikely(game));
     let mut errors = Vec::new();
-    for &game in ALL {
+    for game in games {
         match grid::read(game, file, &lines) {
             Ok(layout) => return Ok((game, layout)),
             Err(error) => errors.push((game, error)),

@@ -13,7 +13,7 @@ pub type Show<'a> = &'a mut dyn FnMut(&mut Picture);
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Legend {
-    /// At most 256. Every cell starts with the first.
+    /// At most 256.
     pub looks: &'static [Look],
     pub pens: &'static [Pen],
     /// The names of the figures under the board.
@@ -156,16 +156,17 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn new(legend: &'static Legend, width: usize, height: usize) -> Self {
+    /// `cells` are indices into the legend's looks, row by row. They all count as just painted.
+    pub fn new(legend: &'static Legend, width: usize, cells: Vec<u8>) -> Self {
         Self {
             legend,
             marks: Vec::new(),
             gauges: vec![0; legend.gauges.len()],
             width,
-            cells: vec![0; width * height],
             beams: BTreeMap::new(),
-            changed_cells: Changes::new(width * height),
-            changed_beams: Changes::new(width * height),
+            changed_cells: Changes::all(cells.len()),
+            changed_beams: Changes::none(cells.len()),
+            cells,
         }
     }
 
@@ -252,7 +253,14 @@ struct Changes {
 }
 
 impl Changes {
-    fn new(size: usize) -> Self {
+    fn all(size: usize) -> Self {
+        Self {
+            noted: vec![true; size],
+            cells: (0..size).collect(),
+        }
+    }
+
+    fn none(size: usize) -> Self {
         Self {
             noted: vec![false; size],
             cells: Vec::new(),

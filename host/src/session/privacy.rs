@@ -1,6 +1,5 @@
 //! Gathers what contained solvers must not read: results, boards and each other.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Plan;
@@ -30,11 +29,8 @@ pub fn surroundings(out: &Path, plugins: &Path, catalog: &Catalog) -> Private {
 
 /// Adds a plan's boards, the folders that they lie in, and its solvers.
 pub fn with_plan(mut private: Private, plan: &Plan) -> Private {
-    let files = || plan.sets.iter().flat_map(|(set, _)| &set.sources);
-    let folders: BTreeSet<&Path> = files().filter_map(|file| file.parent()).collect();
-    for path in files().map(AsRef::as_ref).chain(folders) {
-        private.hide(path);
-    }
+    let files = plan.sets.iter().flat_map(|(set, _)| &set.sources);
+    private.hide_with_folders(files.map(AsRef::as_ref));
     for solver in &plan.solvers {
         match &solver.source {
             Source::Ready(Code::Program(command)) => private.hide_program(command),

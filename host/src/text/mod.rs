@@ -2,6 +2,7 @@
 
 mod toml;
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
@@ -38,7 +39,8 @@ impl Text {
     /// Reads a file of at most `limit` bytes. `-` is stdin.
     pub fn read(path: &Path, limit: u64) -> Result<Self> {
         let name = path.display().to_string();
-        let mut bytes = Vec::new();
+        // Room for most files, which one call then reads.
+        let mut bytes = Vec::with_capacity(16 << 10);
         let read = if name == "-" {
             std::io::stdin().take(limit + 1).read_to_end(&mut bytes)
         } else {
@@ -65,18 +67,22 @@ impl Text {
             }
             content
         };
+        let utf8 = str::from_utf8(bytes);
         let content = match bytes {
-            [0xFF, 0xFE, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes),
-            [0xFE, 0xFF, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes),
-            _ => String::from_utf8_lossy(bytes).into_owned(),
+            [0xFF, 0xFE, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes).into(),
+            [0xFE, 0xFF, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes).into(),
+            _ => utf8.map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from),
         };
         let content = content.trim_start_matches('\u{feff}');
         // `copy a + b` ends its result with Ctrl-Z.
-        let content = content.trim_end_matches('\u{1a}').replace("\r\n", "\n");
+        let content = content.trim_end_matches('\u{1a}');
         let text = Self {
             name,
-            content: content.replace('\r', "\n"),
-            is_lossy: str::from_utf8(bytes).is_err(),
+            content: match content.contains('\r') {
+                true => content.replace("\r\n", "\n").replace('\r', "\n"),
+                false => content.to_owned(),
+            },
+            is_lossy: utf8.is_err(),
         };
         match text.content.find('\0') {
             Some(offset) => Err(text.error_at_offset(
@@ -145,6 +151,13 @@ fn is_blank(character: char) -> bool {
 /// Whether a character only stands between cells or numbers.
 pub fn is_separator(character: char) -> bool {
     is_blank(character) || matches!(character, ',' | ';' | '"' | '，' | '；')
+}
+
+/// Whether a text is printable ASCII with no separator.
+pub fn is_one_plain_word(text: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_graphic() & !matches!(byte, b',' | b';' | b'"');
+    // A fold with no early exit is vectorised.
+    text.bytes().fold(true, |all, byte| all & is_plain(byte))
 }
 
 /// The words of a line.

@@ -104,12 +104,14 @@ impl Lighting<'_> {
     /// The crystals' points less the items' costs.
     pub fn points(&self) -> i64 {
         let board = self.placement.board();
-        let points = |(row, col, wanted)| crystal_points(wanted, self.received(row, col));
+        let cells = board.cells().iter().zip(&self.received);
+        let points = cells.filter(|&(cell, &light)| light != 0 && cell.is_ascii_digit());
+        let points = points.map(|(digit, &light)| crystal_points(digit - b'0', light));
         let costs = self
             .placement
             .items()
             .iter()
             .map(|item| board.cost(item.kind));
-        board.crystals().map(points).sum::<i64>() - costs.sum::<i64>()
+        points.sum::<i64>() - costs.sum::<i64>()
     }
 }

@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 use boardbench_plugin_api::Step;
 use boardbench_plugin_api::crystal::{Board, InvalidPlacement, Item, Placement, crystal_points};
 
-use super::legend::{Glow, LEGEND, POINTS, WALL, crystal_look, item_look};
+use super::legend::{BARE_LOOKS, Glow, LEGEND, POINTS, crystal_look, item_look};
 use crate::games::picture::{Beams, MarkKind, Picture, Point, Show, walk};
 
 pub fn draw(board: Board, moves: &[Step], show: Show<'_>) {
@@ -46,15 +46,10 @@ struct Scene {
 
 impl Scene {
     fn new(board: Board) -> Self {
-        let mut picture = Picture::new(&LEGEND, board.width(), board.height());
-        for (cell, &symbol) in board.cells().iter().enumerate() {
-            if let Some(wanted) = wanted_by(symbol) {
-                picture.paint(cell, crystal_look(wanted, Glow::Dark));
-                picture.gauges[Glow::Dark as usize] += 1;
-            } else if symbol == b'X' {
-                picture.paint(cell, WALL);
-            }
-        }
+        let looks = board.cells().iter().map(|&it| BARE_LOOKS[usize::from(it)]);
+        let mut picture = Picture::new(&LEGEND, board.width(), looks.collect());
+        let crystals = board.cells().iter().filter(|it| it.is_ascii_digit());
+        picture.gauges[Glow::Dark as usize] = crystals.count() as i64;
         let size = board.cells().len();
         Self {
             placement: Placement::new(board),

@@ -18,7 +18,19 @@ pub static LEGEND: Legend = Legend {
 
 /// The gauge that follows the three [`Glow`]s'.
 pub const POINTS: usize = 3;
-pub const WALL: u8 = 19;
+const WALL: u8 = 19;
+
+/// The look of each character of a board file, before any light.
+pub static BARE_LOOKS: [u8; 256] = {
+    let mut looks = [0; 256];
+    looks[b'X' as usize] = WALL;
+    let mut wanted = 1;
+    while wanted <= 6 {
+        looks[(b'0' + wanted) as usize] = crystal_look(wanted, Glow::Dark);
+        wanted += 1;
+    }
+    looks
+};
 
 /// How a crystal is lit. The value is the index of the gauge that counts it.
 #[derive(Clone, Copy)]
@@ -38,7 +50,7 @@ impl Glow {
     }
 }
 
-pub fn crystal_look(wanted: u8, glow: Glow) -> u8 {
+pub const fn crystal_look(wanted: u8, glow: Glow) -> u8 {
     1 + (wanted - 1) * 3 + glow as u8
 }
 

@@ -32,7 +32,7 @@ static LEGEND: Legend = Legend {
 };
 
 pub fn draw(mut board: Board, moves: &[Step], show: Show<'_>) {
-    let mut picture = Picture::new(&LEGEND, board.size(), board.size());
+    let mut picture = Picture::new(&LEGEND, board.size(), vec![0; board.cells().len()]);
     paint(&mut picture, &board, board.bounds());
     for &step in moves {
         shade(&mut picture, &board);

@@ -1,4 +1,4 @@
-//! Writes replays into the page, one at a time from the store, until its room is spent.
+//! Writes replays into the page, a batch at a time from the store, until its room is spent.
 
 use std::collections::HashSet;
 use std::io::Write;
@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::film::Film;
 use super::sheet::{Seat, Sheet};
 use super::{Room, block, telling};
+use crate::parallel;
 use crate::record::Record;
 use crate::report::Report;
 use crate::report::replay::Replay;
@@ -23,6 +24,9 @@ const ENDS_WHEN_ASKED: usize = 50_000;
 const LEAST_BYTES_A_MOVE: usize = 8;
 /// Smaller replays may fit after one has not, but they are not worth drawing every game for.
 const MOST_MISFITS: usize = 3;
+/// What is drawn at once, on all cores: this many moves or this many games.
+const MOVES_IN_A_BATCH: usize = 1 << 16;
+const GAMES_IN_A_BATCH: usize = 128;
 
 #[derive(Serialize)]
 struct Shown {
@@ -47,22 +51,25 @@ pub fn write(
     games.sort_by_key(|(_, game)| !is_asked(game));
     let (mut kept, mut kept_failures, mut misfits) = (0, 0, 0);
     let mut has_legend = HashSet::new();
-    for &(
-        Seat {
-            contest,
-            solver,
-            board,
-        },
-        game,
-    ) in games.iter().take(room.replays)
-    {
-        let ends = if is_asked(game) {
-            ENDS_WHEN_ASKED
-        } else {
-            ENDS
+    let draw = |(seat, replay): &(Seat, Replay<'_>)| {
+        let ends = match is_asked(replay.record) {
+            true => ENDS_WHEN_ASKED,
+            false => ENDS,
         };
-        let shown = show(report, &Replay::load(game, store)?, ends)?;
-        let text = block(&format!("replay-{contest}-{solver}-{board}"), &shown)?;
+        let shown = show(report, replay, ends)?;
+        let id = format!("replay-{}-{}-{}", seat.contest, seat.solver, seat.board);
+        Ok((block(&id, &shown)?, shown.film.legend))
+    };
+    let wanted = &games[..games.len().min(room.replays)];
+    let drawn = batches(wanted).flat_map(|batch| {
+        let load = |&(seat, game)| Ok((seat, Replay::load(game, store)?));
+        match batch.iter().map(load).collect::<Result<Vec<_>>>() {
+            Ok(replays) => parallel::map_until_error(&replays, draw),
+            Err(error) => vec![Err(error)],
+        }
+    });
+    for (&(Seat { contest, .. }, game), drawn) in wanted.iter().zip(drawn) {
+        let (text, legend) = drawn?;
         let cost = text.len().max(LEAST_BYTES_A_MOVE * game.outcome.move_count);
         if cost > room.bytes && !is_asked(game) {
             misfits += 1;
@@ -73,7 +80,7 @@ pub fn write(
         }
         room.bytes = room.bytes.saturating_sub(cost);
         if has_legend.insert(contest) {
-            let legend = block(&format!("legend-{contest}"), &shown.film.legend)?;
+            let legend = block(&format!("legend-{contest}"), &legend)?;
             room.bytes = room.bytes.saturating_sub(legend.len());
             out.write_all(legend.as_bytes())?;
         }
@@ -86,6 +93,24 @@ pub fn write(
         _ => "",
     };
     Ok((kept < games.len()).then(|| omitted(report, kept, kept_failures) + more))
+}
+
+/// Cuts games into runs that are small enough to hold in memory, and to draw in vain.
+fn batches<'a, 'b>(
+    games: &'a [(Seat, &'b Record)],
+) -> impl Iterator<Item = &'a [(Seat, &'b Record)]> {
+    let mut moves = 0;
+    games.split_inclusive(move |(_, game)| {
+        moves += game
+            .outcome
+            .move_count
+            .max(MOVES_IN_A_BATCH / GAMES_IN_A_BATCH);
+        let is_full = moves >= MOVES_IN_A_BATCH;
+        if is_full {
+            moves = 0;
+        }
+        is_full
+    })
 }
 
 fn show(report: &Report<'_>, replay: &Replay<'_>, ends: usize) -> Result<Shown> {
