@@ -123,7 +123,7 @@ pub fn play_file(referee: &mut Referee, file: &Text) -> Result<(), Failure> {
     Ok(())
 }
 
-/// The verdict will say only that the game did not end, or that a move came after its end.
+/// A tester would silently drop the moves past the count, or wait for the missing ones.
 fn warn_of_wrong_count(file: &Text, count: Line<'_>, found: usize) {
     if let Some(promised) = text::lone_number(count.text).filter(|&number| number != found) {
         let promised = wording::count(promised, "move");

@@ -10,6 +10,7 @@ mod merge;
 mod new;
 mod options;
 mod output;
+mod prepare;
 mod progress;
 mod prune;
 mod publish;

@@ -3,18 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 
-use crate::boards::{self, BoardSet};
-use crate::params::{self, ParamList};
+use crate::params::ParamList;
 use crate::record::Conditions;
 use crate::report::DEFAULT_OUT;
-use crate::session::{self, Plan, Session};
-use crate::solvers::{self, Catalog, Shelf, Solver};
-use crate::store::Store;
-use crate::worker::os;
-use crate::{interrupt, slurm, wording};
+use crate::solvers::{self, Catalog};
+use crate::{boards, wording};
 
 const DEFAULT_PLUGINS: &str = "plugins";
 
@@ -101,43 +97,6 @@ impl Rules {
             sandbox: (!self.no_sandbox).then_some(readable),
         })
     }
-
-    /// Each solver with each combination of parameters, once. Its own parameters win.
-    pub fn with_params(&self, solvers: Vec<Solver>) -> Result<Vec<Solver>> {
-        let combinations = params::combinations(&self.params)?;
-        let mut all: Vec<Solver> = Vec::new();
-        for solver in solvers {
-            for combination in &combinations {
-                let mut new = solver.clone();
-                new.params = combination.clone().into_iter().chain(new.params).collect();
-                let key = (&new.name, new.hash, &new.params);
-                if all.iter().all(|it| (&it.name, it.hash, &it.params) != key) {
-                    all.push(new);
-                }
-            }
-        }
-        Ok(all)
-    }
-
-    /// The one solver that an argument means, for a command that keeps no results.
-    pub fn one_solver(
-        &self,
-        argument: &str,
-        catalog: &Catalog,
-        shelf: &Shelf,
-        out: &Out,
-    ) -> Result<Solver> {
-        let needs_store = argument.contains('@') && Store::exists_in(&out.out);
-        let store = needs_store.then(|| Store::open(&out.out)).transpose()?;
-        let selected = solvers::select(&[argument.to_owned()], catalog, shelf, store.as_ref())?;
-        match <[Solver; 1]>::try_from(self.with_params(selected)?) {
-            Ok([solver]) => Ok(solver),
-            Err(all) => bail!(
-                "{argument} means {} solvers or settings; name one",
-                all.len()
-            ),
-        }
-    }
 }
 
 /// The flags of the commands that play games and store them.
@@ -168,72 +127,6 @@ pub struct Play {
     /// Plays games again even if they are stored
     #[arg(long)]
     pub fresh: bool,
-}
-
-impl Play {
-    /// Checks all the input, and only then creates a store. With none `named`, all solvers play.
-    pub fn prepare(&self, named: &[String]) -> Result<(Session, Plan)> {
-        self.prepare_with(named, |solvers| self.rules.with_params(solvers))
-    }
-
-    /// Like [`prepare`](Self::prepare); `admit` turns the selected solvers into those that play.
-    pub fn prepare_with(
-        &self,
-        named: &[String],
-        admit: impl FnOnce(Vec<Solver>) -> Result<Vec<Solver>>,
-    ) -> Result<(Session, Plan)> {
-        let sets = self.boards.iter().map(|argument| boards::find(argument));
-        let sets: Vec<BoardSet> = sets.collect::<Result<_>>()?;
-        let conditions = self.rules.conditions()?;
-        let out = &self.out.out;
-        let store = Store::exists_in(out)
-            .then(|| Store::create(out))
-            .transpose()?;
-        interrupt::watch();
-        let catalog = self.plugins.catalog(self.build.then_some(named))?;
-        let shelf = Shelf::new()?;
-        let solvers = solvers::select(named, &catalog, &shelf, store.as_ref())?;
-        let solvers = admit(solvers)?;
-        let mut plan = Plan::new(solvers, sets, &conditions, self.rules.time_limit)?;
-
-        let all = std::mem::take(&mut plan.solvers).into_iter();
-        let (playing, idle): (Vec<_>, Vec<_>) = all.partition(|it| plan.has_board_for(it));
-        plan.solvers = playing;
-        for solver in idle.iter().filter(|_| !named.is_empty()) {
-            let game = solver.game.map_or("no game", |game| game.name());
-            let problem = format!("{} plays {game}, and no board is of that game", solver.name);
-            ensure!(!plan.solvers.is_empty(), problem);
-            wording::warn(problem);
-        }
-        let store = store.map_or_else(|| Store::create(out), Ok)?;
-        Ok((
-            Session {
-                store,
-                shelf,
-                private: session::surroundings(out, &self.plugins.plugins, &catalog),
-                jobs: self.jobs(),
-                fresh: self.fresh,
-            },
-            plan,
-        ))
-    }
-
-    fn jobs(&self) -> usize {
-        let allotted = slurm::task::allotted_cores().unwrap_or(usize::MAX);
-        let cores = os::cores().len().min(allotted);
-        let Some(jobs) = self.jobs.map(usize::from) else {
-            return std::thread::available_parallelism()
-                .map_or(1, usize::from)
-                .min(cores);
-        };
-        if jobs > cores {
-            let cores = wording::count(cores, "core");
-            wording::warn(format!(
-                "{jobs} jobs share {cores}, so solvers will seem slower"
-            ));
-        }
-        jobs
-    }
 }
 
 pub fn parse_memory_limit(text: &str) -> Result<u64> {

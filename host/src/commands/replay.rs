@@ -15,7 +15,7 @@ use crate::report::replay::print::{self, Positions};
 use crate::report::replay::{Replay, player};
 use crate::report::{Report, html};
 use crate::store::Store;
-use crate::{boards, wording};
+use crate::{boards, solvers, wording};
 
 /// Watch a stored game
 #[derive(clap::Args)]
@@ -141,12 +141,7 @@ fn find_solver(store: &Store, argument: &str) -> Result<(Version, Params)> {
             None => versions::find(store, solver).map(|stored| stored.version),
         }
     };
-    match (
-        find(argument),
-        argument
-            .strip_suffix(']')
-            .and_then(|rest| rest.rsplit_once('[')),
-    ) {
+    match (find(argument), solvers::bracketed(argument)) {
         (Err(_), Some((solver, list))) => {
             let params = params::parse(list).with_context(|| format!("in {argument}"))?;
             Ok((find(solver)?, params))

@@ -3,16 +3,16 @@
 use std::io::{self, Write};
 
 use super::table::{Align, Table};
-use super::{Report, sheet};
+use super::{Report, rows};
 use crate::wording::plain;
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     for ranking in &report.rankings {
         writeln!(out, "## {}\n", escape(&ranking.title()))?;
-        write_table(&sheet::ranking_table(ranking), out)?;
+        write_table(&rows::ranking_table(ranking), out)?;
         write_paragraphs(&ranking.notes(), out)?;
         for standing in ranking.standings.iter().filter(|it| it.is_eliminated) {
-            let (lines, rest) = sheet::failures(report, standing);
+            let (lines, rest) = rows::failures(report, standing);
             for line in lines {
                 let (subject, detail) = (escape(&line.subject), escape(&line.failure.detail));
                 let verdict = line.failure.verdict;

@@ -7,7 +7,7 @@ pub mod json;
 pub mod markdown;
 mod ranking;
 pub mod replay;
-mod sheet;
+mod rows;
 pub mod table;
 pub mod terminal;
 

@@ -5,25 +5,25 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 
 use super::Report;
-use super::sheet::{self, FailureLine};
+use super::rows::{self, FailureLine};
 use crate::record::Verdict;
 use crate::wording::{plain, plain_lines};
 
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dimmed();
-const RED: Style = AnsiColor::Red.on_default();
+pub(super) const RED: Style = AnsiColor::Red.on_default();
 
 /// `out` must strip colour where it is not wanted.
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     for ranking in &report.rankings {
         writeln!(out, "{BOLD}{}{BOLD:#}", plain(&ranking.title()))?;
-        write!(out, "{}", sheet::ranking_table(ranking).render())?;
+        write!(out, "{}", rows::ranking_table(ranking).render())?;
         for note in ranking.notes() {
             writeln!(out, "{DIM}{}{DIM:#}", plain(&note))?;
         }
         for standing in ranking.standings.iter().filter(|it| it.is_eliminated) {
             writeln!(out)?;
-            let (lines, rest) = sheet::failures(report, standing);
+            let (lines, rest) = rows::failures(report, standing);
             lines.iter().try_for_each(|line| write_failure(line, out))?;
             rest.iter()
                 .try_for_each(|rest| writeln!(out, "{}", plain(rest)))?;

@@ -1,6 +1,6 @@
 //! Plays single games of one solver under the watchdog, and stores nothing.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use crate::boards::Board;
 use crate::interrupt;
@@ -29,14 +29,14 @@ impl<'a> OneOff<'a> {
         let plays = self.solver.plays(game);
         ensure!(plays, "{name} does not play {}", game.name());
         match &self.solver.source {
-            Source::Ready(code) => {
-                (self.seat).play((code, params), board, conditions, &interrupt::requested)
-            }
             Source::Broken(failure) => Ok(Some((
                 Outcome::unplayed(failure.clone()),
                 Transcript::default(),
             ))),
-            Source::Gone => bail!("the code of that version of {name} is not stored"),
+            _ => {
+                let solver = (self.solver.code()?, params);
+                (self.seat).play(solver, board, conditions, &interrupt::requested)
+            }
         }
     }
 }

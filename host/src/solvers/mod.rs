@@ -16,10 +16,12 @@ mod shelf;
 
 use std::path::PathBuf;
 
+use anyhow::{Result, bail};
+
 pub use build::{Watch, build};
 pub use catalog::{Candidate, Catalog, Origin};
 pub use packed::Packed;
-pub use select::select;
+pub use select::{bracketed, select};
 pub use shelf::Shelf;
 
 use crate::fingerprint::Fingerprint;
@@ -77,6 +79,15 @@ impl Solver {
 
     pub fn plays(&self, game: &dyn Game) -> bool {
         self.game.is_none_or(|own| own.name() == game.name())
+    }
+
+    /// What a worker is to run.
+    pub fn code(&self) -> Result<&Code> {
+        match &self.source {
+            Source::Ready(code) => Ok(code),
+            Source::Broken(failure) => bail!("{}: {}", self.name, failure.detail),
+            Source::Gone => bail!("the code of that version of {} is not stored", self.name),
+        }
     }
 
     /// A file of a program that is no longer as it was hashed.

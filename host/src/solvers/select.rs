@@ -56,10 +56,7 @@ pub fn select(
 
 /// An argument without its version and parameters.
 pub fn bare_name(argument: &str) -> &str {
-    let bracketed = argument
-        .strip_suffix(']')
-        .and_then(|it| it.rsplit_once('['));
-    let name = bracketed.map_or(argument, |(name, _)| name);
+    let name = bracketed(argument).map_or(argument, |(name, _)| name);
     name.rsplit_once('@').map_or(name, |(name, _)| name)
 }
 

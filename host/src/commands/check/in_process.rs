@@ -2,14 +2,14 @@
 
 use std::path::{self, Path};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::{Status, trials};
 use crate::boards::Board;
 use crate::commands::output::to_stdout;
 use crate::fingerprint::Fingerprint;
 use crate::record::Conditions;
-use crate::solvers::{Shelf, Solver, Source};
+use crate::solvers::{Shelf, Solver};
 use crate::wording;
 use crate::worker::{Code, foreground};
 
@@ -19,9 +19,7 @@ pub fn play(
     board: &Board,
     conditions: &Conditions,
 ) -> Result<Status> {
-    let Source::Ready(code) = &solver.source else {
-        bail!("the code of that version of {} is not stored", solver.name);
-    };
+    let code = solver.code()?;
     // Debuggers and profilers look for symbols by the library's path, after the process has ended.
     let original = Path::new(&solver.selector);
     let is_same = |copy| Fingerprint::of_file(original).ok() == Fingerprint::of_file(copy).ok();

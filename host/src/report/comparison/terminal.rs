@@ -6,7 +6,7 @@ use anstyle::Style;
 
 use super::{Comparison, Group};
 use crate::report::Report;
-use crate::report::sheet::FailureLine;
+use crate::report::rows::FailureLine;
 use crate::report::table::{Align, Table};
 use crate::report::terminal::{BOLD, DIM, write_failure};
 use crate::stats::{Interval, Looks, Side};

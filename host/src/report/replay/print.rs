@@ -2,16 +2,13 @@
 
 use std::io::Write;
 
-use anstyle::{AnsiColor, Style};
 use anyhow::{Result, ensure};
 
 use super::frame::{self, Window};
 use super::{Frame, Replay};
+use crate::report::terminal::{BOLD, RED};
 use crate::report::{Report, flags};
 use crate::wording::{self, plain, plain_lines};
-
-const BOLD: Style = Style::new().bold();
-const RED: Style = AnsiColor::Red.on_default();
 
 /// Which positions are drawn.
 #[derive(Clone, Copy)]
