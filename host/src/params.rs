@@ -30,10 +30,13 @@ impl FromStr for ParamList {
             !key.is_empty() && key.chars().all(is_key),
             "a parameter's key is made of letters, digits, '_', '-' and '.'"
         );
+        let variable = variable_name(key);
         ensure!(
-            !["PATH", "HOME", "TMPDIR"].contains(&key)
-                && !["LD_", "BOARDBENCH_"].iter().any(|it| key.starts_with(it)),
-            "programs get parameters as environment variables, and {key} already has a meaning"
+            !["PATH", "HOME", "TMPDIR"].contains(&&*variable)
+                && !["LD_", "BOARDBENCH_"]
+                    .iter()
+                    .any(|it| variable.starts_with(it)),
+            "programs get parameters as environment variables, and {variable} already has a meaning"
         );
         let mut values: Vec<String> = Vec::new();
         for value in list.split(',').map(str::trim) {
@@ -54,6 +57,12 @@ impl FromStr for ParamList {
         let key = key.to_owned();
         Ok(Self { key, values })
     }
+}
+
+/// The second name under which a program gets a parameter, since a shell drops variables with
+/// other characters in their names.
+pub fn variable_name(key: &str) -> String {
+    key.replace(['-', '.'], "_")
 }
 
 /// Every way to pick one value from each list.
@@ -90,10 +99,14 @@ pub fn write<'a>(params: impl IntoIterator<Item = (&'a String, &'a String)>) -> 
 
 /// Reads `a=1,b=2`.
 pub fn parse(text: &str) -> Result<Params> {
-    let pairs = text.split(',').filter(|pair| !pair.is_empty());
-    let lists = pairs
-        .map(|pair| pair.trim().parse())
-        .collect::<Result<Vec<_>>>()?;
+    let mut lists: Vec<ParamList> = Vec::new();
+    for pair in text.split(',').filter(|it| !it.is_empty()).map(str::trim) {
+        if let Some(ParamList { key, values }) = lists.last().filter(|_| !pair.contains('=')) {
+            let first = &values[0];
+            bail!("a parameter is written KEY=VALUE; a list needs --param {key}={first},{pair}");
+        }
+        lists.push(pair.parse()?);
+    }
     Ok(combinations(&lists)?.remove(0))
 }
 
@@ -122,6 +135,8 @@ mod tests {
             &["a"][..],
             &["=1"],
             &["PATH=1"],
+            &["LD-PRELOAD=1"],
+            &["BOARDBENCH.SCRATCH=1"],
             &["a=1,,2"],
             &["a=1,1"],
             &["a=1", "a=2"],

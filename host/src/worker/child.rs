@@ -91,8 +91,7 @@ pub(super) fn program(job: &Job, command: &Command) -> process::Command {
     let mut program = os::program(command);
     program
         .current_dir(&command.folder)
-        // A shell drops variables with such characters in their names.
-        .envs((job.params.iter()).map(|(key, value)| (key.replace(['-', '.'], "_"), value)))
+        .envs((job.params.iter()).map(|(key, value)| (params::variable_name(key), value)))
         .envs(&job.params)
         .env("BOARDBENCH_PARAMS", params::write(&job.params))
         .env("BOARDBENCH_GAME", &job.game)
