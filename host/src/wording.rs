@@ -63,9 +63,11 @@ fn announce(kind: &str, colour: AnsiColor, message: &str) {
 pub fn suggest(wrong: &str, valid: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let valid: Vec<String> = valid.into_iter().map(|name| name.as_ref().into()).collect();
     let wrong = excerpt(wrong, 100).to_lowercase();
-    let likeness = |name: &str| match name.to_lowercase() {
-        name if wrong.len() > 2 && name.contains(&wrong) => 0.8,
-        name => strsim::normalized_damerau_levenshtein(&wrong, &name),
+    // A name that holds the wrong one whole beats any that is a few edits away.
+    let likeness = |name: &str| {
+        let name = name.to_lowercase();
+        let holds_it = wrong.len() > 2 && name.contains(&wrong);
+        f64::from(holds_it) + strsim::normalized_damerau_levenshtein(&wrong, &name)
     };
     let nearest = valid
         .iter()
@@ -148,5 +150,15 @@ mod tests {
         assert_eq!(suggest("protein-baem", names), "did you mean protein-beam?");
         assert_eq!(suggest("tabu", names), "did you mean crystal-tabu?");
         assert_eq!(suggest("zzz", names), "try protein-beam, crystal-tabu");
+    }
+
+    #[test]
+    fn a_name_that_holds_the_wrong_one_beats_a_near_one() {
+        let names = ["my-solver", "my-solver (my-solver2.so)"];
+        assert_eq!(
+            suggest("my-solver2", names),
+            format!("did you mean {}?", names[1])
+        );
+        assert_eq!(suggest("My-Solver", names), "did you mean my-solver?");
     }
 }

@@ -3,16 +3,18 @@
 mod in_process;
 mod trials;
 
-use anyhow::{Context, Result, ensure};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
 
 use super::Status;
 use super::options::{Out, Plugins, Rules};
 use crate::boards::{self, Board};
 use crate::games::{self, Game};
-use crate::interrupt;
 use crate::record::Conditions;
 use crate::session::{self, OneOff};
 use crate::solvers::{Shelf, Solver, Source};
+use crate::{interrupt, wording};
 
 /// The name of the first practice board among the awkward ones.
 const USUAL: &str = "usual";
@@ -92,15 +94,35 @@ impl Args {
         let Some(wanted) = &self.board else {
             return all.with_context(|| format!("{} names no game, so add --game", solver.name));
         };
-        let mut all = all.into_iter().flatten();
-        Ok(vec![match all.find(|it| it.board.id.name == *wanted) {
-            Some(trial) => trial,
-            None => Trial {
-                board: boards::find_one(wanted)?,
-                about: "from --board",
-            },
+        let mut all = all.unwrap_or_default();
+        if let Some(index) = all.iter().position(|it| it.board.id.name == *wanted) {
+            return Ok(vec![all.swap_remove(index)]);
+        }
+        if is_unknown_word(wanted) {
+            ensure!(
+                !all.is_empty(),
+                "{} names no game, so add --game",
+                solver.name
+            );
+            let hint = wording::suggest(wanted, all.iter().map(|it| &it.board.id.name));
+            bail!("there is no board '{wanted}': {hint}");
+        }
+        Ok(vec![Trial {
+            board: boards::find_one(wanted)?,
+            about: "from --board",
         }])
     }
+}
+
+/// Whether `--board` can only have been meant as the name of a trial.
+fn is_unknown_word(board: &str) -> bool {
+    board.starts_with(char::is_alphabetic)
+        && board
+            .chars()
+            .all(|it| it.is_alphabetic() || "-_ ".contains(it))
+        && !Path::new(board).exists()
+        && games::find(board).is_err()
+        && !boards::names().iter().any(|name| name == board)
 }
 
 fn trials_of(game: &'static dyn Game) -> Result<Vec<Trial>> {
