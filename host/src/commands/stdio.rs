@@ -66,13 +66,19 @@ pub fn run(args: &Args) -> Result<Status> {
 /// Reads no further than the board's last line, since a tester keeps stdin open.
 fn read_board(input: impl BufRead) -> Result<Board> {
     let mut input = input.take(text::MAX_FILE);
-    let (mut bytes, mut lines, mut rows) = (Vec::new(), 0usize, None);
+    // Blank lines and comments are not counted.
+    let (mut bytes, mut lines, mut last_row) = (Vec::new(), 0usize, None);
     loop {
+        let start = bytes.len();
         let has_ended = input.read_until(b'\n', &mut bytes)? == 0;
-        if lines == 0 {
-            rows = text::lone_number(&String::from_utf8_lossy(&bytes));
+        match text::content_of(&String::from_utf8_lossy(&bytes[start..])) {
+            Some(line) if last_row.is_none() && lines <= text::MAX_TITLE_LINES => {
+                last_row = text::lone_number(line).map(|rows| rows.saturating_add(lines));
+            }
+            None if !has_ended => continue,
+            _ => {}
         }
-        let after_rows = rows.and_then(|rows| lines.checked_sub(rows));
+        let after_rows = last_row.and_then(|last| lines.checked_sub(last));
         lines += 1;
         let is_last_chance = has_ended || after_rows == Some(MOST_LINES_AFTER_ROWS);
         if after_rows.is_some() || is_last_chance {
@@ -81,6 +87,25 @@ fn read_board(input: impl BufRead) -> Result<Board> {
             if read.is_ok() || is_last_chance {
                 let (game, layout) = read?;
                 return Ok(Board::new("stdin".into(), "stdin".into(), game, layout));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_board_is_read_to_its_last_line_past_titles_comments_and_blank_lines() {
+        let gap = "\n# a note\n".repeat(MOST_LINES_AFTER_ROWS);
+        for board in ["4\nGRBG\nRRBB\nGGOO\nRGOR", "2\n1.\n.2\n1\n3\n2\n0\n0"] {
+            let clean = read_board(board.as_bytes()).unwrap();
+            for top in ["", "\n// a note\n", "Round two, the first one\n"] {
+                let text = format!("{top}{}\nunread", board.replace('\n', &gap));
+                let mut input = text.as_bytes();
+                assert_eq!(read_board(&mut input).unwrap().id.hash, clean.id.hash);
+                assert_eq!(input, b"unread");
             }
         }
     }
