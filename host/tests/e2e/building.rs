@@ -4,7 +4,7 @@ use std::env::consts::DLL_SUFFIX;
 use std::fs::{self, File};
 use std::time::SystemTime;
 
-use crate::bench::{Bench, assert_contains, assert_verdict, game_of};
+use crate::bench::{Bench, Printed, assert_contains, assert_verdict, game_of};
 
 const BOARD: &str = "--boards protein-8:1";
 
@@ -94,6 +94,25 @@ fn content_decides_what_is_built_even_outside_the_folder() {
     bench.write("plugins/mine/compile_flags.txt", "-O0\r\n");
     remarks(&bench, "mine --build");
     assert_ne!(library_time(&bench, "mine"), built);
+}
+
+#[test]
+fn a_changed_static_library_is_linked_again() {
+    let bench = with_solvers("c", &["mine"]);
+    bench.write("plugins/mine/compile_flags.txt", "-L../../shared\n-lk\n");
+    // An archive with no members, and then with one that is empty and that nothing needs.
+    let archive = "!<arch>\n";
+    bench.write("shared/libk.a", archive);
+    assert_verdict(&bench.games(&format!("mine --build {BOARD}"))[0], "ok", "");
+    assert!(!remarks(&bench, "mine --build").contains("Building"));
+
+    let member = format!(
+        "{:16}{:12}{:6}{:6}{:8}{:10}`\n",
+        "k/", "0", "0", "0", "644", "0"
+    );
+    bench.write("shared/libk.a", archive.to_owned() + &member);
+    assert_contains(&remarks(&bench, "mine"), "older than its source");
+    assert_contains(&remarks(&bench, "mine --build"), "Building mine");
 }
 
 /// Breaks one of two solvers that have both compiled before, and mends it again.
@@ -221,6 +240,21 @@ fn members_of_a_workspace_are_built_together_follow_their_dependencies_and_fail_
     let games = bench.games(line);
     assert_verdict(game_of(&games, "one"), "load-error", "MISSPELT");
     assert_verdict(game_of(&games, "two"), "gave-up", "");
+}
+
+#[test]
+#[ignore = "runs cargo"]
+fn cargos_flags_are_followed_wherever_they_are_set() {
+    let bench = workspace_with(["one", "two"]);
+    let is_built = |variables: &[(&str, &str)]| {
+        let mut command = bench.command("run one --build --boards crystal:1 --strict");
+        let output = command.envs(variables.iter().copied()).output().unwrap();
+        Printed::from(output).expect(0).stderr.contains("Building")
+    };
+    assert!(is_built(&[]) && !is_built(&[]));
+    bench.write(".cargo/config.toml", "build.rustflags = ['-Copt-level=1']");
+    assert!(is_built(&[]) && !is_built(&[]));
+    assert!(is_built(&[("CARGO_BUILD_RUSTFLAGS", "-Cdebuginfo=1")]));
 }
 
 #[test]

@@ -183,12 +183,21 @@ impl Log<'_> {
         let manifests = self.messages.iter().map(|it| &it.manifest_path);
         let mut inputs: Vec<PathBuf> = manifests.filter(is_used).cloned().collect();
         inputs.extend(["Cargo.toml", "Cargo.lock"].map(|name| self.root.join(name)));
+        inputs.extend(configurations(&package.manifest_path));
         inputs.extend(sources);
         Ok(Built {
             library: Some(fs::read(file).context("cannot read what cargo built")?),
             inputs,
         })
     }
+}
+
+/// Where cargo looks for settings. A file that is not there counts too, since it may be added.
+fn configurations(manifest: &Path) -> impl Iterator<Item = PathBuf> {
+    let home = env::var_os("CARGO_HOME").map(PathBuf::from);
+    let home = home.or_else(|| Some(env::home_dir()?.join(".cargo")));
+    let folders = manifest.ancestors().skip(1).map(|it| it.join(".cargo"));
+    (folders.chain(home)).flat_map(|it| ["config.toml", "config"].map(|name| it.join(name)))
 }
 
 fn words<'a>(messages: impl Iterator<Item = &'a Message>, level: &str) -> String {

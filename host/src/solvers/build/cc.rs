@@ -1,6 +1,6 @@
 //! Builds a folder of C or C++.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
@@ -80,10 +80,43 @@ pub fn build(kit: &Kit, folder: &SourceFolder) -> Result<Built> {
     command.current_dir(&base).args(["-shared", "-o"]);
     command.arg(&library).args(objects).args(own_flags);
     tool::run(command.args(words_of("LDFLAGS")).args(LINK_FLAGS))?;
+    let linked = linked_files(&command, &base).into_iter();
+    inputs.extend(linked.filter(|it| !it.starts_with(scratch.path())));
     Ok(Built {
         library: Some(fs::read(library).context("the compiler wrote no library")?),
         inputs,
     })
+}
+
+/// The files that a linker's arguments name, by path or by `-L` and `-l`. Not every linker can
+/// list what it has read.
+fn linked_files(linker: &Command, base: &Path) -> Vec<PathBuf> {
+    let arguments = linker.get_args().filter_map(|it| it.to_str());
+    let words: Vec<&str> = arguments
+        .flat_map(|it| match it.strip_prefix("-Wl,") {
+            Some(list) => list.split([',', '=']).collect(),
+            None => vec![it],
+        })
+        .collect();
+    let values_of = |flag: &str| -> Vec<&str> {
+        let value = |(index, word): (usize, &&'_ str)| match word.strip_prefix(flag)? {
+            "" => words.get(index + 1).copied(),
+            _ => Some(&words[index][flag.len()..]),
+        };
+        words.iter().enumerate().filter_map(value).collect()
+    };
+    let mut files: Vec<PathBuf> = words.iter().map(|word| base.join(word)).collect();
+    for library in values_of("-l") {
+        let names = match library.strip_prefix(':') {
+            Some(file) => vec![file.to_owned()],
+            None => vec![format!("lib{library}.a"), format!("{library}.lib")],
+        };
+        for folder in values_of("-L") {
+            files.extend(names.iter().map(|name| base.join(folder).join(name)));
+        }
+    }
+    files.retain(|file| file.is_file());
+    files
 }
 
 fn own_flags(path: &Path) -> Result<Vec<String>> {
@@ -99,5 +132,26 @@ fn words_of(variable: &str) -> Vec<String> {
     match Path::new(&value).is_file() {
         true => vec![value],
         false => crate::solvers::program::split(&value).unwrap_or_default(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn linked_files_are_found_however_they_are_named() {
+        let base = tempfile::tempdir().unwrap();
+        let names = ["a.o", "b.a", "lib/libc.a", "other/libd.a", "lib/e.a"];
+        for name in names.iter().chain(&["lib/libunused.a"]) {
+            let file = base.path().join(name);
+            fs::create_dir_all(file.with_file_name("")).unwrap();
+            fs::write(file, "").unwrap();
+        }
+        let line = "-O2 a.o -Wl,--whole-archive,b.a -lc -Llib -L other -l d -l:e.a -lm";
+        assert_eq!(
+            linked_files(Command::new("cc").args(line.split(' ')), base.path()),
+            names.map(|name| base.path().join(name))
+        );
     }
 }

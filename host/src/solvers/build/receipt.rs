@@ -108,7 +108,5 @@ fn hash(file: &Path) -> Hash {
 fn variables(folder: &SourceFolder) -> BTreeMap<String, String> {
     let text = |it: std::ffi::OsString| it.to_string_lossy().into_owned();
     let all = std::env::vars_os().map(|(name, value)| (text(name), text(value)));
-    let starts = folder.kind.variables();
-    all.filter(|(name, _)| starts.iter().any(|start| name.starts_with(start)))
-        .collect()
+    all.filter(|(name, _)| folder.kind.heeds(name)).collect()
 }

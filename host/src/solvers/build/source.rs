@@ -47,12 +47,16 @@ impl Kind {
         }
     }
 
-    /// The environment variables that change what is built start with these.
-    pub(super) fn variables(self) -> &'static [&'static str] {
+    /// Whether an environment variable changes what is built.
+    pub(super) fn heeds(self, variable: &str) -> bool {
         match self {
-            Self::Cargo => &["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "CARGO_PROFILE_"],
-            Self::Cc => &["CC", "CXX", "CFLAGS", "LDFLAGS"],
-            Self::Python => &[],
+            Self::Cargo => {
+                variable.ends_with("RUSTFLAGS") || variable.starts_with("CARGO_PROFILE_")
+            }
+            Self::Cc => ["CC", "CXX", "CFLAGS", "LDFLAGS"]
+                .iter()
+                .any(|start| variable.starts_with(start)),
+            Self::Python => false,
         }
     }
 }
