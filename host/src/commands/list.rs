@@ -24,6 +24,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let catalog = args.plugins.catalog(None)?;
+    catalog.warn_of_omissions()?;
     let mut problems = Vec::new();
     let mut solvers = Table::new([
         ("solver", Align::Name),

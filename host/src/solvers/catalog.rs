@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{built_in, dlls, library, program};
+use super::build::SourceFolder;
+use super::{built_in, dlls, library, program, scan};
 use crate::games::{self, Game};
-use crate::text;
 use crate::worker::os;
+use crate::{text, wording};
 
 /// The name of a program's TOML file inside a folder of its own.
 pub const MANIFEST: &str = "solver.toml";
@@ -129,19 +130,9 @@ impl Catalog {
     /// Looks through a folder, which need not exist. `unbuilt` replace what was built before.
     pub fn discover(folder: &Path, unbuilt: Vec<Candidate>) -> Result<Self> {
         let is_outdated = |path: &Path| unbuilt.iter().any(|it| it.path() == Some(path));
-        let mut candidates = Vec::new();
-        for path in entries(folder)? {
-            let file = if path.is_dir() {
-                path.join(MANIFEST)
-            } else {
-                path
-            };
-            let is_solver = || library::is_library(&file) || program::is_manifest(&file);
-            let is_withheld = || os::is_contained() && fs::File::open(&file).is_err();
-            if file.is_file() && !is_withheld() && is_solver() && !is_outdated(&file) {
-                candidates.push(Candidate::from_file(&file));
-            }
-        }
+        let mut files = scan::solver_files(folder)?;
+        files.retain(|file| !is_outdated(file));
+        let mut candidates: Vec<_> = files.iter().map(|it| Candidate::from_file(it)).collect();
         drop_needed_dlls(&mut candidates);
         candidates.extend(unbuilt);
         for entry in built_in::ALL {
@@ -154,7 +145,7 @@ impl Catalog {
             };
             for path in shadows.filter_map(Candidate::path).filter(is_unexpected) {
                 let (path, name) = (path.display(), entry.name);
-                crate::wording::warn(format!(
+                wording::warn(format!(
                     "{path} calls itself {name}, and replaces that built-in"
                 ));
             }
@@ -196,6 +187,21 @@ impl Catalog {
             return matching(&|it| it.path().is_some_and(is_called));
         }
         by_name
+    }
+
+    /// The names of the source folders that no solver has come from yet.
+    pub fn never_built(&self) -> Result<Vec<String>> {
+        let mut folders = SourceFolder::all(&self.folder)?;
+        folders.retain(|it| self.named(&it.name).is_empty());
+        Ok(folders.into_iter().map(|it| it.name).collect())
+    }
+
+    /// Names what is in the folder but not among the candidates, though it may be meant to be.
+    pub fn warn_of_omissions(&self) -> Result<()> {
+        let unbuilt = self.never_built()?.into_iter();
+        let unbuilt = unbuilt.map(|name| format!("{name} is not built yet; run --build builds it"));
+        (unbuilt.chain(scan::passed_over(&self.folder)?)).for_each(wording::warn);
+        Ok(())
     }
 
     /// The solver in a file, under the name that it has here if the file is in the folder.

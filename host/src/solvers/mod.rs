@@ -11,6 +11,7 @@ mod named_files;
 mod packed;
 mod program;
 pub mod scaffold;
+mod scan;
 mod select;
 mod shelf;
 

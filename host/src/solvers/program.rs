@@ -60,7 +60,7 @@ pub fn is_manifest(path: &Path) -> bool {
     let names_a_solver = |file: Text| {
         let mut keys = file
             .lines()
-            .filter_map(|line| Some(line.text.split_once('=')?.0.trim()));
+            .filter_map(|line| Some(line.text.split_once(['=', ':'])?.0.trim()));
         keys.any(|key| {
             ["game", "command"]
                 .iter()

@@ -25,9 +25,7 @@ pub fn select(
     };
     let mut choices = Vec::new();
     if arguments.is_empty() {
-        for name in never_built(catalog)? {
-            wording::warn(format!("{name} is not built yet; add --build"));
-        }
+        catalog.warn_of_omissions()?;
         let all = catalog.candidates.iter().cloned();
         choices.extend(all.map(|candidate| (Choice::Current(candidate), Params::new())));
     }
@@ -58,13 +56,6 @@ pub fn select(
 pub fn bare_name(argument: &str) -> &str {
     let name = bracketed(argument).map_or(argument, |(name, _)| name);
     name.rsplit_once('@').map_or(name, |(name, _)| name)
-}
-
-/// The names of the source folders that no solver has come from yet.
-fn never_built(catalog: &Catalog) -> Result<Vec<String>> {
-    let mut folders = build::SourceFolder::all(&catalog.folder)?;
-    folders.retain(|it| catalog.named(&it.name).is_empty());
-    Ok(folders.into_iter().map(|it| it.name).collect())
 }
 
 fn warn_if_stale(candidate: &Candidate) {
@@ -119,7 +110,7 @@ impl Finder<'_> {
         if let Some(line) = argument.strip_prefix(program::PREFIX) {
             return Ok(vec![Choice::Current(Candidate::from_command(line))]);
         }
-        if never_built(self.catalog)?.iter().any(|it| it == argument) {
+        if self.catalog.never_built()?.iter().any(|it| it == argument) {
             bail!("{argument} is not built yet; add --build");
         }
         if let Some(stored) = self.stored(argument, "latest")? {
@@ -135,6 +126,7 @@ impl Finder<'_> {
         if name.contains(['/', '\\']) {
             bail!("{name}: no such file");
         }
+        self.catalog.warn_of_omissions()?;
         let names = self.catalog.candidates.iter().map(|it| &it.name);
         bail!(
             "there is no solver '{name}': {}",

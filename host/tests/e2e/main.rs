@@ -8,6 +8,7 @@ mod contained_programs;
 mod containment;
 mod files;
 mod finals;
+mod finding;
 mod frozen;
 mod old_stores;
 mod processes;

@@ -73,7 +73,7 @@ impl SourceFolder {
         Ok(entries.filter_map(Self::at).collect())
     }
 
-    pub(super) fn at(path: PathBuf) -> Option<Self> {
+    pub fn at(path: PathBuf) -> Option<Self> {
         Some(Self {
             name: catalog::file_name(&path),
             kind: Kind::of(&path)?,
