@@ -42,6 +42,11 @@ const COLUMNS: &[Column] = &[
     ("ended", |it| {
         humantime::format_rfc3339_seconds(it.ended).to_string()
     }),
+    ("sandbox", |it| it.conditions.sandbox.is_some().to_string()),
+    ("allow_read", |it| {
+        let paths = it.conditions.sandbox.iter().flatten();
+        text(&Vec::from_iter(paths.map(|path| path.to_string_lossy())).join(";"))
+    }),
 ];
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use super::{Ranking, Report, Standing};
 use crate::games::Goal;
 use crate::params::Params;
-use crate::record::{Record, Transcript};
+use crate::record::{Conditions, Record, Transcript};
+use crate::setup::Setup;
 
 #[derive(Serialize)]
 struct Game<'a> {
@@ -33,6 +34,33 @@ struct Game<'a> {
     peak_memory: u64,
     reused: bool,
     log: &'a str,
+    #[serde(flatten)]
+    terms: Terms,
+    setup: &'a Setup,
+}
+
+/// What a game was played under. With its game and set, they say which ranking it is in.
+#[derive(Serialize)]
+struct Terms {
+    /// Text, like `solver_seed`.
+    seed: String,
+    time_limit: f64,
+    memory_limit: u64,
+    sandbox: bool,
+    allow_read: Vec<String>,
+}
+
+impl Terms {
+    fn new(conditions: &Conditions) -> Self {
+        let readable = conditions.sandbox.iter().flatten();
+        Self {
+            seed: conditions.seed.to_string(),
+            time_limit: conditions.time_limit.as_secs_f64(),
+            memory_limit: conditions.memory_limit,
+            sandbox: conditions.sandbox.is_some(),
+            allow_read: readable.map(|path| path.display().to_string()).collect(),
+        }
+    }
 }
 
 /// One game on one line.
@@ -62,6 +90,8 @@ pub fn write_game(record: &Record, transcript: &Transcript, out: &mut dyn Write)
         peak_memory: outcome.peak_memory,
         reused: record.reused,
         log: &transcript.log,
+        terms: Terms::new(&record.conditions),
+        setup: &record.setup,
     };
     write_line(&game, out)
 }
@@ -99,15 +129,18 @@ pub fn write(
 }
 
 fn ranking(ranking: &Ranking<'_>) -> Value {
+    let terms = Terms::new(ranking.conditions);
     json!({
         "game": ranking.game.name(),
         "goal": ranking.game.goal(),
         "set": ranking.set,
         "boards": ranking.board_count,
         "shared_boards": ranking.shared.len(),
-        "seed": ranking.conditions.seed.to_string(),
-        "time_limit": ranking.conditions.time_limit.as_secs_f64(),
-        "memory_limit": ranking.conditions.memory_limit,
+        "seed": terms.seed,
+        "time_limit": terms.time_limit,
+        "memory_limit": terms.memory_limit,
+        "sandbox": terms.sandbox,
+        "allow_read": terms.allow_read,
         "standings": ranking.standings.iter().map(standing).collect::<Value>(),
     })
 }
@@ -115,6 +148,8 @@ fn ranking(ranking: &Ranking<'_>) -> Value {
 fn standing(standing: &Standing<'_>) -> Value {
     json!({
         "solver": standing.entrant.label,
+        "version": standing.entrant.version.number,
+        "params": standing.entrant.params,
         "place": standing.place,
         "played": standing.games.len(),
         "solved": standing.solved,

@@ -130,6 +130,55 @@ fn a_failure_counts_as_zero_in_the_relative_score() {
 }
 
 #[test]
+fn json_and_csv_tie_each_game_to_one_ranking_and_setup() {
+    let bench = Bench::new();
+    bench.write("data", "");
+    let choices = [
+        "",
+        "--seed 5",
+        "--time-limit 1m",
+        "--memory-limit 2GiB",
+        "--no-sandbox",
+        "--allow-read data",
+    ];
+    for flags in choices {
+        bench.ok(&format!(
+            "run protein-greedy[width=2] --boards protein-8:1 {flags}"
+        ));
+    }
+    let report: Value = serde_json::from_str(&bench.ok("report --format json")).unwrap();
+    let keys = [
+        "game",
+        "set",
+        "seed",
+        "time_limit",
+        "memory_limit",
+        "sandbox",
+        "allow_read",
+    ];
+    let rankings = report["rankings"].as_array().unwrap();
+    assert_eq!(rankings.len(), choices.len());
+    for game in report["games"].as_array().unwrap() {
+        let is_its = |it: &&Value| keys.iter().all(|key| it[key] == game[key]);
+        let own: Vec<&Value> = rankings.iter().filter(is_its).collect();
+        assert_eq!(own.len(), 1, "{game}");
+        assert_eq!(own[0]["standings"][0]["version"], 1);
+        assert_eq!(own[0]["standings"][0]["params"], json!({"width": "2"}));
+        assert_eq!(game["setup"], report["setups"][0]);
+    }
+    let csv = bench.ok("report --format csv");
+    let rows: Vec<&str> = csv.lines().collect();
+    for (row, end) in [
+        (0, ",ended,sandbox,allow_read"),
+        (1, ",true,"),
+        (5, ",false,"),
+        (6, "data"),
+    ] {
+        assert!(rows[row].ends_with(end), "{csv}");
+    }
+}
+
+#[test]
 fn the_sets_in_the_boards_folder_are_the_built_in_ones() {
     let bench = Bench::new();
     for set in ["protein-8", "protein-16", "protein-32", "crystal"] {
