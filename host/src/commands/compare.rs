@@ -12,8 +12,8 @@ use super::{Status, run};
 use crate::boards::MAX_BOARDS;
 use crate::games::Game;
 use crate::record::Record;
+use crate::report;
 use crate::report::comparison::{self, Comparison};
-use crate::report::{self, Report};
 use crate::session::until_sure::{self, Limits, Stop};
 use crate::session::{Plan, Session};
 use crate::solvers::{Solver, Source};
@@ -101,7 +101,7 @@ pub fn run(args: &Args) -> Result<Status> {
         ..Comparison::new(games_of(a), games_of(b))
             .context("A and B have played no board in common")?
     };
-    print(&comparison, &records, stop, &session, args.json)?;
+    print(&comparison, &records, stop, &session, args)?;
     let status = Status::fault_if(args.fail_if_worse && comparison.is_b_worse());
     let is_whole = matches!(stop, Some(Stop::Sure | Stop::OutOfTime)) || status == Status::Fault;
     let played = records.len();
@@ -198,11 +198,11 @@ fn print(
     records: &[Record],
     stop: Option<Stop>,
     session: &Session,
-    as_json: bool,
+    args: &Args,
 ) -> Result<()> {
     let groups = comparison.breakdown(|board| session.store.board(board))?;
-    let report = Report::new(records, session.store.folder());
-    if as_json {
+    let report = args.play.report(records);
+    if args.json {
         report.notes().iter().for_each(wording::tell);
         let mut value = comparison::json::value(comparison, &groups);
         value["stopped"] = json!(stop);

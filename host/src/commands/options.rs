@@ -32,18 +32,23 @@ impl Plugins {
     /// First builds the solvers in `to_build`, or all if that is an empty list.
     pub fn catalog(&self, to_build: Option<&[String]>) -> Result<Catalog> {
         let folder = &self.plugins;
-        let is_found = folder.is_dir() || folder == Path::new(DEFAULT_PLUGINS);
+        let is_found = folder.is_dir() || self.unusual().is_none();
         ensure!(is_found, "--plugins {}: no such folder", folder.display());
         let unbuilt = to_build.map(|named| solvers::build(folder, named));
         Catalog::discover(folder, unbuilt.transpose()?.unwrap_or_default())
     }
 
+    /// The folder, if a command has to name it.
+    pub fn unusual(&self) -> Option<&Path> {
+        Some(&*self.plugins).filter(|&it| it != Path::new(DEFAULT_PLUGINS))
+    }
+
     /// A `boardbench` command that finds the same solvers.
     pub fn command_line(&self, words: &[&str]) -> String {
-        let folder = self.plugins.to_string_lossy();
+        let folder = self.unusual().map(Path::to_string_lossy);
         let mut words = [&["boardbench"], words].concat();
-        if folder != DEFAULT_PLUGINS {
-            words.extend(["--plugins", &folder]);
+        if let Some(folder) = &folder {
+            words.extend(["--plugins", folder]);
         }
         wording::command_line(words)
     }

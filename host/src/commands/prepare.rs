@@ -1,9 +1,11 @@
-//! Turns the shared flags into solvers, a plan and a session.
+//! Turns the shared flags into solvers, a plan, a session and its report.
 
 use anyhow::{Result, bail, ensure};
 
 use super::options::{Out, Play, Rules};
 use crate::boards::{self, BoardSet};
+use crate::record::Record;
+use crate::report::Report;
 use crate::session::{self, Plan, Session};
 use crate::solvers::{self, Catalog, Shelf, Solver};
 use crate::store::Store;
@@ -56,6 +58,11 @@ impl Play {
             },
             plan,
         ))
+    }
+
+    /// The report of games that were played under these flags.
+    pub fn report<'a>(&'a self, records: &'a [Record]) -> Report<'a> {
+        Report::new(records, &self.out.out).with_plugins(self.plugins.unusual())
     }
 
     fn jobs(&self) -> usize {

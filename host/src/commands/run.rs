@@ -9,7 +9,7 @@ use super::output::to_stdout;
 use super::progress::Progress;
 use super::{Status, slurm};
 use crate::record::Record;
-use crate::report::{Report, json, terminal};
+use crate::report::{json, terminal};
 use crate::session::{Plan, Session, Shard};
 use crate::solvers::Source;
 use crate::{interrupt, store, wording};
@@ -74,7 +74,7 @@ pub fn run(args: &Args) -> Result<Status> {
         Some(cluster) => slurm::play(cluster, &session, &plan, args.json)?,
         None => play(&session, &plan, args.json)?,
     };
-    let report = Report::new(&records, session.store.folder());
+    let report = flags.report(&records);
     if args.json {
         report.notes().iter().for_each(wording::tell);
     } else {

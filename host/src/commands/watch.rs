@@ -9,8 +9,7 @@ use super::output::{self, to_stdout};
 use super::{Status, run};
 use crate::record::{Entrant, Record};
 use crate::report::comparison::{self, Comparison};
-use crate::report::{Report, terminal};
-use crate::session::Session;
+use crate::report::terminal;
 use crate::solvers::{Source, Watch};
 use crate::{interrupt, wording};
 
@@ -71,7 +70,7 @@ fn play_round(
         match latest.iter_mut().find(|it| is_same_solver(it, &games)) {
             Some(before) if before[0].entrant.version.hash == games[0].entrant.version.hash => {}
             Some(before) => {
-                compare(before, &games, &session)?;
+                compare(before, &games, play)?;
                 (*before, has_change) = (games, true);
             }
             None => {
@@ -81,7 +80,7 @@ fn play_round(
         }
     }
     if has_newcomer {
-        let report = Report::new(&records, session.store.folder());
+        let report = play.report(&records);
         to_stdout(|out| Ok(terminal::write(&report, out)?))?;
     } else if !has_change && plan.solvers.len() == all {
         wording::tell("No solver has changed.");
@@ -101,7 +100,7 @@ fn is_same_solver(a: &Games, b: &Games) -> bool {
     a[0].entrant.label == b[0].entrant.label
 }
 
-fn compare(before: &Games, after: &Games, session: &Session) -> Result<()> {
+fn compare(before: &Games, after: &Games, play: &Play) -> Result<()> {
     let mut entrants = [before, after].map(|games| Entrant::clone(&games[0].entrant));
     entrants[0].is_earlier = true;
     crate::record::label(&mut entrants);
@@ -112,7 +111,7 @@ fn compare(before: &Games, after: &Games, session: &Session) -> Result<()> {
     };
     let records: Games = before.iter().map(relabel).chain(after.clone()).collect();
     let (a, b) = records.split_at(before.len());
-    let report = Report::new(&records, session.store.folder());
+    let report = play.report(&records);
     to_stdout(|out| {
         writeln!(out)?;
         Ok(match Comparison::new(a, b) {

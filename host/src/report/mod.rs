@@ -33,6 +33,8 @@ pub struct Report<'a> {
     pub setups: BTreeMap<&'a Setup, usize>,
     /// The results folder that the records are in.
     pub out: &'a Path,
+    /// The run's plugins folder, unless it is the usual one. The store does not keep it.
+    plugins: Option<&'a Path>,
 }
 
 impl<'a> Report<'a> {
@@ -58,7 +60,12 @@ impl<'a> Report<'a> {
             rankings,
             setups,
             out,
+            plugins: None,
         }
+    }
+
+    pub fn with_plugins(self, plugins: Option<&'a Path>) -> Self {
+        Self { plugins, ..self }
     }
 
     /// What a reader should know about all the rankings.
@@ -107,6 +114,9 @@ impl<'a> Report<'a> {
             words.extend(["--param".into(), params::write([pair])]);
         }
         words.extend(flags(conditions));
+        if let Some(plugins) = self.plugins {
+            words.extend(["--plugins".into(), plugins.display().to_string()]);
+        }
         if self.out != Path::new(DEFAULT_OUT) {
             words.extend(["--out".into(), self.out.display().to_string()]);
         }

@@ -199,7 +199,7 @@ impl Catalog {
     /// Names what is in the folder but not among the candidates, though it may be meant to be.
     pub fn warn_of_omissions(&self) -> Result<()> {
         let unbuilt = self.never_built()?.into_iter();
-        let unbuilt = unbuilt.map(|name| format!("{name} is not built yet; run --build builds it"));
+        let unbuilt = unbuilt.map(|name| format!("{name} is not built yet; use run --build"));
         (unbuilt.chain(scan::passed_over(&self.folder)?)).for_each(wording::warn);
         Ok(())
     }

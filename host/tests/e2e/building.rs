@@ -57,6 +57,23 @@ fn new_prints_a_command_that_works_for_another_folder() {
 }
 
 #[test]
+fn the_command_that_repeats_a_failure_names_the_plugins_folder() {
+    let bench = Bench::new();
+    bench.write("my solvers/bad/solver.c", "not valid here;");
+    let repeated = |command: &str| {
+        let printed = bench.ok(&format!("{command} --plugins 'my solvers' {BOARD}"));
+        let (_, rest) = printed.split_once("boardbench run ").unwrap();
+        bench.games(rest.lines().next().unwrap()).remove(0)
+    };
+    assert_verdict(&repeated("run bad --build"), "load-error", "not valid here");
+
+    // In the usual folder, this takes the built-in's place.
+    bench.compile("gives_up", "protein-greedy", &[]);
+    let again = repeated("compare protein-simple protein-greedy[wdith=1]");
+    assert_verdict(&again, "gave-up", "unknown parameter");
+}
+
+#[test]
 fn only_named_solvers_are_built_and_an_unbuilt_one_asks_for_it() {
     let bench = with_solvers("c", &["one", "two", "three"]);
     assert_contains(&bench.refusal("run one"), "not built yet; add --build");
