@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use serde_json::Value;
+
 use crate::bench::{Bench, assert_contains};
 
 const LIT: &str = "3\n...3\n.X.1\n2..4\n1 2 3 5 5\n";
@@ -65,6 +67,80 @@ fn a_game_is_picked_by_its_version_parameters_and_limits() {
         assert_contains(
             &bench.refusal(&format!("replay {solver} {arguments}")),
             part,
+        );
+    }
+}
+
+#[test]
+fn the_game_on_a_files_present_content_comes_first_and_an_older_one_is_called_so() {
+    let bench = Bench::new();
+    let solver = answering(&bench, "1\n0 0 1\n");
+    let [dear, dearer] = ["7", "9"].map(|cost| LIT.replace("\n1 2", &format!("\n{cost} 2")));
+    for content in [LIT, &dear] {
+        bench.write("lit.txt", content);
+        bench.ok(&format!("run {solver} --boards lit.txt"));
+    }
+    let check = |score: &str, is_older: bool| {
+        for name in ["lit.txt", "./lit.txt"] {
+            let printed = bench.run(&format!("replay {solver} {name}")).expect(0);
+            assert_contains(&printed.stdout, &format!("score {score},"));
+            assert_eq!(printed.stderr.contains("its older content"), is_older);
+        }
+    };
+    for (content, score, is_older) in [
+        (LIT, "-21", false),
+        (&dearer, "-27", true),
+        ("no board", "-27", true),
+    ] {
+        bench.write("lit.txt", content);
+        check(score, is_older);
+    }
+    fs::remove_file(bench.path("lit.txt")).unwrap();
+    check("-27", false);
+}
+
+#[test]
+fn the_command_for_a_missing_game_plays_that_game() {
+    let bench = Bench::new();
+    bench.ok("run protein-simple --boards protein-8:1 --out other");
+    let replay = "replay protein-simple protein-8:1 --out other --seed 3 --no-sandbox";
+    let refusal = bench.refusal(replay);
+    bench.ok(refusal.split_once("to play it: boardbench").unwrap().1);
+    bench.ok(replay);
+}
+
+/// The tabs in the summary of the page.
+fn tabs(bench: &Bench) -> Vec<Value> {
+    let page = bench.ok("report --format html");
+    let (_, list) = page.split_once(r#""contests":"#).unwrap();
+    let mut values = serde_json::Deserializer::from_str(list).into_iter();
+    values.next().unwrap().unwrap()
+}
+
+#[test]
+fn each_tabs_replay_command_finds_that_tabs_game() {
+    let bench = Bench::new();
+    bench.write("data", "");
+    for flags in [
+        "",
+        "--allow-read data",
+        "--no-sandbox",
+        "--allow-read data --allow-read plugins",
+    ] {
+        bench.ok(&format!("run protein-simple --boards protein-8:1 {flags}"));
+    }
+    let tabs = tabs(&bench);
+    assert_eq!(tabs.len(), 4);
+    for tab in tabs {
+        let flags = tab["replayFlags"]
+            .as_str()
+            .unwrap()
+            .replace("--format html", "");
+        let shown = bench.ok(&format!("replay protein-simple protein-8:1 {flags}"));
+        let conditions = |line: &str| Some(line.split_once('(')?.1.to_owned());
+        assert_eq!(
+            conditions(shown.lines().next().unwrap()),
+            conditions(tab["title"].as_str().unwrap())
         );
     }
 }

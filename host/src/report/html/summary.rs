@@ -227,6 +227,8 @@ fn replay_flags(out: &Path, conditions: &Conditions) -> String {
     let (seed, out) = (conditions.seed.to_string(), out.display().to_string());
     let time = wording::exact_time(conditions.time_limit);
     let memory = wording::exact_memory(conditions.memory_limit);
+    let readable = conditions.sandbox.iter().flatten();
+    let readable: Vec<_> = readable.map(|path| path.to_string_lossy()).collect();
     let mut words = vec![
         "--seed",
         &seed,
@@ -235,6 +237,11 @@ fn replay_flags(out: &Path, conditions: &Conditions) -> String {
         "--memory-limit",
         &memory,
     ];
+    words.push(match conditions.sandbox {
+        Some(_) => "--sandbox",
+        None => "--no-sandbox",
+    });
+    words.extend(readable.iter().flat_map(|path| ["--allow-read", path]));
     if out != DEFAULT_OUT {
         words.extend(["--out", &out]);
     }

@@ -1,0 +1,172 @@
+//! Which stored game the arguments of `replay` mean.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+
+use crate::commands::options::parse_memory_limit;
+use crate::commands::versions;
+use crate::fingerprint::Fingerprint;
+use crate::params::{self, Params};
+use crate::record::{Conditions, Record, Version};
+use crate::report::DEFAULT_OUT;
+use crate::store::Store;
+use crate::{boards, solvers, wording};
+
+#[derive(clap::Args)]
+pub struct Choice {
+    /// NAME for its latest stored version, or NAME@VERSION; then any [KEY=VALUE,…]
+    solver: String,
+
+    /// A board's name, such as crystal:7, or a board file
+    board: String,
+
+    /// Picks the game played with this seed [default: the latest game]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// Picks the game played under this time limit
+    #[arg(long, value_name = "TIME", value_parser = boards::parse_time_limit)]
+    time_limit: Option<Duration>,
+
+    /// Picks the game played under this memory limit
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory_limit)]
+    memory_limit: Option<u64>,
+
+    /// Picks the game played with --no-sandbox
+    #[arg(long, conflicts_with_all = ["sandbox", "allow_read"])]
+    no_sandbox: bool,
+
+    /// Picks the game played without --no-sandbox, and with no --allow-read but those given here
+    #[arg(long)]
+    sandbox: bool,
+
+    /// Picks the game whose solver could read just these paths; may be repeated
+    #[arg(long, value_name = "PATH")]
+    allow_read: Vec<PathBuf>,
+}
+
+impl Choice {
+    /// The latest game that fits. One on the board as it is now comes first, and then one with no
+    /// parameters but those named.
+    pub fn find<'a>(&self, store: &Store, records: &'a [Record]) -> Result<&'a Record> {
+        let (version, params) = find_solver(store, &self.solver)?;
+        let (on_board, present) = games_on(&self.board, records)?;
+        let sandbox = self.wanted_sandbox();
+        let fitting = on_board.iter().filter(|game| {
+            let Record {
+                entrant,
+                conditions,
+                ..
+            } = game;
+            (&entrant.version.name, entrant.version.hash) == (&version.name, version.hash)
+                && params
+                    .iter()
+                    .all(|(key, value)| entrant.params.get(key) == Some(value))
+                && self.allows_seed_and_limits(conditions)
+                && sandbox.as_ref().is_none_or(|it| *it == conditions.sandbox)
+        });
+        let is_present = |game: &Record| Some(game.board.hash) == present;
+        let best = fitting.max_by_key(|it| (is_present(it), it.entrant.params == params, it.id));
+        let game = best.ok_or_else(|| self.no_such_game(store.folder(), &on_board))?;
+        // A file that is there but is no longer a board has changed too.
+        if !is_present(game) && (present.is_some() || Path::new(&self.board).is_file()) {
+            wording::warn(format!(
+                "{} has changed; this game was played on its older content",
+                self.board
+            ));
+        }
+        Ok(game)
+    }
+
+    fn allows_seed_and_limits(&self, played: &Conditions) -> bool {
+        self.seed.is_none_or(|it| it == played.seed)
+            && self.time_limit.is_none_or(|it| it == played.time_limit)
+            && self.memory_limit.is_none_or(|it| it == played.memory_limit)
+    }
+
+    /// As [`Conditions`] hold it, unless any will do. The paths may be gone by now.
+    fn wanted_sandbox(&self) -> Option<Option<Vec<PathBuf>>> {
+        let resolve = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
+        let mut readable: Vec<PathBuf> = self.allow_read.iter().map(resolve).collect();
+        readable.sort();
+        readable.dedup();
+        let is_contained = self.sandbox || !readable.is_empty();
+        (is_contained || self.no_sandbox).then(|| is_contained.then_some(readable))
+    }
+
+    fn no_such_game(&self, out: &Path, on_board: &[&Record]) -> anyhow::Error {
+        let mut played: Vec<&str> = on_board.iter().map(|game| &*game.entrant.label).collect();
+        played.sort_unstable();
+        played.dedup();
+        let others = match played.join(", ") {
+            names if names.is_empty() => names,
+            names => format!(" (it has games by {})", wording::excerpt(&names, 200)),
+        };
+        let (solver, board, out) = (&self.solver, &self.board, out.display().to_string());
+        let start = ["boardbench", "run", solver, "--boards", board];
+        let mut words = start.map(str::to_owned).to_vec();
+        let mut add = |flag: &str, value: Option<String>| {
+            words.extend(value.into_iter().flat_map(|it| [flag.to_owned(), it]));
+        };
+        add("--seed", self.seed.map(|seed| seed.to_string()));
+        add("--time-limit", self.time_limit.map(wording::exact_time));
+        add(
+            "--memory-limit",
+            self.memory_limit.map(wording::exact_memory),
+        );
+        for path in &self.allow_read {
+            add("--allow-read", Some(path.display().to_string()));
+        }
+        add("--out", (out != DEFAULT_OUT).then(|| out.clone()));
+        words.extend(self.no_sandbox.then(|| "--no-sandbox".to_owned()));
+        let run = wording::command_line(words);
+        anyhow!("{out} holds no such game of {solver} on {board}{others}; to play it: {run}")
+    }
+}
+
+/// A solver by its stored name, or by the path or command that it was run as.
+fn find_solver(store: &Store, argument: &str) -> Result<(Version, Params)> {
+    let stored = store.versions(None)?;
+    let find = |solver: &str| {
+        let named = stored.iter().find(|it| it.version.name == solver);
+        match named.or(stored.iter().find(|it| it.version.selector == solver)) {
+            Some(stored) => Ok(stored.version.clone()),
+            None => versions::find(store, solver).map(|stored| stored.version),
+        }
+    };
+    match (find(argument), solvers::bracketed(argument)) {
+        (Err(_), Some((solver, list))) => {
+            let params = params::parse(list).with_context(|| format!("in {argument}"))?;
+            Ok((find(solver)?, params))
+        }
+        (version, _) => Ok((version?, Params::new())),
+    }
+}
+
+/// The games on a board, and the hash of what its name means now. Those that the store knows by
+/// that name count too, since the board's file may be gone or changed.
+fn games_on<'a>(
+    board: &str,
+    records: &'a [Record],
+) -> Result<(Vec<&'a Record>, Option<Fingerprint>)> {
+    let is_named = |game: &Record| without_dot(&game.board.name) == without_dot(board);
+    let stored = records.iter().rfind(|game| is_named(game));
+    let stored = stored.map(|game| game.board.hash);
+    let read = || boards::find_one(board).map(|it| it.id.hash);
+    let present = match stored {
+        None => Some(read()?),
+        // Nobody is waiting to type that board in again.
+        Some(_) if board == "-" => None,
+        Some(_) => read().ok(),
+    };
+    let fits =
+        |game: &&Record| is_named(game) || [stored, present].contains(&Some(game.board.hash));
+    Ok((records.iter().filter(fits).collect(), present))
+}
+
+fn without_dot(name: &str) -> &Path {
+    let path = Path::new(name);
+    path.strip_prefix(".").unwrap_or(path)
+}
