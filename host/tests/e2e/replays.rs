@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::bench::{Bench, assert_contains};
+use crate::bench::{Bench, NEARLY_SOLVED, assert_contains};
 
 const LIT: &str = "3\n...3\n.X.1\n2..4\n1 2 3 5 5\n";
 
@@ -115,6 +115,22 @@ fn tabs(bench: &Bench) -> Vec<Value> {
     let (_, list) = page.split_once(r#""contests":"#).unwrap();
     let mut values = serde_json::Deserializer::from_str(list).into_iter();
     values.next().unwrap().unwrap()
+}
+
+#[test]
+fn a_set_of_two_games_has_tabs_of_different_names() {
+    let bench = Bench::new();
+    bench.write("mix/c.txt", LIT);
+    bench.write("mix/p.txt", NEARLY_SOLVED);
+    bench.ok("run 'exec:echo 0' --boards mix");
+    bench.ok("run protein-simple --boards mix --seed 1");
+    let tabs = tabs(&bench);
+    let mut names = Vec::from_iter(tabs.iter().flat_map(|tab| tab["name"].as_str()));
+    names.sort_unstable();
+    assert_eq!(
+        names,
+        ["mix (crystal)", "mix (protein)", "mix (protein) --seed 1"]
+    );
 }
 
 #[test]

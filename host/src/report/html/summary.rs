@@ -108,13 +108,8 @@ impl Contest {
         let quoted = quoted.filter(|(_, (name, quoted))| *name != quoted);
         let extremes = sheet.extremes();
         let solvers = ranking.standings.iter().zip(&sheet.games);
-        let is_namesake = |other: &&Ranking<'_>| other.set == ranking.set;
-        let name = match report.rankings.iter().filter(is_namesake).count() {
-            1 => ranking.set.to_owned(),
-            _ => format!("{} {}", ranking.set, flags(ranking.conditions).join(" ")),
-        };
         Self {
-            name: plain(name.trim_end()),
+            name: plain(&tab_name(ranking, &report.rankings)),
             title: plain(&ranking.title()),
             headline: plain(&headline(ranking)),
             notes: notes.iter().map(|note| plain(note)).collect(),
@@ -206,6 +201,22 @@ impl Games {
         }
         columns
     }
+}
+
+/// The set's name, with what tells it from the other tabs of that set. The page's address holds it.
+fn tab_name(ranking: &Ranking<'_>, all: &[Ranking<'_>]) -> String {
+    let game = ranking.game.name();
+    let namesakes = all.iter().filter(|other| other.set == ranking.set);
+    let (same_game, other_games): (Vec<_>, Vec<_>) =
+        namesakes.partition(|it| it.game.name() == game);
+    let mut words = vec![ranking.set.to_owned()];
+    if !other_games.is_empty() {
+        words.push(format!("({game})"));
+    }
+    if same_game.len() > 1 {
+        words.extend(flags(ranking.conditions));
+    }
+    words.join(" ")
 }
 
 fn headline(ranking: &Ranking<'_>) -> String {
