@@ -147,7 +147,7 @@ pub fn solver(
         Some(file) => file.with_file_name(""),
         None => path::absolute(".")?,
     };
-    let command = Command {
+    let mut command = Command {
         manifest,
         ..command(line, &folder)?
     };
@@ -166,6 +166,7 @@ pub fn solver(
         &command.arguments,
         &folder,
     ));
+    command.reached = files[command.files.len()..].to_vec();
     let files = files
         .into_iter()
         .map(Pinned::as_it_is)
@@ -238,6 +239,7 @@ fn command(line: &str, folder: &Path) -> Result<Command> {
         arguments,
         folder: folder.to_owned(),
         files,
+        reached: Vec::new(),
         manifest: None,
     })
 }

@@ -46,6 +46,8 @@ pub struct Command {
     pub folder: PathBuf,
     /// The files that the command names.
     pub files: Vec<PathBuf>,
+    /// The further code that its version covers, such as the modules that those files import.
+    pub reached: Vec<PathBuf>,
     /// The TOML file that gave the command, unless the user typed it.
     pub manifest: Option<PathBuf>,
 }

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::bench::{BOARDBENCH, Bench, assert_verdict, game_of};
+use crate::bench::{BOARDBENCH, Bench, Printed, assert_verdict, game_of, json_lines};
 use crate::containment::guards_files;
 
 /// An empty answer, `0`, is a legal one on this board.
@@ -70,6 +70,50 @@ fn python_finds_its_modules_and_its_virtual_environment() {
     let solvers = "mine 'exec:python3 sol.py' 'exec:python3 -m sol' 'exec:venv/bin/python sol.py' \
                    'exec:python3 plugins/mine/sol.py'";
     assert_all_ok(&play(&bench, solvers), 5);
+}
+
+#[test]
+fn python_reads_the_namespace_packages_in_its_version_but_nothing_that_is_closed() {
+    let bench = Bench::new();
+    if !has_run(&bench, "python3 -c ''") || !guards_files(&bench) {
+        return;
+    }
+    let closed = [
+        "boards/x",
+        "results/x",
+        "plugins/x",
+        "entry/x",
+        "rival/x",
+        "linked/x",
+    ];
+    for module in closed[..5]
+        .iter()
+        .chain(&["one/deep/a", "one/unused", "two/b"])
+    {
+        bench.write(&format!("own/{module}.py"), "");
+    }
+    bench.write("outside/x.py", "");
+    symlink(bench.path("outside"), bench.path("own/linked")).unwrap();
+    bench.write("own/entry/solver.toml", "");
+    bench.write("own/rival/main.py", "print(0)");
+    bench.write("own/two/notes.txt", "");
+    let mut program = "import one.deep.a, os\nfrom two import b\n".to_owned();
+    for module in closed {
+        program += &format!("# import {}\n", module.replace('/', "."));
+    }
+    program += "for file in os.environ['closed'].split(':'):\n\
+                \ttry: open(file); raise SystemExit(file)\n\
+                \texcept PermissionError: pass\n\
+                print(0)\n";
+    bench.write("own/sol.py", program);
+
+    let files = closed.map(|it| format!("{it}.py")).join(":");
+    let mut run = bench.command(&format!(
+        "run 'exec:python3 sol.py' 'exec:python3 -m sol' 'exec:python3 rival/main.py' {BOARD} --json \
+         --param closed={files}:one/unused.py:two/notes.txt"
+    ));
+    let printed = Printed::from(run.current_dir(bench.path("own")).output().unwrap());
+    assert_all_ok(&json_lines(&printed.expect(0).stdout), 3);
 }
 
 #[test]

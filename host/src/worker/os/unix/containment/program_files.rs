@@ -31,6 +31,9 @@ struct Finder<'a> {
     hidden: &'a Hidden<'a>,
     /// The program's working folder.
     folder: PathBuf,
+    /// The real paths of the files that its command names, and of the code that those lead to.
+    named: Vec<PathBuf>,
+    reached: Vec<PathBuf>,
 }
 
 pub fn open(access: &mut Access, command: &Command, private: &Private, hidden: &Hidden<'_>) {
@@ -46,6 +49,8 @@ pub fn open(access: &mut Access, command: &Command, private: &Private, hidden: &
         private,
         hidden,
         folder,
+        named: command.files.iter().flat_map(fs::canonicalize).collect(),
+        reached: command.reached.iter().flat_map(fs::canonicalize).collect(),
     };
     for file in &command.files {
         let Ok(real) = file.canonicalize() else {
@@ -95,6 +100,26 @@ impl Finder<'_> {
                 self.access.open(&path, self.hidden);
             }
         }
+        // Nothing marks a namespace package or a folder of scripts as code, so there only the
+        // files that are in the solver's version are opened.
+        for file in &self.reached {
+            if has_ending(file, endings) && self.is_module_below(file, folder) {
+                self.access.open(file, self.hidden);
+            }
+        }
+    }
+
+    /// Whether a file is below a folder, with nothing on the way that is closed or another solver's.
+    fn is_module_below(&self, file: &Path, folder: &Path) -> bool {
+        let is_closed = |between: &Path| {
+            let is_anothers_program =
+                |it: &PathBuf| it.parent() == Some(between) && !self.named.contains(it);
+            self.hidden.iter().any(|paths| paths.contains(between))
+                || between.join("solver.toml").exists()
+                || self.private.program_files.iter().any(is_anothers_program)
+        };
+        let mut between = file.ancestors().skip(1).take_while(|it| *it != folder);
+        file.starts_with(folder) && !between.any(is_closed)
     }
 
     /// Opens the interpreter on a script's first line, and the code that a shell script names.
