@@ -114,22 +114,30 @@ fn content_decides_what_is_built_even_outside_the_folder() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_changed_static_library_is_linked_again() {
-    let bench = with_solvers("c", &["mine"]);
+    let bench = Bench::new();
+    let source = r#"#include <stdio.h>
+        #include "boardbench.h"
+        BOARDBENCH_PLUGIN("mine", "protein");
+        int k(void);
+        BoardbenchMove boardbench_move_v1(const BoardbenchBoard *board) {
+            fprintf(stderr, "%d", k());
+            return (BoardbenchMove){.action = BOARDBENCH_FINISH};
+        }"#;
+    bench.write("plugins/mine/solver.c", source);
     bench.write("plugins/mine/compile_flags.txt", "-L../../shared\n-lk\n");
-    // An archive with no members, and then with one that is empty and that nothing needs.
-    let archive = "!<arch>\n";
-    bench.write("shared/libk.a", archive);
-    assert_verdict(&bench.games(&format!("mine --build {BOARD}"))[0], "ok", "");
-    assert!(!remarks(&bench, "mine --build").contains("Building"));
-
-    let member = format!(
-        "{:16}{:12}{:6}{:6}{:8}{:10}`\n",
-        "k/", "0", "0", "0", "644", "0"
-    );
-    bench.write("shared/libk.a", archive.to_owned() + &member);
-    assert_contains(&remarks(&bench, "mine"), "older than its source");
-    assert_contains(&remarks(&bench, "mine --build"), "Building mine");
+    for value in ["1", "2"] {
+        bench.write("shared/k.c", format!("int k(void) {{ return {value}; }}"));
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", "cc -fPIC -c k.c && ar rcs libk.a k.o"]);
+        Printed::from(shell.current_dir(bench.path("shared")).output().unwrap()).expect(0);
+        assert_eq!(
+            bench.games(&format!("mine --build {BOARD}"))[0]["log"],
+            value
+        );
+        assert!(!remarks(&bench, "mine --build").contains("Building"));
+    }
 }
 
 /// Breaks one of two solvers that have both compiled before, and mends it again.
