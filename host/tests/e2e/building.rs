@@ -4,7 +4,7 @@ use std::env::consts::DLL_SUFFIX;
 use std::fs::{self, File};
 use std::time::SystemTime;
 
-use crate::bench::{Bench, assert_contains, assert_verdict, game_of};
+use crate::bench::{Bench, Printed, assert_contains, assert_verdict, game_of};
 
 const BOARD: &str = "--boards protein-8:1";
 
@@ -57,6 +57,23 @@ fn new_prints_a_command_that_works_for_another_folder() {
 }
 
 #[test]
+fn the_command_that_repeats_a_failure_names_the_plugins_folder() {
+    let bench = Bench::new();
+    bench.write("my solvers/bad/solver.c", "not valid here;");
+    let repeated = |command: &str| {
+        let printed = bench.ok(&format!("{command} --plugins 'my solvers' {BOARD}"));
+        let (_, rest) = printed.split_once("boardbench run ").unwrap();
+        bench.games(rest.lines().next().unwrap()).remove(0)
+    };
+    assert_verdict(&repeated("run bad --build"), "load-error", "not valid here");
+
+    // In the usual folder, this takes the built-in's place.
+    bench.compile("gives_up", "protein-greedy", &[]);
+    let again = repeated("compare protein-simple protein-greedy[wdith=1]");
+    assert_verdict(&again, "gave-up", "unknown parameter");
+}
+
+#[test]
 fn only_named_solvers_are_built_and_an_unbuilt_one_asks_for_it() {
     let bench = with_solvers("c", &["one", "two", "three"]);
     assert_contains(&bench.refusal("run one"), "not built yet; add --build");
@@ -94,6 +111,33 @@ fn content_decides_what_is_built_even_outside_the_folder() {
     bench.write("plugins/mine/compile_flags.txt", "-O0\r\n");
     remarks(&bench, "mine --build");
     assert_ne!(library_time(&bench, "mine"), built);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_changed_static_library_is_linked_again() {
+    let bench = Bench::new();
+    let source = r#"#include <stdio.h>
+        #include "boardbench.h"
+        BOARDBENCH_PLUGIN("mine", "protein");
+        int k(void);
+        BoardbenchMove boardbench_move_v1(const BoardbenchBoard *board) {
+            fprintf(stderr, "%d", k());
+            return (BoardbenchMove){.action = BOARDBENCH_FINISH};
+        }"#;
+    bench.write("plugins/mine/solver.c", source);
+    bench.write("plugins/mine/compile_flags.txt", "-L../../shared\n-lk\n");
+    for value in ["1", "2"] {
+        bench.write("shared/k.c", format!("int k(void) {{ return {value}; }}"));
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", "cc -fPIC -c k.c && ar rcs libk.a k.o"]);
+        Printed::from(shell.current_dir(bench.path("shared")).output().unwrap()).expect(0);
+        assert_eq!(
+            bench.games(&format!("mine --build {BOARD}"))[0]["log"],
+            value
+        );
+        assert!(!remarks(&bench, "mine --build").contains("Building"));
+    }
 }
 
 /// Breaks one of two solvers that have both compiled before, and mends it again.
@@ -221,6 +265,21 @@ fn members_of_a_workspace_are_built_together_follow_their_dependencies_and_fail_
     let games = bench.games(line);
     assert_verdict(game_of(&games, "one"), "load-error", "MISSPELT");
     assert_verdict(game_of(&games, "two"), "gave-up", "");
+}
+
+#[test]
+#[ignore = "runs cargo"]
+fn cargos_flags_are_followed_wherever_they_are_set() {
+    let bench = workspace_with(["one", "two"]);
+    let is_built = |variables: &[(&str, &str)]| {
+        let mut command = bench.command("run one --build --boards crystal:1 --strict");
+        let output = command.envs(variables.iter().copied()).output().unwrap();
+        Printed::from(output).expect(0).stderr.contains("Building")
+    };
+    assert!(is_built(&[]) && !is_built(&[]));
+    bench.write(".cargo/config.toml", "build.rustflags = ['-Copt-level=1']");
+    assert!(is_built(&[]) && !is_built(&[]));
+    assert!(is_built(&[("CARGO_BUILD_RUSTFLAGS", "-Cdebuginfo=1")]));
 }
 
 #[test]
