@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Ending, Plan, Session, Task};
+use super::{Ending, Plan, Session, Shard, Task};
 use crate::record::{GameId, Played, Record, Verdict};
 use crate::setup::Setup;
 use crate::solvers::Source;
@@ -31,7 +31,7 @@ impl Session {
             };
             let part = parts.entry((set, board.game().name()));
             part.or_insert_with(new_part).boards.push(PlannedBoard {
-                shard: plan.shard.holder(place),
+                shard: Shard::holder(place, plan.shard.count),
                 name: board.id.name.clone(),
                 hash: board.id.hash,
             });

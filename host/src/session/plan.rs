@@ -1,5 +1,6 @@
 //! Which solver plays which board, and in what order.
 
+use std::collections::HashMap;
 use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -24,9 +25,9 @@ impl Shard {
         count: 1,
     };
 
-    /// The number of the shard that plays the board at a place in the plan.
-    pub fn holder(self, place: usize) -> usize {
-        place % self.count + 1
+    /// Which of `count` shards plays the board at a place in a list.
+    pub fn holder(place: usize, count: usize) -> usize {
+        place % count + 1
     }
 }
 
@@ -101,24 +102,28 @@ impl Plan {
             .any(|(set, board)| solver.plays(self.sets[set].0.game(board)))
     }
 
-    /// Board by board, so that a run that is cut short still compares like with like. A broken
-    /// solver fails once, on its first board.
+    /// Board by board, so that a run that is cut short still compares like with like. The solvers
+    /// take turns to go first, since a board's first game is a little slower than the next, and
+    /// time may count in the score. A broken solver fails once, on its first board.
     pub fn tasks(&self) -> impl Iterator<Item = Task> + Send + '_ {
         let mut has_failed = vec![false; self.solvers.len()];
-        let all = self
-            .boards()
-            .enumerate()
-            .flat_map(move |(place, (set, board))| {
-                (0..self.solvers.len()).map(move |solver| (place, Task { set, board, solver }))
-            });
-        all.filter(move |&(place, task)| {
-            let solver = &self.solvers[task.solver];
-            solver.plays(self.sets[task.set].0.game(task.board))
-                && !(matches!(solver.source, Source::Broken(_))
-                    && std::mem::replace(&mut has_failed[task.solver], true))
-                && self.shard.holder(place) == self.shard.number
-        })
-        .map(|(_, task)| task)
+        let mut turns: HashMap<&str, usize> = HashMap::new();
+        let of_board = move |(place, (set, board)): (usize, (usize, usize))| {
+            let game = self.sets[set].0.game(board);
+            let plays = |&(index, solver): &(usize, &Solver)| {
+                solver.plays(game)
+                    && !(matches!(solver.source, Source::Broken(_))
+                        && std::mem::replace(&mut has_failed[index], true))
+            };
+            let players = self.solvers.iter().enumerate().filter(plays);
+            let mut tasks = Vec::from_iter(players.map(|(solver, _)| Task { set, board, solver }));
+            let turn = turns.entry(game.name()).or_default();
+            let first = turn.checked_rem(tasks.len()).unwrap_or(0);
+            tasks.rotate_left(first);
+            *turn += 1;
+            (Shard::holder(place, self.shard.count) == self.shard.number).then_some(tasks)
+        };
+        self.boards().enumerate().filter_map(of_board).flatten()
     }
 
     pub(super) fn boards(&self) -> impl Iterator<Item = (usize, usize)> + Send + '_ {

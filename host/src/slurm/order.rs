@@ -92,9 +92,12 @@ impl Order {
 
         let boards: Vec<&[Task]> = tasks.chunk_by(Task::shares_board).collect();
         let shards = shards.min(boards.len());
-        for shard in 1..=shards {
-            let share = boards.iter().skip(shard - 1).step_by(shards);
-            let deals = share.map(|tasks| deal(plan, tasks));
+        let mut shares = vec![Vec::new(); shards];
+        for (place, tasks) in boards.into_iter().enumerate() {
+            shares[Shard::holder(place, shards) - 1].push(tasks);
+        }
+        for (shard, share) in (1..).zip(shares) {
+            let deals = share.into_iter().map(|tasks| deal(plan, tasks));
             folder::write(&self.deals(shard), &deals.collect::<Result<Vec<_>>>()?)?;
         }
         Ok(shards)

@@ -64,6 +64,16 @@ fn a_lower_score_wins_where_lower_is_better() {
 }
 
 #[test]
+fn the_solvers_of_a_game_take_turns_to_play_first() {
+    let bench = bench();
+    bench.add_fixture("gives_up");
+    let line = "s[a=1] s[a=2] gives_up --boards crystal-10:1-4 --boards protein-8:1 --jobs 1";
+    let games = bench.games(line);
+    let order = Vec::from_iter(games.iter().filter_map(|it| it["params"]["a"].as_str()));
+    assert_eq!(order, ["1", "2", "2", "1", "1", "2", "2", "1"]);
+}
+
+#[test]
 fn the_terminal_shows_the_whole_comparison() {
     let line = "compare s[buy=odd] s[buy=even] --boards own";
     insta::assert_snapshot!(bench().ok(line));
