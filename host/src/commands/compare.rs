@@ -84,7 +84,8 @@ pub fn run(args: &Args) -> Result<Status> {
         let (records, stop) = play_until_sure(args, &session, &mut plan, game)?;
         (records, Some(stop))
     } else {
-        (run::play(&session, &plan, false)?, None)
+        let records = run::play(&session, &plan, false)?;
+        (records, args.until_sure.then(Stop::unsettled))
     };
 
     let games_of = |solver: &Solver| {
@@ -185,6 +186,7 @@ fn play_until_sure(
     set.resize(budget.unwrap_or(set.len().max(DEFAULT_MAX_BOARDS)))?;
     let limits = Limits {
         margin: args.margin,
+        is_gate: args.fail_if_worse,
         time: args.max_time,
     };
     let mut progress = Progress::new(plan.tasks().count());

@@ -10,7 +10,7 @@ use super::{Plan, Session};
 use crate::games::Goal;
 use crate::interrupt;
 use crate::record::Record;
-use crate::stats::{Looks, Paired};
+use crate::stats::Paired;
 
 /// Why play ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -22,9 +22,21 @@ pub enum Stop {
     Interrupted,
 }
 
+impl Stop {
+    /// Why play has ended, if neither the test nor the clock ended it.
+    pub fn unsettled() -> Self {
+        match interrupt::requested() {
+            true => Self::Interrupted,
+            false => Self::OutOfBoards,
+        }
+    }
+}
+
 /// When to stop, short of the plan's last board.
 pub struct Limits {
     pub margin: Option<f64>,
+    /// Whether a loss by B beyond the margin is what is being looked for.
+    pub is_gate: bool,
     pub time: Option<Duration>,
 }
 
@@ -50,8 +62,8 @@ pub fn play(
             if seen.insert(a.board.hash) {
                 paired.push(a.outcome.score(), b.outcome.score());
                 counted.extend([a, b]);
-                let finding = paired.finding(Looks::EveryBoard, limits.margin);
-                stop = finding.is_settled().then_some(Stop::Sure);
+                let is_settled = paired.is_settled(limits.margin, limits.is_gate);
+                stop = is_settled.then_some(Stop::Sure);
             }
         }
         if limits.time.is_some_and(|time| started.elapsed() >= time) && !counted.is_empty() {
@@ -63,8 +75,7 @@ pub fn play(
         }
         Ok(stop.map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(())))
     })?;
-    let interrupted = interrupt::requested().then_some(Stop::Interrupted);
-    Ok((counted, stop.or(interrupted).unwrap_or(Stop::OutOfBoards)))
+    Ok((counted, stop.unwrap_or_else(Stop::unsettled)))
 }
 
 /// Holds results back until those of every earlier board are in. Quick games end first, and a

@@ -13,10 +13,8 @@ use super::{Interval, RISK, Sample};
 const FAILURES_RISK: f64 = 0.01;
 /// Equal differences have no spread to be judged by. Luck gives six the same sign 3% of the time.
 const MIN_EQUAL_DIFFERENCES: usize = 6;
-/// Ties say nothing of how large a difference is when there is one. So a margin is proved only
-/// with this many boards that did not tie...
-const MIN_UNTIED_FOR_MARGIN: usize = 10;
-/// ...or with so many boards that a difference on one in twenty would most likely have shown.
+/// Two solvers may be all but level on most boards and far apart on a few. So a margin is proved
+/// only with so many boards that a difference on one in twenty would most likely have shown.
 const MIN_BOARDS_FOR_MARGIN: usize = 60;
 /// A difference that would take more boards than this to prove is as good as none.
 const MAX_BOARDS_WORTH_PLAYING: f64 = 1e6;
@@ -61,9 +59,12 @@ impl Finding {
         }
     }
 
-    /// Whether there is no need to play on.
-    pub fn is_settled(self) -> bool {
-        self.better().is_some() || self == Self::WithinMargin
+    /// The side that it speaks of, though that may be no winner.
+    pub fn side(self) -> Option<Side> {
+        match self {
+            Self::ScoresBetterButFails(side) => Some(side),
+            _ => self.better(),
+        }
     }
 }
 
@@ -175,11 +176,9 @@ impl Paired {
         let Some(interval) = self.interval(looks) else {
             return Finding::Unsure;
         };
-        if margin.is_some_and(|margin| -margin <= interval.low && interval.high <= margin) {
-            let untied = self.scored() - self.tally.tied;
-            let enough = untied >= MIN_UNTIED_FOR_MARGIN || self.scored() >= MIN_BOARDS_FOR_MARGIN;
+        if let Some(lacking) = self.boards_to_prove_margin(looks, margin) {
             return match steadier {
-                None if enough => Finding::WithinMargin,
+                None if lacking == 0 => Finding::WithinMargin,
                 _ => Finding::Unsure,
             };
         }
@@ -189,6 +188,24 @@ impl Paired {
             Some(side) if steadier.is_none_or(|s| s == side) => Finding::ScoresBetter(side),
             Some(side) => Finding::ScoresBetterButFails(side),
             None => Finding::Unsure,
+        }
+    }
+
+    /// If the interval lies within `margin`, how many more boards it must hold for.
+    pub fn boards_to_prove_margin(&self, looks: Looks, margin: Option<f64>) -> Option<usize> {
+        let (interval, margin) = self.interval(looks).zip(margin)?;
+        (-margin <= interval.low && interval.high <= margin)
+            .then(|| MIN_BOARDS_FOR_MARGIN.saturating_sub(self.scored()))
+    }
+
+    /// Whether a test that looks after every board need not play on. A gate passes a loss within
+    /// the margin, and so plays on until it knows on which side of the margin B's loss lies.
+    pub fn is_settled(&self, margin: Option<f64>, is_gate: bool) -> bool {
+        match (self.finding(Looks::EveryBoard, margin), margin) {
+            (Finding::ScoresBetter(Side::A), Some(margin)) if is_gate => self
+                .interval(Looks::EveryBoard)
+                .is_some_and(|it| it.low > margin || it.high < -margin),
+            (finding, _) => finding.better().is_some() || finding == Finding::WithinMargin,
         }
     }
 
@@ -246,6 +263,33 @@ mod tests {
             assert_eq!(many.finding(looks, None), Finding::Unsure);
             assert_eq!(few.finding(looks, Some(1.0)), Finding::Unsure);
             assert_eq!(many.finding(looks, Some(1.0)), Finding::WithinMargin);
+        }
+    }
+
+    #[test]
+    fn near_ties_prove_a_margin_no_sooner_than_ties() {
+        let paired = differing_by(&[1e-4, -1e-4].repeat(29));
+        for looks in [Once, EveryBoard] {
+            assert_eq!(paired.finding(looks, Some(0.5)), Finding::Unsure);
+            assert_eq!(paired.boards_to_prove_margin(looks, Some(0.5)), Some(2));
+        }
+    }
+
+    #[test]
+    fn a_gate_stops_at_a_loss_only_once_it_is_beyond_the_margin() {
+        for (lower_is_better, worse) in [(true, 1.0), (false, -1.0)] {
+            let after = |loss: f64| {
+                let mut paired = Paired::new(lower_is_better);
+                for noise in [-1.0, 1.0].repeat(20) {
+                    paired.push(Some(0.0), Some(worse * loss + noise));
+                }
+                paired
+            };
+            assert!(!after(5.0).is_settled(Some(5.0), true));
+            assert!(after(5.0).is_settled(Some(5.0), false));
+            assert!(after(5.0).is_settled(None, true));
+            assert!(after(9.0).is_settled(Some(5.0), true));
+            assert!(after(-5.0).is_settled(Some(5.0), true));
         }
     }
 
@@ -310,7 +354,7 @@ mod tests {
 
     #[test]
     fn a_sure_difference_within_the_margin_names_no_winner() {
-        let paired = differing_by(&[1.0; 20]);
+        let paired = differing_by(&[1.0; 60]);
         assert_eq!(paired.finding(Once, Some(2.0)), Finding::WithinMargin);
         assert_eq!(paired.finding(Once, Some(0.5)).better(), Some(Side::A));
     }

@@ -51,13 +51,14 @@ fn fixed_run(boards: usize, mut scores: impl FnMut() -> (f64, f64)) -> Paired {
 /// The finding, and the number of boards that it took.
 fn until_sure(margin: Option<f64>, mut scores: impl FnMut() -> [Option<f64>; 2]) -> (Finding, u32) {
     let mut paired = Paired::new(true);
-    let mut findings = (1..=BUDGET as u32).map(|boards| {
+    for boards in 1..=BUDGET as u32 {
         let [a, b] = scores();
         paired.push(a, b);
-        (paired.finding(Looks::EveryBoard, margin), boards)
-    });
-    let settled = findings.find(|(finding, _)| finding.is_settled());
-    settled.unwrap_or((Finding::Unsure, BUDGET as u32))
+        if paired.is_settled(margin, false) {
+            return (paired.finding(Looks::EveryBoard, margin), boards);
+        }
+    }
+    (Finding::Unsure, BUDGET as u32)
 }
 
 #[test]
@@ -158,4 +159,6 @@ fn until_sure_proves_a_margin_that_holds_and_rarely_one_that_does_not() {
     assert!(within("false margin", 0.3, |random| 0.31 + normal(random)) <= 0.05);
     let rare_loss: Score = |random| 20.0 * f64::from(random.random_bool(0.1));
     assert!(within("false margin, mostly ties", 1.0, rare_loss) <= 0.05);
+    let timed: Score = |it| 20.0 * f64::from(it.random_bool(0.1)) + 1e-3 * normal(it);
+    assert!(within("false margin, mostly near ties", 1.0, timed) <= 0.05);
 }

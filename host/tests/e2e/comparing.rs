@@ -189,6 +189,36 @@ fn until_sure_goes_on_past_a_named_set_until_the_margin_is_proved() {
 }
 
 #[test]
+fn a_margin_that_lacks_only_boards_says_how_many() {
+    let found = compare(&bench(), "s s[buy=all] --boards own --margin 7");
+    let summary = "Can't tell yet: within the margin so far, but proving it takes 48 more boards.";
+    let expected = json!({"margin": 7.0, "more_boards": 48, "summary": summary});
+    assert_has(&found, expected);
+}
+
+#[test]
+fn the_json_names_each_build_and_a_side_that_scores_better_but_fails() {
+    let bench = bench();
+    let line = "s[buy=all] s[quit=odd] --boards own/0.txt --boards own/1.txt --boards own/3.txt \
+                --boards own/7.txt --boards own/9.txt --boards own/11.txt --boards own/5.txt";
+    let found = compare(&bench, line);
+    let expected = json!({"finding": "scores-better-but-fails", "finding_side": "B"});
+    assert_has(&found, expected);
+    let hash = &bench.games("s --boards own/0.txt")[0]["hash"];
+    assert_eq!([&found["a"]["hash"], &found["b"]["hash"]], [hash; 2]);
+}
+
+#[test]
+fn until_sure_as_a_gate_plays_on_while_a_loss_may_be_within_the_margin() {
+    let bench = bench();
+    let line = "s s[buy=all] --boards crystal-10:1-400 --until-sure --margin 15";
+    assert_has(&compare(&bench, line), json!({"better": "A"}));
+    let found = compare(&bench, &format!("{line} --fail-if-worse"));
+    let expected = json!({"finding": "within-margin", "stopped": "sure"});
+    assert_has(&found, expected);
+}
+
+#[test]
 fn until_sure_keeps_to_its_budgets() {
     let bench = bench();
     let tie = |flags| compare(&bench, &format!("s s[buy=none] --until-sure {flags}"));
@@ -201,6 +231,8 @@ fn until_sure_keeps_to_its_budgets() {
         let expected = json!({"boards": boards, "stopped": "out-of-boards", "better": null});
         assert_has(&tie(flags), expected);
     }
+    let alone = compare(&bench, "s s --until-sure --boards own");
+    assert_has(&alone, json!({"stopped": "out-of-boards"}));
     let hurried = tie("--boards crystal-10 --max-time 1ms");
     assert_has(&hurried, json!({"stopped": "out-of-time", "better": null}));
 }

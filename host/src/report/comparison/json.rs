@@ -27,7 +27,9 @@ pub fn value(comparison: &Comparison<'_>, groups: &[Group]) -> Value {
             Finding::WithinMargin => "within-margin",
             Finding::Unsure => "unsure",
         },
-        "verdict": comparison.verdict(),
+        "finding_side": comparison.finding().side(),
+        "summary": comparison.summary(),
+        "margin": comparison.margin,
         "more_boards": comparison.more_boards(),
         "wins": tally.b_won,
         "ties": tally.tied,
@@ -42,6 +44,7 @@ fn side(comparison: &Comparison<'_>, side: Side) -> Value {
     json!({
         "solver": entrant.label,
         "version": entrant.version.number,
+        "hash": entrant.version.hash.to_string(),
         "params": entrant.params,
         "mean_score": comparison.mean_score(side),
         "failures": comparison.failures(side).map(failure).collect::<Value>(),

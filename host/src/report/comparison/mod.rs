@@ -117,7 +117,14 @@ impl<'a> Comparison<'a> {
     /// About how many more boards would settle it. The estimate is for a run of a fixed length.
     pub fn more_boards(&self) -> Option<usize> {
         let is_open = self.looks == Looks::Once && self.finding() == Finding::Unsure;
-        self.paired.more_boards().filter(|_| is_open)
+        let more = self.boards_short_of_margin();
+        more.or(self.paired.more_boards()).filter(|_| is_open)
+    }
+
+    /// The boards still needed, where their number is all that keeps the margin from being proved.
+    fn boards_short_of_margin(&self) -> Option<usize> {
+        let lacking = self.paired.boards_to_prove_margin(self.looks, self.margin);
+        lacking.filter(|_| self.paired.tally().steadier().is_none())
     }
 
     /// The boards that both solved and on which B scored worse, the worst first.
@@ -137,7 +144,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// The finding in one sentence, which calls the solvers A and B.
-    pub fn verdict(&self) -> String {
+    pub fn summary(&self) -> String {
         let scored = self.paired.scored();
         match self.finding() {
             Finding::ScoresBetter(side) => format!("{side:?} is better."),
@@ -159,12 +166,16 @@ impl<'a> Comparison<'a> {
             Finding::Unsure if scored == self.paired.tally().tied => {
                 format!("Can't tell yet: they tied on all {scored} boards that both solved.")
             }
-            Finding::Unsure => match self.more_boards() {
-                Some(more) => format!(
+            Finding::Unsure => match (self.boards_short_of_margin(), self.more_boards()) {
+                (Some(more), _) => format!(
+                    "Can't tell yet: within the margin so far, but proving it takes {}.",
+                    wording::count(more, "more board")
+                ),
+                (None, Some(more)) => format!(
                     "Can't tell yet: a difference of this size takes about {}.",
                     wording::count(more, "more board")
                 ),
-                None => "Can't tell yet.".into(),
+                (None, None) => "Can't tell yet.".into(),
             },
         }
     }

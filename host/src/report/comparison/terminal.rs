@@ -59,7 +59,7 @@ pub fn write_conclusion(comparison: &Comparison<'_>, out: &mut dyn Write) -> io:
         }
         writeln!(out, ".")?;
     }
-    writeln!(out, "{BOLD}{}{BOLD:#}", comparison.verdict())
+    writeln!(out, "{BOLD}{}{BOLD:#}", comparison.summary())
 }
 
 fn sides(comparison: &Comparison<'_>, figures: Figures) -> Table {

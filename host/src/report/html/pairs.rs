@@ -63,7 +63,7 @@ pub fn of(ranking: &Ranking<'_>) -> Vec<Pair> {
         Some(Pair {
             a,
             b,
-            verdict: comparison.verdict(),
+            verdict: comparison.summary(),
             notes: comparison.notes(),
             mean: comparison.paired.mean_difference(),
             interval: ends(comparison.interval()),
