@@ -65,7 +65,12 @@ impl<'a> Merge<'a> {
         let (listings, mut relisted) = (source.listings()?, Vec::new());
         source.each_record(|record| {
             relisted.extend(listings.of(&record));
-            if let Some(game) = self.admit(source, record)? {
+            let arrival = self.target.arrival(&record)?;
+            if !self.needs(arrival) {
+                // The target may have the game under another set's name.
+                self.known += 1;
+                relisted.push(record);
+            } else if let Some(game) = self.admit(source, record, arrival)? {
                 bytes += game.transcript.moves.len() + game.transcript.log.len();
                 batch.push(game);
             }
@@ -79,14 +84,17 @@ impl<'a> Merge<'a> {
         self.target.list(&relisted)
     }
 
-    /// The whole game, if the target needs it and the referee agrees with it.
-    fn admit(&mut self, source: &Store, record: Record) -> Result<Option<Played>> {
-        let arrival = self.target.arrival(&record)?;
-        if arrival == Arrival::Known || (arrival, self.prefer) == (Arrival::Earlier, Prefer::Later)
-        {
-            self.known += 1;
-            return Ok(None);
-        }
+    fn needs(&self, arrival: Arrival) -> bool {
+        arrival != Arrival::Known && (arrival, self.prefer) != (Arrival::Earlier, Prefer::Later)
+    }
+
+    /// The whole game, if the referee agrees with it.
+    fn admit(
+        &mut self,
+        source: &Store,
+        record: Record,
+        arrival: Arrival,
+    ) -> Result<Option<Played>> {
         let (board, transcript) = (source.board(&record.board)?, source.transcript(record.id)?);
         if let Some(cause) = rejudge::disagreement(&board, &record.outcome, &transcript.moves)? {
             self.refused += 1;

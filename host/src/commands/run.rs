@@ -8,7 +8,7 @@ use super::options::Play;
 use super::output::to_stdout;
 use super::progress::Progress;
 use super::{Status, slurm};
-use crate::record::Record;
+use crate::record::{Record, Transcript};
 use crate::report::{Report, json, terminal};
 use crate::session::{Plan, Session, Shard};
 use crate::solvers::Source;
@@ -106,17 +106,29 @@ pub fn require_all(played: usize, plan: &Plan) -> Result<()> {
 pub fn play(session: &Session, plan: &Plan, as_json: bool) -> Result<Vec<Record>> {
     let planned = plan.tasks().count();
     let mut progress = Progress::new(planned);
-    let records = session.play(plan, |_, game| {
-        progress.note(&game.record);
+    let records = session.play(plan, |_, record, transcript| {
+        progress.note(record);
         if as_json {
-            progress
-                .aside(|| to_stdout(|out| json::write_game(&game.record, &game.transcript, out)))?;
+            progress.aside(|| print_game(session, record, transcript))?;
         }
         Ok(ControlFlow::Continue(()))
     })?;
     drop(progress);
     tell_if_stopped(records.len(), planned);
     Ok(records)
+}
+
+/// Prints a game as JSON. Without a `transcript`, it takes the stored one.
+pub fn print_game(
+    session: &Session,
+    record: &Record,
+    transcript: Option<&Transcript>,
+) -> Result<()> {
+    let transcript = match transcript {
+        Some(transcript) => transcript,
+        None => &session.store.transcript(record.id)?,
+    };
+    to_stdout(|out| json::write_game(record, transcript, out))
 }
 
 pub fn tell_if_stopped(done: usize, planned: usize) {

@@ -5,11 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Status;
-use super::output::to_stdout;
 use super::progress::Progress;
+use super::{Status, run};
 use crate::record::Record;
-use crate::report::json;
 use crate::session::{Plan, Session};
 use crate::slurm::{self, Cluster};
 
@@ -55,13 +53,11 @@ pub fn play(
 ) -> Result<Vec<Record>> {
     let planned = plan.tasks().count();
     let since = cluster.play(session, plan, &Progress::new(planned))?;
-    let records = to_stdout(|out| {
-        session.recall(plan, since, |game| match as_json {
-            true => json::write_game(&game.record, &game.transcript, out),
-            false => Ok(()),
-        })
-    })?;
-    super::run::tell_if_stopped(records.len(), planned);
+    let records = session.recall(plan, since)?;
+    for record in records.iter().filter(|_| as_json) {
+        run::print_game(session, record, None)?;
+    }
+    run::tell_if_stopped(records.len(), planned);
     Ok(records)
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Ending, Plan, Session, Shard, Task};
-use crate::record::{GameId, Played, Record, Verdict};
+use crate::record::{GameId, Record};
 use crate::setup::Setup;
 use crate::solvers::Source;
 use crate::store::{PlannedBoard, StoredPlan};
@@ -55,14 +55,12 @@ impl Session {
                 let games = match by_series.entry((task.set, task.solver)) {
                     Entry::Occupied(known) => known.into_mut(),
                     Entry::Vacant(new) => {
-                        new.insert(self.store.verdicts(&entrants[task.solver], conditions)?)
+                        let (entrant, solver) =
+                            (&entrants[task.solver], &plan.solvers[task.solver]);
+                        new.insert(self.reusable(entrant, solver, conditions, Some(since))?)
                     }
                 };
-                let is_replayed =
-                    self.fresh && matches!(plan.solvers[task.solver].source, Source::Ready(_));
-                if let Some(&(id, verdict)) = games.get(&hash)
-                    && (id > since || !(is_replayed || verdict == Verdict::LoadError))
-                {
+                if let Some(&id) = games.get(&hash) {
                     found.insert(task, id);
                 }
             }
@@ -71,22 +69,18 @@ impl Session {
     }
 
     /// Like [`Self::play`], for the games of [`Self::stored_games`] alone.
-    pub fn recall(
-        &self,
-        plan: &Plan,
-        since: GameId,
-        mut listen: impl FnMut(&Played) -> Result<()>,
-    ) -> Result<Vec<Record>> {
+    pub fn recall(&self, plan: &Plan, since: GameId) -> Result<Vec<Record>> {
         let (entrants, here) = (self.enter(&plan.solvers)?, Arc::new(Setup::here()));
         let recall = |(task, id): (Task, GameId)| {
             let ((boards, conditions), entrant) = (&plan.sets[task.set], &entrants[task.solver]);
             let board = boards.board(task.board)?;
             let mut game = self.complete(Ending::Stored(id), board, entrant, conditions, &here)?;
             game.record.reused = id <= since;
-            listen(&game)?;
             Ok(game.record)
         };
         let stored = self.stored_games(plan, since)?;
-        stored.into_iter().map(recall).collect()
+        let records: Vec<Record> = stored.into_iter().map(recall).collect::<Result<_>>()?;
+        self.store.list(&records)?;
+        Ok(records)
     }
 }

@@ -7,6 +7,7 @@ mod player;
 mod privacy;
 pub mod until_sure;
 
+use std::collections::HashMap;
 use std::fs;
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -20,7 +21,8 @@ use player::{Ending, Player, Table};
 pub use privacy::surroundings;
 
 use crate::boards::Board;
-use crate::record::{self, Entrant, GameId, Played, Record};
+use crate::fingerprint::Fingerprint;
+use crate::record::{self, Conditions, Entrant, GameId, Played, Record, Transcript, Verdict};
 use crate::setup::Setup;
 use crate::solvers::{Shelf, Solver, Source};
 use crate::store::{Duplicate, NewVersion, Store};
@@ -73,11 +75,12 @@ impl Session {
     }
 
     /// Plays until the plan ends, the listener breaks or the user interrupts. The listener hears
-    /// of each game once it is saved. Returns the records in the plan's order.
+    /// of each game once it is saved, with its transcript unless it was reused. Returns the
+    /// records by set, board and solver.
     pub fn play(
         &self,
         plan: &Plan,
-        listen: impl FnMut(Task, &Played) -> Result<ControlFlow<()>>,
+        listen: impl FnMut(Task, &Record, Option<&Transcript>) -> Result<ControlFlow<()>>,
     ) -> Result<Vec<Record>> {
         self.play_tasks(plan, plan.tasks(), listen)
     }
@@ -87,7 +90,7 @@ impl Session {
         &self,
         plan: &Plan,
         tasks: impl Iterator<Item = Task> + Send,
-        mut listen: impl FnMut(Task, &Played) -> Result<ControlFlow<()>>,
+        mut listen: impl FnMut(Task, &Record, Option<&Transcript>) -> Result<ControlFlow<()>>,
     ) -> Result<Vec<Record>> {
         interrupt::watch();
         let entrants = self.enter(&plan.solvers)?;
@@ -119,7 +122,8 @@ impl Session {
 
             let mut reply = ControlFlow::Continue(());
             for (task, game) in games {
-                if listen(task, &game)?.is_break() {
+                let transcript = (!game.record.reused).then_some(&game.transcript);
+                if listen(task, &game.record, transcript)?.is_break() {
                     reply = ControlFlow::Break(());
                 }
                 records.push((task, game.record));
@@ -137,9 +141,8 @@ impl Session {
 
     fn lay_table<'a>(&'a self, plan: &'a Plan, entrants: &[Arc<Entrant>]) -> Result<Table<'a>> {
         let reusable = plan.sets.iter().map(|(_, conditions)| {
-            let stored = |(entrant, solver): (&Arc<Entrant>, &Solver)| match solver.source {
-                Source::Ready(_) if self.fresh => Ok(Default::default()),
-                _ => self.store.reusable(entrant, conditions),
+            let stored = |(entrant, solver): (&Arc<Entrant>, &Solver)| {
+                self.reusable(entrant, solver, conditions, None)
             };
             entrants.iter().zip(&plan.solvers).map(stored).collect()
         });
@@ -152,12 +155,31 @@ impl Session {
         })
     }
 
+    /// The stored games that a solver need not play, by their board's hash. Those saved after
+    /// `since` are the run's own, and always count.
+    fn reusable(
+        &self,
+        entrant: &Entrant,
+        solver: &Solver,
+        conditions: &Conditions,
+        since: Option<GameId>,
+    ) -> Result<HashMap<Fingerprint, GameId>> {
+        let is_replayed = self.fresh && matches!(solver.source, Source::Ready(_));
+        let counts = |id, verdict| {
+            since.is_some_and(|since| id > since) || !(is_replayed || verdict == Verdict::LoadError)
+        };
+        let games = self.store.verdicts(entrant, conditions)?.into_iter();
+        let counted = games.filter(|&(_, (id, verdict))| counts(id, verdict));
+        Ok(counted.map(|(board, (id, _))| (board, id)).collect())
+    }
+
+    /// A stored game's transcript is left in the store, since few listeners want it.
     fn complete(
         &self,
         ending: Ending,
         board: Board,
         entrant: &Arc<Entrant>,
-        conditions: &Arc<record::Conditions>,
+        conditions: &Arc<Conditions>,
         here: &Arc<Setup>,
     ) -> Result<Played> {
         let (stored, setup, ended, outcome, transcript) = match ending {
@@ -171,7 +193,7 @@ impl Session {
                 } else {
                     Arc::new(setup)
                 };
-                (Some(id), setup, ended, outcome, self.store.transcript(id)?)
+                (Some(id), setup, ended, outcome, Transcript::default())
             }
         };
         let record = Record {

@@ -67,7 +67,7 @@ impl Cluster<'_> {
         // No node is needed to say that a solver is broken or gone.
         let is_local = |task: &Task| !matches!(plan.solvers[task.solver].source, Source::Ready(_));
         let local = plan.tasks().filter(is_local);
-        session.play_tasks(plan, local, |_, _| Ok(ControlFlow::Continue(())))?;
+        session.play_tasks(plan, local, |_, _, _| Ok(ControlFlow::Continue(())))?;
 
         for attempt in 0.. {
             let lacking = lacking(session, plan, folder.since)?;

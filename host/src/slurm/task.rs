@@ -46,7 +46,7 @@ pub fn play(folder: &Path, shard: usize) -> Result<()> {
         fresh: false,
     };
     let (mut saved, mut due) = (0_usize, Instant::now());
-    session.play_tasks(&plan, tasks.into_iter(), |_, _| {
+    session.play_tasks(&plan, tasks.into_iter(), |_, _, _| {
         saved += 1;
         if Instant::now() >= due {
             due = Instant::now() + PROGRESS_INTERVAL;

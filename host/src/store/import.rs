@@ -58,7 +58,7 @@ impl Store {
             ..
         } = record;
         self.query(|connection| {
-            let series = super::save::series_id(connection, entrant, conditions)?;
+            let series = super::save::find_series(connection, entrant, conditions)?;
             let mut select = connection.prepare_cached(
                 "SELECT verdict != ?3, ended_ms, time_ns FROM boards CROSS JOIN games
                  ON board = boards.id WHERE hash = ?1 AND series = ?2 AND current",

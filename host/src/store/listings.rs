@@ -71,9 +71,11 @@ impl Store {
                 ..
             } in records
             {
-                let series = save::series_id(connection, entrant, conditions)?;
-                let insert =
-                    "INSERT OR IGNORE INTO listings SELECT ?, id, ?, ? FROM boards WHERE hash = ?";
+                let series = save::find_series(connection, entrant, conditions)?;
+                // Only `games` keeps a board's id from being pruned and used again.
+                let insert = "INSERT OR IGNORE INTO listings SELECT series, board, ?2, ?3
+                              FROM boards CROSS JOIN games ON board = boards.id
+                              WHERE hash = ?4 AND series = ?1 AND current AND board_set != ?2";
                 let values = params![series, board.set, board.name, board.hash.0];
                 connection.prepare_cached(insert)?.execute(values)?;
             }

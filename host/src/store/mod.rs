@@ -1,4 +1,5 @@
-//! The results folder's SQLite database. It is never replaced, and a game in it is never changed.
+//! The results folder's SQLite database. It is never replaced. A game's moves and figures never
+//! change: playing it again only stops it from counting, and only `prune` deletes it.
 
 mod import;
 mod listings;

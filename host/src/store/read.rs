@@ -67,25 +67,14 @@ impl Store {
         })?
     }
 
-    /// The games that an entrant need not play again, by their board's hash.
-    pub fn reusable(
-        &self,
-        entrant: &Entrant,
-        conditions: &Conditions,
-    ) -> Result<HashMap<Fingerprint, GameId>> {
-        let games = self.verdicts(entrant, conditions)?.into_iter();
-        let loaded = games.filter(|(_, (_, verdict))| *verdict != Verdict::LoadError);
-        Ok(loaded.map(|(board, (id, _))| (board, id)).collect())
-    }
-
     /// An entrant's games, by their board's hash.
     pub fn verdicts(
         &self,
         entrant: &Entrant,
         conditions: &Conditions,
     ) -> Result<HashMap<Fingerprint, (GameId, Verdict)>> {
-        let series = self.change(|connection| save::series_id(connection, entrant, conditions))?;
         self.query(|connection| {
+            let series = save::find_series(connection, entrant, conditions)?;
             let mut select = connection.prepare_cached(
                 "SELECT hash, games.id, verdict FROM games JOIN boards ON boards.id = board
                  WHERE series = ?1 AND current",

@@ -133,11 +133,29 @@ impl Ids {
     }
 }
 
+/// The id of a series, which is added if it is new.
 pub(super) fn series_id(
     connection: &Connection,
     entrant: &Entrant,
     conditions: &Conditions,
 ) -> Result<i64> {
+    with_series_key(connection, entrant, conditions, row_id)
+}
+
+pub(super) fn find_series(
+    connection: &Connection,
+    entrant: &Entrant,
+    conditions: &Conditions,
+) -> Result<Option<i64>> {
+    with_series_key(connection, entrant, conditions, find_row)
+}
+
+fn with_series_key<T>(
+    connection: &Connection,
+    entrant: &Entrant,
+    conditions: &Conditions,
+    look_up: fn(&Connection, &str, &str, &[&dyn ToSql]) -> Result<T>,
+) -> Result<T> {
     let values = params![
         versions::id_of(connection, &entrant.version)?,
         serde_json::to_string(&entrant.params)?,
@@ -147,7 +165,19 @@ pub(super) fn series_id(
         serde_json::to_string(&conditions.sandbox)?,
     ];
     let columns = "version, params, seed, time_limit_ns, memory_limit, sandbox";
-    row_id(connection, "series", columns, values)
+    look_up(connection, "series", columns, values)
+}
+
+fn find_row(
+    connection: &Connection,
+    table: &str,
+    columns: &str,
+    values: &[&dyn ToSql],
+) -> Result<Option<i64>> {
+    let marks = vec!["?"; values.len()].join(", ");
+    let select = format!("SELECT id FROM {table} WHERE ({columns}) = ({marks})");
+    let mut select = connection.prepare_cached(&select)?;
+    Ok(select.query_row(values, |row| row.get(0)).optional()?)
 }
 
 /// The id of the row with these values, which is added if it is new.
@@ -157,19 +187,12 @@ fn row_id(
     columns: &str,
     values: &[&dyn ToSql],
 ) -> Result<i64> {
-    let marks = vec!["?"; values.len()].join(", ");
-    let select = format!("SELECT id FROM {table} WHERE ({columns}) = ({marks})");
-    match connection
-        .prepare_cached(&select)?
-        .query_row(values, |row| row.get(0))
-        .optional()?
-    {
-        Some(id) => Ok(id),
-        None => {
-            let insert = format!("INSERT INTO {table} ({columns}) VALUES ({marks})");
-            Ok(connection.prepare_cached(&insert)?.insert(values)?)
-        }
+    if let Some(id) = find_row(connection, table, columns, values)? {
+        return Ok(id);
     }
+    let marks = vec!["?"; values.len()].join(", ");
+    let insert = format!("INSERT INTO {table} ({columns}) VALUES ({marks})");
+    Ok(connection.prepare_cached(&insert)?.insert(values)?)
 }
 
 fn board_id(connection: &Connection, Board { id, layout }: &Board) -> Result<i64> {

@@ -180,6 +180,36 @@ fn of_two_plays_of_a_game_the_later_counts_in_any_order() {
 }
 
 #[test]
+fn a_game_that_two_stores_hold_in_different_sets_counts_in_both_in_any_order() {
+    let bench = with_shards(&[]);
+    bench.write("week.toml", "game = 'protein'\nsize = 8\nseeds = '1-4'");
+    bench.ok("run gives_up --boards protein-8:1-2 --out a");
+    bench.ok("run gives_up --boards week.toml --out b");
+    for (sources, out) in [("a b", "ab"), ("b a", "ba")] {
+        bench.ok(&format!("merge {sources} --out {out}"));
+        let report = bench.ok(&format!("report --out {out}"));
+        assert_contains(&report, "protein-8: 2 boards");
+        assert_contains(&report, "week (protein): 4 boards");
+    }
+}
+
+#[test]
+fn a_refused_game_is_listed_in_no_set() {
+    let bench = with_shards(&[]);
+    bench.write("week.toml", "game = 'protein'\nsize = 8\nseeds = 1");
+    bench.ok("run gives_up --boards protein-8:1 --out all");
+    for boards in ["protein-8:1", "week.toml"] {
+        bench.ok(&format!("run protein-simple --boards {boards} --out a"));
+    }
+    let doctor = "UPDATE games SET score = 1";
+    connect(&bench, "a").execute(doctor, []).unwrap();
+    bench.run("merge a --out all").expect(1);
+    let count = "SELECT (SELECT count(*) FROM listings), (SELECT count(*) FROM series)";
+    let rows = connect(&bench, "all").query_row(count, [], |row| row.try_into());
+    assert_eq!(rows, Ok((0, 1)));
+}
+
+#[test]
 fn a_bad_source_is_named() {
     let bench = with_shards(&[1]);
     assert_contains(&bench.refusal("merge s1 typo"), "typo holds no results");

@@ -125,6 +125,16 @@ fn only_games_that_the_store_lacks_are_submitted_unless_fresh() {
 }
 
 #[test]
+fn reused_games_count_in_their_new_set() {
+    let bench = cluster(&[]);
+    bench.add_fixture("gives_up");
+    bench.write("week.toml", "game = 'protein'\nsize = 8\nseeds = '1-4'");
+    bench.ok("run gives_up --boards protein-8:1-2");
+    run(&bench, "gives_up --boards week.toml --slurm 1").expect(0);
+    assert_contains(&bench.ok("report"), "week (protein): 4 boards");
+}
+
+#[test]
 fn a_killed_shard_keeps_its_games_and_the_rest_are_submitted_again() {
     let bench = cluster(&["gate"]);
     let host = start_gated(&bench, "");
