@@ -1,5 +1,7 @@
 //! Judges a stored game's moves again, for results that come from somewhere else.
 
+use std::time::Duration;
+
 use anyhow::Result;
 
 use crate::boards::Board;
@@ -32,7 +34,7 @@ pub fn disagreement(board: &Board, outcome: &Outcome, moves: &str) -> Result<Opt
             let judged = ended.and_then(|()| referee.score(outcome.time).transpose());
             against_score(*score, judged)
         }
-        (Err(stored), played) => against_failure(stored.verdict, played),
+        (Err(stored), played) => against_failure(stored.verdict, played, &referee),
     };
     Ok(found)
 }
@@ -49,9 +51,19 @@ fn against_score(stored: f64, judged: Result<Option<f64>, Failure>) -> Option<St
     ))
 }
 
-fn against_failure(stored: Verdict, played: Result<(), Failure>) -> Option<String> {
+fn against_failure(
+    stored: Verdict,
+    played: Result<(), Failure>,
+    referee: &Referee,
+) -> Option<String> {
+    let has_score = matches!(referee.score(Duration::ZERO), Some(Ok(_)));
     let found = match (stored, played) {
+        (Verdict::LoadError, _) if referee.move_count() > 0 => "a solver that loaded".to_owned(),
         (Verdict::MoveLimit, Ok(())) => "no failure".to_owned(),
+        // Once the rules have ended a game, only its time or its memory can fail it.
+        (Verdict::IllegalMove | Verdict::GaveUp | Verdict::Crash, Ok(())) if has_score => {
+            "a finished game".to_owned()
+        }
         (Verdict::IllegalMove | Verdict::MoveLimit | Verdict::GaveUp, Err(failure))
             if failure.verdict != stored =>
         {

@@ -9,7 +9,8 @@ use tempfile::TempDir;
 use super::Status;
 use super::options::Out;
 use super::output::to_stdout;
-use crate::finals::{self, Extras};
+use crate::finals::{self, Extras, PlayedSet};
+use crate::record::Record;
 use crate::store::{self, Store};
 use crate::{boards, wording};
 
@@ -28,8 +29,13 @@ pub struct Args {
     #[command(flatten)]
     out: Out,
 
-    #[command(flatten)]
-    extras: Extras,
+    /// Includes the solvers' libraries
+    #[arg(long)]
+    with_libraries: bool,
+
+    /// Includes what the solvers printed
+    #[arg(long)]
+    with_logs: bool,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
@@ -39,11 +45,11 @@ pub fn run(args: &Args) -> Result<Status> {
         "{folder} already holds results; name a new folder"
     );
     let source = Store::open(&args.out.out)?;
-    let mut records = source.records()?;
-    if let Some(set) = args.boards.as_deref().map(boards::find).transpose()? {
-        let contents = finals::contents(&set)?;
-        records.retain(|record| contents.contains(&record.board.hash));
-    }
+    let records = source.records()?;
+    let (relisted, records) = match args.boards.as_deref().map(boards::find).transpose()? {
+        Some(set) => (Vec::new(), finals::games_of(&set, records)?),
+        None => (source.relisted(&records)?, records),
+    };
     let of_set = args.boards.as_ref().map(|set| format!(" of {set}"));
     ensure!(
         !records.is_empty(),
@@ -52,14 +58,23 @@ pub fn run(args: &Args) -> Result<Status> {
         of_set.unwrap_or_default()
     );
 
+    if args.boards.is_some() {
+        warn_if_unfair(&records);
+    }
+
     // The store appears whole or not at all.
     let draft = fs::create_dir_all(&args.target).and_then(|()| TempDir::new_in(&args.target));
     let draft = draft.with_context(|| format!("cannot write to {folder}"))?;
+    let extras = Extras {
+        with_libraries: args.with_libraries,
+        with_logs: args.with_logs,
+    };
     finals::publish(
         &source,
         &records,
+        &relisted,
         &Store::create(draft.path())?,
-        args.extras,
+        extras,
     )?;
     fs::rename(store::file_in(draft.path()), store::file_in(&args.target))
         .with_context(|| format!("cannot write to {folder}"))?;
@@ -69,4 +84,14 @@ pub fn run(args: &Args) -> Result<Status> {
     let line = wording::plain(&format!("Copied {games} to {folder}."));
     to_stdout(|out| Ok(writeln!(out, "{line}")?))?;
     Ok(Status::Done)
+}
+
+/// The organiser should hear of a stray rehearsal before the public does.
+fn warn_if_unfair(records: &[Record]) {
+    let mut set = PlayedSet::default();
+    records.iter().for_each(|record| set.add(record));
+    for cause in set.unfairness() {
+        let warning = format!("`verify --fingerprint` will refuse this set: {cause}");
+        wording::warn(wording::plain(&warning));
+    }
 }

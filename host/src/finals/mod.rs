@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-pub use publish::{Extras, publish};
-pub use verify::Audit;
+pub use publish::{Extras, games_of, publish};
+pub use verify::{Audit, PlayedSet};
 
 use crate::boards::BoardSet;
 use crate::fingerprint::Fingerprint;

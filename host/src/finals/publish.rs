@@ -1,9 +1,10 @@
 //! Copies games into a new store, so that nothing else comes with them, not even in a free page.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
+use crate::boards::BoardSet;
 use crate::record::{Failure, Played, Record, Verdict};
 use crate::store::{Duplicate, NewVersion, Store};
 use crate::worker::LAST_WORDS;
@@ -12,18 +13,34 @@ use crate::worker::LAST_WORDS;
 const BATCH: usize = 100;
 
 /// What belongs to the solvers' authors, and is published only on request.
-#[derive(Clone, Copy, clap::Args)]
+#[derive(Clone, Copy)]
 pub struct Extras {
-    /// Includes the solvers' libraries
-    #[arg(long)]
     pub with_libraries: bool,
-
-    /// Includes what the solvers printed
-    #[arg(long)]
     pub with_logs: bool,
 }
 
-pub fn publish(source: &Store, records: &[Record], target: &Store, extras: Extras) -> Result<()> {
+/// The games on a set's boards, as that set knows them, whichever set they were played in.
+pub fn games_of(set: &BoardSet, records: Vec<Record>) -> Result<Vec<Record>> {
+    let mut boards = HashMap::new();
+    for index in 0..set.len() {
+        let id = set.board(index)?.id;
+        boards.entry(id.hash).or_insert(id);
+    }
+    let rename = |record: Record| {
+        let board = boards.get(&record.board.hash)?.clone();
+        Some(Record { board, ..record })
+    };
+    Ok(records.into_iter().filter_map(rename).collect())
+}
+
+/// `relisted` are some of the same games again, to be ranked in other sets too.
+pub fn publish(
+    source: &Store,
+    records: &[Record],
+    relisted: &[Record],
+    target: &Store,
+    extras: Extras,
+) -> Result<()> {
     let versions = records.iter().map(|record| &record.entrant.version);
     let played: HashSet<_> = versions.map(|it| (&it.name, it.hash)).collect();
     // The latest version comes last, and so stays the latest.
@@ -50,7 +67,7 @@ pub fn publish(source: &Store, records: &[Record], target: &Store, extras: Extra
         let games = batch.iter().map(|record| game(source, record, extras));
         target.save(&mut games.collect::<Result<Vec<_>>>()?, Duplicate::Skip)?;
     }
-    Ok(())
+    target.list(relisted)
 }
 
 fn game(source: &Store, record: &Record, extras: Extras) -> Result<Played> {

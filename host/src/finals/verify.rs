@@ -37,14 +37,17 @@ struct Attendance {
 impl Audit {
     /// Judges every game that counts again.
     pub fn of(store: &Store) -> Result<Self> {
-        let mut audit = Self::default();
+        let (mut audit, listings) = (Self::default(), store.listings()?);
         store.each_record(|record| {
             // A board or a game that cannot even be read is one that has been changed.
             let found = disagreement(store, &record).unwrap_or_else(|it| Some(format!("{it:#}")));
             let (solver, board) = (&record.entrant.label, &record.board.name);
             (audit.mismatches).extend(found.map(|cause| format!("{solver} on {board}: {cause}")));
-            let set = audit.sets.entry(record.board.set.clone());
-            set.or_default().add(&record);
+            // A set is what `report` ranks under its name.
+            for listed in listings.of(&record).chain([record.clone()]) {
+                let set = audit.sets.entry(listed.board.set.clone());
+                set.or_default().add(&listed);
+            }
             audit.games += 1;
             Ok(())
         })?;
@@ -53,22 +56,27 @@ impl Audit {
 
     /// Requires a set with just the promised boards, which every solver played on equal terms.
     pub fn hold_to(&mut self, promised: Fingerprint) {
-        let mut found = false;
-        for (name, set) in (self.sets.iter()).filter(|(_, set)| set.fingerprint() == promised) {
-            found = true;
-            let unfair = set.unfairness().into_iter();
-            (self.mismatches).extend(unfair.map(|cause| format!("{name}: {cause}")));
-        }
-        if !found {
-            self.mismatches.push(format!(
+        let mut sets = self.sets.iter().filter(|it| it.1.fingerprint() == promised);
+        let Some((first_name, first)) = sets.next() else {
+            return self.mismatches.push(format!(
                 "no set has the fingerprint {promised}: boards are missing, added or swapped"
             ));
+        };
+        for (name, set) in [(first_name, first)].into_iter().chain(sets) {
+            let mut causes = set.unfairness();
+            if !set.entrants.keys().eq(first.entrants.keys()) || set.conditions != first.conditions
+            {
+                causes.push(format!(
+                    "it has the boards of {first_name}, but other solvers or limits"
+                ));
+            }
+            (self.mismatches).extend(causes.iter().map(|cause| format!("{name}: {cause}")));
         }
     }
 }
 
 impl PlayedSet {
-    fn add(&mut self, record: &Record) {
+    pub fn add(&mut self, record: &Record) {
         let Record { board, entrant, .. } = record;
         let game = board.game.name();
         self.boards.insert(board.hash, (game, board.name.clone()));
@@ -93,7 +101,7 @@ impl PlayedSet {
     }
 
     /// Dropping a solver's one failure would undo its elimination, so every game must be there.
-    fn unfairness(&self) -> Vec<String> {
+    pub fn unfairness(&self) -> Vec<String> {
         let mut causes = Vec::new();
         if self.conditions.len() > 1 {
             causes.push("its games were not all played with the same seed and limits".to_owned());

@@ -90,6 +90,31 @@ fn every_way_to_doctor_the_results_is_a_mismatch() {
             FIRST_LOSS,
             "its moves give",
         ),
+        (
+            "UPDATE games SET verdict = 'illegal-move', detail = ''",
+            FIRST_WIN,
+            "a finished game",
+        ),
+        (
+            "UPDATE games SET verdict = 'gave-up', detail = ''",
+            FIRST_WIN,
+            "a finished game",
+        ),
+        (
+            "UPDATE games SET verdict = 'crash', detail = ''",
+            FIRST_WIN,
+            "a finished game",
+        ),
+        (
+            "UPDATE games SET verdict = 'load-error', detail = ''",
+            FIRST_WIN,
+            "a solver that loaded",
+        ),
+        (
+            "UPDATE games SET board_set = 'other'",
+            "WHERE series = 1",
+            "other solvers or limits",
+        ),
         ("UPDATE series SET time_limit_ns = 1", "", "passed its time"),
         (
             "UPDATE series SET seed = '7'",
@@ -127,6 +152,47 @@ fn every_way_to_doctor_the_results_is_a_mismatch() {
         let verified = bench.run(&format!("verify --out {index} --fingerprint {fingerprint}"));
         assert_contains(&verified.expect(1).stdout, cause);
     }
+}
+
+#[test]
+fn boards_that_are_only_listed_in_a_final_are_added_boards() {
+    let bench = Bench::new();
+    let promised = bench.ok("seal final.toml --game protein --size 8 --count 2");
+    bench.ok("run protein-simple --boards final.toml --boards protein-8:1");
+    let list = "INSERT INTO listings SELECT series, board, 'final', 'final.toml:3' FROM games
+                WHERE board_set = 'protein-8'";
+    let store = rusqlite::Connection::open(bench.path("results/results.sqlite"));
+    store.unwrap().execute(list, []).unwrap();
+    let verified = bench.run(&format!("verify --fingerprint {promised}"));
+    assert_contains(&verified.expect(1).stdout, "no set has the fingerprint");
+}
+
+#[test]
+fn an_entry_that_met_the_boards_under_another_name_stays_in_the_final() {
+    let bench = Bench::new();
+    let promised = bench.ok("seal final.toml --game protein --size 8 --count 2");
+    bench.add_fixture("gives_up");
+    fs::copy(bench.path("final.toml"), bench.path("trial.toml")).unwrap();
+    bench.ok("run gives_up --boards trial.toml:1");
+    bench.ok("run gives_up protein-simple --boards final.toml");
+    for (out, flags) in [("one", "--boards final.toml"), ("all", "")] {
+        bench.ok(&format!("publish {out} {flags}"));
+        let verified = bench.ok(&format!("verify --out {out} --fingerprint {promised}"));
+        assert_contains(&verified, "final: 2 boards, 2 solvers");
+        assert_eq!(verified.contains("trial"), out == "all");
+    }
+}
+
+#[test]
+fn publish_warns_of_a_rehearsal_that_would_spoil_the_final() {
+    let bench = Bench::new();
+    bench.ok("seal final.toml --game protein --size 8 --count 2");
+    bench.add_fixture("gives_up");
+    bench.ok("run gives_up --boards final.toml");
+    let said = |out| bench.run(&format!("publish {out} --boards final.toml"));
+    assert!(!said("fair").expect(0).stderr.contains("warning"));
+    bench.ok("run gives_up --boards final.toml:1 --time-limit 1h");
+    assert_contains(&said("unfair").expect(0).stderr, "same seed and limits");
 }
 
 #[test]
