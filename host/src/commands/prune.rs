@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::options::Out;
+use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use super::{Status, versions};
 use crate::store::{Store, StoredVersion};
@@ -26,6 +26,9 @@ pub struct Args {
 
     #[command(flatten)]
     out: Out,
+
+    #[command(flatten)]
+    plugins: Plugins,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
@@ -34,7 +37,7 @@ pub fn run(args: &Args) -> Result<Status> {
         (Some(keep), name) => beyond(keep, &versions::of(&store, name)?),
         (None, argument) => {
             let argument = argument.unwrap_or_default();
-            let found = versions::find(&store, argument)?;
+            let found = versions::find(&store, argument, &args.plugins)?;
             ensure!(
                 found.version.name != argument,
                 "name a version, {argument}@N, or add --keep N"

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 
-use super::options::{Out, parse_memory_limit};
+use super::options::{Out, Plugins, parse_memory_limit};
 use super::output::to_stdout;
 use super::{Status, versions};
 use crate::params::{self, Params};
@@ -29,6 +29,9 @@ pub struct Args {
 
     #[command(flatten)]
     out: Out,
+
+    #[command(flatten)]
+    plugins: Plugins,
 
     /// The form to show [default: a player on a terminal, else text]
     #[arg(long, value_enum)]
@@ -92,7 +95,7 @@ fn has_screen() -> bool {
 impl Args {
     /// The latest game that fits, preferring one with no parameters but those named.
     fn find<'a>(&self, store: &Store, records: &'a [Record]) -> Result<&'a Record> {
-        let (version, params) = find_solver(store, &self.solver)?;
+        let (version, params) = find_solver(store, &self.solver, &self.plugins)?;
         let on_board = games_on(&self.board, records)?;
         let fitting = on_board.iter().filter(|game| {
             let entrant = &game.entrant;
@@ -132,13 +135,13 @@ impl Args {
 }
 
 /// A solver by its stored name, or by the path or command that it was run as.
-fn find_solver(store: &Store, argument: &str) -> Result<(Version, Params)> {
+fn find_solver(store: &Store, argument: &str, plugins: &Plugins) -> Result<(Version, Params)> {
     let stored = store.versions(None)?;
     let find = |solver: &str| {
         let named = stored.iter().find(|it| it.version.name == solver);
         match named.or(stored.iter().find(|it| it.version.selector == solver)) {
             Some(stored) => Ok(stored.version.clone()),
-            None => versions::find(store, solver).map(|stored| stored.version),
+            None => versions::find(store, solver, plugins).map(|stored| stored.version),
         }
     };
     match (

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::options::Out;
+use super::options::{Out, Plugins};
 use super::{Status, versions};
 use crate::store::{self, Store};
 use crate::wording;
@@ -21,11 +21,14 @@ pub struct Args {
 
     #[command(flatten)]
     out: Out,
+
+    #[command(flatten)]
+    plugins: Plugins,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
     let store = Store::edit(&args.out.out)?;
-    let version = versions::find(&store, &args.solver)?.version;
+    let version = versions::find(&store, &args.solver, &args.plugins)?.version;
     store.tag(&version, &args.tag)?;
     let (name, number) = (&version.name, version.number);
     wording::tell(format!("{name}@{} is {name}@{number}.", args.tag));

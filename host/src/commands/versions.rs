@@ -4,10 +4,12 @@ use anstyle::Style;
 use anyhow::{Result, bail};
 
 use super::Status;
-use super::options::Out;
+use super::options::{Out, Plugins};
 use super::output::to_stdout;
+use crate::fingerprint::Fingerprint;
 use crate::report::table::{Align, Table};
-use crate::store::{Store, StoredVersion};
+use crate::solvers::{self, Candidate, Shelf};
+use crate::store::{PREVIOUS, Store, StoredVersion};
 use crate::wording;
 
 /// List the stored versions of solvers
@@ -41,14 +43,27 @@ pub fn of(store: &Store, name: Option<&str>) -> Result<Vec<StoredVersion>> {
     Ok(versions)
 }
 
-/// The version that `NAME` or `NAME@VERSION` means in the store.
-pub fn find(store: &Store, argument: &str) -> Result<StoredVersion> {
+/// The version that `NAME` or `NAME@VERSION` means in the store. As in a run, `previous` counts
+/// back from the build that is on disk.
+pub fn find(store: &Store, argument: &str, plugins: &Plugins) -> Result<StoredVersion> {
     let (name, wanted) = match argument.rsplit_once('@') {
         Some(split) if store.versions(Some(argument))?.is_empty() => split,
         _ => (argument, "latest"),
     };
     of(store, Some(name))?;
-    store.find_version(name, wanted, None)
+    let current = match wanted {
+        PREVIOUS => hash_on_disk(name, plugins)?,
+        _ => None,
+    };
+    store.find_version(name, wanted, current)
+}
+
+fn hash_on_disk(name: &str, plugins: &Plugins) -> Result<Option<Fingerprint>> {
+    let candidate = match name.strip_prefix(solvers::PREFIX) {
+        Some(line) => Some(Candidate::from_command(line)),
+        None => plugins.catalog(None)?.named(name).into_iter().next(),
+    };
+    (candidate.map(|it| Ok(Shelf::new()?.take(&it)?.hash))).transpose()
 }
 
 pub fn table(store: &Store, versions: &[StoredVersion]) -> Result<String> {

@@ -60,7 +60,7 @@ pub fn publish(
             // The real one may be a path on the organiser's machine.
             selector: &version.name,
             library: library.as_deref(),
-            is_current: true,
+            is_current: stored.was_current,
         })?;
     }
     for batch in records.chunks(BATCH) {

@@ -19,6 +19,7 @@ use std::path::PathBuf;
 pub use build::{Watch, build};
 pub use catalog::{Candidate, Catalog, Origin};
 pub use packed::Packed;
+pub use program::PREFIX;
 pub use select::select;
 pub use shelf::Shelf;
 

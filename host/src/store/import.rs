@@ -89,10 +89,19 @@ fn add_versions(connection: &Connection, theirs: &[StoredVersion]) -> Result<()>
     let is_new = |it: &&StoredVersion| ours.iter().all(|our| our.version.hash != it.version.hash);
     let mut new: Vec<_> = theirs.iter().rev().filter(is_new).zip(1_i64..).collect();
     new.sort_by_key(|(stored, _)| stored.version.number);
-    let select = "SELECT ifnull(max(recency), 0) FROM versions WHERE name = ?1";
-    let latest: i64 = connection.query_row(select, [&theirs[0].version.name], |row| row.get(0))?;
-    for (StoredVersion { version, game, .. }, rank) in new {
-        let is_later = Some(version.first_run) > newest;
+    // A recency of 0 marks a failed build, so the later go above it and the earlier below.
+    let select = "SELECT min(ifnull(min(recency), 0), 0), max(ifnull(max(recency), 0), 0)
+                  FROM versions WHERE name = ?1";
+    let (lowest, highest): (i64, i64) =
+        connection.query_row(select, [&theirs[0].version.name], |row| row.try_into())?;
+    let below = lowest - new.len() as i64 - 1;
+    for (stored, rank) in new {
+        let StoredVersion { version, game, .. } = stored;
+        let recency = match (stored.was_current, Some(version.first_run) > newest) {
+            (false, _) => 0,
+            (true, true) => highest + rank,
+            (true, false) => below + rank,
+        };
         connection.execute(
             "INSERT INTO versions (name, number, hash, game, selector, first_run_ms, recency)
              SELECT ?1, ifnull(max(number), 0) + 1, ?2, ?3, ?4, ?5, ?6
@@ -103,7 +112,7 @@ fn add_versions(connection: &Connection, theirs: &[StoredVersion]) -> Result<()>
                 game,
                 version.selector,
                 to_milliseconds(version.first_run),
-                if is_later { latest + rank } else { 0 },
+                recency,
             ],
         )?;
     }

@@ -21,7 +21,7 @@ pub use open::file_in;
 pub use plans::{Gap, PlannedBoard, StoredPlan};
 pub use save::Duplicate;
 pub use snapshot::Snapshot;
-pub use versions::{NewVersion, StoredVersion, check_tag};
+pub use versions::{NewVersion, PREVIOUS, StoredVersion, check_tag};
 
 pub struct Store {
     connection: Connection,

@@ -11,7 +11,7 @@ use crate::record::Version;
 use crate::wording;
 
 const LATEST: &str = "latest";
-const PREVIOUS: &str = "previous";
+pub const PREVIOUS: &str = "previous";
 
 /// A version that is about to play.
 pub struct NewVersion<'a> {
@@ -32,7 +32,7 @@ pub struct StoredVersion {
     /// Whether it is the version of its name that was current most recently.
     pub is_latest: bool,
     /// False for a failed build.
-    was_current: bool,
+    pub was_current: bool,
     pub(super) id: i64,
 }
 
@@ -58,10 +58,10 @@ impl Store {
             let id: i64 = connection.query_row(
                 "INSERT INTO versions (name, number, hash, game, selector, first_run_ms, recency)
                  SELECT ?1, ifnull(max(number), 0) + 1, ?2, ?3, ?4, ?5,
-                        iif(?6, ifnull(max(recency), 0) + 1, 0)
+                        iif(?6, max(ifnull(max(recency), 0), 0) + 1, 0)
                  FROM versions WHERE name = ?1
                  ON CONFLICT (name, hash) DO UPDATE
-                 SET recency = max(recency, excluded.recency), selector = excluded.selector
+                 SET recency = iif(?6, excluded.recency, recency), selector = excluded.selector
                  RETURNING id",
                 params![
                     new.name,
@@ -84,7 +84,8 @@ impl Store {
         })
     }
 
-    /// The versions of one solver or of all: by name, and the most recently current first.
+    /// The versions of one solver or of all: by name, the most recently current first, and failed
+    /// builds last.
     pub fn versions(&self, name: Option<&str>) -> Result<Vec<StoredVersion>> {
         self.query(|connection| all(connection, name))
     }
@@ -186,8 +187,8 @@ pub(super) fn all(connection: &Connection, name: Option<&str>) -> Result<Vec<Sto
     let mut tags =
         connection.prepare_cached("SELECT tag FROM tags WHERE version = ?1 ORDER BY rowid")?;
     let mut select = connection.prepare_cached(
-        "SELECT id, name, number, hash, game, selector, first_run_ms, recency > 0 FROM versions
-         WHERE ?1 IS NULL OR name = ?1 ORDER BY name, recency DESC, number DESC",
+        "SELECT id, name, number, hash, game, selector, first_run_ms, recency != 0 FROM versions
+         WHERE ?1 IS NULL OR name = ?1 ORDER BY name, recency = 0, recency DESC, number DESC",
     )?;
     let mut rows = select.query([name])?;
     let mut versions: Vec<StoredVersion> = Vec::new();

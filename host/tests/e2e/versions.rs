@@ -74,6 +74,63 @@ fn earlier_versions_are_named_played_tagged_and_pruned() {
 }
 
 #[test]
+fn previous_is_one_version_to_every_command() {
+    let bench = Bench::new();
+    for source in ["gives_up", "illegal"] {
+        bench.compile(source, "mine", &[]);
+        bench.ok("run mine --boards protein-8:1");
+    }
+    bench.compile("wins", "mine", &[]);
+    let tagged = || bench.run("tag mine@previous x --plugins plugins").expect(0);
+    let games = bench.games("mine@previous --boards protein-8:1");
+    assert_eq!(games[0]["version"], 2);
+    assert_eq!(tagged().stderr, "mine@x is mine@2.\n");
+    assert_contains(&bench.ok("prune mine@previous --dry-run"), "mine@2");
+    assert_contains(
+        &bench.ok("replay mine@previous protein-8:1"),
+        "illegal-move",
+    );
+
+    std::fs::rename(bench.path("plugins"), bench.path("moved")).unwrap();
+    assert_contains(&bench.ok("prune mine@previous --dry-run"), "mine@1");
+    assert_contains(&bench.ok("prune mine@previous --plugins moved"), "mine@2");
+}
+
+#[test]
+fn merged_versions_keep_their_order_and_a_failed_build_is_never_previous() {
+    let bench = Bench::new();
+    let play = |source, out| {
+        let library = bench.compile(source, "mine", &[]);
+        bench.ok(&format!("run mine --boards protein-8:1 --out {out}"));
+        library
+    };
+    let verdict = |solver: &str, out: &str| {
+        bench.games(&format!("{solver} --boards protein-8:1 --out {out}"))[0]["verdict"].clone()
+    };
+    play("aborts", "old");
+    std::fs::write(play("gives_up", "old"), "").unwrap();
+    bench.ok("run mine --boards protein-8:1 --out old");
+    play("illegal", "new");
+
+    bench.ok("merge old --out empty");
+    bench.ok("publish public --out old --with-libraries");
+    bench.ok("merge old --out new");
+    for out in ["empty", "public", "new", "new"] {
+        assert_eq!(verdict("mine@previous", out), "gave-up", "{out}");
+    }
+    bench.compile("gives_up", "mine", &[]);
+    for out in ["empty", "public"] {
+        assert_eq!(verdict("mine@previous", out), "crash", "{out}");
+    }
+
+    // With only merged versions left, a new build still comes after them.
+    bench.ok("prune mine@1 --out new");
+    bench.ok("prune mine@4 --out new");
+    play("illegal", "new");
+    assert_eq!(verdict("mine@latest", "new"), "illegal-move");
+}
+
+#[test]
 #[cfg(unix)]
 fn a_programs_version_covers_the_files_that_its_command_names() {
     let bench = Bench::new();
