@@ -29,7 +29,7 @@ pub struct Merge<'a> {
     pub replaced: usize,
     pub known: usize,
     pub refused: usize,
-    /// The plans that the sources were shards of.
+    /// The plans that the sources were shards of, once for each source.
     pub plans: Vec<Fingerprint>,
 }
 
@@ -56,10 +56,7 @@ impl<'a> Merge<'a> {
             ));
         }
         for plan in source.plans()? {
-            let hash = self.target.note_plan(&plan)?;
-            if !self.plans.contains(&hash) {
-                self.plans.push(hash);
-            }
+            self.plans.push(self.target.note_plan(&plan)?);
         }
         let (mut batch, mut bytes) = (Vec::new(), 0);
         let (listings, mut relisted) = (source.listings()?, Vec::new());

@@ -61,6 +61,10 @@ pub fn run(args: &Args) -> Result<Status> {
     if let Some(shard) = args.shard {
         plan.shard = shard;
         session.note_shards(&plan)?;
+        if plan.tasks().next().is_none() {
+            let Shard { number, count } = shard;
+            wording::tell(format!("Shard {number}/{count} has no games to play."));
+        }
     }
     if let Some(tag) = &args.tag {
         for (entrant, solver) in session.enter(&plan.solvers)?.iter().zip(&plan.solvers) {

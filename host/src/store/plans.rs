@@ -16,6 +16,7 @@ pub struct StoredPlan {
     pub series: Vec<(Arc<Entrant>, Arc<Conditions>)>,
 }
 
+#[derive(Clone)]
 pub struct PlannedBoard {
     pub shard: usize,
     pub name: String,
@@ -25,14 +26,15 @@ pub struct PlannedBoard {
 /// The boards of one shard that an entrant was to play, and has no game on.
 pub struct Gap {
     pub entrant: Arc<Entrant>,
+    pub conditions: Arc<Conditions>,
     pub shard: usize,
     pub shard_count: usize,
-    pub boards: Vec<String>,
+    pub boards: Vec<PlannedBoard>,
 }
 
 impl StoredPlan {
     /// The same in each shard's store.
-    fn hash(&self) -> Fingerprint {
+    pub fn hash(&self) -> Fingerprint {
         let line = |board: &PlannedBoard| {
             let PlannedBoard { shard, name, hash } = board;
             format!("{shard}/{} {hash} {name}", self.shard_count)
@@ -90,15 +92,16 @@ impl Store {
                  ) ORDER BY shard, place",
             )?;
             let mut gaps = Vec::new();
-            for (series, (entrant, _)) in planned_series(connection, id)? {
+            for (series, (entrant, conditions)) in planned_series(connection, id)? {
                 let missing = select.query_map([id, series], planned_board)?;
                 let missing = missing.collect::<Result<Vec<_>, _>>()?;
                 let shards = missing.chunk_by(|a, b| a.shard == b.shard);
                 gaps.extend(shards.map(|boards| Gap {
                     entrant: entrant.clone(),
+                    conditions: conditions.clone(),
                     shard: boards[0].shard,
                     shard_count,
-                    boards: boards.iter().map(|board| board.name.clone()).collect(),
+                    boards: boards.to_vec(),
                 }));
             }
             gaps.sort_by_key(|gap| gap.shard);

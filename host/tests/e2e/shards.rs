@@ -100,6 +100,35 @@ fn a_shard_that_never_came_is_named_even_through_a_second_merge() {
 }
 
 #[test]
+fn shards_that_were_given_different_flags_are_named_as_the_cause() {
+    let bench = with_shards(&[]);
+    bench.ok("run gives_up --boards protein-8:1-2 --shard 1/2 --out s1");
+    bench.ok("run gives_up --boards protein-8:1-2 --shard 2/2 --out s2 --time-limit 50s");
+    let said = bench.run("merge s1 s2").expect(0).stderr;
+    assert_contains(&said, "1 game of gives_up (--time-limit 50s): protein-8:1");
+    assert_contains(&said, "ranked apart: the defaults; --time-limit 50s");
+}
+
+#[test]
+fn a_game_that_two_plans_lack_is_missing_once_even_from_the_target_itself() {
+    let bench = with_shards(&[]);
+    for shard in ["1/2", "1/3"] {
+        bench.ok(&format!(
+            "run gives_up --boards protein-8:1-2 --shard {shard}"
+        ));
+    }
+    assert_contains(&bench.ok("merge results --out all"), ", 1 missing.");
+    let alone = bench.run("merge all --out all --strict").expect(1);
+    assert_contains(&alone.stdout, ", 1 missing.");
+}
+
+#[test]
+fn a_shard_beyond_the_last_board_says_so() {
+    let printed = with_shards(&[]).run("run gives_up --boards protein-8:1-2 --shard 3/3");
+    assert_contains(&printed.expect(0).stderr, "Shard 3/3 has no games to play.");
+}
+
+#[test]
 fn mixed_setups_and_builds_are_named() {
     let bench = with_shards(&[1]);
     bench.compile("gives_up", "gives_up", &["-O2"]);

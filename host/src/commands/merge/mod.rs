@@ -1,6 +1,8 @@
 //! `boardbench merge`
 
-use std::collections::BTreeSet;
+mod gaps;
+
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,12 +11,8 @@ use super::Status;
 use super::options::Out;
 use super::output::to_stdout;
 use crate::merge::{Merge, Prefer};
-use crate::store::{Gap, Snapshot, Store};
+use crate::store::{Snapshot, Store, StoredPlan};
 use crate::{report, wording};
-
-/// How many gaps are named, and how many boards of each.
-const GAPS_NAMED: usize = 50;
-const BOARDS_NAMED: usize = 20;
 
 /// Join results folders, judging every move again
 #[derive(clap::Args)]
@@ -42,19 +40,23 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let target = Store::create(&args.out.out)?;
     let mut merge = Merge::into(&target, Prefer::Later);
-    for source in sources {
+    for source in &sources {
         merge.add(&Snapshot::of(source)?.store)?;
     }
 
-    let mut gaps = Vec::new();
-    for &plan in &merge.plans {
-        gaps.extend(target.gaps(plan)?);
+    let mut plans = merge.plans.clone();
+    if sources.len() < args.sources.len() {
+        plans.extend(target.plans()?.iter().map(StoredPlan::hash));
     }
-    name_gaps(&gaps);
+    let mut seen = HashSet::new();
+    plans.retain(|&plan| seen.insert(plan));
+    let gaps = plans.into_iter().map(|plan| target.gaps(plan));
+    let gaps = gaps.collect::<Result<Vec<_>>>()?;
+    gaps::name(&gaps);
     let setups = target.setups()?;
     let notes = report::mixed_setups(setups.iter().map(|(setup, games)| (setup, *games)));
     notes.iter().for_each(wording::tell);
-    let missing = gaps.iter().map(|gap| gap.boards.len()).sum();
+    let missing = gaps::count(&gaps);
     to_stdout(|out| Ok(writeln!(out, "{}", summary(&merge, missing, &target))?))?;
     super::report::refresh_page(&target);
     Ok(Status::fault_if(
@@ -76,38 +78,4 @@ fn summary(merge: &Merge<'_>, missing: usize, target: &Store) -> String {
         }
     }
     line + "."
-}
-
-fn name_gaps(gaps: &[Gap]) {
-    for gap in gaps.iter().take(GAPS_NAMED) {
-        let mut boards = gap.boards[..gap.boards.len().min(BOARDS_NAMED)].join(", ");
-        if gap.boards.len() > BOARDS_NAMED {
-            boards += &format!(" and {} more", gap.boards.len() - BOARDS_NAMED);
-        }
-        wording::warn(wording::plain(&format!(
-            "shard {}/{} is missing {} of {}: {boards}",
-            gap.shard,
-            gap.shard_count,
-            wording::count(gap.boards.len(), "game"),
-            gap.entrant.label
-        )));
-    }
-    if let Some(rest @ [_, ..]) = gaps.get(GAPS_NAMED..) {
-        let shards = rest.iter().map(|gap| (gap.shard_count, gap.shard));
-        let shards = BTreeSet::from_iter(shards).into_iter();
-        let shards: Vec<_> = shards.map(|(n, k)| format!("{k}/{n}")).collect();
-        wording::warn(format!("more are missing from {}", shards.join(", ")));
-    }
-    let versions = gaps.iter().map(|gap| &gap.entrant.version);
-    let versions = BTreeSet::from_iter(versions.map(|version| (&version.name, version.hash)));
-    let versions = Vec::from_iter(versions);
-    for namesakes in versions.chunk_by(|a, b| a.0 == b.0) {
-        if let [(name, _), _, ..] = namesakes {
-            wording::warn(format!(
-                "the shards played {} different builds of {}, which are ranked apart",
-                namesakes.len(),
-                wording::plain(name)
-            ));
-        }
-    }
 }

@@ -1,0 +1,87 @@
+//! Tells which games of sharded runs are missing, and what may have caused that. Gaps come in one
+//! list for each plan.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use crate::record::Conditions;
+use crate::store::Gap;
+use crate::{report, wording};
+
+/// How many gaps are named, and how many boards of each.
+const GAPS_NAMED: usize = 50;
+const BOARDS_NAMED: usize = 20;
+
+/// A game that several plans lack is one game.
+pub fn count(plans: &[Vec<Gap>]) -> usize {
+    let mut games = HashSet::new();
+    for gap in plans.iter().flatten() {
+        let (version, params) = (&gap.entrant.version, &gap.entrant.params);
+        let series = (&version.name, version.hash, params, &gap.conditions);
+        games.extend(gap.boards.iter().map(|board| (series, board.hash)));
+    }
+    games.len()
+}
+
+pub fn name(plans: &[Vec<Gap>]) {
+    let mut gaps = plans.iter().flatten();
+    let mut warnings = Vec::from_iter(gaps.by_ref().take(GAPS_NAMED).map(describe));
+    let rest = BTreeSet::from_iter(gaps.map(|gap| (gap.shard_count, gap.shard)));
+    if !rest.is_empty() {
+        let shards = Vec::from_iter(rest.iter().map(|(n, k)| format!("{k}/{n}")));
+        warnings.push(format!("more are missing from {}", shards.join(", ")));
+    }
+    warnings.extend(BTreeSet::from_iter(plans.iter().flat_map(|it| causes(it))));
+    for warning in warnings {
+        wording::warn(wording::plain(&warning));
+    }
+}
+
+fn describe(gap: &Gap) -> String {
+    let named = gap.boards.iter().take(BOARDS_NAMED);
+    let mut boards = Vec::from_iter(named.map(|board| board.name.as_str())).join(", ");
+    if gap.boards.len() > BOARDS_NAMED {
+        boards += &format!(" and {} more", gap.boards.len() - BOARDS_NAMED);
+    }
+    let flags = flags(&gap.conditions).map(|flags| format!(" ({flags})"));
+    format!(
+        "shard {}/{} is missing {} of {}{}: {boards}",
+        gap.shard,
+        gap.shard_count,
+        wording::count(gap.boards.len(), "game"),
+        gap.entrant.label,
+        flags.unwrap_or_default()
+    )
+}
+
+/// Shards that came whole still leave gaps, unless they played the same builds on the same terms.
+fn causes(gaps: &[Gap]) -> Vec<String> {
+    let mut solvers: BTreeMap<_, (BTreeSet<_>, BTreeSet<_>)> = BTreeMap::new();
+    for gap in gaps {
+        let (builds, conditions) = solvers.entry(&gap.entrant.version.name).or_default();
+        builds.insert(gap.entrant.version.hash);
+        conditions.insert(&gap.conditions);
+    }
+    let mut causes = Vec::new();
+    for (name, (builds, conditions)) in solvers {
+        if builds.len() > 1 {
+            causes.push(format!(
+                "the shards played {} different builds of {name}, which are ranked apart",
+                builds.len()
+            ));
+        }
+        if conditions.len() > 1 {
+            let shown = |it| flags(it).unwrap_or_else(|| "the defaults".to_owned());
+            let all = Vec::from_iter(conditions.into_iter().map(|it| shown(it)));
+            causes.push(format!(
+                "the shards played with different flags, which are ranked apart: {}",
+                all.join("; ")
+            ));
+        }
+    }
+    causes
+}
+
+/// `None` for the defaults.
+fn flags(conditions: &Conditions) -> Option<String> {
+    Some(wording::command_line(report::flags(conditions))).filter(|flags| !flags.is_empty())
+}
