@@ -210,11 +210,12 @@ fn print(
         value["stopped"] = json!(stop);
         return to_stdout(|out| report::json::write_line(&value, out));
     }
+    let advice = run::how_to_go_on(session);
     let ending = match stop {
-        None | Some(Stop::Sure) => "",
-        Some(Stop::OutOfBoards) => "The boards ran out.\n",
-        Some(Stop::OutOfTime) => "The time ran out. The same command goes on from here.\n",
-        Some(Stop::Interrupted) => "Stopped early. The same command goes on from here.\n",
+        None | Some(Stop::Sure) => String::new(),
+        Some(Stop::OutOfBoards) => "The boards ran out.\n".to_owned(),
+        Some(Stop::OutOfTime) => format!("The time ran out. {advice}\n"),
+        Some(Stop::Interrupted) => format!("Stopped early. {advice}\n"),
     };
     to_stdout(|out| {
         comparison::terminal::write(comparison, &groups, &report, out)?;

@@ -14,6 +14,8 @@ use crate::session::{Plan, Session, Shard};
 use crate::solvers::Source;
 use crate::{interrupt, store, wording};
 
+pub const GO_ON: &str = "The same command goes on from here.";
+
 /// Play solvers on boards, save every game and print the ranking
 #[derive(clap::Args, Clone)]
 #[command(
@@ -118,7 +120,7 @@ pub fn play(session: &Session, plan: &Plan, as_json: bool) -> Result<Vec<Record>
         Ok(ControlFlow::Continue(()))
     })?;
     drop(progress);
-    tell_if_stopped(records.len(), planned);
+    tell_if_stopped(records.len(), planned, how_to_go_on(session));
     Ok(records)
 }
 
@@ -135,11 +137,17 @@ pub fn print_game(
     to_stdout(|out| json::write_game(record, transcript, out))
 }
 
-pub fn tell_if_stopped(done: usize, planned: usize) {
+/// For games played here. With `--fresh`, the same command would start again.
+pub fn how_to_go_on(session: &Session) -> &'static str {
+    match session.fresh {
+        true => "Without --fresh, the same command reuses all stored games and plays the rest.",
+        false => GO_ON,
+    }
+}
+
+pub fn tell_if_stopped(done: usize, planned: usize, advice: &str) {
     if interrupt::requested() && done < planned {
         let planned = wording::count(planned, "game");
-        wording::tell(format!(
-            "Stopped after {done} of {planned}. The same command, without --fresh, plays the rest."
-        ));
+        wording::tell(format!("Stopped after {done} of {planned}. {advice}"));
     }
 }

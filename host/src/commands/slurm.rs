@@ -57,7 +57,7 @@ pub fn play(
     for record in records.iter().filter(|_| as_json) {
         run::print_game(session, record, None)?;
     }
-    run::tell_if_stopped(records.len(), planned);
+    run::tell_if_stopped(records.len(), planned, run::GO_ON);
     Ok(records)
 }
 

@@ -83,6 +83,20 @@ impl<'a> Array<'a> {
         }))
     }
 
+    /// Names the arrays that no run of these games will ever collect.
+    pub fn warn_of_others(run: &RunFolder) {
+        for other in run.others() {
+            if let Ok(Some(Ticket { job, .. })) = folder::read(&other.join("ticket")) {
+                wording::warn(format!(
+                    "job {} is an array of other solvers, versions or boards. If no boardbench \
+                     waits for it, cancel it and delete {}",
+                    job.id,
+                    other.display()
+                ));
+            }
+        }
+    }
+
     pub fn id(&self) -> u64 {
         self.ticket.job.id
     }

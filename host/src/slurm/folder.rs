@@ -6,12 +6,13 @@ use std::io::ErrorKind;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::fingerprint::Fingerprint;
 use crate::record::GameId;
-use crate::session::{Plan, Session};
+use crate::session::{Plan, Session, Task};
+use crate::solvers::Source;
 
 pub struct RunFolder {
     /// Absolute, for the nodes' sake.
@@ -19,6 +20,27 @@ pub struct RunFolder {
     /// The store's last game when the run was first started.
     pub since: GameId,
     lock: File,
+}
+
+/// The ids of the games that a run has saved lie after `since`.
+#[derive(Serialize, Deserialize)]
+struct Span {
+    since: i64,
+    /// Unknown while an array is out.
+    until: Option<i64>,
+}
+
+impl Span {
+    /// Whether another command has played some of the plan's games since the run stopped. They
+    /// must not pass for the cluster's.
+    fn is_overtaken(&self, session: &Session, plan: &Plan) -> Result<bool> {
+        let Some(until) = self.until.map(GameId) else {
+            return Ok(false);
+        };
+        let is_remote = |task: &Task| matches!(plan.solvers[task.solver].source, Source::Ready(_));
+        let stored = session.stored_games(plan, until)?;
+        Ok((stored.iter()).any(|(task, &id)| id > until && is_remote(task)))
+    }
 }
 
 impl RunFolder {
@@ -36,16 +58,25 @@ impl RunFolder {
             );
         }
         let last = session.store.last_game()?.0;
-        let since = read(&path.join("since"))?.map_or(last, |since: i64| since.min(last));
-        warn_of_other_arrays(&path);
-        let since = GameId(since);
+        let since = GameId(match read::<Span>(&path.join("span"))? {
+            Some(span) if !span.is_overtaken(session, plan)? => span.since.min(last),
+            _ => last,
+        });
         Ok(Self { path, since, lock })
     }
 
-    /// From the first submission on, a repeated command goes on with this run. Before it, games
-    /// that were played in between must not pass for the cluster's.
-    pub fn note_submission(&self) -> Result<()> {
-        write(&self.path.join("since"), &self.since.0)
+    /// From the first submission on, a repeated command goes on with this run. `until` is the
+    /// store's last game once an array has been collected.
+    pub fn note_span(&self, until: Option<GameId>) -> Result<()> {
+        let (since, until) = (self.since.0, until.map(|id| id.0));
+        write(&self.path.join("span"), &Span { since, until })
+    }
+
+    /// The folders of the other unfinished runs in the same results folder.
+    pub fn others(&self) -> impl Iterator<Item = PathBuf> {
+        let all = self.path.parent().and_then(|all| fs::read_dir(all).ok());
+        let all = all.into_iter().flatten().flatten().map(|it| it.path());
+        all.filter(|it| *it != self.path)
     }
 
     /// All that matters is in the store by now, so whatever resists is left.
@@ -54,25 +85,6 @@ impl RunFolder {
         drop(self.lock);
         let _ = fs::remove_dir_all(&self.path);
         let _ = self.path.parent().map(fs::remove_dir);
-    }
-}
-
-fn warn_of_other_arrays(own: &Path) {
-    let runs = own
-        .parent()
-        .and_then(|all| fs::read_dir(all).ok())
-        .into_iter()
-        .flatten()
-        .flatten();
-    for run in runs
-        .map(|it| it.path())
-        .filter(|it| it != own && it.join("ticket").exists())
-    {
-        crate::wording::warn(format!(
-            "{} holds an array of other solvers, versions or boards. If no boardbench waits for \
-             it, cancel its job and delete the folder",
-            run.display()
-        ));
     }
 }
 

@@ -54,16 +54,19 @@ impl Cluster<'_> {
     /// cancelled. The games that the run played have later ids than the one returned.
     pub fn play(&self, session: &Session, plan: &Plan, watcher: &dyn Watcher) -> Result<GameId> {
         let folder = RunFolder::claim(session, plan)?;
+        watcher.aside(&mut || Array::warn_of_others(&folder));
         let planned = plan.tasks().count();
         let finish = |array: Array<'_>| {
             let games = planned.saturating_sub(array.games());
             array.wait(games, watcher)?;
-            array.collect(&session.store, watcher)
+            array.collect(&session.store, watcher)?;
+            folder.note_span(Some(session.store.last_game()?))
         };
         if let Some(array) = Array::left_in(&folder)? {
             watcher.tell(&format!("Going on with job {}.", array.id()));
             finish(array)?;
         }
+        let is_resumed = folder.since < session.store.last_game()?;
         // No node is needed to say that a solver is broken or gone.
         let is_local = |task: &Task| !matches!(plan.solvers[task.solver].source, Source::Ready(_));
         let local = plan.tasks().filter(is_local);
@@ -87,8 +90,15 @@ impl Cluster<'_> {
                     folder.path.display()
                 ));
             }
+            if attempt == 0 && session.fresh && is_resumed {
+                watcher.tell(&format!(
+                    "Going on with an earlier --fresh run, which lacks {games}. To start again, \
+                     stop this one and delete {}",
+                    folder.path.display()
+                ));
+            }
             let array = Array::submit(self, &folder, plan, session.private_in(plan), &lacking)?;
-            folder.note_submission()?;
+            folder.note_span(None)?;
             let (id, shards) = (array.id(), wording::count(array.shards(), "shard"));
             watcher.tell(&match attempt {
                 0 => format!("Submitted {games} as job {id}, in {shards}."),

@@ -235,6 +235,11 @@ fn until_sure_keeps_to_its_budgets() {
     assert_has(&alone, json!({"stopped": "out-of-boards"}));
     let hurried = tie("--boards crystal-10 --max-time 1ms");
     assert_has(&hurried, json!({"stopped": "out-of-time", "better": null}));
+    let fresh = bench.ok("compare s s[buy=none] --until-sure --max-time 1ms --fresh");
+    assert_contains(
+        &fresh,
+        "The time ran out. Without --fresh, the same command",
+    );
 }
 
 #[test]

@@ -167,14 +167,30 @@ fn ctrl_c_cancels_the_job_and_the_same_command_resumes() {
     let host = start_gated(&bench, "--fresh");
     kill_process(Pid::from_child(&host), Signal::INT).unwrap();
     let printed = finish(host).expect(130);
-    assert_contains(&printed.stderr, "Stopped after 1 of 4 games");
+    let advice = "Stopped after 1 of 4 games. The same command goes on from here.";
+    assert_contains(&printed.stderr, advice);
     assert_eq!(solved(&printed), 1);
     assert!(!bench.path("queue/101_1.pid").exists());
 
     fs::remove_file(bench.path("gate")).unwrap();
     let printed = run(&bench, &format!("{GATED_RUN} --fresh")).expect(0);
+    assert_contains(&printed.stderr, "earlier --fresh run, which lacks 3 games");
     assert_contains(&printed.stderr, "Submitted 3 games as job 102");
     assert_eq!(solved(&printed), 4);
+}
+
+#[test]
+fn games_played_elsewhere_do_not_finish_an_interrupted_fresh_run() {
+    let bench = cluster(&["gate"]);
+    let host = start_gated(&bench, "--fresh");
+    kill_process(Pid::from_child(&host), Signal::INT).unwrap();
+    finish(host).expect(130);
+    fs::remove_file(bench.path("gate")).unwrap();
+    run(&bench, &GATED_RUN.replace("--slurm 1", "--fresh")).expect(0);
+
+    let printed = run(&bench, &format!("{GATED_RUN} --fresh")).expect(0);
+    assert_contains(&printed.stderr, "Submitted 4 games as job 102");
+    assert!(!printed.stderr.contains("Going on"), "{}", printed.stderr);
 }
 
 #[test]
@@ -185,6 +201,8 @@ fn a_job_outlives_a_killed_host_and_the_same_command_takes_it_over() {
     assert_contains(&rival.stderr, "already running these games");
     host.kill().unwrap();
     host.wait().unwrap();
+    let other = run(&bench, "protein-simple --boards protein-8:1 --slurm 1").expect(0);
+    assert_contains(&other.stderr, "job 101 is an array of other solvers");
 
     bench.write("queue/outage", "");
     let host = start(&bench, GATED_RUN);
