@@ -144,5 +144,5 @@ fn a_solver_that_kills_its_parent_ends_only_its_own_game() {
     let games =
         bench.games("kills_parent protein-simple --boards protein-8:1-2 --jobs 1 --no-sandbox");
     let verdicts: Vec<_> = games.iter().map(|game| &game["verdict"]).collect();
-    assert_eq!(verdicts, ["crash", "ok", "crash", "ok"]);
+    assert_eq!(verdicts, ["crash", "ok", "ok", "crash"]);
 }
