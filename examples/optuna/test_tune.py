@@ -69,7 +69,8 @@ class Tuning(unittest.TestCase):
         after = self.trials()
         self.assertEqual((after[: len(before)], len(after)), (before, 13))
         self.assertEqual(after[killed.number + 1].params, killed.params)
-        self.assertIn(TrialState.PRUNED, [trial.state for trial in after])
+        pruned = [trial for trial in after if trial.state == TrialState.PRUNED]
+        self.assertLess(min(len(trial.intermediate_values) for trial in pruned), 10)
         self.assertTrue(result["confirmed"])
         self.assertEqual(result["holdout"]["boards"], 12)
 
@@ -80,11 +81,19 @@ class Tuning(unittest.TestCase):
         result = json.loads(self.finish(space, 2, 0)[0])
         self.assertEqual(set(result["params"]), {"window", "sweeps", "temperature", "half-lit"})
 
+    def test_an_edited_set_starts_a_new_study(self) -> None:
+        (self.folder / "gated.sh").write_text(SOLVER)
+        space = SPACE.replace("crystal:1-10", "set.toml").replace("101-112", "101")
+        for seed in (1, 2):
+            (self.folder / "set.toml").write_text(f"game = 'crystal'\nseeds = {seed}")
+            self.assertIn("Trial 0,", self.finish(space, 1, 0)[1])
+
     def test_bad_spaces_are_refused_with_their_cause(self) -> None:
         space = SPACE.replace("exec:sh gated.sh $BOARDBENCH", "crystal-greedy")
         space = space.replace('"10m"', '"10m", "--param", "steps=1"')
         for text, cause in [
             (space, "unused"),
+            (space.replace('"--no-sandbox"', '"--tag=a"'), "--tag"),
             (space.replace("101-112", "10-11"), "a board in common"),
             (space.replace("low = 1000", "low = 0"), "space.toml: params.steps"),
             (space.replace("holdout", "hold"), "'hold'"),

@@ -75,9 +75,10 @@ def boardbench(space: Space, *arguments: str) -> Generator[Json, None, None]:
 
 
 def open_study(space: Space, defaults: list[Json], out: Path) -> optuna.Study:
-    """A new space or a new build of the solver gets a new study."""
-    # The first option is --out, which may move.
-    subject = (space.solver, space.boards, space.params, space.options[1:], defaults[0]["hash"])
+    """A new space, other boards or a new build of the solver get a new study."""
+    # A solver's seed stands for its board's content. The first option is --out, which may move.
+    boards = sorted((game["board"], game["solver_seed"]) for game in defaults)
+    subject = (space.solver, boards, space.params, space.options[1:], defaults[0]["hash"])
     study = optuna.create_study(
         study_name=hashlib.sha256(repr(subject).encode()).hexdigest()[:12],
         storage=f"sqlite:///{out / 'optuna.sqlite'}",
@@ -113,6 +114,8 @@ def play_trial(space: Space, trial: optuna.Trial, steps: dict[str, int]) -> floa
 
 
 def tune(space: Space, ranges: dict[str, BaseDistribution], trials: int, out: Path) -> Json:
+    # This plays the defaults, and finds an option that `compare` refuses before any trial is spent.
+    list(boardbench(space, "compare", space.solver, space.solver, "--boards", space.holdout))
     defaults = list(boardbench(space, "run", space.solver, "--boards", space.boards))
     unseen = boardbench(space, "run", space.solver, "--boards", space.holdout)
     # A solver's seed comes from the board's content, so this finds a renamed board too.
