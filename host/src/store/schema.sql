@@ -1,4 +1,4 @@
--- Format version 1. docs/store.md describes each column.
+-- Format version 1. docs/store-format.md describes each column.
 
 CREATE TABLE versions (
     id INTEGER PRIMARY KEY,
