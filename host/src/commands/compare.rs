@@ -84,7 +84,8 @@ pub fn run(args: &Args) -> Result<Status> {
         let (records, stop) = play_until_sure(args, &session, &mut plan, game)?;
         (records, Some(stop))
     } else {
-        (run::play(&session, &plan, false)?, None)
+        let records = run::play(&session, &plan, false)?;
+        (records, args.until_sure.then(Stop::unsettled))
     };
 
     let games_of = |solver: &Solver| {
@@ -185,6 +186,7 @@ fn play_until_sure(
     set.resize(budget.unwrap_or(set.len().max(DEFAULT_MAX_BOARDS)))?;
     let limits = Limits {
         margin: args.margin,
+        is_gate: args.fail_if_worse,
         time: args.max_time,
     };
     let mut progress = Progress::new(plan.tasks().count());
@@ -208,11 +210,12 @@ fn print(
         value["stopped"] = json!(stop);
         return to_stdout(|out| report::json::write_line(&value, out));
     }
+    let advice = run::how_to_go_on(session);
     let ending = match stop {
-        None | Some(Stop::Sure) => "",
-        Some(Stop::OutOfBoards) => "The boards ran out.\n",
-        Some(Stop::OutOfTime) => "The time ran out. The same command goes on from here.\n",
-        Some(Stop::Interrupted) => "Stopped early. The same command goes on from here.\n",
+        None | Some(Stop::Sure) => String::new(),
+        Some(Stop::OutOfBoards) => "The boards ran out.\n".to_owned(),
+        Some(Stop::OutOfTime) => format!("The time ran out. {advice}\n"),
+        Some(Stop::Interrupted) => format!("Stopped early. {advice}\n"),
     };
     to_stdout(|out| {
         comparison::terminal::write(comparison, &groups, &report, out)?;

@@ -8,11 +8,13 @@ use super::options::Play;
 use super::output::to_stdout;
 use super::progress::Progress;
 use super::{Status, slurm};
-use crate::record::Record;
+use crate::record::{Record, Transcript};
 use crate::report::{json, terminal};
 use crate::session::{Plan, Session, Shard};
 use crate::solvers::Source;
 use crate::{interrupt, store, wording};
+
+pub const GO_ON: &str = "The same command goes on from here.";
 
 /// Play solvers on boards, save every game and print the ranking
 #[derive(clap::Args, Clone)]
@@ -61,6 +63,10 @@ pub fn run(args: &Args) -> Result<Status> {
     if let Some(shard) = args.shard {
         plan.shard = shard;
         session.note_shards(&plan)?;
+        if plan.tasks().next().is_none() {
+            let Shard { number, count } = shard;
+            wording::tell(format!("Shard {number}/{count} has no games to play."));
+        }
     }
     if let Some(tag) = &args.tag {
         for (entrant, solver) in session.enter(&plan.solvers)?.iter().zip(&plan.solvers) {
@@ -106,24 +112,42 @@ pub fn require_all(played: usize, plan: &Plan) -> Result<()> {
 pub fn play(session: &Session, plan: &Plan, as_json: bool) -> Result<Vec<Record>> {
     let planned = plan.tasks().count();
     let mut progress = Progress::new(planned);
-    let records = session.play(plan, |_, game| {
-        progress.note(&game.record);
+    let records = session.play(plan, |_, record, transcript| {
+        progress.note(record);
         if as_json {
-            progress
-                .aside(|| to_stdout(|out| json::write_game(&game.record, &game.transcript, out)))?;
+            progress.aside(|| print_game(session, record, transcript))?;
         }
         Ok(ControlFlow::Continue(()))
     })?;
     drop(progress);
-    tell_if_stopped(records.len(), planned);
+    tell_if_stopped(records.len(), planned, how_to_go_on(session));
     Ok(records)
 }
 
-pub fn tell_if_stopped(done: usize, planned: usize) {
+/// Prints a game as JSON. Without a `transcript`, it takes the stored one.
+pub fn print_game(
+    session: &Session,
+    record: &Record,
+    transcript: Option<&Transcript>,
+) -> Result<()> {
+    let transcript = match transcript {
+        Some(transcript) => transcript,
+        None => &session.store.transcript(record.id)?,
+    };
+    to_stdout(|out| json::write_game(record, transcript, out))
+}
+
+/// For games played here. With `--fresh`, the same command would start again.
+pub fn how_to_go_on(session: &Session) -> &'static str {
+    match session.fresh {
+        true => "Without --fresh, the same command reuses all stored games and plays the rest.",
+        false => GO_ON,
+    }
+}
+
+pub fn tell_if_stopped(done: usize, planned: usize, advice: &str) {
     if interrupt::requested() && done < planned {
         let planned = wording::count(planned, "game");
-        wording::tell(format!(
-            "Stopped after {done} of {planned}. The same command, without --fresh, plays the rest."
-        ));
+        wording::tell(format!("Stopped after {done} of {planned}. {advice}"));
     }
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::build::SourceFolder;
 use super::{dlls, library, program, scan};
 use crate::games::{self, Game};
-use crate::worker::built_in;
+use crate::worker::{built_in, os};
 use crate::{text, wording};
 
 /// The name of a program's TOML file inside a folder of its own.

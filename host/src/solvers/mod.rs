@@ -22,6 +22,7 @@ use anyhow::{Result, bail};
 pub use build::{Watch, build};
 pub use catalog::{Candidate, Catalog, Origin};
 pub use packed::Packed;
+pub use program::PREFIX;
 pub use select::{bracketed, select};
 pub use shelf::Shelf;
 

@@ -1,4 +1,5 @@
-//! The results folder's SQLite database. It is never replaced, and a game in it is never changed.
+//! The results folder's SQLite database. It is never replaced. A game's moves and figures never
+//! change: playing it again only stops it from counting, and only `prune` deletes it.
 
 mod import;
 mod listings;
@@ -20,7 +21,7 @@ pub use open::file_in;
 pub use plans::{Gap, PlannedBoard, StoredPlan};
 pub use save::Duplicate;
 pub use snapshot::Snapshot;
-pub use versions::{NewVersion, StoredVersion, check_tag};
+pub use versions::{NewVersion, PREVIOUS, StoredVersion, check_tag};
 
 pub struct Store {
     connection: Connection,

@@ -100,6 +100,35 @@ fn a_shard_that_never_came_is_named_even_through_a_second_merge() {
 }
 
 #[test]
+fn shards_that_were_given_different_flags_are_named_as_the_cause() {
+    let bench = with_shards(&[]);
+    bench.ok("run gives_up --boards protein-8:1-2 --shard 1/2 --out s1");
+    bench.ok("run gives_up --boards protein-8:1-2 --shard 2/2 --out s2 --time-limit 50s");
+    let said = bench.run("merge s1 s2").expect(0).stderr;
+    assert_contains(&said, "1 game of gives_up (--time-limit 50s): protein-8:1");
+    assert_contains(&said, "ranked apart: the defaults; --time-limit 50s");
+}
+
+#[test]
+fn a_game_that_two_plans_lack_is_missing_once_even_from_the_target_itself() {
+    let bench = with_shards(&[]);
+    for shard in ["1/2", "1/3"] {
+        bench.ok(&format!(
+            "run gives_up --boards protein-8:1-2 --shard {shard}"
+        ));
+    }
+    assert_contains(&bench.ok("merge results --out all"), ", 1 missing.");
+    let alone = bench.run("merge all --out all --strict").expect(1);
+    assert_contains(&alone.stdout, ", 1 missing.");
+}
+
+#[test]
+fn a_shard_beyond_the_last_board_says_so() {
+    let printed = with_shards(&[]).run("run gives_up --boards protein-8:1-2 --shard 3/3");
+    assert_contains(&printed.expect(0).stderr, "Shard 3/3 has no games to play.");
+}
+
+#[test]
 fn mixed_setups_and_builds_are_named() {
     let bench = with_shards(&[1]);
     bench.compile("gives_up", "gives_up", &["-O2"]);
@@ -177,6 +206,36 @@ fn of_two_plays_of_a_game_the_later_counts_in_any_order() {
         bench.ok(&format!("merge {sources} --out {out}"));
         assert_eq!(stored(&bench, out), later);
     }
+}
+
+#[test]
+fn a_game_that_two_stores_hold_in_different_sets_counts_in_both_in_any_order() {
+    let bench = with_shards(&[]);
+    bench.write("week.toml", "game = 'protein'\nsize = 8\nseeds = '1-4'");
+    bench.ok("run gives_up --boards protein-8:1-2 --out a");
+    bench.ok("run gives_up --boards week.toml --out b");
+    for (sources, out) in [("a b", "ab"), ("b a", "ba")] {
+        bench.ok(&format!("merge {sources} --out {out}"));
+        let report = bench.ok(&format!("report --out {out}"));
+        assert_contains(&report, "protein-8: 2 boards");
+        assert_contains(&report, "week (protein): 4 boards");
+    }
+}
+
+#[test]
+fn a_refused_game_is_listed_in_no_set() {
+    let bench = with_shards(&[]);
+    bench.write("week.toml", "game = 'protein'\nsize = 8\nseeds = 1");
+    bench.ok("run gives_up --boards protein-8:1 --out all");
+    for boards in ["protein-8:1", "week.toml"] {
+        bench.ok(&format!("run protein-simple --boards {boards} --out a"));
+    }
+    let doctor = "UPDATE games SET score = 1";
+    connect(&bench, "a").execute(doctor, []).unwrap();
+    bench.run("merge a --out all").expect(1);
+    let count = "SELECT (SELECT count(*) FROM listings), (SELECT count(*) FROM series)";
+    let rows = connect(&bench, "all").query_row(count, [], |row| row.try_into());
+    assert_eq!(rows, Ok((0, 1)));
 }
 
 #[test]

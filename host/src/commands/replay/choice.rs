@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::commands::options::parse_memory_limit;
+use crate::commands::options::{Plugins, parse_memory_limit};
 use crate::commands::versions;
 use crate::fingerprint::Fingerprint;
 use crate::params::{self, Params};
@@ -21,6 +21,9 @@ pub struct Choice {
 
     /// A board's name, such as crystal:7, or a board file
     board: String,
+
+    #[command(flatten)]
+    plugins: Plugins,
 
     /// Picks the game played with this seed [default: the latest game]
     #[arg(long, value_name = "N")]
@@ -51,7 +54,7 @@ impl Choice {
     /// The latest game that fits. One on the board as it is now comes first, and then one with no
     /// parameters but those named.
     pub fn find<'a>(&self, store: &Store, records: &'a [Record]) -> Result<&'a Record> {
-        let (version, params) = find_solver(store, &self.solver)?;
+        let (version, params) = find_solver(store, &self.solver, &self.plugins)?;
         let (on_board, present) = games_on(&self.board, records)?;
         let sandbox = self.wanted_sandbox();
         let fitting = on_board.iter().filter(|game| {
@@ -127,13 +130,13 @@ impl Choice {
 }
 
 /// A solver by its stored name, or by the path or command that it was run as.
-fn find_solver(store: &Store, argument: &str) -> Result<(Version, Params)> {
+fn find_solver(store: &Store, argument: &str, plugins: &Plugins) -> Result<(Version, Params)> {
     let stored = store.versions(None)?;
     let find = |solver: &str| {
         let named = stored.iter().find(|it| it.version.name == solver);
         match named.or(stored.iter().find(|it| it.version.selector == solver)) {
             Some(stored) => Ok(stored.version.clone()),
-            None => versions::find(store, solver).map(|stored| stored.version),
+            None => versions::find(store, solver, plugins).map(|stored| stored.version),
         }
     };
     match (find(argument), solvers::bracketed(argument)) {
