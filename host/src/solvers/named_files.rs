@@ -1,6 +1,6 @@
 //! The files that make up a contest program, as far as its command and its scripts show.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -36,9 +36,14 @@ fn look_through(
             continue;
         }
         let pieces = word.split(['=', ':', ';', '|', '&', '<', '(', ')']);
-        let implied = format!("{word}.{}", if before == "-m" { "py" } else { "class" });
-        let paths = [word.as_str(), &implied]
+        let module = word.replace('.', "/");
+        let implied = match before {
+            "-m" => vec![format!("{module}.py"), format!("{module}/__main__.py")],
+            _ => vec![format!("{module}.class")],
+        };
+        let paths = [word.as_str()]
             .into_iter()
+            .chain(implied.iter().map(String::as_str))
             .chain(pieces)
             .map(|it| locate(it, &folder));
         files.extend(paths.filter(|path| path.is_file() && !path.starts_with("/proc")));
@@ -79,6 +84,8 @@ pub fn reached_from(named: &[PathBuf], arguments: &[String], folder: &Path) -> V
     let mut seen: HashSet<PathBuf> = named.iter().flat_map(|it| it.canonicalize()).collect();
     let mut found = Vec::new();
     let mut open = named.to_vec();
+    // Where a module's full name may start.
+    let mut roots = BTreeSet::from([folder.to_owned()]);
     let mut candidates = on_class_path(arguments, folder);
     loop {
         for file in candidates {
@@ -88,7 +95,10 @@ pub fn reached_from(named: &[PathBuf], arguments: &[String], folder: &Path) -> V
             }
         }
         match open.pop() {
-            Some(file) => candidates = mentioned_in(&file, folder),
+            Some(file) => {
+                roots.insert(file.with_file_name(""));
+                candidates = mentioned_in(&file, folder, &roots);
+            }
             None => return found,
         }
     }
@@ -105,7 +115,7 @@ fn on_class_path(arguments: &[String], folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-fn mentioned_in(file: &Path, folder: &Path) -> Vec<PathBuf> {
+fn mentioned_in(file: &Path, folder: &Path, roots: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
     let extension = file
         .extension()
         .and_then(|it| it.to_str())
@@ -130,7 +140,17 @@ fn mentioned_in(file: &Path, folder: &Path) -> Vec<PathBuf> {
         .collect();
     words.sort_unstable();
     words.dedup();
+    let has_full_names = ["py", "class"].contains(&extension);
+    let is_root = |it: &&PathBuf| **it == beside || (has_full_names && beside.starts_with(it));
+    let roots: Vec<_> = roots.iter().filter(is_root).collect();
     let mut paths = Vec::new();
+    if extension == "py" {
+        // Importing a module runs those of the packages around it.
+        let inits = beside
+            .ancestors()
+            .map(|package| package.join("__init__.py"));
+        paths.extend(inits.take_while(|it| it.is_file()));
+    }
     for word in words {
         // Without its slash, for `$(dirname "$0")/program`.
         let word = word.trim_start_matches('/');
@@ -139,13 +159,20 @@ fn mentioned_in(file: &Path, folder: &Path) -> Vec<PathBuf> {
                 .into_iter()
                 .filter(|it| is_code(it)),
         );
-        let module = beside.join(word.trim_start_matches(['.', '/']).replace('.', "/"));
-        paths.push(module.with_extension(extension));
-        let is_package = || {
-            module.join("__init__.py").is_file() || text.contains(&format!("from {word} import"))
-        };
-        if extension == "py" && module != beside && module.is_dir() && is_package() {
-            paths.extend(build::source_files(&module, &["py"]));
+        let name = word.trim_start_matches(['.', '/']).replace('.', "/");
+        for module in roots
+            .iter()
+            .filter(|_| !name.is_empty())
+            .map(|it| it.join(&name))
+        {
+            paths.push(module.with_extension(extension));
+            let is_package = || {
+                module.join("__init__.py").is_file()
+                    || text.contains(&format!("from {word} import"))
+            };
+            if extension == "py" && module.is_dir() && is_package() {
+                paths.extend(build::source_files(&module, &["py"]));
+            }
         }
     }
     // The scripts around an interpreter, such as pyenv's, lead only to that installation.
@@ -216,6 +243,34 @@ mod tests {
             needed("sh run.sh", &files),
             ["__init__.py", "deep.py", "helper.py", "run.sh", "solve.py"]
         );
+    }
+
+    #[test]
+    fn modules_are_followed_by_their_full_names() {
+        let files = [
+            ("app/solve.py", "import pack.a"),
+            ("app/pack/a.py", "from pack.b import x"),
+            ("app/pack/b.py", ""),
+            ("app/pack/unused.py", ""),
+            ("whole/__init__.py", ""),
+            ("whole/__main__.py", ""),
+            ("whole/part.py", "import shared"),
+            ("shared.py", ""),
+            ("p/Main.class", "\u{1}p/Other\u{1}"),
+            ("p/Other.class", ""),
+        ];
+        let cases = [
+            ("python3 app/solve.py", &["a.py", "b.py", "solve.py"][..]),
+            (
+                "python3 -m whole.part",
+                &["__init__.py", "part.py", "shared.py"],
+            ),
+            ("python3 -m whole", &["__init__.py", "__main__.py"]),
+            ("java p.Main", &["Main.class", "Other.class"]),
+        ];
+        for (line, expected) in cases {
+            assert_eq!(needed(line, &files), expected, "{line}");
+        }
     }
 
     #[test]
