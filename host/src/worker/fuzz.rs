@@ -4,7 +4,9 @@ use std::io::Write;
 use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
-use boardbench_plugin_api::abi::{BOARDBENCH_FINISH, BOARDBENCH_PLAY, BoardbenchMove};
+use boardbench_plugin_api::abi::{
+    BOARDBENCH_FINISH, BOARDBENCH_GIVE_UP, BOARDBENCH_PLAY, BoardbenchMove,
+};
 
 use super::job::{Code, Job, Refusal};
 use super::journal::{Pen, Stage};
@@ -14,7 +16,7 @@ use super::supervisor::{MoveSource, Watched, judge};
 use crate::boards::Board;
 use crate::fuzz::{Target, on_each_board, small_board};
 use crate::games;
-use crate::record::Conditions;
+use crate::record::{Conditions, Verdict};
 use crate::referee::Referee;
 
 /// A job whose board a game accepts has as many cells as it says.
@@ -71,18 +73,21 @@ fn judge_journal(board: &Board, bytes: &[u8]) -> anyhow::Result<()> {
     };
     let conclusion = source.conclude(&mut referee, &watched.exit)?;
     let time = conclusion.time;
-    if let Ok(score) = judge(conclusion, &watched, &referee, &conditions) {
-        assert!(score.is_finite() && referee.is_over() && time <= conditions.time_limit);
+    let has_score = matches!(referee.score(time), Some(Ok(_)));
+    match judge(conclusion, &watched, &referee, &conditions) {
+        Ok(score) => assert!(score.is_finite() && has_score && time <= conditions.time_limit),
+        // `merge` and `verify` refuse any other failure of a finished game.
+        Err(failure) => assert!(!has_score || failure.verdict == Verdict::Timeout),
     }
     assert!(referee.move_count() <= board.game().move_limit(&board.layout));
     Ok(())
 }
 
-/// One move, then the end.
+/// One move, the end, and an answer too many.
 fn journal(operation: i32, arguments: [i32; 6]) -> Vec<u8> {
     let words: Vec<AtomicU64> = (0..160).map(|_| AtomicU64::new(0)).collect();
     let mut pen = Pen::new(&words);
-    for action in [BOARDBENCH_PLAY, BOARDBENCH_FINISH] {
+    for action in [BOARDBENCH_PLAY, BOARDBENCH_FINISH, BOARDBENCH_GIVE_UP] {
         pen.note(BoardbenchMove {
             action,
             operation,

@@ -82,9 +82,13 @@ impl MoveSource for PluginSource {
             Some(Verdict::LoadError.because(message))
         } else {
             let answers = self.journal.answers(progress.answer_count)?;
+            // The worker asks for no move after the end, so the plugin wrote any more itself.
             let played = answers
                 .into_iter()
-                .try_for_each(|answer| pass(referee, answer, &message));
+                .try_for_each(|answer| match referee.is_over() {
+                    true => Ok(()),
+                    false => pass(referee, answer, &message),
+                });
             // Giving up after the budget has run out is a timeout.
             played
                 .err()
