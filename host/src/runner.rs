@@ -40,10 +40,14 @@ pub fn run<Task, P: Player<Task>>(
     };
     thread::scope(|scope| {
         let (sender, receiver) = mpsc::sync_channel(BACKLOG);
+        // Nothing is sent on this. It closes when the last thread ends.
+        let (running, all_ended) = mpsc::channel::<()>();
         let mut first_error = None;
         for job in 0..jobs {
             let (sender, new_player, stop) = (sender.clone(), &new_player, &stop);
+            let running = running.clone();
             let work = move || {
+                let _running = running;
                 let mut player = new_player(job);
                 while let Some(task) = next_task() {
                     if let Some(result) = player.play(task, &cancelled).transpose() {
@@ -58,11 +62,11 @@ pub fn run<Task, P: Player<Task>>(
                 stop.store(true, Ordering::Relaxed);
             }
         }
-        drop(sender);
+        drop((sender, running));
 
         let mut next_batch = Instant::now();
         while let Ok(first) = receiver.recv() {
-            thread::sleep(next_batch.saturating_duration_since(Instant::now()));
+            let _ = all_ended.recv_timeout(next_batch.saturating_duration_since(Instant::now()));
             let mut batch = Vec::new();
             for result in [first].into_iter().chain(receiver.try_iter().take(BACKLOG)) {
                 match result {
