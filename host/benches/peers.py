@@ -5,6 +5,7 @@ All three must be on the PATH, with a C compiler.
 
 import argparse
 import configparser
+import os
 import shutil
 import statistics
 import subprocess
@@ -105,6 +106,8 @@ def seconds(folder: Path, case: Case) -> float:
     if saved.exists():
         saved.rename(folder / f"old-{time.monotonic_ns()}")
     saved.mkdir()
+    # Or the files of the tool before would be written out on this one's time.
+    os.sync()
     with (folder / "printed").open("w") as log:
         started = time.perf_counter()
         subprocess.run(case.command.split(), cwd=folder, check=True, stdout=log, stderr=log)

@@ -1,59 +1,70 @@
 //! Spreads the host's own work over the cores while no game is being played.
 
-use std::panic::resume_unwind;
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-/// A thread is not worth starting for fewer items.
-const LEAST_SHARE: usize = 16;
+/// The calling thread, which makes the items and takes the results, keeps no more than this busy.
+const MOST_THREADS: usize = 8;
+/// The items under way for each thread, which bounds memory and the work that is done in vain.
+const ITEMS_A_THREAD: usize = 2;
 
-/// The results in the items' order, up to and with the first error. A thread that cannot be started
-/// is no failure: its share is done here.
-pub fn map_until_error<T: Sync, U: Send>(
-    items: &[T],
-    work: impl Fn(&T) -> Result<U> + Sync,
-) -> Vec<Result<U>> {
-    let threads = match items.len() / LEAST_SHARE {
+/// Does what a plain loop of `take(work(item))` would, with `work` on other threads. An item should
+/// be worth at least a few hundred microseconds.
+pub fn in_order<T: Send, U: Send>(
+    items: impl ExactSizeIterator<Item = T>,
+    work: impl Fn(T) -> U + Sync,
+    take: impl FnMut(U) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let threads = match items.len() {
         ..2 => 1,
         most => most.min(thread::available_parallelism().map_or(1, usize::from)),
     };
-    map_on(threads, items, work)
+    let helpers = if threads == 1 { 0 } else { threads };
+    on_threads(helpers.min(MOST_THREADS), items, work, take)
 }
 
-fn map_on<T: Sync, U: Send>(
+fn on_threads<T: Send, U: Send>(
     threads: usize,
-    items: &[T],
-    work: impl Fn(&T) -> Result<U> + Sync,
-) -> Vec<Result<U>> {
-    let has_failed = |results: &[Result<U>]| results.last().is_some_and(Result::is_err);
-    let do_share = |share: &[T]| {
-        let mut results = Vec::with_capacity(share.len());
-        for item in share {
-            if !has_failed(&results) {
-                results.push(work(item));
-            }
+    mut items: impl Iterator<Item = T>,
+    work: impl Fn(T) -> U + Sync,
+    mut take: impl FnMut(U) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let (orders, queue) = mpsc::channel::<(T, mpsc::Sender<U>)>();
+    let queue = Mutex::new(queue);
+    let next_order = || queue.lock().unwrap_or_else(PoisonError::into_inner).recv();
+    let serve = || {
+        while let Ok((item, reply)) = next_order() {
+            let _ = reply.send(work(item));
         }
-        results
     };
-    let mut shares = items.chunks(items.len().div_ceil(threads).max(1));
-    let own = shares.next().unwrap_or_default();
     thread::scope(|scope| {
-        let start = |share| {
-            let started = thread::Builder::new().spawn_scoped(scope, move || do_share(share));
-            started.map_err(|_| share)
-        };
-        let others: Vec<_> = shares.map(start).collect();
-        let mut results = do_share(own);
-        for other in others {
-            if !has_failed(&results) {
-                results.extend(match other {
-                    Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
-                    Err(share) => do_share(share),
-                });
+        // Dropping this at the end of the closure is what ends the threads.
+        let orders = orders;
+        // Threads that cannot be started are no failure. With none, the work is done here.
+        let start = |_| thread::Builder::new().spawn_scoped(scope, serve).ok();
+        let room = ITEMS_A_THREAD * (0..threads).filter_map(start).count();
+        let mut replies = VecDeque::new();
+        loop {
+            for item in items.by_ref().take(room - replies.len()) {
+                let (reply, receiver) = mpsc::channel();
+                let _ = orders.send((item, reply));
+                replies.push_back(receiver);
+            }
+            let result = match replies.pop_front() {
+                Some(reply) => reply.recv().context("a thread has panicked")?,
+                None => match items.next() {
+                    Some(item) => work(item),
+                    None => return Ok(()),
+                },
+            };
+            if take(result)?.is_break() {
+                return Ok(());
             }
         }
-        results
     })
 }
 
@@ -64,20 +75,32 @@ mod tests {
     use super::*;
 
     #[test]
-    fn any_number_of_threads_gives_what_one_loop_would() {
-        for (threads, length, first_bad) in
-            [(1, 9, 4), (3, 0, 0), (3, 2, 9), (4, 50, 17), (7, 50, 50)]
-        {
-            let results = map_on(threads, &Vec::from_iter(0..length), |&item| {
-                ensure!(item < first_bad, "{item}");
-                Ok(item)
-            });
-            let results = results
-                .into_iter()
-                .map(|it| it.map_err(|error| error.to_string()));
-            let error = (first_bad < length).then(|| Err(first_bad.to_string()));
-            let expected = (0..first_bad.min(length)).map(Ok).chain(error);
-            assert_eq!(Vec::from_iter(results), Vec::from_iter(expected));
+    fn any_number_of_threads_takes_every_result_in_order() {
+        for (threads, length) in [(0, 9), (3, 0), (3, 2), (4, 500)] {
+            let mut taken = Vec::new();
+            let take = |result| {
+                taken.push(result);
+                Ok(ControlFlow::Continue(()))
+            };
+            on_threads(threads, 0..length, |item| item * 2, take).unwrap();
+            assert_eq!(taken, Vec::from_iter((0..length).map(|item| item * 2)));
+        }
+    }
+
+    #[test]
+    fn a_break_or_an_error_ends_endless_work() {
+        for threads in [0, 3] {
+            let breaks = |result| match result {
+                ..20 => Ok(ControlFlow::Continue(())),
+                _ => Ok(ControlFlow::Break(())),
+            };
+            on_threads(threads, 0u64.., |item| item, breaks).unwrap();
+            let fails = |result| {
+                ensure!(result < 20, "{result}");
+                Ok(ControlFlow::Continue(()))
+            };
+            let error = on_threads(threads, 0u64.., |item| item, fails).unwrap_err();
+            assert_eq!(error.to_string(), "20");
         }
     }
 }

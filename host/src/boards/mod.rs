@@ -7,6 +7,7 @@ mod secret;
 mod seeds;
 mod set_file;
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -26,8 +27,8 @@ use crate::{parallel, wording};
 pub const MAX_BOARDS: u64 = 1_000_000;
 /// The most cells in all the board files of one set, which are held in memory.
 const MAX_CELLS_READ: usize = 100_000_000;
-/// Read before that limit is checked again.
-const FILES_AT_ONCE: usize = 256;
+/// What one thread reads at a time.
+const FILES_IN_A_BATCH: usize = 64;
 
 /// A valid board of some game.
 #[derive(Clone)]
@@ -172,19 +173,22 @@ impl BoardSet {
             "a set has at most {MAX_BOARDS} boards"
         );
         self.sources.extend_from_slice(paths);
-        for batch in paths.chunks(FILES_AT_ONCE) {
-            for read in parallel::map_until_error(batch, |path| Board::read(path, &self.name)) {
-                let (board, warning) = read?;
+        let name = self.name.clone();
+        let read = |batch: &[PathBuf]| -> Result<Vec<_>> {
+            batch.iter().map(|path| Board::read(path, &name)).collect()
+        };
+        parallel::in_order(paths.chunks(FILES_IN_A_BATCH), read, |boards| {
+            for (board, warning) in boards? {
                 warning.into_iter().for_each(wording::warn);
                 self.cells_read += board.layout.cells.len();
-                ensure!(
-                    self.cells_read <= MAX_CELLS_READ,
-                    "the files of a set hold at most {MAX_CELLS_READ} cells"
-                );
                 self.add(board);
             }
-        }
-        Ok(())
+            ensure!(
+                self.cells_read <= MAX_CELLS_READ,
+                "the files of a set hold at most {MAX_CELLS_READ} cells"
+            );
+            Ok(ControlFlow::Continue(()))
+        })
     }
 
     pub fn add(&mut self, board: Board) {

@@ -8,8 +8,8 @@ use clap::Args;
 
 use crate::params::ParamList;
 use crate::record::Conditions;
-use crate::report::DEFAULT_OUT;
 use crate::solvers::{self, Catalog};
+use crate::store::DEFAULT_OUT;
 use crate::{boards, wording};
 
 const DEFAULT_PLUGINS: &str = "plugins";

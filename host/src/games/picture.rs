@@ -156,7 +156,7 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// `cells` are indices into the legend's looks, row by row. They all count as just painted.
+    /// `cells` are indices into the legend's looks, row by row.
     pub fn new(legend: &'static Legend, width: usize, cells: Vec<u8>) -> Self {
         Self {
             legend,
@@ -164,8 +164,8 @@ impl Picture {
             gauges: vec![0; legend.gauges.len()],
             width,
             beams: BTreeMap::new(),
-            changed_cells: Changes::all(cells.len()),
-            changed_beams: Changes::none(cells.len()),
+            changed_cells: Changes::new(cells.len()),
+            changed_beams: Changes::new(cells.len()),
             cells,
         }
     }
@@ -253,14 +253,7 @@ struct Changes {
 }
 
 impl Changes {
-    fn all(size: usize) -> Self {
-        Self {
-            noted: vec![true; size],
-            cells: (0..size).collect(),
-        }
-    }
-
-    fn none(size: usize) -> Self {
+    fn new(size: usize) -> Self {
         Self {
             noted: vec![false; size],
             cells: Vec::new(),

@@ -20,10 +20,8 @@ pub use ranking::{Ranking, Standing};
 use crate::games::{Game, Goal};
 use crate::record::{Conditions, Record, Verdict, Version};
 use crate::setup::Setup;
+use crate::store::DEFAULT_OUT;
 use crate::{params, wording};
-
-/// The results folder when `--out` is not given.
-pub const DEFAULT_OUT: &str = "results";
 
 pub struct Report<'a> {
     pub records: &'a [Record],

@@ -11,7 +11,7 @@ use super::plan::{Plan, Task};
 use crate::boards::Board;
 use crate::fingerprint::Fingerprint;
 use crate::record::{GameId, Outcome, Transcript};
-use crate::solvers::Source;
+use crate::solvers::{Source, Stamp};
 use crate::wording;
 use crate::worker::{Private, Seat};
 use crate::{interrupt, runner};
@@ -32,6 +32,8 @@ pub struct Player<'a> {
     core: usize,
     /// Made for the first game that is not reused.
     seat: Option<Seat>,
+    /// For each solver, the new stamps of its files as the seat found them.
+    stamps: Vec<Vec<Stamp>>,
 }
 
 pub enum Ending {
@@ -45,6 +47,7 @@ impl<'a> Player<'a> {
             table,
             core,
             seat: None,
+            stamps: vec![Vec::new(); table.plan.solvers.len()],
         }
     }
 
@@ -88,7 +91,12 @@ impl<'a> Player<'a> {
             }
         };
         let mut played = None;
-        if solver.changed_file().is_none() {
+        let stamps = solver.new_stamps();
+        if stamps.is_empty() || solver.change().is_none() {
+            // Containment has opened the old file, and not one that was put in its place.
+            if stamps != self.stamps[task.solver] {
+                (self.seat, self.stamps[task.solver]) = (None, stamps);
+            }
             let seat = match &mut self.seat {
                 Some(seat) => seat,
                 empty => empty.insert(Seat::new(self.core, temporary, private.clone())?),
@@ -105,12 +113,8 @@ impl<'a> Player<'a> {
                 }
             };
         }
-        if let Some(file) = solver.changed_file() {
-            let file = file.display();
-            self.drop_out(
-                task,
-                &format!("{file} has changed, so its other games are left out"),
-            );
+        if let Some(change) = solver.change() {
+            self.drop_out(task, &change);
             return Ok(None);
         }
         Ok(played.map(|(outcome, transcript)| Ending::Played(outcome, transcript)))

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::Plan;
-use crate::report::DEFAULT_OUT;
 use crate::solvers::{Catalog, Source};
+use crate::store::DEFAULT_OUT;
 use crate::worker::{Code, Private};
 use crate::{boards, store};
 

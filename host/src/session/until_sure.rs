@@ -70,7 +70,7 @@ pub fn play(
             stop.get_or_insert(Stop::OutOfTime);
         }
         // A program that is edited plays no more, so no later pair would ever be complete.
-        if plan.solvers.iter().any(|it| it.changed_file().is_some()) {
+        if plan.solvers.iter().any(|it| it.change().is_some()) {
             stop.get_or_insert(Stop::Interrupted);
         }
         Ok(stop.map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(())))

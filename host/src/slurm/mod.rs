@@ -107,10 +107,8 @@ impl Cluster<'_> {
             finish(array)?;
         }
         for solver in &plan.solvers {
-            if let Some(file) = solver.changed_file() {
-                let (name, file) = (&solver.name, file.display());
-                let message =
-                    format!("{name}: {file} has changed, so its other games are left out");
+            if let Some(change) = solver.change() {
+                let message = format!("{}: {change}", solver.name);
                 watcher.aside(&mut || wording::warn(&message));
             }
         }
@@ -124,7 +122,7 @@ impl Cluster<'_> {
 fn lacking(session: &Session, plan: &Plan, since: GameId) -> Result<Vec<Task>> {
     let stored = session.stored_games(plan, since)?;
     let can_play: Vec<bool> = (plan.solvers.iter())
-        .map(|it| matches!(it.source, Source::Ready(_)) && it.changed_file().is_none())
+        .map(|it| matches!(it.source, Source::Ready(_)) && it.change().is_none())
         .collect();
     let is_lacking = |task: &Task| can_play[task.solver] && !stored.contains_key(task);
     Ok(plan.tasks().filter(is_lacking).collect())

@@ -15,14 +15,12 @@ mod scan;
 mod select;
 mod shelf;
 
-use std::path::PathBuf;
-
 use anyhow::{Result, bail};
 
 pub use build::{Watch, build};
 pub use catalog::{Candidate, Catalog, Origin};
 pub use packed::Packed;
-pub use program::PREFIX;
+pub use program::{PREFIX, Stamp};
 pub use select::{bracketed, select};
 pub use shelf::Shelf;
 
@@ -92,9 +90,21 @@ impl Solver {
         }
     }
 
-    /// A file of a program that is no longer as it was hashed.
-    pub fn changed_file(&self) -> Option<&PathBuf> {
-        let changed = self.files.iter().find(|it| it.has_changed());
-        changed.map(|it| &it.file)
+    /// The stamps of a program's files that have been written or replaced since they were hashed.
+    pub fn new_stamps(&self) -> Vec<Stamp> {
+        self.files.iter().filter_map(|it| it.new_stamp()).collect()
+    }
+
+    /// Why a program can play no more, if one of its files is no longer as it was hashed.
+    pub fn change(&self) -> Option<String> {
+        let file = self
+            .files
+            .iter()
+            .find(|it| it.has_changed())?
+            .file
+            .display();
+        Some(format!(
+            "{file} has changed, so its other games are left out"
+        ))
     }
 }

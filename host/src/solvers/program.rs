@@ -203,10 +203,14 @@ impl Pinned {
         })
     }
 
+    /// Its present stamp, if that is not the one with which it was hashed.
+    pub fn new_stamp(&self) -> Option<Stamp> {
+        Some(stamp(&self.file)).filter(|now| now.is_none() || *now != self.stamp)
+    }
+
     /// Reads the file again only if its stamp differs.
     pub fn has_changed(&self) -> bool {
-        let looks_same = self.stamp.is_some() && stamp(&self.file) == self.stamp;
-        !looks_same && Fingerprint::of_file(&self.file).ok() != Some(self.hash)
+        self.new_stamp().is_some() && Fingerprint::of_file(&self.file).ok() != Some(self.hash)
     }
 }
 

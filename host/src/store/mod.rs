@@ -23,6 +23,9 @@ pub use save::Duplicate;
 pub use snapshot::Snapshot;
 pub use versions::{NewVersion, PREVIOUS, StoredVersion, check_tag};
 
+/// The results folder when `--out` is not given.
+pub const DEFAULT_OUT: &str = "results";
+
 pub struct Store {
     connection: Connection,
     folder: PathBuf,
@@ -32,6 +35,12 @@ impl Store {
     /// The results folder.
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    /// Makes some reads under one lock, which costs more to take than a small read does.
+    pub fn at_one_moment<T>(&self, reads: impl FnOnce() -> Result<T>) -> Result<T> {
+        let _snapshot = self.query(|_| Ok(self.connection.unchecked_transaction()?))?;
+        reads()
     }
 
     /// Runs queries, and explains a failure.

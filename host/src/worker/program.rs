@@ -1,10 +1,8 @@
 //! A contest program as a source of moves: the board on its stdin, the answer on its stdout.
 
-use std::fs::File;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::os::{self, Attachment, Exit};
 use super::supervisor::{Conclusion, MoveSource, Watch};
@@ -15,8 +13,7 @@ use crate::referee::Referee;
 
 /// A program is charged the wall time from its start to the last byte of its answer.
 pub struct ProgramSource {
-    /// A file and not a pipe, so that a program that never reads blocks nobody.
-    input: Arc<File>,
+    board: Board,
     answer: Answer,
     failure: Option<Failure>,
     time_limit: Duration,
@@ -26,18 +23,16 @@ pub struct ProgramSource {
 }
 
 impl ProgramSource {
-    pub fn new(board: &Board, time_limit: Duration) -> Result<Self> {
-        let input = board.game().contest_input(&board.layout);
-        let input = os::file_holding(input.as_bytes()).context("cannot start a worker")?;
-        Ok(Self {
-            input: input.into(),
+    pub fn new(board: &Board, time_limit: Duration) -> Self {
+        Self {
+            board: board.clone(),
             answer: Answer::default(),
             failure: None,
             time_limit,
             started: Instant::now(),
             last_output: Duration::ZERO,
             printed_since_tick: false,
-        })
+        }
     }
 
     fn is_decided(&self, referee: &Referee) -> bool {
@@ -57,7 +52,7 @@ impl ProgramSource {
 
 impl MoveSource for ProgramSource {
     fn attachment(&self) -> Attachment {
-        Attachment::Input(self.input.clone())
+        Attachment::Input(self.board.game().contest_input(&self.board.layout))
     }
 
     fn output(&mut self, referee: &mut Referee, bytes: &[u8]) -> Watch {

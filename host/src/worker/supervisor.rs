@@ -112,7 +112,7 @@ impl Seat {
 
         let mut referee = Referee::new(board)?;
         let mut source: Box<dyn MoveSource> = match code {
-            Code::Program(_) => Box::new(ProgramSource::new(board, conditions.time_limit)?),
+            Code::Program(_) => Box::new(ProgramSource::new(board, conditions.time_limit)),
             _ => Box::new(PluginSource::new(board, conditions.time_limit)?),
         };
         let watched = self.watch(&job, &mut *source, &mut referee, conditions, cancelled)?;

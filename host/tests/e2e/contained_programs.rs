@@ -3,11 +3,13 @@
 
 use std::fs;
 use std::os::unix::fs::symlink;
-use std::process::Command;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::UNIX_EPOCH;
 
 use serde_json::Value;
 
-use crate::bench::{BOARDBENCH, Bench, Printed, assert_verdict, game_of, json_lines};
+use crate::bench::{BOARDBENCH, Bench, Printed, assert_verdict, eventually, game_of, json_lines};
 use crate::containment::guards_files;
 
 /// An empty answer, `0`, is a legal one on this board.
@@ -222,4 +224,73 @@ fn a_long_run_keeps_the_same_access() {
     bench.write("small.toml", "game = 'crystal'\nsize = 10\nseeds = '1-80'");
     let games = bench.games("'exec:sh own.sh' --boards small.toml --jobs 1");
     assert_all_ok(&games, 80);
+}
+
+#[test]
+fn proc_self_is_open_to_a_program_that_shows_any_sign_of_wanting_it() {
+    let bench = Bench::new();
+    let verdict = |flags: &[&str], arguments: &str| {
+        bench.compile_program("introspects", flags);
+        play(&bench, &format!("'exec:./introspects {arguments}'"))[0]["verdict"].clone()
+    };
+    assert_eq!(verdict(&[], ""), "ok");
+    assert_eq!(verdict(&["-DHIDDEN", "-DRUNS_MORE"], ""), "ok");
+    assert_eq!(verdict(&["-DHIDDEN"], "--look-in=/proc"), "ok");
+    if guards_files(&bench) {
+        assert_eq!(verdict(&["-DHIDDEN"], ""), "crash");
+    }
+}
+
+#[test]
+fn a_program_has_the_same_addresses_in_every_run() {
+    let bench = Bench::new();
+    bench.compile_program("introspects", &[]);
+    if has_run(&bench, "setarch -R true") {
+        let log = || play(&bench, "exec:./introspects --fresh")[0]["log"].clone();
+        assert!(log().as_str().unwrap().starts_with("0x"));
+        assert_eq!(log(), log());
+    }
+}
+
+#[test]
+fn what_a_program_does_to_its_input_never_reaches_the_next_game() {
+    let bench = Bench::new();
+    bench.compile_program("scribbles", &[]);
+    // Shorter, as long, and longer than the one before.
+    let boards = ["2\n..\n..", "1\n.", "1\nX", "3\n...\n...\n..."];
+    let boards = boards.map(|rows| format!("{rows}\n1\n3\n2\n0\n0\n"));
+    for (index, board) in boards.iter().enumerate() {
+        bench.write(&format!("in/{index}.txt"), board);
+    }
+    let games = bench.games("exec:./scribbles --boards in --jobs 1");
+    assert_all_ok(&games, boards.len());
+    for (game, board) in games.iter().zip(boards) {
+        assert_eq!(game["log"], board);
+    }
+}
+
+#[test]
+fn a_script_that_is_saved_again_unchanged_plays_on() {
+    let bench = Bench::new();
+    let script = "touch \"$TMPDIR/waiting\"; until [ -e go ]; do sleep 0.02; done; echo 0";
+    bench.write("solve.sh", script);
+    let temporary = bench.write("tmp/.keep", "").with_file_name("");
+    let line = "run 'exec:sh solve.sh' --boards crystal:1-3 --jobs 1 --time-limit 1h --json";
+    let mut host = bench.command(line);
+    let host = host
+        .env("TMPDIR", &temporary)
+        .stdout(Stdio::piped())
+        .spawn();
+    eventually("the first game starts", || {
+        let inside = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten();
+        let mut scratches = inside(temporary.clone()).flat_map(|run| inside(run.path()));
+        scratches.any(|scratch| scratch.path().join("waiting").exists())
+    });
+    let saved = bench.write("saved.sh", script);
+    let file = fs::File::options().write(true).open(&saved).unwrap();
+    file.set_modified(UNIX_EPOCH).unwrap();
+    fs::rename(saved, bench.path("solve.sh")).unwrap();
+    bench.write("go", "");
+    let printed = Printed::from(host.unwrap().wait_with_output().unwrap());
+    assert_all_ok(&json_lines(&printed.expect(0).stdout), 3);
 }

@@ -322,3 +322,31 @@ fn input_past_a_limit_is_refused_in_little_memory() {
         assert_contains(&run_in_little_memory(&bench, line).expect(2).stderr, cause);
     }
 }
+
+#[test]
+fn a_large_folder_keeps_its_order_leaves_out_backups_and_names_its_first_fault() {
+    let bench = Bench::new();
+    let names: Vec<String> = (1..=200).map(|number| format!("in/{number}.txt")).collect();
+    for (cost, name) in names.iter().enumerate() {
+        bench.write(name, format!("1\n.\n{cost}\n3\n2\n0\n0\n"));
+    }
+    bench.write("in/1.txt.bak", CRYSTAL);
+    let line = "crystal-greedy --boards in --jobs 1 --time-limit 1ms";
+    let games = bench.games(line);
+    assert!(games.iter().map(|game| &game["board"]).eq(&names));
+
+    for name in [&names[190], &names[70]] {
+        bench.write(name, "RRRR\nRQRR\nRRRR\nRRRR\n");
+    }
+    assert_contains(&bench.refusal(&format!("run {line}")), "71.txt:2:2");
+}
+
+#[test]
+fn a_path_that_is_not_taken_as_one_is_explained() {
+    let bench = Bench::new();
+    bench.write("protein-8/a.txt", PROTEIN);
+    let printed = bench.run("fingerprint protein-8").expect(0);
+    assert_contains(&printed.stderr, "write ./protein-8 for the file or folder");
+    let refusal = bench.refusal("fingerprint protein-8/a.txt:1");
+    assert_contains(&refusal, "a.txt is no set with seeds");
+}

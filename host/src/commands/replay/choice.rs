@@ -10,8 +10,7 @@ use crate::commands::versions;
 use crate::fingerprint::Fingerprint;
 use crate::params::{self, Params};
 use crate::record::{Conditions, Record, Version};
-use crate::report::DEFAULT_OUT;
-use crate::store::Store;
+use crate::store::{DEFAULT_OUT, Store};
 use crate::{boards, solvers, wording};
 
 #[derive(clap::Args)]

@@ -43,10 +43,13 @@ impl Film {
         self.legend = Some(picture.legend);
         self.next += next.unwrap_or_default();
         self.next.push('\n');
-        let out = &mut self.frames;
+        let (is_first, out) = (self.frames.is_empty(), &mut self.frames);
         natural(out, played - std::mem::replace(&mut self.played, played));
         picture.take_painted(&mut self.cells);
-        write_cells(out, picture, &self.cells);
+        match is_first {
+            true => write_all_cells(out, picture.cells()),
+            false => write_cells(out, picture, &self.cells),
+        }
         picture.take_shone(&mut self.cells);
         write_beams(out, picture, &self.cells);
         natural(out, picture.marks.len());
@@ -59,6 +62,20 @@ impl Film {
         for &gauge in &picture.gauges {
             signed(out, gauge);
         }
+    }
+}
+
+/// As one run from the first cell.
+fn write_all_cells(out: &mut String, looks: &[u8]) {
+    for number in [1, 0, looks.len()] {
+        natural(out, number);
+    }
+    // With one character for each look, a whole board is written at once.
+    if looks.iter().copied().max() < Some(32) {
+        let digits: Vec<u8> = looks.iter().map(|look| FIRST_DIGIT + look).collect();
+        *out += str::from_utf8(&digits).expect("digits are ASCII");
+    } else {
+        looks.iter().for_each(|&look| natural(out, look.into()));
     }
 }
 

@@ -76,7 +76,8 @@ pub fn save(store: &Store) -> Result<PathBuf> {
         builder.prefix(DRAFT_PREFIX);
         // Unlike a private temporary file, a page is for sharing.
         let create = |path: &Path| File::create_new(path);
-        let mut file = BufWriter::new(builder.make_in(store.folder(), create)?);
+        let mut file =
+            BufWriter::with_capacity(256 << 10, builder.make_in(store.folder(), create)?);
         let records = store.records()?;
         let relisted = store.relisted(&records)?;
         let room = if interrupt::requested() {

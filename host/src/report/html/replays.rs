@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::io::Write;
+use std::ops::ControlFlow;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -24,9 +25,9 @@ const ENDS_WHEN_ASKED: usize = 50_000;
 const LEAST_BYTES_A_MOVE: usize = 8;
 /// Smaller replays may fit after one has not, but they are not worth drawing every game for.
 const MOST_MISFITS: usize = 3;
-/// What is drawn at once, on all cores: this many moves or this many games.
-const MOVES_IN_A_BATCH: usize = 1 << 16;
-const GAMES_IN_A_BATCH: usize = 128;
+/// What one thread draws at a time: this many moves or this many games.
+const MOVES_IN_A_BATCH: usize = 4096;
+const GAMES_IN_A_BATCH: usize = 32;
 
 #[derive(Serialize)]
 struct Shown {
@@ -38,9 +39,9 @@ struct Shown {
 }
 
 /// Returns a note on what was left out, if anything was. The game asked for is never left out.
-pub fn write(
+pub fn write<'a>(
     report: &Report<'_>,
-    sheets: &[Sheet<'_>],
+    sheets: &[Sheet<'a>],
     asked: Option<&Record>,
     store: &Store,
     mut room: Room,
@@ -49,45 +50,51 @@ pub fn write(
     let is_asked = |game: &Record| asked.is_some_and(|asked| asked.id == game.id);
     let mut games = telling::order(sheets);
     games.sort_by_key(|(_, game)| !is_asked(game));
+    let load = |batch: &[(Seat, &'a Record)]| {
+        let load = |&(seat, game)| Ok((seat, Replay::load(game, store)?));
+        store.at_one_moment(|| batch.iter().map(load).collect::<Result<Vec<_>>>())
+    };
+    let draw = |(seat, replay): (Seat, Replay<'a>)| {
+        let game = replay.record;
+        let ends = if is_asked(game) {
+            ENDS_WHEN_ASKED
+        } else {
+            ENDS
+        };
+        let shown = show(report, &replay, ends)?;
+        let id = format!("replay-{}-{}-{}", seat.contest, seat.solver, seat.board);
+        Ok((seat.contest, game, block(&id, &shown)?, shown.film.legend))
+    };
     let (mut kept, mut kept_failures, mut misfits) = (0, 0, 0);
     let mut has_legend = HashSet::new();
-    let draw = |(seat, replay): &(Seat, Replay<'_>)| {
-        let ends = match is_asked(replay.record) {
-            true => ENDS_WHEN_ASKED,
-            false => ENDS,
-        };
-        let shown = show(report, replay, ends)?;
-        let id = format!("replay-{}-{}-{}", seat.contest, seat.solver, seat.board);
-        Ok((block(&id, &shown)?, shown.film.legend))
-    };
-    let wanted = &games[..games.len().min(room.replays)];
-    let drawn = batches(wanted).flat_map(|batch| {
-        let load = |&(seat, game)| Ok((seat, Replay::load(game, store)?));
-        match batch.iter().map(load).collect::<Result<Vec<_>>>() {
-            Ok(replays) => parallel::map_until_error(&replays, draw),
-            Err(error) => vec![Err(error)],
-        }
-    });
-    for (&(Seat { contest, .. }, game), drawn) in wanted.iter().zip(drawn) {
-        let (text, legend) = drawn?;
-        let cost = text.len().max(LEAST_BYTES_A_MOVE * game.outcome.move_count);
-        if cost > room.bytes && !is_asked(game) {
-            misfits += 1;
-            if misfits == MOST_MISFITS {
-                break;
+    parallel::in_order(
+        batches(&games[..games.len().min(room.replays)])
+            .into_iter()
+            .map(load),
+        |replays| replays?.into_iter().map(draw).collect::<Result<Vec<_>>>(),
+        |drawn| {
+            for (contest, game, text, legend) in drawn? {
+                let cost = text.len().max(LEAST_BYTES_A_MOVE * game.outcome.move_count);
+                if cost > room.bytes && !is_asked(game) {
+                    misfits += 1;
+                    if misfits == MOST_MISFITS {
+                        return Ok(ControlFlow::Break(()));
+                    }
+                    continue;
+                }
+                room.bytes = room.bytes.saturating_sub(cost);
+                if has_legend.insert(contest) {
+                    let legend = block(&format!("legend-{contest}"), &legend)?;
+                    room.bytes = room.bytes.saturating_sub(legend.len());
+                    out.write_all(legend.as_bytes())?;
+                }
+                out.write_all(text.as_bytes())?;
+                kept += 1;
+                kept_failures += usize::from(game.outcome.result.is_err());
             }
-            continue;
-        }
-        room.bytes = room.bytes.saturating_sub(cost);
-        if has_legend.insert(contest) {
-            let legend = block(&format!("legend-{contest}"), &legend)?;
-            room.bytes = room.bytes.saturating_sub(legend.len());
-            out.write_all(legend.as_bytes())?;
-        }
-        out.write_all(text.as_bytes())?;
-        kept += 1;
-        kept_failures += usize::from(game.outcome.result.is_err());
-    }
+            Ok(ControlFlow::Continue(()))
+        },
+    )?;
     let more = match misfits {
         0 => " boardbench report --format html has room for more.",
         _ => "",
@@ -96,21 +103,17 @@ pub fn write(
 }
 
 /// Cuts games into runs that are small enough to hold in memory, and to draw in vain.
-fn batches<'a, 'b>(
-    games: &'a [(Seat, &'b Record)],
-) -> impl Iterator<Item = &'a [(Seat, &'b Record)]> {
+fn batches<'a, 'b>(games: &'a [(Seat, &'b Record)]) -> Vec<&'a [(Seat, &'b Record)]> {
     let mut moves = 0;
-    games.split_inclusive(move |(_, game)| {
-        moves += game
-            .outcome
-            .move_count
-            .max(MOVES_IN_A_BATCH / GAMES_IN_A_BATCH);
+    let ends_batch = |(_, game): &(Seat, &Record)| {
+        moves += (game.outcome.move_count).max(MOVES_IN_A_BATCH / GAMES_IN_A_BATCH);
         let is_full = moves >= MOVES_IN_A_BATCH;
         if is_full {
             moves = 0;
         }
         is_full
-    })
+    };
+    games.split_inclusive(ends_batch).collect()
 }
 
 fn show(report: &Report<'_>, replay: &Replay<'_>, ends: usize) -> Result<Shown> {

@@ -11,7 +11,8 @@ use super::sheet::{Seat, Sheet, seats};
 use crate::games::Goal;
 use crate::params;
 use crate::record::{Conditions, Entrant, Record};
-use crate::report::{DEFAULT_OUT, Ranking, Report, Standing, flags};
+use crate::report::{Ranking, Report, Standing, flags};
+use crate::store::DEFAULT_OUT;
 use crate::wording::{self, command_line, plain};
 
 #[derive(Serialize)]

@@ -6,7 +6,7 @@
 use std::ffi::{CStr, c_char, c_int, c_void};
 
 use std::io::{self, Read};
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
 use std::ptr::{null, null_mut};
@@ -14,7 +14,8 @@ use std::ptr::{null, null_mut};
 use rustix::process::{self, Pid};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
-use super::{containment, keeper, wire};
+use super::wire::{self, Ruleset};
+use super::{containment, keeper};
 use crate::worker::child;
 use crate::worker::job::{Code, Job};
 
@@ -60,7 +61,7 @@ fn c_strings(mut texts: impl Iterator<Item = Vec<u8>>) -> Option<Vec<u8>> {
 pub fn start(
     socket: &mut UnixStream,
     files: &[OwnedFd],
-    ruleset: Option<&OwnedFd>,
+    ruleset: Option<&Ruleset<OwnedFd>>,
 ) -> io::Result<Option<Pid>> {
     let mut lengths = [[0; 4]; 2];
     socket.read_exact(lengths.as_flattened_mut())?;
@@ -73,7 +74,7 @@ pub fn start(
             words: pointers(split(words)),
             variables: pointers(environment(variables)),
             files,
-            ruleset: ruleset.map(AsRawFd::as_raw_fd),
+            ruleset,
             has_failed: false,
         })
     });
@@ -114,7 +115,7 @@ struct Launch<'a> {
     words: Vec<*const c_char>,
     variables: Vec<*const c_char>,
     files: &'a [OwnedFd; 3],
-    ruleset: Option<RawFd>,
+    ruleset: Option<&'a Ruleset<OwnedFd>>,
     has_failed: bool,
 }
 
@@ -149,7 +150,11 @@ fn execute(launch: &Launch<'_>) -> io::Result<()> {
     dup2_stdout(output)?;
     if let Some(ruleset) = launch.ruleset {
         // SAFETY: the child has its own copy of each descriptor, and nothing else closes this one.
-        containment::enter(unsafe { OwnedFd::from_raw_fd(ruleset) })?;
+        let descriptor = unsafe { OwnedFd::from_raw_fd(ruleset.descriptor.as_raw_fd()) };
+        containment::enter(Ruleset {
+            descriptor,
+            adds_proc_self: ruleset.adds_proc_self,
+        })?;
     }
     let [folder, arguments @ ..] = &launch.words[..] else {
         return Ok(());

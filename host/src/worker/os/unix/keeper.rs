@@ -16,7 +16,7 @@ use std::time::Duration;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
-use super::wire::{self, Reply};
+use super::wire::{self, Order, Reply, Ruleset};
 use super::{containment, kernel};
 use crate::worker::job::Refusal;
 use crate::worker::os::{Exit, Status, Work};
@@ -26,8 +26,13 @@ pub fn serve(temporary: &Path, work: Work) -> io::Result<()> {
     let mut socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     dup2_stdin(File::open("/dev/null")?)?;
     prepare();
-    while let Some((order, mut files)) = wire::receive_order(&socket) {
-        match order {
+    while let Some(Order {
+        kind,
+        files,
+        ruleset,
+    }) = wire::receive_order(&socket)
+    {
+        match kind {
             wire::QUIT => return Ok(()),
             wire::STOP => continue,
             wire::CONTAIN => match contain(&mut socket, temporary) {
@@ -36,8 +41,7 @@ pub fn serve(temporary: &Path, work: Work) -> io::Result<()> {
             },
             _ => {}
         }
-        let ruleset = wire::take_ruleset(order, &mut files);
-        let started = match order {
+        let started = match kind {
             #[cfg(target_os = "linux")]
             wire::START_DIRECTLY => {
                 match super::direct::start(&mut socket, &files, ruleset.as_ref()) {
@@ -126,7 +130,7 @@ pub(super) fn leave() {
     block_signals(&[]);
 }
 
-fn become_worker(files: Vec<OwnedFd>, ruleset: Option<OwnedFd>, work: Work) -> ! {
+fn become_worker(files: Vec<OwnedFd>, ruleset: Option<Ruleset<OwnedFd>>, work: Work) -> ! {
     leave();
     let worked = connect(files).map(|(job, journal)| match ruleset.map(containment::enter) {
         Some(Err(error)) => {
@@ -161,13 +165,14 @@ fn connect(files: Vec<OwnedFd>) -> io::Result<(File, Option<File>)> {
 fn keep(worker: Pid, socket: &UnixStream) -> Exit {
     // The worker stays unreaped, so that its id still names its group.
     let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-    while !sleep_until_woken(socket) {
-        if !matches!(process::waitid(WaitId::Pid(worker), peek), Ok(None)) {
-            break;
-        }
+    let mut has_exited = false;
+    while !has_exited && !sleep_until_woken(socket) {
+        has_exited = !matches!(process::waitid(WaitId::Pid(worker), peek), Ok(None));
     }
     let _ = process::kill_process_group(worker, Signal::KILL);
-    let _ = process::kill_process(worker, Signal::KILL);
+    if !has_exited {
+        let _ = process::kill_process(worker, Signal::KILL);
+    }
 
     let mut exit = Exit {
         status: Status::Unwatched,

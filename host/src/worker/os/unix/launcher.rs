@@ -1,7 +1,7 @@
 //! The host's side of a keeper: starts it, contains it, and replaces it if need be.
 
 use std::io::{self, Read, Write};
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -11,6 +11,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::containment::Cell;
+use super::input::Input;
 use super::kernel;
 use super::process::Process;
 use super::wire::{self, Reply};
@@ -31,6 +32,7 @@ pub(super) struct Keeper {
     pub socket: UnixStream,
     /// Set once the keeper is contained, which cannot be undone.
     pub cell: Option<Cell>,
+    pub input: Input,
 }
 
 impl Keeper {
@@ -51,6 +53,7 @@ impl Keeper {
             process,
             socket,
             cell: None,
+            input: Input::default(),
         })
     }
 
@@ -64,16 +67,6 @@ impl Keeper {
             0 => Ok(cell),
             number => Err(io::Error::from_raw_os_error(number)),
         }
-    }
-
-    /// The ruleset, if there is one, goes after `files`.
-    pub fn order_start<'a>(
-        &'a self,
-        order: &[u8],
-        files: impl Iterator<Item = BorrowedFd<'a>>,
-    ) -> io::Result<()> {
-        let ruleset = self.cell.as_ref().and_then(Cell::ruleset);
-        wire::send(&self.socket, order, &Vec::from_iter(files.chain(ruleset)))
     }
 
     pub fn processes(&self) -> Vec<Pid> {
@@ -102,6 +95,7 @@ impl Drop for Keeper {
 impl Launcher {
     pub fn new(core: usize, temporary: &Path) -> io::Result<Self> {
         kernel::pin(core);
+        kernel::fix_addresses();
         let keeper = Keeper::start(temporary)?;
         Ok(Self {
             keeper,
@@ -140,7 +134,7 @@ impl Launcher {
         let mut bytes = wire::ReplyBytes::default();
         if self.keeper.socket.read_exact(&mut bytes).is_ok() {
             let mut reply = wire::decode_reply(&bytes)?;
-            if let (Reply::Ended(exit), Some(cell)) = (&mut reply, &mut self.keeper.cell) {
+            if let (Reply::Ended(exit), Some(cell)) = (&mut reply, &self.keeper.cell) {
                 exit.peak_memory = exit.peak_memory.max(cell.clear()?);
             }
             return Ok(reply);

@@ -11,6 +11,8 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity}
 
 /// The unit of `ru_maxrss`.
 pub const RESIDENT_UNIT: u64 = 1024;
+/// Whether nothing of a game is left once its keeper has replied.
+pub const ENDS_EVERY_PROCESS: bool = true;
 
 /// The cores that this process may use. The one that it is on comes first: the scheduler found it
 /// free, so two small runs at once tend to keep apart.
@@ -32,6 +34,19 @@ pub fn pin(core: usize) {
     let mut only = CpuSet::new();
     only.set(core);
     let _ = sched_setaffinity(None, &only);
+}
+
+/// Turns off address randomisation in what the calling thread starts, as debuggers do. A fault that
+/// depends on addresses then repeats, and a program starts sooner. Some containers forbid it.
+pub fn fix_addresses() {
+    const ASK: libc::c_ulong = 0xffff_ffff;
+    // SAFETY: the call takes no pointer, and changes only what a later `execve` does.
+    unsafe {
+        let present = libc::personality(ASK);
+        if present >= 0 {
+            libc::personality((present | libc::ADDR_NO_RANDOMIZE) as libc::c_ulong);
+        }
+    }
 }
 
 pub fn processor() -> Option<String> {

@@ -11,6 +11,7 @@ use rustix::process::Pid;
 
 /// The unit of `ru_maxrss`.
 pub const RESIDENT_UNIT: u64 = 1;
+pub const ENDS_EVERY_PROCESS: bool = false;
 
 /// Only their number means anything.
 pub fn cores() -> Vec<usize> {
@@ -18,6 +19,8 @@ pub fn cores() -> Vec<usize> {
 }
 
 pub fn pin(_core: usize) {}
+
+pub fn fix_addresses() {}
 
 pub fn processor() -> Option<String> {
     let mut name = [0u8; 256];

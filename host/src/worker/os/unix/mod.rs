@@ -5,6 +5,7 @@
 mod containment;
 #[cfg(target_os = "linux")]
 mod direct;
+mod input;
 mod keeper;
 mod launcher;
 #[cfg(target_os = "linux")]

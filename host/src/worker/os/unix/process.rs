@@ -8,6 +8,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::Pid;
 
+use super::containment::Cell;
 use super::kernel;
 use super::launcher::Launcher;
 use super::wire::{self, Reply};
@@ -64,10 +65,14 @@ impl<'a> Process<'a> {
     }
 
     fn order_start(&mut self, direct_order: Option<Vec<u8>>) -> io::Result<()> {
+        let keeper = &mut self.launcher.keeper;
         let (log, log_writer) = io::pipe()?;
         let (order, attached, output) = match &self.attachment {
-            Attachment::Journal(journal) => (wire::START_PLUGIN, journal, None),
-            Attachment::Input(input) => (wire::START_PROGRAM, input, Some(io::pipe()?)),
+            Attachment::Journal(journal) => (wire::START_PLUGIN, &**journal, None),
+            Attachment::Input(input) => {
+                let input = keeper.input.fill(input.as_bytes())?;
+                (wire::START_PROGRAM, input, Some(io::pipe()?))
+            }
         };
         let (output, output_writer) = output.unzip();
         if direct_order.is_none() {
@@ -79,9 +84,15 @@ impl<'a> Process<'a> {
             Some(attached.as_fd()),
             output_writer.as_ref().map(AsFd::as_fd),
         ];
+        let ruleset = keeper.cell.as_ref().and_then(Cell::ruleset);
         self.pipes = [output, Some(log)];
         let order = direct_order.unwrap_or_else(|| vec![order]);
-        (self.launcher.keeper).order_start(&order, files.into_iter().flatten())
+        wire::send_start(
+            &keeper.socket,
+            order,
+            files.into_iter().flatten().collect(),
+            ruleset,
+        )
     }
 
     /// Waits for at most `patience`.

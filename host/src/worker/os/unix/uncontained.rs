@@ -6,6 +6,7 @@ use std::path::Path;
 
 use rustix::process::Pid;
 
+use super::wire::Ruleset;
 use crate::worker::os::{self, Bounds};
 
 pub struct Cell;
@@ -24,7 +25,7 @@ impl Cell {
         Ok(())
     }
 
-    pub fn ruleset(&self) -> Option<BorrowedFd<'_>> {
+    pub fn ruleset(&self) -> Option<Ruleset<BorrowedFd<'_>>> {
         None
     }
 
@@ -32,7 +33,7 @@ impl Cell {
         0
     }
 
-    pub fn clear(&mut self) -> io::Result<u64> {
+    pub fn clear(&self) -> io::Result<u64> {
         Ok(0)
     }
 }
@@ -44,6 +45,6 @@ pub fn restrict_keeper(_temporary: &Path, _memory_limit: u64) -> io::Result<()> 
 }
 
 /// No cell gives out a ruleset.
-pub fn enter(_ruleset: OwnedFd) -> io::Result<()> {
+pub fn enter(_: Ruleset<OwnedFd>) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }

@@ -22,19 +22,44 @@ pub const START_PROGRAM: u8 = b'X';
 #[cfg(target_os = "linux")]
 pub const START_DIRECTLY: u8 = b'D';
 /// Contain all later workers. The memory limit follows, and an error number or 0 comes back.
-/// From then on a ruleset may come with each start, after the other files.
+/// From then on a ruleset may come with each start.
 pub const CONTAIN: u8 = b'C';
 /// End the worker now, if there is one.
 pub const STOP: u8 = b'S';
 /// The host is done, and will tidy up itself.
 pub const QUIT: u8 = b'Q';
 
+/// Bits that no capital letter has. They say that an order's last file is a ruleset, and that the
+/// worker adds `/proc/self` to it.
+const WITH_RULESET: u8 = 0x80;
+const WITH_PROC_SELF: u8 = 0x20;
+
 const MAX_FILES: usize = 5;
 
-/// Takes the ruleset, if there is one, from the files that came with a start.
-pub fn take_ruleset(order: u8, files: &mut Vec<OwnedFd>) -> Option<OwnedFd> {
-    let others = if order == START_PROGRAM { 4 } else { 3 };
-    (files.len() > others).then(|| files.remove(others))
+/// What a worker enters before any of the solver's code runs.
+pub struct Ruleset<Descriptor> {
+    pub descriptor: Descriptor,
+    pub adds_proc_self: bool,
+}
+
+pub struct Order {
+    pub kind: u8,
+    pub files: Vec<OwnedFd>,
+    pub ruleset: Option<Ruleset<OwnedFd>>,
+}
+
+/// `message` is the kind of start, and what follows it.
+pub fn send_start<'a>(
+    socket: &UnixStream,
+    mut message: Vec<u8>,
+    mut files: Vec<BorrowedFd<'a>>,
+    ruleset: Option<Ruleset<BorrowedFd<'a>>>,
+) -> io::Result<()> {
+    if let Some(ruleset) = ruleset {
+        message[0] |= WITH_RULESET | (u8::from(ruleset.adds_proc_self) * WITH_PROC_SELF);
+        files.push(ruleset.descriptor);
+    }
+    send(socket, &message, &files)
 }
 
 pub fn send_order(socket: &UnixStream, order: u8) -> io::Result<()> {
@@ -42,7 +67,7 @@ pub fn send_order(socket: &UnixStream, order: u8) -> io::Result<()> {
 }
 
 /// Sends an order and what follows it at once, so that the keeper wakes only once.
-pub fn send(socket: &UnixStream, message: &[u8], files: &[BorrowedFd<'_>]) -> io::Result<()> {
+fn send(socket: &UnixStream, message: &[u8], files: &[BorrowedFd<'_>]) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_FILES))];
     let mut rights = SendAncillaryBuffer::new(&mut space);
     if !files.is_empty() {
@@ -60,7 +85,7 @@ pub fn send(socket: &UnixStream, message: &[u8], files: &[BorrowedFd<'_>]) -> io
 }
 
 /// `None` if the host is gone.
-pub fn receive_order(socket: &UnixStream) -> Option<(u8, Vec<OwnedFd>)> {
+pub fn receive_order(socket: &UnixStream) -> Option<Order> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_FILES))];
     let mut rights = RecvAncillaryBuffer::new(&mut space);
     let mut order = [0];
@@ -89,7 +114,18 @@ pub fn receive_order(socket: &UnixStream) -> Option<(u8, Vec<OwnedFd>)> {
         let close_on_exec = |file| fcntl_setfd(file, FdFlags::CLOEXEC);
         files.iter().try_for_each(close_on_exec).ok()?;
     }
-    Some((order[0], files))
+    let ruleset = match order[0] & WITH_RULESET {
+        0 => None,
+        _ => Some(Ruleset {
+            descriptor: files.pop()?,
+            adds_proc_self: order[0] & WITH_PROC_SELF != 0,
+        }),
+    };
+    Some(Order {
+        kind: order[0] & !(WITH_RULESET | WITH_PROC_SELF),
+        files,
+        ruleset,
+    })
 }
 
 /// A keeper's one reply to each start, unless it has an error to give.

@@ -95,7 +95,8 @@ impl Launcher {
             Attachment::Input(input) => {
                 let (output, writer) = pipe()?;
                 self.forward(output, Report::Output, sender.clone())?;
-                worker.order(&[&job_file.file, input, &writer])?;
+                let input = os::file_holding(input.as_bytes())?;
+                worker.order(&[&job_file.file, &input, &writer])?;
             }
         }
         let Worker { process, job, log } = worker;

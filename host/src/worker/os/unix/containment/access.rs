@@ -6,7 +6,7 @@ use std::fs;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
-use super::{program_files, runtimes};
+use super::{proc_self, program_files, runtimes};
 use crate::worker::Code;
 use crate::worker::os::Bounds;
 
@@ -16,6 +16,7 @@ pub struct Access {
     pub readable: BTreeSet<PathBuf>,
     /// Only names can be read here.
     pub listable: BTreeSet<PathBuf>,
+    pub has_proc_self: bool,
 }
 
 /// The paths to leave out of a tree.
@@ -31,7 +32,10 @@ impl Access {
             &private.solvers,
             &private.program_files,
         ];
-        let mut access = Self::default();
+        let mut access = Self {
+            has_proc_self: proc_self::may_be_read(bounds.code),
+            ..Self::default()
+        };
         let project = BTreeSet::from_iter(runtimes::project_among_them());
         let with_project = [&hidden[..], &[&project]].concat();
         for path in runtimes::COMMON.iter() {

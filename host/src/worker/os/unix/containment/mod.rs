@@ -4,12 +4,13 @@
 
 mod access;
 mod filter;
+mod proc_self;
 mod program_files;
 mod ruleset;
 mod runtimes;
 mod scratch;
 
-use std::collections::HashMap;
+use std::collections::VecDeque;
 use std::fs;
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd};
@@ -24,6 +25,7 @@ pub use ruleset::enter;
 use ruleset::{Kept, Support};
 use scratch::Scratch;
 
+use super::wire::Ruleset;
 use crate::wording;
 use crate::worker::Code;
 use crate::worker::os::{Bounds, SCRATCH_VARIABLE};
@@ -38,8 +40,8 @@ pub struct Cell {
     /// What the keeper and the rulesets were set up for.
     allowed: Vec<PathBuf>,
     memory_limit: u64,
-    rulesets: HashMap<Code, Kept>,
-    playing: Option<Code>,
+    /// The first is that of the game being played.
+    rulesets: VecDeque<(Code, Kept)>,
 }
 
 impl Cell {
@@ -54,8 +56,7 @@ impl Cell {
             scratch: Scratch::create(scratch_folder(temporary, keeper))?,
             allowed: bounds.allowed.to_vec(),
             memory_limit: bounds.memory_limit,
-            rulesets: HashMap::new(),
-            playing: None,
+            rulesets: VecDeque::new(),
         })
     }
 
@@ -65,18 +66,26 @@ impl Cell {
 
     /// Makes [`Self::ruleset`] that of the next game.
     pub fn admit(&mut self, bounds: &Bounds<'_>) -> io::Result<()> {
-        let last = self.playing.replace(bounds.code.clone());
-        if let Some(last) = last.and_then(|code| self.rulesets.get_mut(&code)) {
+        if let Some((_, last)) = self.rulesets.front_mut() {
             last.rest();
         }
-        let kept = self.rulesets.entry(bounds.code.clone());
-        kept.or_insert_with(|| Kept::new(Access::of(bounds, &self.temporary)))
-            .prepare(self.scratch.folder())
+        match self
+            .rulesets
+            .iter()
+            .position(|(code, _)| code == bounds.code)
+        {
+            Some(place) => self.rulesets.rotate_left(place),
+            None => {
+                let kept = Kept::new(Access::of(bounds, &self.temporary));
+                self.rulesets.push_front((bounds.code.clone(), kept));
+            }
+        }
+        self.rulesets[0].1.prepare(self.scratch.folder())
     }
 
     /// `None` if the kernel has no Landlock.
-    pub fn ruleset(&self) -> Option<BorrowedFd<'_>> {
-        self.rulesets.get(self.playing.as_ref()?)?.descriptor()
+    pub fn ruleset(&self) -> Option<Ruleset<BorrowedFd<'_>>> {
+        self.rulesets.front()?.1.to_enter()
     }
 
     /// The bytes in the scratch folder, and in the nameless files that `processes` hold open.
@@ -89,8 +98,8 @@ impl Cell {
     }
 
     /// Empties the scratch folder after a game, and returns the bytes that it held.
-    pub fn clear(&mut self) -> io::Result<u64> {
-        if self.scratch.is_empty() {
+    pub fn clear(&self) -> io::Result<u64> {
+        if self.scratch.is_untouched() {
             return Ok(0);
         }
         let stored = self.stored(&[]);
@@ -144,6 +153,12 @@ fn drop_capabilities() -> io::Result<()> {
         true => CapabilitySet::DAC_OVERRIDE | CapabilitySet::DAC_READ_SEARCH,
         false => CapabilitySet::empty(),
     };
+    // Otherwise root's every `execve` counts as asking for them back, which randomises addresses.
+    for bit in (0..u64::BITS).map(|index| CapabilitySet::from_bits_retain(1 << index)) {
+        if !sets.permitted.contains(bit) {
+            let _ = thread::remove_capability_from_bounding_set(bit);
+        }
+    }
     sets.effective &= sets.permitted;
     sets.inheritable = CapabilitySet::empty();
     Ok(thread::set_capabilities(None, sets)?)

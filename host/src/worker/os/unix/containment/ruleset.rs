@@ -13,12 +13,13 @@ use rustix::fs::{Mode, OFlags, open};
 use rustix::process::{Resource, getrlimit};
 
 use super::access::Access;
+use crate::worker::os::unix::wire;
 
 /// The newest version whose rights are used. The system call filter covers what later ones add.
 const VERSION: ABI = ABI::V6;
-/// Each game leaves a dead rule behind (see [`enter`]), which every later game pays to copy, so a
-/// ruleset is made anew after this many.
-const GAMES_IN_A_RULESET: u32 = 32;
+/// A game with `/proc/self` leaves a dead rule behind (see [`enter`]), which every later game pays
+/// to copy, so a ruleset is made anew after this many.
+const MOST_DEAD_RULES: u32 = 16;
 
 /// What `/proc` says of the machine, and not of its processes.
 const MACHINE_FACTS: [&str; 8] = [
@@ -66,7 +67,7 @@ impl Support {
 pub struct Kept {
     access: Access,
     ruleset: Option<OwnedFd>,
-    games: u32,
+    dead_rules: u32,
 }
 
 impl Kept {
@@ -74,7 +75,7 @@ impl Kept {
         Self {
             access,
             ruleset: None,
-            games: 0,
+            dead_rules: 0,
         }
     }
 
@@ -83,9 +84,9 @@ impl Kept {
         if self.ruleset.is_none() && Support::here() != Support::None {
             let built = build(&self.access, scratch).map_err(io::Error::other)?;
             self.ruleset = Some(built.ok_or(io::ErrorKind::Unsupported)?);
-            self.games = 0;
+            self.dead_rules = 0;
         }
-        self.games += 1;
+        self.dead_rules += u32::from(self.access.has_proc_self);
         Ok(())
     }
 
@@ -95,11 +96,14 @@ impl Kept {
             LazyLock::new(|| getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX) / 2);
         let is_crowding = |ruleset: &OwnedFd| ruleset.as_raw_fd() as u64 > *MOST;
         self.ruleset
-            .take_if(|ruleset| self.games >= GAMES_IN_A_RULESET || is_crowding(ruleset));
+            .take_if(|ruleset| self.dead_rules >= MOST_DEAD_RULES || is_crowding(ruleset));
     }
 
-    pub fn descriptor(&self) -> Option<BorrowedFd<'_>> {
-        self.ruleset.as_ref().map(AsFd::as_fd)
+    pub fn to_enter(&self) -> Option<wire::Ruleset<BorrowedFd<'_>>> {
+        Some(wire::Ruleset {
+            descriptor: self.ruleset.as_ref()?.as_fd(),
+            adds_proc_self: self.access.has_proc_self,
+        })
     }
 }
 
@@ -140,9 +144,9 @@ fn build(access: &Access, scratch: &Path) -> Result<Option<OwnedFd>, RulesetErro
 
 /// Puts the calling worker under a ruleset, and closes it so that the solver cannot add to it.
 ///
-/// The worker first adds its own folder in `/proc`, which did not exist when the ruleset was made.
+/// The worker may first add its own folder in `/proc`, which did not exist when the ruleset was made.
 /// The crate cannot take up a ruleset from a descriptor, hence the bare calls.
-pub fn enter(ruleset: OwnedFd) -> io::Result<()> {
+pub fn enter(ruleset: wire::Ruleset<OwnedFd>) -> io::Result<()> {
     const PATH_BENEATH: usize = 1;
     #[repr(C, packed)]
     struct Rule {
@@ -154,9 +158,11 @@ pub fn enter(ruleset: OwnedFd) -> io::Result<()> {
         0 => Ok(()),
         _ => Err(io::Error::last_os_error()),
     };
-    let ruleset_number = ruleset.as_raw_fd() as usize;
+    let ruleset_number = ruleset.descriptor.as_raw_fd() as usize;
     // It stays open, in a program too, to keep the rule alive.
-    if let Ok(own) = open("/proc/self", OFlags::PATH, Mode::empty()) {
+    if ruleset.adds_proc_self
+        && let Ok(own) = open("/proc/self", OFlags::PATH, Mode::empty())
+    {
         let rights: BitFlags<AccessFs> = AccessFs::ReadFile | AccessFs::ReadDir;
         let rule = Rule {
             rights: rights.bits(),

@@ -6,8 +6,8 @@ use std::fs::{self, DirBuilder, File, Permissions};
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
-use rustix::fs::Dir;
 use rustix::process::Pid;
 
 const MOST_ENTRIES: usize = 10_000;
@@ -19,20 +19,28 @@ const OWNER_ONLY: u32 = 0o700;
 
 pub struct Scratch {
     folder: PathBuf,
-    /// Kept open, since it is read after every game.
-    listing: Dir,
+    /// Kept open, since it is looked at after every game.
+    handle: File,
 }
 
 impl Scratch {
     pub fn create(folder: PathBuf) -> io::Result<Self> {
         DirBuilder::new().mode(OWNER_ONLY).create(&folder)?;
-        let listing = Dir::new(File::open(&folder)?)?;
-        Ok(Self { folder, listing })
+        let handle = File::open(&folder)?;
+        let scratch = Self { folder, handle };
+        scratch.mark_as_empty();
+        Ok(scratch)
     }
 
-    pub fn is_empty(&mut self) -> bool {
-        self.listing.rewind();
-        (self.listing).all(|entry| entry.is_ok_and(|it| [c".", c".."].contains(&it.file_name())))
+    /// A contained solver cannot set a file's time, and any entry that it makes sets this one to
+    /// the present. Where the mark fails, the folder is merely read every time.
+    fn mark_as_empty(&self) {
+        let _ = self.handle.set_modified(UNIX_EPOCH);
+    }
+
+    /// Whether it has had no entry since it was emptied, which is quicker than to read it.
+    pub fn is_untouched(&self) -> bool {
+        self.handle.metadata().is_ok_and(|it| it.mtime() == 0)
     }
 
     pub fn folder(&self) -> &Path {
@@ -79,6 +87,7 @@ impl Scratch {
             }
             fs::remove_dir(folder)?;
         }
+        self.mark_as_empty();
         Ok(())
     }
 }
