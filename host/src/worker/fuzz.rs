@@ -51,7 +51,12 @@ pub const JOB: Target = Target {
 pub const JOURNAL: Target = Target {
     name: "journal",
     run: |bytes| on_each_board(|board| judge_journal(board, bytes).expect("a verdict")),
-    samples: || vec![journal(0, [4, 4, 0, 0, 0, 0]), journal(49, [0; 6])],
+    samples: || {
+        vec![
+            journal(0, [4, 4, 0, 0, 0, 0]),
+            journal(49, [0, 1, 0, 0, 0, 0]),
+        ]
+    },
 };
 
 fn judge_journal(board: &Board, bytes: &[u8]) -> anyhow::Result<()> {

@@ -32,10 +32,12 @@ impl Scratch {
         Ok(scratch)
     }
 
-    /// A contained solver cannot set a file's time, and any entry that it makes sets this one to
-    /// the present. Where the mark fails, the folder is merely read every time.
+    /// Any entry that a solver makes sets this time to the present, and seccomp keeps it from
+    /// setting it back. Without the mark, the folder is read after every game.
     fn mark_as_empty(&self) {
-        let _ = self.handle.set_modified(UNIX_EPOCH);
+        if super::filter::is_supported() {
+            let _ = self.handle.set_modified(UNIX_EPOCH);
+        }
     }
 
     /// Whether it has had no entry since it was emptied, which is quicker than to read it.
