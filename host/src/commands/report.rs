@@ -51,7 +51,7 @@ pub fn run(args: &Args) -> Result<Status> {
 
 /// Brings the results folder's page up to date. The games are safe, so a failure is a warning.
 pub fn refresh_page(store: &Store) {
-    match html::save(store) {
+    match store.settle_during(|| html::save(store)) {
         Ok(path) => wording::tell(format!("Plots and replays: {}", path.display())),
         Err(error) => wording::warn(format!("{error:#}")),
     }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{self, Path, PathBuf};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -55,6 +56,20 @@ impl Store {
             Ok(())
         })?;
         Ok(store)
+    }
+
+    /// Does `work` while another thread folds the log into the file. That mostly waits for the
+    /// disk, and is otherwise left to the closing of the store, so a failure here is none.
+    pub fn settle_during<T>(&self, work: impl FnOnce() -> T) -> T {
+        let (folder, flags) = (&self.folder, OpenFlags::SQLITE_OPEN_READ_WRITE);
+        let settle = || -> Result<()> {
+            let other = Self::connect(folder, &path::absolute(file_in(folder))?, flags)?;
+            Ok((other.connection).execute_batch("PRAGMA wal_checkpoint(PASSIVE)")?)
+        };
+        thread::scope(|scope| {
+            let _ = thread::Builder::new().spawn_scoped(scope, settle);
+            work()
+        })
     }
 
     /// Opens an existing store for writing.
@@ -154,7 +169,7 @@ fn use_write_ahead_log(connection: &Connection) -> Result<()> {
                 if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
                     && started.elapsed() < PATIENCE =>
             {
-                std::thread::sleep(Duration::from_millis(5));
+                thread::sleep(Duration::from_millis(5));
             }
             result => return Ok(result?),
         }

@@ -1,11 +1,11 @@
 //! One game's worker, as the host sees it: its start, what it writes, and its end.
 
-use std::io::{self, PipeReader, Read};
+use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::Errno;
+use rustix::io::{ioctl_fionbio, retry_on_intr};
 use rustix::process::Pid;
 
 use super::containment::Cell;
@@ -22,7 +22,28 @@ const SLOWEST_STOP: Duration = Duration::from_secs(10);
 /// The most that is read after the worker's end. Only a process that got away could write more.
 const MOST_LEFT_IN_PIPES: usize = 4 << 20;
 
-const OUTPUT: usize = 0;
+/// The host keeps both ends, so that a pipe never wakes it merely by ending.
+struct Pipe {
+    reader: PipeReader,
+    writer: PipeWriter,
+}
+
+impl Pipe {
+    fn new() -> io::Result<Self> {
+        let (reader, writer) = io::pipe()?;
+        // A solver can open its pipe for reading too, and take what the host was about to read.
+        ioctl_fionbio(&reader, true)?;
+        Ok(Self { reader, writer })
+    }
+
+    /// How many bytes were there to read, if any.
+    fn read(&self, buffer: &mut [u8]) -> io::Result<Option<usize>> {
+        match (&self.reader).read(buffer) {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(None),
+            read => read.map(Some),
+        }
+    }
+}
 
 /// A running worker, with all that it starts.
 pub struct Process<'a> {
@@ -32,9 +53,9 @@ pub struct Process<'a> {
     job_file: Option<JobFile>,
     /// Kept for a second start, should the direct one fail.
     attachment: Attachment,
-    /// Each until its end. The output comes first, so that a flood in the log cannot delay an
-    /// answer.
-    pipes: [Option<PipeReader>; 2],
+    /// Only a program has one.
+    output: Option<Pipe>,
+    log: Pipe,
     exit: Option<Exit>,
     read_since_exit: usize,
     stopped_at: Option<Instant>,
@@ -46,12 +67,14 @@ impl<'a> Process<'a> {
         job: &'a Job,
         attachment: Attachment,
     ) -> io::Result<Self> {
+        let is_program = matches!(attachment, Attachment::Input(_));
         let mut process = Self {
             launcher,
             job,
             job_file: None,
             attachment,
-            pipes: [None, None],
+            output: is_program.then(Pipe::new).transpose()?,
+            log: Pipe::new()?,
             exit: None,
             read_since_exit: 0,
             stopped_at: None,
@@ -66,105 +89,75 @@ impl<'a> Process<'a> {
 
     fn order_start(&mut self, direct_order: Option<Vec<u8>>) -> io::Result<()> {
         let keeper = &mut self.launcher.keeper;
-        let (log, log_writer) = io::pipe()?;
-        let (order, attached, output) = match &self.attachment {
-            Attachment::Journal(journal) => (wire::START_PLUGIN, &**journal, None),
-            Attachment::Input(input) => {
-                let input = keeper.input.fill(input.as_bytes())?;
-                (wire::START_PROGRAM, input, Some(io::pipe()?))
-            }
+        let (order, attached) = match &self.attachment {
+            Attachment::Journal(journal) => (wire::START_PLUGIN, &**journal),
+            Attachment::Input(input) => (wire::START_PROGRAM, keeper.input.fill(input.as_bytes())?),
         };
-        let (output, output_writer) = output.unzip();
         if direct_order.is_none() {
             self.job_file = Some(self.job.to_file()?);
         }
         let files = [
             self.job_file.as_ref().map(|job| job.file.as_fd()),
-            Some(log_writer.as_fd()),
+            Some(self.log.writer.as_fd()),
             Some(attached.as_fd()),
-            output_writer.as_ref().map(AsFd::as_fd),
+            self.output.as_ref().map(|pipe| pipe.writer.as_fd()),
         ];
-        let ruleset = keeper.cell.as_ref().and_then(Cell::ruleset);
-        self.pipes = [output, Some(log)];
+        let files = files.into_iter().flatten().collect();
         let order = direct_order.unwrap_or_else(|| vec![order]);
-        wire::send_start(
-            &keeper.socket,
-            order,
-            files.into_iter().flatten().collect(),
-            ruleset,
-        )
+        let ruleset = keeper.cell.as_ref().and_then(Cell::ruleset);
+        wire::send_start(&keeper.socket, order, files, ruleset)
     }
 
     /// Waits for at most `patience`.
     pub fn next(&mut self, patience: Duration) -> io::Result<Event<'_>> {
-        let readable = match self.exit {
-            Some(exit) => {
-                let is_left = self.pipes.iter().any(Option::is_some)
-                    && self.read_since_exit < MOST_LEFT_IN_PIPES;
-                match if is_left {
-                    self.poll(Duration::ZERO)?.1
-                } else {
-                    None
-                } {
-                    None => return Ok(Event::Exited(exit)),
-                    readable => readable,
-                }
+        match self
+            .stopped_at
+            .filter(|_| self.exit.is_none())
+            .map(|at| at.elapsed())
+        {
+            Some(waited) if waited > SLOWEST_STOP => self.launcher.keeper.kill(),
+            Some(waited) if waited > SLOW_STOP => self.launcher.keeper.resume(),
+            _ => {}
+        }
+        let [has_replied, has_log, has_output] = match self.exit {
+            None => self.poll(patience)?,
+            Some(exit) if self.read_since_exit >= MOST_LEFT_IN_PIPES => {
+                return Ok(Event::Exited(exit));
             }
-            None => {
-                match self.stopped_at.map(|at| at.elapsed()) {
-                    Some(waited) if waited > SLOWEST_STOP => self.launcher.keeper.kill(),
-                    Some(waited) if waited > SLOW_STOP => self.launcher.keeper.resume(),
-                    _ => {}
-                }
-                match self.poll(patience)? {
-                    (true, _) => return self.take_reply().map(|()| Event::Quiet),
-                    (false, readable) => readable,
-                }
-            }
+            Some(_) => [false, true, true],
         };
-        let Some(index) = readable else {
-            return Ok(Event::Quiet);
-        };
-        let (pipe, buffer) = (&mut self.pipes[index], &mut self.launcher.buffer);
-        let length = pipe.as_mut().map_or(Ok(0), |pipe| pipe.read(buffer))?;
-        self.read_since_exit += if self.exit.is_some() { length } else { 0 };
-        Ok(match (index, length) {
-            (_, 0) => {
-                *pipe = None;
-                Event::Quiet
+        if has_replied {
+            return self.take_reply().map(|()| Event::Quiet);
+        }
+        // The output comes first, so that a flood in the log cannot delay an answer.
+        let pipes = [
+            (self.output.as_ref().filter(|_| has_output), true),
+            (Some(&self.log).filter(|_| has_log), false),
+        ];
+        let buffer = &mut self.launcher.buffer;
+        for (pipe, is_output) in pipes {
+            if let Some(length) = pipe.map_or(Ok(None), |pipe| pipe.read(buffer))? {
+                self.read_since_exit += if self.exit.is_some() { length } else { 0 };
+                return Ok(match is_output {
+                    true => Event::Output(&buffer[..length]),
+                    false => Event::Log(&buffer[..length]),
+                });
             }
-            (OUTPUT, _) => Event::Output(&buffer[..length]),
-            _ => Event::Log(&buffer[..length]),
-        })
+        }
+        Ok(self.exit.map_or(Event::Quiet, Event::Exited))
     }
 
-    /// Whether the keeper has replied, and the first pipe that can be read. Closes those that
-    /// have ended.
-    fn poll(&mut self, patience: Duration) -> io::Result<(bool, Option<usize>)> {
-        let open = || {
-            (0..)
-                .zip(&self.pipes)
-                .filter_map(|(index, pipe)| Some((index, pipe.as_ref()?)))
-        };
-        let mut waits = vec![PollFd::new(&self.launcher.keeper.socket, PollFlags::IN)];
-        waits.extend(open().map(|(_, pipe)| PollFd::new(pipe, PollFlags::IN)));
+    /// Whether the keeper, the log and the output each have something to read.
+    fn poll(&self, patience: Duration) -> io::Result<[bool; 3]> {
+        let output = self.output.as_ref().unwrap_or(&self.log);
+        let mut waits = [
+            PollFd::new(&self.launcher.keeper.socket, PollFlags::IN),
+            PollFd::new(&self.log.reader, PollFlags::IN),
+            PollFd::new(&output.reader, PollFlags::IN),
+        ];
         let timeout = Timespec::try_from(patience).map_err(io::Error::other)?;
-        while let Err(error) = poll(&mut waits, Some(&timeout)) {
-            if error != Errno::INTR {
-                return Err(error.into());
-            }
-        }
-        let has_replied = !waits[0].revents().is_empty();
-        let mut events = [PollFlags::empty(); 2];
-        for ((index, _), wait) in open().zip(&waits[1..]) {
-            events[index] = wait.revents();
-        }
-        for (pipe, events) in self.pipes.iter_mut().zip(&mut events) {
-            if *events == PollFlags::HUP {
-                (*pipe, *events) = (None, PollFlags::empty());
-            }
-        }
-        Ok((has_replied, events.iter().position(|it| !it.is_empty())))
+        retry_on_intr(|| poll(&mut waits, Some(&timeout)))?;
+        Ok(waits.map(|wait| !wait.revents().is_empty()))
     }
 
     fn take_reply(&mut self) -> io::Result<()> {
