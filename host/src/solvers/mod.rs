@@ -10,6 +10,7 @@ mod library;
 mod named_files;
 mod packed;
 mod program;
+mod python_imports;
 pub mod scaffold;
 mod scan;
 mod select;

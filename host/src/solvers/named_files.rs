@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{build, catalog, program};
+use super::{build, catalog, program, python_imports};
 
 /// A longer file is not read as a script.
 const LONGEST_SCRIPT: u64 = 1 << 20;
@@ -84,8 +84,9 @@ pub fn reached_from(named: &[PathBuf], arguments: &[String], folder: &Path) -> V
     let mut seen: HashSet<PathBuf> = named.iter().flat_map(|it| it.canonicalize()).collect();
     let mut found = Vec::new();
     let mut open = named.to_vec();
-    // Where a module's full name may start.
-    let mut roots = BTreeSet::from([folder.to_owned()]);
+    // Where a Python module's full name may start: beside a script, or with `-m` here.
+    let is_by_name = arguments.iter().any(|it| it == "-m");
+    let mut roots = BTreeSet::from_iter(is_by_name.then(|| folder.to_owned()));
     let mut candidates = on_class_path(arguments, folder);
     loop {
         for file in candidates {
@@ -140,16 +141,11 @@ fn mentioned_in(file: &Path, folder: &Path, roots: &BTreeSet<PathBuf>) -> Vec<Pa
         .collect();
     words.sort_unstable();
     words.dedup();
-    let has_full_names = ["py", "class"].contains(&extension);
-    let is_root = |it: &&PathBuf| **it == beside || (has_full_names && beside.starts_with(it));
-    let roots: Vec<_> = roots.iter().filter(is_root).collect();
     let mut paths = Vec::new();
     if extension == "py" {
-        // Importing a module runs those of the packages around it.
-        let inits = beside
-            .ancestors()
-            .map(|package| package.join("__init__.py"));
-        paths.extend(inits.take_while(|it| it.is_file()));
+        let roots = roots.iter().filter(|root| beside.starts_with(root));
+        let roots: Vec<&Path> = roots.map(PathBuf::as_path).collect();
+        paths = python_imports::places(&text, &beside, &roots);
     }
     for word in words {
         // Without its slash, for `$(dirname "$0")/program`.
@@ -159,20 +155,16 @@ fn mentioned_in(file: &Path, folder: &Path, roots: &BTreeSet<PathBuf>) -> Vec<Pa
                 .into_iter()
                 .filter(|it| is_code(it)),
         );
-        let name = word.trim_start_matches(['.', '/']).replace('.', "/");
-        for module in roots
-            .iter()
-            .filter(|_| !name.is_empty())
-            .map(|it| it.join(&name))
-        {
+        // Any word may name a module beside the file, for there are many ways to import one.
+        let module = beside.join(word.trim_start_matches(['.', '/']).replace('.', "/"));
+        if module != beside {
             paths.push(module.with_extension(extension));
-            let is_package = || {
-                module.join("__init__.py").is_file()
-                    || text.contains(&format!("from {word} import"))
-            };
-            if extension == "py" && module.is_dir() && is_package() {
+            if extension == "py" && module.join("__init__.py").is_file() {
                 paths.extend(build::source_files(&module, &["py"]));
             }
+        }
+        if extension == "class" && word.contains('/') {
+            paths.push(folder.join(format!("{word}.class")));
         }
     }
     // The scripts around an interpreter, such as pyenv's, lead only to that installation.
@@ -248,7 +240,7 @@ mod tests {
     #[test]
     fn modules_are_followed_by_their_full_names() {
         let files = [
-            ("app/solve.py", "import pack.a"),
+            ("app/solve.py", "import pack.a\nshared = 1"),
             ("app/pack/a.py", "from pack.b import x"),
             ("app/pack/b.py", ""),
             ("app/pack/unused.py", ""),
@@ -256,6 +248,13 @@ mod tests {
             ("whole/__main__.py", ""),
             ("whole/part.py", "import shared"),
             ("shared.py", ""),
+            ("go.py", "from deep.sub.m import X"),
+            (
+                "deep/sub/m.py",
+                "from ..util import X; from .. import other",
+            ),
+            ("deep/util.py", ""),
+            ("deep/other.py", ""),
             ("p/Main.class", "\u{1}p/Other\u{1}"),
             ("p/Other.class", ""),
         ];
@@ -266,6 +265,7 @@ mod tests {
                 &["__init__.py", "part.py", "shared.py"],
             ),
             ("python3 -m whole", &["__init__.py", "__main__.py"]),
+            ("python3 go.py", &["go.py", "m.py", "other.py", "util.py"]),
             ("java p.Main", &["Main.class", "Other.class"]),
         ];
         for (line, expected) in cases {
