@@ -270,13 +270,22 @@ fn what_a_program_does_to_its_input_never_reaches_the_next_game() {
 }
 
 #[test]
-fn a_script_that_is_saved_again_unchanged_plays_on() {
+fn a_script_or_its_data_may_be_saved_again_in_mid_run() {
+    for name in ["solve.sh", "data.txt"] {
+        replace_in_mid_run(name);
+    }
+}
+
+fn replace_in_mid_run(name: &str) {
     let bench = Bench::new();
-    let script = "touch \"$TMPDIR/waiting\"; until [ -e go ]; do sleep 0.02; done; echo 0";
+    let script = "answer=$(cat data.txt); touch \"$TMPDIR/waiting\"\n\
+                  until [ -e go ]; do sleep 0.02; done; echo $answer";
+    bench.write("data.txt", "0\n");
     bench.write("solve.sh", script);
     let temporary = bench.write("tmp/.keep", "").with_file_name("");
     let line = "run 'exec:sh solve.sh' --boards crystal:1-3 --jobs 1 --time-limit 1h --json";
-    let mut host = bench.command(line);
+    let line = format!("{line} --allow-read data.txt");
+    let mut host = bench.command(&line);
     let host = host
         .env("TMPDIR", &temporary)
         .stdout(Stdio::piped())
@@ -286,11 +295,29 @@ fn a_script_that_is_saved_again_unchanged_plays_on() {
         let mut scratches = inside(temporary.clone()).flat_map(|run| inside(run.path()));
         scratches.any(|scratch| scratch.path().join("waiting").exists())
     });
-    let saved = bench.write("saved.sh", script);
+    let saved = bench.write("saved", fs::read(bench.path(name)).unwrap());
     let file = fs::File::options().write(true).open(&saved).unwrap();
     file.set_modified(UNIX_EPOCH).unwrap();
-    fs::rename(saved, bench.path("solve.sh")).unwrap();
+    fs::rename(saved, bench.path(name)).unwrap();
     bench.write("go", "");
     let printed = Printed::from(host.unwrap().wait_with_output().unwrap());
     assert_all_ok(&json_lines(&printed.expect(0).stdout), 3);
+}
+
+#[test]
+fn a_lock_on_one_programs_input_does_not_hold_up_another() {
+    let bench = Bench::new();
+    if has_run(&bench, "flock --version") {
+        let programs = "'exec:flock 0; echo 0' 'exec:flock -n /dev/stdin echo 0'";
+        assert_all_ok(&play(&bench, &format!("{programs} --jobs 1")), 2);
+    }
+}
+
+#[test]
+fn a_program_built_with_the_address_sanitizer_plays() {
+    let bench = Bench::new();
+    bench.write("a.c", "#include <stdio.h>\nint main(void) { puts(\"0\"); }");
+    if has_run(&bench, "cc -fsanitize=address a.c && ./a.out") {
+        assert_all_ok(&play(&bench, "exec:./a.out"), 1);
+    }
 }

@@ -91,7 +91,10 @@ impl<'a> Process<'a> {
         let keeper = &mut self.launcher.keeper;
         let (order, attached) = match &self.attachment {
             Attachment::Journal(journal) => (wire::START_PLUGIN, &**journal),
-            Attachment::Input(input) => (wire::START_PROGRAM, keeper.input.fill(input.as_bytes())?),
+            Attachment::Input(input) => (
+                wire::START_PROGRAM,
+                keeper.input.fill(&self.job.code, input.as_bytes())?,
+            ),
         };
         if direct_order.is_none() {
             self.job_file = Some(self.job.to_file()?);

@@ -11,9 +11,11 @@ mod runtimes;
 mod scratch;
 
 use std::collections::VecDeque;
+use std::ffi::OsString;
 use std::fs;
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
@@ -42,6 +44,8 @@ pub struct Cell {
     memory_limit: u64,
     /// The first is that of the game being played.
     rulesets: VecDeque<(Code, Kept)>,
+    /// Of the allowed paths, when the rulesets were made. A rule holds for a file and not a name.
+    inodes: Vec<Option<u64>>,
 }
 
 impl Cell {
@@ -57,6 +61,7 @@ impl Cell {
             allowed: bounds.allowed.to_vec(),
             memory_limit: bounds.memory_limit,
             rulesets: VecDeque::new(),
+            inodes: Vec::new(),
         })
     }
 
@@ -66,6 +71,12 @@ impl Cell {
 
     /// Makes [`Self::ruleset`] that of the next game.
     pub fn admit(&mut self, bounds: &Bounds<'_>) -> io::Result<()> {
+        let inode = |path: &PathBuf| Some(path.metadata().ok()?.ino());
+        let inodes: Vec<_> = self.allowed.iter().map(inode).collect();
+        if inodes != self.inodes {
+            self.inodes = inodes;
+            self.rulesets.clear();
+        }
         if let Some((_, last)) = self.rulesets.front_mut() {
             last.rest();
         }
@@ -133,6 +144,11 @@ pub fn restrict_keeper(temporary: &Path, memory_limit: u64) -> io::Result<()> {
         // SAFETY: a keeper has one thread.
         unsafe { std::env::set_var(name, &scratch) };
     }
+    // The sanitizer's search for leaks traces its own process, and so would fail every game.
+    let mut options = OsString::from("detect_leaks=0:");
+    options.push(std::env::var_os("ASAN_OPTIONS").unwrap_or_default());
+    // SAFETY: a keeper has one thread.
+    unsafe { std::env::set_var("ASAN_OPTIONS", options) };
     let inherited = process::getrlimit(Resource::Fsize).current;
     let largest = Some((memory_limit + FILE_MARGIN).min(inherited.unwrap_or(u64::MAX)));
     let largest_file = Rlimit {

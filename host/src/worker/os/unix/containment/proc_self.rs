@@ -12,6 +12,9 @@ use crate::worker::Code;
 /// A larger file is not searched.
 const LARGEST_SEARCHED: u64 = 16 << 20;
 
+/// The ways to that folder.
+const PATHS: [&str; 2] = ["/proc", "/dev/fd"];
+
 /// How the names of the C and C++ standard libraries start.
 #[rustfmt::skip]
 const STANDARD_LIBRARIES: &[&str] = &[
@@ -31,18 +34,23 @@ pub fn may_be_read(code: &Code) -> bool {
         Code::BuiltIn(_) => false,
         Code::Library(file) => is_plain(file),
         Code::Program(command) => {
-            !command.arguments.iter().any(|it| it.contains("/proc"))
+            !command.arguments.iter().any(|it| names_it(it.as_bytes()))
                 && is_plain(&command.executable)
         }
     };
     !is_plain || std::env::var_os("LD_PRELOAD").is_some()
 }
 
+fn names_it(bytes: &[u8]) -> bool {
+    PATHS
+        .iter()
+        .any(|path| memmem::find(bytes, path.as_bytes()).is_some())
+}
+
 fn is_plain(file: &Path) -> bool {
     fs::metadata(file).is_ok_and(|it| it.len() <= LARGEST_SEARCHED)
-        && fs::read(file).is_ok_and(|bytes| {
-            memmem::find(&bytes, b"/proc").is_none() && has_plain_imports(&bytes).unwrap_or(false)
-        })
+        && fs::read(file)
+            .is_ok_and(|bytes| !names_it(&bytes) && has_plain_imports(&bytes).unwrap_or(false))
 }
 
 fn has_plain_imports(bytes: &[u8]) -> object::Result<bool> {
