@@ -114,6 +114,7 @@ def play_trial(space: Space, trial: optuna.Trial, steps: dict[str, int]) -> floa
 
 
 def tune(space: Space, ranges: dict[str, BaseDistribution], trials: int, out: Path) -> Json:
+    print("Playing the defaults on both sets of boards.", file=sys.stderr)
     # This plays the defaults, and finds an option that `compare` refuses before any trial is spent.
     list(boardbench(space, "compare", space.solver, space.solver, "--boards", space.holdout))
     defaults = list(boardbench(space, "run", space.solver, "--boards", space.boards))

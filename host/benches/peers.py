@@ -6,6 +6,7 @@ All three must be on the PATH, with a C compiler.
 import argparse
 import configparser
 import os
+import random
 import shutil
 import statistics
 import subprocess
@@ -19,6 +20,8 @@ from pathlib import Path
 PROGRAM = """#include <stdio.h>
 int main(void) { fputs("Score = 1\\n", stderr); puts("0"); return 0; }
 """
+# Containment costs more for a program that may read /proc/self, as runtimes do.
+NAMES_PROC = 'const char folder[] = "/proc";\n'
 PAHCER = """
 general.version = "0.4.0"
 problem = {{ problem_name = "idle", objective = "Max", score_regex = 'Score = (?P<score>\\d+)' }}
@@ -56,8 +59,9 @@ class Case:
 
 
 def prepare(folder: Path, boards: int, jobs: int) -> list[Case]:
-    (folder / "idle.c").write_text(PROGRAM)
-    subprocess.run(["cc", "-O2", "idle.c", "-o", "idle"], cwd=folder, check=True)
+    for name, source in [("idle", PROGRAM), ("with-proc", PROGRAM + NAMES_PROC)]:
+        (folder / f"{name}.c").write_text(source)
+        subprocess.run(["cc", "-O2", f"{name}.c", "-o", name], cwd=folder, check=True)
     (folder / "in").mkdir()
     for seed in range(1, boards + 1):
         board = subprocess.check_output(["boardbench", "generate", "crystal", f"--seed={seed}"])
@@ -75,6 +79,7 @@ def prepare(folder: Path, boards: int, jobs: int) -> list[Case]:
     psytester = f"psytester run --tests {boards} --threads_no {jobs} idle"
     return [
         Case("boardbench", ours, solved),
+        Case("boardbench, with /proc/self", ours.replace("idle", "with-proc"), solved),
         Case("boardbench --no-sandbox", f"{ours} --no-sandbox", solved),
         Case("pahcer", "pahcer run --setting-file saving.toml", accepted),
         Case("pahcer, with a judge", "pahcer run --setting-file judging.toml", accepted),
@@ -121,19 +126,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--boards", type=int, default=2000)
     parser.add_argument("--jobs", type=int, default=2)
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=21)
     args = parser.parse_args()
     for tool in ["boardbench", "pahcer", "psytester", "cc"]:
         if not shutil.which(tool):
             sys.exit(f"{tool} is not on the PATH")
     with tempfile.TemporaryDirectory() as name:
         cases = prepare(Path(name), args.boards, args.jobs)
-        rounds = [{it.name: seconds(Path(name), it) for it in cases} for _ in range(args.rounds)]
+        orders = [random.Random(seed).sample(cases, len(cases)) for seed in range(args.rounds)]
+        rounds = [{it.name: seconds(Path(name), it) for it in order} for order in orders]
     for case in cases:
         cost = statistics.median(times[case.name] for times in rounds) / args.boards
         ratios = [times[case.name] / times["pahcer"] for times in rounds]
         print(
-            f"{case.name:26} {cost * 1e6:5.0f} µs a game, {statistics.median(ratios):.2f} times "
+            f"{case.name:28} {cost * 1e6:5.0f} µs a game, {statistics.median(ratios):.2f} times "
             f"pahcer ({min(ratios):.2f} to {max(ratios):.2f})"
         )
 
