@@ -90,8 +90,8 @@ fn only_named_solvers_are_built_and_an_unbuilt_one_asks_for_it() {
 #[test]
 fn content_decides_what_is_built_even_outside_the_folder() {
     let bench = with_solvers("c", &["mine"]);
-    let header = bench.write("shared/width.h", "#define UNUSED 1\n");
-    let include = "#include \"../../shared/width.h\"\n#include <stdlib.h>";
+    let header = bench.write("outside/width.h", "#define UNUSED 1\n");
+    let include = "#include \"../../outside/width.h\"\n#include <stdlib.h>";
     let source = "plugins/mine/solver.c";
     edit(&bench, source, "#include <stdlib.h>", include);
     assert_contains(&remarks(&bench, "mine --build"), "Building mine");
@@ -126,12 +126,12 @@ fn a_changed_static_library_is_linked_again() {
             return (BoardbenchMove){.action = BOARDBENCH_FINISH};
         }"#;
     bench.write("plugins/mine/solver.c", source);
-    bench.write("plugins/mine/compile_flags.txt", "-L../../shared\n-lk\n");
+    bench.write("plugins/mine/compile_flags.txt", "-L../../outside\n-lk\n");
     for value in ["1", "2"] {
-        bench.write("shared/k.c", format!("int k(void) {{ return {value}; }}"));
+        bench.write("outside/k.c", format!("int k(void) {{ return {value}; }}"));
         let mut shell = std::process::Command::new("sh");
         shell.args(["-c", "cc -fPIC -c k.c && ar rcs libk.a k.o"]);
-        Printed::from(shell.current_dir(bench.path("shared")).output().unwrap()).expect(0);
+        Printed::from(shell.current_dir(bench.path("outside")).output().unwrap()).expect(0);
         assert_eq!(
             bench.games(&format!("mine --build {BOARD}"))[0]["log"],
             value
@@ -223,15 +223,15 @@ fn copies_of_one_crate_inside_a_workspace_stay_apart() {
 fn workspace_with(names: [&str; 2]) -> Bench {
     let bench = Bench::new();
     let package = |name: &str| format!("[package]\nname = '{name}'\nedition = '2021'\n");
-    let members = "members = ['shared', 'plugins/*']\ndefault-members = ['shared']";
+    let members = "members = ['outside', 'plugins/*']\ndefault-members = ['outside']";
     let workspace =
         format!("[workspace]\nresolver = '2'\nexclude = ['plugins/.boardbench']\n{members}");
     bench.write("Cargo.toml", workspace);
-    bench.write("shared/Cargo.toml", package("shared"));
-    bench.write("shared/src/lib.rs", "pub const ACTION: i32 = 2;");
+    bench.write("outside/Cargo.toml", package("outside"));
+    bench.write("outside/src/lib.rs", "pub const ACTION: i32 = 2;");
     for name in names {
         let rest = format!(
-            "[dependencies]\nshared.path = '../../shared'\n\
+            "[dependencies]\nshared.path = '../../outside'\n\
              [[example]]\nname = '{name}'\npath = 'plugin.rs'\ncrate-type = ['cdylib']"
         );
         bench.write(&format!("plugins/{name}/Cargo.toml"), package(name) + &rest);
@@ -241,7 +241,7 @@ fn workspace_with(names: [&str; 2]) -> Bench {
              #[repr(C)] pub struct Move([i32; 8]);
              #[no_mangle] static boardbench_plugin: Plugin = Plugin(1, *b{description:?});
              #[no_mangle] extern \"C\" fn boardbench_move_v1(_: *const u8) -> Move {{
-                 Move([shared::ACTION; 8])
+                 Move([outside::ACTION; 8])
              }}"
         );
         bench.write(&format!("plugins/{name}/plugin.rs"), source);
@@ -259,7 +259,7 @@ fn members_of_a_workspace_are_built_together_follow_their_dependencies_and_fail_
     let warnings = || bench.run("run two --boards crystal:1").expect(0).stderr;
     assert!(!warnings().contains("older"));
 
-    edit(&bench, "shared/src/lib.rs", "= 2", "= 3");
+    edit(&bench, "outside/src/lib.rs", "= 2", "= 3");
     assert_contains(&warnings(), "older than its source");
     edit(&bench, "plugins/one/plugin.rs", "ACTION", "MISSPELT");
     let games = bench.games(line);
