@@ -5,8 +5,6 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::worker::os;
-
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 pub struct Setup {
     pub system: String,
@@ -15,7 +13,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn here() -> Self {
+    pub fn here(processor: Option<String>) -> Self {
         let profile = if cfg!(debug_assertions) {
             "debug"
         } else {
@@ -23,7 +21,7 @@ impl Setup {
         };
         Self {
             system: format!("{OS} {ARCH}"),
-            processor: os::processor().unwrap_or_else(|| "unknown processor".to_owned()),
+            processor: processor.unwrap_or_else(|| "unknown processor".to_owned()),
             build: format!("{} {profile}", env!("CARGO_PKG_VERSION")),
         }
     }

@@ -11,6 +11,7 @@ use crate::record::{GameId, Record};
 use crate::setup::Setup;
 use crate::solvers::Source;
 use crate::store::{PlannedBoard, StoredPlan};
+use crate::worker::os;
 
 impl Session {
     /// Records the games of all the shards, so that any one store tells which are missing.
@@ -70,7 +71,10 @@ impl Session {
 
     /// Like [`Self::play`], for the games of [`Self::stored_games`] alone.
     pub fn recall(&self, plan: &Plan, since: GameId) -> Result<Vec<Record>> {
-        let (entrants, here) = (self.enter(&plan.solvers)?, Arc::new(Setup::here()));
+        let (entrants, here) = (
+            self.enter(&plan.solvers)?,
+            Arc::new(Setup::here(os::processor())),
+        );
         let recall = |(task, id): (Task, GameId)| {
             let ((boards, conditions), entrant) = (&plan.sets[task.set], &entrants[task.solver]);
             let board = boards.board(task.board)?;

@@ -96,7 +96,7 @@ impl Session {
         let entrants = self.enter(&plan.solvers)?;
         let table = self.lay_table(plan, &entrants)?;
         let cores = os::cores();
-        let setup = Arc::new(Setup::here().with_jobs(self.jobs, cores.len()));
+        let setup = Arc::new(Setup::here(os::processor()).with_jobs(self.jobs, cores.len()));
         let duplicate = if self.fresh {
             Duplicate::Supersede
         } else {

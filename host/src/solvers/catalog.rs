@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::build::SourceFolder;
-use super::{dlls, library, program, scan};
+use super::{dlls, library, manifest, program, scan};
 use crate::games::{self, Game};
 use crate::worker::{built_in, os};
 use crate::{text, wording};
@@ -70,7 +70,7 @@ impl Candidate {
     pub fn from_file(path: &Path) -> Self {
         let default_name = file_stem(own_folder(path).unwrap_or(path));
         let (origin, described) = if text::is_toml(path) {
-            let manifest = program::read_manifest(path, &default_name);
+            let manifest = manifest::read(path, &default_name);
             (
                 Origin::Manifest(path.into()),
                 manifest.map(|it| (it.name, it.game)),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{MAX_NAME, library, program, select};
+use super::{MAX_NAME, library, manifest, select};
 use crate::fuzz::{Target, file, texts};
 use crate::params::{self, ParamList};
 
@@ -10,7 +10,7 @@ use crate::params::{self, ParamList};
 pub const MANIFEST: Target = Target {
     name: "manifest",
     run: |bytes| {
-        let parse = |file| program::parse_manifest(&file, "fuzz", Path::new("no such folder"));
+        let parse = |file| manifest::parse(&file, "fuzz", Path::new("no such folder"));
         if let Some(Ok(manifest)) = file(bytes).map(parse) {
             assert!((1..=MAX_NAME).contains(&manifest.name.len()));
         }

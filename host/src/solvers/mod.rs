@@ -7,8 +7,10 @@ mod dlls;
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod fuzz;
 mod library;
+mod manifest;
 mod named_files;
 mod packed;
+mod pinned;
 mod program;
 mod python_imports;
 pub mod scaffold;
@@ -21,7 +23,8 @@ use anyhow::{Result, bail};
 pub use build::{Watch, build};
 pub use catalog::{Candidate, Catalog, Origin};
 pub use packed::Packed;
-pub use program::{PREFIX, Stamp};
+pub use pinned::Stamp;
+pub use program::PREFIX;
 pub use select::{bracketed, select};
 pub use shelf::Shelf;
 
@@ -51,7 +54,7 @@ pub struct Solver {
     pub is_earlier: bool,
     pub params: Params,
     /// A program runs from the user's own files. These say what they were when hashed.
-    files: Vec<program::Pinned>,
+    files: Vec<pinned::Pinned>,
 }
 
 #[derive(Clone)]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Shelf, Solver, Source, program};
+use super::{Shelf, Solver, Source, pinned};
 use crate::fingerprint::Fingerprint;
 use crate::games;
 use crate::params::Params;
@@ -68,7 +68,7 @@ impl Packed {
                 Solver::new(self.name, self.selector, self.hash, source)
             }
         };
-        let pin = |(file, hash)| program::Pinned::expecting(file, hash);
+        let pin = |(file, hash)| pinned::Pinned::expecting(file, hash);
         Ok(Solver {
             game: self.game.as_deref().map(games::find).transpose()?,
             params: self.params,

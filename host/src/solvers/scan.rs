@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::build::SourceFolder;
 use super::catalog::{MANIFEST, entries};
-use super::{library, program};
+use super::{library, manifest};
 use crate::text;
 use crate::worker::os;
 
@@ -46,7 +46,7 @@ fn is_solver(path: &Path) -> bool {
         return library::is_library(path) || text::is_toml(path);
     }
     path.is_file()
-        && (library::is_library(path) || path.ends_with(MANIFEST) || program::is_manifest(path))
+        && (library::is_library(path) || path.ends_with(MANIFEST) || manifest::is_manifest(path))
 }
 
 /// `NAME/solver.toml`, or else `NAME/NAME.so`. A library of another name may be one that a solver

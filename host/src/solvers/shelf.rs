@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow};
 use tempfile::TempDir;
 
 use super::catalog::{Candidate, Origin};
-use super::{Solver, Source, dlls, library, program};
+use super::{Solver, Source, dlls, library, manifest, program};
 use crate::fingerprint::Fingerprint;
 use crate::record::Verdict;
 use crate::worker::{Code, os};
@@ -52,7 +52,7 @@ impl Shelf {
                 Ok(bytes) => return self.take_with_dlls(path, name, selector, &bytes),
                 Err(error) => Err(error),
             },
-            Origin::Manifest(path) => program::read_manifest(path, &name).and_then(|manifest| {
+            Origin::Manifest(path) => manifest::read(path, &name).and_then(|manifest| {
                 program::solver(name, selector, &manifest.command, Some(path))
             }),
             Origin::Command(line) => program::solver(name, selector, line, None),

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::source::{SourceFolder, source_files};
 use super::{Built, announce, tool};
-use crate::solvers::{catalog, program};
+use crate::solvers::{catalog, manifest, program};
 
 const COMPILE: &str = "\
 import sys
@@ -18,7 +18,7 @@ for path in sys.argv[1:]:
 ";
 
 pub fn check(folder: &SourceFolder) -> Result<Built> {
-    let manifest = program::read_manifest(&folder.product(), &folder.name)?;
+    let manifest = manifest::read(&folder.product(), &folder.name)?;
     let words = program::split(&manifest.command).unwrap_or_default();
     let is_python = |word: &&String| {
         let name = catalog::file_name(word.as_ref());

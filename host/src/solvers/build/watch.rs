@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::{SourceFolder, receipt};
 use crate::interrupt;
-use crate::solvers::program::{self, Stamp};
+use crate::solvers::pinned::{self, Stamp};
 use crate::solvers::{Solver, catalog};
 
 const POLL: Duration = Duration::from_millis(150);
@@ -78,6 +78,6 @@ fn sources(plugins: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn stamps(files: Vec<PathBuf>) -> Stamps {
-    let stamp = |file: PathBuf| (file.clone(), program::stamp(&file));
+    let stamp = |file: PathBuf| (file.clone(), pinned::stamp(&file));
     files.into_iter().map(stamp).collect()
 }
