@@ -231,7 +231,7 @@ fn workspace_with(names: [&str; 2]) -> Bench {
     bench.write("outside/src/lib.rs", "pub const ACTION: i32 = 2;");
     for name in names {
         let rest = format!(
-            "[dependencies]\nshared.path = '../../outside'\n\
+            "[dependencies]\noutside.path = '../../outside'\n\
              [[example]]\nname = '{name}'\npath = 'plugin.rs'\ncrate-type = ['cdylib']"
         );
         bench.write(&format!("plugins/{name}/Cargo.toml"), package(name) + &rest);
