@@ -9,7 +9,6 @@ use anyhow::Result;
 use super::{Ending, Plan, Session, Shard, Task};
 use crate::record::{GameId, Record};
 use crate::setup::Setup;
-use crate::solvers::Source;
 use crate::store::{PlannedBoard, StoredPlan};
 use crate::worker::os;
 
@@ -25,7 +24,7 @@ impl Session {
                 shard_count: plan.shard.count,
                 boards: Vec::new(),
                 series: (plan.solvers.iter().zip(&entrants))
-                    .filter(|(it, _)| matches!(it.source, Source::Ready(_)))
+                    .filter(|(it, _)| it.is_ready())
                     .filter(|(it, _)| it.plays(board.game()))
                     .map(|(_, entrant)| (entrant.clone(), conditions.clone()))
                     .collect(),
@@ -71,10 +70,8 @@ impl Session {
 
     /// Like [`Self::play`], for the games of [`Self::stored_games`] alone.
     pub fn recall(&self, plan: &Plan, since: GameId) -> Result<Vec<Record>> {
-        let (entrants, here) = (
-            self.enter(&plan.solvers)?,
-            Arc::new(Setup::here(os::processor())),
-        );
+        let entrants = self.enter(&plan.solvers)?;
+        let here = Arc::new(Setup::here(os::processor()));
         let recall = |(task, id): (Task, GameId)| {
             let ((boards, conditions), entrant) = (&plan.sets[task.set], &entrants[task.solver]);
             let board = boards.board(task.board)?;

@@ -164,7 +164,10 @@ impl Session {
         conditions: &Conditions,
         since: Option<GameId>,
     ) -> Result<HashMap<Fingerprint, GameId>> {
-        let is_replayed = self.fresh && matches!(solver.source, Source::Ready(_));
+        let is_replayed = self.fresh && solver.is_ready();
+        if is_replayed && since.is_none() {
+            return Ok(HashMap::new());
+        }
         let counts = |id, verdict| {
             since.is_some_and(|since| id > since) || !(is_replayed || verdict == Verdict::LoadError)
         };

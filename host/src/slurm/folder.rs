@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 use crate::fingerprint::Fingerprint;
 use crate::record::GameId;
 use crate::session::{Plan, Session, Task};
-use crate::solvers::Source;
 
 pub struct RunFolder {
     /// Absolute, for the nodes' sake.
@@ -37,7 +36,7 @@ impl Span {
         let Some(until) = self.until.map(GameId) else {
             return Ok(false);
         };
-        let is_remote = |task: &Task| matches!(plan.solvers[task.solver].source, Source::Ready(_));
+        let is_remote = |task: &Task| plan.solvers[task.solver].is_ready();
         let stored = session.stored_games(plan, until)?;
         Ok((stored.iter()).any(|(task, &id)| id > until && is_remote(task)))
     }

@@ -18,7 +18,6 @@ pub use queue::{check_options, require_commands};
 
 use crate::record::GameId;
 use crate::session::{Plan, Session, Task};
-use crate::solvers::Source;
 use crate::{interrupt, wording};
 
 pub struct Cluster<'a> {
@@ -68,7 +67,7 @@ impl Cluster<'_> {
         }
         let is_resumed = folder.since < session.store.last_game()?;
         // No node is needed to say that a solver is broken or gone.
-        let is_local = |task: &Task| !matches!(plan.solvers[task.solver].source, Source::Ready(_));
+        let is_local = |task: &Task| !plan.solvers[task.solver].is_ready();
         let local = plan.tasks().filter(is_local);
         session.play_tasks(plan, local, |_, _, _| Ok(ControlFlow::Continue(())))?;
 
@@ -122,7 +121,7 @@ impl Cluster<'_> {
 fn lacking(session: &Session, plan: &Plan, since: GameId) -> Result<Vec<Task>> {
     let stored = session.stored_games(plan, since)?;
     let can_play: Vec<bool> = (plan.solvers.iter())
-        .map(|it| matches!(it.source, Source::Ready(_)) && it.change().is_none())
+        .map(|it| it.is_ready() && it.change().is_none())
         .collect();
     let is_lacking = |task: &Task| can_play[task.solver] && !stored.contains_key(task);
     Ok(plan.tasks().filter(is_lacking).collect())

@@ -1,7 +1,6 @@
 //! Finds solvers, and fixes each one's content for the length of a run.
 
 mod build;
-
 mod catalog;
 mod dlls;
 #[cfg(any(test, feature = "fuzzing"))]
@@ -83,6 +82,11 @@ impl Solver {
 
     pub fn plays(&self, game: &dyn Game) -> bool {
         self.game.is_none_or(|own| own.name() == game.name())
+    }
+
+    /// Whether it has code to run, and so is neither broken nor gone.
+    pub fn is_ready(&self) -> bool {
+        matches!(self.source, Source::Ready(_))
     }
 
     /// What a worker is to run.

@@ -150,12 +150,16 @@ fn is_blank(character: char) -> bool {
 
 /// Whether a character only stands between cells or numbers.
 pub fn is_separator(character: char) -> bool {
-    is_blank(character) || matches!(character, ',' | ';' | '"' | '，' | '；')
+    is_blank(character) || is_visible_separator(character)
+}
+
+fn is_visible_separator(character: char) -> bool {
+    matches!(character, ',' | ';' | '"' | '，' | '；')
 }
 
 /// Whether a text is printable ASCII with no separator.
 pub fn is_one_plain_word(text: &str) -> bool {
-    let is_plain = |byte: u8| byte.is_ascii_graphic() & !matches!(byte, b',' | b';' | b'"');
+    let is_plain = |byte: u8| byte.is_ascii_graphic() & !is_visible_separator(byte.into());
     // A fold with no early exit is vectorised.
     text.bytes().fold(true, |all, byte| all & is_plain(byte))
 }

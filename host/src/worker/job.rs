@@ -29,7 +29,7 @@ pub struct Job {
 }
 
 /// What a worker runs.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Code {
     /// A solver in the host's own executable, by name.
     BuiltIn(String),
@@ -39,7 +39,7 @@ pub enum Code {
     Program(Command),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Command {
     pub executable: PathBuf,
     pub arguments: Vec<String>,

@@ -1,5 +1,6 @@
 //! A contest program as a source of moves: the board on its stdin, the answer on its stdout.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -13,7 +14,8 @@ use crate::referee::Referee;
 
 /// A program is charged the wall time from its start to the last byte of its answer.
 pub struct ProgramSource {
-    board: Board,
+    /// Written out before the clock starts.
+    input: Arc<String>,
     answer: Answer,
     failure: Option<Failure>,
     time_limit: Duration,
@@ -25,7 +27,7 @@ pub struct ProgramSource {
 impl ProgramSource {
     pub fn new(board: &Board, time_limit: Duration) -> Self {
         Self {
-            board: board.clone(),
+            input: board.game().contest_input(&board.layout).into(),
             answer: Answer::default(),
             failure: None,
             time_limit,
@@ -52,7 +54,7 @@ impl ProgramSource {
 
 impl MoveSource for ProgramSource {
     fn attachment(&self) -> Attachment {
-        Attachment::Input(self.board.game().contest_input(&self.board.layout))
+        Attachment::Input(self.input.clone())
     }
 
     fn output(&mut self, referee: &mut Referee, bytes: &[u8]) -> Watch {

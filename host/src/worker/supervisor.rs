@@ -109,7 +109,6 @@ impl Seat {
         (self.launcher.contain(bounds.as_ref()))
             .context("cannot contain a worker; --no-sandbox plays without containment")?;
         let job = Job::new((code, params), board, conditions);
-
         let mut referee = Referee::new(board)?;
         let mut source: Box<dyn MoveSource> = match code {
             Code::Program(_) => Box::new(ProgramSource::new(board, conditions.time_limit)),

@@ -91,19 +91,16 @@ impl Args {
     fn trials(&self, solver: &Solver) -> Result<Vec<Trial>> {
         let named = self.game.as_deref().map(games::find).transpose()?;
         let all = named.or(solver.game).map(trials_of).transpose()?;
+        let no_game = || format!("{} names no game, so add --game", solver.name);
         let Some(wanted) = &self.board else {
-            return all.with_context(|| format!("{} names no game, so add --game", solver.name));
+            return all.with_context(no_game);
         };
         let mut all = all.unwrap_or_default();
         if let Some(index) = all.iter().position(|it| it.board.id.name == *wanted) {
             return Ok(vec![all.swap_remove(index)]);
         }
         if is_unknown_word(wanted) {
-            ensure!(
-                !all.is_empty(),
-                "{} names no game, so add --game",
-                solver.name
-            );
+            ensure!(!all.is_empty(), no_game());
             let hint = wording::suggest(wanted, all.iter().map(|it| &it.board.id.name));
             bail!("there is no board '{wanted}': {hint}");
         }

@@ -64,8 +64,8 @@ pub struct Bounds<'a> {
 pub enum Attachment {
     /// A plugin's. Its stdin is empty, and both stdout and stderr go to the log.
     Journal(Arc<File>),
-    /// What a program's stdin holds, as a file. Its stdout is the answer, and stderr goes to the log.
-    Input(String),
+    /// A program's stdin, given as a file. Its stdout is the answer, and stderr goes to the log.
+    Input(Arc<String>),
 }
 
 /// What a worker process runs, given its job and, for a plugin, its journal.

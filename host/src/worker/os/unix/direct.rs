@@ -4,7 +4,6 @@
 //! has started. If anything fails, the host asks for a forked worker, which reports the cause.
 
 use std::ffi::{CStr, c_char, c_int, c_void};
-
 use std::io::{self, Read};
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;

@@ -140,15 +140,17 @@ pub fn close_all_but(socket: BorrowedFd<'_>) {
 /// Restricts the calling keeper for good, and so every worker that it forks.
 pub fn restrict_keeper(temporary: &Path, memory_limit: u64) -> io::Result<()> {
     let scratch = scratch_folder(temporary, process::getpid());
-    for name in ["TMPDIR", SCRATCH_VARIABLE] {
-        // SAFETY: a keeper has one thread.
-        unsafe { std::env::set_var(name, &scratch) };
-    }
     // The sanitizer's search for leaks traces its own process, and so would fail every game.
-    let mut options = OsString::from("detect_leaks=0:");
-    options.push(std::env::var_os("ASAN_OPTIONS").unwrap_or_default());
-    // SAFETY: a keeper has one thread.
-    unsafe { std::env::set_var("ASAN_OPTIONS", options) };
+    let mut sanitizer = OsString::from("detect_leaks=0:");
+    sanitizer.push(std::env::var_os("ASAN_OPTIONS").unwrap_or_default());
+    for (name, value) in [
+        ("TMPDIR", scratch.as_os_str()),
+        (SCRATCH_VARIABLE, scratch.as_os_str()),
+        ("ASAN_OPTIONS", &sanitizer),
+    ] {
+        // SAFETY: a keeper has one thread.
+        unsafe { std::env::set_var(name, value) };
+    }
     let inherited = process::getrlimit(Resource::Fsize).current;
     let largest = Some((memory_limit + FILE_MARGIN).min(inherited.unwrap_or(u64::MAX)));
     let largest_file = Rlimit {
