@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{BoardSet, Generator, seeds, set_file};
 use crate::games::{self, Game};
 use crate::text::is_toml;
-use crate::wording;
+use crate::text::wording;
 
 /// Where sets are found by name.
 pub const FOLDER: &str = "boards";
@@ -23,9 +23,9 @@ pub fn find(argument: &str) -> Result<BoardSet> {
         return from_path(path);
     }
     if path.exists() {
-        wording::warn(format!(
+        log::warn!(
             "{argument} means the set of that name; write ./{argument} for the file or folder"
-        ));
+        );
     }
     let (name, range) = match argument.rsplit_once(':') {
         Some((name, range)) if !range.contains(['/', '\\']) => (name, Some(range)),

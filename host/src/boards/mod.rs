@@ -7,7 +7,6 @@ mod secret;
 mod seeds;
 mod set_file;
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,17 +17,14 @@ pub use lookup::{FOLDER, find, names, practice};
 use secret::Secret;
 pub use set_file::parse_time_limit;
 
-use crate::fingerprint::Fingerprint;
 use crate::games::{self, Game, Layout};
+use crate::model::fingerprint::Fingerprint;
 use crate::text::{self, Text};
-use crate::{parallel, wording};
 
 /// The most boards in one set.
 pub const MAX_BOARDS: u64 = 1_000_000;
 /// The most cells in all the board files of one set, which are held in memory.
 const MAX_CELLS_READ: usize = 100_000_000;
-/// What one thread reads at a time.
-const FILES_IN_A_BATCH: usize = 64;
 
 /// A valid board of some game.
 #[derive(Clone)]
@@ -173,22 +169,17 @@ impl BoardSet {
             "a set has at most {MAX_BOARDS} boards"
         );
         self.sources.extend_from_slice(paths);
-        let name = self.name.clone();
-        let read = |batch: &[PathBuf]| -> Result<Vec<_>> {
-            batch.iter().map(|path| Board::read(path, &name)).collect()
-        };
-        parallel::in_order(paths.chunks(FILES_IN_A_BATCH), read, |boards| {
-            for (board, warning) in boards? {
-                warning.into_iter().for_each(wording::warn);
-                self.cells_read += board.layout.cells.len();
-                self.add(board);
-            }
+        for path in paths {
+            let (board, warning) = Board::read(path, &self.name)?;
+            warning.into_iter().for_each(|it| log::warn!("{it}"));
+            self.cells_read += board.layout.cells.len();
             ensure!(
                 self.cells_read <= MAX_CELLS_READ,
                 "the files of a set hold at most {MAX_CELLS_READ} cells"
             );
-            Ok(ControlFlow::Continue(()))
-        })
+            self.add(board);
+        }
+        Ok(())
     }
 
     pub fn add(&mut self, board: Board) {

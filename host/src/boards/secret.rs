@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::{Board, Generator};
-use crate::fingerprint::Fingerprint;
+use crate::model::fingerprint::Fingerprint;
 
 /// In characters. Anyone can test a guess against a published board, so a word will not do.
 const SHORTEST: usize = 32;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, ensure};
 
 use super::MAX_BOARDS;
-use crate::wording;
+use crate::text::wording;
 
 /// The seeds in the order written, each once.
 pub fn parse(text: &str) -> Result<Vec<u64>> {

@@ -5,20 +5,19 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 
-use super::options::{Play, Rules};
+use super::options::{ConditionFlags, PlayFlags};
 use super::output::to_stdout;
 use super::progress::Progress;
 use super::{Status, run};
 use crate::boards::MAX_BOARDS;
 use crate::games::Game;
-use crate::record::Record;
+use crate::model::record::Record;
 use crate::report;
 use crate::report::comparison::{self, Comparison};
 use crate::session::until_sure::{self, Limits, Stop};
 use crate::session::{Plan, Session};
 use crate::solvers::{Solver, Source};
 use crate::stats::Looks;
-use crate::wording;
 
 const DEFAULT_MAX_BOARDS: usize = 1000;
 
@@ -35,7 +34,7 @@ pub struct Args {
     b: String,
 
     #[command(flatten)]
-    play: Play,
+    play: PlayFlags,
 
     /// Plays board after board until one is better, they are within --margin or a budget ends
     #[arg(long)]
@@ -116,7 +115,7 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 /// A and then B with their parameters, or one solver if they are the same.
-fn rivals(selected: Vec<Solver>, rules: &Rules) -> Result<Vec<Solver>> {
+fn rivals(selected: Vec<Solver>, rules: &ConditionFlags) -> Result<Vec<Solver>> {
     let [a, b] = &selected[..] else {
         let names: Vec<&str> = selected.iter().map(|it| it.name.as_str()).collect();
         bail!(
@@ -205,7 +204,7 @@ fn print(
     let groups = comparison.breakdown(|board| session.store.board(board))?;
     let report = args.play.report(records);
     if args.json {
-        report.notes().iter().for_each(wording::tell);
+        report.notes().iter().for_each(|it| log::info!("{it}"));
         let mut value = comparison::json::value(comparison, &groups);
         value["stopped"] = json!(stop);
         return to_stdout(|out| report::json::write_line(&value, out));

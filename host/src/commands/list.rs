@@ -9,10 +9,10 @@ use super::Status;
 use super::options::Plugins;
 use super::output::to_stdout;
 use crate::boards::{self, BoardSet};
-use crate::record::Verdict;
+use crate::model::record::Verdict;
 use crate::report::table::{Align, Table};
 use crate::solvers::{Candidate, Origin};
-use crate::wording;
+use crate::text::wording;
 
 /// Show the solvers and board sets that are found
 #[derive(clap::Args)]
@@ -62,7 +62,7 @@ pub fn run(args: &Args) -> Result<Status> {
     for name in boards::names() {
         match boards::find(&name) {
             Ok(set) => sets.add(Style::new(), [name, games_of(&set), set.len().to_string()]),
-            Err(error) => wording::warn(format!("{error:#}")),
+            Err(error) => log::warn!("{error:#}"),
         }
     }
     to_stdout(|out| {

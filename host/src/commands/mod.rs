@@ -7,6 +7,7 @@ mod fingerprint;
 mod generate;
 mod list;
 mod merge;
+mod messages;
 mod new;
 mod options;
 mod output;
@@ -34,8 +35,8 @@ use anyhow::Result;
 use boardbench_plugin_api::abi::BOARDBENCH_ABI_VERSION;
 use clap::{Parser, Subcommand};
 
-use crate::worker::{child, os};
-use crate::{interrupt, wording};
+use crate::play::interrupt;
+use crate::play::{child, os};
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let version = env!("CARGO_PKG_VERSION");
@@ -101,6 +102,7 @@ pub fn main() -> ExitCode {
         let served = os::serve(Path::new(&temporary), child::work);
         return ExitCode::from(if served.is_ok() { 0 } else { 2 });
     }
+    messages::start();
     let command = Cli::parse().command;
     let only_prints = matches!(
         command,
@@ -117,7 +119,7 @@ pub fn main() -> ExitCode {
         Err(_) if output::is_closed() && only_prints => 0,
         Err(_) if output::is_closed() => 2,
         Err(error) => {
-            wording::complain(&error);
+            log::error!("{error:#}");
             2
         }
     };

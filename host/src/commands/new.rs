@@ -5,8 +5,9 @@ use anyhow::Result;
 use super::Status;
 use super::options::Plugins;
 use super::output::to_stdout;
+use crate::games;
 use crate::solvers::scaffold::{self, Language};
-use crate::{games, wording};
+use crate::text::wording;
 
 /// Write a small, working solver into the plugins folder
 #[derive(clap::Args)]

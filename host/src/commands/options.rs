@@ -6,11 +6,12 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 
-use crate::params::ParamList;
-use crate::record::Conditions;
+use crate::boards;
+use crate::model::params::ParamList;
+use crate::model::record::Conditions;
 use crate::solvers::{self, Catalog};
 use crate::store::DEFAULT_OUT;
-use crate::{boards, wording};
+use crate::text::wording;
 
 const DEFAULT_PLUGINS: &str = "plugins";
 
@@ -56,7 +57,7 @@ impl Plugins {
 
 /// What one game is played under.
 #[derive(Args, Clone)]
-pub struct Rules {
+pub struct ConditionFlags {
     /// The time that a solver has for each board [default: the set's own, or 10s]
     #[arg(long, value_name = "TIME", value_parser = boards::parse_time_limit)]
     pub time_limit: Option<Duration>,
@@ -82,7 +83,7 @@ pub struct Rules {
     pub allow_read: Vec<PathBuf>,
 }
 
-impl Rules {
+impl ConditionFlags {
     pub fn conditions(&self) -> Result<Conditions> {
         let resolve = |path: &PathBuf| {
             path.canonicalize()
@@ -106,7 +107,7 @@ impl Rules {
 
 /// The flags of the commands that play games and store them.
 #[derive(Args, Clone)]
-pub struct Play {
+pub struct PlayFlags {
     /// A set's name, NAME:SEEDS, a TOML set, a board file or a folder; may be repeated
     /// [default: each game's practice set]
     #[arg(long, value_name = "SET")]
@@ -124,7 +125,7 @@ pub struct Play {
     pub jobs: Option<u16>,
 
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: ConditionFlags,
 
     #[command(flatten)]
     pub out: Out,

@@ -2,17 +2,20 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::options::{Out, Play, Rules};
+use super::options::{ConditionFlags, Out, PlayFlags};
 use crate::boards::{self, BoardSet};
-use crate::record::Record;
+use crate::model::params;
+use crate::model::record::Record;
+use crate::play::interrupt;
+use crate::play::os;
 use crate::report::Report;
+use crate::session::slurm;
 use crate::session::{self, Plan, Session};
-use crate::solvers::{self, Catalog, Shelf, Solver};
+use crate::solvers::{self, Catalog, LibraryCache, Solver};
 use crate::store::Store;
-use crate::worker::os;
-use crate::{interrupt, params, slurm, wording};
+use crate::text::wording;
 
-impl Play {
+impl PlayFlags {
     /// Checks all the input, and only then creates a store. With none `named`, all solvers play.
     pub fn prepare(&self, named: &[String]) -> Result<(Session, Plan)> {
         self.prepare_with(named, |solvers| self.rules.with_params(solvers))
@@ -33,8 +36,8 @@ impl Play {
             .transpose()?;
         interrupt::watch();
         let catalog = self.plugins.catalog(self.build.then_some(named))?;
-        let shelf = Shelf::new()?;
-        let solvers = solvers::select(named, &catalog, &shelf, store.as_ref())?;
+        let libraries = LibraryCache::new()?;
+        let solvers = solvers::select(named, &catalog, &libraries, store.as_ref())?;
         let solvers = admit(solvers)?;
         let mut plan = Plan::new(solvers, sets, &conditions, self.rules.time_limit)?;
 
@@ -45,14 +48,14 @@ impl Play {
             let game = solver.game.map_or("no game", |game| game.name());
             let problem = format!("{} plays {game}, and no board is of that game", solver.name);
             ensure!(!plan.solvers.is_empty(), problem);
-            wording::warn(problem);
+            log::warn!("{problem}");
         }
         let store = store.map_or_else(|| Store::create(out), Ok)?;
         Ok((
             Session {
                 store,
-                shelf,
-                private: session::surroundings(out, &self.plugins.plugins, &catalog),
+                libraries,
+                hidden: session::surroundings(out, &self.plugins.plugins, &catalog),
                 jobs: self.jobs(),
                 fresh: self.fresh,
             },
@@ -75,15 +78,13 @@ impl Play {
         };
         if jobs > cores {
             let cores = wording::count(cores, "core");
-            wording::warn(format!(
-                "{jobs} jobs share {cores}, so solvers will seem slower"
-            ));
+            log::warn!("{jobs} jobs share {cores}, so solvers will seem slower");
         }
         jobs
     }
 }
 
-impl Rules {
+impl ConditionFlags {
     /// Each solver with each combination of parameters, once. Its own parameters win.
     pub fn with_params(&self, solvers: Vec<Solver>) -> Result<Vec<Solver>> {
         let combinations = params::combinations(&self.params)?;
@@ -106,12 +107,12 @@ impl Rules {
         &self,
         argument: &str,
         catalog: &Catalog,
-        shelf: &Shelf,
+        libraries: &LibraryCache,
         out: &Out,
     ) -> Result<Solver> {
         let needs_store = argument.contains('@') && Store::exists_in(&out.out);
         let store = needs_store.then(|| Store::open(&out.out)).transpose()?;
-        let selected = solvers::select(&[argument.to_owned()], catalog, shelf, store.as_ref())?;
+        let selected = solvers::select(&[argument.to_owned()], catalog, libraries, store.as_ref())?;
         match <[Solver; 1]>::try_from(self.with_params(selected)?) {
             Ok([solver]) => Ok(solver),
             Err(all) => bail!(

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::record::Record;
-use crate::slurm::{Standing, Watcher};
+use super::messages::BARS;
+use crate::model::record::Record;
+use crate::session::slurm::ArrayProgress;
 
 pub struct Progress {
     bar: ProgressBar,
@@ -16,7 +17,7 @@ impl Progress {
     pub fn new(games: usize) -> Self {
         let template = "{wide_bar:.cyan/blue} {pos}/{len} games{msg}, {elapsed}";
         let style = ProgressStyle::with_template(template).expect("a valid template");
-        let bar = ProgressBar::new(games as u64)
+        let bar = (BARS.add(ProgressBar::new(games as u64)))
             .with_style(style.progress_chars("━╸ "))
             .with_finish(ProgressFinish::AndClear);
         if !bar.is_hidden() {
@@ -37,17 +38,11 @@ impl Progress {
     pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
         self.bar.suspend(print)
     }
-}
 
-impl Watcher for Progress {
-    fn show(&self, standing: Standing) {
-        let (running, waiting) = (standing.running, standing.waiting);
+    pub fn show(&self, array: ArrayProgress) {
+        let (running, waiting) = (array.running, array.waiting);
         let shards = format!(", shards: {running} running, {waiting} waiting");
         self.bar.set_message(shards);
-        self.bar.set_position(standing.games as u64);
-    }
-
-    fn aside(&self, print: &mut dyn FnMut()) {
-        self.bar.suspend(print);
+        self.bar.set_position(array.games as u64);
     }
 }

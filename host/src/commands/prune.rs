@@ -6,7 +6,7 @@ use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use super::{Status, versions};
 use crate::store::{Store, StoredVersion};
-use crate::wording;
+use crate::text::wording;
 
 /// Delete old versions with their games
 #[derive(clap::Args)]
@@ -58,10 +58,7 @@ pub fn run(args: &Args) -> Result<Status> {
     } else {
         "Deleted"
     };
-    wording::tell(format!(
-        "{verb} {}.",
-        wording::count(doomed.len(), "version")
-    ));
+    log::info!("{verb} {}.", wording::count(doomed.len(), "version"));
     Ok(Status::Done)
 }
 

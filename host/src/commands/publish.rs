@@ -9,10 +9,11 @@ use tempfile::TempDir;
 use super::Status;
 use super::options::Out;
 use super::output::to_stdout;
+use crate::boards;
 use crate::finals::{self, Extras, PlayedSet};
-use crate::record::Record;
+use crate::model::record::Record;
 use crate::store::{self, Store};
-use crate::{boards, wording};
+use crate::text::wording;
 
 /// Copy results to a new folder, without the solvers' libraries and logs
 #[derive(clap::Args)]
@@ -92,6 +93,6 @@ fn warn_if_unfair(records: &[Record]) {
     records.iter().for_each(|record| set.add(record));
     for cause in set.unfairness() {
         let warning = format!("`verify --fingerprint` will refuse this set: {cause}");
-        wording::warn(wording::plain(&warning));
+        log::warn!("{}", wording::plain(&warning));
     }
 }

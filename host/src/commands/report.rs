@@ -8,7 +8,6 @@ use super::options::Out;
 use super::output::to_stdout;
 use crate::report::{Report, csv, html, json, markdown, terminal};
 use crate::store::Store;
-use crate::wording;
 
 /// Print all the stored results
 #[derive(clap::Args)]
@@ -35,7 +34,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let store = Store::open(&args.out.out)?;
     let records = store.records()?;
     if records.is_empty() {
-        wording::warn(format!("{} holds no games", store.folder().display()));
+        log::warn!("{} holds no games", store.folder().display());
     }
     let relisted = store.relisted(&records)?;
     let report = Report::with_relisted(&records, &relisted, store.folder());
@@ -52,7 +51,7 @@ pub fn run(args: &Args) -> Result<Status> {
 /// Brings the results folder's page up to date. The games are safe, so a failure is a warning.
 pub fn refresh_page(store: &Store) {
     match store.settle_during(|| html::save(store)) {
-        Ok(path) => wording::tell(format!("Plots and replays: {}", path.display())),
-        Err(error) => wording::warn(format!("{error:#}")),
+        Ok(path) => log::info!("Plots and replays: {}", path.display()),
+        Err(error) => log::warn!("{error:#}"),
     }
 }

@@ -4,15 +4,17 @@ use std::ops::ControlFlow;
 
 use anyhow::{Result, ensure};
 
-use super::options::Play;
+use super::options::PlayFlags;
 use super::output::to_stdout;
 use super::progress::Progress;
 use super::{Status, slurm};
-use crate::record::{Record, Transcript};
+use crate::model::record::{Record, Transcript};
+use crate::play::interrupt;
 use crate::report::{json, terminal};
 use crate::session::{Plan, Session, Shard};
 use crate::solvers::Source;
-use crate::{interrupt, store, wording};
+use crate::store;
+use crate::text::wording;
 
 pub const GO_ON: &str = "The same command goes on from here.";
 
@@ -27,7 +29,7 @@ pub struct Args {
     solvers: Vec<String>,
 
     #[command(flatten)]
-    play: Play,
+    play: PlayFlags,
 
     /// Plays only share K of N of the boards
     #[arg(long, value_name = "K/N")]
@@ -65,7 +67,7 @@ pub fn run(args: &Args) -> Result<Status> {
         session.note_shards(&plan)?;
         if plan.tasks().next().is_none() {
             let Shard { number, count } = shard;
-            wording::tell(format!("Shard {number}/{count} has no games to play."));
+            log::info!("Shard {number}/{count} has no games to play.");
         }
     }
     if let Some(tag) = &args.tag {
@@ -82,7 +84,7 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let report = flags.report(&records);
     if args.json {
-        report.notes().iter().for_each(wording::tell);
+        report.notes().iter().for_each(|it| log::info!("{it}"));
     } else {
         to_stdout(|out| Ok(terminal::write(&report, out)?))?;
     }
@@ -148,6 +150,6 @@ pub fn how_to_go_on(session: &Session) -> &'static str {
 pub fn tell_if_stopped(done: usize, planned: usize, advice: &str) {
     if interrupt::requested() && done < planned {
         let planned = wording::count(planned, "game");
-        wording::tell(format!("Stopped after {done} of {planned}. {advice}"));
+        log::info!("Stopped after {done} of {planned}. {advice}");
     }
 }

@@ -8,11 +8,13 @@ use serde::Serialize;
 
 use super::Status;
 use super::output::to_stdout;
-use crate::record::Verdict;
-use crate::referee::Referee;
+use crate::boards;
+use crate::games::answer;
+use crate::games::referee::Referee;
+use crate::model::record::Verdict;
 use crate::report::json;
 use crate::text::Text;
-use crate::{answer, boards, wording};
+use crate::text::wording;
 
 /// Judge a file of moves; time counts as zero
 #[derive(clap::Args)]

@@ -9,8 +9,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Status, fingerprint};
 use crate::boards::{self, MAX_BOARDS};
-use crate::fingerprint::Fingerprint;
-use crate::{games, text, wording};
+use crate::model::fingerprint::Fingerprint;
+use crate::text::wording;
+use crate::{games, text};
 
 /// Make a set of unseen boards from a new secret, and print its fingerprint
 #[derive(clap::Args)]
@@ -64,10 +65,10 @@ pub fn run(args: &Args) -> Result<Status> {
         }
         written => written.with_context(|| format!("cannot write {file}"))?,
     }
-    wording::tell(format!(
+    log::info!(
         "Sealed {} in {file}. Keep the file private, and publish this fingerprint:",
         wording::count(args.count as usize, "board")
-    ));
+    );
     fingerprint::print(&file.to_string())
 }
 

@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use super::progress::Progress;
 use super::{Status, run};
-use crate::record::Record;
+use crate::model::record::Record;
+use crate::session::slurm::{self, Cluster};
 use crate::session::{Plan, Session};
-use crate::slurm::{self, Cluster};
 
 #[derive(clap::Args, Clone)]
 pub struct Flags {
@@ -52,7 +52,9 @@ pub fn play(
     as_json: bool,
 ) -> Result<Vec<Record>> {
     let planned = plan.tasks().count();
-    let since = cluster.play(session, plan, &Progress::new(planned))?;
+    let progress = Progress::new(planned);
+    let since = cluster.play(session, plan, &|array| progress.show(array))?;
+    drop(progress);
     let records = session.recall(plan, since)?;
     for record in records.iter().filter(|_| as_json) {
         run::print_game(session, record, None)?;

@@ -5,13 +5,15 @@ use std::io::{self, BufRead};
 use anyhow::Result;
 
 use super::Status;
-use super::options::{Out, Plugins, Rules};
+use super::options::{ConditionFlags, Out, Plugins};
 use super::output::to_stdout;
 use crate::boards::Board;
+use crate::games;
+use crate::games::answer;
+use crate::play::interrupt;
 use crate::session::{self, OneOff};
-use crate::solvers::Shelf;
+use crate::solvers::LibraryCache;
 use crate::text::{self, Text};
-use crate::{answer, games, interrupt, wording};
 
 /// No game's input has more lines than this after its rows.
 const MOST_LINES_AFTER_ROWS: usize = 16;
@@ -29,7 +31,7 @@ pub struct Args {
     plugins: Plugins,
 
     #[command(flatten)]
-    rules: Rules,
+    rules: ConditionFlags,
 
     #[command(flatten)]
     out: Out,
@@ -38,25 +40,23 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let board = read_board(io::stdin().lock())?;
     interrupt::watch();
-    let shelf = Shelf::new()?;
+    let libraries = LibraryCache::new()?;
     let catalog = args.plugins.catalog(None)?;
     let solver = args
         .rules
-        .one_solver(&args.solver, &catalog, &shelf, &args.out)?;
+        .one_solver(&args.solver, &catalog, &libraries, &args.out)?;
     let game = board.game();
-    let private = session::surroundings(&args.out.out, &args.plugins.plugins, &catalog);
-    let played = OneOff::new(&solver, &shelf, private)?.play(&board, &args.rules.conditions()?)?;
+    let hidden = session::surroundings(&args.out.out, &args.plugins.plugins, &catalog);
+    let played =
+        OneOff::new(&solver, &libraries, hidden)?.play(&board, &args.rules.conditions()?)?;
     let Some((outcome, transcript)) = played else {
         return Ok(Status::Done);
     };
     if !transcript.log.is_empty() {
-        wording::tell(&transcript.log);
+        log::info!("{}", &transcript.log);
     }
     if let Some(failure) = outcome.failure() {
-        wording::tell(format!(
-            "{}: {}: {}",
-            solver.name, failure.verdict, failure.detail
-        ));
+        log::info!("{}: {}: {}", solver.name, failure.verdict, failure.detail);
     }
     // A tester waits for an answer, so even a failed game gives it what there is.
     to_stdout(|out| Ok(out.write_all(answer::write(game, &transcript.moves).as_bytes())?))?;

@@ -5,7 +5,6 @@ use anyhow::Result;
 use super::options::{Out, Plugins};
 use super::{Status, versions};
 use crate::store::{self, Store};
-use crate::wording;
 
 /// Name a stored version, for use as NAME@TAG
 #[derive(clap::Args)]
@@ -31,6 +30,6 @@ pub fn run(args: &Args) -> Result<Status> {
     let version = versions::find(&store, &args.solver, &args.plugins)?.version;
     store.tag(&version, &args.tag)?;
     let (name, number) = (&version.name, version.number);
-    wording::tell(format!("{name}@{} is {name}@{number}.", args.tag));
+    log::info!("{name}@{} is {name}@{number}.", args.tag);
     Ok(Status::Done)
 }

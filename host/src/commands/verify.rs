@@ -6,9 +6,9 @@ use super::Status;
 use super::options::Out;
 use super::output::to_stdout;
 use crate::finals::Audit;
-use crate::fingerprint::Fingerprint;
+use crate::model::fingerprint::Fingerprint;
 use crate::store::Snapshot;
-use crate::wording::{self, count};
+use crate::text::wording::{self, count};
 
 /// Further mismatches are only counted.
 const MISMATCHES_NAMED: usize = 50;

@@ -6,11 +6,11 @@ use anyhow::{Result, bail};
 use super::Status;
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
-use crate::fingerprint::Fingerprint;
+use crate::model::fingerprint::Fingerprint;
 use crate::report::table::{Align, Table};
-use crate::solvers::{self, Candidate, Shelf};
+use crate::solvers::{self, Candidate, LibraryCache};
 use crate::store::{PREVIOUS, Store, StoredVersion};
-use crate::wording;
+use crate::text::wording;
 
 /// List the stored versions of solvers
 #[derive(clap::Args)]
@@ -63,7 +63,7 @@ fn hash_on_disk(name: &str, plugins: &Plugins) -> Result<Option<Fingerprint>> {
         Some(line) => Some(Candidate::from_command(line)),
         None => plugins.catalog(None)?.named(name).into_iter().next(),
     };
-    (candidate.map(|it| Ok(Shelf::new()?.take(&it)?.hash))).transpose()
+    (candidate.map(|it| Ok(LibraryCache::new()?.take(&it)?.hash))).transpose()
 }
 
 pub fn table(store: &Store, versions: &[StoredVersion]) -> Result<String> {

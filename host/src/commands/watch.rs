@@ -4,37 +4,37 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::options::Play;
+use super::options::PlayFlags;
 use super::output::{self, to_stdout};
 use super::{Status, run};
-use crate::record::{Entrant, Record};
+use crate::model::record::{Entrant, Record};
+use crate::play::interrupt;
 use crate::report::comparison::{self, Comparison};
 use crate::report::terminal;
-use crate::solvers::{Source, Watch};
-use crate::{interrupt, wording};
+use crate::solvers::{Source, SourceWatcher};
 
 /// The games of one solver with one set of parameters. Never empty.
 type Games = Vec<Record>;
 
-pub fn run(play: &Play, named: &[String]) -> Result<Status> {
-    let mut play = Play {
+pub fn run(play: &PlayFlags, named: &[String]) -> Result<Status> {
+    let mut play = PlayFlags {
         build: true,
         ..play.clone()
     };
     let mut latest = Vec::new();
     for round in 0.. {
-        let mut watch = Watch::new(&play.plugins.plugins)?;
+        let mut watch = SourceWatcher::new(&play.plugins.plugins)?;
         match play_round(&play, named, &mut watch, &mut latest) {
             // A file may be missing for a moment, and the next save can put that right.
             Err(error) if round > 0 && !output::is_closed() => {
-                wording::complain(&error);
+                log::error!("{error:#}");
                 watch.follow(&[])?;
             }
             result => result?,
         }
         play.fresh = false;
         if !interrupt::requested() {
-            wording::tell("Watching for changes. Ctrl-C stops.");
+            log::info!("Watching for changes. Ctrl-C stops.");
             watch.wait()?;
         }
         if interrupt::requested() {
@@ -46,9 +46,9 @@ pub fn run(play: &Play, named: &[String]) -> Result<Status> {
 
 /// `latest` holds the last version of each solver that played.
 fn play_round(
-    play: &Play,
+    play: &PlayFlags,
     named: &[String],
-    watch: &mut Watch,
+    watch: &mut SourceWatcher,
     latest: &mut Vec<Games>,
 ) -> Result<()> {
     let (session, mut plan) = play.prepare(named)?;
@@ -56,7 +56,7 @@ fn play_round(
     let all = plan.solvers.len();
     plan.solvers.retain(|solver| match &solver.source {
         Source::Broken(failure) => {
-            wording::tell(format!("{}: {}", solver.name, failure.detail));
+            log::info!("{}: {}", solver.name, failure.detail);
             false
         }
         _ => true,
@@ -83,7 +83,7 @@ fn play_round(
         let report = play.report(&records);
         to_stdout(|out| Ok(terminal::write(&report, out)?))?;
     } else if !has_change && plan.solvers.len() == all {
-        wording::tell("No solver has changed.");
+        log::info!("No solver has changed.");
     }
     super::report::refresh_page(&session.store);
     Ok(())
@@ -100,10 +100,10 @@ fn is_same_solver(a: &Games, b: &Games) -> bool {
     a[0].entrant.label == b[0].entrant.label
 }
 
-fn compare(before: &Games, after: &Games, play: &Play) -> Result<()> {
+fn compare(before: &Games, after: &Games, play: &PlayFlags) -> Result<()> {
     let mut entrants = [before, after].map(|games| Entrant::clone(&games[0].entrant));
     entrants[0].is_earlier = true;
-    crate::record::label(&mut entrants);
+    crate::model::record::label(&mut entrants);
     let [earlier, _] = entrants.map(Arc::new);
     let relabel = |record: &Record| Record {
         entrant: earlier.clone(),

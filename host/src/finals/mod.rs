@@ -11,7 +11,7 @@ pub use publish::{Extras, games_of, publish};
 pub use verify::{Audit, PlayedSet};
 
 use crate::boards::BoardSet;
-use crate::fingerprint::Fingerprint;
+use crate::model::fingerprint::Fingerprint;
 
 /// The hashes of some boards' contents. Names, order and repeats do not count, as in a ranking.
 pub type Contents = BTreeSet<Fingerprint>;

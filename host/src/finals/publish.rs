@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 
 use crate::boards::BoardSet;
-use crate::record::{Failure, Played, Record, Verdict};
+use crate::model::record::{Failure, Played, Record, Verdict};
+use crate::play::LAST_WORDS;
 use crate::store::{Duplicate, NewVersion, Store};
-use crate::worker::LAST_WORDS;
 
 /// Few enough games to hold with their moves.
 const BATCH: usize = 100;

@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::{Contents, fingerprint};
-use crate::fingerprint::Fingerprint;
-use crate::record::{Conditions, Record, Verdict};
+use crate::games::rejudge;
+use crate::model::fingerprint::Fingerprint;
+use crate::model::record::{Conditions, Record, Verdict};
 use crate::store::Store;
-use crate::{rejudge, wording};
+use crate::text::wording;
 
 #[derive(Default)]
 pub struct Audit {

@@ -4,8 +4,8 @@ use anyhow::{Result, anyhow};
 use boardbench_plugin_api::BoardError;
 
 use super::{Game, Layout};
+use crate::text::wording;
 use crate::text::{self, Line, Text};
-use crate::wording;
 
 /// Far more lines than any game's board has.
 const MAX_LINES: usize = 4096;

@@ -1,9 +1,12 @@
 //! What the host needs from a game, and the registry: the only code that names one.
 
+pub mod answer;
 mod crystal;
 mod grid;
 pub mod picture;
 mod protein;
+pub mod referee;
+pub mod rejudge;
 
 use std::time::Duration;
 
@@ -12,8 +15,8 @@ use boardbench_plugin_api::{BoardError, Step, View};
 use serde::{Deserialize, Serialize};
 
 use self::picture::Show;
+use crate::text::wording;
 use crate::text::{Line, Text};
-use crate::wording;
 
 /// Every game.
 pub const ALL: &[&dyn Game] = &[&protein::Protein, &crystal::Crystal];

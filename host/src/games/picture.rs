@@ -15,7 +15,7 @@ pub type Show<'a> = &'a mut dyn FnMut(&mut Picture);
 pub struct Legend {
     /// At most 256.
     pub looks: &'static [Look],
-    pub pens: &'static [Pen],
+    pub pens: &'static [BeamStyle],
     /// The names of the figures under the board.
     pub gauges: &'static [&'static str],
     /// What the [`MarkKind::Shade`] rectangle is, if the game has one.
@@ -76,7 +76,7 @@ pub enum Hue {
 
 /// How a beam is drawn.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Pen {
+pub struct BeamStyle {
     pub name: &'static str,
     pub hue: Hue,
     pub dash: Dash,

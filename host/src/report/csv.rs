@@ -5,9 +5,9 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::Report;
-use crate::params;
-use crate::record::Record;
-use crate::wording::plain;
+use crate::model::params;
+use crate::model::record::Record;
+use crate::text::wording::plain;
 
 type Column = (&'static str, fn(&Record) -> String);
 

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 
 use super::{Ranking, Report, Standing};
 use crate::games::Goal;
-use crate::params::Params;
-use crate::record::{Conditions, Record, Transcript};
-use crate::setup::Setup;
+use crate::model::params::Params;
+use crate::model::record::{Conditions, Record, Transcript};
+use crate::model::setup::Setup;
 
 #[derive(Serialize)]
 struct Game<'a> {

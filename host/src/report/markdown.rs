@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::table::{Align, Table};
 use super::{Report, rows};
-use crate::wording::plain;
+use crate::text::wording::plain;
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     for ranking in &report.rankings {

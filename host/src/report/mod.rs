@@ -18,10 +18,11 @@ use std::path::Path;
 pub use ranking::{Ranking, Standing};
 
 use crate::games::{Game, Goal};
-use crate::record::{Conditions, Record, Verdict, Version};
-use crate::setup::Setup;
+use crate::model::params;
+use crate::model::record::{Conditions, Record, Verdict, Version};
+use crate::model::setup::Setup;
 use crate::store::DEFAULT_OUT;
-use crate::{params, wording};
+use crate::text::wording;
 
 pub struct Report<'a> {
     pub records: &'a [Record],

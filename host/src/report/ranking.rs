@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{group, title};
-use crate::fingerprint::Fingerprint;
 use crate::games::{Game, Goal};
-use crate::record::{Conditions, Entrant, Record, Verdict};
+use crate::model::fingerprint::Fingerprint;
+use crate::model::record::{Conditions, Entrant, Record, Verdict};
 use crate::stats::{Interval, Looks, Paired, Sample};
-use crate::wording;
+use crate::text::wording;
 
 pub struct Ranking<'a> {
     pub game: &'static dyn Game,

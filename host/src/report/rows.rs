@@ -5,8 +5,8 @@ use anstyle::{AnsiColor, Style};
 use super::table::{Align, Table};
 use super::{Ranking, Report, Standing};
 use crate::games::Goal;
-use crate::record::{Failure, Verdict};
-use crate::wording;
+use crate::model::record::{Failure, Verdict};
+use crate::text::wording;
 
 /// A solver that fails on thousands of boards must not bury the ranking.
 const MOST_FAILURES_LISTED: usize = 20;

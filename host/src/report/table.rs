@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anstyle::Style;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::wording;
+use crate::text::wording;
 
 /// The width that terminal output keeps to.
 pub const WIDTH: usize = 80;

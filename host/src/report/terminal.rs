@@ -6,8 +6,8 @@ use anstyle::{AnsiColor, Style};
 
 use super::Report;
 use super::rows::{self, FailureLine};
-use crate::record::Verdict;
-use crate::wording::{plain, plain_lines};
+use crate::model::record::Verdict;
+use crate::text::wording::{plain, plain_lines};
 
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dimmed();

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Ending, Plan, Session, Shard, Task};
-use crate::record::{GameId, Record};
-use crate::setup::Setup;
+use crate::model::record::{Record, RecordId};
+use crate::model::setup::Setup;
+use crate::play::os;
 use crate::store::{PlannedBoard, StoredPlan};
-use crate::worker::os;
 
 impl Session {
     /// Records the games of all the shards, so that any one store tells which are missing.
@@ -44,7 +44,7 @@ impl Session {
 
     /// The stored games that a run of the plan counts: those saved after `since`, and the earlier
     /// ones that it may reuse.
-    pub fn stored_games(&self, plan: &Plan, since: GameId) -> Result<BTreeMap<Task, GameId>> {
+    pub fn stored_games(&self, plan: &Plan, since: RecordId) -> Result<BTreeMap<Task, RecordId>> {
         let entrants = self.enter(&plan.solvers)?;
         let (mut by_series, mut found) = (HashMap::new(), BTreeMap::new());
         let tasks: Vec<Task> = plan.tasks().collect();
@@ -69,10 +69,10 @@ impl Session {
     }
 
     /// Like [`Self::play`], for the games of [`Self::stored_games`] alone.
-    pub fn recall(&self, plan: &Plan, since: GameId) -> Result<Vec<Record>> {
+    pub fn recall(&self, plan: &Plan, since: RecordId) -> Result<Vec<Record>> {
         let entrants = self.enter(&plan.solvers)?;
         let here = Arc::new(Setup::here(os::processor()));
-        let recall = |(task, id): (Task, GameId)| {
+        let recall = |(task, id): (Task, RecordId)| {
             let ((boards, conditions), entrant) = (&plan.sets[task.set], &entrants[task.solver]);
             let board = boards.board(task.board)?;
             let mut game = self.complete(Ending::Stored(id), board, entrant, conditions, &here)?;

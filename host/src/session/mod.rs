@@ -1,10 +1,12 @@
 //! Plays a plan against a store: reuses what is there, and saves the rest as it ends.
 
 mod elsewhere;
+mod hiding;
 mod one_off;
 mod plan;
 mod player;
-mod privacy;
+mod runner;
+pub mod slurm;
 pub mod until_sure;
 
 use std::collections::HashMap;
@@ -15,25 +17,27 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
+pub use hiding::surroundings;
 pub use one_off::OneOff;
 pub use plan::{Plan, Shard, Task};
-use player::{Ending, Player, Table};
-pub use privacy::surroundings;
+use player::{Ending, Player, Shared};
 
 use crate::boards::Board;
-use crate::fingerprint::Fingerprint;
-use crate::record::{self, Conditions, Entrant, GameId, Played, Record, Transcript, Verdict};
-use crate::setup::Setup;
-use crate::solvers::{Shelf, Solver, Source};
+use crate::model::fingerprint::Fingerprint;
+use crate::model::record::{
+    self, Conditions, Entrant, Played, Record, RecordId, Transcript, Verdict,
+};
+use crate::model::setup::Setup;
+use crate::play::interrupt;
+use crate::play::{Code, HiddenPaths, os};
+use crate::solvers::{LibraryCache, Solver, Source};
 use crate::store::{Duplicate, NewVersion, Store};
-use crate::worker::{Code, Private, os};
-use crate::{interrupt, runner};
 
 pub struct Session {
     pub store: Store,
-    pub shelf: Shelf,
+    pub libraries: LibraryCache,
     /// What solvers must not read, apart from what a plan brings.
-    pub private: Private,
+    pub hidden: HiddenPaths,
     pub jobs: usize,
     /// Whether stored games are played again.
     pub fresh: bool,
@@ -94,7 +98,7 @@ impl Session {
     ) -> Result<Vec<Record>> {
         interrupt::watch();
         let entrants = self.enter(&plan.solvers)?;
-        let table = self.lay_table(plan, &entrants)?;
+        let shared = self.share(plan, &entrants)?;
         let cores = os::cores();
         let setup = Arc::new(Setup::here(os::processor()).with_jobs(self.jobs, cores.len()));
         let duplicate = if self.fresh {
@@ -104,7 +108,7 @@ impl Session {
         };
 
         let mut records = Vec::new();
-        let new_player = |job: usize| Player::new(&table, cores[job % cores.len()]);
+        let new_player = |job: usize| Player::new(&shared, cores[job % cores.len()]);
         runner::run(self.jobs, tasks, new_player, |batch| {
             let complete = |(task, board, ending): (Task, Board, Ending)| {
                 let (entrant, conditions) = (&entrants[task.solver], &plan.sets[task.set].1);
@@ -135,23 +139,23 @@ impl Session {
     }
 
     /// What the solvers of a plan must not read.
-    pub fn private_in(&self, plan: &Plan) -> Private {
-        privacy::with_plan(self.private.clone(), plan)
+    pub fn hidden_in(&self, plan: &Plan) -> HiddenPaths {
+        hiding::with_plan(self.hidden.clone(), plan)
     }
 
-    fn lay_table<'a>(&'a self, plan: &'a Plan, entrants: &[Arc<Entrant>]) -> Result<Table<'a>> {
+    fn share<'a>(&'a self, plan: &'a Plan, entrants: &[Arc<Entrant>]) -> Result<Shared<'a>> {
         let reusable = plan.sets.iter().map(|(_, conditions)| {
             let stored = |(entrant, solver): (&Arc<Entrant>, &Solver)| {
                 self.reusable(entrant, solver, conditions, None)
             };
             entrants.iter().zip(&plan.solvers).map(stored).collect()
         });
-        Ok(Table {
+        Ok(Shared {
             plan,
             reusable: reusable.collect::<Result<_>>()?,
             has_dropped_out: entrants.iter().map(|_| false.into()).collect(),
-            temporary: self.shelf.folder(),
-            private: Arc::new(self.private_in(plan)),
+            temporary: self.libraries.folder(),
+            hidden: Arc::new(self.hidden_in(plan)),
         })
     }
 
@@ -162,8 +166,8 @@ impl Session {
         entrant: &Entrant,
         solver: &Solver,
         conditions: &Conditions,
-        since: Option<GameId>,
-    ) -> Result<HashMap<Fingerprint, GameId>> {
+        since: Option<RecordId>,
+    ) -> Result<HashMap<Fingerprint, RecordId>> {
         let is_replayed = self.fresh && solver.is_ready();
         if is_replayed && since.is_none() {
             return Ok(HashMap::new());
@@ -200,7 +204,7 @@ impl Session {
             }
         };
         let record = Record {
-            id: stored.unwrap_or(GameId::default()),
+            id: stored.unwrap_or(RecordId::default()),
             entrant: entrant.clone(),
             board: board.id.clone(),
             conditions: conditions.clone(),

@@ -3,20 +3,20 @@
 use anyhow::{Result, ensure};
 
 use crate::boards::Board;
-use crate::interrupt;
-use crate::record::{Conditions, Outcome, Transcript};
-use crate::solvers::{Shelf, Solver, Source};
-use crate::worker::{Private, Seat, os};
+use crate::model::record::{Conditions, Outcome, Transcript};
+use crate::play::interrupt;
+use crate::play::{HiddenPaths, Supervisor, os};
+use crate::solvers::{LibraryCache, Solver, Source};
 
 pub struct OneOff<'a> {
     solver: &'a Solver,
-    seat: Seat,
+    supervisor: Supervisor,
 }
 
 impl<'a> OneOff<'a> {
-    pub fn new(solver: &'a Solver, shelf: &Shelf, private: Private) -> Result<Self> {
-        let seat = Seat::new(os::cores()[0], shelf.folder(), private.into())?;
-        Ok(Self { solver, seat })
+    pub fn new(solver: &'a Solver, libraries: &LibraryCache, hidden: HiddenPaths) -> Result<Self> {
+        let supervisor = Supervisor::new(os::cores()[0], libraries.folder(), hidden.into())?;
+        Ok(Self { solver, supervisor })
     }
 
     /// `None` if the user interrupts.
@@ -35,7 +35,7 @@ impl<'a> OneOff<'a> {
             ))),
             _ => {
                 let solver = (self.solver.code()?, params);
-                (self.seat).play(solver, board, conditions, &interrupt::requested)
+                (self.supervisor).play(solver, board, conditions, &interrupt::requested)
             }
         }
     }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::boards::{self, BoardSet};
 use crate::games;
-use crate::record::Conditions;
+use crate::model::record::Conditions;
 use crate::solvers::{Solver, Source};
 
 /// `K/N`: every Nth board, starting with the Kth. All solvers of a board are in one shard.

@@ -9,54 +9,51 @@ use anyhow::Result;
 
 use super::plan::{Plan, Task};
 use crate::boards::Board;
-use crate::fingerprint::Fingerprint;
-use crate::record::{GameId, Outcome, Transcript};
+use crate::model::fingerprint::Fingerprint;
+use crate::model::record::{Outcome, RecordId, Transcript};
+use crate::play::interrupt;
+use crate::play::{HiddenPaths, Supervisor};
+use crate::session::runner;
 use crate::solvers::{Source, Stamp};
-use crate::wording;
-use crate::worker::{Private, Seat};
-use crate::{interrupt, runner};
 
 /// What all the threads of a run read.
-pub struct Table<'a> {
+pub struct Shared<'a> {
     pub plan: &'a Plan,
     /// For each set and solver, the stored games by their board's hash.
-    pub reusable: Vec<Vec<HashMap<Fingerprint, GameId>>>,
+    pub reusable: Vec<Vec<HashMap<Fingerprint, RecordId>>>,
     /// For each solver, whether the user has been told that it misses games.
     pub has_dropped_out: Vec<AtomicBool>,
     pub temporary: &'a Path,
-    pub private: Arc<Private>,
+    pub hidden: Arc<HiddenPaths>,
 }
 
 pub struct Player<'a> {
-    table: &'a Table<'a>,
+    shared: &'a Shared<'a>,
     core: usize,
     /// Made for the first game that is not reused.
-    seat: Option<Seat>,
-    /// For each solver, the new stamps of its files as the seat found them.
+    supervisor: Option<Supervisor>,
+    /// For each solver, the new stamps of its files as the supervisor found them.
     stamps: Vec<Vec<Stamp>>,
 }
 
 pub enum Ending {
-    Stored(GameId),
+    Stored(RecordId),
     Played(Outcome, Transcript),
 }
 
 impl<'a> Player<'a> {
-    pub fn new(table: &'a Table<'a>, core: usize) -> Self {
+    pub fn new(shared: &'a Shared<'a>, core: usize) -> Self {
         Self {
-            table,
+            shared,
             core,
-            seat: None,
-            stamps: vec![Vec::new(); table.plan.solvers.len()],
+            supervisor: None,
+            stamps: vec![Vec::new(); shared.plan.solvers.len()],
         }
     }
 
     fn drop_out(&self, task: Task, reason: &str) {
-        if !self.table.has_dropped_out[task.solver].swap(true, Ordering::Relaxed) {
-            wording::warn(format!(
-                "{}: {reason}",
-                self.table.plan.solvers[task.solver].name
-            ));
+        if !self.shared.has_dropped_out[task.solver].swap(true, Ordering::Relaxed) {
+            log::warn!("{}: {reason}", self.shared.plan.solvers[task.solver].name);
         }
     }
 
@@ -66,13 +63,13 @@ impl<'a> Player<'a> {
         board: &Board,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<Ending>> {
-        let Table {
+        let Shared {
             plan,
             reusable,
             temporary,
-            private,
+            hidden,
             ..
-        } = self.table;
+        } = self.shared;
         if let Some(&id) = reusable[task.set][task.solver].get(&board.id.hash) {
             return Ok(Some(Ending::Stored(id)));
         }
@@ -95,17 +92,17 @@ impl<'a> Player<'a> {
         if stamps.is_empty() || solver.change().is_none() {
             // Containment has opened the old file, and not one that was put in its place.
             if stamps != self.stamps[task.solver] {
-                (self.seat, self.stamps[task.solver]) = (None, stamps);
+                (self.supervisor, self.stamps[task.solver]) = (None, stamps);
             }
-            let seat = match &mut self.seat {
-                Some(seat) => seat,
-                empty => empty.insert(Seat::new(self.core, temporary, private.clone())?),
+            let supervisor = match &mut self.supervisor {
+                Some(supervisor) => supervisor,
+                empty => empty.insert(Supervisor::new(self.core, temporary, hidden.clone())?),
             };
             // While the host is suspended nobody reads the solver's output, so that game is void.
             played = loop {
                 let resumptions = interrupt::resumptions();
                 let is_void = || interrupt::resumptions() != resumptions;
-                let played = seat.play((code, &solver.params), board, conditions, &|| {
+                let played = supervisor.play((code, &solver.params), board, conditions, &|| {
                     cancelled() || is_void()
                 })?;
                 if !is_void() || cancelled() {
@@ -125,7 +122,7 @@ impl runner::Player<Task> for Player<'_> {
     type Result = (Task, Board, Ending);
 
     fn play(&mut self, task: Task, cancelled: &dyn Fn() -> bool) -> Result<Option<Self::Result>> {
-        let board = self.table.plan.sets[task.set].0.board(task.board)?;
+        let board = self.shared.plan.sets[task.set].0.board(task.board)?;
         let ending = self.ending(task, &board, cancelled)?;
         Ok(ending.map(|ending| (task, board, ending)))
     }

@@ -8,8 +8,8 @@ use anyhow::Result;
 
 use super::{Plan, Session};
 use crate::games::Goal;
-use crate::interrupt;
-use crate::record::Record;
+use crate::model::record::Record;
+use crate::play::interrupt;
 use crate::stats::Paired;
 
 /// Why play ended.

@@ -9,8 +9,8 @@ use anyhow::{Context, Result};
 use super::build::SourceFolder;
 use super::{dlls, library, manifest, program, scan};
 use crate::games::{self, Game};
-use crate::worker::{built_in, os};
-use crate::{text, wording};
+use crate::play::{built_in, os};
+use crate::text;
 
 /// The name of a program's TOML file inside a folder of its own.
 pub const MANIFEST: &str = "solver.toml";
@@ -145,9 +145,7 @@ impl Catalog {
             };
             for path in shadows.filter_map(Candidate::path).filter(is_unexpected) {
                 let (path, name) = (path.display(), entry.name);
-                wording::warn(format!(
-                    "{path} calls itself {name}, and replaces that built-in"
-                ));
+                log::warn!("{path} calls itself {name}, and replaces that built-in");
             }
             if candidates.iter().all(|found| found.name != entry.name) {
                 let game = games::find(entry.game)?;
@@ -200,7 +198,7 @@ impl Catalog {
     pub fn warn_of_omissions(&self) -> Result<()> {
         let unbuilt = self.never_built()?.into_iter();
         let unbuilt = unbuilt.map(|name| format!("{name} is not built yet; use run --build"));
-        (unbuilt.chain(scan::passed_over(&self.folder)?)).for_each(wording::warn);
+        (unbuilt.chain(scan::passed_over(&self.folder)?)).for_each(|it| log::warn!("{it}"));
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::library;
-use crate::worker::imported_dlls;
+use crate::play::imported_dlls;
 
 /// The files in a library's folder that it needs, directly or through one another.
 pub fn beside(plugin: &Path) -> Vec<PathBuf> {

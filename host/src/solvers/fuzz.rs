@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{MAX_NAME, library, manifest, select};
 use crate::fuzz::{Target, file, texts};
-use crate::params::{self, ParamList};
+use crate::model::params::{self, ParamList};
 
 /// A program's TOML file, down to the words of its command.
 pub const MANIFEST: Target = Target {

@@ -13,7 +13,7 @@ use object::read::ExportTarget;
 use object::{Architecture, BinaryFormat, FileKind, Object, ObjectSegment};
 
 use crate::games::{self, Game};
-use crate::wording;
+use crate::text::wording;
 
 const MAX_LIBRARY: u64 = 256 << 20;
 

@@ -6,6 +6,7 @@ mod dlls;
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod fuzz;
 mod library;
+mod library_cache;
 mod manifest;
 mod named_files;
 mod packed;
@@ -15,23 +16,22 @@ mod python_imports;
 pub mod scaffold;
 mod scan;
 mod select;
-mod shelf;
 
 use anyhow::{Result, bail};
 
-pub use build::{Watch, build};
+pub use build::{SourceWatcher, build};
 pub use catalog::{Candidate, Catalog, Origin};
+pub use library_cache::LibraryCache;
 pub use packed::Packed;
 pub use pinned::Stamp;
 pub use program::PREFIX;
 pub use select::{bracketed, select};
-pub use shelf::Shelf;
 
-use crate::fingerprint::Fingerprint;
 use crate::games::Game;
-use crate::params::Params;
-use crate::record::Failure;
-use crate::worker::Code;
+use crate::model::fingerprint::Fingerprint;
+use crate::model::params::Params;
+use crate::model::record::Failure;
+use crate::play::Code;
 
 /// The longest name that a solver may give itself, in bytes, as in the ABI.
 const MAX_NAME: usize = 63;

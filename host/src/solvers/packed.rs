@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Shelf, Solver, Source, pinned};
-use crate::fingerprint::Fingerprint;
+use super::{LibraryCache, Solver, Source, pinned};
 use crate::games;
-use crate::params::Params;
-use crate::worker::Code;
+use crate::model::fingerprint::Fingerprint;
+use crate::model::params::Params;
+use crate::play::Code;
 
 #[derive(Serialize, Deserialize)]
 pub struct Packed {
@@ -56,12 +56,12 @@ impl Solver {
 }
 
 impl Packed {
-    pub fn unpack(self, shelf: &Shelf) -> Result<Solver> {
+    pub fn unpack(self, libraries: &LibraryCache) -> Result<Solver> {
         let solver = match self.code {
             Some(Code::Library(copy)) => {
                 let bytes =
                     fs::read(&copy).with_context(|| format!("cannot read {}", copy.display()))?;
-                shelf.take_library(self.name, self.selector, &bytes)?
+                libraries.take_library(self.name, self.selector, &bytes)?
             }
             code => {
                 let source = code.map_or(Source::Gone, Source::Ready);

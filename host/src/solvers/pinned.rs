@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
-use crate::fingerprint::Fingerprint;
+use crate::model::fingerprint::Fingerprint;
 
 /// A file's size and time of change.
 pub type Stamp = Option<(u64, SystemTime)>;

@@ -7,9 +7,9 @@ use anyhow::{Context, Result};
 use super::catalog::MANIFEST;
 use super::pinned::Pinned;
 use super::{Solver, Source, build, named_files};
-use crate::fingerprint::Fingerprint;
-use crate::wording;
-use crate::worker::{Code, Command};
+use crate::model::fingerprint::Fingerprint;
+use crate::play::{Code, Command};
+use crate::text::wording;
 
 /// What opens a solver argument that is a command.
 pub const PREFIX: &str = "exec:";

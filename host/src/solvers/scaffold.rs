@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use boardbench_plugin_api::C_HEADER;
 
 use super::MAX_NAME;
-use super::build::Kit;
+use super::build::BuildFolder;
 use super::catalog::{self, Catalog, MANIFEST};
 use crate::games::Game;
 
@@ -28,7 +28,7 @@ pub enum Language {
 pub fn create(plugins: &Path, name: &str, game: &dyn Game, language: Language) -> Result<PathBuf> {
     check_name(plugins, name)?;
     let files = files(name, game, language);
-    drop(Kit::open(plugins)?);
+    drop(BuildFolder::open(plugins)?);
     let folder = plugins.join(name);
     fs::create_dir(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
     for (file, text) in &files {
@@ -86,7 +86,7 @@ fn files(name: &str, game: &dyn Game, language: Language) -> [(&'static str, Str
 
 /// The prefix keeps the crate's name clear of keywords and of its dependencies' names.
 fn cargo_manifest(name: &str) -> String {
-    let (name, api) = (name.to_lowercase(), Kit::api_from_solver());
+    let (name, api) = (name.to_lowercase(), BuildFolder::api_from_solver());
     let name = name.split(['-', '_']).filter(|part| !part.is_empty());
     let name = Vec::from_iter(name).join("-");
     format!(

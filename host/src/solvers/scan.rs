@@ -8,8 +8,8 @@ use anyhow::Result;
 use super::build::SourceFolder;
 use super::catalog::{MANIFEST, entries};
 use super::{library, manifest};
+use crate::play::os;
 use crate::text;
-use crate::worker::os;
 
 /// The files that are meant as solvers, whether or not they work.
 pub fn solver_files(plugins: &Path) -> Result<Vec<PathBuf>> {

@@ -5,22 +5,23 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 
 use super::catalog::{self, Candidate, Catalog, Origin};
-use super::{Shelf, Solver, Source, build, program};
-use crate::params::{self, Params};
+use super::{LibraryCache, Solver, Source, build, program};
+use crate::games;
+use crate::model::params::{self, Params};
 use crate::store::Store;
-use crate::{games, wording};
+use crate::text::wording;
 
 /// The solvers that `arguments` name, in their order; with none, all of the catalog. An argument
 /// is a name, a path or `exec:COMMAND`, then any `@VERSION`, then any `[KEY=VALUE,…]`.
 pub fn select(
     arguments: &[String],
     catalog: &Catalog,
-    shelf: &Shelf,
+    libraries: &LibraryCache,
     store: Option<&Store>,
 ) -> Result<Vec<Solver>> {
     let finder = Finder {
         catalog,
-        shelf,
+        libraries,
         store,
     };
     let mut choices = Vec::new();
@@ -44,7 +45,7 @@ pub fn select(
     let mut current = current.iter();
     let solvers = choices.into_iter().map(|(choice, params)| {
         let solver = match choice {
-            Choice::Current(_) => shelf.take(current.next().expect("one for each choice"))?,
+            Choice::Current(_) => libraries.take(current.next().expect("one for each choice"))?,
             Choice::Stored(solver) => *solver,
         };
         Ok(Solver { params, ..solver })
@@ -63,9 +64,7 @@ fn warn_if_stale(candidate: &Candidate) {
         && build::is_stale(path)
     {
         let path = path.display();
-        wording::warn(format!(
-            "{path} is older than its source; add --build to rebuild it"
-        ));
+        log::warn!("{path} is older than its source; add --build to rebuild it");
     }
 }
 
@@ -82,7 +81,7 @@ enum Choice {
 
 struct Finder<'a> {
     catalog: &'a Catalog,
-    shelf: &'a Shelf,
+    libraries: &'a LibraryCache,
     store: Option<&'a Store>,
 }
 
@@ -114,9 +113,7 @@ impl Finder<'_> {
             bail!("{argument} is not built yet; add --build");
         }
         if let Some(stored) = self.stored(argument, "latest")? {
-            wording::warn(format!(
-                "{argument} is not among the plugins; using its stored version"
-            ));
+            log::warn!("{argument} is not among the plugins; using its stored version");
             return Ok(vec![Choice::Stored(stored.into())]);
         }
         let name = argument.rsplit_once('@').map_or(argument, |(name, _)| name);
@@ -158,7 +155,7 @@ impl Finder<'_> {
         }
         let current = candidate
             .as_ref()
-            .map(|it| self.shelf.take(it))
+            .map(|it| self.libraries.take(it))
             .transpose()?;
         let current_hash = current.as_ref().map(|solver| solver.hash);
         let stored = store.find_version(name, wanted, current_hash)?;
@@ -167,7 +164,7 @@ impl Finder<'_> {
         }
         let (name, selector) = (stored.version.name.clone(), stored.version.selector.clone());
         let solver = match store.library(&stored.version)? {
-            Some(bytes) => self.shelf.take_library(name, selector, &bytes)?,
+            Some(bytes) => self.libraries.take_library(name, selector, &bytes)?,
             None => Solver {
                 game: stored.game.as_deref().map(games::find).transpose()?,
                 ..Solver::new(name, selector, stored.version.hash, Source::Gone)

@@ -4,8 +4,8 @@ use anyhow::{Result, ensure};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{Store, StoredVersion, to_milliseconds, to_nanoseconds, versions};
-use crate::fingerprint::Fingerprint;
-use crate::record::{Record, Verdict, Version};
+use crate::model::fingerprint::Fingerprint;
+use crate::model::record::{Record, Verdict, Version};
 
 /// How a game from elsewhere stands to this store's game of the same entrant, conditions and board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

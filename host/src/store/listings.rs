@@ -9,10 +9,10 @@ use rusqlite::{Connection, params};
 
 use super::{Store, save};
 use crate::boards::BoardId;
-use crate::record::{GameId, Record};
+use crate::model::record::{Record, RecordId};
 
 /// For each game, the other sets, with the board's name in each.
-pub struct Listings(HashMap<GameId, Vec<(String, String)>>);
+pub struct Listings(HashMap<RecordId, Vec<(String, String)>>);
 
 impl Listings {
     /// The game again, as each of its other sets knows it.
@@ -46,7 +46,7 @@ impl Store {
             let mut listings: HashMap<_, Vec<_>> = HashMap::new();
             for row in select.query_map([], |row| row.try_into())? {
                 let (id, set, name) = row?;
-                listings.entry(GameId(id)).or_default().push((set, name));
+                listings.entry(RecordId(id)).or_default().push((set, name));
             }
             Ok(Listings(listings))
         })

@@ -3,6 +3,7 @@
 
 mod import;
 mod listings;
+pub mod merge;
 mod open;
 mod plans;
 mod read;
@@ -37,10 +38,9 @@ impl Store {
         &self.folder
     }
 
-    /// Makes some reads under one lock, which costs more to take than a small read does.
-    pub fn at_one_moment<T>(&self, reads: impl FnOnce() -> Result<T>) -> Result<T> {
-        let _snapshot = self.query(|_| Ok(self.connection.unchecked_transaction()?))?;
-        reads()
+    /// Until it is dropped, reads share one lock, which costs more to take than a small read does.
+    pub fn hold_still(&self) -> Result<Transaction<'_>> {
+        self.query(|_| Ok(self.connection.unchecked_transaction()?))
     }
 
     /// Runs queries, and explains a failure.

@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 use rusqlite::{Connection, Row, params};
 
 use super::{Store, read, save};
-use crate::fingerprint::Fingerprint;
-use crate::record::{Conditions, Entrant};
+use crate::model::fingerprint::Fingerprint;
+use crate::model::record::{Conditions, Entrant};
 
 /// Boards of one game, dealt to shards, and those who are to play them all.
 pub struct StoredPlan {

@@ -9,10 +9,12 @@ use rusqlite::{Connection, Row};
 
 use super::{Store, from_milliseconds, save, versions};
 use crate::boards::{Board, BoardId};
-use crate::fingerprint::Fingerprint;
 use crate::games::{self, Layout};
-use crate::record::{self, Conditions, Entrant, GameId, Outcome, Record, Transcript, Verdict};
-use crate::setup::Setup;
+use crate::model::fingerprint::Fingerprint;
+use crate::model::record::{
+    self, Conditions, Entrant, Outcome, Record, RecordId, Transcript, Verdict,
+};
+use crate::model::setup::Setup;
 
 /// The columns that [`figures`] reads.
 const FIGURES: &str =
@@ -45,7 +47,7 @@ impl Store {
                 let (setup, ended, outcome) = figures(row)?;
                 let (entrant, conditions) = series.get(&row.get(10)?).context("a lost series")?;
                 let taken = take(Record {
-                    id: GameId(row.get(9)?),
+                    id: RecordId(row.get(9)?),
                     entrant: entrant.clone(),
                     board: Arc::new(BoardId {
                         name: row.get(11)?,
@@ -72,7 +74,7 @@ impl Store {
         &self,
         entrant: &Entrant,
         conditions: &Conditions,
-    ) -> Result<HashMap<Fingerprint, (GameId, Verdict)>> {
+    ) -> Result<HashMap<Fingerprint, (RecordId, Verdict)>> {
         self.query(|connection| {
             let series = save::find_series(connection, entrant, conditions)?;
             let mut select = connection.prepare_cached(
@@ -81,16 +83,20 @@ impl Store {
             )?;
             let games = select.query_and_then([series], |row| {
                 let verdict = row.get_ref(2)?.as_str()?.parse()?;
-                Ok((Fingerprint(row.get(0)?), (GameId(row.get(1)?), verdict)))
+                Ok((Fingerprint(row.get(0)?), (RecordId(row.get(1)?), verdict)))
             })?;
             games.collect()
         })
     }
 
     /// Games saved from now on have later ids.
-    pub fn last_game(&self) -> Result<GameId> {
+    pub fn last_game(&self) -> Result<RecordId> {
         let select = "SELECT ifnull(max(id), 0) FROM games";
-        self.query(|connection| Ok(GameId(connection.query_row(select, [], |row| row.get(0))?)))
+        self.query(|connection| {
+            Ok(RecordId(
+                connection.query_row(select, [], |row| row.get(0))?,
+            ))
+        })
     }
 
     /// Each setup, with its number of games that count.
@@ -106,7 +112,7 @@ impl Store {
     }
 
     /// Where, when and how a stored game ended.
-    pub fn ending(&self, id: GameId) -> Result<(Setup, SystemTime, Outcome)> {
+    pub fn ending(&self, id: RecordId) -> Result<(Setup, SystemTime, Outcome)> {
         self.query(|connection| {
             let mut select = connection.prepare_cached(&format!(
                 "SELECT {FIGURES}, system, processor, build
@@ -119,7 +125,7 @@ impl Store {
         })
     }
 
-    pub fn transcript(&self, id: GameId) -> Result<Transcript> {
+    pub fn transcript(&self, id: RecordId) -> Result<Transcript> {
         self.query(|connection| {
             let mut select =
                 connection.prepare_cached("SELECT moves, log FROM games WHERE id = ?1")?;

@@ -7,8 +7,8 @@ use rusqlite::{Connection, OptionalExtension, ToSql, params};
 
 use super::{Store, listings, to_milliseconds, to_nanoseconds, versions};
 use crate::boards::Board;
-use crate::record::{Conditions, Entrant, GameId, Played, Record, Verdict};
-use crate::setup::Setup;
+use crate::model::record::{Conditions, Entrant, Played, Record, RecordId, Verdict};
+use crate::model::setup::Setup;
 
 /// What to do with a game that the store already has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +48,7 @@ fn save_one(
     key @ [series, board]: [i64; 2],
     setup: i64,
     duplicate: Duplicate,
-) -> Result<GameId> {
+) -> Result<RecordId> {
     let select = "SELECT id, verdict, board_set, board_name FROM games
                   WHERE series = ?1 AND board = ?2 AND current";
     let stored: Option<(i64, String, String, String)> = connection
@@ -64,7 +64,7 @@ fn save_one(
             listings::add(connection, key, &record.board.set, &record.board.name)?;
         }
         if is_kept {
-            return Ok(GameId(id));
+            return Ok(RecordId(id));
         }
         connection
             .prepare_cached("UPDATE games SET current = 0 WHERE id = ?1")?
@@ -76,7 +76,7 @@ fn save_one(
                             score, detail, time_ns, cpu_ns, peak_memory, move_count, moves, log)
          VALUES (?, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
-    Ok(GameId(insert.insert(params![
+    Ok(RecordId(insert.insert(params![
         series,
         board,
         setup,

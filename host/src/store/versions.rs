@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{Store, from_milliseconds, to_milliseconds};
-use crate::fingerprint::Fingerprint;
-use crate::record::Version;
-use crate::wording;
+use crate::model::fingerprint::Fingerprint;
+use crate::model::record::Version;
+use crate::text::wording;
 
 const LATEST: &str = "latest";
 pub const PREVIOUS: &str = "previous";

@@ -1,6 +1,7 @@
 //! The one place that reads users' text files: encodings, line ends, comments and size limits.
 
 mod toml;
+pub mod wording;
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -9,8 +10,6 @@ use std::io::Read;
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-
-use crate::wording;
 
 /// The largest board file.
 pub const MAX_FILE: u64 = 4 << 20;

@@ -10,7 +10,7 @@ use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
 use super::{MAX_TITLE_LINES, MAX_TOML, Text, content_of, is_blank};
-use crate::wording;
+use crate::text::wording;
 
 /// How deep arrays and tables may lie in one another.
 const MAX_NESTING: usize = 8;
@@ -65,7 +65,7 @@ impl Text {
         let warning = self.error(line, "this is no setting, and is skipped as a title");
         let mut warned = WARNED.lock().unwrap_or_else(PoisonError::into_inner);
         if warned.insert(warning.to_string()) {
-            wording::warn(warning.to_string());
+            log::warn!("{warning}");
         }
     }
 

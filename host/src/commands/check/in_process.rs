@@ -7,15 +7,15 @@ use anyhow::Result;
 use super::{Status, trials};
 use crate::boards::Board;
 use crate::commands::output::to_stdout;
-use crate::fingerprint::Fingerprint;
-use crate::record::Conditions;
-use crate::solvers::{Shelf, Solver};
-use crate::wording;
-use crate::worker::{Code, foreground};
+use crate::model::fingerprint::Fingerprint;
+use crate::model::record::Conditions;
+use crate::play::{Code, foreground};
+use crate::solvers::{LibraryCache, Solver};
+use crate::text::wording;
 
 pub fn play(
     solver: &Solver,
-    shelf: Shelf,
+    libraries: LibraryCache,
     board: &Board,
     conditions: &Conditions,
 ) -> Result<Status> {
@@ -23,12 +23,12 @@ pub fn play(
     // Debuggers and profilers look for symbols by the library's path, after the process has ended.
     let original = Path::new(&solver.selector);
     let is_same = |copy| Fingerprint::of_file(original).ok() == Fingerprint::of_file(copy).ok();
-    let (code, is_on_shelf) = match code {
+    let (code, is_cached) = match code {
         Code::Library(copy) if is_same(copy) => (Code::Library(path::absolute(original)?), false),
         other => (other.clone(), matches!(other, Code::Library(_))),
     };
-    // A crash would leave the shelf's folder behind.
-    let _shelf = is_on_shelf.then_some(shelf);
+    // A crash would leave the libraries's folder behind.
+    let _libraries = is_cached.then_some(libraries);
 
     let outcome = foreground::play((&code, &solver.params), board, conditions)?;
     let ending = match outcome.failure() {

@@ -8,13 +8,14 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Status;
-use super::options::{Out, Plugins, Rules};
+use super::options::{ConditionFlags, Out, Plugins};
 use crate::boards::{self, Board};
 use crate::games::{self, Game};
-use crate::record::Conditions;
+use crate::model::record::Conditions;
+use crate::play::interrupt;
 use crate::session::{self, OneOff};
-use crate::solvers::{Shelf, Solver, Source};
-use crate::{interrupt, wording};
+use crate::solvers::{LibraryCache, Solver, Source};
+use crate::text::wording;
 
 /// The name of the first practice board among the awkward ones.
 const USUAL: &str = "usual";
@@ -48,7 +49,7 @@ pub struct Args {
     plugins: Plugins,
 
     #[command(flatten)]
-    rules: Rules,
+    rules: ConditionFlags,
 
     #[command(flatten)]
     out: Out,
@@ -65,10 +66,10 @@ pub fn run(args: &Args) -> Result<Status> {
     if !args.in_process {
         interrupt::watch();
     }
-    let shelf = Shelf::new()?;
+    let libraries = LibraryCache::new()?;
     let to_build = args.build.then(|| std::slice::from_ref(&args.solver));
     let catalog = args.plugins.catalog(to_build)?;
-    let solver = (args.rules).one_solver(&args.solver, &catalog, &shelf, &args.out)?;
+    let solver = (args.rules).one_solver(&args.solver, &catalog, &libraries, &args.out)?;
     if let Source::Broken(failure) = &solver.source {
         return trials::refuse(failure);
     }
@@ -80,10 +81,10 @@ pub fn run(args: &Args) -> Result<Status> {
     let time_limit = args.rules.time_limit.or(game.practice().time_limit);
     conditions.time_limit = time_limit.unwrap_or(conditions.time_limit);
     if args.in_process {
-        return in_process::play(&solver, shelf, &trials[0].board, &conditions);
+        return in_process::play(&solver, libraries, &trials[0].board, &conditions);
     }
-    let private = session::surroundings(&args.out.out, &args.plugins.plugins, &catalog);
-    let player = OneOff::new(&solver, &shelf, private)?;
+    let hidden = session::surroundings(&args.out.out, &args.plugins.plugins, &catalog);
+    let player = OneOff::new(&solver, &libraries, hidden)?;
     trials::play(&solver, player, &trials, &conditions)
 }
 

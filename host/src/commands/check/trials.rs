@@ -6,11 +6,11 @@ use boardbench_plugin_api::abi::BOARDBENCH_ABI_VERSION;
 
 use super::{Status, Trial};
 use crate::commands::output::to_stdout;
-use crate::record::{Conditions, Failure, Outcome, Transcript, Verdict};
+use crate::model::record::{Conditions, Failure, Outcome, Transcript, Verdict};
+use crate::play::Code;
 use crate::session::OneOff;
 use crate::solvers::{Solver, Source};
-use crate::wording;
-use crate::worker::Code;
+use crate::text::wording;
 
 /// How much of a failed game's log is shown.
 const LOG_LINES: usize = 5;
@@ -74,7 +74,7 @@ pub fn play(
     }
     if let Some(trial) = failed {
         let flags = wording::command_line(["--in-process", "--board", &trial.board.id.name]);
-        wording::tell(format!("To debug the first failure, add: {flags}"));
+        log::info!("To debug the first failure, add: {flags}");
     }
     Ok(Status::fault_if(failed.is_some()))
 }

@@ -3,9 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use crate::record::Conditions;
+use crate::model::record::Conditions;
+use crate::report;
 use crate::store::Gap;
-use crate::{report, wording};
+use crate::text::wording;
 
 /// How many gaps are named, and how many boards of each.
 const GAPS_NAMED: usize = 50;
@@ -32,7 +33,7 @@ pub fn name(plans: &[Vec<Gap>]) {
     }
     warnings.extend(BTreeSet::from_iter(plans.iter().flat_map(|it| causes(it))));
     for warning in warnings {
-        wording::warn(wording::plain(&warning));
+        log::warn!("{}", wording::plain(&warning));
     }
 }
 

@@ -10,9 +10,10 @@ use anyhow::Result;
 use super::Status;
 use super::options::Out;
 use super::output::to_stdout;
-use crate::merge::{Merge, Prefer};
+use crate::report;
+use crate::store::merge::{Merge, Prefer};
 use crate::store::{Snapshot, Store, StoredPlan};
-use crate::{report, wording};
+use crate::text::wording;
 
 /// Join results folders, judging every move again
 #[derive(clap::Args)]
@@ -55,7 +56,7 @@ pub fn run(args: &Args) -> Result<Status> {
     gaps::name(&gaps);
     let setups = target.setups()?;
     let notes = report::mixed_setups(setups.iter().map(|(setup, games)| (setup, *games)));
-    notes.iter().for_each(wording::tell);
+    notes.iter().for_each(|it| log::info!("{it}"));
     let missing = gaps::count(&gaps);
     to_stdout(|out| Ok(writeln!(out, "{}", summary(&merge, missing, &target))?))?;
     super::report::refresh_page(&target);

@@ -7,11 +7,12 @@ use anyhow::{Context, Result, anyhow};
 
 use crate::commands::options::{Plugins, parse_memory_limit};
 use crate::commands::versions;
-use crate::fingerprint::Fingerprint;
-use crate::params::{self, Params};
-use crate::record::{Conditions, Record, Version};
+use crate::model::fingerprint::Fingerprint;
+use crate::model::params::{self, Params};
+use crate::model::record::{Conditions, Record, Version};
 use crate::store::{DEFAULT_OUT, Store};
-use crate::{boards, solvers, wording};
+use crate::text::wording;
+use crate::{boards, solvers};
 
 #[derive(clap::Args)]
 pub struct Choice {
@@ -74,10 +75,10 @@ impl Choice {
         let game = best.ok_or_else(|| self.no_such_game(store.folder(), &on_board))?;
         // A file that is there but is no longer a board has changed too.
         if !is_present(game) && (present.is_some() || Path::new(&self.board).is_file()) {
-            wording::warn(format!(
+            log::warn!(
                 "{} has changed; this game was played on its older content",
                 self.board
-            ));
+            );
         }
         Ok(game)
     }

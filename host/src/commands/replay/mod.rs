@@ -1,6 +1,7 @@
 //! `boardbench replay`
 
 mod choice;
+mod player;
 
 use std::io::{self, IsTerminal};
 
@@ -10,8 +11,8 @@ use clap::ValueEnum;
 use super::Status;
 use super::options::Out;
 use super::output::to_stdout;
+use crate::report::replay::Replay;
 use crate::report::replay::print::{self, Positions};
-use crate::report::replay::{Replay, player};
 use crate::report::{Report, html};
 use crate::store::Store;
 use choice::Choice;

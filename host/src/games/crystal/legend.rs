@@ -2,7 +2,7 @@
 
 use boardbench_plugin_api::crystal::{ItemKind, crystal_points};
 
-use crate::games::picture::{Dash, Finish, Hue, Legend, Look, Pen, Shape};
+use crate::games::picture::{BeamStyle, Dash, Finish, Hue, Legend, Look, Shape};
 
 pub static LEGEND: Legend = Legend {
     looks: &LOOKS,
@@ -62,8 +62,8 @@ pub fn item_look(kind: ItemKind) -> u8 {
     WALL + 1 + among_items as u8
 }
 
-const fn pen(name: &'static str, hue: Hue, dash: Dash) -> Pen {
-    Pen { name, hue, dash }
+const fn pen(name: &'static str, hue: Hue, dash: Dash) -> BeamStyle {
+    BeamStyle { name, hue, dash }
 }
 
 const fn plain(name: &'static str, symbol: char, shape: Shape, hue: Hue) -> Look {

@@ -11,8 +11,8 @@ use boardbench_plugin_api::{BoardError, Game as _, Step, View};
 
 use super::picture::Show;
 use super::{Awkward, Game, Goal, Layout, Position, Practice, Templates, Unreadable, grid};
+use crate::text::wording;
 use crate::text::{self, Line, Text};
-use crate::wording;
 
 /// The size that the contest was judged on.
 const FINAL_SIZE: usize = 32;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Comparison, Group, Pair};
-use crate::record::Record;
+use crate::model::record::Record;
 use crate::stats::{Finding, Looks, Side};
 
 pub fn value(comparison: &Comparison<'_>, groups: &[Group]) -> Value {

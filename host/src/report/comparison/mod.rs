@@ -9,9 +9,9 @@ use std::collections::{BTreeSet, HashMap};
 pub use breakdown::Group;
 
 use crate::games::Goal;
-use crate::record::{Entrant, Record};
+use crate::model::record::{Entrant, Record};
 use crate::stats::{Finding, Interval, Looks, Paired, Sample, Side};
-use crate::wording;
+use crate::text::wording;
 
 /// Both solvers' games on one board.
 #[derive(Clone, Copy)]

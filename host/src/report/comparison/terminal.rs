@@ -10,7 +10,7 @@ use crate::report::rows::FailureLine;
 use crate::report::table::{Align, Table};
 use crate::report::terminal::{BOLD, DIM, write_failure};
 use crate::stats::{Interval, Looks, Side};
-use crate::wording::plain;
+use crate::text::wording::plain;
 
 /// How many regressions, and failures of each side, are listed. The JSON has them all.
 const MOST_LISTED: usize = 5;

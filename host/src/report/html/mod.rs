@@ -4,10 +4,10 @@
 mod assets;
 mod film;
 mod pairs;
+mod priority;
 mod replays;
 mod sheet;
 mod summary;
-mod telling;
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
@@ -20,8 +20,8 @@ use serde::Serialize;
 use self::sheet::Sheet;
 use self::summary::Summary;
 use super::Report;
-use crate::interrupt;
-use crate::record::Record;
+use crate::model::record::Record;
+use crate::play::interrupt;
 use crate::store::Store;
 
 /// What a page may hold.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::boards::BoardId;
 use crate::games::Goal;
-use crate::record::Record;
+use crate::model::record::Record;
 use crate::report::{Ranking, Report};
 
 /// The bytes that the games' figures may take, which is enough for about 150,000 games.
@@ -92,14 +92,14 @@ fn boards_of<'a>(ranking: &Ranking<'a>) -> Vec<&'a BoardId> {
 
 /// Where a game is in the page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-pub struct Seat {
+pub struct Slot {
     pub contest: usize,
     pub solver: usize,
     pub board: usize,
 }
 
 /// Every game in the page.
-pub fn seats<'a>(sheets: &[Sheet<'a>]) -> impl Iterator<Item = (Seat, &'a Record)> {
+pub fn slots<'a>(sheets: &[Sheet<'a>]) -> impl Iterator<Item = (Slot, &'a Record)> {
     sheets.iter().enumerate().flat_map(|(contest, sheet)| {
         sheet
             .games
@@ -108,7 +108,7 @@ pub fn seats<'a>(sheets: &[Sheet<'a>]) -> impl Iterator<Item = (Seat, &'a Record
             .flat_map(move |(solver, games)| {
                 games.iter().map(move |&(board, game)| {
                     (
-                        Seat {
+                        Slot {
                             contest,
                             solver,
                             board,

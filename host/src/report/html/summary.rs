@@ -7,13 +7,13 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::pairs::{self, Pair};
-use super::sheet::{Seat, Sheet, seats};
+use super::sheet::{Sheet, Slot, slots};
 use crate::games::Goal;
-use crate::params;
-use crate::record::{Conditions, Entrant, Record};
+use crate::model::params;
+use crate::model::record::{Conditions, Entrant, Record};
 use crate::report::{Ranking, Report, Standing, flags};
 use crate::store::DEFAULT_OUT;
-use crate::wording::{self, command_line, plain};
+use crate::text::wording::{self, command_line, plain};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -22,7 +22,7 @@ pub struct Summary {
     notes: Vec<String>,
     contests: Vec<Contest>,
     /// The game that the page was made for, if it was made for one.
-    only: Option<Seat>,
+    only: Option<Slot>,
     /// The contest that was played last.
     latest: usize,
 }
@@ -77,8 +77,8 @@ struct Games {
 
 impl Summary {
     pub fn new(report: &Report<'_>, sheets: &[Sheet<'_>], only: Option<&Record>) -> Self {
-        let latest = seats(sheets).max_by_key(|(_, game)| game.id);
-        let only = only.and_then(|only| seats(sheets).find(|(_, game)| game.id == only.id));
+        let latest = slots(sheets).max_by_key(|(_, game)| game.id);
+        let only = only.and_then(|only| slots(sheets).find(|(_, game)| game.id == only.id));
         Self {
             version: env!("CARGO_PKG_VERSION"),
             notes: report.notes().iter().map(|note| plain(note)).collect(),
@@ -86,8 +86,8 @@ impl Summary {
                 .iter()
                 .map(|sheet| Contest::new(report, sheet))
                 .collect(),
-            only: only.map(|(seat, _)| seat),
-            latest: latest.map_or(0, |(seat, _)| seat.contest),
+            only: only.map(|(slot, _)| slot),
+            latest: latest.map_or(0, |(slot, _)| slot.contest),
         }
     }
 }

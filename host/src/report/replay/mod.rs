@@ -1,7 +1,6 @@
 //! A stored game, drawn again from its board and moves, and its forms in the terminal.
 
-mod frame;
-pub mod player;
+pub mod frame;
 pub mod print;
 
 use anyhow::{Context, Result, anyhow};
@@ -9,7 +8,7 @@ use boardbench_plugin_api::Step;
 
 use crate::boards::Board;
 use crate::games::picture::Picture;
-use crate::record::{Record, Transcript};
+use crate::model::record::{Record, Transcript};
 use crate::store::Store;
 
 pub struct Replay<'a> {

@@ -8,7 +8,7 @@ use super::frame::{self, Window};
 use super::{Frame, Replay};
 use crate::report::terminal::{BOLD, RED};
 use crate::report::{Report, flags};
-use crate::wording::{self, plain, plain_lines};
+use crate::text::wording::{self, plain, plain_lines};
 
 /// Which positions are drawn.
 #[derive(Clone, Copy)]

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::source::{Kind, SourceFolder};
-use super::{Built, Kit, announce, tool};
+use super::{BuildFolder, Built, announce, tool};
 use crate::solvers::library;
 
 /// What `cargo metadata` prints.
@@ -69,7 +69,10 @@ impl Package {
 
 /// Builds the first folder, and in the same call the others of its workspace. Each result comes
 /// with its folder's index.
-pub fn build_first(kit: &Kit, folders: &[SourceFolder]) -> Result<Vec<(usize, Result<Built>)>> {
+pub fn build_first(
+    build_folder: &BuildFolder,
+    folders: &[SourceFolder],
+) -> Result<Vec<(usize, Result<Built>)>> {
     let first = &folders[0];
     let metadata = ["metadata", "--quiet", "--no-deps", "--format-version=1"];
     let workspace: Workspace = serde_json::from_slice(&tool::run(cargo(first).args(metadata))?)?;
@@ -90,7 +93,7 @@ pub fn build_first(kit: &Kit, folders: &[SourceFolder]) -> Result<Vec<(usize, Re
         "--message-format=json",
     ]);
     if workspace.workspace_root.canonicalize()? == first.path.canonicalize()? {
-        share_target(kit, first, &workspace, &mut build)?;
+        share_target(build_folder, first, &workspace, &mut build)?;
     } else if members.iter().all(|it| it.2.contains(&"--example")) {
         // These are not compiled. With them selected, dependencies get the features that a plain
         // `cargo build` gave them, and are not compiled a second time.
@@ -116,7 +119,7 @@ pub fn build_first(kit: &Kit, folders: &[SourceFolder]) -> Result<Vec<(usize, Re
 /// Cargo tells crates in one build folder apart by name and judges them by their files' times.
 /// Two solvers may have the same crate name, so their own crates are always compiled afresh.
 fn share_target(
-    kit: &Kit,
+    build_folder: &BuildFolder,
     folder: &SourceFolder,
     workspace: &Workspace,
     build: &mut Command,
@@ -128,11 +131,11 @@ fn share_target(
     }
     let target = match env::var_os("CARGO_TARGET_DIR") {
         Some(chosen) => std::path::absolute(chosen)?,
-        None => kit.target(),
+        None => build_folder.target(),
     };
     build.env("CARGO_TARGET_DIR", &target);
     if !target.exists() {
-        crate::wording::tell("The first build also compiles the plugin API, and takes longer");
+        log::info!("The first build also compiles the plugin API, and takes longer");
         return Ok(());
     }
     tool::run(clean.env("CARGO_TARGET_DIR", &target)).map(drop)

@@ -7,7 +7,7 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 
 use super::source::{self, SourceFolder};
-use super::{Built, Kit, announce, tool};
+use super::{BuildFolder, Built, announce, tool};
 use crate::text::{self, Text};
 
 /// A solver's own flags, one a line. Editors that use clangd read the same file.
@@ -57,7 +57,7 @@ impl Compiler {
     }
 }
 
-pub fn build(kit: &Kit, folder: &SourceFolder) -> Result<Built> {
+pub fn build(build_folder: &BuildFolder, folder: &SourceFolder) -> Result<Built> {
     announce([folder]);
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
     let own_flags = own_flags(&folder.path.join(FLAGS_FILE))?;
@@ -70,7 +70,7 @@ pub fn build(kit: &Kit, folder: &SourceFolder) -> Result<Built> {
         let object = scratch.path().join(format!("{index}.o"));
         let mut command = compiler.command();
         command.current_dir(&base).args(&own_flags);
-        command.arg("-I.").arg("-I").arg(kit.include());
+        command.arg("-I.").arg("-I").arg(build_folder.include());
         tool::run(command.args(["-MMD", "-c", "-o"]).args([&object, unit]))?;
         inputs.extend(tool::dependencies(&object.with_extension("d"), &base));
         objects.push(object);

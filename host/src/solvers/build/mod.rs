@@ -2,9 +2,9 @@
 
 mod cargo;
 mod cc;
-mod kit;
+mod folder;
+mod last_build;
 mod python;
-mod receipt;
 mod source;
 mod tool;
 mod watch;
@@ -14,16 +14,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-pub use kit::Kit;
-pub use receipt::is_stale;
+pub use folder::BuildFolder;
+pub use last_build::is_stale;
 use source::Kind;
 pub use source::{SourceFolder, source_files};
-pub use watch::Watch;
+pub use watch::SourceWatcher;
 
 use super::catalog::{Candidate, Catalog, Origin};
 use super::{program, select};
-use crate::{interrupt, wording};
-use receipt::Receipt;
+use crate::play::interrupt;
+use last_build::LastBuild;
 
 /// What a compiler made of one folder.
 struct Built {
@@ -40,16 +40,16 @@ pub fn build(plugins: &Path, arguments: &[String]) -> Result<Vec<Candidate>> {
     if wanted.is_empty() {
         return Ok(Vec::new());
     }
-    let kit = Kit::open(plugins)?;
+    let build_folder = BuildFolder::open(plugins)?;
     let mut changed = wanted;
-    changed.retain(|folder| !Receipt::read(folder).is_some_and(|it| it.spares_build(folder)));
-    let drafts: Vec<Receipt> = changed.iter().map(Receipt::draft).collect();
+    changed.retain(|folder| !LastBuild::read(folder).is_some_and(|it| it.spares_build(folder)));
+    let drafts: Vec<LastBuild> = changed.iter().map(LastBuild::draft).collect();
 
     let mut results: Vec<Option<Result<Built>>> = changed.iter().map(|_| None).collect();
     let mut unbuilt = Vec::new();
     for (index, draft) in drafts.into_iter().enumerate() {
         if results[index].is_none() {
-            compile_first(&kit, &changed[index..], &mut results[index..]);
+            compile_first(&build_folder, &changed[index..], &mut results[index..]);
         }
         ensure!(!interrupt::requested(), "the build was interrupted");
         let folder = &changed[index];
@@ -67,23 +67,27 @@ pub fn build(plugins: &Path, arguments: &[String]) -> Result<Vec<Candidate>> {
 }
 
 /// Compiles the first folder, and with it any that the same call can build.
-fn compile_first(kit: &Kit, folders: &[SourceFolder], results: &mut [Option<Result<Built>>]) {
+fn compile_first(
+    build_folder: &BuildFolder,
+    folders: &[SourceFolder],
+    results: &mut [Option<Result<Built>>],
+) {
     let folder = &folders[0];
     results[0] = Some(match folder.kind {
-        Kind::Cargo => match cargo::build_first(kit, folders) {
+        Kind::Cargo => match cargo::build_first(build_folder, folders) {
             Ok(all) => {
                 return all.into_iter().for_each(|(at, it)| results[at] = Some(it));
             }
             Err(error) => Err(error),
         },
-        Kind::Cc => cc::build(kit, folder),
+        Kind::Cc => cc::build(build_folder, folder),
         Kind::Python => python::check(folder),
     });
 }
 
 fn announce<'a>(folders: impl IntoIterator<Item = &'a SourceFolder>) {
     let names: Vec<&str> = folders.into_iter().map(|it| it.name.as_str()).collect();
-    wording::tell(format!("Building {}", names.join(", ")));
+    log::info!("Building {}", names.join(", "));
 }
 
 /// An argument that means nothing yet may be a name inside source that was never built, so it
@@ -113,7 +117,7 @@ fn wanted(plugins: &Path, arguments: &[String]) -> Result<Vec<SourceFolder>> {
 /// The solver keeps the name and game that it had when it last compiled. The compiler's
 /// words come with its verdict.
 fn failed(folder: &SourceFolder, error: &anyhow::Error) -> Candidate {
-    wording::warn(format!("{} could not be built", folder.name));
+    log::warn!("{} could not be built", folder.name);
     let before = Candidate::from_file(&folder.product());
     Candidate {
         game: before.game,

@@ -6,7 +6,7 @@ use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::wording;
+use crate::text::wording;
 
 /// The first errors are the useful ones, and a C++ template can give megabytes.
 const MOST_CHARACTERS: usize = 8000;
@@ -37,7 +37,7 @@ pub fn refusal(words: &str) -> anyhow::Error {
 
 pub fn pass_on(warnings: &str) {
     if !warnings.trim().is_empty() {
-        wording::tell(wording::excerpt(warnings.trim(), MOST_CHARACTERS));
+        log::info!("{}", wording::excerpt(warnings.trim(), MOST_CHARACTERS));
     }
 }
 

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{SourceFolder, receipt};
-use crate::interrupt;
+use super::{SourceFolder, last_build};
+use crate::play::interrupt;
 use crate::solvers::pinned::{self, Stamp};
 use crate::solvers::{Solver, catalog};
 
@@ -15,7 +15,7 @@ const POLL: Duration = Duration::from_millis(150);
 
 type Stamps = BTreeMap<PathBuf, Stamp>;
 
-pub struct Watch {
+pub struct SourceWatcher {
     plugins: PathBuf,
     /// Of the source, taken before it was built.
     before: Stamps,
@@ -24,7 +24,7 @@ pub struct Watch {
     seen: Stamps,
 }
 
-impl Watch {
+impl SourceWatcher {
     /// Call before building, so that a save in mid-build is noticed.
     pub fn new(plugins: &Path) -> Result<Self> {
         Ok(Self {
@@ -74,7 +74,7 @@ impl Watch {
 
 fn sources(plugins: &Path) -> Result<Vec<PathBuf>> {
     let folders = SourceFolder::all(plugins)?;
-    Ok(folders.iter().flat_map(receipt::inputs).collect())
+    Ok(folders.iter().flat_map(last_build::inputs).collect())
 }
 
 fn stamps(files: Vec<PathBuf>) -> Stamps {

@@ -1,0 +1,155 @@
+//! Moves as text, in the contest's format: what a program prints, and what a file of moves holds.
+
+use anyhow::Result;
+
+use crate::games::Game;
+use crate::games::referee::Referee;
+use crate::model::record::{Failure, Verdict};
+use crate::text::wording;
+use crate::text::{self, Line, Text};
+
+/// The largest file of moves.
+pub const MAX_FILE: u64 = 32 << 20;
+/// The longest line that a program may print.
+const MAX_LINE: usize = 4096;
+
+/// Passes the lines of an answer to a referee.
+#[derive(Default)]
+pub struct Answer {
+    /// How many moves the first line promised, in games that the solver finishes.
+    promised: Option<usize>,
+    unended_line: Vec<u8>,
+}
+
+impl Answer {
+    /// Takes the next piece of a program's output. Whatever follows the game's end is ignored.
+    pub fn feed(&mut self, referee: &mut Referee, output: &[u8]) -> Result<(), Failure> {
+        for piece in output.split_inclusive(|&byte| byte == b'\n') {
+            if referee.is_over() {
+                break;
+            }
+            self.unended_line.extend_from_slice(piece);
+            if piece.ends_with(b"\n") || self.unended_line.len() > MAX_LINE {
+                self.end_line(referee)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The program has gone quiet. A line that nothing could add to needs no newline.
+    pub fn pause(&mut self, referee: &mut Referee) -> Result<(), Failure> {
+        let (game, line) = (referee.game(), String::from_utf8_lossy(&self.unended_line));
+        let is_whole = if self.awaits_count(game) {
+            line.trim() == "0"
+        } else {
+            let rewritten = game
+                .read_move(&line)
+                .ok()
+                .and_then(|step| game.write_move(step));
+            rewritten.is_some_and(|written| text::words(&written).eq(text::words(&line)))
+                || line.ends_with(')')
+        };
+        if is_whole {
+            self.end_line(referee)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Takes what has been printed since the last newline as a line.
+    pub fn end_line(&mut self, referee: &mut Referee) -> Result<(), Failure> {
+        let bytes = std::mem::take(&mut self.unended_line);
+        if bytes.len() > MAX_LINE {
+            let detail = format!("the answer has a line of over {MAX_LINE} bytes");
+            return Err(Verdict::IllegalMove.because(detail));
+        }
+        let line = String::from_utf8_lossy(&bytes);
+        match text::content_of(&line) {
+            Some(line) if !referee.is_over() => self.line(referee, line),
+            _ => Ok(()),
+        }
+    }
+
+    fn awaits_count(&self, game: &dyn Game) -> bool {
+        game.solver_finishes() && self.promised.is_none()
+    }
+
+    fn line(&mut self, referee: &mut Referee, line: &str) -> Result<(), Failure> {
+        if self.awaits_count(referee.game()) {
+            self.promised = Some(text::lone_number(line).ok_or_else(|| {
+                let shown = wording::excerpt(line.trim(), 40);
+                let detail = format!("the answer opens with its number of moves, not '{shown}'");
+                Verdict::IllegalMove.because(detail)
+            })?);
+        } else {
+            referee.play_written(line)?;
+        }
+        if self.promised == Some(referee.move_count()) {
+            referee.finish()?;
+        }
+        Ok(())
+    }
+}
+
+/// Plays a file of moves. It may open with a title, and need not give the number of its moves.
+pub fn play_file(referee: &mut Referee, file: &Text) -> Result<(), Failure> {
+    let game = referee.game();
+    let mut lines = file.lines().peekable();
+    for title in lines.by_ref().take(title_lines(game, file)) {
+        let warning = file.error(title.number, "this is no move, and is skipped as a title");
+        log::warn!("{warning}");
+    }
+    let count = lines.peek().copied().filter(|it| is_count(game, it.text));
+    if let Some(count) = count {
+        warn_of_wrong_count(file, count, lines.clone().count() - 1);
+    }
+    let (mut answer, counted) = (Answer::default(), count.is_some());
+    for line in lines {
+        // A tester reads no further than the count says, and neither does a run.
+        if counted && referee.is_over() {
+            break;
+        }
+        let played = match counted {
+            true => answer.line(referee, line.text),
+            false => referee.play_written(line.text),
+        };
+        played.map_err(|Failure { verdict, detail }| {
+            verdict.because(file.error(line.number, detail).to_string())
+        })?;
+    }
+    if game.solver_finishes() && !counted && referee.move_count() > 0 {
+        referee.finish()?;
+    }
+    Ok(())
+}
+
+/// A tester would silently drop the moves past the count, or wait for the missing ones.
+fn warn_of_wrong_count(file: &Text, count: Line<'_>, found: usize) {
+    if let Some(promised) = text::lone_number(count.text).filter(|&number| number != found) {
+        let promised = wording::count(promised, "move");
+        let cause = format!("this line promises {promised}, but the file has {found}");
+        log::warn!("{}", file.error(count.number, cause).to_string());
+    }
+}
+
+fn is_count(game: &dyn Game, line: &str) -> bool {
+    game.solver_finishes() && text::lone_number(line).is_some()
+}
+
+/// Prose is a title only if it is short and something else follows it.
+fn title_lines(game: &dyn Game, file: &Text) -> usize {
+    let is_prose = |text| {
+        let unreadable = game.read_move(text).err();
+        !is_count(game, text) && unreadable.is_some_and(|it| !it.resembles_move)
+    };
+    let mut first = file.lines().take(text::MAX_TITLE_LINES + 1);
+    first.position(|line| !is_prose(line.text)).unwrap_or(0)
+}
+
+/// What a contest program prints for these moves, which come one a line.
+pub fn write(game: &dyn Game, moves: &str) -> String {
+    match game.solver_finishes() {
+        true => format!("{}\n{moves}", moves.lines().count()),
+        false => moves.to_owned(),
+    }
+}

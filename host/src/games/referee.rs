@@ -1,0 +1,115 @@
+//! Replays a solver's moves by the rules. It is the only source of scores.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use boardbench_plugin_api::{Step, View};
+
+use crate::boards::Board;
+use crate::games::{Game, Position};
+use crate::model::record::{Failure, Verdict};
+use crate::text::wording;
+
+pub struct Referee {
+    game: &'static dyn Game,
+    position: Box<dyn Position>,
+    move_limit: usize,
+    moves: String,
+    move_count: usize,
+    finished: bool,
+}
+
+impl Referee {
+    pub fn new(board: &Board) -> Result<Self> {
+        let game = board.game();
+        Ok(Self {
+            game,
+            position: game.start(&board.layout)?,
+            move_limit: game.move_limit(&board.layout),
+            moves: String::new(),
+            move_count: 0,
+            finished: false,
+        })
+    }
+
+    pub fn game(&self) -> &'static dyn Game {
+        self.game
+    }
+
+    /// What the solver is shown now.
+    pub fn view(&self) -> View<'_> {
+        self.position.view()
+    }
+
+    pub fn move_count(&self) -> usize {
+        self.move_count
+    }
+
+    /// The moves so far, one a line, with an illegal one if the notation can write it.
+    pub fn into_moves(self) -> String {
+        self.moves
+    }
+
+    /// Whether the rules or the solver have ended the game.
+    pub fn is_over(&self) -> bool {
+        self.finished || self.position.is_over()
+    }
+
+    pub fn play(&mut self, step: Step) -> Result<(), Failure> {
+        let number = self.move_count + 1;
+        let illegal = |shown: &str, rule: &str| {
+            Verdict::IllegalMove.because(format!("move {number}, {shown}: {rule}"))
+        };
+        let Some(written) = self.game.write_move(step) else {
+            let shown = format!("operation {} with {:?}", step.operation, step.arguments);
+            return Err(illegal(&shown, "the game has no such operation"));
+        };
+        self.moves.push_str(&written);
+        self.moves.push('\n');
+        self.move_count = number;
+        if self.is_over() {
+            return Err(illegal(&written, "the game is already over"));
+        }
+        self.position
+            .play(step)
+            .map_err(|rule| illegal(&written, &rule))?;
+        if number >= self.move_limit && !self.is_over() {
+            let detail = format!("no end after {number} moves, the most that this board allows");
+            return Err(Verdict::MoveLimit.because(detail));
+        }
+        Ok(())
+    }
+
+    /// Plays a move in the game's notation.
+    pub fn play_written(&mut self, text: &str) -> Result<(), Failure> {
+        let step = self.game.read_move(text).map_err(|unreadable| {
+            let (number, shown) = (self.move_count + 1, wording::excerpt(text.trim(), 40));
+            let detail = format!("move {number}, '{shown}': {}", unreadable.cause);
+            Verdict::IllegalMove.because(detail)
+        })?;
+        self.play(step)
+    }
+
+    /// The solver says that its answer is complete.
+    pub fn finish(&mut self) -> Result<(), Failure> {
+        if !self.is_over() && !self.game.solver_finishes() {
+            let moves = wording::count(self.move_count, "move");
+            let detail = format!("finished after {moves}, before the game's end");
+            return Err(Verdict::GaveUp.because(detail));
+        }
+        self.finished = true;
+        Ok(())
+    }
+
+    /// The official score, or `None` if the game is not over.
+    pub fn score(&self, time: Duration) -> Option<Result<f64, Failure>> {
+        let result = self.is_over().then(|| self.position.points())?;
+        Some(match result {
+            Ok(points) => Ok(self.game.score(points, time)),
+            Err(rule) => {
+                let moves = wording::count(self.move_count, "move");
+                Err(Verdict::IllegalMove.because(format!("after {moves}, {rule}")))
+            }
+        })
+    }
+}

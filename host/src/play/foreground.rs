@@ -1,0 +1,88 @@
+//! Plays one game with no worker, no containment and no limits, for debuggers and profilers.
+
+use std::io::{BufRead, BufReader, Seek};
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::job::{Code, Command, Job};
+use super::load::{self, Caller};
+use super::{child, os, plugin};
+use crate::boards::Board;
+use crate::games::answer::Answer;
+use crate::games::referee::Referee;
+use crate::model::params::Params;
+use crate::model::record::{Conditions, Failure, Outcome, Verdict};
+
+/// A plugin runs on the calling thread, and a program as a plain child. The solver is told of
+/// the time limit, but not held to it.
+pub fn play(
+    (code, params): (&Code, &Params),
+    board: &Board,
+    conditions: &Conditions,
+) -> Result<Outcome> {
+    let job = Job::new((code, params), board, conditions);
+    let mut referee = Referee::new(board)?;
+    let mut time = Duration::ZERO;
+    let played = match code {
+        Code::Program(command) => {
+            let started = Instant::now();
+            let played = run_program(&job, command, &mut referee)?;
+            time = started.elapsed();
+            played
+        }
+        _ => call_plugin(&job, &mut referee, &mut time),
+    };
+    let result = played.and_then(|()| referee.score(time).expect("the game is over"));
+    Ok(Outcome {
+        result,
+        time,
+        cpu_time: Duration::ZERO,
+        peak_memory: 0,
+        move_count: referee.move_count(),
+    })
+}
+
+fn call_plugin(job: &Job, referee: &mut Referee, time: &mut Duration) -> Result<(), Failure> {
+    let loaded = load::load(&job.code);
+    let (function, loading) = loaded.map_err(|it| Verdict::LoadError.because(format!("{it:#}")))?;
+    *time = loading;
+    let mut caller = Caller::new(function, job);
+    while !referee.is_over() {
+        let (started, left) = (Instant::now(), job.time_limit.saturating_sub(*time));
+        let answer = caller.call(referee.view(), referee.move_count(), left);
+        *time += started.elapsed();
+        let message = caller.message().split(|&byte| byte == 0).next();
+        let message = String::from_utf8_lossy(message.unwrap_or_default());
+        plugin::pass(referee, answer, &message)?;
+    }
+    Ok(())
+}
+
+fn run_program(job: &Job, command: &Command, referee: &mut Referee) -> Result<Result<(), Failure>> {
+    let mut input = os::file_holding(referee.game().contest_input(&job.layout).as_bytes())?;
+    input.rewind()?;
+    let mut program = child::program(job, command);
+    let mut program = match program.stdin(input).stdout(Stdio::piped()).spawn() {
+        Ok(program) => program,
+        Err(error) => {
+            let detail = format!("cannot start {}: {error}", command.executable.display());
+            return Ok(Err(Verdict::LoadError.because(detail)));
+        }
+    };
+    let mut output = BufReader::new(program.stdout.take().expect("it is piped"));
+    let (mut answer, mut played) = (Answer::default(), Ok(()));
+    // It runs to its own end, since a profiler writes its results there.
+    while let bytes @ [_, ..] = output.fill_buf()? {
+        played = played.and_then(|()| answer.feed(referee, bytes));
+        let length = bytes.len();
+        output.consume(length);
+    }
+    let status = program.wait()?;
+    let played = played.and_then(|()| answer.end_line(referee));
+    Ok(played.and_then(|()| match referee.is_over() {
+        true => Ok(()),
+        false => Err(Verdict::Crash.because(format!("it ended before the game did ({status})"))),
+    }))
+}

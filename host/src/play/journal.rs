@@ -1,0 +1,158 @@
+//! The second half of the protocol: the shared memory in which a worker notes a plugin's answers.
+//!
+//! A move costs a few stores and no system call, and what was noted survives a crash. The plugin
+//! can scribble on all of it, so the host reads it as a plain file and accepts any bytes.
+//!
+//! It is a sequence of 64-bit words: a header, a message, then four words for each answer.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use boardbench_plugin_api::abi::BoardbenchMove;
+
+use super::os;
+
+/// The longest message, in bytes.
+pub const MESSAGE_CAPACITY: usize = 1024;
+
+const STAGE: usize = 0;
+const NANOSECONDS: usize = 1;
+const ANSWER_COUNT: usize = 2;
+const MESSAGE: usize = 3;
+const ANSWERS: usize = MESSAGE + MESSAGE_CAPACITY / 8;
+const WORDS_IN_ANSWER: usize = 4;
+
+/// How far the worker has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Starting,
+    Loading,
+    /// The message says why.
+    LoadFailed,
+    Playing,
+    /// The worker will ask for no more moves.
+    Ended,
+}
+
+/// The journal's header.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    pub stage: Stage,
+    /// Spent in loading and in the calls that have returned.
+    pub time: Duration,
+    pub answer_count: usize,
+}
+
+/// The host's side.
+pub struct Journal {
+    file: Arc<File>,
+    capacity: usize,
+}
+
+impl Journal {
+    /// Room for `capacity` answers, which takes no memory until it is used.
+    pub fn new(capacity: usize) -> io::Result<Self> {
+        let file = os::file_holding(&[])?;
+        file.set_len(8 * (ANSWERS + capacity * WORDS_IN_ANSWER) as u64)?;
+        Ok(Self {
+            file: file.into(),
+            capacity,
+        })
+    }
+
+    pub fn file(&self) -> Arc<File> {
+        self.file.clone()
+    }
+
+    pub fn progress(&mut self) -> io::Result<Progress> {
+        use Stage::{Ended, LoadFailed, Loading, Playing, Starting};
+        let bytes = self.read(0, MESSAGE)?;
+        let word = |index: usize| u64::from_le_bytes(bytes.as_chunks().0[index]);
+        let mut stages = [Starting, Loading, LoadFailed, Ended].into_iter();
+        Ok(Progress {
+            stage: stages
+                .find(|&stage| stage as u64 == word(STAGE))
+                .unwrap_or(Playing),
+            time: Duration::from_nanos(word(NANOSECONDS)),
+            answer_count: word(ANSWER_COUNT).min(self.capacity as u64) as usize,
+        })
+    }
+
+    pub fn message(&mut self) -> io::Result<String> {
+        let bytes = self.read(MESSAGE, ANSWERS - MESSAGE)?;
+        let text = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
+        Ok(String::from_utf8_lossy(text).trim().to_owned())
+    }
+
+    pub fn answers(&mut self, count: usize) -> io::Result<Vec<BoardbenchMove>> {
+        let bytes = self.read(ANSWERS, count * WORDS_IN_ANSWER)?;
+        let decode = |answer: &[u8; 8 * WORDS_IN_ANSWER]| {
+            let number = |index: usize| i32::from_le_bytes(answer.as_chunks().0[index]);
+            BoardbenchMove {
+                action: number(0),
+                operation: number(1),
+                arguments: std::array::from_fn(|index| number(index + 2)),
+            }
+        };
+        Ok(bytes.as_chunks().0.iter().map(decode).collect())
+    }
+
+    /// What lies past the file's end reads as zeros.
+    fn read(&mut self, first_word: usize, words: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(8 * words);
+        self.file.seek(SeekFrom::Start(8 * first_word as u64))?;
+        (&mut self.file)
+            .take(8 * words as u64)
+            .read_to_end(&mut bytes)?;
+        bytes.resize(8 * words, 0);
+        Ok(bytes)
+    }
+}
+
+/// The worker's side.
+pub struct JournalWriter<'a> {
+    words: &'a [AtomicU64],
+    answer_count: usize,
+}
+
+impl<'a> JournalWriter<'a> {
+    pub fn new(words: &'a [AtomicU64]) -> Self {
+        Self {
+            words,
+            answer_count: 0,
+        }
+    }
+
+    pub fn reach(&self, stage: Stage) {
+        self.put(STAGE, stage as u64);
+    }
+
+    pub fn charge(&self, total: Duration) {
+        self.put(NANOSECONDS, total.as_nanos() as u64);
+    }
+
+    pub fn say(&self, message: &[u8]) {
+        for (index, chunk) in (MESSAGE..ANSWERS).zip(message.chunks(8)) {
+            let mut word = [0; 8];
+            word[..chunk.len()].copy_from_slice(chunk);
+            self.put(index, u64::from_le_bytes(word));
+        }
+    }
+
+    pub fn note(&mut self, answer: BoardbenchMove) {
+        let [a, b, c, d, e, f] = answer.arguments;
+        let pairs = [(answer.action, answer.operation), (a, b), (c, d), (e, f)];
+        for (index, (low, high)) in (ANSWERS + self.answer_count * WORDS_IN_ANSWER..).zip(pairs) {
+            self.put(index, u64::from(low as u32) | u64::from(high as u32) << 32);
+        }
+        self.answer_count += 1;
+        self.put(ANSWER_COUNT, self.answer_count as u64);
+    }
+
+    fn put(&self, index: usize, word: u64) {
+        self.words[index].store(word.to_le(), Ordering::Release);
+    }
+}

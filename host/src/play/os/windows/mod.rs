@@ -1,0 +1,177 @@
+//! Workers on Windows. Each game has a process of its own, the host's executable started again,
+//! inside a Job Object that ends with the game or with the host.
+
+mod child;
+mod janitor;
+mod job_object;
+mod launcher;
+mod loader;
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+use std::os::windows::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process;
+use std::ptr::null;
+use std::sync::atomic::AtomicU64;
+use std::time::Duration;
+
+use windows_sys::Win32::Foundation::{self as status, HANDLE};
+use windows_sys::Win32::System::Memory::{
+    CreateFileMappingW, FILE_MAP_WRITE, MapViewOfFile, PAGE_READWRITE,
+};
+use windows_sys::Win32::System::Registry::{HKEY_LOCAL_MACHINE, RRF_RT_REG_SZ, RegGetValueW};
+use windows_sys::Win32::System::Threading::{
+    GetCurrentProcess, GetCurrentProcessorNumber, GetCurrentThread, GetProcessAffinityMask,
+    SetThreadAffinityMask,
+};
+use windows_sys::core::{BOOL, w};
+
+pub use child::become_program;
+pub use launcher::Launcher;
+pub use loader::open_library;
+
+use super::{Status, Work};
+use crate::play::Command;
+
+/// CPU time is counted in clock ticks of 15.6 ms, so it can be a tick out at each end.
+pub const CPU_TIME_ERROR: Duration = Duration::from_millis(32);
+
+/// The exception with which a program of Microsoft's C++ throws.
+const CPP_EXCEPTION: i32 = 0xE06D_7363_u32 as i32;
+
+/// A janitor is told its folder; a worker is told nothing until its game starts.
+pub fn serve(temporary: &Path, work: Work) -> io::Result<()> {
+    match temporary.as_os_str().is_empty() {
+        true => child::serve(work),
+        false => janitor::serve(temporary),
+    }
+}
+
+/// The cores that this process may use, in its processor group. The one that it is on comes first.
+pub fn cores() -> Vec<usize> {
+    let (mut allowed, mut all) = (0, 0);
+    // SAFETY: both pointers are to live locals.
+    let here = unsafe {
+        GetProcessAffinityMask(GetCurrentProcess(), &raw mut allowed, &raw mut all);
+        GetCurrentProcessorNumber() as usize
+    };
+    let mut cores: Vec<usize> = (0..usize::BITS as usize)
+        .filter(|&core| core == here || allowed >> core & 1 == 1)
+        .collect();
+    cores.sort_by_key(|&core| core < here);
+    cores
+}
+
+/// Pins the calling thread. Where that is forbidden, someone else has already chosen the core.
+fn pin(core: usize) {
+    // SAFETY: the call takes no pointer.
+    unsafe { SetThreadAffinityMask(GetCurrentThread(), 1 << core) };
+}
+
+pub fn processor() -> Option<String> {
+    let mut name = [0u16; 256];
+    let mut size = size_of_val(&name) as u32;
+    // SAFETY: the names end in NUL, and `size` is that of the buffer.
+    let error = unsafe {
+        RegGetValueW(
+            HKEY_LOCAL_MACHINE,
+            w!(r"HARDWARE\DESCRIPTION\System\CentralProcessor\0"),
+            w!("ProcessorNameString"),
+            RRF_RT_REG_SZ,
+            std::ptr::null_mut(),
+            name.as_mut_ptr().cast(),
+            &raw mut size,
+        )
+    };
+    let name = String::from_utf16_lossy(name.split(|&unit| unit == 0).next()?);
+    (error == 0).then(|| name.trim().to_owned())
+}
+
+pub fn own_executable() -> io::Result<PathBuf> {
+    std::env::current_exe()
+}
+
+/// A file that goes with its last handle, positioned at the start of `bytes`.
+pub fn file_holding(bytes: &[u8]) -> io::Result<File> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(bytes)?;
+    file.rewind()?;
+    Ok(file)
+}
+
+/// Maps a whole file for the rest of the process's life, and closes it.
+pub fn share(file: File) -> io::Result<&'static [AtomicU64]> {
+    let length = file.metadata()?.len() as usize;
+    // SAFETY: the view is page-aligned and as long as the file, and is never undone. Atomics may
+    // be changed by another process at any time.
+    unsafe {
+        let mapping =
+            CreateFileMappingW(file.as_raw_handle(), null(), PAGE_READWRITE, 0, 0, null());
+        let mapping = owned(mapping)?;
+        let start = MapViewOfFile(mapping.as_raw_handle(), FILE_MAP_WRITE, 0, 0, 0).Value;
+        check((!start.is_null()).into())?;
+        Ok(std::slice::from_raw_parts(start.cast(), length / 8))
+    }
+}
+
+/// A program with its arguments. `cmd` reads its line by rules of its own, so a line for it goes
+/// as it was typed.
+pub fn program(command: &Command) -> process::Command {
+    let mut program = process::Command::new(&command.executable);
+    let stem = command.executable.file_stem().unwrap_or_default();
+    match &command.arguments[..] {
+        [flag, line] if flag == "/C" && stem.eq_ignore_ascii_case("cmd") => {
+            program.raw_arg(format!("/D /S /C \"{line}\""))
+        }
+        arguments => program.args(arguments),
+    };
+    program
+}
+
+/// A process that an exception ends has the exception's number as its exit code.
+fn status_of(exit_code: i32) -> Status {
+    let is_exception = matches!(exit_code as u32 >> 24, 0x80 | 0xC0) || exit_code == CPP_EXCEPTION;
+    match is_exception {
+        true => Status::Fault(exit_code),
+        false => Status::Code(exit_code),
+    }
+}
+
+pub fn is_sent_to_stop(exception: i32) -> bool {
+    exception == status::STATUS_CONTROL_C_EXIT
+}
+
+pub fn fault_name(exception: i32) -> String {
+    let meaning = match exception {
+        status::STATUS_ACCESS_VIOLATION => " (bad memory access)",
+        status::STATUS_STACK_OVERFLOW => " (stack overflow)",
+        // The number of every "fail fast", which is how Rust and Microsoft's C abort.
+        status::STATUS_STACK_BUFFER_OVERRUN => " (abort)",
+        status::STATUS_INTEGER_DIVIDE_BY_ZERO => " (division by zero)",
+        status::STATUS_ILLEGAL_INSTRUCTION => " (illegal instruction)",
+        status::STATUS_HEAP_CORRUPTION => " (damaged heap)",
+        status::STATUS_DLL_NOT_FOUND => " (a DLL that it needs is missing)",
+        status::STATUS_CONTROL_C_EXIT => " (Ctrl-C)",
+        CPP_EXCEPTION => " (uncaught C++ exception)",
+        _ => "",
+    };
+    format!("exception {exception:#010X}{meaning}")
+}
+
+fn check(succeeded: BOOL) -> io::Result<()> {
+    match succeeded {
+        0 => Err(io::Error::last_os_error()),
+        _ => Ok(()),
+    }
+}
+
+/// # Safety
+///
+/// `handle` is null after a failed call, or else open and owned by nothing.
+unsafe fn owned(handle: HANDLE) -> io::Result<OwnedHandle> {
+    check((!handle.is_null()).into())?;
+    // SAFETY: as the caller promises.
+    Ok(unsafe { OwnedHandle::from_raw_handle(handle) })
+}

@@ -1,0 +1,42 @@
+//! Gathers what contained solvers must not read: results, boards and each other.
+
+use std::path::Path;
+
+use super::Plan;
+use crate::play::{Code, HiddenPaths};
+use crate::solvers::{Catalog, Source};
+use crate::store::DEFAULT_OUT;
+use crate::{boards, store};
+
+/// What is hidden whichever games are played.
+pub fn surroundings(out: &Path, plugins: &Path, catalog: &Catalog) -> HiddenPaths {
+    let mut hidden = HiddenPaths::default();
+    for folder in [out, Path::new(DEFAULT_OUT)] {
+        hidden.hide(folder);
+        hidden.hide(&folder.join("report.html"));
+        for ending in ["", "-wal", "-shm", "-journal"] {
+            let mut file = store::file_in(folder).into_os_string();
+            file.push(ending);
+            hidden.hide(file.as_ref());
+        }
+    }
+    hidden.hide(Path::new(boards::FOLDER));
+    hidden.hide_plugins(plugins);
+    let files = catalog.candidates.iter().filter_map(|it| it.path());
+    files.for_each(|file| hidden.hide_solver(file));
+    hidden
+}
+
+/// Adds a plan's boards, the folders that they lie in, and its solvers.
+pub fn with_plan(mut hidden: HiddenPaths, plan: &Plan) -> HiddenPaths {
+    let files = plan.sets.iter().flat_map(|(set, _)| &set.sources);
+    hidden.hide_with_folders(files.map(AsRef::as_ref));
+    for solver in &plan.solvers {
+        match &solver.source {
+            Source::Ready(Code::Program(command)) => hidden.hide_program(command),
+            Source::Ready(Code::BuiltIn(_)) => {}
+            _ => hidden.hide_solver(Path::new(&solver.selector)),
+        }
+    }
+    hidden
+}

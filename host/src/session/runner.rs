@@ -1,0 +1,155 @@
+//! Spreads tasks over threads, and hands their results back to the calling thread in batches.
+//! It knows nothing of processes, so it is tested without any.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use crate::play::interrupt;
+
+/// Results that come closer together than this share a batch, and so a commit.
+const BATCH_INTERVAL: Duration = Duration::from_millis(25);
+/// How many results may wait for the listener, which bounds memory if it is slow.
+const BACKLOG: usize = 512;
+
+/// What one thread does with each task.
+pub trait Player<Task> {
+    type Result: Send;
+
+    /// Gives up with `None` once `cancelled` returns true.
+    fn play(&mut self, task: Task, cancelled: &dyn Fn() -> bool) -> Result<Option<Self::Result>>;
+}
+
+/// Plays the tasks in order on `jobs` threads, until they run out, the listener breaks, the user
+/// interrupts or an error occurs. Every result that was reached goes to the listener, even then.
+pub fn run<Task, P: Player<Task>>(
+    jobs: usize,
+    tasks: impl Iterator<Item = Task> + Send,
+    new_player: impl Fn(usize) -> P + Sync,
+    mut listen: impl FnMut(Vec<P::Result>) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let (tasks, stop) = (Mutex::new(tasks), AtomicBool::new(false));
+    let cancelled = || stop.load(Ordering::Relaxed) || interrupt::requested();
+    let next_task = || {
+        let mut tasks = tasks.lock().unwrap_or_else(PoisonError::into_inner);
+        if cancelled() { None } else { tasks.next() }
+    };
+    thread::scope(|scope| {
+        let (sender, receiver) = mpsc::sync_channel(BACKLOG);
+        // Nothing is sent on this. It closes when the last thread ends.
+        let (running, all_ended) = mpsc::channel::<()>();
+        let mut first_error = None;
+        for job in 0..jobs {
+            let (sender, new_player, stop) = (sender.clone(), &new_player, &stop);
+            let running = running.clone();
+            let work = move || {
+                let _running = running;
+                let mut player = new_player(job);
+                while let Some(task) = next_task() {
+                    if let Some(result) = player.play(task, &cancelled).transpose() {
+                        stop.fetch_or(result.is_err(), Ordering::Relaxed);
+                        let _ = sender.send(result);
+                    }
+                }
+            };
+            let spawned = thread::Builder::new().spawn_scoped(scope, work);
+            if let Err(error) = spawned.context("cannot start a thread") {
+                first_error.get_or_insert(error);
+                stop.store(true, Ordering::Relaxed);
+            }
+        }
+        drop((sender, running));
+
+        let mut next_batch = Instant::now();
+        while let Ok(first) = receiver.recv() {
+            let _ = all_ended.recv_timeout(next_batch.saturating_duration_since(Instant::now()));
+            let mut batch = Vec::new();
+            for result in [first].into_iter().chain(receiver.try_iter().take(BACKLOG)) {
+                match result {
+                    Ok(result) => batch.push(result),
+                    Err(error) => first_error = first_error.or(Some(error)),
+                }
+            }
+            let is_behind = batch.len() > BACKLOG / 2;
+            next_batch = Instant::now()
+                + if is_behind {
+                    Duration::ZERO
+                } else {
+                    BATCH_INTERVAL
+                };
+            let heard = listen(batch);
+            stop.fetch_or(
+                !matches!(heard, Ok(ControlFlow::Continue(()))),
+                Ordering::Relaxed,
+            );
+            first_error = first_error.or(heard.err());
+        }
+        first_error.map_or(Ok(()), Err)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use anyhow::ensure;
+
+    use super::*;
+
+    /// Returns its task, or fails on the one that it is told to.
+    struct Echo(Option<usize>);
+
+    impl Player<usize> for Echo {
+        type Result = usize;
+
+        fn play(&mut self, task: usize, _: &dyn Fn() -> bool) -> Result<Option<usize>> {
+            ensure!(Some(task) != self.0, "no more processes");
+            Ok(Some(task))
+        }
+    }
+
+    fn hear(
+        jobs: usize,
+        tasks: usize,
+        failing: Option<usize>,
+        reply: ControlFlow<()>,
+    ) -> (Vec<usize>, Result<()>) {
+        let mut heard = Vec::new();
+        let result = run(
+            jobs,
+            0..tasks,
+            |_| Echo(failing),
+            |batch| {
+                heard.extend(batch);
+                Ok(reply)
+            },
+        );
+        heard.sort_unstable();
+        (heard, result)
+    }
+
+    #[test]
+    fn every_task_is_played_once_at_any_number_of_jobs() {
+        for jobs in [1, 2, 7] {
+            let (heard, result) = hear(jobs, 2000, None, ControlFlow::Continue(()));
+            assert!(result.is_ok());
+            assert_eq!(heard, Vec::from_iter(0..2000));
+        }
+    }
+
+    #[test]
+    fn an_error_ends_the_run_and_loses_no_earlier_result() {
+        let (heard, result) = hear(1, 100, Some(40), ControlFlow::Continue(()));
+        assert_eq!(result.unwrap_err().to_string(), "no more processes");
+        assert_eq!(heard, Vec::from_iter(0..40));
+    }
+
+    #[test]
+    fn the_listener_can_end_an_endless_run() {
+        let (heard, result) = hear(2, usize::MAX, None, ControlFlow::Break(()));
+        assert!(result.is_ok() && !heard.is_empty());
+        assert_eq!(heard, Vec::from_iter(0..heard.len()));
+    }
+}

@@ -1,0 +1,148 @@
+//! The files through which a job array gets its work and gives back its results.
+//!
+//! They hold the host's executable, the libraries and the boards themselves, so nothing that the
+//! user does while the job waits can change what it plays.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::folder;
+use crate::boards::{Board, BoardSet};
+use crate::games::{self, Layout};
+use crate::model::record::Conditions;
+use crate::play::{HiddenPaths, os};
+use crate::session::{Plan, Shard, Task};
+use crate::solvers::{LibraryCache, Packed};
+
+/// Its one argument is the array's folder, so it holds no text of the user's.
+const SCRIPT: &str = "#!/bin/sh\nexec \"$1/boardbench\" __shard \"$1\" \"$SLURM_ARRAY_TASK_ID\"\n";
+
+/// The folder of one job array. Shards are counted from 1.
+pub struct ArrayFolder {
+    pub folder: PathBuf,
+}
+
+/// What all the shards read.
+#[derive(Serialize, Deserialize)]
+struct Terms {
+    solvers: Vec<Packed>,
+    sets: Vec<(String, Arc<Conditions>)>,
+    hidden: HiddenPaths,
+}
+
+/// A board, and the solvers that are to play it.
+#[derive(Serialize, Deserialize)]
+struct Deal {
+    set: usize,
+    name: String,
+    game: String,
+    layout: Arc<Layout>,
+    solvers: Vec<usize>,
+}
+
+impl ArrayFolder {
+    pub fn script(&self) -> PathBuf {
+        self.folder.join("shard.sh")
+    }
+
+    /// The shard's results folder, which nobody else opens while the shard is in the queue.
+    pub fn results(&self, shard: usize) -> PathBuf {
+        self.folder.join(format!("results-{shard}"))
+    }
+
+    /// The file that holds how many games the shard has saved.
+    pub fn progress(&self, shard: usize) -> PathBuf {
+        self.folder.join(format!("progress-{shard}"))
+    }
+
+    fn deals(&self, shard: usize) -> PathBuf {
+        self.folder.join(format!("boards-{shard}"))
+    }
+
+    /// Deals the tasks' boards to at most `shards` shards, and returns how many got any.
+    pub fn write(
+        &self,
+        plan: &Plan,
+        hidden: HiddenPaths,
+        tasks: &[Task],
+        shards: usize,
+    ) -> Result<usize> {
+        let executable = self.folder.join("boardbench");
+        os::own_executable()
+            .and_then(|own| fs::copy(own, &executable))
+            .and_then(|_| File::open(&executable)?.sync_all())
+            .and_then(|()| fs::write(self.script(), SCRIPT))
+            .with_context(|| format!("cannot write to {}", self.folder.display()))?;
+        let sets = plan.sets.iter();
+        let terms = Terms {
+            solvers: (plan.solvers.iter())
+                .map(|solver| solver.pack(&self.folder))
+                .collect::<Result<_>>()?,
+            sets: sets
+                .map(|(set, it)| (set.name.clone(), it.clone()))
+                .collect(),
+            hidden,
+        };
+        folder::write(&self.folder.join("terms"), &terms)?;
+
+        let boards: Vec<&[Task]> = tasks.chunk_by(Task::shares_board).collect();
+        let shards = shards.min(boards.len());
+        let mut shares = vec![Vec::new(); shards];
+        for (place, tasks) in boards.into_iter().enumerate() {
+            shares[Shard::holder(place, shards) - 1].push(tasks);
+        }
+        for (shard, share) in (1..).zip(shares) {
+            let deals = share.into_iter().map(|tasks| deal(plan, tasks));
+            folder::write(&self.deals(shard), &deals.collect::<Result<Vec<_>>>()?)?;
+        }
+        Ok(shards)
+    }
+
+    /// One shard's plan, what its solvers must not read, and the tasks that are to be played.
+    pub fn read(
+        &self,
+        shard: usize,
+        libraries: &LibraryCache,
+    ) -> Result<(Plan, HiddenPaths, Vec<Task>)> {
+        let terms: Terms = required(&self.folder.join("terms"))?;
+        let solvers = terms.solvers.into_iter().map(|it| it.unpack(libraries));
+        let sets = terms.sets.into_iter();
+        let mut plan = Plan {
+            solvers: solvers.collect::<Result<_>>()?,
+            sets: sets.map(|(name, it)| (BoardSet::new(name), it)).collect(),
+            shard: Shard::WHOLE,
+        };
+        let mut tasks = Vec::new();
+        for deal in required::<Vec<Deal>>(&self.deals(shard))? {
+            let (set, boards) = (deal.set, &mut plan.sets[deal.set].0);
+            let (game, board) = (games::find(&deal.game)?, boards.len());
+            let layout = Arc::unwrap_or_clone(deal.layout);
+            boards.add(Board::new(deal.name, boards.name.clone(), game, layout));
+            let solvers = deal.solvers.into_iter();
+            tasks.extend(solvers.map(|solver| Task { set, board, solver }));
+        }
+        Ok((plan, terms.hidden, tasks))
+    }
+}
+
+/// `tasks` share a board.
+fn deal(plan: &Plan, tasks: &[Task]) -> Result<Deal> {
+    let Task { set, board, .. } = tasks[0];
+    let Board { id, layout } = plan.sets[set].0.board(board)?;
+    Ok(Deal {
+        set,
+        name: id.name.clone(),
+        game: id.game.name().to_owned(),
+        layout,
+        solvers: tasks.iter().map(|task| task.solver).collect(),
+    })
+}
+
+fn required<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    folder::read(path)?.with_context(|| format!("{} is missing", path.display()))
+}

@@ -1,0 +1,118 @@
+//! Plays a plan on a Slurm cluster: submits the games that the store lacks as a job array, waits,
+//! merges what came back, and submits the rest again.
+
+mod array;
+mod array_folder;
+mod folder;
+mod queue;
+pub mod task;
+
+use std::ffi::OsString;
+use std::ops::ControlFlow;
+
+use anyhow::{Result, anyhow};
+
+use array::Array;
+use folder::RunFolder;
+pub use queue::{check_options, require_commands};
+
+use crate::model::record::RecordId;
+use crate::play::interrupt;
+use crate::session::{Plan, Session, Task};
+use crate::text::wording;
+
+pub struct Cluster<'a> {
+    pub shards: usize,
+    /// How many times games that did not come back are submitted again.
+    pub retries: usize,
+    /// The cores for each shard; `None` leaves that to `sbatch`.
+    pub jobs: Option<u16>,
+    pub sbatch_options: &'a [OsString],
+}
+
+/// How far a run has come.
+#[derive(Clone, Copy, Default)]
+pub struct ArrayProgress {
+    pub games: usize,
+    pub running: usize,
+    pub waiting: usize,
+}
+
+/// Shows how far a run has come.
+type Show<'a> = &'a dyn Fn(ArrayProgress);
+
+impl Cluster<'_> {
+    /// Returns once the store has all the games, or the user has interrupted and the jobs are
+    /// cancelled. The games that the run played have later ids than the one returned.
+    pub fn play(&self, session: &Session, plan: &Plan, show: Show<'_>) -> Result<RecordId> {
+        let folder = RunFolder::claim(session, plan)?;
+        Array::warn_of_others(&folder);
+        let planned = plan.tasks().count();
+        let finish = |array: Array<'_>| {
+            let games = planned.saturating_sub(array.games());
+            array.wait(games, show)?;
+            array.collect(&session.store)?;
+            folder.note_span(Some(session.store.last_game()?))
+        };
+        if let Some(array) = Array::left_in(&folder)? {
+            log::info!("Going on with job {}.", array.id());
+            finish(array)?;
+        }
+        let is_resumed = folder.since < session.store.last_game()?;
+        // No node is needed to say that a solver is broken or gone.
+        let is_local = |task: &Task| !plan.solvers[task.solver].is_ready();
+        let local = plan.tasks().filter(is_local);
+        session.play_tasks(plan, local, |_, _, _| Ok(ControlFlow::Continue(())))?;
+
+        for attempt in 0.. {
+            let lacking = lacking(session, plan, folder.since)?;
+            if lacking.is_empty() {
+                break;
+            }
+            if interrupt::requested() {
+                return Ok(folder.since);
+            }
+            let games = wording::count(lacking.len(), "game");
+            if attempt > self.retries {
+                return Err(anyhow!(
+                    "{games} did not come back from Slurm in {}. The others are saved, and the \
+                     same command goes on from here. The shards' logs are in {}; if there are \
+                     none, check that the nodes can write there",
+                    wording::count(attempt, "submission"),
+                    folder.path.display()
+                ));
+            }
+            if attempt == 0 && session.fresh && is_resumed {
+                log::info!(
+                    "Going on with an earlier --fresh run, which lacks {games}. To start again, \
+                     stop this one and delete {}",
+                    folder.path.display()
+                );
+            }
+            let array = Array::submit(self, &folder, plan, session.hidden_in(plan), &lacking)?;
+            folder.note_span(None)?;
+            let (id, shards) = (array.id(), wording::count(array.shards(), "shard"));
+            let again = if attempt == 0 { "" } else { " again" };
+            log::info!("Submitted {games}{again} as job {id}, in {shards}.");
+            finish(array)?;
+        }
+        for solver in &plan.solvers {
+            if let Some(change) = solver.change() {
+                log::warn!("{}: {change}", solver.name);
+            }
+        }
+        let since = folder.since;
+        folder.remove();
+        Ok(since)
+    }
+}
+
+/// The games that are still to be played and still can be.
+fn lacking(session: &Session, plan: &Plan, since: RecordId) -> Result<Vec<Task>> {
+    let stored = session.stored_games(plan, since)?;
+    let can_play: Vec<bool> = (plan.solvers.iter())
+        .map(|it| it.is_ready() && it.change().is_none())
+        .collect();
+    let is_lacking = |task: &Task| can_play[task.solver] && !stored.contains_key(task);
+    Ok(plan.tasks().filter(is_lacking).collect())
+}

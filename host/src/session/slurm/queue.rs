@@ -1,0 +1,137 @@
+//! Slurm's own commands: `sbatch`, `squeue` and `scancel`.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::Cluster;
+use super::array_folder::ArrayFolder;
+
+/// The options with which `sbatch` would not submit this array and return.
+const RESERVED: [&str; 6] = ["--array", "-a", "--wrap", "--wait", "-W", "--test-only"];
+
+/// A job array that has been submitted.
+#[derive(Serialize, Deserialize)]
+pub struct ArrayJob {
+    pub id: u64,
+    /// Set if `--clusters` sent it to another cluster.
+    cluster: Option<String>,
+}
+
+pub fn require_commands() -> Result<()> {
+    for command in ["sbatch", "squeue", "scancel"] {
+        ensure!(
+            which::which(command).is_ok(),
+            "--slurm needs {command}, which is not on the PATH. Run it on a cluster's login node"
+        );
+    }
+    Ok(())
+}
+
+pub fn check_options(options: &[OsString]) -> Result<()> {
+    for option in options.iter().map(|option| option.to_string_lossy()) {
+        let name = match option.starts_with("--") {
+            true => option.split('=').next(),
+            false => option.get(..2),
+        };
+        if let Some(name) = name.filter(|name| RESERVED.contains(name)) {
+            bail!(
+                "sbatch's {name} cannot be used: --slurm N makes the job array, and waits for it"
+            );
+        }
+    }
+    Ok(())
+}
+
+impl ArrayJob {
+    pub fn submit(
+        cluster: &Cluster<'_>,
+        files: &ArrayFolder,
+        shards: usize,
+        logs: &Path,
+    ) -> Result<Self> {
+        let logs = logs.to_str().filter(|path| !path.contains('\\'));
+        let logs = logs.context("Slurm cannot write logs to this folder; choose another --out")?;
+        let mut sbatch = Command::new("sbatch");
+        // A lost shard is submitted anew, so that no store is ever opened on a second node.
+        sbatch.args(["--job-name=boardbench", "--no-requeue"]);
+        sbatch.arg(format!("--output={}/%A_%a.log", logs.replace('%', "%%")));
+        sbatch.args(cluster.jobs.map(|jobs| format!("--cpus-per-task={jobs}")));
+        // Of an option that is given twice, sbatch takes the last.
+        sbatch.args(cluster.sbatch_options);
+        sbatch.args(["--parsable", &format!("--array=1-{shards}")]);
+        sbatch.arg(files.script()).arg(&files.folder);
+        // If this process is itself in a job, the shards must not inherit that job's size.
+        sbatch.env_remove("SLURM_CPUS_PER_TASK");
+        let printed = call(&mut sbatch)?;
+        let job = printed.lines().rev().find_map(Self::parse);
+        job.with_context(|| format!("sbatch gave no job number: '{}'", printed.trim()))
+    }
+
+    /// `ID` or `ID;CLUSTER`.
+    fn parse(line: &str) -> Option<Self> {
+        let mut fields = line.trim().split(';');
+        Some(Self {
+            id: fields.next()?.parse().ok()?,
+            cluster: fields.next().map(str::to_owned),
+        })
+    }
+
+    /// Where [`Self::submit`] has a shard's output written.
+    pub fn log(&self, logs: &Path, shard: usize) -> PathBuf {
+        logs.join(format!("{}_{shard}.log", self.id))
+    }
+
+    /// The state of each task that has not ended.
+    pub fn states(&self) -> Result<Vec<String>> {
+        let mut squeue = self.command("squeue");
+        squeue.args(["--noheader", "--array", "--all", "--format=%F %T"]);
+        let printed = match call(squeue.arg(format!("--jobs={}", self.id))) {
+            // Slurm forgets a job some minutes after its end.
+            Err(error) if error.to_string().contains("Invalid job id") => String::new(),
+            printed => printed?,
+        };
+        let prefix = format!("{} ", self.id);
+        let states = printed
+            .lines()
+            .map(|line| line.trim().strip_prefix(&prefix));
+        Ok(states.flatten().map(str::to_owned).collect())
+    }
+
+    pub fn cancel(&self) -> Result<()> {
+        call(self.command("scancel").arg(self.id.to_string())).map(drop)
+    }
+
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(self.cluster.iter().map(|it| format!("--clusters={it}")));
+        // A user's status filter, such as SQUEUE_PARTITION, could hide a live task.
+        let prefix = format!("{}_", program.to_uppercase());
+        for (name, _) in std::env::vars_os() {
+            if name.to_string_lossy().starts_with(&prefix) {
+                command.env_remove(name);
+            }
+        }
+        command
+    }
+}
+
+/// What a command prints, or else its complaint.
+fn call(command: &mut Command) -> Result<String> {
+    // Ctrl-C must not end sbatch between submitting a job and giving its number.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    let program = command.get_program().display().to_string();
+    let output = command.stdin(Stdio::null()).output();
+    let output = output.with_context(|| format!("cannot run {program}"))?;
+    ensure!(
+        output.status.success(),
+        "{program} failed ({}): {}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr).trim()
+    );
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}

@@ -1,0 +1,124 @@
+//! A run's private copies of its libraries, so that a rebuild in mid-run mixes no versions.
+
+use std::cell::OnceCell;
+use std::env::consts::DLL_SUFFIX;
+use std::fs;
+use std::path::{self, Path};
+
+use anyhow::{Context, Result, anyhow};
+use tempfile::TempDir;
+
+use super::catalog::{Candidate, Origin};
+use super::{Solver, Source, dlls, library, manifest, program};
+use crate::model::fingerprint::Fingerprint;
+use crate::model::record::Verdict;
+use crate::play::{Code, os};
+
+pub struct LibraryCache {
+    folder: TempDir,
+    own_hash: OnceCell<Fingerprint>,
+}
+
+impl LibraryCache {
+    pub fn new() -> Result<Self> {
+        let parent = path::absolute(std::env::temp_dir())?;
+        let folder = TempDir::with_prefix_in("boardbench-", parent);
+        Ok(Self {
+            folder: folder.context("cannot make a temporary folder")?,
+            own_hash: OnceCell::new(),
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Fixes a candidate as it is now. An error is the host's; a bad solver comes back broken.
+    pub fn take(&self, candidate: &Candidate) -> Result<Solver> {
+        Ok(Solver {
+            name: candidate.stored_name().to_owned(),
+            ..self.fix(candidate)?
+        })
+    }
+
+    fn fix(&self, candidate: &Candidate) -> Result<Solver> {
+        let (name, selector) = (candidate.name.clone(), candidate.selector());
+        let solver = match &candidate.origin {
+            Origin::BuiltIn => {
+                let source = Source::Ready(Code::BuiltIn(name.clone()));
+                Ok(Solver::new(name, selector, self.own_hash()?, source))
+            }
+            Origin::Library(path) => match library::read(path) {
+                Ok(bytes) => return self.take_with_dlls(path, name, selector, &bytes),
+                Err(error) => Err(error),
+            },
+            Origin::Manifest(path) => manifest::read(path, &name).and_then(|manifest| {
+                program::solver(name, selector, &manifest.command, Some(path))
+            }),
+            Origin::Command(line) => program::solver(name, selector, line, None),
+            Origin::Unbuilt(_) => Err(anyhow!(candidate.problem.clone().unwrap_or_default())),
+        };
+        let solver = solver
+            .unwrap_or_else(|error| broken(candidate.name.clone(), candidate.selector(), &error));
+        Ok(Solver {
+            game: candidate.game,
+            ..solver
+        })
+    }
+
+    fn take_with_dlls(
+        &self,
+        path: &Path,
+        name: String,
+        selector: String,
+        bytes: &[u8],
+    ) -> Result<Solver> {
+        let solver = self.take_library(name, selector, bytes)?;
+        if let Source::Ready(Code::Library(copy)) = &solver.source {
+            dlls::copy_beside(path, copy)
+                .with_context(|| format!("cannot copy the DLLs that {} needs", path.display()))?;
+        }
+        Ok(solver)
+    }
+
+    pub fn take_library(&self, name: String, selector: String, bytes: &[u8]) -> Result<Solver> {
+        let game = match library::describe(bytes) {
+            Ok(description) => description.game,
+            Err(error) => return Ok(broken(name, selector, &error)),
+        };
+        let hash = Fingerprint::of([bytes]);
+        // Two plugins may need different DLLs of one name.
+        let folder = match cfg!(windows) {
+            true => self.folder().join(hash.to_string()),
+            false => self.folder().to_owned(),
+        };
+        let copy = folder.join(format!("{hash}{DLL_SUFFIX}"));
+        (fs::create_dir_all(folder).and_then(|()| fs::write(&copy, bytes)))
+            .with_context(|| format!("cannot copy {selector} to {}", copy.display()))?;
+        let solver = Solver::new(name, selector, hash, Source::Ready(Code::Library(copy)));
+        Ok(Solver {
+            game: Some(game),
+            ..solver
+        })
+    }
+
+    /// A built-in solver's content is the host's executable.
+    fn own_hash(&self) -> Result<Fingerprint> {
+        if let Some(&hash) = self.own_hash.get() {
+            return Ok(hash);
+        }
+        let hash = os::own_executable().and_then(|path| Fingerprint::of_file(&path));
+        let hash = hash.context("cannot read the host's own executable")?;
+        Ok(*self.own_hash.get_or_init(|| hash))
+    }
+}
+
+fn broken(name: String, selector: String, error: &anyhow::Error) -> Solver {
+    let failure = Verdict::LoadError.because(format!("{error:#}"));
+    Solver::new(
+        name,
+        selector,
+        Fingerprint::of([&failure.detail]),
+        Source::Broken(failure),
+    )
+}

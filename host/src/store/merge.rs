@@ -1,0 +1,119 @@
+//! Copies one store into another, a few games at a time, and lets the referee check each.
+
+use anyhow::Result;
+
+use crate::games::rejudge;
+use crate::model::fingerprint::Fingerprint;
+use crate::model::record::{Played, Record};
+use crate::store::{Arrival, Duplicate, Store};
+use crate::text::wording;
+
+/// Games are saved once their moves and logs take this many bytes, or there are this many.
+const BATCH_BYTES: usize = 4 << 20;
+const BATCH_GAMES: usize = 1000;
+/// Further refused games are only counted.
+const REFUSALS_NAMED: usize = 20;
+
+/// Which game counts, where both stores have played one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Prefer {
+    Later,
+    /// For games that are known to be newer, whatever their machine's clock says.
+    Incoming,
+}
+
+pub struct Merge<'a> {
+    target: &'a Store,
+    prefer: Prefer,
+    pub added: usize,
+    /// Those of the added games that took the place of another.
+    pub replaced: usize,
+    pub known: usize,
+    pub refused: usize,
+    /// The plans that the sources were shards of, once for each source.
+    pub plans: Vec<Fingerprint>,
+}
+
+impl<'a> Merge<'a> {
+    pub fn into(target: &'a Store, prefer: Prefer) -> Self {
+        Self {
+            target,
+            prefer,
+            added: 0,
+            replaced: 0,
+            known: 0,
+            refused: 0,
+            plans: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, source: &Store) -> Result<()> {
+        for (version, tag) in self.target.import_versions(source)? {
+            log::warn!(
+                "{}@{tag} is another version in {} than in {}, which keeps its own",
+                version.name,
+                source.folder().display(),
+                self.target.folder().display()
+            );
+        }
+        for plan in source.plans()? {
+            self.plans.push(self.target.note_plan(&plan)?);
+        }
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        let (listings, mut relisted) = (source.listings()?, Vec::new());
+        source.each_record(|record| {
+            relisted.extend(listings.of(&record));
+            let arrival = self.target.arrival(&record)?;
+            if !self.needs(arrival) {
+                // The target may have the game under another set's name.
+                self.known += 1;
+                relisted.push(record);
+            } else if let Some(game) = self.admit(source, record, arrival)? {
+                bytes += game.transcript.moves.len() + game.transcript.log.len();
+                batch.push(game);
+            }
+            if bytes >= BATCH_BYTES || batch.len() >= BATCH_GAMES {
+                self.target.save(&mut batch, Duplicate::Supersede)?;
+                (batch, bytes) = (Vec::new(), 0);
+            }
+            Ok(())
+        })?;
+        self.target.save(&mut batch, Duplicate::Supersede)?;
+        self.target.list(&relisted)
+    }
+
+    fn needs(&self, arrival: Arrival) -> bool {
+        arrival != Arrival::Known && (arrival, self.prefer) != (Arrival::Earlier, Prefer::Later)
+    }
+
+    /// The whole game, if the referee agrees with it.
+    fn admit(
+        &mut self,
+        source: &Store,
+        record: Record,
+        arrival: Arrival,
+    ) -> Result<Option<Played>> {
+        let (board, transcript) = (source.board(&record.board)?, source.transcript(record.id)?);
+        if let Some(cause) = rejudge::disagreement(&board, &record.outcome, &transcript.moves)? {
+            self.refused += 1;
+            if self.refused <= REFUSALS_NAMED {
+                let (folder, solver) = (source.folder().display(), &record.entrant.label);
+                log::warn!(
+                    "{}",
+                    wording::plain(&format!(
+                        "{folder}: the game of {solver} on {} is left out: {cause}",
+                        board.id.name
+                    ))
+                );
+            }
+            return Ok(None);
+        }
+        self.added += 1;
+        self.replaced += usize::from(arrival != Arrival::New);
+        Ok(Some(Played {
+            record,
+            board,
+            transcript,
+        }))
+    }
+}
