@@ -2,14 +2,18 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::{BoardSet, Generator, Secret, lookup, seeds};
-use crate::games;
+use super::generator::Generator;
+use super::secret::Secret;
+use super::seeds;
+use super::set::BoardSet;
+use crate::games::Registry;
 use crate::text::{self, Text};
 
 /// In characters.
@@ -29,16 +33,16 @@ struct SetFile {
 }
 
 /// Reads a set. `chosen` seeds replace the boards that it lists.
-pub fn read(path: &Path, chosen: Option<&[u64]>) -> Result<BoardSet> {
+pub fn read(path: &Path, chosen: Option<&[u64]>, games: &Registry) -> Result<BoardSet> {
     let file = Text::read(path, text::MAX_TOML)?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let (mut set, files) = parse(&file, &stem, chosen)?;
+    let (mut set, files) = parse(&file, &stem, chosen, games)?;
     set.sources.push(path.to_owned());
     let (folder, mut seen) = (path.with_file_name(""), HashSet::new());
     for listed in files.get_ref() {
         let member = text::listed_path(&folder, listed);
         if seen.insert(member.canonicalize().unwrap_or_else(|_| member.clone())) {
-            lookup::add_path(&mut set, &member).map_err(at(&file, &files))?;
+            set.add_path(&member, games).map_err(at(&file, &files))?;
         }
     }
     ensure!(
@@ -54,24 +58,24 @@ pub fn parse(
     file: &Text,
     default_name: &str,
     chosen: Option<&[u64]>,
+    games: &Registry,
 ) -> Result<(BoardSet, Spanned<Vec<String>>)> {
     let written: SetFile = file.toml()?;
     let name = setting(file, &written.name, parse_name)?;
     let mut set = BoardSet::new(name.as_deref().unwrap_or(default_name));
     set.time_limit = setting(file, &written.time_limit, parse_time_limit)?;
     let secret = setting(file, &written.secret, |text| Secret::new(text, file.name()))?;
-    set.secret = secret.map(Into::into);
-    let game = setting(file, &written.game, games::find)?;
-    let sized = setting(file, &written.size, |size| {
+    let secret = secret.map(Arc::new);
+    let game = setting(file, &written.game, |name| games.find(name))?;
+    let size = setting(file, &written.size, |size| {
         let game = game.context("a size needs a game: add a line game = \"NAME\"")?;
-        let size = Some(size.parse().ok().context("a size is a whole number")?);
-        let generator = Generator { game, size };
-        generator.board(1, "").map(|_| generator)
+        let size = size.parse().ok().context("a size is a whole number")?;
+        Generator::new(game, Some(size)).board(1, "").map(|_| size)
     })?;
     let mut add = |seeds: &[u64]| {
-        let generator = sized.or(game.map(|game| Generator { game, size: None }));
-        let generator = generator.context("seeds need a game: add a line game = \"NAME\"")?;
-        set.add_seeds(generator, seeds)
+        let game = game.context("seeds need a game: add a line game = \"NAME\"")?;
+        let (game, secret) = (game.clone(), secret.clone());
+        set.add_seeds(&Generator { game, size, secret }.into(), seeds)
     };
     let mut files = Spanned::new(0..0, Vec::new());
     if let Some(seeds) = chosen {

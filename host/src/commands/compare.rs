@@ -8,9 +8,10 @@ use serde_json::json;
 use super::options::{ConditionFlags, PlayFlags};
 use super::output::to_stdout;
 use super::progress::Progress;
-use super::{Status, run};
+use super::{Status, playing};
 use crate::boards::MAX_BOARDS;
-use crate::games::Game;
+use crate::games::Registry;
+use crate::model::game::Goal;
 use crate::model::record::Record;
 use crate::report;
 use crate::report::comparison::{self, Comparison};
@@ -63,27 +64,27 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     ensure!(
         !args.until_sure || args.play.boards.len() <= 1,
         "--until-sure takes one set: it might stop before it reached a second"
     );
     let mut admitted = 0;
     let named = [args.a.clone(), args.b.clone()];
-    let (session, mut plan) = args.play.prepare_with(&named, |selected| {
+    let (session, mut plan) = args.play.prepare_with(&named, games, |selected| {
         rivals(selected, &args.play.rules).inspect(|rivals| admitted = rivals.len())
     })?;
     ensure!(
         plan.solvers.len() == admitted,
         "A and B have no board in common"
     );
-    let game = only_game(&plan)?;
+    let goal = only_goal(&plan)?;
     // A solver is its own equal, however many boards it plays.
     let (records, stop) = if args.until_sure && plan.solvers.len() == 2 {
-        let (records, stop) = play_until_sure(args, &session, &mut plan, game)?;
+        let (records, stop) = play_until_sure(args, &session, &mut plan, goal)?;
         (records, Some(stop))
     } else {
-        let records = run::play(&session, &plan, false)?;
+        let records = playing::play(&session, &plan, false)?;
         (records, args.until_sure.then(Stop::unsettled))
     };
 
@@ -101,15 +102,15 @@ pub fn run(args: &Args) -> Result<Status> {
         ..Comparison::new(games_of(a), games_of(b))
             .context("A and B have played no board in common")?
     };
-    print(&comparison, &records, stop, &session, args)?;
+    print(&comparison, &records, stop, &session, games, args)?;
     let status = Status::fault_if(args.fail_if_worse && comparison.is_b_worse());
     let is_whole = matches!(stop, Some(Stop::Sure | Stop::OutOfTime)) || status == Status::Fault;
     let played = records.len();
     drop(comparison);
     drop(records);
-    super::report::refresh_page(&session.store);
+    super::report::refresh_page(&session.store, games);
     if args.fail_if_worse && !is_whole {
-        run::require_all(played, &plan)?;
+        playing::require_all(played, &plan)?;
     }
     Ok(status)
 }
@@ -125,17 +126,15 @@ fn rivals(selected: Vec<Solver>, rules: &ConditionFlags) -> Result<Vec<Solver>> 
     };
     for solver in [a, b] {
         if let Source::Broken(failure) = &solver.source {
-            bail!("{} cannot play: {}", solver.name, failure.detail);
+            bail!("{} cannot play: {}", solver.name, failure);
         }
     }
-    if let Some(games) = a.game.zip(b.game).map(|(a, b)| [a.name(), b.name()]) {
+    if let Some((of_a, of_b)) = a.game.as_ref().zip(b.game.as_ref()) {
         ensure!(
-            games[0] == games[1],
-            "{} plays {}, but {} plays {}",
+            b.plays(of_a),
+            "{} plays {of_a}, but {} plays {of_b}",
             a.name,
-            games[0],
-            b.name,
-            games[1]
+            b.name
         );
     }
     let rivals = rules.with_params(selected)?;
@@ -147,27 +146,27 @@ fn rivals(selected: Vec<Solver>, rules: &ConditionFlags) -> Result<Vec<Solver>> 
     Ok(rivals)
 }
 
-/// The game of the plan's boards: scores of different games do not add up.
-fn only_game(plan: &Plan) -> Result<&'static dyn Game> {
+/// The goal of the plan's boards, which must be of one game: scores of different games do not add up.
+fn only_goal(plan: &Plan) -> Result<Goal> {
     let mut games = plan
         .tasks()
         .map(|task| plan.sets[task.set].0.game(task.board));
     let first = games.next().context("there is no board to play")?;
-    if let Some(other) = games.find(|game| game.name() != first.name()) {
+    if let Some(other) = games.find(|game| *game != first) {
         bail!(
             "the boards are of both {} and {}; compare on one game at a time",
-            first.name(),
-            other.name()
+            first.name,
+            other.name
         );
     }
-    Ok(first)
+    Ok(first.goal)
 }
 
 fn play_until_sure(
     args: &Args,
     session: &Session,
     plan: &mut Plan,
-    game: &dyn Game,
+    goal: Goal,
 ) -> Result<(Vec<Record>, Stop)> {
     if let Some(gone) = plan
         .solvers
@@ -189,9 +188,7 @@ fn play_until_sure(
         time: args.max_time,
     };
     let mut progress = Progress::new(plan.tasks().count());
-    until_sure::play(session, plan, game.goal(), &limits, |record| {
-        progress.note(record)
-    })
+    until_sure::play(session, plan, goal, &limits, |record| progress.note(record))
 }
 
 fn print(
@@ -199,9 +196,14 @@ fn print(
     records: &[Record],
     stop: Option<Stop>,
     session: &Session,
+    games: &Registry,
     args: &Args,
 ) -> Result<()> {
-    let groups = comparison.breakdown(|board| session.store.board(board))?;
+    let groups = comparison.breakdown(|Record { board, .. }| {
+        games
+            .find(&board.game.name)?
+            .features(&session.store.board(board)?)
+    })?;
     let report = args.play.report(records);
     if args.json {
         report.notes().iter().for_each(|it| log::info!("{it}"));
@@ -209,7 +211,7 @@ fn print(
         value["stopped"] = json!(stop);
         return to_stdout(|out| report::json::write_line(&value, out));
     }
-    let advice = run::how_to_go_on(session);
+    let advice = playing::how_to_go_on(session);
     let ending = match stop {
         None | Some(Stop::Sure) => String::new(),
         Some(Stop::OutOfBoards) => "The boards ran out.\n".to_owned(),

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::Status;
 use super::output::to_stdout;
+use crate::games::Registry;
 use crate::{boards, finals};
 
 /// Print the fingerprint of a set's boards
@@ -14,12 +15,12 @@ pub struct Args {
     set: String,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
-    print(&args.set)
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+    print(&args.set, games)
 }
 
-pub fn print(set: &str) -> Result<Status> {
-    let fingerprint = finals::fingerprint(&finals::contents(&boards::find(set)?)?);
+pub fn print(set: &str, games: &Registry) -> Result<Status> {
+    let fingerprint = finals::fingerprint(&finals::contents(&boards::find(set, games)?)?);
     to_stdout(|out| Ok(writeln!(out, "{fingerprint}")?))?;
     Ok(Status::Done)
 }

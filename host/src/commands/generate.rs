@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Status;
 use super::output::to_stdout;
-use crate::games;
+use crate::games::Registry;
 
 /// Print the board for a seed
 #[derive(clap::Args)]
@@ -22,9 +22,10 @@ pub struct Args {
     size: Option<usize>,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
-    let game = games::find(&args.game)?;
-    let layout = game.generate(args.size, args.seed)?;
-    to_stdout(|out| Ok(out.write_all(game.board_file(&layout).as_bytes())?))?;
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+    let game = games.find(&args.game)?;
+    let board = game.board(String::new(), "", game.generate(args.size, args.seed)?)?;
+    let grid = games.grid(&board)?;
+    to_stdout(|out| Ok(out.write_all(grid.rules.board_file(&grid.layout).as_bytes())?))?;
     Ok(Status::Done)
 }

@@ -9,7 +9,8 @@ use super::Status;
 use super::options::Plugins;
 use super::output::to_stdout;
 use crate::boards::{self, BoardSet};
-use crate::model::record::Verdict;
+use crate::games::Registry;
+use crate::model::outcome::Verdict;
 use crate::report::table::{Align, Table};
 use crate::solvers::{Candidate, Origin};
 use crate::text::wording;
@@ -22,8 +23,8 @@ pub struct Args {
     plugins: Plugins,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
-    let catalog = args.plugins.catalog(None)?;
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+    let catalog = args.plugins.catalog(None, games)?;
     catalog.warn_of_omissions()?;
     let mut problems = Vec::new();
     let mut solvers = Table::new([
@@ -44,7 +45,7 @@ pub fn run(args: &Args) -> Result<Status> {
         } else {
             candidate.selector()
         };
-        let game = game.map_or(Verdict::LoadError.name(), |game| game.name());
+        let game = game.as_deref().unwrap_or(Verdict::LoadError.name());
         let style = if problem.is_some() {
             AnsiColor::Red.on_default()
         } else {
@@ -59,8 +60,8 @@ pub fn run(args: &Args) -> Result<Status> {
         ("game", Align::Left),
         ("boards", Align::Right),
     ]);
-    for name in boards::names() {
-        match boards::find(&name) {
+    for name in boards::names(games) {
+        match boards::find(&name, games) {
             Ok(set) => sets.add(Style::new(), [name, games_of(&set), set.len().to_string()]),
             Err(error) => log::warn!("{error:#}"),
         }
@@ -76,6 +77,6 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 fn games_of(set: &BoardSet) -> String {
-    let names: BTreeSet<_> = (0..set.len()).map(|index| set.game(index).name()).collect();
+    let names: BTreeSet<_> = (0..set.len()).map(|index| &*set.game(index).name).collect();
     Vec::from_iter(names).join(", ")
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Status;
 use super::options::Plugins;
 use super::output::to_stdout;
-use crate::games;
+use crate::games::Registry;
 use crate::solvers::scaffold::{self, Language};
 use crate::text::wording;
 
@@ -16,9 +16,9 @@ pub struct Args {
     /// The name of the solver and of its folder
     name: String,
 
-    /// The game that it plays
-    #[arg(long, default_value = games::ALL[0].name())]
-    game: String,
+    /// The game that it plays [default: protein]
+    #[arg(long, value_name = "GAME")]
+    game: Option<String>,
 
     /// Its language; Python makes a contest program, and the others a plugin
     #[arg(long, value_enum, default_value = "rust", ignore_case = true)]
@@ -28,9 +28,9 @@ pub struct Args {
     plugins: Plugins,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
-    let game = games::find(&args.game)?;
-    let source = scaffold::create(&args.plugins.plugins, &args.name, game, args.lang)?;
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+    let game = args.game.as_deref().unwrap_or(games.all()[0].name());
+    let source = scaffold::create(&args.plugins.plugins, &args.name, game, args.lang, games)?;
     let next = args.plugins.command_line(&["run", &args.name, "--build"]);
     let text = format!("Wrote {}. Score it with:\n  {next}", source.display());
     to_stdout(|out| Ok(writeln!(out, "{}", wording::plain_lines(&text))?))?;

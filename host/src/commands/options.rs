@@ -7,8 +7,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 
 use crate::boards;
+use crate::games::Registry;
+use crate::model::conditions::Conditions;
 use crate::model::params::ParamList;
-use crate::model::record::Conditions;
 use crate::solvers::{self, Catalog};
 use crate::store::DEFAULT_OUT;
 use crate::text::wording;
@@ -31,12 +32,12 @@ pub struct Plugins {
 
 impl Plugins {
     /// First builds the solvers in `to_build`, or all if that is an empty list.
-    pub fn catalog(&self, to_build: Option<&[String]>) -> Result<Catalog> {
+    pub fn catalog(&self, to_build: Option<&[String]>, games: &Registry) -> Result<Catalog> {
         let folder = &self.plugins;
         let is_found = folder.is_dir() || self.unusual().is_none();
         ensure!(is_found, "--plugins {}: no such folder", folder.display());
-        let unbuilt = to_build.map(|named| solvers::build(folder, named));
-        Catalog::discover(folder, unbuilt.transpose()?.unwrap_or_default())
+        let unbuilt = to_build.map(|named| solvers::build(folder, named, games));
+        Catalog::discover(folder, unbuilt.transpose()?.unwrap_or_default(), games)
     }
 
     /// The folder, if a command has to name it.

@@ -4,6 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::options::{ConditionFlags, Out, PlayFlags};
 use crate::boards::{self, BoardSet};
+use crate::games::Registry;
 use crate::model::params;
 use crate::model::record::Record;
 use crate::play::interrupt;
@@ -17,17 +18,21 @@ use crate::text::wording;
 
 impl PlayFlags {
     /// Checks all the input, and only then creates a store. With none `named`, all solvers play.
-    pub fn prepare(&self, named: &[String]) -> Result<(Session, Plan)> {
-        self.prepare_with(named, |solvers| self.rules.with_params(solvers))
+    pub fn prepare(&self, named: &[String], games: &Registry) -> Result<(Session, Plan)> {
+        self.prepare_with(named, games, |solvers| self.rules.with_params(solvers))
     }
 
     /// Like [`prepare`](Self::prepare); `admit` turns the selected solvers into those that play.
     pub fn prepare_with(
         &self,
         named: &[String],
+        games: &Registry,
         admit: impl FnOnce(Vec<Solver>) -> Result<Vec<Solver>>,
     ) -> Result<(Session, Plan)> {
-        let sets = self.boards.iter().map(|argument| boards::find(argument));
+        let sets = self
+            .boards
+            .iter()
+            .map(|argument| boards::find(argument, games));
         let sets: Vec<BoardSet> = sets.collect::<Result<_>>()?;
         let conditions = self.rules.conditions()?;
         let out = &self.out.out;
@@ -35,17 +40,23 @@ impl PlayFlags {
             .then(|| Store::create(out))
             .transpose()?;
         interrupt::watch();
-        let catalog = self.plugins.catalog(self.build.then_some(named))?;
+        let catalog = self.plugins.catalog(self.build.then_some(named), games)?;
         let libraries = LibraryCache::new()?;
         let solvers = solvers::select(named, &catalog, &libraries, store.as_ref())?;
         let solvers = admit(solvers)?;
-        let mut plan = Plan::new(solvers, sets, &conditions, self.rules.time_limit)?;
+        let mut plan = Plan::new(
+            games.clone(),
+            solvers,
+            sets,
+            &conditions,
+            self.rules.time_limit,
+        )?;
 
         let all = std::mem::take(&mut plan.solvers).into_iter();
         let (playing, idle): (Vec<_>, Vec<_>) = all.partition(|it| plan.has_board_for(it));
         plan.solvers = playing;
         for solver in idle.iter().filter(|_| !named.is_empty()) {
-            let game = solver.game.map_or("no game", |game| game.name());
+            let game = solver.game.as_deref().unwrap_or("no game");
             let problem = format!("{} plays {game}, and no board is of that game", solver.name);
             ensure!(!plan.solvers.is_empty(), problem);
             log::warn!("{problem}");

@@ -5,6 +5,7 @@ use anyhow::{Result, ensure};
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use super::{Status, versions};
+use crate::games::Registry;
 use crate::store::{Store, StoredVersion};
 use crate::text::wording;
 
@@ -31,13 +32,13 @@ pub struct Args {
     plugins: Plugins,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     let store = Store::edit(&args.out.out)?;
     let doomed = match (args.keep, args.solver.as_deref()) {
         (Some(keep), name) => beyond(keep, &versions::of(&store, name)?),
         (None, argument) => {
             let argument = argument.unwrap_or_default();
-            let found = versions::find(&store, argument, &args.plugins)?;
+            let found = versions::find(&store, argument, &args.plugins, games)?;
             ensure!(
                 found.version.name != argument,
                 "name a version, {argument}@N, or add --keep N"
@@ -49,7 +50,7 @@ pub fn run(args: &Args) -> Result<Status> {
         let table = versions::table(&store, &doomed)?;
         if !args.dry_run {
             store.prune(&doomed)?;
-            super::report::refresh_page(&store);
+            super::report::refresh_page(&store, games);
         }
         to_stdout(|out| Ok(write!(out, "{table}")?))?;
     }

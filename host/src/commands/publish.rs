@@ -11,6 +11,7 @@ use super::options::Out;
 use super::output::to_stdout;
 use crate::boards;
 use crate::finals::{self, Extras, PlayedSet};
+use crate::games::Registry;
 use crate::model::record::Record;
 use crate::store::{self, Store};
 use crate::text::wording;
@@ -39,7 +40,7 @@ pub struct Args {
     with_logs: bool,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     let folder = args.target.display();
     ensure!(
         !Store::exists_in(&args.target),
@@ -47,7 +48,12 @@ pub fn run(args: &Args) -> Result<Status> {
     );
     let source = Store::open(&args.out.out)?;
     let records = source.records()?;
-    let (relisted, records) = match args.boards.as_deref().map(boards::find).transpose()? {
+    let (relisted, records) = match args
+        .boards
+        .as_deref()
+        .map(|set| boards::find(set, games))
+        .transpose()?
+    {
         Some(set) => (Vec::new(), finals::games_of(&set, records)?),
         None => (source.relisted(&records)?, records),
     };
@@ -79,7 +85,7 @@ pub fn run(args: &Args) -> Result<Status> {
     )?;
     fs::rename(store::file_in(draft.path()), store::file_in(&args.target))
         .with_context(|| format!("cannot write to {folder}"))?;
-    super::report::refresh_page(&Store::open(&args.target)?);
+    super::report::refresh_page(&Store::open(&args.target)?, games);
 
     let games = wording::count(records.len(), "game");
     let line = wording::plain(&format!("Copied {games} to {folder}."));

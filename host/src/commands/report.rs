@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use super::Status;
 use super::options::Out;
 use super::output::to_stdout;
+use crate::games::Registry;
 use crate::report::{Report, csv, html, json, markdown, terminal};
 use crate::store::Store;
 
@@ -30,7 +31,7 @@ enum Format {
     Html,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     let store = Store::open(&args.out.out)?;
     let records = store.records()?;
     if records.is_empty() {
@@ -42,15 +43,15 @@ pub fn run(args: &Args) -> Result<Status> {
         Format::Table => Ok(terminal::write(&report, out)?),
         Format::Markdown => Ok(markdown::write(&report, out)?),
         Format::Csv => csv::write(&report, out),
-        Format::Html => html::write(&report, &store, out),
+        Format::Html => html::write(&report, &store, games, out),
         Format::Json => json::write(&report, |record| store.transcript(record.id), out),
     })?;
     Ok(Status::Done)
 }
 
 /// Brings the results folder's page up to date. The games are safe, so a failure is a warning.
-pub fn refresh_page(store: &Store) {
-    match store.settle_during(|| html::save(store)) {
+pub fn refresh_page(store: &Store, games: &Registry) {
+    match store.settle_during(|| html::save(store, games)) {
         Ok(path) => log::info!("Plots and replays: {}", path.display()),
         Err(error) => log::warn!("{error:#}"),
     }

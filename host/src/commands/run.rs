@@ -1,22 +1,15 @@
 //! `boardbench run`
 
-use std::ops::ControlFlow;
-
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::options::PlayFlags;
 use super::output::to_stdout;
-use super::progress::Progress;
-use super::{Status, slurm};
-use crate::model::record::{Record, Transcript};
-use crate::play::interrupt;
-use crate::report::{json, terminal};
-use crate::session::{Plan, Session, Shard};
+use super::{Status, playing, slurm};
+use crate::games::Registry;
+use crate::report::terminal;
+use crate::session::Shard;
 use crate::solvers::Source;
 use crate::store;
-use crate::text::wording;
-
-pub const GO_ON: &str = "The same command goes on from here.";
 
 /// Play solvers on boards, save every game and print the ranking
 #[derive(clap::Args, Clone)]
@@ -55,13 +48,13 @@ pub struct Args {
     slurm: slurm::Flags,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     if args.watch {
-        return super::watch::run(&args.play, &args.solvers);
+        return super::watch::run(&args.play, &args.solvers, games);
     }
     let mut flags = args.play.clone();
     let cluster = args.slurm.cluster(&mut flags.jobs)?;
-    let (session, mut plan) = flags.prepare(&args.solvers)?;
+    let (session, mut plan) = flags.prepare(&args.solvers, games)?;
     if let Some(shard) = args.shard {
         plan.shard = shard;
         session.note_shards(&plan)?;
@@ -80,7 +73,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let records = match &cluster {
         Some(cluster) => slurm::play(cluster, &session, &plan, args.json)?,
-        None => play(&session, &plan, args.json)?,
+        None => playing::play(&session, &plan, args.json)?,
     };
     let report = flags.report(&records);
     if args.json {
@@ -93,63 +86,9 @@ pub fn run(args: &Args) -> Result<Status> {
     // The page reads all the store's records, which need this room.
     drop(report);
     drop(records);
-    super::report::refresh_page(&session.store);
+    super::report::refresh_page(&session.store, games);
     if args.strict && !has_failures {
-        require_all(played, &plan)?;
+        playing::require_all(played, &plan)?;
     }
     Ok(Status::fault_if(args.strict && has_failures))
-}
-
-/// A gate must not pass on games that were left out.
-pub fn require_all(played: usize, plan: &Plan) -> Result<()> {
-    let planned = plan.tasks().count();
-    ensure!(
-        played == planned || interrupt::requested(),
-        "only {played} of {planned} games could be played"
-    );
-    Ok(())
-}
-
-/// Plays a plan behind a progress bar, and prints each game if `as_json`.
-pub fn play(session: &Session, plan: &Plan, as_json: bool) -> Result<Vec<Record>> {
-    let planned = plan.tasks().count();
-    let mut progress = Progress::new(planned);
-    let records = session.play(plan, |_, record, transcript| {
-        progress.note(record);
-        if as_json {
-            progress.aside(|| print_game(session, record, transcript))?;
-        }
-        Ok(ControlFlow::Continue(()))
-    })?;
-    drop(progress);
-    tell_if_stopped(records.len(), planned, how_to_go_on(session));
-    Ok(records)
-}
-
-/// Prints a game as JSON. Without a `transcript`, it takes the stored one.
-pub fn print_game(
-    session: &Session,
-    record: &Record,
-    transcript: Option<&Transcript>,
-) -> Result<()> {
-    let transcript = match transcript {
-        Some(transcript) => transcript,
-        None => &session.store.transcript(record.id)?,
-    };
-    to_stdout(|out| json::write_game(record, transcript, out))
-}
-
-/// For games played here. With `--fresh`, the same command would start again.
-pub fn how_to_go_on(session: &Session) -> &'static str {
-    match session.fresh {
-        true => "Without --fresh, the same command reuses all stored games and plays the rest.",
-        false => GO_ON,
-    }
-}
-
-pub fn tell_if_stopped(done: usize, planned: usize, advice: &str) {
-    if interrupt::requested() && done < planned {
-        let planned = wording::count(planned, "game");
-        log::info!("Stopped after {done} of {planned}. {advice}");
-    }
 }

@@ -9,9 +9,10 @@ use serde::Serialize;
 use super::Status;
 use super::output::to_stdout;
 use crate::boards;
-use crate::games::answer;
-use crate::games::referee::Referee;
-use crate::model::record::Verdict;
+use crate::games::Registry;
+use crate::games::grid::answer;
+use crate::games::grid::referee::Referee;
+use crate::model::outcome::Verdict;
 use crate::report::json;
 use crate::text::Text;
 use crate::text::wording;
@@ -38,8 +39,8 @@ struct Judgement {
     detail: Option<String>,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
-    let mut referee = Referee::new(&boards::find_one(&args.board)?)?;
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+    let mut referee = Referee::new(&games.grid(&boards::find_one(&args.board, games)?)?)?;
     let played = answer::play_file(&mut referee, &Text::read(&args.moves, answer::MAX_FILE)?);
     let result = played.and_then(|()| referee.score(Duration::ZERO).transpose());
     let moves = wording::count(referee.move_count(), "move");
@@ -50,7 +51,7 @@ pub fn run(args: &Args) -> Result<Status> {
             None,
             Some(format!("the game has not ended after {moves}")),
         ),
-        Err(failure) => (failure.verdict.name(), None, Some(failure.detail)),
+        Err(failure) => (failure.verdict.name(), None, Some(failure.to_string())),
     };
     to_stdout(|out| {
         if args.json {

@@ -9,9 +9,10 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Status, fingerprint};
 use crate::boards::{self, MAX_BOARDS};
+use crate::games::Registry;
 use crate::model::fingerprint::Fingerprint;
+use crate::text;
 use crate::text::wording;
-use crate::{games, text};
 
 /// Make a set of unseen boards from a new secret, and print its fingerprint
 #[derive(clap::Args)]
@@ -39,13 +40,13 @@ pub struct Args {
     time_limit: Option<Duration>,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     let file = args.file.display();
     ensure!(
         text::is_toml(&args.file),
         "{file}: a set's file ends in .toml"
     );
-    let game = games::find(&args.game)?;
+    let game = games.find(&args.game)?;
     game.generate(args.size, 1)?;
 
     let lines = [
@@ -69,7 +70,7 @@ pub fn run(args: &Args) -> Result<Status> {
         "Sealed {} in {file}. Keep the file private, and publish this fingerprint:",
         wording::count(args.count as usize, "board")
     );
-    fingerprint::print(&file.to_string())
+    fingerprint::print(&file.to_string(), games)
 }
 
 /// Never replaces a file: a lost secret is a final that cannot be played as promised.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::progress::Progress;
-use super::{Status, run};
+use super::{Status, playing};
 use crate::model::record::Record;
 use crate::session::slurm::{self, Cluster};
 use crate::session::{Plan, Session};
@@ -57,9 +57,9 @@ pub fn play(
     drop(progress);
     let records = session.recall(plan, since)?;
     for record in records.iter().filter(|_| as_json) {
-        run::print_game(session, record, None)?;
+        playing::print_game(session, record, None)?;
     }
-    run::tell_if_stopped(records.len(), planned, run::GO_ON);
+    playing::tell_if_stopped(records.len(), planned, playing::GO_ON);
     Ok(records)
 }
 

@@ -7,9 +7,9 @@ use anyhow::Result;
 use super::Status;
 use super::options::{ConditionFlags, Out, Plugins};
 use super::output::to_stdout;
-use crate::boards::Board;
-use crate::games;
-use crate::games::answer;
+use crate::games::Registry;
+use crate::games::grid::Grid;
+use crate::games::grid::answer;
 use crate::play::interrupt;
 use crate::session::{self, OneOff};
 use crate::solvers::LibraryCache;
@@ -37,18 +37,18 @@ pub struct Args {
     out: Out,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
-    let board = read_board(io::stdin().lock())?;
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+    let grid = read_board(io::stdin().lock(), games)?;
+    let board = games.board("stdin".into(), "stdin", &grid)?;
     interrupt::watch();
     let libraries = LibraryCache::new()?;
-    let catalog = args.plugins.catalog(None)?;
+    let catalog = args.plugins.catalog(None, games)?;
     let solver = args
         .rules
         .one_solver(&args.solver, &catalog, &libraries, &args.out)?;
-    let game = board.game();
     let hidden = session::surroundings(&args.out.out, &args.plugins.plugins, &catalog);
     let played =
-        OneOff::new(&solver, &libraries, hidden)?.play(&board, &args.rules.conditions()?)?;
+        OneOff::new(&solver, games, &libraries, hidden)?.play(&board, &args.rules.conditions()?)?;
     let Some((outcome, transcript)) = played else {
         return Ok(Status::Done);
     };
@@ -56,37 +56,33 @@ pub fn run(args: &Args) -> Result<Status> {
         log::info!("{}", &transcript.log);
     }
     if let Some(failure) = outcome.failure() {
-        log::info!("{}: {}: {}", solver.name, failure.verdict, failure.detail);
+        log::info!("{}: {}: {}", solver.name, failure.verdict, failure);
     }
     // A tester waits for an answer, so even a failed game gives it what there is.
-    to_stdout(|out| Ok(out.write_all(answer::write(game, &transcript.moves).as_bytes())?))?;
+    to_stdout(|out| Ok(out.write_all(answer::write(grid.rules, &transcript.moves).as_bytes())?))?;
     Ok(Status::fault_if(outcome.result.is_err()))
 }
 
 /// Reads no further than the board's last line, since a tester keeps stdin open.
-fn read_board(input: impl BufRead) -> Result<Board> {
+fn read_board(input: impl BufRead, games: &Registry) -> Result<Grid> {
     let mut input = input.take(text::MAX_FILE);
-    // Blank lines and comments are not counted.
-    let (mut bytes, mut lines, mut last_row) = (Vec::new(), 0usize, None);
+    // The number, if any, that each line holds alone. Blank lines and comments are not counted.
+    let (mut bytes, mut numbers) = (Vec::new(), Vec::new());
     loop {
         let start = bytes.len();
         let has_ended = input.read_until(b'\n', &mut bytes)? == 0;
         match text::content_of(&String::from_utf8_lossy(&bytes[start..])) {
-            Some(line) if last_row.is_none() && lines <= text::MAX_TITLE_LINES => {
-                last_row = text::lone_number(line).map(|rows| rows.saturating_add(lines));
-            }
             None if !has_ended => continue,
-            _ => {}
+            line => numbers.push(line.and_then(text::lone_number)),
         }
-        let after_rows = last_row.and_then(|last| lines.checked_sub(last));
-        lines += 1;
+        let titles = text::count_titles(&numbers, |number, _| number.is_some());
+        let after_count = numbers.len() - titles - 1;
+        let after_rows = numbers[titles].and_then(|rows| after_count.checked_sub(rows));
         let is_last_chance = has_ended || after_rows == Some(MOST_LINES_AFTER_ROWS);
         if after_rows.is_some() || is_last_chance {
-            let read =
-                Text::decode("stdin".into(), &bytes).and_then(|text| games::read_board(&text));
+            let read = Text::decode("stdin".into(), &bytes).and_then(|it| games.recognise(&it));
             if read.is_ok() || is_last_chance {
-                let (game, layout) = read?;
-                return Ok(Board::new("stdin".into(), "stdin".into(), game, layout));
+                return read;
             }
         }
     }
@@ -98,13 +94,14 @@ mod tests {
 
     #[test]
     fn a_board_is_read_to_its_last_line_past_titles_comments_and_blank_lines() {
+        let games = &Registry::built_in();
         let gap = "\n# a note\n".repeat(MOST_LINES_AFTER_ROWS);
         for board in ["4\nGRBG\nRRBB\nGGOO\nRGOR", "2\n1.\n.2\n1\n3\n2\n0\n0"] {
-            let clean = read_board(board.as_bytes()).unwrap();
+            let clean = read_board(board.as_bytes(), games).unwrap();
             for top in ["", "\n// a note\n", "Round two, the first one\n"] {
                 let text = format!("{top}{}\nunread", board.replace('\n', &gap));
                 let mut input = text.as_bytes();
-                assert_eq!(read_board(&mut input).unwrap().id.hash, clean.id.hash);
+                assert_eq!(read_board(&mut input, games).unwrap().layout, clean.layout);
                 assert_eq!(input, b"unread");
             }
         }

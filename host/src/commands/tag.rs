@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::options::{Out, Plugins};
 use super::{Status, versions};
+use crate::games::Registry;
 use crate::store::{self, Store};
 
 /// Name a stored version, for use as NAME@TAG
@@ -25,9 +26,9 @@ pub struct Args {
     plugins: Plugins,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     let store = Store::edit(&args.out.out)?;
-    let version = versions::find(&store, &args.solver, &args.plugins)?.version;
+    let version = versions::find(&store, &args.solver, &args.plugins, games)?.version;
     store.tag(&version, &args.tag)?;
     let (name, number) = (&version.name, version.number);
     log::info!("{name}@{} is {name}@{number}.", args.tag);

@@ -6,6 +6,7 @@ use super::Status;
 use super::options::Out;
 use super::output::to_stdout;
 use crate::finals::Audit;
+use crate::games::Registry;
 use crate::model::fingerprint::Fingerprint;
 use crate::store::Snapshot;
 use crate::text::wording::{self, count};
@@ -27,8 +28,8 @@ pub struct Args {
     fingerprints: Vec<Fingerprint>,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
-    let mut audit = Audit::of(&Snapshot::of(&args.out.out)?.store)?;
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+    let mut audit = Audit::of(&Snapshot::of(&args.out.out)?.store, games)?;
     ensure!(
         audit.games > 0 || !args.fingerprints.is_empty(),
         "{} holds no games",

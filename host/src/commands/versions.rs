@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use super::Status;
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
+use crate::games::Registry;
 use crate::model::fingerprint::Fingerprint;
 use crate::report::table::{Align, Table};
 use crate::solvers::{self, Candidate, LibraryCache};
@@ -45,23 +46,28 @@ pub fn of(store: &Store, name: Option<&str>) -> Result<Vec<StoredVersion>> {
 
 /// The version that `NAME` or `NAME@VERSION` means in the store. As in a run, `previous` counts
 /// back from the build that is on disk.
-pub fn find(store: &Store, argument: &str, plugins: &Plugins) -> Result<StoredVersion> {
+pub fn find(
+    store: &Store,
+    argument: &str,
+    plugins: &Plugins,
+    games: &Registry,
+) -> Result<StoredVersion> {
     let (name, wanted) = match argument.rsplit_once('@') {
         Some(split) if store.versions(Some(argument))?.is_empty() => split,
         _ => (argument, "latest"),
     };
     of(store, Some(name))?;
     let current = match wanted {
-        PREVIOUS => hash_on_disk(name, plugins)?,
+        PREVIOUS => hash_on_disk(name, plugins, games)?,
         _ => None,
     };
     store.find_version(name, wanted, current)
 }
 
-fn hash_on_disk(name: &str, plugins: &Plugins) -> Result<Option<Fingerprint>> {
+fn hash_on_disk(name: &str, plugins: &Plugins, games: &Registry) -> Result<Option<Fingerprint>> {
     let candidate = match name.strip_prefix(solvers::PREFIX) {
         Some(line) => Some(Candidate::from_command(line)),
-        None => plugins.catalog(None)?.named(name).into_iter().next(),
+        None => plugins.catalog(None, games)?.named(name).into_iter().next(),
     };
     (candidate.map(|it| Ok(LibraryCache::new()?.take(&it)?.hash))).transpose()
 }

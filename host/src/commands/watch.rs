@@ -6,8 +6,10 @@ use anyhow::Result;
 
 use super::options::PlayFlags;
 use super::output::{self, to_stdout};
-use super::{Status, run};
-use crate::model::record::{Entrant, Record};
+use super::{Status, playing};
+use crate::games::Registry;
+use crate::model::entrant::Entrant;
+use crate::model::record::Record;
 use crate::play::interrupt;
 use crate::report::comparison::{self, Comparison};
 use crate::report::terminal;
@@ -16,7 +18,7 @@ use crate::solvers::{Source, SourceWatcher};
 /// The games of one solver with one set of parameters. Never empty.
 type Games = Vec<Record>;
 
-pub fn run(play: &PlayFlags, named: &[String]) -> Result<Status> {
+pub fn run(play: &PlayFlags, named: &[String], games: &Registry) -> Result<Status> {
     let mut play = PlayFlags {
         build: true,
         ..play.clone()
@@ -24,7 +26,7 @@ pub fn run(play: &PlayFlags, named: &[String]) -> Result<Status> {
     let mut latest = Vec::new();
     for round in 0.. {
         let mut watch = SourceWatcher::new(&play.plugins.plugins)?;
-        match play_round(&play, named, &mut watch, &mut latest) {
+        match play_round(&play, named, games, &mut watch, &mut latest) {
             // A file may be missing for a moment, and the next save can put that right.
             Err(error) if round > 0 && !output::is_closed() => {
                 log::error!("{error:#}");
@@ -48,33 +50,34 @@ pub fn run(play: &PlayFlags, named: &[String]) -> Result<Status> {
 fn play_round(
     play: &PlayFlags,
     named: &[String],
+    games: &Registry,
     watch: &mut SourceWatcher,
     latest: &mut Vec<Games>,
 ) -> Result<()> {
-    let (session, mut plan) = play.prepare(named)?;
+    let (session, mut plan) = play.prepare(named, games)?;
     watch.follow(&plan.solvers)?;
     let all = plan.solvers.len();
     plan.solvers.retain(|solver| match &solver.source {
         Source::Broken(failure) => {
-            log::info!("{}: {}", solver.name, failure.detail);
+            log::info!("{}: {}", solver.name, failure);
             false
         }
         _ => true,
     });
-    let records = run::play(&session, &plan, false)?;
+    let records = playing::play(&session, &plan, false)?;
     if interrupt::requested() {
         return Ok(());
     }
     let (mut has_newcomer, mut has_change) = (false, false);
-    for games in by_entrant(&records) {
-        match latest.iter_mut().find(|it| is_same_solver(it, &games)) {
-            Some(before) if before[0].entrant.version.hash == games[0].entrant.version.hash => {}
+    for plays in by_entrant(&records) {
+        match latest.iter_mut().find(|it| is_same_solver(it, &plays)) {
+            Some(before) if before[0].entrant.version.hash == plays[0].entrant.version.hash => {}
             Some(before) => {
-                compare(before, &games, play)?;
-                (*before, has_change) = (games, true);
+                compare(before, &plays, play)?;
+                (*before, has_change) = (plays, true);
             }
             None => {
-                latest.push(games);
+                latest.push(plays);
                 has_newcomer = true;
             }
         }
@@ -85,7 +88,7 @@ fn play_round(
     } else if !has_change && plan.solvers.len() == all {
         log::info!("No solver has changed.");
     }
-    super::report::refresh_page(&session.store);
+    super::report::refresh_page(&session.store, &plan.games);
     Ok(())
 }
 
@@ -103,7 +106,7 @@ fn is_same_solver(a: &Games, b: &Games) -> bool {
 fn compare(before: &Games, after: &Games, play: &PlayFlags) -> Result<()> {
     let mut entrants = [before, after].map(|games| Entrant::clone(&games[0].entrant));
     entrants[0].is_earlier = true;
-    crate::model::record::label(&mut entrants);
+    crate::model::entrant::label(&mut entrants);
     let [earlier, _] = entrants.map(Arc::new);
     let relabel = |record: &Record| Record {
         entrant: earlier.clone(),

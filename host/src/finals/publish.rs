@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 
 use crate::boards::BoardSet;
-use crate::model::record::{Failure, Played, Record, Verdict};
-use crate::play::LAST_WORDS;
+use crate::model::outcome::Failure;
+use crate::model::record::{Played, Record};
 use crate::store::{Duplicate, NewVersion, Store};
 
 /// Few enough games to hold with their moves.
@@ -71,22 +71,11 @@ pub fn publish(
 }
 
 fn game(source: &Store, record: &Record, extras: Extras) -> Result<Played> {
-    let mut game = Played {
-        record: record.clone(),
-        board: source.board(&record.board)?,
-        transcript: source.transcript(record.id)?,
-    };
+    let mut played = source.played(record)?;
     if !extras.with_logs {
-        game.transcript.log.clear();
-        if let Err(Failure { verdict, detail }) = &mut game.record.outcome.result {
-            // A compiler quotes the entrant's source, on the lines after the first.
-            let end = if *verdict == Verdict::LoadError {
-                "\n"
-            } else {
-                LAST_WORDS
-            };
-            detail.truncate(detail.find(end).unwrap_or(detail.len()));
-        }
+        played.transcript.log.clear();
+        let outcome = &mut played.record.outcome;
+        outcome.result = outcome.result.clone().map_err(Failure::public);
     }
-    Ok(game)
+    Ok(played)
 }

@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::{Contents, fingerprint};
-use crate::games::rejudge;
+use crate::games::Registry;
+use crate::model::conditions::Conditions;
 use crate::model::fingerprint::Fingerprint;
-use crate::model::record::{Conditions, Record, Verdict};
+use crate::model::outcome::Verdict;
+use crate::model::record::Record;
 use crate::store::Store;
 use crate::text::wording;
 
@@ -22,7 +24,7 @@ pub struct Audit {
 #[derive(Default)]
 pub struct PlayedSet {
     /// Each board's game and name.
-    boards: BTreeMap<Fingerprint, (&'static str, String)>,
+    boards: BTreeMap<Fingerprint, (String, String)>,
     conditions: BTreeSet<Conditions>,
     /// By label, and by hash so that no two builds can pass for one.
     entrants: BTreeMap<(String, Fingerprint), Attendance>,
@@ -30,18 +32,19 @@ pub struct PlayedSet {
 
 #[derive(Default)]
 struct Attendance {
-    games: BTreeSet<&'static str>,
+    games: BTreeSet<String>,
     boards: Contents,
     has_loaded: bool,
 }
 
 impl Audit {
     /// Judges every game that counts again.
-    pub fn of(store: &Store) -> Result<Self> {
+    pub fn of(store: &Store, games: &Registry) -> Result<Self> {
         let (mut audit, listings) = (Self::default(), store.listings()?);
         store.each_record(|record| {
             // A board or a game that cannot even be read is one that has been changed.
-            let found = disagreement(store, &record).unwrap_or_else(|it| Some(format!("{it:#}")));
+            let found =
+                disagreement(store, &record, games).unwrap_or_else(|it| Some(format!("{it:#}")));
             let (solver, board) = (&record.entrant.label, &record.board.name);
             (audit.mismatches).extend(found.map(|cause| format!("{solver} on {board}: {cause}")));
             // A set is what `report` ranks under its name.
@@ -79,12 +82,13 @@ impl Audit {
 impl PlayedSet {
     pub fn add(&mut self, record: &Record) {
         let Record { board, entrant, .. } = record;
-        let game = board.game.name();
-        self.boards.insert(board.hash, (game, board.name.clone()));
+        let game = &board.game.name;
+        self.boards
+            .insert(board.hash, (game.clone(), board.name.clone()));
         self.conditions.insert((*record.conditions).clone());
         let key = (entrant.label.clone(), entrant.version.hash);
         let attendance = self.entrants.entry(key).or_default();
-        attendance.games.insert(game);
+        attendance.games.insert(game.clone());
         attendance.boards.insert(board.hash);
         attendance.has_loaded |= record.outcome.verdict() != Verdict::LoadError;
     }
@@ -124,7 +128,7 @@ impl PlayedSet {
     }
 }
 
-fn disagreement(store: &Store, record: &Record) -> Result<Option<String>> {
+fn disagreement(store: &Store, record: &Record, games: &Registry) -> Result<Option<String>> {
     let Record {
         outcome,
         conditions,
@@ -137,6 +141,5 @@ fn disagreement(store: &Store, record: &Record) -> Result<Option<String>> {
             "it claims ok, but passed its time or memory limit".to_owned(),
         ));
     }
-    let (board, transcript) = (store.board(&record.board)?, store.transcript(record.id)?);
-    rejudge::disagreement(&board, outcome, &transcript.moves)
+    games.disagreement(&store.played(record)?)
 }

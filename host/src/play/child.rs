@@ -12,7 +12,8 @@ use super::job::{Code, Command, Job, Refusal};
 use super::journal::{JournalWriter, Stage};
 use super::load::{self, Caller};
 use super::os;
-use crate::games::{self, Position};
+use crate::games::Registry;
+use crate::games::grid::Position;
 use crate::model::params;
 
 /// Runs with the solver's stdin, stdout and stderr in place. The caller then ends the process
@@ -40,11 +41,12 @@ fn prepare(
     journal: Option<File>,
 ) -> Result<(JournalWriter<'static>, Box<dyn Position>, usize)> {
     let words = os::share(journal.context("the worker got no journal")?)?;
-    let game = games::find(&job.game)?;
+    let rules = Registry::built_in().find(&job.game)?.rules();
+    let rules = rules.context("the game has no rules here")?;
     Ok((
         JournalWriter::new(words),
-        game.start(&job.layout)?,
-        game.move_limit(&job.layout),
+        rules.start(&job.layout)?,
+        rules.move_limit(&job.layout),
     ))
 }
 

@@ -9,21 +9,23 @@ use anyhow::Result;
 use super::job::{Code, Command, Job};
 use super::load::{self, Caller};
 use super::{child, os, plugin};
-use crate::boards::Board;
-use crate::games::answer::Answer;
-use crate::games::referee::Referee;
+use crate::games::grid::Grid;
+use crate::games::grid::answer::Answer;
+use crate::games::grid::referee::Referee;
+use crate::model::board::BoardId;
+use crate::model::conditions::Conditions;
+use crate::model::outcome::{Failure, Outcome, Verdict};
 use crate::model::params::Params;
-use crate::model::record::{Conditions, Failure, Outcome, Verdict};
 
 /// A plugin runs on the calling thread, and a program as a plain child. The solver is told of
 /// the time limit, but not held to it.
 pub fn play(
     (code, params): (&Code, &Params),
-    board: &Board,
+    (board, grid): (&BoardId, &Grid),
     conditions: &Conditions,
 ) -> Result<Outcome> {
-    let job = Job::new((code, params), board, conditions);
-    let mut referee = Referee::new(board)?;
+    let job = Job::new((code, params), (board, grid), conditions);
+    let mut referee = Referee::new(grid)?;
     let mut time = Duration::ZERO;
     let played = match code {
         Code::Program(command) => {
@@ -61,7 +63,7 @@ fn call_plugin(job: &Job, referee: &mut Referee, time: &mut Duration) -> Result<
 }
 
 fn run_program(job: &Job, command: &Command, referee: &mut Referee) -> Result<Result<(), Failure>> {
-    let mut input = os::file_holding(referee.game().contest_input(&job.layout).as_bytes())?;
+    let mut input = os::file_holding(job.layout.input().as_bytes())?;
     input.rewind()?;
     let mut program = child::program(job, command);
     let mut program = match program.stdin(input).stdout(Stdio::piped()).spawn() {

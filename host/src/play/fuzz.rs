@@ -13,59 +13,43 @@ use super::journal::{JournalWriter, Stage};
 use super::os::{self, Attachment, Exit, Status};
 use super::plugin::PluginSource;
 use super::supervisor::{MoveSource, Watched, judge};
-use crate::boards::Board;
-use crate::fuzz::{Target, on_each_board, small_board};
-use crate::games;
-use crate::games::referee::Referee;
-use crate::model::record::{Conditions, Verdict};
+use crate::games::Registry;
+use crate::games::grid::Grid;
+use crate::games::grid::referee::Referee;
+use crate::model::conditions::Conditions;
+use crate::model::outcome::Verdict;
 
 /// A job whose board a game accepts has as many cells as it says.
-pub const JOB: Target = Target {
-    name: "job",
-    run: |bytes| {
-        let file = os::file_holding(bytes).expect("a file");
-        if let Ok(job) = Job::from_file(&file)
-            && let Ok(game) = games::find(&job.game)
-            && game.start(&job.layout).is_ok()
-        {
-            assert_eq!(job.layout.cells.len(), job.layout.width * job.layout.height);
-        }
-    },
-    samples: || {
-        let sample = |&game: &&'static dyn games::Game| {
-            let job = Job {
-                code: Code::Library("mine".into()),
-                game: game.name().into(),
-                layout: small_board(game).layout,
-                seed: 1,
-                time_limit: Duration::from_secs(1),
-                params: [("key".into(), "value".into())].into(),
-            };
-            postcard::to_stdvec(&(job, Refusal::Host("why".into()))).expect("bytes")
-        };
-        games::ALL.iter().map(sample).collect()
-    },
-};
+pub fn read_job(bytes: &[u8]) {
+    let file = os::file_holding(bytes).expect("a file");
+    if let Ok(job) = Job::from_file(&file)
+        && let Ok(game) = Registry::built_in().find(&job.game)
+        && game.rules().is_some_and(|it| it.start(&job.layout).is_ok())
+    {
+        assert_eq!(job.layout.cells.len(), job.layout.width * job.layout.height);
+    }
+}
+
+pub fn job(grid: &Grid) -> Vec<u8> {
+    let job = Job {
+        code: Code::Library("mine".into()),
+        game: grid.rules.name().into(),
+        layout: grid.layout.clone(),
+        seed: 1,
+        time_limit: Duration::from_secs(1),
+        params: [("key".into(), "value".into())].into(),
+    };
+    postcard::to_stdvec(&(job, Refusal::Host("why".into()))).expect("bytes")
+}
 
 /// Whatever a plugin leaves in its journal gets a verdict, and is never an error of the host.
-pub const JOURNAL: Target = Target {
-    name: "journal",
-    run: |bytes| on_each_board(|board| judge_journal(board, bytes).expect("a verdict")),
-    samples: || {
-        vec![
-            journal(0, [4, 4, 0, 0, 0, 0]),
-            journal(49, [0, 1, 0, 0, 0, 0]),
-        ]
-    },
-};
-
-fn judge_journal(board: &Board, bytes: &[u8]) -> anyhow::Result<()> {
+pub fn judge_journal(grid: &Grid, bytes: &[u8]) -> anyhow::Result<()> {
     let conditions = Conditions::default();
-    let mut source = PluginSource::new(board, conditions.time_limit)?;
+    let mut source = PluginSource::new(grid, conditions.time_limit)?;
     if let Attachment::Journal(mut journal) = source.attachment() {
         journal.write_all(bytes)?;
     }
-    let mut referee = Referee::new(board)?;
+    let mut referee = Referee::new(grid)?;
     let watched = Watched {
         stopped: source.tick(&mut referee)?,
         exit: Exit {
@@ -84,12 +68,12 @@ fn judge_journal(board: &Board, bytes: &[u8]) -> anyhow::Result<()> {
         // `merge` and `verify` refuse any other failure of a finished game.
         Err(failure) => assert!(!has_score || failure.verdict == Verdict::Timeout),
     }
-    assert!(referee.move_count() <= board.game().move_limit(&board.layout));
+    assert!(referee.move_count() <= grid.rules.move_limit(&grid.layout));
     Ok(())
 }
 
 /// One move, the end, and an answer too many.
-fn journal(operation: i32, arguments: [i32; 6]) -> Vec<u8> {
+pub fn journal(operation: i32, arguments: [i32; 6]) -> Vec<u8> {
     let words: Vec<AtomicU64> = (0..160).map(|_| AtomicU64::new(0)).collect();
     let mut writer = JournalWriter::new(&words);
     for action in [BOARDBENCH_PLAY, BOARDBENCH_FINISH, BOARDBENCH_GIVE_UP] {

@@ -6,23 +6,23 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::os;
-use crate::boards::Board;
-use crate::games::Layout;
+use crate::games::grid::Grid;
+use crate::games::grid::Layout;
+use crate::model::board::BoardId;
+use crate::model::conditions::Conditions;
 use crate::model::params::Params;
-use crate::model::record::Conditions;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
     pub code: Code,
     pub game: String,
-    pub layout: Arc<Layout>,
+    pub layout: Layout,
     pub seed: u64,
     pub time_limit: Duration,
     pub params: Params,
@@ -63,12 +63,16 @@ pub enum Refusal {
 }
 
 impl Job {
-    pub fn new((code, params): (&Code, &Params), board: &Board, conditions: &Conditions) -> Self {
+    pub fn new(
+        (code, params): (&Code, &Params),
+        (board, grid): (&BoardId, &Grid),
+        conditions: &Conditions,
+    ) -> Self {
         Self {
             code: code.clone(),
-            game: board.game().name().to_owned(),
-            layout: board.layout.clone(),
-            seed: conditions.solver_seed(&board.id),
+            game: board.game.name.clone(),
+            layout: grid.layout.clone(),
+            seed: conditions.solver_seed(board),
             time_limit: conditions.time_limit,
             params: params.clone(),
         }

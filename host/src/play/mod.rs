@@ -21,4 +21,4 @@ mod supervisor;
 pub use hidden::HiddenPaths;
 pub use imports::imported_dlls;
 pub use job::{Code, Command};
-pub use supervisor::{LAST_WORDS, Supervisor};
+pub use supervisor::Supervisor;

@@ -11,9 +11,9 @@ use boardbench_plugin_api::abi::{
 use super::journal::{Journal, Stage};
 use super::os::{Attachment, CPU_TIME_ERROR, Exit};
 use super::supervisor::{Conclusion, Decision, MoveSource};
-use crate::boards::Board;
-use crate::games::referee::Referee;
-use crate::model::record::{Failure, Verdict};
+use crate::games::grid::Grid;
+use crate::games::grid::referee::Referee;
+use crate::model::outcome::{Failure, Verdict};
 
 /// The wall clock's deadline is this much later than the limit, and later by
 /// [`WALL_GRACE_PER_MOVE`] for the worker's own work. The limit itself is applied exactly.
@@ -36,8 +36,8 @@ pub struct PluginSource {
 }
 
 impl PluginSource {
-    pub fn new(board: &Board, time_limit: Duration) -> Result<Self> {
-        let journal = Journal::new(board.game().move_limit(&board.layout));
+    pub fn new(grid: &Grid, time_limit: Duration) -> Result<Self> {
+        let journal = Journal::new(grid.rules.move_limit(&grid.layout));
         Ok(Self {
             journal: journal.context("cannot start a worker")?,
             time_limit,

@@ -7,10 +7,10 @@ use anyhow::Result;
 
 use super::os::{self, Attachment, Exit};
 use super::supervisor::{Conclusion, Decision, MoveSource};
-use crate::boards::Board;
-use crate::games::answer::Answer;
-use crate::games::referee::Referee;
-use crate::model::record::Failure;
+use crate::games::grid::Grid;
+use crate::games::grid::answer::Answer;
+use crate::games::grid::referee::Referee;
+use crate::model::outcome::Failure;
 
 /// A program is charged the wall time from its start to the last byte of its answer.
 pub struct ProgramSource {
@@ -25,9 +25,9 @@ pub struct ProgramSource {
 }
 
 impl ProgramSource {
-    pub fn new(board: &Board, time_limit: Duration) -> Self {
+    pub fn new(grid: &Grid, time_limit: Duration) -> Self {
         Self {
-            input: board.game().contest_input(&board.layout).into(),
+            input: grid.layout.input().into(),
             answer: Answer::default(),
             failure: None,
             time_limit,

@@ -12,14 +12,13 @@ use super::job::{Code, Job, Refusal};
 use super::os::{Attachment, Bounds, Event, Exit, Launcher, Status};
 use super::plugin::PluginSource;
 use super::program::ProgramSource;
-use crate::boards::Board;
-use crate::games::referee::Referee;
+use crate::games::grid::Grid;
+use crate::games::grid::referee::Referee;
+use crate::model::board::BoardId;
+use crate::model::conditions::Conditions;
+use crate::model::outcome::{Failure, Outcome, Transcript, Verdict};
 use crate::model::params::Params;
-use crate::model::record::{Conditions, Failure, Outcome, Transcript, Verdict};
 use crate::text::wording;
-
-/// What comes before a line of the log in a failure's detail.
-pub const LAST_WORDS: &str = "; it printed ";
 
 /// How often memory, the deadline and a request to stop are checked.
 const TICK: Duration = Duration::from_millis(20);
@@ -33,6 +32,11 @@ const OUT_OF_MEMORY: [&str; 4] = [
     "MemoryError",
     "Cannot allocate memory",
 ];
+
+const UNSTARTED: &str =
+    "check that it is executable, and that its first line names an interpreter and has no CR";
+const CONTAINED: &str =
+    "it is contained: --allow-read PATH opens a file to it, and it can write in $TMPDIR";
 
 /// Where a game's moves come from: a plugin's journal or a program's output.
 pub(super) trait MoveSource {
@@ -96,7 +100,7 @@ impl Supervisor {
     pub fn play(
         &mut self,
         (code, params): (&Code, &Params),
-        board: &Board,
+        (board, grid): (&BoardId, &Grid),
         conditions: &Conditions,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<(Outcome, Transcript)>> {
@@ -108,11 +112,11 @@ impl Supervisor {
         });
         (self.launcher.contain(bounds.as_ref()))
             .context("cannot contain a worker; --no-sandbox plays without containment")?;
-        let job = Job::new((code, params), board, conditions);
-        let mut referee = Referee::new(board)?;
+        let job = Job::new((code, params), (board, grid), conditions);
+        let mut referee = Referee::new(grid)?;
         let mut source: Box<dyn MoveSource> = match code {
-            Code::Program(_) => Box::new(ProgramSource::new(board, conditions.time_limit)),
-            _ => Box::new(PluginSource::new(board, conditions.time_limit)?),
+            Code::Program(_) => Box::new(ProgramSource::new(grid, conditions.time_limit)),
+            _ => Box::new(PluginSource::new(grid, conditions.time_limit)?),
         };
         let watched = self.watch(&job, &mut *source, &mut referee, conditions, cancelled)?;
         if watched.stopped == Decision::Continue && watched.exit.status.is_from_outside() {
@@ -122,7 +126,7 @@ impl Supervisor {
         match &watched.refusal {
             Some(Refusal::Host(cause)) => bail!("cannot set up a worker: {cause}"),
             Some(Refusal::Program(cause)) => {
-                conclusion.failure = Some(Verdict::LoadError.because(cause));
+                conclusion.failure = Some(Verdict::LoadError.because(cause).with_advice(UNSTARTED));
             }
             None => {}
         }
@@ -201,18 +205,14 @@ impl Supervisor {
 }
 
 /// A solver that stumbles on its containment looks like one with a bug.
-fn with_advice(mut failure: Failure, conditions: &Conditions) -> Failure {
-    if failure.detail.starts_with("cannot start") {
-        failure.detail += "; check that it is executable, and that its first line names an interpreter and has no CR";
-    } else if conditions.sandbox.is_some()
-        && ["Permission denied", "Operation not permitted"]
-            .iter()
-            .any(|it| failure.detail.contains(it))
-    {
-        failure.detail +=
-            "; it is contained: --allow-read PATH opens a file to it, and it can write in $TMPDIR";
+fn with_advice(failure: Failure, conditions: &Conditions) -> Failure {
+    let detail = failure.to_string();
+    let refusals = ["Permission denied", "Operation not permitted"];
+    let was_refused = refusals.iter().any(|it| detail.contains(it));
+    match was_refused && conditions.sandbox.is_some() && failure.advice.is_none() {
+        true => failure.with_advice(CONTAINED),
+        false => failure,
     }
-    failure
 }
 
 /// Where several things went wrong, the verdict names the one that explains the others.
@@ -268,12 +268,7 @@ pub(super) fn judge(
             Some(line) if exit.status != Status::Code(0) => (Verdict::MemoryLimit, Some(line)),
             _ => (Verdict::Crash, last_lines.next()),
         };
-        let words = words.map(|line| format!("{LAST_WORDS}'{}'", wording::excerpt(line, 120)));
-        Err(verdict.because(format!(
-            "{} {}{}",
-            exit.status,
-            when(),
-            words.unwrap_or_default()
-        )))
+        let failure = verdict.because(format!("{} {}", exit.status, when()));
+        Err(failure.with_words(words.map(|line| wording::excerpt(line, 120))))
     })
 }

@@ -13,7 +13,7 @@ type Column = (&'static str, fn(&Record) -> String);
 
 const COLUMNS: &[Column] = &[
     ("solver", |it| text(&it.entrant.label)),
-    ("game", |it| it.board.game.name().to_owned()),
+    ("game", |it| text(&it.board.game.name)),
     ("board", |it| text(&it.board.name)),
     ("verdict", |it| it.outcome.verdict().to_string()),
     ("score", |it| {
@@ -24,7 +24,9 @@ const COLUMNS: &[Column] = &[
     }),
     ("seconds", |it| it.outcome.time.as_secs_f64().to_string()),
     ("moves", |it| it.outcome.move_count.to_string()),
-    ("detail", |it| text(it.outcome.detail().unwrap_or_default())),
+    ("detail", |it| {
+        text(&it.outcome.detail().unwrap_or_default())
+    }),
     ("cpu_seconds", |it| {
         it.outcome.cpu_time.as_secs_f64().to_string()
     }),

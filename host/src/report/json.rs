@@ -7,9 +7,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Ranking, Report, Standing};
-use crate::games::Goal;
+use crate::model::conditions::Conditions;
+use crate::model::game::Goal;
+use crate::model::outcome::Transcript;
 use crate::model::params::Params;
-use crate::model::record::{Conditions, Record, Transcript};
+use crate::model::record::Record;
 use crate::model::setup::Setup;
 
 #[derive(Serialize)]
@@ -22,7 +24,7 @@ struct Game<'a> {
     seconds: f64,
     moves: Vec<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    detail: Option<&'a str>,
+    detail: Option<String>,
     goal: Goal,
     set: &'a str,
     version: u32,
@@ -73,14 +75,14 @@ pub fn write_game(record: &Record, transcript: &Transcript, out: &mut dyn Write)
     } = record;
     let game = Game {
         solver: &entrant.label,
-        game: board.game.name(),
+        game: &board.game.name,
         board: &board.name,
         verdict: outcome.verdict().name(),
         score: outcome.score(),
         seconds: outcome.time.as_secs_f64(),
         moves: transcript.moves.lines().collect(),
         detail: outcome.detail(),
-        goal: board.game.goal(),
+        goal: board.game.goal,
         set: &board.set,
         version: entrant.version.number,
         hash: entrant.version.hash.to_string(),
@@ -131,8 +133,8 @@ pub fn write(
 fn ranking(ranking: &Ranking<'_>) -> Value {
     let terms = Terms::new(ranking.conditions);
     json!({
-        "game": ranking.game.name(),
-        "goal": ranking.game.goal(),
+        "game": ranking.game.name,
+        "goal": ranking.game.goal,
         "set": ranking.set,
         "boards": ranking.board_count,
         "shared_boards": ranking.shared.len(),

@@ -14,7 +14,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         for standing in ranking.standings.iter().filter(|it| it.is_eliminated) {
             let (lines, rest) = rows::failures(report, standing);
             for line in lines {
-                let (subject, detail) = (escape(&line.subject), escape(&line.failure.detail));
+                let (subject, detail) = (escape(&line.subject), escape(&line.failure.to_string()));
                 let verdict = line.failure.verdict;
                 writeln!(
                     out,

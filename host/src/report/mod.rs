@@ -17,9 +17,12 @@ use std::path::Path;
 
 pub use ranking::{Ranking, Standing};
 
-use crate::games::{Game, Goal};
+use crate::model::conditions::Conditions;
+use crate::model::entrant::Version;
+use crate::model::game::{GameInfo, Goal};
+use crate::model::outcome::Verdict;
 use crate::model::params;
-use crate::model::record::{Conditions, Record, Verdict, Version};
+use crate::model::record::Record;
 use crate::model::setup::Setup;
 use crate::store::DEFAULT_OUT;
 use crate::text::wording;
@@ -47,7 +50,7 @@ impl<'a> Report<'a> {
             let Record {
                 board, conditions, ..
             } = record;
-            ((board.game.name(), &board.set, conditions), record)
+            ((&board.game, &board.set, conditions), record)
         });
         let mut setups = BTreeMap::new();
         for record in records {
@@ -142,12 +145,12 @@ pub fn mixed_setups<'a>(setups: impl ExactSizeIterator<Item = (&'a Setup, usize)
 }
 
 /// "protein-32: 20 boards, lower is better", then any unusual conditions.
-fn title(set: &str, game: &dyn Game, boards: usize, conditions: Option<&Conditions>) -> String {
-    let name = match set.starts_with(game.name()) {
+fn title(set: &str, game: &GameInfo, boards: usize, conditions: Option<&Conditions>) -> String {
+    let name = match set.starts_with(&game.name) {
         true => set.to_owned(),
-        false => format!("{set} ({})", game.name()),
+        false => format!("{set} ({})", game.name),
     };
-    let goal = match game.goal() {
+    let goal = match game.goal {
         Goal::Lower => "lower",
         Goal::Higher => "higher",
     };

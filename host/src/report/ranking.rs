@@ -6,14 +6,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{group, title};
-use crate::games::{Game, Goal};
+use crate::model::conditions::Conditions;
+use crate::model::entrant::Entrant;
 use crate::model::fingerprint::Fingerprint;
-use crate::model::record::{Conditions, Entrant, Record, Verdict};
+use crate::model::game::{GameInfo, Goal, Measure};
+use crate::model::outcome::Verdict;
+use crate::model::record::Record;
 use crate::stats::{Interval, Looks, Paired, Sample};
 use crate::text::wording;
 
 pub struct Ranking<'a> {
-    pub game: &'static dyn Game,
+    pub game: &'a GameInfo,
     pub set: &'a str,
     pub conditions: &'a Conditions,
     /// How many boards anyone played.
@@ -52,7 +55,7 @@ impl<'a> Ranking<'a> {
         let Record {
             board, conditions, ..
         } = records[0];
-        let goal = board.game.goal();
+        let goal = board.game.goal;
         let mut played = group(records.iter().map(|&it| (Arc::as_ptr(&it.entrant), it)));
         for games in &mut played {
             // A board that a set holds twice is still one piece of evidence.
@@ -85,7 +88,7 @@ impl<'a> Ranking<'a> {
         players.retain(|_, count| *count == ranked);
         let shared: HashSet<Fingerprint> = players.into_keys().collect();
 
-        let best = (goal == Goal::Higher).then_some(&best);
+        let best = (board.game.measure == Measure::Relative).then_some(&best);
         let stand = |games: Vec<&'a Record>| {
             let covered = games
                 .iter()
@@ -105,7 +108,7 @@ impl<'a> Ranking<'a> {
                 standings[index].trails(&standings[index - 1], &shared, best);
         }
         Self {
-            game: board.game,
+            game: &board.game,
             set: &board.set,
             conditions,
             board_count,

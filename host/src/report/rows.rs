@@ -4,15 +4,15 @@ use anstyle::{AnsiColor, Style};
 
 use super::table::{Align, Table};
 use super::{Ranking, Report, Standing};
-use crate::games::Goal;
-use crate::model::record::{Failure, Verdict};
+use crate::model::game::Measure;
+use crate::model::outcome::{Failure, Verdict};
 use crate::text::wording;
 
 /// A solver that fails on thousands of boards must not bury the ranking.
 const MOST_FAILURES_LISTED: usize = 20;
 
 pub fn ranking_table(ranking: &Ranking<'_>) -> Table {
-    let is_relative = ranking.game.goal() == Goal::Higher;
+    let is_relative = ranking.game.measure == Measure::Relative;
     let mut columns = vec![("#", Align::Right), ("solver", Align::Name)];
     columns.extend([("solved", Align::Right), ("score", Align::Right)]);
     columns.extend(is_relative.then_some(("relative", Align::Right)));

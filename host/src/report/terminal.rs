@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::Report;
 use super::rows::{self, FailureLine};
-use crate::model::record::Verdict;
+use crate::model::outcome::Verdict;
 use crate::text::wording::{plain, plain_lines};
 
 pub(super) const BOLD: Style = Style::new().bold();
@@ -37,7 +37,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
 }
 
 pub(super) fn write_failure(line: &FailureLine<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let (verdict, detail) = (line.failure.verdict, &line.failure.detail);
+    let (verdict, detail) = (line.failure.verdict, &line.failure.to_string());
     // A compiler's words keep their lines, indented so that none can pass for the report's own.
     let detail = match verdict {
         Verdict::LoadError => plain_lines(detail).replace('\n', "\n    | "),

@@ -25,11 +25,11 @@ impl Session {
                 boards: Vec::new(),
                 series: (plan.solvers.iter().zip(&entrants))
                     .filter(|(it, _)| it.is_ready())
-                    .filter(|(it, _)| it.plays(board.game()))
+                    .filter(|(it, _)| it.plays(&board.id.game.name))
                     .map(|(_, entrant)| (entrant.clone(), conditions.clone()))
                     .collect(),
             };
-            let part = parts.entry((set, board.game().name()));
+            let part = parts.entry((set, board.id.game.name.clone()));
             part.or_insert_with(new_part).boards.push(PlannedBoard {
                 shard: Shard::holder(place, plan.shard.count),
                 name: board.id.name.clone(),

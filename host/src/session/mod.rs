@@ -22,11 +22,12 @@ pub use one_off::OneOff;
 pub use plan::{Plan, Shard, Task};
 use player::{Ending, Player, Shared};
 
-use crate::boards::Board;
+use crate::model::board::Board;
+use crate::model::conditions::Conditions;
+use crate::model::entrant::{self, Entrant};
 use crate::model::fingerprint::Fingerprint;
-use crate::model::record::{
-    self, Conditions, Entrant, Played, Record, RecordId, Transcript, Verdict,
-};
+use crate::model::outcome::{Transcript, Verdict};
+use crate::model::record::{Played, Record, RecordId};
 use crate::model::setup::Setup;
 use crate::play::interrupt;
 use crate::play::{Code, HiddenPaths, os};
@@ -54,7 +55,7 @@ impl Session {
             let version = self.store.register(&NewVersion {
                 name: &solver.name,
                 hash: solver.hash,
-                game: solver.game.map(|game| game.name()),
+                game: solver.game.as_deref(),
                 selector: &solver.selector,
                 library: library.as_deref(),
                 // `NAME@previous` should be a version that played, not a failed build.
@@ -69,7 +70,7 @@ impl Session {
             })
         };
         let mut entrants = solvers.iter().map(enter).collect::<Result<Vec<_>>>()?;
-        record::label(&mut entrants);
+        entrant::label(&mut entrants);
         for (entrant, solver) in entrants.iter_mut().zip(solvers) {
             entrant
                 .label

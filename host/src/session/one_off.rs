@@ -2,21 +2,33 @@
 
 use anyhow::{Result, ensure};
 
-use crate::boards::Board;
-use crate::model::record::{Conditions, Outcome, Transcript};
+use crate::games::Registry;
+use crate::model::board::Board;
+use crate::model::conditions::Conditions;
+use crate::model::outcome::{Outcome, Transcript};
 use crate::play::interrupt;
 use crate::play::{HiddenPaths, Supervisor, os};
 use crate::solvers::{LibraryCache, Solver, Source};
 
 pub struct OneOff<'a> {
     solver: &'a Solver,
+    games: &'a Registry,
     supervisor: Supervisor,
 }
 
 impl<'a> OneOff<'a> {
-    pub fn new(solver: &'a Solver, libraries: &LibraryCache, hidden: HiddenPaths) -> Result<Self> {
+    pub fn new(
+        solver: &'a Solver,
+        games: &'a Registry,
+        libraries: &LibraryCache,
+        hidden: HiddenPaths,
+    ) -> Result<Self> {
         let supervisor = Supervisor::new(os::cores()[0], libraries.folder(), hidden.into())?;
-        Ok(Self { solver, supervisor })
+        Ok(Self {
+            solver,
+            games,
+            supervisor,
+        })
     }
 
     /// `None` if the user interrupts.
@@ -25,9 +37,9 @@ impl<'a> OneOff<'a> {
         board: &Board,
         conditions: &Conditions,
     ) -> Result<Option<(Outcome, Transcript)>> {
-        let (Solver { name, params, .. }, game) = (self.solver, board.game());
+        let (Solver { name, params, .. }, game) = (self.solver, &board.id.game.name);
         let plays = self.solver.plays(game);
-        ensure!(plays, "{name} does not play {}", game.name());
+        ensure!(plays, "{name} does not play {game}");
         match &self.solver.source {
             Source::Broken(failure) => Ok(Some((
                 Outcome::unplayed(failure.clone()),
@@ -35,7 +47,13 @@ impl<'a> OneOff<'a> {
             ))),
             _ => {
                 let solver = (self.solver.code()?, params);
-                (self.supervisor).play(solver, board, conditions, &interrupt::requested)
+                let grid = self.games.grid(board)?;
+                (self.supervisor).play(
+                    solver,
+                    (&board.id, &grid),
+                    conditions,
+                    &interrupt::requested,
+                )
             }
         }
     }

@@ -8,8 +8,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::boards::{self, BoardSet};
-use crate::games;
-use crate::model::record::Conditions;
+use crate::games::Registry;
+use crate::model::conditions::Conditions;
 use crate::solvers::{Solver, Source};
 
 /// `K/N`: every Nth board, starting with the Kth. All solvers of a board are in one shard.
@@ -45,6 +45,7 @@ impl FromStr for Shard {
 }
 
 pub struct Plan {
+    pub games: Registry,
     pub solvers: Vec<Solver>,
     pub sets: Vec<(BoardSet, Arc<Conditions>)>,
     pub shard: Shard,
@@ -68,13 +69,14 @@ impl Plan {
     /// With no sets, each solver plays its game's practice set. Unless `time_limit` is given, a
     /// set's own limit replaces the one in `conditions`.
     pub fn new(
+        games: Registry,
         solvers: Vec<Solver>,
         mut sets: Vec<BoardSet>,
         conditions: &Conditions,
         time_limit: Option<Duration>,
     ) -> Result<Self> {
         if sets.is_empty() {
-            sets = practice_sets(&solvers)?;
+            sets = practice_sets(&solvers, &games)?;
         }
         let with_conditions = |set: BoardSet| {
             let time_limit = time_limit
@@ -90,6 +92,7 @@ impl Plan {
         };
         let sets = sets.into_iter().map(with_conditions).collect();
         Ok(Self {
+            games,
             solvers,
             sets,
             shard: Shard::WHOLE,
@@ -99,7 +102,7 @@ impl Plan {
     /// Whether any of the boards is of a solver's game.
     pub fn has_board_for(&self, solver: &Solver) -> bool {
         self.boards()
-            .any(|(set, board)| solver.plays(self.sets[set].0.game(board)))
+            .any(|(set, board)| solver.plays(&self.sets[set].0.game(board).name))
     }
 
     /// Board by board, so that a run that is cut short still compares like with like. The solvers
@@ -109,7 +112,7 @@ impl Plan {
         let mut has_failed = vec![false; self.solvers.len()];
         let mut turns: HashMap<&str, usize> = HashMap::new();
         let of_board = move |(place, (set, board)): (usize, (usize, usize))| {
-            let game = self.sets[set].0.game(board);
+            let game = &*self.sets[set].0.game(board).name;
             let plays = |&(index, solver): &(usize, &Solver)| {
                 solver.plays(game)
                     && !(matches!(solver.source, Source::Broken(_))
@@ -117,7 +120,7 @@ impl Plan {
             };
             let players = self.solvers.iter().enumerate().filter(plays);
             let mut tasks = Vec::from_iter(players.map(|(solver, _)| Task { set, board, solver }));
-            let turn = turns.entry(game.name()).or_default();
+            let turn = turns.entry(game).or_default();
             let first = turn.checked_rem(tasks.len()).unwrap_or(0);
             tasks.rotate_left(first);
             *turn += 1;
@@ -132,13 +135,10 @@ impl Plan {
     }
 }
 
-fn practice_sets(solvers: &[Solver]) -> Result<Vec<BoardSet>> {
-    let is_played = |name| {
-        solvers
-            .iter()
-            .any(|it| it.game.is_some_and(|game| game.name() == name))
-    };
-    let mut played: Vec<_> = games::ALL
+fn practice_sets(solvers: &[Solver], games: &Registry) -> Result<Vec<BoardSet>> {
+    let is_played = |name| solvers.iter().any(|it| it.game.is_some() && it.plays(name));
+    let mut played: Vec<_> = games
+        .all()
         .iter()
         .filter(|game| is_played(game.name()))
         .collect();
@@ -146,7 +146,7 @@ fn practice_sets(solvers: &[Solver]) -> Result<Vec<BoardSet>> {
     if let Some(command) = solvers.iter().find(is_unplaced)
         && played.len() != 1
     {
-        let sets = boards::names().join(", ");
+        let sets = boards::names(games).join(", ");
         bail!(
             "{} names no game, so add --boards with a set: {sets}",
             command.name
@@ -154,10 +154,7 @@ fn practice_sets(solvers: &[Solver]) -> Result<Vec<BoardSet>> {
     }
     if played.is_empty() {
         // Only broken solvers are here, and any board will do for their verdicts.
-        played.extend(games::ALL.first());
+        played.extend(games.all().first());
     }
-    played
-        .into_iter()
-        .map(|&game| boards::practice(game))
-        .collect()
+    played.into_iter().map(boards::practice).collect()
 }

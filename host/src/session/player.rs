@@ -8,9 +8,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::Result;
 
 use super::plan::{Plan, Task};
-use crate::boards::Board;
+use crate::model::board::Board;
 use crate::model::fingerprint::Fingerprint;
-use crate::model::record::{Outcome, RecordId, Transcript};
+use crate::model::outcome::{Outcome, Transcript};
+use crate::model::record::RecordId;
 use crate::play::interrupt;
 use crate::play::{HiddenPaths, Supervisor};
 use crate::session::runner;
@@ -98,13 +99,17 @@ impl<'a> Player<'a> {
                 Some(supervisor) => supervisor,
                 empty => empty.insert(Supervisor::new(self.core, temporary, hidden.clone())?),
             };
+            let grid = plan.games.grid(board)?;
             // While the host is suspended nobody reads the solver's output, so that game is void.
             played = loop {
                 let resumptions = interrupt::resumptions();
                 let is_void = || interrupt::resumptions() != resumptions;
-                let played = supervisor.play((code, &solver.params), board, conditions, &|| {
-                    cancelled() || is_void()
-                })?;
+                let played = supervisor.play(
+                    (code, &solver.params),
+                    (&board.id, &grid),
+                    conditions,
+                    &|| cancelled() || is_void(),
+                )?;
                 if !is_void() || cancelled() {
                     break played;
                 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::{Plan, Session};
-use crate::games::Goal;
+use crate::model::game::Goal;
 use crate::model::record::Record;
 use crate::play::interrupt;
 use crate::stats::Paired;

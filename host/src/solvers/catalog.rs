@@ -8,7 +8,8 @@ use anyhow::{Context, Result};
 
 use super::build::SourceFolder;
 use super::{dlls, library, manifest, program, scan};
-use crate::games::{self, Game};
+use crate::games::Registry;
+use crate::model::outcome::Failure;
 use crate::play::{built_in, os};
 use crate::text;
 
@@ -22,10 +23,10 @@ pub struct Candidate {
     pub name: String,
     /// The name that it gives itself, which another may share.
     pub own_name: String,
-    pub game: Option<&'static dyn Game>,
+    pub game: Option<String>,
     pub origin: Origin,
     /// Why it cannot be loaded, as far as its file shows.
-    pub problem: Option<String>,
+    pub problem: Option<Failure>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,7 +42,7 @@ pub enum Origin {
 }
 
 impl Candidate {
-    fn new(name: String, game: Option<&'static dyn Game>, origin: Origin) -> Self {
+    fn new(name: String, game: Option<String>, origin: Origin) -> Self {
         Self {
             own_name: name.clone(),
             name,
@@ -51,9 +52,9 @@ impl Candidate {
         }
     }
 
-    pub fn broken(name: String, origin: Origin, error: &anyhow::Error) -> Self {
+    pub fn broken(name: String, origin: Origin, error: anyhow::Error) -> Self {
         Self {
-            problem: Some(format!("{error:#}")),
+            problem: Some(Failure::to_load(error)),
             ..Self::new(name, None, origin)
         }
     }
@@ -67,24 +68,25 @@ impl Candidate {
     }
 
     /// A TOML file is a program's; any other file is taken for a library.
-    pub fn from_file(path: &Path) -> Self {
+    pub fn from_file(path: &Path, games: &Registry) -> Self {
         let default_name = file_stem(own_folder(path).unwrap_or(path));
+        let known = |game: &str| anyhow::Ok(games.find(game)?.name().to_owned());
         let (origin, described) = if text::is_toml(path) {
             let manifest = manifest::read(path, &default_name);
             (
                 Origin::Manifest(path.into()),
-                manifest.map(|it| (it.name, it.game)),
+                manifest.and_then(|it| Ok((it.name, known(&it.game).context(it.game_place)?))),
             )
         } else {
             let description = library::read(path).and_then(|bytes| library::describe(&bytes));
             (
                 Origin::Library(path.into()),
-                description.map(|it| (it.name, it.game)),
+                description.and_then(|it| Ok((it.name, known(&it.game)?))),
             )
         };
         match described {
             Ok((name, game)) => Self::new(name, Some(game), origin),
-            Err(error) => Self::broken(default_name, origin, &error),
+            Err(error) => Self::broken(default_name, origin, error),
         }
     }
 
@@ -124,15 +126,19 @@ impl Candidate {
 pub struct Catalog {
     pub folder: PathBuf,
     pub candidates: Vec<Candidate>,
+    games: Registry,
 }
 
 impl Catalog {
     /// Looks through a folder, which need not exist. `unbuilt` replace what was built before.
-    pub fn discover(folder: &Path, unbuilt: Vec<Candidate>) -> Result<Self> {
+    pub fn discover(folder: &Path, unbuilt: Vec<Candidate>, games: &Registry) -> Result<Self> {
         let is_outdated = |path: &Path| unbuilt.iter().any(|it| it.path() == Some(path));
         let mut files = scan::solver_files(folder)?;
         files.retain(|file| !is_outdated(file));
-        let mut candidates: Vec<_> = files.iter().map(|it| Candidate::from_file(it)).collect();
+        let mut candidates: Vec<_> = files
+            .iter()
+            .map(|it| Candidate::from_file(it, games))
+            .collect();
         drop_needed_dlls(&mut candidates);
         candidates.extend(unbuilt);
         for entry in built_in::ALL {
@@ -148,10 +154,9 @@ impl Catalog {
                 log::warn!("{path} calls itself {name}, and replaces that built-in");
             }
             if candidates.iter().all(|found| found.name != entry.name) {
-                let game = games::find(entry.game)?;
                 candidates.push(Candidate::new(
                     entry.name.into(),
-                    Some(game),
+                    Some(entry.game.into()),
                     Origin::BuiltIn,
                 ));
             }
@@ -161,6 +166,7 @@ impl Catalog {
         Ok(Self {
             folder: folder.into(),
             candidates,
+            games: games.clone(),
         })
     }
 
@@ -207,7 +213,9 @@ impl Catalog {
         let real = path.canonicalize().ok();
         let is_same = |it: &&Candidate| it.path().is_some_and(|it| it.canonicalize().ok() == real);
         let known = self.candidates.iter().find(is_same);
-        known.cloned().unwrap_or_else(|| Candidate::from_file(path))
+        known
+            .cloned()
+            .unwrap_or_else(|| Candidate::from_file(path, &self.games))
     }
 }
 

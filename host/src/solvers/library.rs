@@ -12,7 +12,6 @@ use boardbench_plugin_api::abi::{
 use object::read::ExportTarget;
 use object::{Architecture, BinaryFormat, FileKind, Object, ObjectSegment};
 
-use crate::games::{self, Game};
 use crate::text::wording;
 
 const MAX_LIBRARY: u64 = 256 << 20;
@@ -28,7 +27,7 @@ const NATIVE_FORMAT: BinaryFormat = if cfg!(windows) {
 /// What a plugin says of itself.
 pub struct Description {
     pub name: String,
-    pub game: &'static dyn Game,
+    pub game: String,
 }
 
 pub fn is_library(path: &Path) -> bool {
@@ -77,7 +76,7 @@ pub fn describe(bytes: &[u8]) -> Result<Description> {
     ensure!(!name.is_empty(), "the name in {PLUGIN_SYMBOL} is empty");
     Ok(Description {
         name,
-        game: games::find(&text(game))?,
+        game: text(game),
     })
 }
 

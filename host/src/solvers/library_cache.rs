@@ -5,13 +5,13 @@ use std::env::consts::DLL_SUFFIX;
 use std::fs;
 use std::path::{self, Path};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::catalog::{Candidate, Origin};
 use super::{Solver, Source, dlls, library, manifest, program};
 use crate::model::fingerprint::Fingerprint;
-use crate::model::record::Verdict;
+use crate::model::outcome::Failure;
 use crate::play::{Code, os};
 
 pub struct LibraryCache {
@@ -43,26 +43,26 @@ impl LibraryCache {
 
     fn fix(&self, candidate: &Candidate) -> Result<Solver> {
         let (name, selector) = (candidate.name.clone(), candidate.selector());
-        let solver = match &candidate.origin {
-            Origin::BuiltIn => {
+        let broken = |failure| broken(name.clone(), selector.clone(), failure);
+        let (name, selector) = (name.clone(), selector.clone());
+        let solver = match (&candidate.problem, &candidate.origin) {
+            (Some(failure), _) => Ok(broken(failure.clone())),
+            (None, Origin::BuiltIn) => {
                 let source = Source::Ready(Code::BuiltIn(name.clone()));
                 Ok(Solver::new(name, selector, self.own_hash()?, source))
             }
-            Origin::Library(path) => match library::read(path) {
-                Ok(bytes) => return self.take_with_dlls(path, name, selector, &bytes),
+            (None, Origin::Library(path) | Origin::Unbuilt(path)) => match library::read(path) {
+                Ok(bytes) => Ok(self.take_with_dlls(path, name, selector, &bytes)?),
                 Err(error) => Err(error),
             },
-            Origin::Manifest(path) => manifest::read(path, &name).and_then(|manifest| {
+            (None, Origin::Manifest(path)) => manifest::read(path, &name).and_then(|manifest| {
                 program::solver(name, selector, &manifest.command, Some(path))
             }),
-            Origin::Command(line) => program::solver(name, selector, line, None),
-            Origin::Unbuilt(_) => Err(anyhow!(candidate.problem.clone().unwrap_or_default())),
+            (None, Origin::Command(line)) => program::solver(name, selector, line, None),
         };
-        let solver = solver
-            .unwrap_or_else(|error| broken(candidate.name.clone(), candidate.selector(), &error));
         Ok(Solver {
-            game: candidate.game,
-            ..solver
+            game: candidate.game.clone(),
+            ..solver.unwrap_or_else(|error| broken(Failure::to_load(error)))
         })
     }
 
@@ -84,7 +84,7 @@ impl LibraryCache {
     pub fn take_library(&self, name: String, selector: String, bytes: &[u8]) -> Result<Solver> {
         let game = match library::describe(bytes) {
             Ok(description) => description.game,
-            Err(error) => return Ok(broken(name, selector, &error)),
+            Err(error) => return Ok(broken(name, selector, Failure::to_load(error))),
         };
         let hash = Fingerprint::of([bytes]);
         // Two plugins may need different DLLs of one name.
@@ -113,12 +113,11 @@ impl LibraryCache {
     }
 }
 
-fn broken(name: String, selector: String, error: &anyhow::Error) -> Solver {
-    let failure = Verdict::LoadError.because(format!("{error:#}"));
+fn broken(name: String, selector: String, failure: Failure) -> Solver {
     Solver::new(
         name,
         selector,
-        Fingerprint::of([&failure.detail]),
+        Fingerprint::of([&failure.to_string()]),
         Source::Broken(failure),
     )
 }

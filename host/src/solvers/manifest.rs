@@ -8,13 +8,14 @@ use toml::Spanned;
 
 use super::MAX_NAME;
 use super::program::{UNCLOSED_QUOTE, join, split};
-use crate::games::{self, Game};
 use crate::text::{self, Text};
 
 /// A solver's TOML file.
 pub struct Manifest {
     pub name: String,
-    pub game: &'static dyn Game,
+    pub game: String,
+    /// Where the file names its game, as `FILE:LINE:COLUMN`.
+    pub game_place: String,
     pub command: String,
 }
 
@@ -68,8 +69,6 @@ pub fn parse(file: &Text, default_name: &str, folder: &Path) -> Result<Manifest>
         Some(name) => name.get_ref().trim().to_owned(),
         None => default_name.to_owned(),
     };
-    let found = games::find(game.get_ref().trim());
-    let game = found.map_err(|error| file.error_at_offset(game.span().start, error))?;
     let line = match command.get_ref() {
         WrittenCommand::Line(line) => with_native_paths(line, folder),
         WrittenCommand::Words(words) => join(
@@ -85,7 +84,8 @@ pub fn parse(file: &Text, default_name: &str, folder: &Path) -> Result<Manifest>
         Some(words) if words.is_empty() => Err(at_command("the command is empty")),
         Some(_) => Ok(Manifest {
             name,
-            game,
+            game: game.get_ref().trim().to_owned(),
+            game_place: file.place(game.span().start),
             command: line,
         }),
     }

@@ -3,11 +3,9 @@
 mod build;
 mod catalog;
 mod dlls;
-#[cfg(any(test, feature = "fuzzing"))]
-pub mod fuzz;
-mod library;
+pub mod library;
 mod library_cache;
-mod manifest;
+pub mod manifest;
 mod named_files;
 mod packed;
 mod pinned;
@@ -27,14 +25,13 @@ pub use pinned::Stamp;
 pub use program::PREFIX;
 pub use select::{bracketed, select};
 
-use crate::games::Game;
 use crate::model::fingerprint::Fingerprint;
+use crate::model::outcome::Failure;
 use crate::model::params::Params;
-use crate::model::record::Failure;
 use crate::play::Code;
 
 /// The longest name that a solver may give itself, in bytes, as in the ABI.
-const MAX_NAME: usize = 63;
+pub const MAX_NAME: usize = 63;
 
 /// One version of a solver, with its parameters, ready to play.
 #[derive(Clone)]
@@ -44,7 +41,7 @@ pub struct Solver {
     /// Its name in this run, which may add its file to tell it from a namesake.
     pub shown_name: String,
     /// `None` for a bare command, which plays any game, and for a file too broken to say.
-    pub game: Option<&'static dyn Game>,
+    pub game: Option<String>,
     pub hash: Fingerprint,
     pub source: Source,
     /// The argument that selects it.
@@ -80,8 +77,8 @@ impl Solver {
         }
     }
 
-    pub fn plays(&self, game: &dyn Game) -> bool {
-        self.game.is_none_or(|own| own.name() == game.name())
+    pub fn plays(&self, game: &str) -> bool {
+        (self.game.as_ref()).is_none_or(|own| own.eq_ignore_ascii_case(game))
     }
 
     /// Whether it has code to run, and so is neither broken nor gone.
@@ -93,7 +90,7 @@ impl Solver {
     pub fn code(&self) -> Result<&Code> {
         match &self.source {
             Source::Ready(code) => Ok(code),
-            Source::Broken(failure) => bail!("{}: {}", self.name, failure.detail),
+            Source::Broken(failure) => bail!("{}: {}", self.name, failure),
             Source::Gone => bail!("the code of that version of {} is not stored", self.name),
         }
     }

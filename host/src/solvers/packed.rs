@@ -7,7 +7,6 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{LibraryCache, Solver, Source, pinned};
-use crate::games;
 use crate::model::fingerprint::Fingerprint;
 use crate::model::params::Params;
 use crate::play::Code;
@@ -41,7 +40,7 @@ impl Solver {
         };
         Ok(Packed {
             name: self.name.clone(),
-            game: self.game.map(|game| game.name().to_owned()),
+            game: self.game.clone(),
             hash: self.hash,
             code,
             selector: self.selector.clone(),
@@ -70,7 +69,7 @@ impl Packed {
         };
         let pin = |(file, hash)| pinned::Pinned::expecting(file, hash);
         Ok(Solver {
-            game: self.game.as_deref().map(games::find).transpose()?,
+            game: self.game,
             params: self.params,
             files: self.files.into_iter().map(pin).collect(),
             ..solver

@@ -9,7 +9,8 @@ use boardbench_plugin_api::C_HEADER;
 use super::MAX_NAME;
 use super::build::BuildFolder;
 use super::catalog::{self, Catalog, MANIFEST};
-use crate::games::Game;
+use crate::games::Registry;
+use crate::games::grid::Rules;
 
 /// The solver's name in every template, which keeps each one valid as it stands.
 const PLACEHOLDER: &str = "my-solver";
@@ -25,9 +26,19 @@ pub enum Language {
 }
 
 /// Makes `plugins/NAME`, and returns the file to edit.
-pub fn create(plugins: &Path, name: &str, game: &dyn Game, language: Language) -> Result<PathBuf> {
-    check_name(plugins, name)?;
-    let files = files(name, game, language);
+pub fn create(
+    plugins: &Path,
+    name: &str,
+    game: &str,
+    language: Language,
+    games: &Registry,
+) -> Result<PathBuf> {
+    let rules = games
+        .find(game)?
+        .rules()
+        .context("that game has no templates")?;
+    check_name(plugins, name, games)?;
+    let files = files(name, rules, language);
     drop(BuildFolder::open(plugins)?);
     let folder = plugins.join(name);
     fs::create_dir(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
@@ -41,7 +52,7 @@ pub fn create(plugins: &Path, name: &str, game: &dyn Game, language: Language) -
 }
 
 /// The name must suit a folder, a crate, a string in each language and a solver argument.
-fn check_name(plugins: &Path, name: &str) -> Result<()> {
+fn check_name(plugins: &Path, name: &str, games: &Registry) -> Result<()> {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
     ensure!(
         name.starts_with(|c: char| c.is_ascii_alphanumeric())
@@ -52,7 +63,7 @@ fn check_name(plugins: &Path, name: &str) -> Result<()> {
     );
     let is_namesake = |path: &PathBuf| catalog::file_name(path).eq_ignore_ascii_case(name);
     let folder = catalog::entries(plugins)?.into_iter().find(is_namesake);
-    let catalog = Catalog::discover(plugins, Vec::new())?;
+    let catalog = Catalog::discover(plugins, Vec::new(), games)?;
     // A build would overwrite a library of this file name, whatever the library calls itself.
     let has_stem = |path: &Path| is_namesake(&path.with_extension(""));
     let mut solvers = catalog.candidates.iter();
@@ -65,7 +76,7 @@ fn check_name(plugins: &Path, name: &str) -> Result<()> {
 }
 
 /// The file to edit comes first.
-fn files(name: &str, game: &dyn Game, language: Language) -> [(&'static str, String); 2] {
+fn files(name: &str, game: &dyn Rules, language: Language) -> [(&'static str, String); 2] {
     let templates = game.templates();
     let named = |template: &str| template.replace(PLACEHOLDER, name);
     let header = ("boardbench.h", C_HEADER.to_owned());

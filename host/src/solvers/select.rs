@@ -6,7 +6,6 @@ use anyhow::{Context, Result, bail};
 
 use super::catalog::{self, Candidate, Catalog, Origin};
 use super::{LibraryCache, Solver, Source, build, program};
-use crate::games;
 use crate::model::params::{self, Params};
 use crate::store::Store;
 use crate::text::wording;
@@ -166,7 +165,7 @@ impl Finder<'_> {
         let solver = match store.library(&stored.version)? {
             Some(bytes) => self.libraries.take_library(name, selector, &bytes)?,
             None => Solver {
-                game: stored.game.as_deref().map(games::find).transpose()?,
+                game: stored.game,
                 ..Solver::new(name, selector, stored.version.hash, Source::Gone)
             },
         };

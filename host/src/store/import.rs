@@ -4,8 +4,10 @@ use anyhow::{Result, ensure};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{Store, StoredVersion, to_milliseconds, to_nanoseconds, versions};
+use crate::model::entrant::Version;
 use crate::model::fingerprint::Fingerprint;
-use crate::model::record::{Record, Verdict, Version};
+use crate::model::outcome::Verdict;
+use crate::model::record::Record;
 
 /// How a game from elsewhere stands to this store's game of the same entrant, conditions and board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +60,7 @@ impl Store {
             ..
         } = record;
         self.query(|connection| {
-            let series = super::save::find_series(connection, entrant, conditions)?;
+            let series = super::ids::find_series(connection, entrant, conditions)?;
             let mut select = connection.prepare_cached(
                 "SELECT verdict != ?3, ended_ms, time_ns FROM boards CROSS JOIN games
                  ON board = boards.id WHERE hash = ?1 AND series = ?2 AND current",

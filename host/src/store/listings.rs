@@ -7,8 +7,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use rusqlite::{Connection, params};
 
-use super::{Store, save};
-use crate::boards::BoardId;
+use super::{Store, ids};
+use crate::model::board::BoardId;
 use crate::model::record::{Record, RecordId};
 
 /// For each game, the other sets, with the board's name in each.
@@ -25,7 +25,7 @@ impl Listings {
                 let board = BoardId {
                     name: name.clone(),
                     set: set.clone(),
-                    ..*record.board
+                    ..BoardId::clone(&record.board)
                 };
                 Record {
                     board: Arc::new(board),
@@ -71,7 +71,7 @@ impl Store {
                 ..
             } in records
             {
-                let series = save::find_series(connection, entrant, conditions)?;
+                let series = ids::find_series(connection, entrant, conditions)?;
                 // Only `games` keeps a board's id from being pruned and used again.
                 let insert = "INSERT OR IGNORE INTO listings SELECT series, board, ?2, ?3
                               FROM boards CROSS JOIN games ON board = boards.id

@@ -2,10 +2,9 @@
 
 use anyhow::Result;
 
-use crate::games::rejudge;
+use super::{Arrival, Duplicate, Store};
 use crate::model::fingerprint::Fingerprint;
 use crate::model::record::{Played, Record};
-use crate::store::{Arrival, Duplicate, Store};
 use crate::text::wording;
 
 /// Games are saved once their moves and logs take this many bytes, or there are this many.
@@ -22,8 +21,12 @@ pub enum Prefer {
     Incoming,
 }
 
+/// Says how a play differs from what its game makes of it, if it does.
+pub type Judge<'a> = &'a dyn Fn(&Played) -> Result<Option<String>>;
+
 pub struct Merge<'a> {
     target: &'a Store,
+    judge: Judge<'a>,
     prefer: Prefer,
     pub added: usize,
     /// Those of the added games that took the place of another.
@@ -35,9 +38,10 @@ pub struct Merge<'a> {
 }
 
 impl<'a> Merge<'a> {
-    pub fn into(target: &'a Store, prefer: Prefer) -> Self {
+    pub fn into(target: &'a Store, judge: Judge<'a>, prefer: Prefer) -> Self {
         Self {
             target,
+            judge,
             prefer,
             added: 0,
             replaced: 0,
@@ -93,8 +97,8 @@ impl<'a> Merge<'a> {
         record: Record,
         arrival: Arrival,
     ) -> Result<Option<Played>> {
-        let (board, transcript) = (source.board(&record.board)?, source.transcript(record.id)?);
-        if let Some(cause) = rejudge::disagreement(&board, &record.outcome, &transcript.moves)? {
+        let played = source.played(&record)?;
+        if let Some(cause) = (self.judge)(&played)? {
             self.refused += 1;
             if self.refused <= REFUSALS_NAMED {
                 let (folder, solver) = (source.folder().display(), &record.entrant.label);
@@ -102,7 +106,7 @@ impl<'a> Merge<'a> {
                     "{}",
                     wording::plain(&format!(
                         "{folder}: the game of {solver} on {} is left out: {cause}",
-                        board.id.name
+                        record.board.name
                     ))
                 );
             }
@@ -110,10 +114,6 @@ impl<'a> Merge<'a> {
         }
         self.added += 1;
         self.replaced += usize::from(arrival != Arrival::New);
-        Ok(Some(Played {
-            record,
-            board,
-            transcript,
-        }))
+        Ok(Some(played))
     }
 }

@@ -1,6 +1,8 @@
 //! The results folder's SQLite database. It is never replaced. A game's moves and figures never
 //! change: playing it again only stops it from counting, and only `prune` deletes it.
 
+mod format_1;
+mod ids;
 mod import;
 mod listings;
 pub mod merge;

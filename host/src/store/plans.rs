@@ -5,9 +5,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use rusqlite::{Connection, Row, params};
 
-use super::{Store, read, save};
+use super::{Store, ids, read};
+use crate::model::conditions::Conditions;
+use crate::model::entrant::Entrant;
 use crate::model::fingerprint::Fingerprint;
-use crate::model::record::{Conditions, Entrant};
 
 /// Boards of one game, dealt to shards, and those who are to play them all.
 pub struct StoredPlan {
@@ -57,7 +58,7 @@ impl Store {
                 insert.execute(params![id, place, board.shard, board.name, board.hash.0])?;
             }
             for (entrant, conditions) in &plan.series {
-                let series = save::series_id(connection, entrant, conditions)?;
+                let series = ids::series_id(connection, entrant, conditions)?;
                 let insert = "INSERT OR IGNORE INTO plan_series VALUES (?1, ?2)";
                 connection.execute(insert, [id, series])?;
             }

@@ -4,16 +4,16 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use rusqlite::{Connection, Row};
 
-use super::{Store, from_milliseconds, save, versions};
-use crate::boards::{Board, BoardId};
-use crate::games::{self, Layout};
+use super::{Store, format_1, from_milliseconds, ids, versions};
+use crate::model::board::{Board, BoardId};
+use crate::model::conditions::Conditions;
+use crate::model::entrant::{self, Entrant};
 use crate::model::fingerprint::Fingerprint;
-use crate::model::record::{
-    self, Conditions, Entrant, Outcome, Record, RecordId, Transcript, Verdict,
-};
+use crate::model::outcome::{Outcome, Transcript, Verdict};
+use crate::model::record::{Played, Record, RecordId};
 use crate::model::setup::Setup;
 
 /// The columns that [`figures`] reads.
@@ -52,7 +52,7 @@ impl Store {
                     board: Arc::new(BoardId {
                         name: row.get(11)?,
                         set: row.get(12)?,
-                        game: games::find(row.get_ref(13)?.as_str()?)?,
+                        game: format_1::game(row.get_ref(13)?.as_str()?)?,
                         hash: Fingerprint(row.get(14)?),
                     }),
                     conditions: conditions.clone(),
@@ -76,7 +76,7 @@ impl Store {
         conditions: &Conditions,
     ) -> Result<HashMap<Fingerprint, (RecordId, Verdict)>> {
         self.query(|connection| {
-            let series = save::find_series(connection, entrant, conditions)?;
+            let series = ids::find_series(connection, entrant, conditions)?;
             let mut select = connection.prepare_cached(
                 "SELECT hash, games.id, verdict FROM games JOIN boards ON boards.id = board
                  WHERE series = ?1 AND current",
@@ -134,28 +134,22 @@ impl Store {
         })
     }
 
-    /// A board's content, checked against its hash and its game's rules.
-    pub fn board(&self, id: &BoardId) -> Result<Board> {
+    /// A play with its board and transcript.
+    pub fn played(&self, record: &Record) -> Result<Played> {
+        Ok(Played {
+            record: record.clone(),
+            board: self.board(&record.board)?,
+            transcript: self.transcript(record.id)?,
+        })
+    }
+
+    pub fn board(&self, id: &Arc<BoardId>) -> Result<Board> {
         self.query(|connection| {
             let select = "SELECT width, numbers, cells FROM boards WHERE hash = ?1";
-            let (width, numbers, cells): (usize, String, String) = connection
-                .prepare_cached(select)?
-                .query_row([id.hash.0], |row| row.try_into())?;
-            let height = cells.len() / width.max(1);
-            let layout = Layout {
-                width,
-                height,
-                cells,
-                numbers: serde_json::from_str(&numbers)?,
-            };
-            id.game.start(&layout)?;
-            let board = Board::new(id.name.clone(), id.set.clone(), id.game, layout);
-            ensure!(
-                board.id.hash == id.hash,
-                "the board {} does not match its hash",
-                id.name
-            );
-            Ok(board)
+            let mut select = connection.prepare_cached(select)?;
+            let columns = select.query_row([id.hash.0], |row| row.try_into())?;
+            let (id, bytes) = (id.clone(), format_1::board(columns)?.into());
+            Ok(Board { id, bytes })
         })
     }
 }
@@ -163,7 +157,7 @@ impl Store {
 fn figures(row: &Row<'_>) -> Result<(i64, SystemTime, Outcome)> {
     let result = match row.get_ref(2)?.as_str()?.parse()? {
         Verdict::Ok => Ok(row.get(3)?),
-        verdict => Err(verdict.because(row.get::<_, String>(4)?)),
+        verdict => Err(format_1::failure(verdict, row.get_ref(4)?.as_str()?)),
     };
     let outcome = Outcome {
         result,
@@ -233,7 +227,7 @@ pub(super) fn series_where(
         };
         series.push((row.get(0)?, index, Arc::new(conditions)));
     }
-    record::label(&mut entrants);
+    entrant::label(&mut entrants);
     let entrants: Vec<Arc<Entrant>> = entrants.into_iter().map(Arc::new).collect();
     let series = series
         .into_iter()

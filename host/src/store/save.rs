@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use rusqlite::{Connection, OptionalExtension, ToSql, params};
+use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{Store, listings, to_milliseconds, to_nanoseconds, versions};
-use crate::boards::Board;
-use crate::model::record::{Conditions, Entrant, Played, Record, RecordId, Verdict};
+use super::ids::{board_id, row_id, series_id};
+use super::{Store, listings, to_milliseconds, to_nanoseconds};
+use crate::model::conditions::Conditions;
+use crate::model::entrant::Entrant;
+use crate::model::outcome::Verdict;
+use crate::model::record::{Played, Record, RecordId};
 use crate::model::setup::Setup;
 
 /// What to do with a game that the store already has.
@@ -131,83 +134,4 @@ impl Ids {
             }
         }
     }
-}
-
-/// The id of a series, which is added if it is new.
-pub(super) fn series_id(
-    connection: &Connection,
-    entrant: &Entrant,
-    conditions: &Conditions,
-) -> Result<i64> {
-    with_series_key(connection, entrant, conditions, row_id)
-}
-
-pub(super) fn find_series(
-    connection: &Connection,
-    entrant: &Entrant,
-    conditions: &Conditions,
-) -> Result<Option<i64>> {
-    with_series_key(connection, entrant, conditions, find_row)
-}
-
-fn with_series_key<T>(
-    connection: &Connection,
-    entrant: &Entrant,
-    conditions: &Conditions,
-    look_up: fn(&Connection, &str, &str, &[&dyn ToSql]) -> Result<T>,
-) -> Result<T> {
-    let values = params![
-        versions::id_of(connection, &entrant.version)?,
-        serde_json::to_string(&entrant.params)?,
-        conditions.seed.to_string(),
-        to_nanoseconds(conditions.time_limit),
-        conditions.memory_limit,
-        serde_json::to_string(&conditions.sandbox)?,
-    ];
-    let columns = "version, params, seed, time_limit_ns, memory_limit, sandbox";
-    look_up(connection, "series", columns, values)
-}
-
-fn find_row(
-    connection: &Connection,
-    table: &str,
-    columns: &str,
-    values: &[&dyn ToSql],
-) -> Result<Option<i64>> {
-    let marks = vec!["?"; values.len()].join(", ");
-    let select = format!("SELECT id FROM {table} WHERE ({columns}) = ({marks})");
-    let mut select = connection.prepare_cached(&select)?;
-    Ok(select.query_row(values, |row| row.get(0)).optional()?)
-}
-
-/// The id of the row with these values, which is added if it is new.
-fn row_id(
-    connection: &Connection,
-    table: &str,
-    columns: &str,
-    values: &[&dyn ToSql],
-) -> Result<i64> {
-    if let Some(id) = find_row(connection, table, columns, values)? {
-        return Ok(id);
-    }
-    let marks = vec!["?"; values.len()].join(", ");
-    let insert = format!("INSERT INTO {table} ({columns}) VALUES ({marks})");
-    Ok(connection.prepare_cached(&insert)?.insert(values)?)
-}
-
-fn board_id(connection: &Connection, Board { id, layout }: &Board) -> Result<i64> {
-    let mut select = connection.prepare_cached("SELECT id FROM boards WHERE hash = ?1")?;
-    if let Some(known) = select.query_row([id.hash.0], |row| row.get(0)).optional()? {
-        return Ok(known);
-    }
-    let insert = "INSERT INTO boards (hash, game, width, numbers, cells) VALUES (?, ?, ?, ?, ?)";
-    let numbers = serde_json::to_string(&layout.numbers)?;
-    let values = params![
-        id.hash.0,
-        id.game.name(),
-        layout.width,
-        numbers,
-        layout.cells
-    ];
-    Ok(connection.prepare_cached(insert)?.insert(values)?)
 }

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{Store, from_milliseconds, to_milliseconds};
+use crate::model::entrant::Version;
 use crate::model::fingerprint::Fingerprint;
-use crate::model::record::Version;
 use crate::text::wording;
 
 const LATEST: &str = "latest";

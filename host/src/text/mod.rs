@@ -1,22 +1,24 @@
-//! The one place that reads users' text files: encodings, line ends, comments and size limits.
+//! Users' text files as people save them: encodings, line ends, comments, titles and size limits.
+//! No other module is lenient about these.
 
+mod title;
 mod toml;
 pub mod wording;
 
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
+pub use title::count_titles;
 
 /// The largest board file.
 pub const MAX_FILE: u64 = 4 << 20;
 /// The largest TOML file. Parsing one can take over a hundred times its size.
 pub const MAX_TOML: u64 = 512 << 10;
-/// The most lines of prose that may stand above a file's content.
-pub const MAX_TITLE_LINES: usize = 3;
 
 /// A decoded file with `\n` line ends, and its name for errors.
 pub struct Text {
@@ -54,24 +56,18 @@ impl Text {
 
     /// Decodes UTF-8, or UTF-16 as PowerShell writes it.
     pub fn decode(name: String, bytes: &[u8]) -> Result<Self> {
-        let utf16 = |unit: fn([u8; 2]) -> u16| {
-            let (pairs, _) = bytes.as_chunks();
-            let characters = char::decode_utf16(pairs.iter().copied().map(unit));
-            let mut content: String = characters
-                .map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER))
-                .collect();
-            // A Unix tool may have added a one-byte newline. Any other odd byte is a cut.
-            if bytes.len() % 2 == 1 && !bytes.ends_with(b"\n") {
-                content.push(char::REPLACEMENT_CHARACTER);
-            }
-            content
+        let encoding = match bytes {
+            [0xFF, 0xFE, ..] | [1..=255, 0, ..] => UTF_16LE,
+            [0xFE, 0xFF, ..] | [0, 1..=255, ..] => UTF_16BE,
+            _ => UTF_8,
         };
-        let utf8 = str::from_utf8(bytes);
-        let content = match bytes {
-            [0xFF, 0xFE, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes).into(),
-            [0xFE, 0xFF, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes).into(),
-            _ => utf8.map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from),
-        };
+        // A Unix tool may have added a one-byte newline. Any other odd byte is a cut.
+        let is_odd = encoding != UTF_8 && bytes.len() % 2 == 1;
+        let bytes = bytes
+            .strip_suffix(b"\n")
+            .filter(|_| is_odd)
+            .unwrap_or(bytes);
+        let (content, is_lossy) = encoding.decode_without_bom_handling(bytes);
         let content = content.trim_start_matches('\u{feff}');
         // `copy a + b` ends its result with Ctrl-Z.
         let content = content.trim_end_matches('\u{1a}');
@@ -81,7 +77,7 @@ impl Text {
                 true => content.replace("\r\n", "\n").replace('\r', "\n"),
                 false => content.to_owned(),
             },
-            is_lossy: utf8.is_err(),
+            is_lossy,
         };
         match text.content.find('\0') {
             Some(offset) => Err(text.error_at_offset(
@@ -118,9 +114,18 @@ impl Text {
 
     /// An error about the character at a byte offset.
     pub fn error_at_offset(&self, offset: usize, cause: impl Display) -> anyhow::Error {
+        anyhow!("{}: {cause}", self.place(offset))
+    }
+
+    /// `FILE:LINE:COLUMN` of a byte offset.
+    pub fn place(&self, offset: usize) -> String {
         let before = &self.content[..self.content.floor_char_boundary(offset)];
         let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-        self.error_at(before.matches('\n').count() + 1, column, cause)
+        format!(
+            "{}:{}:{column}",
+            self.name,
+            before.matches('\n').count() + 1
+        )
     }
 }
 

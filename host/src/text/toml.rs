@@ -1,15 +1,13 @@
 //! TOML as people save it: under a title, with keys in any case, and with Windows paths.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
 use serde::de::DeserializeOwned;
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
-use super::{MAX_TITLE_LINES, MAX_TOML, Text, content_of, is_blank};
+use super::{MAX_TOML, Text, is_blank};
 use crate::text::wording;
 
 /// How deep arrays and tables may lie in one another.
@@ -33,23 +31,12 @@ impl Text {
     /// Blanks the title and any code fence. Here and in `mend` every byte keeps its offset, so
     /// that errors point into the file as it is.
     fn without_prose<T: DeserializeOwned>(&self) -> String {
-        let has_settings = self.content.contains('=');
-        let mut titles_left = if has_settings { MAX_TITLE_LINES } else { 0 };
+        let titles = self.titles("setting", resembles_setting::<T>).len();
+        let first = self.lines().nth(titles).map_or(usize::MAX, |it| it.number);
         let last = self.content.trim_end().lines().count();
         let mut kept = String::with_capacity(self.content.len());
         for (line, number) in self.content.split_inclusive('\n').zip(1..) {
-            let is_prose = match content_of(line) {
-                None => titles_left > 0 || (number == last && line.trim() == "```"),
-                Some(content) if titles_left > 0 && is_title::<T>(content) => {
-                    self.warn_of_title(number);
-                    titles_left -= 1;
-                    true
-                }
-                Some(_) => {
-                    titles_left = 0;
-                    false
-                }
-            };
+            let is_prose = number < first || (number == last && line.trim() == "```");
             let blank = |byte| if byte == b'\n' { '\n' } else { ' ' };
             match is_prose {
                 true => kept.extend(line.bytes().map(blank)),
@@ -57,16 +44,6 @@ impl Text {
             }
         }
         kept
-    }
-
-    /// Once for each line, however often its file is read.
-    fn warn_of_title(&self, line: usize) {
-        static WARNED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-        let warning = self.error(line, "this is no setting, and is skipped as a title");
-        let mut warned = WARNED.lock().unwrap_or_else(PoisonError::into_inner);
-        if warned.insert(warning.to_string()) {
-            log::warn!("{warning}");
-        }
     }
 
     fn mend(&self, source: &str) -> Result<String> {
@@ -125,8 +102,8 @@ impl Text {
     }
 }
 
-/// A line with no `=`, unless it is a table's header or a setting that lacks just that.
-fn is_title<T: DeserializeOwned>(line: &str) -> bool {
+/// A line with an `=`, a table's header, or a setting that lacks just its `=`.
+fn resembles_setting<T: DeserializeOwned>(line: &str) -> bool {
     let line = line.trim();
     let is_key = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
     let (word, rest) = line.split_at(line.find(|c| !is_key(c)).unwrap_or(line.len()));
@@ -135,7 +112,7 @@ fn is_title<T: DeserializeOwned>(line: &str) -> bool {
         .is_err_and(|error| error.message().starts_with("unknown field"));
     let rest = rest.trim_start();
     let has_value = rest.starts_with([':', '"', '\'', '[']) || !rest.contains(' ');
-    !line.contains('=') && !line.starts_with('[') && (is_unknown || !has_value)
+    line.contains('=') || line.starts_with('[') || (has_value && !is_unknown)
 }
 
 /// Web pages and word processors put other spaces in.

@@ -5,10 +5,11 @@ use std::path::{self, Path};
 use anyhow::Result;
 
 use super::{Status, trials};
-use crate::boards::Board;
 use crate::commands::output::to_stdout;
+use crate::games::Registry;
+use crate::model::board::Board;
+use crate::model::conditions::Conditions;
 use crate::model::fingerprint::Fingerprint;
-use crate::model::record::Conditions;
 use crate::play::{Code, foreground};
 use crate::solvers::{LibraryCache, Solver};
 use crate::text::wording;
@@ -17,6 +18,7 @@ pub fn play(
     solver: &Solver,
     libraries: LibraryCache,
     board: &Board,
+    games: &Registry,
     conditions: &Conditions,
 ) -> Result<Status> {
     let code = solver.code()?;
@@ -30,9 +32,10 @@ pub fn play(
     // A crash would leave the libraries's folder behind.
     let _libraries = is_cached.then_some(libraries);
 
-    let outcome = foreground::play((&code, &solver.params), board, conditions)?;
+    let grid = games.grid(board)?;
+    let outcome = foreground::play((&code, &solver.params), (&board.id, &grid), conditions)?;
     let ending = match outcome.failure() {
-        Some(failure) => format!("{}: {}", failure.verdict, failure.detail),
+        Some(failure) => format!("{}: {}", failure.verdict, failure),
         None => format!("ok: {}", trials::figures(&outcome)),
     };
     let text = format!("{} on {}: {ending}", solver.name, board.id.name);

@@ -9,9 +9,11 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::Status;
 use super::options::{ConditionFlags, Out, Plugins};
-use crate::boards::{self, Board};
-use crate::games::{self, Game};
-use crate::model::record::Conditions;
+use crate::boards::{self};
+use crate::games::Registry;
+use crate::games::grid::{Awkward, Grid};
+use crate::model::board::Board;
+use crate::model::conditions::Conditions;
 use crate::play::interrupt;
 use crate::session::{self, OneOff};
 use crate::solvers::{LibraryCache, Solver, Source};
@@ -61,37 +63,37 @@ struct Trial {
     about: &'static str,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     // In process, Ctrl-C must end a solver that never returns.
     if !args.in_process {
         interrupt::watch();
     }
     let libraries = LibraryCache::new()?;
     let to_build = args.build.then(|| std::slice::from_ref(&args.solver));
-    let catalog = args.plugins.catalog(to_build)?;
+    let catalog = args.plugins.catalog(to_build, games)?;
     let solver = (args.rules).one_solver(&args.solver, &catalog, &libraries, &args.out)?;
     if let Source::Broken(failure) = &solver.source {
         return trials::refuse(failure);
     }
-    let trials = args.trials(&solver)?;
-    let game = trials[0].board.game();
-    let plays = solver.plays(game);
+    let trials = args.trials(&solver, games)?;
+    let game = games.find(&trials[0].board.id.game.name)?;
+    let plays = solver.plays(game.name());
     ensure!(plays, "{} does not play {}", solver.name, game.name());
     let mut conditions: Conditions = args.rules.conditions()?;
     let time_limit = args.rules.time_limit.or(game.practice().time_limit);
     conditions.time_limit = time_limit.unwrap_or(conditions.time_limit);
     if args.in_process {
-        return in_process::play(&solver, libraries, &trials[0].board, &conditions);
+        return in_process::play(&solver, libraries, &trials[0].board, games, &conditions);
     }
     let hidden = session::surroundings(&args.out.out, &args.plugins.plugins, &catalog);
-    let player = OneOff::new(&solver, &libraries, hidden)?;
+    let player = OneOff::new(&solver, games, &libraries, hidden)?;
     trials::play(&solver, player, &trials, &conditions)
 }
 
 impl Args {
-    fn trials(&self, solver: &Solver) -> Result<Vec<Trial>> {
-        let named = self.game.as_deref().map(games::find).transpose()?;
-        let all = named.or(solver.game).map(trials_of).transpose()?;
+    fn trials(&self, solver: &Solver, games: &Registry) -> Result<Vec<Trial>> {
+        let game = self.game.as_ref().or(solver.game.as_ref());
+        let all = game.map(|game| trials_of(game, games)).transpose()?;
         let no_game = || format!("{} names no game, so add --game", solver.name);
         let Some(wanted) = &self.board else {
             return all.with_context(no_game);
@@ -100,36 +102,44 @@ impl Args {
         if let Some(index) = all.iter().position(|it| it.board.id.name == *wanted) {
             return Ok(vec![all.swap_remove(index)]);
         }
-        if is_unknown_word(wanted) {
+        if is_unknown_word(wanted, games) {
             ensure!(!all.is_empty(), no_game());
             let hint = wording::suggest(wanted, all.iter().map(|it| &it.board.id.name));
             bail!("there is no board '{wanted}': {hint}");
         }
         Ok(vec![Trial {
-            board: boards::find_one(wanted)?,
+            board: boards::find_one(wanted, games)?,
             about: "from --board",
         }])
     }
 }
 
 /// Whether `--board` can only have been meant as the name of a trial.
-fn is_unknown_word(board: &str) -> bool {
+fn is_unknown_word(board: &str, games: &Registry) -> bool {
     board.starts_with(char::is_alphabetic)
         && board
             .chars()
             .all(|it| it.is_alphabetic() || "-_ ".contains(it))
         && !Path::new(board).exists()
-        && games::find(board).is_err()
-        && !boards::names().iter().any(|name| name == board)
+        && games.find(board).is_err()
+        && !boards::names(games).iter().any(|name| name == board)
 }
 
-fn trials_of(game: &'static dyn Game) -> Result<Vec<Trial>> {
-    let usual = game.generate(game.practice().size, 1)?;
-    let usual = games::Awkward::new(USUAL, "the first practice board", usual);
-    let all = [usual].into_iter().chain(game.awkward_boards());
-    let trial = |it: games::Awkward| Trial {
-        board: Board::new(it.name.into(), "check".into(), game, it.layout),
-        about: it.about,
+fn trials_of(game: &str, games: &Registry) -> Result<Vec<Trial>> {
+    let usual = boards::practice(games.find(game)?)?.board(0)?;
+    let Grid { rules, layout } = games.grid(&usual)?;
+    let usual = Awkward::new(USUAL, "the first practice board", layout);
+    let trial = |Awkward {
+                     name,
+                     about,
+                     layout,
+                 }| {
+        let board = games.board(name.into(), "check", &Grid { rules, layout })?;
+        Ok(Trial { board, about })
     };
-    Ok(all.map(trial).collect())
+    [usual]
+        .into_iter()
+        .chain(rules.awkward_boards())
+        .map(trial)
+        .collect()
 }

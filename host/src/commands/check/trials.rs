@@ -6,7 +6,8 @@ use boardbench_plugin_api::abi::BOARDBENCH_ABI_VERSION;
 
 use super::{Status, Trial};
 use crate::commands::output::to_stdout;
-use crate::model::record::{Conditions, Failure, Outcome, Transcript, Verdict};
+use crate::model::conditions::Conditions;
+use crate::model::outcome::{Failure, Outcome, Transcript, Verdict};
 use crate::play::Code;
 use crate::session::OneOff;
 use crate::solvers::{Solver, Source};
@@ -25,7 +26,7 @@ enum Mark {
 
 /// Reports a solver that cannot be loaded.
 pub fn refuse(failure: &Failure) -> Result<Status> {
-    line(Mark::Fail, "loading", &failure.detail)?;
+    line(Mark::Fail, "loading", &failure.to_string())?;
     Ok(Status::Fault)
 }
 
@@ -84,12 +85,12 @@ fn identity(solver: &Solver, trial: &Trial) -> String {
         Source::Ready(Code::Program(_)) => "a contest program".to_owned(),
         _ => format!("a plugin of ABI {BOARDBENCH_ABI_VERSION}"),
     };
-    let (game, hash) = (trial.board.game().name(), solver.hash.short());
+    let (game, hash) = (&trial.board.id.game.name, solver.hash.short());
     format!("{} ({hash}), {kind} for {game}", solver.name)
 }
 
 fn report(name: &str, about: &str, outcome: &Outcome, transcript: &Transcript) -> Result<()> {
-    let Some(Failure { verdict, detail }) = outcome.failure() else {
+    let Some(failure) = outcome.failure() else {
         return line(Mark::Ok, name, &format!("{:<26}{about}", figures(outcome)));
     };
     let log: Vec<&str> = transcript.log.lines().collect();
@@ -100,7 +101,7 @@ fn report(name: &str, about: &str, outcome: &Outcome, transcript: &Transcript) -
     line(
         Mark::Fail,
         name,
-        &format!("{about}\n{verdict}: {detail}{tail}"),
+        &format!("{about}\n{}: {failure}{tail}", failure.verdict),
     )
 }
 

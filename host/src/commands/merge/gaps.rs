@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use crate::model::record::Conditions;
+use crate::model::conditions::Conditions;
 use crate::report;
 use crate::store::Gap;
 use crate::text::wording;

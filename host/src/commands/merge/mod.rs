@@ -10,6 +10,7 @@ use anyhow::Result;
 use super::Status;
 use super::options::Out;
 use super::output::to_stdout;
+use crate::games::Registry;
 use crate::report;
 use crate::store::merge::{Merge, Prefer};
 use crate::store::{Snapshot, Store, StoredPlan};
@@ -31,7 +32,7 @@ pub struct Args {
     strict: bool,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     // `merge runs/* --out runs/all` names its own target the second time.
     let own = args.out.out.canonicalize().ok();
     let is_other = |source: &&PathBuf| own.is_none() || source.canonicalize().ok() != own;
@@ -40,7 +41,8 @@ pub fn run(args: &Args) -> Result<Status> {
         Store::require(source)?;
     }
     let target = Store::create(&args.out.out)?;
-    let mut merge = Merge::into(&target, Prefer::Later);
+    let judge = |played: &_| games.disagreement(played);
+    let mut merge = Merge::into(&target, &judge, Prefer::Later);
     for source in &sources {
         merge.add(&Snapshot::of(source)?.store)?;
     }
@@ -59,7 +61,7 @@ pub fn run(args: &Args) -> Result<Status> {
     notes.iter().for_each(|it| log::info!("{it}"));
     let missing = gaps::count(&gaps);
     to_stdout(|out| Ok(writeln!(out, "{}", summary(&merge, missing, &target))?))?;
-    super::report::refresh_page(&target);
+    super::report::refresh_page(&target, games);
     Ok(Status::fault_if(
         merge.refused > 0 || (args.strict && missing > 0),
     ))

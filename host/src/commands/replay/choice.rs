@@ -7,9 +7,12 @@ use anyhow::{Context, Result, anyhow};
 
 use crate::commands::options::{Plugins, parse_memory_limit};
 use crate::commands::versions;
+use crate::games::Registry;
+use crate::model::conditions::Conditions;
+use crate::model::entrant::Version;
 use crate::model::fingerprint::Fingerprint;
 use crate::model::params::{self, Params};
-use crate::model::record::{Conditions, Record, Version};
+use crate::model::record::Record;
 use crate::store::{DEFAULT_OUT, Store};
 use crate::text::wording;
 use crate::{boards, solvers};
@@ -53,9 +56,14 @@ pub struct Choice {
 impl Choice {
     /// The latest game that fits. One on the board as it is now comes first, and then one with no
     /// parameters but those named.
-    pub fn find<'a>(&self, store: &Store, records: &'a [Record]) -> Result<&'a Record> {
-        let (version, params) = find_solver(store, &self.solver, &self.plugins)?;
-        let (on_board, present) = games_on(&self.board, records)?;
+    pub fn find<'a>(
+        &self,
+        store: &Store,
+        records: &'a [Record],
+        games: &Registry,
+    ) -> Result<&'a Record> {
+        let (version, params) = find_solver(store, &self.solver, &self.plugins, games)?;
+        let (on_board, present) = games_on(&self.board, records, games)?;
         let sandbox = self.wanted_sandbox();
         let fitting = on_board.iter().filter(|game| {
             let Record {
@@ -130,13 +138,18 @@ impl Choice {
 }
 
 /// A solver by its stored name, or by the path or command that it was run as.
-fn find_solver(store: &Store, argument: &str, plugins: &Plugins) -> Result<(Version, Params)> {
+fn find_solver(
+    store: &Store,
+    argument: &str,
+    plugins: &Plugins,
+    games: &Registry,
+) -> Result<(Version, Params)> {
     let stored = store.versions(None)?;
     let find = |solver: &str| {
         let named = stored.iter().find(|it| it.version.name == solver);
         match named.or(stored.iter().find(|it| it.version.selector == solver)) {
             Some(stored) => Ok(stored.version.clone()),
-            None => versions::find(store, solver, plugins).map(|stored| stored.version),
+            None => versions::find(store, solver, plugins, games).map(|stored| stored.version),
         }
     };
     match (find(argument), solvers::bracketed(argument)) {
@@ -153,11 +166,12 @@ fn find_solver(store: &Store, argument: &str, plugins: &Plugins) -> Result<(Vers
 fn games_on<'a>(
     board: &str,
     records: &'a [Record],
+    games: &Registry,
 ) -> Result<(Vec<&'a Record>, Option<Fingerprint>)> {
     let is_named = |game: &Record| without_dot(&game.board.name) == without_dot(board);
     let stored = records.iter().rfind(|game| is_named(game));
     let stored = stored.map(|game| game.board.hash);
-    let read = || boards::find_one(board).map(|it| it.id.hash);
+    let read = || boards::find_one(board, games).map(|it| it.id.hash);
     let present = match stored {
         None => Some(read()?),
         // Nobody is waiting to type that board in again.

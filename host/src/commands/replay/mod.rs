@@ -11,6 +11,7 @@ use clap::ValueEnum;
 use super::Status;
 use super::options::Out;
 use super::output::to_stdout;
+use crate::games::Registry;
 use crate::report::replay::Replay;
 use crate::report::replay::print::{self, Positions};
 use crate::report::{Report, html};
@@ -46,16 +47,18 @@ enum Format {
     Html,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     let store = Store::open(&args.out.out)?;
     let mut records = store.records()?;
-    let game = args.choice.find(&store, &records)?.clone();
+    let game = args.choice.find(&store, &records, games)?.clone();
     records.retain(|it| it.board.hash == game.board.hash && it.conditions == game.conditions);
     let report = Report::new(&records, store.folder());
-    let replay = Replay::load(&game, &store)?;
+    let replay = Replay::load(&game, &store, games)?;
     let as_text = |positions| to_stdout(|out| print::write(&replay, &report, positions, out));
     match (args.format, args.after) {
-        (Some(Format::Html), _) => to_stdout(|out| html::write_replay(&report, &game, &store, out)),
+        (Some(Format::Html), _) => {
+            to_stdout(|out| html::write_replay(&report, &game, &store, games, out))
+        }
         (Some(Format::Frames), _) => as_text(Positions::All),
         (_, Some(moves)) => as_text(Positions::After(moves)),
         (None, _) if has_screen() => {

@@ -2,7 +2,7 @@
 
 use boardbench_plugin_api::crystal as rules;
 
-use crate::games::{Awkward, Layout};
+use crate::games::grid::{Awkward, Layout};
 
 /// The contest's shortest and longest sides.
 const SHORT: usize = 10;

@@ -10,19 +10,26 @@ use anyhow::Result;
 use boardbench_plugin_api::crystal::{self as rules, Item, ItemKind, MAX_NUMBER, Placement};
 use boardbench_plugin_api::{BoardError, Game as _, Step, View};
 
+use super::Practice;
+use super::grid::{self, Awkward, Layout, Position, Rules, Templates, Unreadable};
 use super::picture::Show;
-use super::{Awkward, Game, Goal, Layout, Position, Practice, Templates, Unreadable, grid};
+use crate::model::board::Features;
+use crate::model::game::{GameInfo, Goal, Measure};
 use crate::text::{self, Line, Text};
 
 pub struct Crystal;
 
-impl Game for Crystal {
+impl Rules for Crystal {
     fn name(&self) -> &'static str {
         rules::Crystal::NAME
     }
 
-    fn goal(&self) -> Goal {
-        Goal::Higher
+    fn info(&self) -> GameInfo {
+        GameInfo {
+            name: self.name().to_owned(),
+            goal: Goal::Higher,
+            measure: Measure::Relative,
+        }
     }
 
     fn set_sizes(&self) -> &'static [Option<usize>] {
@@ -58,7 +65,7 @@ impl Game for Crystal {
 
     fn read_board(&self, file: &Text, lines: &[Line<'_>]) -> Result<Layout> {
         let [first, rest @ ..] = lines else {
-            return grid::layout(self, file, &[], &[]);
+            return grid::file::layout(self, file, &[], &[]);
         };
         let at_first = |cause: String| file.error(first.number, cause);
         let height = text::lone_number(first.text)
@@ -79,15 +86,10 @@ impl Game for Crystal {
                 })?);
             }
         }
-        grid::layout(self, file, rows, &numbers)
+        grid::file::layout(self, file, rows, &numbers)
     }
 
-    fn contest_input(&self, layout: &Layout) -> String {
-        let numbers: String = layout.numbers.iter().map(|n| format!("{n}\n")).collect();
-        format!("{}\n{}{numbers}", layout.height, layout.rows())
-    }
-
-    fn features(&self, layout: &Layout) -> Vec<(&'static str, i64)> {
+    fn features(&self, layout: &Layout) -> Features {
         let numbers = [
             "lantern cost",
             "mirror cost",

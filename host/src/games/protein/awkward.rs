@@ -2,7 +2,7 @@
 
 use boardbench_plugin_api::protein::{self as rules, Board, MAX_SIZE, MIN_SIZE};
 
-use crate::games::{Awkward, Layout};
+use crate::games::grid::{Awkward, Layout};
 
 const SIZE: usize = 8;
 const HALF: usize = SIZE / 2;

@@ -9,8 +9,10 @@ use anyhow::Result;
 use boardbench_plugin_api::protein::{self as rules, Board, Move, Operation, Rect};
 use boardbench_plugin_api::{BoardError, Game as _, Step, View};
 
+use super::Practice;
+use super::grid::{self, Awkward, Layout, Position, Rules, Templates, Unreadable};
 use super::picture::Show;
-use super::{Awkward, Game, Goal, Layout, Position, Practice, Templates, Unreadable, grid};
+use crate::model::game::{GameInfo, Goal, Measure};
 use crate::text::wording;
 use crate::text::{self, Line, Text};
 
@@ -21,13 +23,17 @@ const MOVES_PER_SECOND: f64 = 100.0;
 
 pub struct Protein;
 
-impl Game for Protein {
+impl Rules for Protein {
     fn name(&self) -> &'static str {
         rules::Protein::NAME
     }
 
-    fn goal(&self) -> Goal {
-        Goal::Lower
+    fn info(&self) -> GameInfo {
+        GameInfo {
+            name: self.name().to_owned(),
+            goal: Goal::Lower,
+            measure: Measure::Mean,
+        }
     }
 
     fn set_sizes(&self) -> &'static [Option<usize>] {
@@ -71,11 +77,7 @@ impl Game for Protein {
             }
             rows = rest;
         }
-        grid::layout(self, file, rows, &[])
-    }
-
-    fn contest_input(&self, layout: &Layout) -> String {
-        format!("{}\n{}", layout.height, layout.rows())
+        grid::file::layout(self, file, rows, &[])
     }
 
     fn board_file(&self, layout: &Layout) -> String {

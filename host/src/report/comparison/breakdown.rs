@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use anyhow::Result;
 
 use super::{Comparison, Pair, summarise};
-use crate::boards::{Board, BoardId};
+use crate::model::board::Features;
+use crate::model::record::Record;
 use crate::report::group;
 use crate::stats::Paired;
 
@@ -21,12 +22,11 @@ pub struct Group {
 }
 
 impl Comparison<'_> {
-    /// The groups of each feature in which the boards differ. `read` finds a board's content.
-    pub fn breakdown(&self, read: impl Fn(&BoardId) -> Result<Board>) -> Result<Vec<Group>> {
+    /// The groups of each feature in which the boards differ. `read` finds a play's features.
+    pub fn breakdown(&self, read: impl Fn(&Record) -> Result<Features>) -> Result<Vec<Group>> {
         let mut measured = Vec::new();
         for &pair in &self.pairs {
-            let board = read(&pair.a.board)?;
-            let features = board.game().features(&board.layout).into_iter();
+            let features = read(pair.a)?.into_iter();
             measured.extend(features.map(|(name, value)| (name, (name, value, pair))));
         }
         let mut groups = Vec::new();

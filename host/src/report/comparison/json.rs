@@ -7,13 +7,13 @@ use crate::model::record::Record;
 use crate::stats::{Finding, Looks, Side};
 
 pub fn value(comparison: &Comparison<'_>, groups: &[Group]) -> Value {
-    let (game, paired) = (comparison.pairs[0].a.board.game, &comparison.paired);
+    let (game, paired) = (&comparison.pairs[0].a.board.game, &comparison.paired);
     let tally = paired.tally();
     json!({
         "a": side(comparison, Side::A),
         "b": side(comparison, Side::B),
-        "game": game.name(),
-        "goal": game.goal(),
+        "game": game.name,
+        "goal": game.goal,
         "boards": comparison.pairs.len(),
         "scored_boards": paired.scored(),
         "unpaired_boards": comparison.unpaired,

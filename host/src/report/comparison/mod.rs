@@ -8,8 +8,9 @@ use std::collections::{BTreeSet, HashMap};
 
 pub use breakdown::Group;
 
-use crate::games::Goal;
-use crate::model::record::{Entrant, Record};
+use crate::model::entrant::Entrant;
+use crate::model::game::Goal;
+use crate::model::record::Record;
 use crate::stats::{Finding, Interval, Looks, Paired, Sample, Side};
 use crate::text::wording;
 
@@ -83,7 +84,7 @@ impl<'a> Comparison<'a> {
         let is_uniform = games.clone().all(|it| it.conditions == first.conditions);
         let conditions = is_uniform.then_some(&*first.conditions);
         let sets = Vec::from_iter(sets).join(" + ");
-        super::title(&sets, first.board.game, self.pairs.len(), conditions)
+        super::title(&sets, &first.board.game, self.pairs.len(), conditions)
     }
 
     /// One side's mean score over the boards that both solved.
@@ -198,7 +199,7 @@ impl<'a> Comparison<'a> {
 }
 
 fn summarise(pairs: &[Pair<'_>]) -> Option<Paired> {
-    let mut paired = Paired::new(pairs.first()?.a.board.game.goal() == Goal::Lower);
+    let mut paired = Paired::new(pairs.first()?.a.board.game.goal == Goal::Lower);
     for Pair { a, b } in pairs {
         paired.push(a.outcome.score(), b.outcome.score());
     }

@@ -20,6 +20,7 @@ use serde::Serialize;
 use self::sheet::Sheet;
 use self::summary::Summary;
 use super::Report;
+use crate::games::Registry;
 use crate::model::record::Record;
 use crate::play::interrupt;
 use crate::store::Store;
@@ -54,8 +55,13 @@ const DRAFT_PREFIX: &str = ".boardbench-page-";
 const DRAFT_LIFE: Duration = Duration::from_secs(600);
 
 /// Writes the page of a report.
-pub fn write(report: &Report<'_>, store: &Store, out: &mut dyn Write) -> Result<()> {
-    write_within(Room::FULL, report, None, store, out)
+pub fn write(
+    report: &Report<'_>,
+    store: &Store,
+    games: &Registry,
+    out: &mut dyn Write,
+) -> Result<()> {
+    write_within(Room::FULL, report, None, store, games, out)
 }
 
 /// Writes a page that opens on one game's replay and shows nothing else.
@@ -63,13 +69,14 @@ pub fn write_replay(
     report: &Report<'_>,
     game: &Record,
     store: &Store,
+    games: &Registry,
     out: &mut dyn Write,
 ) -> Result<()> {
-    write_within(Room::FULL, report, Some(game), store, out)
+    write_within(Room::FULL, report, Some(game), store, games, out)
 }
 
 /// Replaces the store's `report.html` in one step, so that a reader never sees half a page.
-pub fn save(store: &Store) -> Result<PathBuf> {
+pub fn save(store: &Store, games: &Registry) -> Result<PathBuf> {
     let path = store.folder().join("report.html");
     let replace = || -> Result<()> {
         let mut builder = tempfile::Builder::new();
@@ -90,6 +97,7 @@ pub fn save(store: &Store) -> Result<PathBuf> {
             &Report::with_relisted(&records, &relisted, store.folder()),
             None,
             store,
+            games,
             &mut file,
         )?;
         file.into_inner()
@@ -120,6 +128,7 @@ fn write_within(
     report: &Report<'_>,
     only: Option<&Record>,
     store: &Store,
+    games: &Registry,
     out: &mut dyn Write,
 ) -> Result<()> {
     let sheets = Sheet::all(report);
@@ -128,7 +137,7 @@ fn write_within(
     out.write_all(summary.as_bytes())?;
     room.bytes = room.bytes.saturating_sub(summary.len());
     drop(summary);
-    let omitted = replays::write(report, &sheets, only, store, room, out)?;
+    let omitted = replays::write(report, &sheets, only, (store, games), room, out)?;
     out.write_all(block("omitted", &omitted)?.as_bytes())?;
     Ok(assets::write_closing(out)?)
 }

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::film::Film;
 use super::sheet::{Sheet, Slot};
 use super::{Room, block, priority};
+use crate::games::Registry;
 use crate::model::record::Record;
 use crate::report::Report;
 use crate::report::replay::Replay;
@@ -38,23 +39,23 @@ pub fn write(
     report: &Report<'_>,
     sheets: &[Sheet<'_>],
     asked: Option<&Record>,
-    store: &Store,
+    (store, games): (&Store, &Registry),
     mut room: Room,
     out: &mut dyn Write,
 ) -> Result<Option<String>> {
     let is_asked = |game: &Record| asked.is_some_and(|asked| asked.id == game.id);
-    let mut games = priority::order(sheets);
-    games.sort_by_key(|(_, game)| !is_asked(game));
+    let mut plays = priority::order(sheets);
+    plays.sort_by_key(|(_, game)| !is_asked(game));
     let (mut kept, mut kept_failures, mut misfits) = (0, 0, 0);
     let mut has_legend = HashSet::new();
     let _snapshot = store.hold_still()?;
-    for &(slot, game) in games.iter().take(room.replays) {
+    for &(slot, game) in plays.iter().take(room.replays) {
         let ends = if is_asked(game) {
             ENDS_WHEN_ASKED
         } else {
             ENDS
         };
-        let shown = show(report, &Replay::load(game, store)?, ends)?;
+        let shown = show(report, &Replay::load(game, store, games)?, ends)?;
         let Slot {
             contest,
             solver,
@@ -83,7 +84,7 @@ pub fn write(
         0 => " boardbench report --format html has room for more.",
         _ => "",
     };
-    Ok((kept < games.len()).then(|| omitted(report, kept, kept_failures) + more))
+    Ok((kept < plays.len()).then(|| omitted(report, kept, kept_failures) + more))
 }
 
 fn show(report: &Report<'_>, replay: &Replay<'_>, ends: usize) -> Result<Shown> {
@@ -102,7 +103,7 @@ fn show(report: &Report<'_>, replay: &Replay<'_>, ends: usize) -> Result<Shown> 
     Ok(Shown {
         film,
         gap,
-        detail: record.outcome.detail().map(plain_lines),
+        detail: record.outcome.detail().as_deref().map(plain_lines),
         log: plain_lines(&replay.transcript.log),
         command: plain(&report.repeat_command(record)),
     })

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::boards::BoardId;
-use crate::games::Goal;
+use crate::model::board::BoardId;
+use crate::model::game::Goal;
 use crate::model::record::Record;
 use crate::report::{Ranking, Report};
 
@@ -67,7 +67,7 @@ impl<'a> Sheet<'a> {
         for &(board, game) in self.games.iter().flatten() {
             if let Some(score) = game.outcome.score() {
                 let (best, worst) = extremes[board].unwrap_or((score, score));
-                extremes[board] = Some(match self.ranking.game.goal() {
+                extremes[board] = Some(match self.ranking.game.goal {
                     Goal::Lower => (score.min(best), score.max(worst)),
                     Goal::Higher => (score.max(best), score.min(worst)),
                 });

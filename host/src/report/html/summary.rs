@@ -8,9 +8,11 @@ use serde::Serialize;
 
 use super::pairs::{self, Pair};
 use super::sheet::{Sheet, Slot, slots};
-use crate::games::Goal;
+use crate::model::conditions::Conditions;
+use crate::model::entrant::Entrant;
+use crate::model::game::Goal;
 use crate::model::params;
-use crate::model::record::{Conditions, Entrant, Record};
+use crate::model::record::Record;
 use crate::report::{Ranking, Report, Standing, flags};
 use crate::store::DEFAULT_OUT;
 use crate::text::wording::{self, command_line, plain};
@@ -114,7 +116,7 @@ impl Contest {
             title: plain(&ranking.title()),
             headline: plain(&headline(ranking)),
             notes: notes.iter().map(|note| plain(note)).collect(),
-            lower_is_better: ranking.game.goal() == Goal::Lower,
+            lower_is_better: ranking.game.goal == Goal::Lower,
             boards: names().map(|name| plain(name)).collect(),
             quoted_boards: quoted
                 .map(|(index, (_, quoted))| (index, plain(&quoted)))
@@ -206,10 +208,10 @@ impl Games {
 
 /// The set's name, with what tells it from the other tabs of that set. The page's address holds it.
 fn tab_name(ranking: &Ranking<'_>, all: &[Ranking<'_>]) -> String {
-    let game = ranking.game.name();
+    let game = &ranking.game.name;
     let namesakes = all.iter().filter(|other| other.set == ranking.set);
     let (same_game, other_games): (Vec<_>, Vec<_>) =
-        namesakes.partition(|it| it.game.name() == game);
+        namesakes.partition(|it| it.game.name == *game);
     let mut words = vec![ranking.set.to_owned()];
     if !other_games.is_empty() {
         words.push(format!("({game})"));

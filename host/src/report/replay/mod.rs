@@ -6,15 +6,17 @@ pub mod print;
 use anyhow::{Context, Result, anyhow};
 use boardbench_plugin_api::Step;
 
-use crate::boards::Board;
+use crate::games::Registry;
+use crate::games::grid::Grid;
 use crate::games::picture::Picture;
-use crate::model::record::{Record, Transcript};
+use crate::model::outcome::Transcript;
+use crate::model::record::Record;
 use crate::store::Store;
 
 pub struct Replay<'a> {
     pub record: &'a Record,
     pub transcript: Transcript,
-    board: Board,
+    grid: Grid,
     steps: Vec<Step>,
 }
 
@@ -27,10 +29,10 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Replay<'a> {
-    pub fn load(record: &'a Record, store: &Store) -> Result<Self> {
-        let board = store.board(&record.board)?;
+    pub fn load(record: &'a Record, store: &Store, games: &Registry) -> Result<Self> {
+        let grid = games.grid(&store.board(&record.board)?)?;
         let transcript = store.transcript(record.id)?;
-        let read = |text| board.game().read_move(text).map_err(|it| anyhow!(it.cause));
+        let read = |text| grid.rules.read_move(text).map_err(|it| anyhow!(it.cause));
         let steps = transcript.moves.lines().map(read).collect::<Result<_>>();
         let steps = steps.with_context(|| {
             let (solver, board) = (&record.entrant.label, &record.board.name);
@@ -39,7 +41,7 @@ impl<'a> Replay<'a> {
         Ok(Self {
             record,
             transcript,
-            board,
+            grid,
             steps,
         })
     }
@@ -56,9 +58,9 @@ impl<'a> Replay<'a> {
             played += 1;
         };
         Ok(self
-            .board
-            .game()
-            .draw(&self.board.layout, &self.steps, &mut forward)?)
+            .grid
+            .rules
+            .draw(&self.grid.layout, &self.steps, &mut forward)?)
     }
 
     /// How many of the moves were legal, which is the number of the last frame.

@@ -107,7 +107,7 @@ pub fn aftermath(replay: &Replay<'_>, report: &Report<'_>) -> String {
         text += &format!(
             "{RED}{}{RED:#}: {}\n",
             failure.verdict,
-            quoted(&failure.detail)
+            quoted(&failure.to_string())
         );
     }
     if !replay.transcript.log.is_empty() {

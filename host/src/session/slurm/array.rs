@@ -14,6 +14,7 @@ use super::array_folder::ArrayFolder;
 use super::folder::{self, RunFolder};
 use super::queue::ArrayJob;
 use super::{ArrayProgress, Cluster, Show};
+use crate::games::Registry;
 use crate::play::HiddenPaths;
 use crate::play::interrupt;
 use crate::session::{Plan, Task};
@@ -162,8 +163,9 @@ impl<'a> Array<'a> {
     }
 
     /// Merges the shards' stores and deletes them. Call it only after [`Self::wait`].
-    pub fn collect(self, store: &Store) -> Result<()> {
-        let (mut merge, mut heard) = (Merge::into(store, Prefer::Incoming), HashSet::new());
+    pub fn collect(self, store: &Store, games: &Registry) -> Result<()> {
+        let judge = |played: &_| games.disagreement(played);
+        let (mut merge, mut heard) = (Merge::into(store, &judge, Prefer::Incoming), HashSet::new());
         for shard in 1..=self.shards() {
             self.pass_on_log(shard, &mut heard);
             self.merge_shard(shard, &mut merge)?;

@@ -12,9 +12,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::folder;
-use crate::boards::{Board, BoardSet};
-use crate::games::{self, Layout};
-use crate::model::record::Conditions;
+use crate::boards::BoardSet;
+use crate::games::Registry;
+use crate::model::board::Board;
+use crate::model::conditions::Conditions;
 use crate::play::{HiddenPaths, os};
 use crate::session::{Plan, Shard, Task};
 use crate::solvers::{LibraryCache, Packed};
@@ -41,7 +42,7 @@ struct Deal {
     set: usize,
     name: String,
     game: String,
-    layout: Arc<Layout>,
+    bytes: Arc<[u8]>,
     solvers: Vec<usize>,
 }
 
@@ -113,6 +114,7 @@ impl ArrayFolder {
         let solvers = terms.solvers.into_iter().map(|it| it.unpack(libraries));
         let sets = terms.sets.into_iter();
         let mut plan = Plan {
+            games: Registry::built_in(),
             solvers: solvers.collect::<Result<_>>()?,
             sets: sets.map(|(name, it)| (BoardSet::new(name), it)).collect(),
             shard: Shard::WHOLE,
@@ -120,9 +122,8 @@ impl ArrayFolder {
         let mut tasks = Vec::new();
         for deal in required::<Vec<Deal>>(&self.deals(shard))? {
             let (set, boards) = (deal.set, &mut plan.sets[deal.set].0);
-            let (game, board) = (games::find(&deal.game)?, boards.len());
-            let layout = Arc::unwrap_or_clone(deal.layout);
-            boards.add(Board::new(deal.name, boards.name.clone(), game, layout));
+            let (game, board) = (plan.games.find(&deal.game)?, boards.len());
+            boards.add(game.board(deal.name, &boards.name, deal.bytes.to_vec())?);
             let solvers = deal.solvers.into_iter();
             tasks.extend(solvers.map(|solver| Task { set, board, solver }));
         }
@@ -133,12 +134,12 @@ impl ArrayFolder {
 /// `tasks` share a board.
 fn deal(plan: &Plan, tasks: &[Task]) -> Result<Deal> {
     let Task { set, board, .. } = tasks[0];
-    let Board { id, layout } = plan.sets[set].0.board(board)?;
+    let Board { id, bytes } = plan.sets[set].0.board(board)?;
     Ok(Deal {
         set,
         name: id.name.clone(),
-        game: id.game.name().to_owned(),
-        layout,
+        game: id.game.name.clone(),
+        bytes,
         solvers: tasks.iter().map(|task| task.solver).collect(),
     })
 }

@@ -51,7 +51,7 @@ impl Cluster<'_> {
         let finish = |array: Array<'_>| {
             let games = planned.saturating_sub(array.games());
             array.wait(games, show)?;
-            array.collect(&session.store)?;
+            array.collect(&session.store, &plan.games)?;
             folder.note_span(Some(session.store.last_game()?))
         };
         if let Some(array) = Array::left_in(&folder)? {

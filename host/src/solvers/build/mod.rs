@@ -22,6 +22,7 @@ pub use watch::SourceWatcher;
 
 use super::catalog::{Candidate, Catalog, Origin};
 use super::{program, select};
+use crate::games::Registry;
 use crate::play::interrupt;
 use last_build::LastBuild;
 
@@ -35,8 +36,8 @@ struct Built {
 
 /// Builds what has changed of the folders that the solver arguments mean, or of all if there are
 /// no arguments. Returns those that failed; an error is the host's.
-pub fn build(plugins: &Path, arguments: &[String]) -> Result<Vec<Candidate>> {
-    let wanted = wanted(plugins, arguments)?;
+pub fn build(plugins: &Path, arguments: &[String], games: &Registry) -> Result<Vec<Candidate>> {
+    let wanted = wanted(plugins, arguments, games)?;
     if wanted.is_empty() {
         return Ok(Vec::new());
     }
@@ -60,7 +61,7 @@ pub fn build(plugins: &Path, arguments: &[String]) -> Result<Vec<Candidate>> {
                 }
                 draft.complete(folder, &built.inputs)?;
             }
-            Err(error) => unbuilt.push(failed(folder, &error)),
+            Err(error) => unbuilt.push(failed(folder, error, games)),
         }
     }
     Ok(unbuilt)
@@ -92,12 +93,12 @@ fn announce<'a>(folders: impl IntoIterator<Item = &'a SourceFolder>) {
 
 /// An argument that means nothing yet may be a name inside source that was never built, so it
 /// selects every such folder.
-fn wanted(plugins: &Path, arguments: &[String]) -> Result<Vec<SourceFolder>> {
+fn wanted(plugins: &Path, arguments: &[String], games: &Registry) -> Result<Vec<SourceFolder>> {
     let all = SourceFolder::all(plugins)?;
     if arguments.is_empty() {
         return Ok(all);
     }
-    let catalog = Catalog::discover(plugins, Vec::new())?;
+    let catalog = Catalog::discover(plugins, Vec::new(), games)?;
     let names = arguments.iter().map(|it| select::bare_name(it));
     let mut wanted = vec![false; all.len()];
     for name in names.filter(|it| !it.starts_with(program::PREFIX)) {
@@ -116,9 +117,9 @@ fn wanted(plugins: &Path, arguments: &[String]) -> Result<Vec<SourceFolder>> {
 
 /// The solver keeps the name and game that it had when it last compiled. The compiler's
 /// words come with its verdict.
-fn failed(folder: &SourceFolder, error: &anyhow::Error) -> Candidate {
+fn failed(folder: &SourceFolder, error: anyhow::Error, games: &Registry) -> Candidate {
     log::warn!("{} could not be built", folder.name);
-    let before = Candidate::from_file(&folder.product());
+    let before = Candidate::from_file(&folder.product(), games);
     Candidate {
         game: before.game,
         ..Candidate::broken(before.name, Origin::Unbuilt(folder.product()), error)

@@ -4,8 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
+use crate::model::outcome::Verdict;
 use crate::text::wording;
 
 /// The first errors are the useful ones, and a C++ template can give megabytes.
@@ -32,7 +33,8 @@ pub fn output(command: &mut Command) -> Result<Output> {
 
 pub fn refusal(words: &str) -> anyhow::Error {
     let words = wording::excerpt(words.trim(), MOST_CHARACTERS);
-    anyhow!("it does not compile:\n{words}")
+    let failure = Verdict::LoadError.because("it does not compile:");
+    failure.with_words(Some(words)).into()
 }
 
 pub fn pass_on(warnings: &str) {

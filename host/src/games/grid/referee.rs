@@ -1,17 +1,16 @@
-//! Replays a solver's moves by the rules. It is the only source of scores.
+//! Replays a solver's moves by the rules.
 
 use std::time::Duration;
 
 use anyhow::Result;
 use boardbench_plugin_api::{Step, View};
 
-use crate::boards::Board;
-use crate::games::{Game, Position};
-use crate::model::record::{Failure, Verdict};
+use super::{Grid, Position, Rules};
+use crate::model::outcome::{Failure, Verdict};
 use crate::text::wording;
 
 pub struct Referee {
-    game: &'static dyn Game,
+    rules: &'static dyn Rules,
     position: Box<dyn Position>,
     move_limit: usize,
     moves: String,
@@ -20,20 +19,19 @@ pub struct Referee {
 }
 
 impl Referee {
-    pub fn new(board: &Board) -> Result<Self> {
-        let game = board.game();
+    pub fn new(Grid { rules, layout }: &Grid) -> Result<Self> {
         Ok(Self {
-            game,
-            position: game.start(&board.layout)?,
-            move_limit: game.move_limit(&board.layout),
+            rules: *rules,
+            position: rules.start(layout)?,
+            move_limit: rules.move_limit(layout),
             moves: String::new(),
             move_count: 0,
             finished: false,
         })
     }
 
-    pub fn game(&self) -> &'static dyn Game {
-        self.game
+    pub fn rules(&self) -> &'static dyn Rules {
+        self.rules
     }
 
     /// What the solver is shown now.
@@ -60,7 +58,7 @@ impl Referee {
         let illegal = |shown: &str, rule: &str| {
             Verdict::IllegalMove.because(format!("move {number}, {shown}: {rule}"))
         };
-        let Some(written) = self.game.write_move(step) else {
+        let Some(written) = self.rules.write_move(step) else {
             let shown = format!("operation {} with {:?}", step.operation, step.arguments);
             return Err(illegal(&shown, "the game has no such operation"));
         };
@@ -82,7 +80,7 @@ impl Referee {
 
     /// Plays a move in the game's notation.
     pub fn play_written(&mut self, text: &str) -> Result<(), Failure> {
-        let step = self.game.read_move(text).map_err(|unreadable| {
+        let step = self.rules.read_move(text).map_err(|unreadable| {
             let (number, shown) = (self.move_count + 1, wording::excerpt(text.trim(), 40));
             let detail = format!("move {number}, '{shown}': {}", unreadable.cause);
             Verdict::IllegalMove.because(detail)
@@ -92,7 +90,7 @@ impl Referee {
 
     /// The solver says that its answer is complete.
     pub fn finish(&mut self) -> Result<(), Failure> {
-        if !self.is_over() && !self.game.solver_finishes() {
+        if !self.is_over() && !self.rules.solver_finishes() {
             let moves = wording::count(self.move_count, "move");
             let detail = format!("finished after {moves}, before the game's end");
             return Err(Verdict::GaveUp.because(detail));
@@ -105,7 +103,7 @@ impl Referee {
     pub fn score(&self, time: Duration) -> Option<Result<f64, Failure>> {
         let result = self.is_over().then(|| self.position.points())?;
         Some(match result {
-            Ok(points) => Ok(self.game.score(points, time)),
+            Ok(points) => Ok(self.rules.score(points, time)),
             Err(rule) => {
                 let moves = wording::count(self.move_count, "move");
                 Err(Verdict::IllegalMove.because(format!("after {moves}, {rule}")))

@@ -1,65 +1,74 @@
 //! Reads the rows of a board file, however they were typed, and says where a fault is.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use boardbench_plugin_api::BoardError;
 
-use super::{Game, Layout};
+use super::{Grid, Layout, Rules};
 use crate::text::wording;
 use crate::text::{self, Line, Text};
 
 /// Far more lines than any game's board has.
 const MAX_LINES: usize = 4096;
 
-/// The lines of a board file.
-pub fn lines(file: &Text) -> Result<Vec<Line<'_>>> {
+/// Reads a board of any game. A fault is put in the terms of the game that the characters fit best.
+pub fn recognise(mut games: Vec<&'static dyn Rules>, file: &Text) -> Result<Grid> {
     let lines: Vec<Line<'_>> = file.lines().take(MAX_LINES + 1).collect();
-    match lines.get(MAX_LINES) {
-        Some(line) => Err(file.error(line.number, format!("no board has over {MAX_LINES} lines"))),
-        None => Ok(lines),
+    if let Some(line) = lines.get(MAX_LINES) {
+        return Err(file.error(line.number, format!("no board has over {MAX_LINES} lines")));
     }
+    ensure!(
+        !lines.is_empty(),
+        "{}: the file holds no board",
+        file.name()
+    );
+    // A failure costs more than a reading, so the likeliest game is tried first.
+    let middle = lines[lines.len() / 2].text;
+    let is_unlikely = |game: &dyn Rules| !middle.starts_with(|cell| game.is_cell(cell));
+    games.sort_by_key(|&game| is_unlikely(game));
+    let mut errors = Vec::new();
+    for game in games {
+        match read(game, file, &lines) {
+            Ok(layout) => {
+                return Ok(Grid {
+                    rules: game,
+                    layout,
+                });
+            }
+            Err(error) => errors.push((game, error)),
+        }
+    }
+    let unknown = file.error(lines[0].number, "this is not a board of any known game");
+    let mut best = (0, unknown);
+    for (game, error) in errors {
+        let characters = lines.iter().flat_map(|line| line.text.chars());
+        let fit = characters
+            .filter(|c| game.is_cell(c.to_ascii_uppercase()))
+            .count();
+        if fit > best.0 {
+            best = (fit, error);
+        }
+    }
+    Err(best.1)
 }
 
-/// Reads a board under any title. What comes before a whole board is a title if it can be one at
-/// all. When there is no whole board, the fault is sought after what is clearly prose.
-pub fn read(game: &dyn Game, file: &Text, lines: &[Line<'_>]) -> Result<Layout> {
-    let pairs = || lines.windows(2).take(text::MAX_TITLE_LINES);
-    let count = |least| {
-        let titles = pairs().take_while(|pair| likeness_to_title(game, pair[0], pair[1]) >= least);
-        titles.count()
-    };
-    let whole = (0..=count(Title::Perhaps)).find_map(|n| game.read_board(file, &lines[n..]).ok());
-    whole.map_or_else(
-        || game.read_board(file, &lines[count(Title::Clearly)..]),
-        Ok,
-    )
+fn read(game: &dyn Rules, file: &Text, lines: &[Line<'_>]) -> Result<Layout> {
+    let titles = text::count_titles(lines, |line, next| resembles_row(game, line, next));
+    let read = game.read_board(file, &lines[titles..]);
+    read.map_err(|error| match lines[..titles].last() {
+        Some(title) => anyhow!("{error}; line {} was taken for a title", title.number),
+        None => error,
+    })
 }
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Title {
-    No,
-    Perhaps,
-    Clearly,
-}
-
-/// A row with a typing error is as long as the next, or has just one stray character.
-fn likeness_to_title(game: &dyn Game, line: Line<'_>, next: Line<'_>) -> Title {
-    if text::lone_number(line.text).is_some() {
-        return Title::No;
-    }
-    let length = cells(&line).count();
-    let foreign = cells(&line)
-        .filter(|&(_, cell)| !game.is_cell(cell))
-        .count();
-    match (foreign, length == cells(&next).count()) {
-        _ if foreign * 2 > length => Title::Clearly,
-        (0, _) | (1, true) => Title::No,
-        (1, false) | (_, true) => Title::Perhaps,
-        (_, false) => Title::Clearly,
-    }
+/// A row with a typing error is as long as the next, and has just one stray character.
+fn resembles_row(game: &dyn Rules, line: &Line<'_>, next: Option<&Line<'_>>) -> bool {
+    let strays = cells(line).filter(|&(_, cell)| !game.is_cell(cell)).count();
+    let is_as_long = || next.is_some_and(|next| cells(next).count() == cells(line).count());
+    text::lone_number(line.text).is_some() || strays == 0 || (strays == 1 && is_as_long())
 }
 
 /// The board that these rows and numbers make, checked by the game.
-pub fn layout(game: &dyn Game, file: &Text, rows: &[Line<'_>], numbers: &[i64]) -> Result<Layout> {
+pub fn layout(game: &dyn Rules, file: &Text, rows: &[Line<'_>], numbers: &[i64]) -> Result<Layout> {
     let Some(first) = rows.first() else {
         return Err(anyhow!("{}: the board has no rows", file.name()));
     };

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::{MAX_NAME, library, manifest, select};
-use crate::fuzz::{Target, file, texts};
+use super::{Target, file, texts};
 use crate::model::params::{self, ParamList};
+use crate::solvers::{MAX_NAME, bracketed, library, manifest};
 
 /// A program's TOML file, down to the words of its command.
 pub const MANIFEST: Target = Target {
@@ -44,7 +44,7 @@ pub const ARGUMENT: Target = Target {
     name: "argument",
     run: |bytes| {
         let argument = String::from_utf8_lossy(bytes);
-        if let Some((solver, list)) = select::bracketed(&argument) {
+        if let Some((solver, list)) = bracketed(&argument) {
             assert_eq!(format!("{solver}[{list}]"), argument);
             assert!(params::parse(list).ok().is_none_or(|it| !it.is_empty()));
         }

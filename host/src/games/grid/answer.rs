@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use crate::games::Game;
-use crate::games::referee::Referee;
-use crate::model::record::{Failure, Verdict};
+use super::Rules;
+use super::referee::Referee;
+use crate::model::outcome::{Failure, Verdict};
 use crate::text::wording;
 use crate::text::{self, Line, Text};
 
@@ -38,7 +38,7 @@ impl Answer {
 
     /// The program has gone quiet. A line that nothing could add to needs no newline.
     pub fn pause(&mut self, referee: &mut Referee) -> Result<(), Failure> {
-        let (game, line) = (referee.game(), String::from_utf8_lossy(&self.unended_line));
+        let (game, line) = (referee.rules(), String::from_utf8_lossy(&self.unended_line));
         let is_whole = if self.awaits_count(game) {
             line.trim() == "0"
         } else {
@@ -70,12 +70,12 @@ impl Answer {
         }
     }
 
-    fn awaits_count(&self, game: &dyn Game) -> bool {
+    fn awaits_count(&self, game: &dyn Rules) -> bool {
         game.solver_finishes() && self.promised.is_none()
     }
 
     fn line(&mut self, referee: &mut Referee, line: &str) -> Result<(), Failure> {
-        if self.awaits_count(referee.game()) {
+        if self.awaits_count(referee.rules()) {
             self.promised = Some(text::lone_number(line).ok_or_else(|| {
                 let shown = wording::excerpt(line.trim(), 40);
                 let detail = format!("the answer opens with its number of moves, not '{shown}'");
@@ -93,12 +93,13 @@ impl Answer {
 
 /// Plays a file of moves. It may open with a title, and need not give the number of its moves.
 pub fn play_file(referee: &mut Referee, file: &Text) -> Result<(), Failure> {
-    let game = referee.game();
-    let mut lines = file.lines().peekable();
-    for title in lines.by_ref().take(title_lines(game, file)) {
-        let warning = file.error(title.number, "this is no move, and is skipped as a title");
-        log::warn!("{warning}");
-    }
+    let game = referee.rules();
+    let resembles_move = |text: &str| {
+        let unreadable = game.read_move(text).err();
+        is_count(game, text) || unreadable.is_none_or(|it| it.resembles_move)
+    };
+    let titles = file.titles("move", resembles_move).len();
+    let mut lines = file.lines().skip(titles).peekable();
     let count = lines.peek().copied().filter(|it| is_count(game, it.text));
     if let Some(count) = count {
         warn_of_wrong_count(file, count, lines.clone().count() - 1);
@@ -113,8 +114,8 @@ pub fn play_file(referee: &mut Referee, file: &Text) -> Result<(), Failure> {
             true => answer.line(referee, line.text),
             false => referee.play_written(line.text),
         };
-        played.map_err(|Failure { verdict, detail }| {
-            verdict.because(file.error(line.number, detail).to_string())
+        played.map_err(|Failure { verdict, cause, .. }| {
+            verdict.because(file.error(line.number, cause).to_string())
         })?;
     }
     if game.solver_finishes() && !counted && referee.move_count() > 0 {
@@ -132,22 +133,12 @@ fn warn_of_wrong_count(file: &Text, count: Line<'_>, found: usize) {
     }
 }
 
-fn is_count(game: &dyn Game, line: &str) -> bool {
+fn is_count(game: &dyn Rules, line: &str) -> bool {
     game.solver_finishes() && text::lone_number(line).is_some()
 }
 
-/// Prose is a title only if it is short and something else follows it.
-fn title_lines(game: &dyn Game, file: &Text) -> usize {
-    let is_prose = |text| {
-        let unreadable = game.read_move(text).err();
-        !is_count(game, text) && unreadable.is_some_and(|it| !it.resembles_move)
-    };
-    let mut first = file.lines().take(text::MAX_TITLE_LINES + 1);
-    first.position(|line| !is_prose(line.text)).unwrap_or(0)
-}
-
 /// What a contest program prints for these moves, which come one a line.
-pub fn write(game: &dyn Game, moves: &str) -> String {
+pub fn write(game: &dyn Rules, moves: &str) -> String {
     match game.solver_finishes() {
         true => format!("{}\n{moves}", moves.lines().count()),
         false => moves.to_owned(),

@@ -1,7 +1,8 @@
 //! The fuzz targets for seeds and sets. Neither opens a file.
 
-use super::{MAX_BOARDS, seeds, set_file};
-use crate::fuzz::{Target, file, texts};
+use super::{Target, file, texts};
+use crate::boards::{MAX_BOARDS, seeds, set_file};
+use crate::games::Registry;
 
 /// A list of seeds is never empty or past the limit.
 pub const SEEDS: Target = Target {
@@ -18,7 +19,8 @@ pub const SEEDS: Target = Target {
 pub const SET: Target = Target {
     name: "set",
     run: |bytes| {
-        let Some(Ok((set, _))) = file(bytes).map(|file| set_file::parse(&file, "fuzz", None))
+        let Some(Ok((set, _))) =
+            file(bytes).map(|file| set_file::parse(&file, "fuzz", None, &Registry::built_in()))
         else {
             return;
         };

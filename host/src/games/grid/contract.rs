@@ -7,26 +7,37 @@ use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 
 use super::*;
+use crate::games::Registry;
+use crate::text::Text;
 
-fn practice_board(game: &dyn Game, seed: u64) -> Layout {
+fn all() -> Vec<&'static dyn Rules> {
+    let registry = Registry::built_in();
+    registry.all().iter().filter_map(|it| it.rules()).collect()
+}
+
+fn practice_board(game: &dyn Rules, seed: u64) -> Layout {
     game.generate(game.practice().size, seed).unwrap()
 }
 
 #[test]
 fn a_board_is_recognised_and_read_back_from_both_its_texts() {
-    for &game in ALL {
+    for game in all() {
         let layout = practice_board(game, 4);
-        for text in [game.board_file(&layout), game.contest_input(&layout)] {
+        for text in [game.board_file(&layout), layout.input()] {
             let file = Text::decode("board".into(), text.as_bytes()).unwrap();
-            let (found, read) = read_board(&file).unwrap();
-            assert_eq!((found.name(), &read), (game.name(), &layout));
+            let read = file::recognise(all(), &file).unwrap();
+            assert_eq!((read.rules.name(), &read.layout), (game.name(), &layout));
         }
+        assert_eq!(
+            Layout::from_input(layout.input().as_bytes()).unwrap(),
+            layout
+        );
     }
 }
 
 #[test]
 fn a_seed_decides_its_board_and_generated_boards_raise_no_warning() {
-    for &game in ALL {
+    for game in all() {
         assert_eq!(practice_board(game, 5), practice_board(game, 5));
         assert_ne!(practice_board(game, 5), practice_board(game, 6));
         assert_eq!(game.warning(&practice_board(game, 5)), None);
@@ -35,7 +46,7 @@ fn a_seed_decides_its_board_and_generated_boards_raise_no_warning() {
 
 #[test]
 fn awkward_boards_are_valid_and_raise_no_warning() {
-    for &game in ALL {
+    for game in all() {
         for Awkward { name, layout, .. } in game.awkward_boards() {
             assert!(game.start(&layout).is_ok(), "{name}");
             assert_eq!(game.warning(&layout), None, "{name}");
@@ -55,7 +66,7 @@ fn step() -> impl Strategy<Value = Step> {
 
 #[test]
 fn any_integers_are_played_as_their_notation_is_or_refused_without_a_trace() {
-    for &game in ALL {
+    for game in all() {
         let smallest = (4..100).find_map(|size| game.generate(Some(size), 2).ok());
         let layout = smallest.unwrap();
         let legal = Cell::new(0);

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::boards::Board;
-use crate::games::referee::Referee;
-use crate::model::record::{Failure, Outcome, Verdict};
+use super::Grid;
+use super::referee::Referee;
+use crate::model::outcome::{Failure, Outcome, Verdict};
 use crate::text::wording;
 
 /// Scores may differ by this share, which is what printing and reading a number can lose.
@@ -16,13 +16,13 @@ const ROUNDING: f64 = 1e-12;
 ///
 /// The time is taken on trust, and so is a failure that leaves no trace in the moves, such as a
 /// crash or an answer that the notation cannot write.
-pub fn disagreement(board: &Board, outcome: &Outcome, moves: &str) -> Result<Option<String>> {
+pub fn disagreement(grid: &Grid, outcome: &Outcome, moves: &str) -> Result<Option<String>> {
     let listed = moves.lines().count();
     if listed != outcome.move_count {
         let claimed = wording::count(outcome.move_count, "move");
         return Ok(Some(format!("it claims {claimed}, but lists {listed}")));
     }
-    let mut referee = Referee::new(board)?;
+    let mut referee = Referee::new(grid)?;
     let mut lines = moves.lines();
     let played = lines.try_for_each(|line| referee.play_written(line));
     let found = match (&outcome.result, played) {
@@ -75,53 +75,60 @@ fn against_failure(
     Some(format!("it claims {stored}, but its moves give {found}"))
 }
 
-fn describe(Failure { verdict, detail }: &Failure) -> String {
-    format!("{verdict} ({detail})")
+fn describe(Failure { verdict, cause, .. }: &Failure) -> String {
+    format!("{verdict} ({cause})")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::boards;
+    use crate::games::crystal::Crystal;
+    use crate::games::grid::Rules;
+    use crate::games::protein::Protein;
 
-    fn on(board: &str, result: Result<f64, Verdict>, moves: &str) -> Option<String> {
+    fn grid(rules: &'static dyn Rules) -> Grid {
+        let layout = rules.generate(Some(10), 1).unwrap();
+        Grid { rules, layout }
+    }
+
+    fn on(rules: &'static dyn Rules, result: Result<f64, Verdict>, moves: &str) -> Option<String> {
         let outcome = Outcome {
             result: result.map_err(|verdict| verdict.because("")),
             move_count: moves.lines().count(),
             ..Outcome::unplayed(Verdict::Crash.because(""))
         };
-        disagreement(&boards::find_one(board).unwrap(), &outcome, moves).unwrap()
+        disagreement(&grid(rules), &outcome, moves).unwrap()
     }
 
     #[test]
     fn a_score_must_be_the_one_that_the_moves_give() {
-        assert_eq!(on("crystal:1", Ok(0.0), ""), None);
+        assert_eq!(on(&Crystal, Ok(0.0), ""), None);
         assert_eq!(
-            on("crystal:1", Ok(7.0), "").unwrap(),
+            on(&Crystal, Ok(7.0), "").unwrap(),
             "it claims a score of 7, but its moves give a score of 0"
         );
-        assert!(on("crystal:1", Ok(f64::NAN), "").is_some());
-        let illegal = on("crystal:1", Ok(0.0), "what\n").unwrap();
+        assert!(on(&Crystal, Ok(f64::NAN), "").is_some());
+        let illegal = on(&Crystal, Ok(0.0), "what\n").unwrap();
         assert!(illegal.contains("illegal-move (move 1"), "{illegal}");
-        let unfinished = on("protein-8:1", Ok(0.0), "").unwrap();
+        let unfinished = on(&Protein, Ok(0.0), "").unwrap();
         assert!(unfinished.contains("before the game's end"), "{unfinished}");
     }
 
     #[test]
     fn a_failure_stands_unless_the_moves_contradict_it() {
         for verdict in [Verdict::IllegalMove, Verdict::Crash, Verdict::Timeout] {
-            assert_eq!(on("protein-8:1", Err(verdict), ""), None);
-            assert_eq!(on("protein-8:1", Err(verdict), "what\n"), None);
-            assert!(on("protein-8:1", Err(verdict), "what\nelse\n").is_some());
+            assert_eq!(on(&Protein, Err(verdict), ""), None);
+            assert_eq!(on(&Protein, Err(verdict), "what\n"), None);
+            assert!(on(&Protein, Err(verdict), "what\nelse\n").is_some());
         }
-        assert!(on("protein-8:1", Err(Verdict::MoveLimit), "").is_some());
-        assert!(on("protein-8:1", Err(Verdict::GaveUp), "what\n").is_some());
+        assert!(on(&Protein, Err(Verdict::MoveLimit), "").is_some());
+        assert!(on(&Protein, Err(Verdict::GaveUp), "what\n").is_some());
     }
 
     #[test]
     fn the_moves_must_all_be_there() {
         let outcome = Outcome::unplayed(Verdict::Crash.because(""));
-        let board = boards::find_one("crystal:1").unwrap();
+        let board = grid(&Crystal);
         let found = disagreement(&board, &outcome, "what\n").unwrap();
         assert_eq!(found.unwrap(), "it claims 0 moves, but lists 1");
     }

@@ -1,0 +1,58 @@
+//! Which files in a folder are boards.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+/// A board file, or all those in a folder.
+pub fn board_files(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut files = files_in(path)?;
+    files.retain(|file| !is_beside_boards(file));
+    ensure!(
+        !files.is_empty(),
+        "{}: the folder holds no board files",
+        path.display()
+    );
+    Ok(files)
+}
+
+/// Shorter names come first, so that `2.txt` is before `10.txt`.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    // The listing already tells a plain file. Only a link has to be looked at.
+    let if_file = |entry: fs::DirEntry| {
+        let is_plain = entry.file_type().is_ok_and(|kind| kind.is_file());
+        Some(entry.path()).filter(|path| is_plain || path.is_file())
+    };
+    let files = fs::read_dir(folder).and_then(|entries| {
+        let files = entries.filter_map(|entry| entry.map(if_file).transpose());
+        files.collect::<Result<Vec<_>, _>>()
+    });
+    let mut files = files.with_context(|| format!("cannot read {}", folder.display()))?;
+    files.sort_by_cached_key(|path| (path.as_os_str().len(), path.as_os_str().to_owned()));
+    Ok(files)
+}
+
+/// Sets, notes, backups and the files that systems leave in folders.
+fn is_beside_boards(path: &Path) -> bool {
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    let endings = [
+        ".toml",
+        ".md",
+        "~",
+        ".bak",
+        ".orig",
+        "thumbs.db",
+        "desktop.ini",
+    ];
+    name.starts_with('.')
+        || name.starts_with("readme")
+        || endings.iter().any(|ending| name.ends_with(ending))
+}

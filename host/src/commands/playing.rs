@@ -1,0 +1,70 @@
+//! Plays a plan for `run` and `compare`, and shows how it goes.
+
+use std::ops::ControlFlow;
+
+use anyhow::{Result, ensure};
+
+use super::output::to_stdout;
+use super::progress::Progress;
+use crate::model::outcome::Transcript;
+use crate::model::record::Record;
+use crate::play::interrupt;
+use crate::report::json;
+use crate::session::{Plan, Session};
+use crate::text::wording;
+
+pub const GO_ON: &str = "The same command goes on from here.";
+
+/// A gate must not pass on games that were left out.
+pub fn require_all(played: usize, plan: &Plan) -> Result<()> {
+    let planned = plan.tasks().count();
+    ensure!(
+        played == planned || interrupt::requested(),
+        "only {played} of {planned} games could be played"
+    );
+    Ok(())
+}
+
+/// Plays a plan behind a progress bar, and prints each game if `as_json`.
+pub fn play(session: &Session, plan: &Plan, as_json: bool) -> Result<Vec<Record>> {
+    let planned = plan.tasks().count();
+    let mut progress = Progress::new(planned);
+    let records = session.play(plan, |_, record, transcript| {
+        progress.note(record);
+        if as_json {
+            progress.aside(|| print_game(session, record, transcript))?;
+        }
+        Ok(ControlFlow::Continue(()))
+    })?;
+    drop(progress);
+    tell_if_stopped(records.len(), planned, how_to_go_on(session));
+    Ok(records)
+}
+
+/// Prints a game as JSON. Without a `transcript`, it takes the stored one.
+pub fn print_game(
+    session: &Session,
+    record: &Record,
+    transcript: Option<&Transcript>,
+) -> Result<()> {
+    let transcript = match transcript {
+        Some(transcript) => transcript,
+        None => &session.store.transcript(record.id)?,
+    };
+    to_stdout(|out| json::write_game(record, transcript, out))
+}
+
+/// For games played here. With `--fresh`, the same command would start again.
+pub fn how_to_go_on(session: &Session) -> &'static str {
+    match session.fresh {
+        true => "Without --fresh, the same command reuses all stored games and plays the rest.",
+        false => GO_ON,
+    }
+}
+
+pub fn tell_if_stopped(done: usize, planned: usize, advice: &str) {
+    if interrupt::requested() && done < planned {
+        let planned = wording::count(planned, "game");
+        log::info!("Stopped after {done} of {planned}. {advice}");
+    }
+}

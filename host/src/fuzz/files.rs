@@ -1,0 +1,116 @@
+//! The fuzz targets for text, boards and moves.
+
+use std::time::Duration;
+
+use super::{Target, file, on_each_board, small_boards, texts};
+use crate::games::Registry;
+use crate::games::grid::Grid;
+use crate::games::grid::answer::{self, Answer};
+use crate::games::grid::referee::Referee;
+use crate::text::{self, Text};
+
+pub const TEXT: Target = Target {
+    name: "text",
+    run: decode,
+    samples: || texts(&["\u{feff}a, b\r\n# c\r1\u{1a}", "a\0\n\0b\0"]),
+};
+
+pub const BOARD: Target = Target {
+    name: "board",
+    run: read_board,
+    samples: || {
+        let titled = |it: Grid| format!("A title\n{}", it.layout.input()).into();
+        small_boards().into_iter().map(titled).collect()
+    },
+};
+
+pub const MOVES: Target = Target {
+    name: "moves",
+    run: play_file,
+    samples: answers,
+};
+
+pub const OUTPUT: Target = Target {
+    name: "output",
+    run: play_output,
+    samples: answers,
+};
+
+fn answers() -> Vec<Vec<u8>> {
+    texts(&[
+        "Invert(4, 4, 0, 0)\nrotate90 4 4 1 1\nFlipH(4,4,1,0) # a\n",
+        "3\n0 0 1\n9 9 /\n5,5,x\n",
+        "A title\n0 0 2\n",
+    ])
+}
+
+/// PowerShell's copy of a text has the same lines.
+fn decode(bytes: &[u8]) {
+    let Some(read) = file(bytes) else { return };
+    let lines =
+        |file: &Text| Vec::from_iter(file.lines().map(|it| (it.number, it.text.to_owned())));
+    for line in read.lines() {
+        assert!(text::words(line.text).next().is_some());
+    }
+    let _ = read.error_at_offset(bytes.len() / 2, "anywhere");
+    if let Ok(text) = str::from_utf8(bytes)
+        && !text.contains('\0')
+    {
+        let marked = format!("\u{feff}{text}");
+        let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(lines(&file(&utf16).expect("text")), lines(&read));
+    }
+}
+
+/// A board that is read is written and read back as itself.
+fn read_board(bytes: &[u8]) {
+    let games = Registry::built_in();
+    let Some(Ok(Grid { rules, layout })) = file(bytes).map(|file| games.recognise(&file)) else {
+        return;
+    };
+    let _ = rules.warning(&layout);
+    let written = file(rules.board_file(&layout).as_bytes()).expect("text");
+    let same = games.recognise(&written).expect("a board");
+    assert_eq!((same.rules.name(), same.layout), (rules.name(), layout));
+}
+
+/// The moves that the referee kept give the same score.
+fn play_file(bytes: &[u8]) {
+    let judge = |board: &Grid, moves: &Text| {
+        let mut referee = Referee::new(board).expect("a board");
+        answer::play_file(&mut referee, moves).ok()?;
+        Some((referee.score(Duration::ZERO)?.ok()?, referee.into_moves()))
+    };
+    let Some(moves) = file(bytes) else { return };
+    on_each_board(|board| {
+        if let Some(judged) = judge(board, &moves) {
+            let kept = file(answer::write(board.rules, &judged.1).as_bytes()).expect("text");
+            assert_eq!(judge(board, &kept), Some(judged));
+        }
+    });
+}
+
+/// How a pipe cuts a program's output makes no difference.
+fn play_output(bytes: &[u8]) {
+    let judge = |board: &Grid, piece: usize, pauses: bool| {
+        let (mut referee, mut answer) = (Referee::new(board).expect("a board"), Answer::default());
+        let fed = bytes.chunks(piece).try_for_each(|piece| {
+            answer.feed(&mut referee, piece)?;
+            if pauses {
+                answer.pause(&mut referee)
+            } else {
+                Ok(())
+            }
+        });
+        let failure = fed.and_then(|()| answer.end_line(&mut referee)).err();
+        (
+            failure.map(|it| it.verdict),
+            referee.is_over(),
+            referee.into_moves(),
+        )
+    };
+    on_each_board(|board| {
+        assert_eq!(judge(board, 3, false), judge(board, usize::MAX, false));
+        judge(board, 7, true);
+    });
+}

@@ -1,0 +1,61 @@
+//! A solver as the store and the rankings know it.
+
+use std::time::SystemTime;
+
+use super::fingerprint::Fingerprint;
+use super::params::{self, Params};
+
+/// One build of a solver.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Version {
+    pub name: String,
+    pub hash: Fingerprint,
+    /// Counts the versions of this name in one store, from 1.
+    pub number: u32,
+    pub tags: Vec<String>,
+    /// The argument of `run` that selected it when it was current.
+    pub selector: String,
+    pub first_run: SystemTime,
+}
+
+/// A version with its parameters: one row of a ranking.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entrant {
+    /// Tells it from the others that it is shown with. See [`label`].
+    pub label: String,
+    pub version: Version,
+    /// Whether the version has to be named, since the solver's name alone means another.
+    pub is_earlier: bool,
+    pub params: Params,
+}
+
+/// Labels each entrant `NAME`, adding `@VERSION` to an earlier version, and `[KEY=VALUE]` for
+/// the parameters in which entrants of one name differ.
+pub fn label(entrants: &mut [Entrant]) {
+    for index in 0..entrants.len() {
+        let Entrant {
+            version,
+            params,
+            is_earlier,
+            ..
+        } = &entrants[index];
+        let mut label = version.name.clone();
+        if *is_earlier {
+            let number = version.number.to_string();
+            label += &format!("@{}", version.tags.first().unwrap_or(&number));
+        }
+        let namesakes = entrants
+            .iter()
+            .filter(|other| other.version.name == version.name);
+        let differs = |&(key, value): &(&String, &String)| {
+            namesakes
+                .clone()
+                .any(|other| other.params.get(key) != Some(value))
+        };
+        let differences = params::write(params.iter().filter(differs));
+        if !differences.is_empty() {
+            label += &format!("[{differences}]");
+        }
+        entrants[index].label = label;
+    }
+}

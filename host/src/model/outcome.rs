@@ -1,0 +1,168 @@
+//! How a play ended.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+/// How a solver's game ended. A failure of the host is an error, never a verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Verdict {
+    Ok,
+    IllegalMove,
+    GaveUp,
+    Timeout,
+    MoveLimit,
+    MemoryLimit,
+    Crash,
+    LoadError,
+}
+
+impl Verdict {
+    const NAMES: [(Self, &'static str); 8] = [
+        (Self::Ok, "ok"),
+        (Self::IllegalMove, "illegal-move"),
+        (Self::GaveUp, "gave-up"),
+        (Self::Timeout, "timeout"),
+        (Self::MoveLimit, "move-limit"),
+        (Self::MemoryLimit, "memory-limit"),
+        (Self::Crash, "crash"),
+        (Self::LoadError, "load-error"),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].1
+    }
+
+    pub fn because(self, cause: impl Into<String>) -> Failure {
+        Failure {
+            verdict: self,
+            cause: cause.into(),
+            words: None,
+            advice: None,
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Verdict {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let found = Self::NAMES.iter().find(|(_, name)| *name == text);
+        Ok(found
+            .with_context(|| format!("'{text}' is not a verdict"))?
+            .0)
+    }
+}
+
+/// A verdict other than `ok`, and what led to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    pub verdict: Verdict,
+    /// What happened, which anyone may read.
+    pub cause: String,
+    /// The last line of the solver's log, or for a `load-error` what its compiler said. They are
+    /// as private as its source.
+    pub words: Option<String>,
+    /// What the solver's author can do about it.
+    pub advice: Option<String>,
+}
+
+impl Failure {
+    /// A `load-error`. An error that is itself a failure keeps its parts.
+    pub fn to_load(error: anyhow::Error) -> Self {
+        let other = |error| Verdict::LoadError.because(format!("{error:#}"));
+        error.downcast().unwrap_or_else(other)
+    }
+
+    pub fn with_words(self, words: Option<String>) -> Self {
+        Self { words, ..self }
+    }
+
+    pub fn with_advice(self, advice: &str) -> Self {
+        let advice = Some(advice.to_owned());
+        Self { advice, ..self }
+    }
+
+    /// Without the solver's words, and any advice that they gave rise to.
+    pub fn public(self) -> Self {
+        match self.words {
+            Some(_) => self.verdict.because(self.cause),
+            None => self,
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.cause)?;
+        match (&self.words, self.verdict) {
+            (None, _) => {}
+            (Some(words), Verdict::LoadError) => write!(f, "\n{words}")?,
+            (Some(words), _) => write!(f, "; it printed '{words}'")?,
+        }
+        (self.advice.iter()).try_for_each(|advice| write!(f, "; {advice}"))
+    }
+}
+
+impl std::error::Error for Failure {}
+
+/// The figures of one game.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    /// The official score, or why there is none.
+    pub result: Result<f64, Failure>,
+    /// What the solver is charged.
+    pub time: Duration,
+    /// Of all the game's processes, the worker's own share included.
+    pub cpu_time: Duration,
+    /// Resident bytes.
+    pub peak_memory: u64,
+    pub move_count: usize,
+}
+
+impl Outcome {
+    /// A game that failed before it began.
+    pub fn unplayed(failure: Failure) -> Self {
+        Self {
+            result: Err(failure),
+            time: Duration::ZERO,
+            cpu_time: Duration::ZERO,
+            peak_memory: 0,
+            move_count: 0,
+        }
+    }
+
+    pub fn score(&self) -> Option<f64> {
+        self.result.as_ref().ok().copied()
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        self.result.as_ref().err()
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.failure()
+            .map_or(Verdict::Ok, |failure| failure.verdict)
+    }
+
+    pub fn detail(&self) -> Option<String> {
+        self.failure().map(Failure::to_string)
+    }
+}
+
+/// The bulky part of a game, which stays in the store until it is needed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Transcript {
+    /// One a line, in the game's notation. After an illegal move, that move is the last.
+    pub moves: String,
+    /// The head and tail of what the solver printed.
+    pub log: String,
+}
