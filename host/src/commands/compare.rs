@@ -88,7 +88,7 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
         (records, args.until_sure.then(Stop::unsettled))
     };
 
-    let games_of = |solver: &Solver| {
+    let plays_of = |solver: &Solver| {
         let key = (solver.name.clone(), solver.hash, solver.params.clone());
         records.iter().filter(move |Record { entrant, .. }| {
             (&entrant.version.name, entrant.version.hash, &entrant.params)
@@ -99,7 +99,7 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     let comparison = Comparison {
         looks: stop.map_or(Looks::Once, |_| Looks::EveryBoard),
         margin: args.margin,
-        ..Comparison::new(games_of(a), games_of(b))
+        ..Comparison::new(plays_of(a), plays_of(b))
             .context("A and B have played no board in common")?
     };
     print(&comparison, &records, stop, &session, games, args)?;

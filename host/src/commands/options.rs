@@ -56,7 +56,7 @@ impl Plugins {
     }
 }
 
-/// What one game is played under.
+/// What a board is played under.
 #[derive(Args, Clone)]
 pub struct ConditionFlags {
     /// The time that a solver has for each board [default: the set's own, or 10s]
@@ -106,7 +106,7 @@ impl ConditionFlags {
     }
 }
 
-/// The flags of the commands that play games and store them.
+/// The flags of the commands that play boards and store the results.
 #[derive(Args, Clone)]
 pub struct PlayFlags {
     /// A set's name, NAME:SEEDS, a TOML set, a board file or a folder; may be repeated

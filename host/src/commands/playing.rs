@@ -15,7 +15,7 @@ use crate::text::wording;
 
 pub const GO_ON: &str = "The same command goes on from here.";
 
-/// A gate must not pass on games that were left out.
+/// A gate must not pass on plays that were left out.
 pub fn require_all(played: usize, plan: &Plan) -> Result<()> {
     let planned = plan.tasks().count();
     ensure!(
@@ -25,14 +25,14 @@ pub fn require_all(played: usize, plan: &Plan) -> Result<()> {
     Ok(())
 }
 
-/// Plays a plan behind a progress bar, and prints each game if `as_json`.
+/// Plays a plan behind a progress bar, and prints each play if `as_json`.
 pub fn play(session: &Session, plan: &Plan, as_json: bool) -> Result<Vec<Record>> {
     let planned = plan.tasks().count();
     let mut progress = Progress::new(planned);
     let records = session.play(plan, |_, record, transcript| {
         progress.note(record);
         if as_json {
-            progress.aside(|| print_game(session, record, transcript))?;
+            progress.aside(|| print_play(session, record, transcript))?;
         }
         Ok(ControlFlow::Continue(()))
     })?;
@@ -41,8 +41,8 @@ pub fn play(session: &Session, plan: &Plan, as_json: bool) -> Result<Vec<Record>
     Ok(records)
 }
 
-/// Prints a game as JSON. Without a `transcript`, it takes the stored one.
-pub fn print_game(
+/// Prints a play as JSON. Without a `transcript`, it takes the stored one.
+pub fn print_play(
     session: &Session,
     record: &Record,
     transcript: Option<&Transcript>,
@@ -51,10 +51,10 @@ pub fn print_game(
         Some(transcript) => transcript,
         None => &session.store.transcript(record.id)?,
     };
-    to_stdout(|out| json::write_game(record, transcript, out))
+    to_stdout(|out| json::write_play(record, transcript, out))
 }
 
-/// For games played here. With `--fresh`, the same command would start again.
+/// For plays on this machine. With `--fresh`, the same command would start again.
 pub fn how_to_go_on(session: &Session) -> &'static str {
     match session.fresh {
         true => "Without --fresh, the same command reuses all stored games and plays the rest.",

@@ -74,7 +74,7 @@ impl PlayFlags {
         ))
     }
 
-    /// The report of games that were played under these flags.
+    /// The report of plays made under these flags.
     pub fn report<'a>(&'a self, records: &'a [Record]) -> Report<'a> {
         Report::new(records, &self.out.out).with_plugins(self.plugins.unusual())
     }

@@ -14,10 +14,10 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new(games: usize) -> Self {
+    pub fn new(plays: usize) -> Self {
         let template = "{wide_bar:.cyan/blue} {pos}/{len} games{msg}, {elapsed}";
         let style = ProgressStyle::with_template(template).expect("a valid template");
-        let bar = (BARS.add(ProgressBar::new(games as u64)))
+        let bar = (BARS.add(ProgressBar::new(plays as u64)))
             .with_style(style.progress_chars("━╸ "))
             .with_finish(ProgressFinish::AndClear);
         if !bar.is_hidden() {
@@ -43,6 +43,6 @@ impl Progress {
         let (running, waiting) = (array.running, array.waiting);
         let shards = format!(", shards: {running} running, {waiting} waiting");
         self.bar.set_message(shards);
-        self.bar.set_position(array.games as u64);
+        self.bar.set_position(array.plays as u64);
     }
 }

@@ -54,7 +54,7 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
         .map(|set| boards::find(set, games))
         .transpose()?
     {
-        Some(set) => (Vec::new(), finals::games_of(&set, records)?),
+        Some(set) => (Vec::new(), finals::plays_of(&set, records)?),
         None => (source.relisted(&records)?, records),
     };
     let of_set = args.boards.as_ref().map(|set| format!(" of {set}"));
@@ -87,8 +87,8 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
         .with_context(|| format!("cannot write to {folder}"))?;
     super::report::refresh_page(&Store::open(&args.target)?, games);
 
-    let games = wording::count(records.len(), "game");
-    let line = wording::plain(&format!("Copied {games} to {folder}."));
+    let plays = wording::count(records.len(), "game");
+    let line = wording::plain(&format!("Copied {plays} to {folder}."));
     to_stdout(|out| Ok(writeln!(out, "{line}")?))?;
     Ok(Status::Done)
 }

@@ -49,7 +49,7 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     Ok(Status::Done)
 }
 
-/// Brings the results folder's page up to date. The games are safe, so a failure is a warning.
+/// Brings the results folder's page up to date. The plays are safe, so a failure is a warning.
 pub fn refresh_page(store: &Store, games: &Registry) {
     match store.settle_during(|| html::save(store, games)) {
         Ok(path) => log::info!("Plots and replays: {}", path.display()),

@@ -44,7 +44,7 @@ impl Flags {
     }
 }
 
-/// Plays a plan on a cluster behind a progress bar, and then prints each game if `as_json`.
+/// Plays a plan on a cluster behind a progress bar, and then prints each play if `as_json`.
 pub fn play(
     cluster: &Cluster<'_>,
     session: &Session,
@@ -57,7 +57,7 @@ pub fn play(
     drop(progress);
     let records = session.recall(plan, since)?;
     for record in records.iter().filter(|_| as_json) {
-        playing::print_game(session, record, None)?;
+        playing::print_play(session, record, None)?;
     }
     playing::tell_if_stopped(records.len(), planned, playing::GO_ON);
     Ok(records)

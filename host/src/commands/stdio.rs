@@ -58,7 +58,7 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     if let Some(failure) = outcome.failure() {
         log::info!("{}: {}: {}", solver.name, failure.verdict, failure);
     }
-    // A tester waits for an answer, so even a failed game gives it what there is.
+    // A tester waits for an answer, so even a failed play gives it what there is.
     to_stdout(|out| Ok(out.write_all(answer::write(grid.rules, &transcript.moves).as_bytes())?))?;
     Ok(Status::fault_if(outcome.result.is_err()))
 }

@@ -31,7 +31,7 @@ pub struct Args {
 pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     let mut audit = Audit::of(&Snapshot::of(&args.out.out)?.store, games)?;
     ensure!(
-        audit.games > 0 || !args.fingerprints.is_empty(),
+        audit.plays > 0 || !args.fingerprints.is_empty(),
         "{} holds no games",
         args.out.out.display()
     );
@@ -63,10 +63,10 @@ fn findings(audit: &Audit, promised: &[Fingerprint]) -> Vec<String> {
     }
     let named = audit.mismatches.iter().take(MISMATCHES_NAMED);
     lines.extend(named.map(|mismatch| format!("mismatch: {mismatch}")));
-    let games = count(audit.games, "game");
+    let plays = count(audit.plays, "game");
     lines.push(match audit.mismatches.len() {
-        0 => format!("Verified: the referee agrees with {games}."),
-        faults => format!("Not verified: {} in {games}.", count(faults, "fault")),
+        0 => format!("Verified: the referee agrees with {plays}."),
+        faults => format!("Not verified: {} in {plays}.", count(faults, "fault")),
     });
     lines
 }

@@ -89,7 +89,7 @@ pub fn table(store: &Store, versions: &[StoredVersion]) -> Result<String> {
             format!("{}@{}", version.name, version.number),
             version.hash.short(),
             first_run[..16].replace('T', " "),
-            store.game_count(stored)?.to_string(),
+            store.play_count(stored)?.to_string(),
             tags.join(" "),
         ];
         table.add(Style::new(), cells);

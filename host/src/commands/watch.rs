@@ -15,18 +15,18 @@ use crate::report::comparison::{self, Comparison};
 use crate::report::terminal;
 use crate::solvers::{Source, SourceWatcher};
 
-/// The games of one solver with one set of parameters. Never empty.
-type Games = Vec<Record>;
+/// The plays of one solver with one set of parameters. Never empty.
+type Plays = Vec<Record>;
 
-pub fn run(play: &PlayFlags, named: &[String], games: &Registry) -> Result<Status> {
-    let mut play = PlayFlags {
+pub fn run(flags: &PlayFlags, named: &[String], games: &Registry) -> Result<Status> {
+    let mut flags = PlayFlags {
         build: true,
-        ..play.clone()
+        ..flags.clone()
     };
     let mut latest = Vec::new();
     for round in 0.. {
-        let mut watch = SourceWatcher::new(&play.plugins.plugins)?;
-        match play_round(&play, named, games, &mut watch, &mut latest) {
+        let mut watch = SourceWatcher::new(&flags.plugins.plugins)?;
+        match play_round(&flags, named, games, &mut watch, &mut latest) {
             // A file may be missing for a moment, and the next save can put that right.
             Err(error) if round > 0 && !output::is_closed() => {
                 log::error!("{error:#}");
@@ -34,7 +34,7 @@ pub fn run(play: &PlayFlags, named: &[String], games: &Registry) -> Result<Statu
             }
             result => result?,
         }
-        play.fresh = false;
+        flags.fresh = false;
         if !interrupt::requested() {
             log::info!("Watching for changes. Ctrl-C stops.");
             watch.wait()?;
@@ -48,13 +48,13 @@ pub fn run(play: &PlayFlags, named: &[String], games: &Registry) -> Result<Statu
 
 /// `latest` holds the last version of each solver that played.
 fn play_round(
-    play: &PlayFlags,
+    flags: &PlayFlags,
     named: &[String],
     games: &Registry,
     watch: &mut SourceWatcher,
-    latest: &mut Vec<Games>,
+    latest: &mut Vec<Plays>,
 ) -> Result<()> {
-    let (session, mut plan) = play.prepare(named, games)?;
+    let (session, mut plan) = flags.prepare(named, games)?;
     watch.follow(&plan.solvers)?;
     let all = plan.solvers.len();
     plan.solvers.retain(|solver| match &solver.source {
@@ -73,7 +73,7 @@ fn play_round(
         match latest.iter_mut().find(|it| is_same_solver(it, &plays)) {
             Some(before) if before[0].entrant.version.hash == plays[0].entrant.version.hash => {}
             Some(before) => {
-                compare(before, &plays, play)?;
+                compare(before, &plays, flags)?;
                 (*before, has_change) = (plays, true);
             }
             None => {
@@ -83,7 +83,7 @@ fn play_round(
         }
     }
     if has_newcomer {
-        let report = play.report(&records);
+        let report = flags.report(&records);
         to_stdout(|out| Ok(terminal::write(&report, out)?))?;
     } else if !has_change && plan.solvers.len() == all {
         log::info!("No solver has changed.");
@@ -92,19 +92,19 @@ fn play_round(
     Ok(())
 }
 
-fn by_entrant(records: &[Record]) -> Vec<Games> {
+fn by_entrant(records: &[Record]) -> Vec<Plays> {
     let mut sorted = records.to_vec();
     sorted.sort_by(|a, b| a.entrant.label.cmp(&b.entrant.label));
     let groups = sorted.chunk_by(|a, b| a.entrant.label == b.entrant.label);
     groups.map(<[Record]>::to_vec).collect()
 }
 
-fn is_same_solver(a: &Games, b: &Games) -> bool {
+fn is_same_solver(a: &Plays, b: &Plays) -> bool {
     a[0].entrant.label == b[0].entrant.label
 }
 
-fn compare(before: &Games, after: &Games, play: &PlayFlags) -> Result<()> {
-    let mut entrants = [before, after].map(|games| Entrant::clone(&games[0].entrant));
+fn compare(before: &Plays, after: &Plays, flags: &PlayFlags) -> Result<()> {
+    let mut entrants = [before, after].map(|plays| Entrant::clone(&plays[0].entrant));
     entrants[0].is_earlier = true;
     crate::model::entrant::label(&mut entrants);
     let [earlier, _] = entrants.map(Arc::new);
@@ -112,9 +112,9 @@ fn compare(before: &Games, after: &Games, play: &PlayFlags) -> Result<()> {
         entrant: earlier.clone(),
         ..record.clone()
     };
-    let records: Games = before.iter().map(relabel).chain(after.clone()).collect();
+    let records: Plays = before.iter().map(relabel).chain(after.clone()).collect();
     let (a, b) = records.split_at(before.len());
-    let report = play.report(&records);
+    let report = flags.report(&records);
     to_stdout(|out| {
         writeln!(out)?;
         Ok(match Comparison::new(a, b) {

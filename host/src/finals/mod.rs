@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-pub use publish::{Extras, games_of, publish};
+pub use publish::{Extras, plays_of, publish};
 pub use verify::{Audit, PlayedSet};
 
 use crate::boards::BoardSet;

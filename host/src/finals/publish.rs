@@ -1,4 +1,4 @@
-//! Copies games into a new store, so that nothing else comes with them, not even in a free page.
+//! Copies plays into a new store, so that nothing else comes with them, not even in a free page.
 
 use std::collections::{HashMap, HashSet};
 
@@ -9,7 +9,7 @@ use crate::model::outcome::Failure;
 use crate::model::record::{Played, Record};
 use crate::store::{Duplicate, NewVersion, Store};
 
-/// Few enough games to hold with their moves.
+/// Few enough plays to hold with their moves.
 const BATCH: usize = 100;
 
 /// What belongs to the solvers' authors, and is published only on request.
@@ -19,8 +19,8 @@ pub struct Extras {
     pub with_logs: bool,
 }
 
-/// The games on a set's boards, as that set knows them, whichever set they were played in.
-pub fn games_of(set: &BoardSet, records: Vec<Record>) -> Result<Vec<Record>> {
+/// The plays on a set's boards, as that set knows them, whichever set they were played in.
+pub fn plays_of(set: &BoardSet, records: Vec<Record>) -> Result<Vec<Record>> {
     let mut boards = HashMap::new();
     for index in 0..set.len() {
         let id = set.board(index)?.id;
@@ -33,7 +33,7 @@ pub fn games_of(set: &BoardSet, records: Vec<Record>) -> Result<Vec<Record>> {
     Ok(records.into_iter().filter_map(rename).collect())
 }
 
-/// `relisted` are some of the same games again, to be ranked in other sets too.
+/// `relisted` are some of the same plays again, to be ranked in other sets too.
 pub fn publish(
     source: &Store,
     records: &[Record],
@@ -64,13 +64,13 @@ pub fn publish(
         })?;
     }
     for batch in records.chunks(BATCH) {
-        let games = batch.iter().map(|record| game(source, record, extras));
-        target.save(&mut games.collect::<Result<Vec<_>>>()?, Duplicate::Skip)?;
+        let plays = batch.iter().map(|record| copy(source, record, extras));
+        target.save(&mut plays.collect::<Result<Vec<_>>>()?, Duplicate::Skip)?;
     }
     target.list(relisted)
 }
 
-fn game(source: &Store, record: &Record, extras: Extras) -> Result<Played> {
+fn copy(source: &Store, record: &Record, extras: Extras) -> Result<Played> {
     let mut played = source.played(record)?;
     if !extras.with_logs {
         played.transcript.log.clear();

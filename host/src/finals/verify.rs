@@ -15,7 +15,7 @@ use crate::text::wording;
 
 #[derive(Default)]
 pub struct Audit {
-    pub games: usize,
+    pub plays: usize,
     pub sets: BTreeMap<String, PlayedSet>,
     pub mismatches: Vec<String>,
 }
@@ -38,11 +38,11 @@ struct Attendance {
 }
 
 impl Audit {
-    /// Judges every game that counts again.
+    /// Judges every play that counts again.
     pub fn of(store: &Store, games: &Registry) -> Result<Self> {
         let (mut audit, listings) = (Self::default(), store.listings()?);
         store.each_record(|record| {
-            // A board or a game that cannot even be read is one that has been changed.
+            // A board or a play that cannot even be read is one that has been changed.
             let found =
                 disagreement(store, &record, games).unwrap_or_else(|it| Some(format!("{it:#}")));
             let (solver, board) = (&record.entrant.label, &record.board.name);
@@ -52,7 +52,7 @@ impl Audit {
                 let set = audit.sets.entry(listed.board.set.clone());
                 set.or_default().add(&listed);
             }
-            audit.games += 1;
+            audit.plays += 1;
             Ok(())
         })?;
         Ok(audit)
@@ -105,7 +105,7 @@ impl PlayedSet {
         fingerprint(&self.boards.keys().copied().collect())
     }
 
-    /// Dropping a solver's one failure would undo its elimination, so every game must be there.
+    /// Dropping a solver's one failure would undo its elimination, so every play must be there.
     pub fn unfairness(&self) -> Vec<String> {
         let mut causes = Vec::new();
         if self.conditions.len() > 1 {

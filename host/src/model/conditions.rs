@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::board::BoardId;
 use super::fingerprint::Fingerprint;
 
-/// What a game is played under, apart from its solver and board.
+/// What a board is played under, apart from its solver and board.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Conditions {
     pub seed: u64,

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-/// How a solver's game ended. A failure of the host is an error, never a verdict.
+/// How a solver's play ended. A failure of the host is an error, never a verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Verdict {
     Ok,
@@ -114,14 +114,14 @@ impl fmt::Display for Failure {
 
 impl std::error::Error for Failure {}
 
-/// The figures of one game.
+/// The figures of one play.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {
     /// The official score, or why there is none.
     pub result: Result<f64, Failure>,
     /// What the solver is charged.
     pub time: Duration,
-    /// Of all the game's processes, the worker's own share included.
+    /// Of all the play's processes, the worker's own share included.
     pub cpu_time: Duration,
     /// Resident bytes.
     pub peak_memory: u64,
@@ -129,7 +129,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// A game that failed before it began.
+    /// A play that failed before it began.
     pub fn unplayed(failure: Failure) -> Self {
         Self {
             result: Err(failure),
@@ -158,7 +158,7 @@ impl Outcome {
     }
 }
 
-/// The bulky part of a game, which stays in the store until it is needed.
+/// The bulky part of a play, which stays in the store until it is needed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Transcript {
     /// One a line, in the game's notation. After an illegal move, that move is the last.

@@ -9,14 +9,14 @@ use super::entrant::Entrant;
 use super::outcome::{Outcome, Transcript};
 use super::setup::Setup;
 
-/// A game's row in its store.
+/// A play's row in its store.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct RecordId(pub i64);
 
-/// One game, light enough to keep 100,000 of.
+/// One play, light enough to keep 100,000 of.
 #[derive(Clone)]
 pub struct Record {
-    /// Set when the game is saved.
+    /// Set when the play is saved.
     pub id: RecordId,
     pub entrant: Arc<Entrant>,
     pub board: Arc<BoardId>,
@@ -28,7 +28,7 @@ pub struct Record {
     pub reused: bool,
 }
 
-/// One game, whole.
+/// One play, whole.
 #[derive(Clone)]
 pub struct Played {
     pub record: Record,

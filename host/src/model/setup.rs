@@ -1,4 +1,4 @@
-//! The machine and build that a game was played on. Times from different setups don't compare.
+//! The machine and build of a play. Times from different setups don't compare.
 
 use std::env::consts::{ARCH, OS};
 use std::fmt;
@@ -26,7 +26,7 @@ impl Setup {
         }
     }
 
-    /// Games that share a core are slower than on the same machine at other times.
+    /// Plays that share a core are slower than on the same machine at other times.
     pub fn with_jobs(mut self, jobs: usize, cores: usize) -> Self {
         if jobs > cores {
             self.processor += &format!(" with {} jobs to a core", jobs.div_ceil(cores));

@@ -1,4 +1,4 @@
-//! One row for each game, for a spreadsheet.
+//! One row for each play, for a spreadsheet.
 
 use std::io::Write;
 

@@ -1,4 +1,4 @@
-//! Games and rankings as JSON. Scripts depend on these fields: add to them, never change them.
+//! Plays and rankings as JSON. Scripts depend on these fields: add to them, never change them.
 
 use std::io::Write;
 
@@ -15,7 +15,7 @@ use crate::model::record::Record;
 use crate::model::setup::Setup;
 
 #[derive(Serialize)]
-struct Game<'a> {
+struct Play<'a> {
     solver: &'a str,
     game: &'a str,
     board: &'a str,
@@ -41,7 +41,7 @@ struct Game<'a> {
     setup: &'a Setup,
 }
 
-/// What a game was played under. With its game and set, they say which ranking it is in.
+/// What a board was played under. With its game and set, they say which ranking it is in.
 #[derive(Serialize)]
 struct Terms {
     /// Text, like `solver_seed`.
@@ -65,15 +65,15 @@ impl Terms {
     }
 }
 
-/// One game on one line.
-pub fn write_game(record: &Record, transcript: &Transcript, out: &mut dyn Write) -> Result<()> {
+/// One play on one line.
+pub fn write_play(record: &Record, transcript: &Transcript, out: &mut dyn Write) -> Result<()> {
     let Record {
         entrant,
         board,
         outcome,
         ..
     } = record;
-    let game = Game {
+    let play = Play {
         solver: &entrant.label,
         game: &board.game.name,
         board: &board.name,
@@ -95,7 +95,7 @@ pub fn write_game(record: &Record, transcript: &Transcript, out: &mut dyn Write)
         terms: Terms::new(&record.conditions),
         setup: &record.setup,
     };
-    write_line(&game, out)
+    write_line(&play, out)
 }
 
 /// Any value on one line, with no character that a terminal would act on.
@@ -112,7 +112,7 @@ pub fn write_line(value: &impl Serialize, out: &mut dyn Write) -> Result<()> {
     Ok(out.write_all(line.as_bytes())?)
 }
 
-/// One document. Games are written one at a time, so their moves are never all in memory.
+/// One document. Plays are written one at a time, so their moves are never all in memory.
 pub fn write(
     report: &Report<'_>,
     transcript: impl Fn(&Record) -> Result<Transcript>,
@@ -125,7 +125,7 @@ pub fn write(
     writeln!(out, ",\"games\":[")?;
     for (index, record) in report.records.iter().enumerate() {
         write!(out, "{}", if index == 0 { "" } else { "," })?;
-        write_game(record, &transcript(record)?, out)?;
+        write_play(record, &transcript(record)?, out)?;
     }
     Ok(writeln!(out, "]}}")?)
 }
@@ -153,7 +153,7 @@ fn standing(standing: &Standing<'_>) -> Value {
         "version": standing.entrant.version.number,
         "params": standing.entrant.params,
         "place": standing.place,
-        "played": standing.games.len(),
+        "played": standing.plays.len(),
         "solved": standing.solved,
         "eliminated": standing.is_eliminated,
         "mean_score": standing.mean_score,

@@ -31,7 +31,7 @@ pub struct Report<'a> {
     pub records: &'a [Record],
     /// One for each game, set and conditions: scores from different ones don't compare.
     pub rankings: Vec<Ranking<'a>>,
-    /// Each setup, with its number of games.
+    /// Each setup, with its number of plays.
     pub setups: BTreeMap<&'a Setup, usize>,
     /// The results folder that the records are in.
     pub out: &'a Path,
@@ -44,7 +44,7 @@ impl<'a> Report<'a> {
         Self::with_relisted(records, &[], out)
     }
 
-    /// `relisted` are some of the same games again, to be ranked in other sets too.
+    /// `relisted` are some of the same plays again, to be ranked in other sets too.
     pub fn with_relisted(records: &'a [Record], relisted: &'a [Record], out: &'a Path) -> Self {
         let keyed = records.iter().chain(relisted).map(|record| {
             let Record {
@@ -95,7 +95,7 @@ impl<'a> Report<'a> {
         notes
     }
 
-    /// The command that plays one game again.
+    /// The command that repeats a play.
     pub fn repeat_command(
         &self,
         Record {
@@ -134,7 +134,7 @@ impl<'a> Report<'a> {
     }
 }
 
-/// A note on setups and their numbers of games, if there are several.
+/// A note on setups and their numbers of plays, if there are several.
 pub fn mixed_setups<'a>(setups: impl ExactSizeIterator<Item = (&'a Setup, usize)>) -> Vec<String> {
     if setups.len() < 2 {
         return Vec::new();

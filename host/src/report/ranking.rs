@@ -23,14 +23,14 @@ pub struct Ranking<'a> {
     pub board_count: usize,
     /// The boards that every ranked solver played. Their means cover just these.
     pub shared: HashSet<Fingerprint>,
-    /// Best first, then those with too few games to rank, then the eliminated.
+    /// Best first, then those with too few plays to rank, then the eliminated.
     pub standings: Vec<Standing<'a>>,
 }
 
 pub struct Standing<'a> {
     pub entrant: &'a Entrant,
-    /// All its games in this ranking, one for each board.
-    pub games: Vec<&'a Record>,
+    /// All its plays in this ranking, one for each board.
+    pub plays: Vec<&'a Record>,
     /// From 1. `None` if it played under half as many boards as the others and failed on none.
     pub place: Option<usize>,
     pub solved: usize,
@@ -44,7 +44,7 @@ pub struct Standing<'a> {
     pub score_interval: Option<Interval>,
     pub relative_interval: Option<Interval>,
     /// Whether the boards prove it worse than the row above. `None` in the first row, and where a
-    /// failure or too few games decide the order.
+    /// failure or too few plays decide the order.
     pub is_separated: Option<bool>,
     pub mean_moves: Option<f64>,
     pub mean_time: Option<Duration>,
@@ -57,29 +57,29 @@ impl<'a> Ranking<'a> {
         } = records[0];
         let goal = board.game.goal;
         let mut played = group(records.iter().map(|&it| (Arc::as_ptr(&it.entrant), it)));
-        for games in &mut played {
+        for plays in &mut played {
             // A board that a set holds twice is still one piece of evidence.
             let mut seen = HashSet::new();
-            games.retain(|game| seen.insert(game.board.hash));
+            plays.retain(|play| seen.insert(play.board.hash));
         }
         // The solvers that can still win decide which boards count, if there are any.
-        let has_survivor = played.iter().any(|games| !has_failed(games));
+        let has_survivor = played.iter().any(|plays| !has_failed(plays));
         let contends =
-            |games: &[&Record]| has_loaded(games) && !(has_survivor && has_failed(games));
-        let contenders = played.iter().filter(|games| contends(games));
+            |plays: &[&Record]| has_loaded(plays) && !(has_survivor && has_failed(plays));
+        let contenders = played.iter().filter(|plays| contends(plays));
         let most = contenders.map(Vec::len).max().unwrap_or(0);
-        let has_enough = |games: &[&Record]| 2 * games.len() >= most && contends(games);
+        let has_enough = |plays: &[&Record]| 2 * plays.len() >= most && contends(plays);
 
         let mut players: HashMap<Fingerprint, usize> = HashMap::new();
         let mut best: HashMap<Fingerprint, f64> = HashMap::new();
         let mut ranked = 0;
-        for games in &played {
-            let counts = usize::from(has_enough(games));
+        for plays in &played {
+            let counts = usize::from(has_enough(plays));
             ranked += counts;
-            for game in games {
-                *players.entry(game.board.hash).or_default() += counts;
-                if let Some(score) = game.outcome.score() {
-                    let best = best.entry(game.board.hash).or_insert(score);
+            for play in plays {
+                *players.entry(play.board.hash).or_default() += counts;
+                if let Some(score) = play.outcome.score() {
+                    let best = best.entry(play.board.hash).or_insert(score);
                     *best = best.max(score);
                 }
             }
@@ -89,13 +89,13 @@ impl<'a> Ranking<'a> {
         let shared: HashSet<Fingerprint> = players.into_keys().collect();
 
         let best = (board.game.measure == Measure::Relative).then_some(&best);
-        let stand = |games: Vec<&'a Record>| {
-            let covered = games
+        let stand = |plays: Vec<&'a Record>| {
+            let covered = plays
                 .iter()
                 .filter(|it| shared.contains(&it.board.hash))
                 .count();
             let counted = (covered == shared.len() && covered > 0).then_some(&shared);
-            Standing::new(games, counted, best)
+            Standing::new(plays, counted, best)
         };
         let mut standings: Vec<Standing<'a>> = played.into_iter().map(stand).collect();
         standings.sort_by(|a, b| {
@@ -162,33 +162,33 @@ impl<'a> Ranking<'a> {
 impl<'a> Standing<'a> {
     /// Means cover the `counted` boards; with none it is not ranked, and they cover all of its own.
     fn new(
-        games: Vec<&'a Record>,
+        plays: Vec<&'a Record>,
         counted: Option<&HashSet<Fingerprint>>,
         best: Option<&HashMap<Fingerprint, f64>>,
     ) -> Self {
         let counts =
-            |game: &&&Record| counted.is_none_or(|boards| boards.contains(&game.board.hash));
+            |play: &&&Record| counted.is_none_or(|boards| boards.contains(&play.board.hash));
         let solved = || {
-            games
+            plays
                 .iter()
                 .filter(counts)
-                .filter(|game| game.outcome.result.is_ok())
+                .filter(|play| play.outcome.result.is_ok())
         };
-        let is_eliminated = has_failed(&games);
-        let scores: Sample = solved().filter_map(|game| game.outcome.score()).collect();
+        let is_eliminated = has_failed(&plays);
+        let scores: Sample = solved().filter_map(|play| play.outcome.score()).collect();
         let relatives: Option<Sample> = best.map(|best| {
-            games
+            plays
                 .iter()
                 .filter(counts)
-                .map(|game| relative(game, best))
+                .map(|play| relative(play, best))
                 .collect()
         });
         Self {
-            entrant: &games[0].entrant,
+            entrant: &plays[0].entrant,
             place: (counted.is_some() || is_eliminated).then_some(0),
-            solved: games
+            solved: plays
                 .iter()
-                .filter(|game| game.outcome.result.is_ok())
+                .filter(|play| play.outcome.result.is_ok())
                 .count(),
             is_eliminated,
             mean_score: scores.mean(),
@@ -196,23 +196,23 @@ impl<'a> Standing<'a> {
             score_interval: scores.interval(),
             relative_interval: relatives.and_then(|it| it.interval()),
             is_separated: None,
-            mean_moves: mean(solved().map(|game| game.outcome.move_count as f64)),
-            mean_time: mean(solved().map(|game| game.outcome.time.as_secs_f64()))
+            mean_moves: mean(solved().map(|play| play.outcome.move_count as f64)),
+            mean_time: mean(solved().map(|play| play.outcome.time.as_secs_f64()))
                 .map(Duration::from_secs_f64),
-            games,
+            plays,
         }
     }
 
     pub fn failures(&self) -> impl Iterator<Item = &'a Record> + '_ {
-        self.games
+        self.plays
             .iter()
             .copied()
-            .filter(|game| game.outcome.result.is_err())
+            .filter(|play| play.outcome.result.is_err())
     }
 
-    /// False if every game is a `load-error`.
+    /// False if every play is a `load-error`.
     pub fn has_loaded(&self) -> bool {
-        has_loaded(&self.games)
+        has_loaded(&self.plays)
     }
 
     /// Pairs the two board by board, in the measure that ranks them.
@@ -225,22 +225,22 @@ impl<'a> Standing<'a> {
         if self.is_eliminated || self.place.is_none() {
             return None;
         }
-        let measure = |game: &Record| match best {
-            Some(best) => Some(relative(game, best)),
-            None => game.outcome.score(),
+        let measure = |play: &Record| match best {
+            Some(best) => Some(relative(play, best)),
+            None => play.outcome.score(),
         };
         let theirs: HashMap<_, _> = above
-            .games
+            .plays
             .iter()
             .map(|it| (it.board.hash, measure(it)))
             .collect();
         let mut paired = Paired::new(best.is_none());
-        for game in self
-            .games
+        for play in self
+            .plays
             .iter()
             .filter(|it| shared.contains(&it.board.hash))
         {
-            paired.push(*theirs.get(&game.board.hash)?, measure(game));
+            paired.push(*theirs.get(&play.board.hash)?, measure(play));
         }
         Some(paired.finding(Looks::Once, None).better().is_some())
     }
@@ -261,14 +261,14 @@ impl<'a> Standing<'a> {
     }
 }
 
-fn has_failed(games: &[&Record]) -> bool {
-    games.iter().any(|game| game.outcome.result.is_err())
+fn has_failed(plays: &[&Record]) -> bool {
+    plays.iter().any(|play| play.outcome.result.is_err())
 }
 
-fn has_loaded(games: &[&Record]) -> bool {
-    games
+fn has_loaded(plays: &[&Record]) -> bool {
+    plays
         .iter()
-        .any(|game| game.outcome.verdict() != Verdict::LoadError)
+        .any(|play| play.outcome.verdict() != Verdict::LoadError)
 }
 
 /// Equal solvers share a place.
@@ -290,8 +290,8 @@ fn number_places(standings: &mut [Standing<'_>], goal: Goal) {
 }
 
 /// A ratio means nothing unless the best score is above zero; there only the best count.
-fn relative(game: &Record, best: &HashMap<Fingerprint, f64>) -> f64 {
-    match game.outcome.score().zip(best.get(&game.board.hash)) {
+fn relative(play: &Record, best: &HashMap<Fingerprint, f64>) -> f64 {
+    match play.outcome.score().zip(best.get(&play.board.hash)) {
         Some((score, &best)) if score >= best => 1.0,
         Some((score, &best)) if score > 0.0 => score / best,
         _ => 0.0,

@@ -29,7 +29,7 @@ pub fn ranking_table(ranking: &Ranking<'_>) -> Table {
         let mut cells = vec![
             or_dash(standing.place.map(|place| place.to_string())),
             standing.entrant.label.clone(),
-            format!("{}/{}", standing.solved, standing.games.len()),
+            format!("{}/{}", standing.solved, standing.plays.len()),
             or_dash(standing.mean_score.map(|score| format!("{score:.1}"))),
         ];
         let relative = || or_dash(standing.relative_score.map(|score| format!("{score:.4}")));
@@ -84,16 +84,16 @@ pub fn failures<'a>(
     } else {
         MOST_FAILURES_LISTED
     };
-    let lines = standing.failures().take(most).filter_map(|game| {
+    let lines = standing.failures().take(most).filter_map(|play| {
         let place = if is_one_failure {
             String::new()
         } else {
-            format!(" on {}", game.board.name)
+            format!(" on {}", play.board.name)
         };
         Some(FailureLine {
             subject: format!("{label}{place}"),
-            failure: game.outcome.failure()?,
-            command: report.repeat_command(game),
+            failure: play.outcome.failure()?,
+            command: report.repeat_command(play),
         })
     });
     let rest = standing.failures().skip(most).count();

@@ -1,4 +1,4 @@
-//! A session's part in a plan whose games are played on several machines.
+//! A session's part in a plan that is played on several machines.
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
@@ -13,7 +13,7 @@ use crate::play::os;
 use crate::store::{PlannedBoard, StoredPlan};
 
 impl Session {
-    /// Records the games of all the shards, so that any one store tells which are missing.
+    /// Records the plays of all the shards, so that any one store tells which are missing.
     pub fn note_shards(&self, plan: &Plan) -> Result<()> {
         let entrants = self.enter(&plan.solvers)?;
         let mut parts: BTreeMap<_, StoredPlan> = BTreeMap::new();
@@ -42,9 +42,9 @@ impl Session {
         Ok(())
     }
 
-    /// The stored games that a run of the plan counts: those saved after `since`, and the earlier
+    /// The stored plays that a run of the plan counts: those saved after `since`, and the earlier
     /// ones that it may reuse.
-    pub fn stored_games(&self, plan: &Plan, since: RecordId) -> Result<BTreeMap<Task, RecordId>> {
+    pub fn stored_plays(&self, plan: &Plan, since: RecordId) -> Result<BTreeMap<Task, RecordId>> {
         let entrants = self.enter(&plan.solvers)?;
         let (mut by_series, mut found) = (HashMap::new(), BTreeMap::new());
         let tasks: Vec<Task> = plan.tasks().collect();
@@ -52,7 +52,7 @@ impl Session {
             let (boards, conditions) = &plan.sets[tasks[0].set];
             let hash = boards.board(tasks[0].board)?.id.hash;
             for &task in tasks {
-                let games = match by_series.entry((task.set, task.solver)) {
+                let plays = match by_series.entry((task.set, task.solver)) {
                     Entry::Occupied(known) => known.into_mut(),
                     Entry::Vacant(new) => {
                         let (entrant, solver) =
@@ -60,7 +60,7 @@ impl Session {
                         new.insert(self.reusable(entrant, solver, conditions, Some(since))?)
                     }
                 };
-                if let Some(&id) = games.get(&hash) {
+                if let Some(&id) = plays.get(&hash) {
                     found.insert(task, id);
                 }
             }
@@ -68,18 +68,19 @@ impl Session {
         Ok(found)
     }
 
-    /// Like [`Self::play`], for the games of [`Self::stored_games`] alone.
+    /// Like [`Self::play`], for the plays of [`Self::stored_plays`] alone.
     pub fn recall(&self, plan: &Plan, since: RecordId) -> Result<Vec<Record>> {
         let entrants = self.enter(&plan.solvers)?;
         let here = Arc::new(Setup::here(os::processor()));
         let recall = |(task, id): (Task, RecordId)| {
             let ((boards, conditions), entrant) = (&plan.sets[task.set], &entrants[task.solver]);
             let board = boards.board(task.board)?;
-            let mut game = self.complete(Ending::Stored(id), board, entrant, conditions, &here)?;
-            game.record.reused = id <= since;
-            Ok(game.record)
+            let mut played =
+                self.complete(Ending::Stored(id), board, entrant, conditions, &here)?;
+            played.record.reused = id <= since;
+            Ok(played.record)
         };
-        let stored = self.stored_games(plan, since)?;
+        let stored = self.stored_plays(plan, since)?;
         let records: Vec<Record> = stored.into_iter().map(recall).collect::<Result<_>>()?;
         self.store.list(&records)?;
         Ok(records)

@@ -8,7 +8,7 @@ use crate::solvers::{Catalog, Source};
 use crate::store::DEFAULT_OUT;
 use crate::{boards, store};
 
-/// What is hidden whichever games are played.
+/// What is hidden whatever the plan.
 pub fn surroundings(out: &Path, plugins: &Path, catalog: &Catalog) -> HiddenPaths {
     let mut hidden = HiddenPaths::default();
     for folder in [out, Path::new(DEFAULT_OUT)] {

@@ -40,7 +40,7 @@ pub struct Session {
     /// What solvers must not read, apart from what a plan brings.
     pub hidden: HiddenPaths,
     pub jobs: usize,
-    /// Whether stored games are played again.
+    /// Whether stored plays are repeated.
     pub fresh: bool,
 }
 
@@ -80,7 +80,7 @@ impl Session {
     }
 
     /// Plays until the plan ends, the listener breaks or the user interrupts. The listener hears
-    /// of each game once it is saved, with its transcript unless it was reused. Returns the
+    /// of each play once it is saved, with its transcript unless it was reused. Returns the
     /// records by set, board and solver.
     pub fn play(
         &self,
@@ -118,20 +118,20 @@ impl Session {
                     self.complete(ending, board, entrant, conditions, &setup)?,
                 ))
             };
-            let mut games = batch
+            let mut plays = batch
                 .into_iter()
                 .map(complete)
                 .collect::<Result<Vec<_>>>()?;
             self.store
-                .save(games.iter_mut().map(|(_, game)| game), duplicate)?;
+                .save(plays.iter_mut().map(|(_, played)| played), duplicate)?;
 
             let mut reply = ControlFlow::Continue(());
-            for (task, game) in games {
-                let transcript = (!game.record.reused).then_some(&game.transcript);
-                if listen(task, &game.record, transcript)?.is_break() {
+            for (task, played) in plays {
+                let transcript = (!played.record.reused).then_some(&played.transcript);
+                if listen(task, &played.record, transcript)?.is_break() {
                     reply = ControlFlow::Break(());
                 }
-                records.push((task, game.record));
+                records.push((task, played.record));
             }
             Ok(reply)
         })?;
@@ -160,7 +160,7 @@ impl Session {
         })
     }
 
-    /// The stored games that a solver need not play, by their board's hash. Those saved after
+    /// The stored plays that a solver need not repeat, by their board's hash. Those saved after
     /// `since` are the run's own, and always count.
     fn reusable(
         &self,
@@ -176,12 +176,12 @@ impl Session {
         let counts = |id, verdict| {
             since.is_some_and(|since| id > since) || !(is_replayed || verdict == Verdict::LoadError)
         };
-        let games = self.store.verdicts(entrant, conditions)?.into_iter();
-        let counted = games.filter(|&(_, (id, verdict))| counts(id, verdict));
+        let plays = self.store.verdicts(entrant, conditions)?.into_iter();
+        let counted = plays.filter(|&(_, (id, verdict))| counts(id, verdict));
         Ok(counted.map(|(board, (id, _))| (board, id)).collect())
     }
 
-    /// A stored game's transcript is left in the store, since few listeners want it.
+    /// A stored play's transcript is left in the store, since few listeners want it.
     fn complete(
         &self,
         ending: Ending,

@@ -1,4 +1,4 @@
-//! Plays single games of one solver under the watchdog, and stores nothing.
+//! Plays single boards with one solver under the watchdog, and stores nothing.
 
 use anyhow::{Result, ensure};
 

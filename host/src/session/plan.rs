@@ -51,7 +51,7 @@ pub struct Plan {
     pub shard: Shard,
 }
 
-/// One game of a plan, as indices into it.
+/// One play of a plan, as indices into it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Task {
     pub set: usize,
@@ -106,7 +106,7 @@ impl Plan {
     }
 
     /// Board by board, so that a run that is cut short still compares like with like. The solvers
-    /// take turns to go first, since a board's first game is a little slower than the next, and
+    /// take turns to go first, since a board's first play is a little slower than the next, and
     /// time may count in the score. A broken solver fails once, on its first board.
     pub fn tasks(&self) -> impl Iterator<Item = Task> + Send + '_ {
         let mut has_failed = vec![false; self.solvers.len()];

@@ -1,4 +1,4 @@
-//! One thread's share of a plan: it makes each board, and plays it unless the game is stored.
+//! One thread's share of a plan: it makes each board, and plays it unless the play is stored.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -20,9 +20,9 @@ use crate::solvers::{Source, Stamp};
 /// What all the threads of a run read.
 pub struct Shared<'a> {
     pub plan: &'a Plan,
-    /// For each set and solver, the stored games by their board's hash.
+    /// For each set and solver, the stored plays by their board's hash.
     pub reusable: Vec<Vec<HashMap<Fingerprint, RecordId>>>,
-    /// For each solver, whether the user has been told that it misses games.
+    /// For each solver, whether the user has been told that it misses plays.
     pub has_dropped_out: Vec<AtomicBool>,
     pub temporary: &'a Path,
     pub hidden: Arc<HiddenPaths>,
@@ -31,7 +31,7 @@ pub struct Shared<'a> {
 pub struct Player<'a> {
     shared: &'a Shared<'a>,
     core: usize,
-    /// Made for the first game that is not reused.
+    /// Made for the first play that is not reused.
     supervisor: Option<Supervisor>,
     /// For each solver, the new stamps of its files as the supervisor found them.
     stamps: Vec<Vec<Stamp>>,
@@ -100,7 +100,7 @@ impl<'a> Player<'a> {
                 empty => empty.insert(Supervisor::new(self.core, temporary, hidden.clone())?),
             };
             let grid = plan.games.grid(board)?;
-            // While the host is suspended nobody reads the solver's output, so that game is void.
+            // While the host is suspended nobody reads the solver's output, so that play is void.
             played = loop {
                 let resumptions = interrupt::resumptions();
                 let is_void = || interrupt::resumptions() != resumptions;

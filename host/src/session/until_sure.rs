@@ -40,7 +40,7 @@ pub struct Limits {
     pub time: Option<Duration>,
 }
 
-/// Plays a plan of two solvers and one set. Returns the games that the test saw: those of the first
+/// Plays a plan of two solvers and one set. Returns the plays that the test saw: those of the first
 /// boards, with no gap. Others that ended early are stored all the same.
 pub fn play(
     session: &Session,
@@ -78,8 +78,8 @@ pub fn play(
     Ok((counted, stop.unwrap_or_else(Stop::unsettled)))
 }
 
-/// Holds results back until those of every earlier board are in. Quick games end first, and a
-/// test that saw them first would be biased towards whatever makes a game quick.
+/// Holds results back until those of every earlier board are in. Quick plays end first, and a
+/// test that saw them first would be biased towards whatever makes a play quick.
 struct BoardOrder<T> {
     /// The boards still to come, the last first.
     boards: Vec<usize>,
@@ -113,7 +113,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn quick_games_wait_for_the_boards_before_them() {
+    fn quick_plays_wait_for_the_boards_before_them() {
         let mut queue = BoardOrder::new([0, 0, 2, 2].into_iter());
         for (board, solver, result) in [(2, 1, "b2"), (0, 1, "b0"), (2, 0, "a2")] {
             queue.add(board, solver, result);

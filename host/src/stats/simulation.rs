@@ -114,8 +114,8 @@ fn until_sure_names_one_of_two_equal_solvers_at_most_5_times_in_100() {
         for failures in [0.0, 0.2] {
             let label = format!("false winner, {name}, failing {failures}");
             let rate = mean(&label, 500, |random| {
-                let mut game = || (!random.random_bool(failures)).then(|| score(random));
-                until_sure(None, || [game(), game()]).0.better().is_some()
+                let mut play = || (!random.random_bool(failures)).then(|| score(random));
+                until_sure(None, || [play(), play()]).0.better().is_some()
             });
             assert!(rate <= 0.05, "{label}: {rate}");
         }

@@ -1,4 +1,4 @@
-//! Takes versions and games over from another store.
+//! Takes versions and plays over from another store.
 
 use anyhow::{Result, ensure};
 use rusqlite::{Connection, OptionalExtension, params};
@@ -9,12 +9,12 @@ use crate::model::fingerprint::Fingerprint;
 use crate::model::outcome::Verdict;
 use crate::model::record::Record;
 
-/// How a game from elsewhere stands to this store's game of the same entrant, conditions and board.
+/// How a play from elsewhere stands to this store's play of the same entrant, conditions and board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arrival {
-    /// There is no such game.
+    /// There is no such play.
     New,
-    /// It is the same game.
+    /// It is the same play.
     Known,
     /// It was played later, or only the stored one is a `load-error`.
     Later,

@@ -1,4 +1,4 @@
-//! The further sets that a game belongs to. A board that two sets hold is played once, and counts
+//! The further sets that a play belongs to. A board that two sets hold is played once, and counts
 //! in the ranking of each.
 
 use std::collections::HashMap;
@@ -11,11 +11,11 @@ use super::{Store, ids};
 use crate::model::board::BoardId;
 use crate::model::record::{Record, RecordId};
 
-/// For each game, the other sets, with the board's name in each.
+/// For each play, the other sets, with the board's name in each.
 pub struct Listings(HashMap<RecordId, Vec<(String, String)>>);
 
 impl Listings {
-    /// The game again, as each of its other sets knows it.
+    /// The play again, as each of its other sets knows it.
     pub fn of<'a>(&'a self, record: &'a Record) -> impl Iterator<Item = Record> + 'a {
         self.0
             .get(&record.id)
@@ -52,7 +52,7 @@ impl Store {
         })
     }
 
-    /// These games, as each of their other sets knows them.
+    /// These plays, as each of their other sets knows them.
     pub fn relisted(&self, records: &[Record]) -> Result<Vec<Record>> {
         let listings = self.listings()?;
         Ok(records
@@ -61,7 +61,7 @@ impl Store {
             .collect())
     }
 
-    /// Notes that games belong to their records' sets too. One that is not stored is passed over.
+    /// Notes that plays belong to their records' sets too. One that is not stored is passed over.
     pub fn list(&self, records: &[Record]) -> Result<()> {
         self.change(|connection| {
             for Record {

@@ -1,4 +1,4 @@
-//! Copies one store into another, a few games at a time, and lets the referee check each.
+//! Copies one store into another, a few plays at a time, and lets the referee check each.
 
 use anyhow::Result;
 
@@ -7,17 +7,17 @@ use crate::model::fingerprint::Fingerprint;
 use crate::model::record::{Played, Record};
 use crate::text::wording;
 
-/// Games are saved once their moves and logs take this many bytes, or there are this many.
+/// Plays are saved once their moves and logs take this many bytes, or there are this many.
 const BATCH_BYTES: usize = 4 << 20;
-const BATCH_GAMES: usize = 1000;
-/// Further refused games are only counted.
+const BATCH_PLAYS: usize = 1000;
+/// Further refused plays are only counted.
 const REFUSALS_NAMED: usize = 20;
 
-/// Which game counts, where both stores have played one.
+/// Which play counts, where both stores have played one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Prefer {
     Later,
-    /// For games that are known to be newer, whatever their machine's clock says.
+    /// For plays that are known to be newer, whatever their machine's clock says.
     Incoming,
 }
 
@@ -29,7 +29,7 @@ pub struct Merge<'a> {
     judge: Judge<'a>,
     prefer: Prefer,
     pub added: usize,
-    /// Those of the added games that took the place of another.
+    /// Those of the added plays that took the place of another.
     pub replaced: usize,
     pub known: usize,
     pub refused: usize,
@@ -69,14 +69,14 @@ impl<'a> Merge<'a> {
             relisted.extend(listings.of(&record));
             let arrival = self.target.arrival(&record)?;
             if !self.needs(arrival) {
-                // The target may have the game under another set's name.
+                // The target may have the play under another set's name.
                 self.known += 1;
                 relisted.push(record);
-            } else if let Some(game) = self.admit(source, record, arrival)? {
-                bytes += game.transcript.moves.len() + game.transcript.log.len();
-                batch.push(game);
+            } else if let Some(played) = self.admit(source, record, arrival)? {
+                bytes += played.transcript.moves.len() + played.transcript.log.len();
+                batch.push(played);
             }
-            if bytes >= BATCH_BYTES || batch.len() >= BATCH_GAMES {
+            if bytes >= BATCH_BYTES || batch.len() >= BATCH_PLAYS {
                 self.target.save(&mut batch, Duplicate::Supersede)?;
                 (batch, bytes) = (Vec::new(), 0);
             }
@@ -90,7 +90,7 @@ impl<'a> Merge<'a> {
         arrival != Arrival::Known && (arrival, self.prefer) != (Arrival::Earlier, Prefer::Later)
     }
 
-    /// The whole game, if the referee agrees with it.
+    /// The whole play, if the referee agrees with it.
     fn admit(
         &mut self,
         source: &Store,

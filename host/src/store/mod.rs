@@ -1,4 +1,4 @@
-//! The results folder's SQLite database. It is never replaced. A game's moves and figures never
+//! The results folder's SQLite database. It is never replaced. A play's moves and figures never
 //! change: playing it again only stops it from counting, and only `prune` deletes it.
 
 mod format_1;

@@ -46,7 +46,7 @@ impl Store {
                     .execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")?,
             )
         })?;
-        // Even where the tables exist, this finds a read-only store before any game is played.
+        // Even where the tables exist, this finds a read-only store before any board is played.
         store.change(|connection| {
             if !has_tables(connection)? {
                 connection.execute_batch(include_str!("schema.sql"))?;

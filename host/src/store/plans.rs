@@ -1,4 +1,4 @@
-//! What all the shards of a run were to play, so that a merge can name the games that never came.
+//! What all the shards of a run were to play, so that a merge can name the plays that never came.
 
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ pub struct PlannedBoard {
     pub hash: Fingerprint,
 }
 
-/// The boards of one shard that an entrant was to play, and has no game on.
+/// The boards of one shard that an entrant was to play, and has no play on.
 pub struct Gap {
     pub entrant: Arc<Entrant>,
     pub conditions: Arc<Conditions>,
@@ -82,7 +82,7 @@ impl Store {
         })
     }
 
-    /// The games of a plan that this store lacks, by shard.
+    /// The plays of a plan that this store lacks, by shard.
     pub fn gaps(&self, plan: Fingerprint) -> Result<Vec<Gap>> {
         self.query(|connection| {
             let (id, shard_count) = find(connection, plan)?;

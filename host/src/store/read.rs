@@ -1,4 +1,4 @@
-//! Reads games from the store.
+//! Reads plays from the store.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ const FIGURES: &str =
     "setup, ended_ms, verdict, score, detail, time_ns, cpu_ns, peak_memory, move_count";
 
 impl Store {
-    /// Every game that counts, in the order saved.
+    /// Every play that counts, in the order saved.
     pub fn records(&self) -> Result<Vec<Record>> {
         let mut records = Vec::new();
         self.each_record(|record| {
@@ -31,7 +31,7 @@ impl Store {
         Ok(records)
     }
 
-    /// Like [`Self::records`], with one game in memory at a time.
+    /// Like [`Self::records`], with one play in memory at a time.
     pub fn each_record(&self, mut take: impl FnMut(Record) -> Result<()>) -> Result<()> {
         // The inner error is the caller's, and so is not explained as this store's.
         self.query(|connection| {
@@ -69,7 +69,7 @@ impl Store {
         })?
     }
 
-    /// An entrant's games, by their board's hash.
+    /// An entrant's plays, by their board's hash.
     pub fn verdicts(
         &self,
         entrant: &Entrant,
@@ -81,16 +81,16 @@ impl Store {
                 "SELECT hash, games.id, verdict FROM games JOIN boards ON boards.id = board
                  WHERE series = ?1 AND current",
             )?;
-            let games = select.query_and_then([series], |row| {
+            let plays = select.query_and_then([series], |row| {
                 let verdict = row.get_ref(2)?.as_str()?.parse()?;
                 Ok((Fingerprint(row.get(0)?), (RecordId(row.get(1)?), verdict)))
             })?;
-            games.collect()
+            plays.collect()
         })
     }
 
-    /// Games saved from now on have later ids.
-    pub fn last_game(&self) -> Result<RecordId> {
+    /// Plays saved from now on have later ids.
+    pub fn last_play(&self) -> Result<RecordId> {
         let select = "SELECT ifnull(max(id), 0) FROM games";
         self.query(|connection| {
             Ok(RecordId(
@@ -99,7 +99,7 @@ impl Store {
         })
     }
 
-    /// Each setup, with its number of games that count.
+    /// Each setup, with its number of plays that count.
     pub fn setups(&self) -> Result<Vec<(Setup, usize)>> {
         self.query(|connection| {
             let mut select = connection.prepare(
@@ -111,7 +111,7 @@ impl Store {
         })
     }
 
-    /// Where, when and how a stored game ended.
+    /// Where, when and how a stored play ended.
     pub fn ending(&self, id: RecordId) -> Result<(Setup, SystemTime, Outcome)> {
         self.query(|connection| {
             let mut select = connection.prepare_cached(&format!(
@@ -185,10 +185,10 @@ fn setups(connection: &Connection) -> Result<HashMap<i64, Arc<Setup>>> {
 
 pub(super) type Series = (Arc<Entrant>, Arc<Conditions>);
 
-/// Each series that has games.
+/// Each series that has plays.
 fn series(connection: &Connection) -> Result<HashMap<i64, Series>> {
-    let has_games = "EXISTS (SELECT 1 FROM games WHERE games.series = series.id AND current)";
-    series_where(connection, has_games)
+    let has_plays = "EXISTS (SELECT 1 FROM games WHERE games.series = series.id AND current)";
+    series_where(connection, has_plays)
 }
 
 /// Series that differ only in their conditions share an entrant.

@@ -1,4 +1,4 @@
-//! Writes games to the store.
+//! Writes plays to the store.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::model::outcome::Verdict;
 use crate::model::record::{Played, Record, RecordId};
 use crate::model::setup::Setup;
 
-/// What to do with a game that the store already has.
+/// What to do with a play that the store already has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Duplicate {
     /// Keep the stored one, unless it is a `load-error`: the machine may have changed since.
@@ -23,16 +23,16 @@ pub enum Duplicate {
 }
 
 impl Store {
-    /// Saves games in one transaction, and sets each one's id. Their versions must be registered.
-    /// Of a reused game, only the set is noted.
+    /// Saves plays in one transaction, and sets each one's id. Their versions must be registered.
+    /// Of a reused play, only the set is noted.
     pub fn save<'a>(
         &self,
-        games: impl IntoIterator<Item = &'a mut Played>,
+        plays: impl IntoIterator<Item = &'a mut Played>,
         duplicate: Duplicate,
     ) -> Result<()> {
         self.change(|connection| {
             let mut ids = Ids::default();
-            for played in games {
+            for played in plays {
                 let series = ids.series(connection, &played.record)?;
                 let key = [series, board_id(connection, &played.board)?];
                 let setup = ids.setup(connection, &played.record.setup)?;
@@ -61,7 +61,7 @@ fn save_one(
     if let Some((id, verdict, set, name)) = stored {
         let is_kept =
             record.reused || (duplicate == Duplicate::Skip && verdict != Verdict::LoadError.name());
-        // Whichever game counts from now on, it counts in both sets.
+        // Whichever play counts from now on, it counts in both sets.
         if set != record.board.set {
             listings::add(connection, key, &set, &name)?;
             listings::add(connection, key, &record.board.set, &record.board.name)?;

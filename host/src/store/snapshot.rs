@@ -27,7 +27,7 @@ impl Snapshot {
             let store = Store::open_immutable(folder, &file)?;
             return Ok(Self { store, _copy: None });
         }
-        // A killed run leaves its last games in the log, which SQLite reads only by writing.
+        // A killed run leaves its last plays in the log, which SQLite reads only by writing.
         let cannot_copy = || format!("cannot make a temporary copy of {}", file.display());
         let copy = TempDir::with_prefix("boardbench-").with_context(cannot_copy)?;
         let copied = open::file_in(copy.path());

@@ -146,8 +146,8 @@ impl Store {
         })
     }
 
-    /// How many games of a version count in reports.
-    pub fn game_count(&self, stored: &StoredVersion) -> Result<usize> {
+    /// How many plays of a version count in reports.
+    pub fn play_count(&self, stored: &StoredVersion) -> Result<usize> {
         self.query(|connection| {
             let select = "SELECT count(*) FROM series JOIN games ON games.series = series.id
                           WHERE version = ?1 AND current";
@@ -155,13 +155,13 @@ impl Store {
         })
     }
 
-    /// Deletes versions with their games, and the boards that nothing else was played on.
+    /// Deletes versions with their plays, and the boards that nothing else was played on.
     pub fn prune(&self, versions: &[StoredVersion]) -> Result<()> {
         self.change(|connection| {
             for stored in versions {
                 connection.execute("DELETE FROM versions WHERE id = ?1", [stored.id])?;
             }
-            // Without the index, each deleted board would be looked for in every game.
+            // Without the index, each deleted board would be looked for in every play.
             Ok(connection.execute_batch(
                 "CREATE INDEX games_by_board ON games (board);
                  DELETE FROM boards WHERE id NOT IN (SELECT board FROM games);

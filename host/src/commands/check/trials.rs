@@ -13,7 +13,7 @@ use crate::session::OneOff;
 use crate::solvers::{Solver, Source};
 use crate::text::wording;
 
-/// How much of a failed game's log is shown.
+/// How much of a failed play's log is shown.
 const LOG_LINES: usize = 5;
 
 #[derive(Clone, Copy)]

@@ -1,4 +1,4 @@
-//! Tells which games of sharded runs are missing, and what may have caused that. Gaps come in one
+//! Tells which plays of sharded runs are missing, and what may have caused that. Gaps come in one
 //! list for each plan.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -12,15 +12,15 @@ use crate::text::wording;
 const GAPS_NAMED: usize = 50;
 const BOARDS_NAMED: usize = 20;
 
-/// A game that several plans lack is one game.
+/// A play that several plans lack is one play.
 pub fn count(plans: &[Vec<Gap>]) -> usize {
-    let mut games = HashSet::new();
+    let mut plays = HashSet::new();
     for gap in plans.iter().flatten() {
         let (version, params) = (&gap.entrant.version, &gap.entrant.params);
         let series = (&version.name, version.hash, params, &gap.conditions);
-        games.extend(gap.boards.iter().map(|board| (series, board.hash)));
+        plays.extend(gap.boards.iter().map(|board| (series, board.hash)));
     }
-    games.len()
+    plays.len()
 }
 
 pub fn name(plans: &[Vec<Gap>]) {

@@ -70,14 +70,14 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
 fn summary(merge: &Merge<'_>, missing: usize, target: &Store) -> String {
     let folder = wording::plain(&target.folder().to_string_lossy());
     let mut line = format!("Added {} to {folder}", wording::count(merge.added, "game"));
-    for (games, fate) in [
+    for (plays, fate) in [
         (merge.replaced, "in place of earlier ones"),
         (merge.known, "already there"),
         (merge.refused, "refused"),
         (missing, "missing"),
     ] {
-        if games > 0 {
-            line += &format!(", {games} {fate}");
+        if plays > 0 {
+            line += &format!(", {plays} {fate}");
         }
     }
     line + "."

@@ -1,4 +1,4 @@
-//! Which stored game the arguments of `replay` mean.
+//! Which stored play the arguments of `replay` mean.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -54,7 +54,7 @@ pub struct Choice {
 }
 
 impl Choice {
-    /// The latest game that fits. One on the board as it is now comes first, and then one with no
+    /// The latest play that fits. One on the board as it is now comes first, and then one with no
     /// parameters but those named.
     pub fn find<'a>(
         &self,
@@ -63,14 +63,14 @@ impl Choice {
         games: &Registry,
     ) -> Result<&'a Record> {
         let (version, params) = find_solver(store, &self.solver, &self.plugins, games)?;
-        let (on_board, present) = games_on(&self.board, records, games)?;
+        let (on_board, present) = plays_on(&self.board, records, games)?;
         let sandbox = self.wanted_sandbox();
-        let fitting = on_board.iter().filter(|game| {
+        let fitting = on_board.iter().filter(|play| {
             let Record {
                 entrant,
                 conditions,
                 ..
-            } = game;
+            } = play;
             (&entrant.version.name, entrant.version.hash) == (&version.name, version.hash)
                 && params
                     .iter()
@@ -78,17 +78,17 @@ impl Choice {
                 && self.allows_seed_and_limits(conditions)
                 && sandbox.as_ref().is_none_or(|it| *it == conditions.sandbox)
         });
-        let is_present = |game: &Record| Some(game.board.hash) == present;
+        let is_present = |play: &Record| Some(play.board.hash) == present;
         let best = fitting.max_by_key(|it| (is_present(it), it.entrant.params == params, it.id));
-        let game = best.ok_or_else(|| self.no_such_game(store.folder(), &on_board))?;
+        let play = best.ok_or_else(|| self.no_such_play(store.folder(), &on_board))?;
         // A file that is there but is no longer a board has changed too.
-        if !is_present(game) && (present.is_some() || Path::new(&self.board).is_file()) {
+        if !is_present(play) && (present.is_some() || Path::new(&self.board).is_file()) {
             log::warn!(
                 "{} has changed; this game was played on its older content",
                 self.board
             );
         }
-        Ok(game)
+        Ok(play)
     }
 
     fn allows_seed_and_limits(&self, played: &Conditions) -> bool {
@@ -107,8 +107,8 @@ impl Choice {
         (is_contained || self.no_sandbox).then(|| is_contained.then_some(readable))
     }
 
-    fn no_such_game(&self, out: &Path, on_board: &[&Record]) -> anyhow::Error {
-        let mut played: Vec<&str> = on_board.iter().map(|game| &*game.entrant.label).collect();
+    fn no_such_play(&self, out: &Path, on_board: &[&Record]) -> anyhow::Error {
+        let mut played: Vec<&str> = on_board.iter().map(|play| &*play.entrant.label).collect();
         played.sort_unstable();
         played.dedup();
         let others = match played.join(", ") {
@@ -161,16 +161,16 @@ fn find_solver(
     }
 }
 
-/// The games on a board, and the hash of what its name means now. Those that the store knows by
+/// The plays on a board, and the hash of what its name means now. Those that the store knows by
 /// that name count too, since the board's file may be gone or changed.
-fn games_on<'a>(
+fn plays_on<'a>(
     board: &str,
     records: &'a [Record],
     games: &Registry,
 ) -> Result<(Vec<&'a Record>, Option<Fingerprint>)> {
-    let is_named = |game: &Record| without_dot(&game.board.name) == without_dot(board);
-    let stored = records.iter().rfind(|game| is_named(game));
-    let stored = stored.map(|game| game.board.hash);
+    let is_named = |play: &Record| without_dot(&play.board.name) == without_dot(board);
+    let stored = records.iter().rfind(|play| is_named(play));
+    let stored = stored.map(|play| play.board.hash);
     let read = || boards::find_one(board, games).map(|it| it.id.hash);
     let present = match stored {
         None => Some(read()?),
@@ -179,7 +179,7 @@ fn games_on<'a>(
         Some(_) => read().ok(),
     };
     let fits =
-        |game: &&Record| is_named(game) || [stored, present].contains(&Some(game.board.hash));
+        |play: &&Record| is_named(play) || [stored, present].contains(&Some(play.board.hash));
     Ok((records.iter().filter(fits).collect(), present))
 }
 

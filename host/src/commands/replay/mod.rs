@@ -50,14 +50,14 @@ enum Format {
 pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     let store = Store::open(&args.out.out)?;
     let mut records = store.records()?;
-    let game = args.choice.find(&store, &records, games)?.clone();
-    records.retain(|it| it.board.hash == game.board.hash && it.conditions == game.conditions);
+    let play = args.choice.find(&store, &records, games)?.clone();
+    records.retain(|it| it.board.hash == play.board.hash && it.conditions == play.conditions);
     let report = Report::new(&records, store.folder());
-    let replay = Replay::load(&game, &store, games)?;
+    let replay = Replay::load(&play, &store, games)?;
     let as_text = |positions| to_stdout(|out| print::write(&replay, &report, positions, out));
     match (args.format, args.after) {
         (Some(Format::Html), _) => {
-            to_stdout(|out| html::write_replay(&report, &game, &store, games, out))
+            to_stdout(|out| html::write_replay(&report, &play, &store, games, out))
         }
         (Some(Format::Frames), _) => as_text(Positions::All),
         (_, Some(moves)) => as_text(Positions::After(moves)),

@@ -69,7 +69,7 @@ impl Head {
     }
 }
 
-/// Plays from the start. A failed game waits at its failure.
+/// Plays from the start. A failed play waits at its failure.
 pub fn play(replay: &Replay<'_>) -> Result<()> {
     let length = replay.length()?;
     let has_failed = replay.record.outcome.result.is_err();
@@ -187,7 +187,7 @@ mod tests {
     }
 
     #[test]
-    fn stepping_pauses_and_stays_within_the_game() {
+    fn stepping_pauses_and_stays_within_the_play() {
         for (keys, at) in [("h", 0), ("llh", 1), ("jjj", 25), ("Gk", 15), ("Gg", 0)] {
             let head = head_after(keys);
             assert_eq!((head.at, head.is_playing), (at, false), "{keys}");

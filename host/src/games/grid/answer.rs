@@ -22,7 +22,7 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// Takes the next piece of a program's output. Whatever follows the game's end is ignored.
+    /// Takes the next piece of a program's output. Whatever follows the play's end is ignored.
     pub fn feed(&mut self, referee: &mut Referee, output: &[u8]) -> Result<(), Failure> {
         for piece in output.split_inclusive(|&byte| byte == b'\n') {
             if referee.is_over() {

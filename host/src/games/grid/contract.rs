@@ -76,8 +76,8 @@ fn any_integers_are_played_as_their_notation_is_or_refused_without_a_trace() {
             failure_persistence: None,
             ..ProptestConfig::default()
         });
-        let games = prop::collection::vec(step(), 300);
-        let held = runner.run(&games, |steps| {
+        let plays = prop::collection::vec(step(), 300);
+        let held = runner.run(&plays, |steps| {
             let [mut direct, mut written] = [(); 2].map(|()| game.start(&layout).unwrap());
             for step in steps.into_iter().filter(|&step| direct.play(step).is_ok()) {
                 let text = game.write_move(step).unwrap();

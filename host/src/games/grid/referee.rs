@@ -48,7 +48,7 @@ impl Referee {
         self.moves
     }
 
-    /// Whether the rules or the solver have ended the game.
+    /// Whether the rules or the solver have ended the play.
     pub fn is_over(&self) -> bool {
         self.finished || self.position.is_over()
     }
@@ -99,7 +99,7 @@ impl Referee {
         Ok(())
     }
 
-    /// The official score, or `None` if the game is not over.
+    /// The official score, or `None` if the play is not over.
     pub fn score(&self, time: Duration) -> Option<Result<f64, Failure>> {
         let result = self.is_over().then(|| self.position.points())?;
         Some(match result {

@@ -1,4 +1,4 @@
-//! Judges a stored game's moves again, for results that come from somewhere else.
+//! Judges a stored play's moves again, for results that come from somewhere else.
 
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use crate::text::wording;
 /// Scores may differ by this share, which is what printing and reading a number can lose.
 const ROUNDING: f64 = 1e-12;
 
-/// How the referee disagrees with a game's verdict or score, if it does. `moves` come one a line.
+/// How the referee disagrees with a play's verdict or score, if it does. `moves` come one a line.
 ///
 /// The time is taken on trust, and so is a failure that leaves no trace in the moves, such as a
 /// crash or an answer that the notation cannot write.
@@ -60,7 +60,7 @@ fn against_failure(
     let found = match (stored, played) {
         (Verdict::LoadError, _) if referee.move_count() > 0 => "a solver that loaded".to_owned(),
         (Verdict::MoveLimit, Ok(())) => "no failure".to_owned(),
-        // Once the rules have ended a game, only its time or its memory can fail it.
+        // Once the rules have ended a play, only its time or its memory can fail it.
         (Verdict::IllegalMove | Verdict::GaveUp | Verdict::Crash, Ok(())) if has_score => {
             "a finished game".to_owned()
         }

@@ -56,13 +56,13 @@ pub trait Rules: Sync {
         vec![("size", layout.width as i64)]
     }
 
-    /// Checks a board, and begins a game on it.
+    /// Checks a board, and begins a play on it.
     fn start(&self, layout: &Layout) -> Result<Box<dyn Position>, BoardError>;
 
-    /// The most moves that a game may take.
+    /// The most moves that a play may take.
     fn move_limit(&self, layout: &Layout) -> usize;
 
-    /// Whether the solver, not the rules, ends the game. If so, a contest program's answer opens
+    /// Whether the solver, not the rules, ends a play. If so, a contest program's answer opens
     /// with the number of its moves.
     fn solver_finishes(&self) -> bool;
 
@@ -78,16 +78,16 @@ pub trait Rules: Sync {
     /// The solvers that `new` starts from.
     fn templates(&self) -> Templates;
 
-    /// Draws a game for its replay, up to its first illegal move.
+    /// Draws a play for its replay, up to its first illegal move.
     fn draw(&self, layout: &Layout, moves: &[Step], show: Show<'_>) -> Result<(), BoardError>;
 
-    /// The official score of a finished game.
+    /// The official score of a finished play.
     fn score(&self, points: f64, _time: Duration) -> f64 {
         points
     }
 }
 
-/// A game in progress.
+/// A play in progress.
 pub trait Position {
     /// What the solver is shown.
     fn view(&self) -> View<'_>;
@@ -95,10 +95,10 @@ pub trait Position {
     /// Makes a move, or names the rule that it breaks and changes nothing.
     fn play(&mut self, step: Step) -> Result<(), String>;
 
-    /// Whether the rules have ended the game.
+    /// Whether the rules have ended the play.
     fn is_over(&self) -> bool;
 
-    /// The points of the game as it stands, or the rule that this ending breaks.
+    /// The points of the play as it stands, or the rule that this ending breaks.
     fn points(&self) -> Result<f64, String>;
 }
 

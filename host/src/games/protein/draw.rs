@@ -1,4 +1,4 @@
-//! Draws a protein game: the acids, the protein shaded, and the rectangle of the next move.
+//! Draws a play of protein: the acids, the protein shaded, and the rectangle of the next move.
 
 use boardbench_plugin_api::Step;
 use boardbench_plugin_api::protein::{Board, Move, Rect};

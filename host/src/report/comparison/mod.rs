@@ -1,4 +1,4 @@
-//! Two solvers' games, paired by board: a model of what they prove, and the forms that show it.
+//! Two solvers' plays, paired by board: a model of what they prove, and the forms that show it.
 
 mod breakdown;
 pub mod json;
@@ -14,7 +14,7 @@ use crate::model::record::Record;
 use crate::stats::{Finding, Interval, Looks, Paired, Sample, Side};
 use crate::text::wording;
 
-/// Both solvers' games on one board.
+/// Both solvers' plays on one board.
 #[derive(Clone, Copy)]
 pub struct Pair<'a> {
     pub a: &'a Record,
@@ -22,7 +22,7 @@ pub struct Pair<'a> {
 }
 
 impl<'a> Pair<'a> {
-    pub fn game(self, side: Side) -> &'a Record {
+    pub fn play(self, side: Side) -> &'a Record {
         match side {
             Side::A => self.a,
             Side::B => self.b,
@@ -36,7 +36,7 @@ impl<'a> Pair<'a> {
 }
 
 pub struct Comparison<'a> {
-    /// One for each board, in the order of A's games. Never empty.
+    /// One for each board, in the order of A's plays. Never empty.
     pub pairs: Vec<Pair<'a>>,
     /// The number of boards that only one of the two played.
     pub unpaired: usize,
@@ -74,14 +74,14 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn entrant(&self, side: Side) -> &'a Entrant {
-        &self.pairs[0].game(side).entrant
+        &self.pairs[0].play(side).entrant
     }
 
     /// "protein-32: 20 boards, lower is better".
     pub fn title(&self) -> String {
-        let (first, games) = (self.pairs[0].a, self.pairs.iter().map(|pair| pair.a));
-        let sets: BTreeSet<&str> = games.clone().map(|it| it.board.set.as_str()).collect();
-        let is_uniform = games.clone().all(|it| it.conditions == first.conditions);
+        let (first, plays) = (self.pairs[0].a, self.pairs.iter().map(|pair| pair.a));
+        let sets: BTreeSet<&str> = plays.clone().map(|it| it.board.set.as_str()).collect();
+        let is_uniform = plays.clone().all(|it| it.conditions == first.conditions);
         let conditions = is_uniform.then_some(&*first.conditions);
         let sets = Vec::from_iter(sets).join(" + ");
         super::title(&sets, &first.board.game, self.pairs.len(), conditions)
@@ -90,13 +90,13 @@ impl<'a> Comparison<'a> {
     /// One side's mean score over the boards that both solved.
     pub fn mean_score(&self, side: Side) -> Option<f64> {
         let scored = self.pairs.iter().filter(|it| it.difference().is_some());
-        let scores = scored.filter_map(|pair| pair.game(side).outcome.score());
+        let scores = scored.filter_map(|pair| pair.play(side).outcome.score());
         scores.collect::<Sample>().mean()
     }
 
     pub fn failures(&self, side: Side) -> impl Iterator<Item = &'a Record> + '_ {
-        let games = self.pairs.iter().map(move |pair| pair.game(side));
-        games.filter(|game| game.outcome.result.is_err())
+        let plays = self.pairs.iter().map(move |pair| pair.play(side));
+        plays.filter(|play| play.outcome.result.is_err())
     }
 
     /// The 95% interval of the mean of B minus A.

@@ -91,7 +91,7 @@ fn regressions(comparison: &Comparison<'_>, figures: Figures) -> Table {
         ("B - A", Align::Right),
     ]);
     for pair in comparison.regressions().into_iter().take(MOST_LISTED) {
-        let [a, b] = [pair.a, pair.b].map(|game| figures.score(game.outcome.score()));
+        let [a, b] = [pair.a, pair.b].map(|play| figures.score(play.outcome.score()));
         let difference = figures.difference(pair.difference());
         table.add(Style::new(), [pair.a.board.name.clone(), a, b, difference]);
     }
@@ -136,10 +136,10 @@ fn write_failures(
     report: &Report<'_>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    for game in comparison.failures(side).take(MOST_LISTED) {
-        if let Some(failure) = game.outcome.failure() {
-            let subject = format!("{side:?} on {}", game.board.name);
-            let command = report.repeat_command(game);
+    for play in comparison.failures(side).take(MOST_LISTED) {
+        if let Some(failure) = play.outcome.failure() {
+            let subject = format!("{side:?} on {}", play.board.name);
+            let command = report.repeat_command(play);
             write_failure(
                 &FailureLine {
                     subject,

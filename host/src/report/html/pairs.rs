@@ -57,7 +57,7 @@ pub fn of(ranking: &Ranking<'_>) -> Vec<Pair> {
         }
     }
     let compare = |(a, b): (usize, usize)| {
-        let games = |index: usize| standings[index].games.iter().copied();
+        let games = |index: usize| standings[index].plays.iter().copied();
         let comparison = Comparison::new(games(a), games(b))?;
         let tally = comparison.paired.tally();
         Some(Pair {

@@ -50,7 +50,7 @@ impl<'a> Sheet<'a> {
         let indices: HashMap<_, _> = boards.iter().map(|board| &board.hash).zip(0..).collect();
         let games = ranking.standings.iter().map(|standing| {
             let placed = |&game: &&'a Record| Some((*indices.get(&game.board.hash)?, game));
-            let mut games: Vec<_> = standing.games.iter().filter_map(placed).collect();
+            let mut games: Vec<_> = standing.plays.iter().filter_map(placed).collect();
             games.sort_unstable_by_key(|&(board, _)| board);
             games
         });
@@ -81,7 +81,7 @@ fn games_of<'a>(ranking: &Ranking<'a>) -> impl Iterator<Item = &'a Record> {
     ranking
         .standings
         .iter()
-        .flat_map(|standing| standing.games.iter().copied())
+        .flat_map(|standing| standing.plays.iter().copied())
 }
 
 fn boards_of<'a>(ranking: &Ranking<'a>) -> Vec<&'a BoardId> {

@@ -167,7 +167,7 @@ impl Solver {
             interval: pairs::ends(standing.score_interval),
             relative_interval: pairs::ends(standing.relative_interval),
             relative: standing.relative_score,
-            played: standing.games.len(),
+            played: standing.plays.len(),
             solved: standing.solved,
             moves: standing.mean_moves,
             seconds: standing.mean_time.as_ref().map(Duration::as_secs_f64),
@@ -225,7 +225,7 @@ fn tab_name(ranking: &Ranking<'_>, all: &[Ranking<'_>]) -> String {
 fn headline(ranking: &Ranking<'_>) -> String {
     let (first, second) = (&ranking.standings[0], ranking.standings.get(1));
     let name = &first.entrant.label;
-    let boards = wording::count(first.games.len(), "board");
+    let boards = wording::count(first.plays.len(), "board");
     match second {
         Some(_) if first.is_eliminated => "Every solver failed on some board".to_owned(),
         Some(second) if second.is_separated == Some(true) => format!("{name} leads"),

@@ -1,4 +1,4 @@
-//! A stored game, drawn again from its board and moves, and its forms in the terminal.
+//! A stored play, drawn again from its board and moves, and its forms in the terminal.
 
 pub mod frame;
 pub mod print;

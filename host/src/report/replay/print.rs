@@ -98,7 +98,7 @@ pub fn caption(frame: &Frame<'_>, length: usize) -> String {
     )
 }
 
-/// Why the game failed, its log, and the command that repeats it.
+/// Why the play failed, its log, and the command that repeats it.
 pub fn aftermath(replay: &Replay<'_>, report: &Report<'_>) -> String {
     // Indented, so that no line of a solver's can pass for the replay's own.
     let quoted = |text: &str| plain_lines(text).replace('\n', "\n    | ");

@@ -1,4 +1,4 @@
-//! One job array, from its submission until its games are in the main store.
+//! One job array, from its submission until its plays are in the main store.
 
 use std::collections::HashSet;
 use std::fs;
@@ -44,7 +44,7 @@ struct Ticket {
     /// The array's folder, inside the run's.
     files: PathBuf,
     shards: usize,
-    games: usize,
+    plays: usize,
 }
 
 impl<'a> Array<'a> {
@@ -66,7 +66,7 @@ impl<'a> Array<'a> {
             job: ArrayJob::submit(cluster, &files, shards, &run.path)?,
             files: files.folder.strip_prefix(&run.path)?.to_owned(),
             shards,
-            games: tasks.len(),
+            plays: tasks.len(),
         };
         folder::write(&run.path.join("ticket"), &ticket).inspect_err(|_| {
             let _ = ticket.job.cancel();
@@ -85,7 +85,7 @@ impl<'a> Array<'a> {
         }))
     }
 
-    /// Names the arrays that no run of these games will ever collect.
+    /// Names the arrays that no run of these plays will ever collect.
     pub fn warn_of_others(run: &RunFolder) {
         for other in run.others() {
             if let Ok(Some(Ticket { job, .. })) = folder::read(&other.join("ticket")) {
@@ -107,12 +107,12 @@ impl<'a> Array<'a> {
         self.ticket.shards
     }
 
-    pub fn games(&self) -> usize {
-        self.ticket.games
+    pub fn plays(&self) -> usize {
+        self.ticket.plays
     }
 
     /// Returns when no task is left in the queue. If the user interrupts, they are cancelled.
-    pub fn wait(&self, games_before: usize, show: Show<'_>) -> Result<()> {
+    pub fn wait(&self, plays_before: usize, show: Show<'_>) -> Result<()> {
         let (job, mut began) = (&self.ticket.job, Instant::now());
         let (mut is_cancelled, mut failing_since) = (false, None);
         let advice = || {
@@ -134,7 +134,7 @@ impl<'a> Array<'a> {
                 Ok(states) if states.is_empty() => return Ok(()),
                 Ok(states) => {
                     failing_since = None;
-                    show(self.progress(games_before, &states));
+                    show(self.progress(plays_before, &states));
                 }
                 Err(error) => match failing_since {
                     None => {
@@ -152,11 +152,11 @@ impl<'a> Array<'a> {
         }
     }
 
-    fn progress(&self, games_before: usize, states: &[String]) -> ArrayProgress {
+    fn progress(&self, plays_before: usize, states: &[String]) -> ArrayProgress {
         let saved = |shard| folder::read::<usize>(&self.files.progress(shard)).ok()?;
         let waiting = states.iter().filter(|state| *state == "PENDING").count();
         ArrayProgress {
-            games: games_before + (1..=self.shards()).filter_map(saved).sum::<usize>(),
+            plays: plays_before + (1..=self.shards()).filter_map(saved).sum::<usize>(),
             running: states.len() - waiting,
             waiting,
         }

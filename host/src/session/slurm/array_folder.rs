@@ -56,7 +56,7 @@ impl ArrayFolder {
         self.folder.join(format!("results-{shard}"))
     }
 
-    /// The file that holds how many games the shard has saved.
+    /// The file that holds how many plays the shard has saved.
     pub fn progress(&self, shard: usize) -> PathBuf {
         self.folder.join(format!("progress-{shard}"))
     }

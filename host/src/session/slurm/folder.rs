@@ -16,12 +16,12 @@ use crate::session::{Plan, Session, Task};
 pub struct RunFolder {
     /// Absolute, for the nodes' sake.
     pub path: PathBuf,
-    /// The store's last game when the run was first started.
+    /// The store's last play when the run was first started.
     pub since: RecordId,
     lock: File,
 }
 
-/// The ids of the games that a run has saved lie after `since`.
+/// The ids of the plays that a run has saved lie after `since`.
 #[derive(Serialize, Deserialize)]
 struct Span {
     since: i64,
@@ -30,14 +30,14 @@ struct Span {
 }
 
 impl Span {
-    /// Whether another command has played some of the plan's games since the run stopped. They
+    /// Whether another command has played some of the plan's plays since the run stopped. They
     /// must not pass for the cluster's.
     fn is_overtaken(&self, session: &Session, plan: &Plan) -> Result<bool> {
         let Some(until) = self.until.map(RecordId) else {
             return Ok(false);
         };
         let is_remote = |task: &Task| plan.solvers[task.solver].is_ready();
-        let stored = session.stored_games(plan, until)?;
+        let stored = session.stored_plays(plan, until)?;
         Ok((stored.iter()).any(|(task, &id)| id > until && is_remote(task)))
     }
 }
@@ -56,7 +56,7 @@ impl RunFolder {
                 path.display()
             );
         }
-        let last = session.store.last_game()?.0;
+        let last = session.store.last_play()?.0;
         let since = RecordId(match read::<Span>(&path.join("span"))? {
             Some(span) if !span.is_overtaken(session, plan)? => span.since.min(last),
             _ => last,
@@ -65,7 +65,7 @@ impl RunFolder {
     }
 
     /// From the first submission on, a repeated command goes on with this run. `until` is the
-    /// store's last game once an array has been collected.
+    /// store's last play once an array has been collected.
     pub fn note_span(&self, until: Option<RecordId>) -> Result<()> {
         let (since, until) = (self.since.0, until.map(|id| id.0));
         write(&self.path.join("span"), &Span { since, until })

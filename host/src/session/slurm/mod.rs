@@ -1,4 +1,4 @@
-//! Plays a plan on a Slurm cluster: submits the games that the store lacks as a job array, waits,
+//! Plays a plan on a Slurm cluster: submits the plays that the store lacks as a job array, waits,
 //! merges what came back, and submits the rest again.
 
 mod array;
@@ -23,7 +23,7 @@ use crate::text::wording;
 
 pub struct Cluster<'a> {
     pub shards: usize,
-    /// How many times games that did not come back are submitted again.
+    /// How many times plays that did not come back are submitted again.
     pub retries: usize,
     /// The cores for each shard; `None` leaves that to `sbatch`.
     pub jobs: Option<u16>,
@@ -33,7 +33,7 @@ pub struct Cluster<'a> {
 /// How far a run has come.
 #[derive(Clone, Copy, Default)]
 pub struct ArrayProgress {
-    pub games: usize,
+    pub plays: usize,
     pub running: usize,
     pub waiting: usize,
 }
@@ -42,23 +42,23 @@ pub struct ArrayProgress {
 type Show<'a> = &'a dyn Fn(ArrayProgress);
 
 impl Cluster<'_> {
-    /// Returns once the store has all the games, or the user has interrupted and the jobs are
-    /// cancelled. The games that the run played have later ids than the one returned.
+    /// Returns once the store has all the plays, or the user has interrupted and the jobs are
+    /// cancelled. The run's own plays have later ids than the one returned.
     pub fn play(&self, session: &Session, plan: &Plan, show: Show<'_>) -> Result<RecordId> {
         let folder = RunFolder::claim(session, plan)?;
         Array::warn_of_others(&folder);
         let planned = plan.tasks().count();
         let finish = |array: Array<'_>| {
-            let games = planned.saturating_sub(array.games());
-            array.wait(games, show)?;
+            let plays = planned.saturating_sub(array.plays());
+            array.wait(plays, show)?;
             array.collect(&session.store, &plan.games)?;
-            folder.note_span(Some(session.store.last_game()?))
+            folder.note_span(Some(session.store.last_play()?))
         };
         if let Some(array) = Array::left_in(&folder)? {
             log::info!("Going on with job {}.", array.id());
             finish(array)?;
         }
-        let is_resumed = folder.since < session.store.last_game()?;
+        let is_resumed = folder.since < session.store.last_play()?;
         // No node is needed to say that a solver is broken or gone.
         let is_local = |task: &Task| !plan.solvers[task.solver].is_ready();
         let local = plan.tasks().filter(is_local);
@@ -72,10 +72,10 @@ impl Cluster<'_> {
             if interrupt::requested() {
                 return Ok(folder.since);
             }
-            let games = wording::count(lacking.len(), "game");
+            let plays = wording::count(lacking.len(), "game");
             if attempt > self.retries {
                 return Err(anyhow!(
-                    "{games} did not come back from Slurm in {}. The others are saved, and the \
+                    "{plays} did not come back from Slurm in {}. The others are saved, and the \
                      same command goes on from here. The shards' logs are in {}; if there are \
                      none, check that the nodes can write there",
                     wording::count(attempt, "submission"),
@@ -84,7 +84,7 @@ impl Cluster<'_> {
             }
             if attempt == 0 && session.fresh && is_resumed {
                 log::info!(
-                    "Going on with an earlier --fresh run, which lacks {games}. To start again, \
+                    "Going on with an earlier --fresh run, which lacks {plays}. To start again, \
                      stop this one and delete {}",
                     folder.path.display()
                 );
@@ -93,7 +93,7 @@ impl Cluster<'_> {
             folder.note_span(None)?;
             let (id, shards) = (array.id(), wording::count(array.shards(), "shard"));
             let again = if attempt == 0 { "" } else { " again" };
-            log::info!("Submitted {games}{again} as job {id}, in {shards}.");
+            log::info!("Submitted {plays}{again} as job {id}, in {shards}.");
             finish(array)?;
         }
         for solver in &plan.solvers {
@@ -107,9 +107,9 @@ impl Cluster<'_> {
     }
 }
 
-/// The games that are still to be played and still can be.
+/// The tasks that are still to be played, and can be.
 fn lacking(session: &Session, plan: &Plan, since: RecordId) -> Result<Vec<Task>> {
-    let stored = session.stored_games(plan, since)?;
+    let stored = session.stored_plays(plan, since)?;
     let can_play: Vec<bool> = (plan.solvers.iter())
         .map(|it| it.is_ready() && it.change().is_none())
         .collect();

@@ -14,7 +14,7 @@ use crate::session::Session;
 use crate::solvers::LibraryCache;
 use crate::store::Store;
 
-/// Keeps quick games from flooding a shared file system.
+/// Keeps quick plays from flooding a shared file system.
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 
 /// How many cores Slurm has given this process, if Slurm started it.

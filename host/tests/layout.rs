@@ -1,0 +1,109 @@
+//! The host's source keeps its shape: imports run one way, and only `commands/` prints.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+type Module = Vec<String>;
+
+/// Each module's path, and its code without its tests.
+fn modules(folder: &Path, parent: &Module, found: &mut BTreeMap<Module, String>) {
+    for entry in fs::read_dir(folder).unwrap() {
+        let path: PathBuf = entry.unwrap().path();
+        let name = path.file_stem().unwrap().to_str().unwrap().to_owned();
+        let mut module = parent.clone();
+        module.extend((!["mod", "lib", "main"].contains(&&*name)).then(|| name.clone()));
+        if path.is_dir() && name != "templates" {
+            modules(&path, &module, found);
+        } else if path.extension().is_some_and(|it| it == "rs") {
+            let text = fs::read_to_string(&path).unwrap();
+            let code = text.split("#[cfg(test)]\nmod tests").next().unwrap();
+            found.entry(module).or_default().push_str(code);
+        }
+    }
+}
+
+fn source_of(folder: &str) -> BTreeMap<Module, String> {
+    let mut found = BTreeMap::new();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+    modules(&folder, &Vec::new(), &mut found);
+    found
+}
+
+/// The paths in a module's `use` lines, from the crate's root.
+fn imports(module: &Module, code: &str) -> Vec<Module> {
+    let mut paths = Vec::new();
+    for line in code.split("\nuse ").skip(1) {
+        let line = line.split(';').next().unwrap();
+        let (start, list) = line.split_once('{').unwrap_or((line, ""));
+        for item in list.split(',') {
+            let mut path = module.clone();
+            let words = [start, item].concat();
+            let mut words = words.split("::").map(|it| it.trim().trim_matches('}'));
+            match words.next() {
+                Some("crate") => path.clear(),
+                Some("super") => drop(path.pop()),
+                _ => continue,
+            }
+            path.extend(words.map(str::to_owned));
+            paths.push(path);
+        }
+    }
+    paths
+}
+
+/// The sibling modules that lie on a circle of imports, or lead to one.
+fn in_circles(source: &BTreeMap<Module, String>) -> Vec<String> {
+    let mut needs: BTreeMap<Module, BTreeSet<Module>> = BTreeMap::new();
+    for (module, code) in source {
+        for path in imports(module, code) {
+            let shared = module.iter().zip(&path).take_while(|(a, b)| a == b).count();
+            if let Some((from, to)) = module.get(..=shared).zip(path.get(..=shared)) {
+                needs.entry(from.to_vec()).or_default().insert(to.to_vec());
+            }
+        }
+    }
+    while let Some(free) = (needs.iter())
+        .find(|(_, wanted)| wanted.iter().all(|it| !needs.contains_key(it)))
+        .map(|(module, _)| module.clone())
+    {
+        needs.remove(&free);
+    }
+    needs.keys().map(|module| module.join("::")).collect()
+}
+
+#[test]
+fn no_modules_import_one_another() {
+    for folder in ["src", "sandbox/src"] {
+        assert_eq!(in_circles(&source_of(folder)), [""; 0], "in {folder}");
+    }
+}
+
+#[test]
+fn a_circle_is_found() {
+    let module = |path: &str| path.split('/').map(str::to_owned).collect();
+    let source = BTreeMap::from([
+        (module("a/x"), "\nuse super::{Thing, y};".to_owned()),
+        (module("a/y"), "\nuse crate::a::x::Other;".to_owned()),
+        (module("b"), "\nuse crate::a::x;".to_owned()),
+    ]);
+    assert_eq!(in_circles(&source), ["a::x", "a::y"]);
+}
+
+#[test]
+fn only_commands_print() {
+    let ways = [
+        "print!",
+        "println!",
+        "io::stdout()",
+        "io::stderr()",
+        "anstream",
+    ];
+    for (module, code) in source_of("src") {
+        // A worker's stderr is its solver's log, and a simulation is a test.
+        let name = module.join("::");
+        let may =
+            name.starts_with("commands") || ["play::load", "stats::simulation"].contains(&&*name);
+        assert!(may || !ways.iter().any(|way| code.contains(way)), "{name}");
+    }
+}
