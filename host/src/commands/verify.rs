@@ -8,7 +8,7 @@ use super::output::to_stdout;
 use crate::finals::Audit;
 use crate::games::Registry;
 use crate::model::fingerprint::Fingerprint;
-use crate::store::Snapshot;
+use crate::store::Store;
 use crate::text::wording::{self, count};
 
 /// Further mismatches are only counted.
@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, games: &Registry) -> Result<Status> {
-    let mut audit = Audit::of(&Snapshot::of(&args.out.out)?.store, games)?;
+    let mut audit = Audit::of(&Store::snapshot(&args.out.out)?, games)?;
     ensure!(
         audit.plays > 0 || !args.fingerprints.is_empty(),
         "{} holds no games",

@@ -20,9 +20,12 @@ pub struct BoardId {
     /// The set that it came from. Rankings are made set by set.
     pub set: String,
     pub game: Arc<GameInfo>,
-    /// Of the content alone, whatever the board is called.
+    /// Of the content and the game's version, whatever the board is called.
     pub hash: Fingerprint,
 }
 
+/// The largest board.
+pub const MAX_BOARD: usize = 32 << 20;
+
 /// The named numbers by which a comparison is broken down.
-pub type Features = Vec<(&'static str, i64)>;
+pub type Features = Vec<(String, f64)>;

@@ -30,9 +30,14 @@ impl Default for Conditions {
 }
 
 impl Conditions {
-    /// Every solver gets the same seed on a board, whatever the order of play. It comes from the
-    /// board's content, so it tells a solver nothing of where the board came from.
+    /// Every solver gets the same seed on a board, whatever the order of play. A built-in game's
+    /// comes from the board's content, so it tells nothing of where the board came from. Any other
+    /// board may hold secrets, so there it comes from the name.
     pub fn solver_seed(&self, board: &BoardId) -> u64 {
-        Fingerprint::of([&self.seed.to_le_bytes()[..], &board.hash.0]).word()
+        let source = match board.game.version {
+            None => &board.hash.0,
+            Some(_) => board.name.as_bytes(),
+        };
+        Fingerprint::of([&self.seed.to_le_bytes()[..], source]).word()
     }
 }

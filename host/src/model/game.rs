@@ -1,11 +1,18 @@
 //! What rankings, reports and the store know of a game.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
+
+use super::fingerprint::Fingerprint;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct GameInfo {
     /// As plugins and the command line spell it.
     pub name: String,
+    /// Covers the settings and programs that decide boards and rulings. A built-in game has none,
+    /// since it never changes.
+    pub version: Option<Fingerprint>,
     pub goal: Goal,
     pub measure: Measure,
 }
@@ -25,4 +32,23 @@ pub enum Measure {
     Mean,
     /// The mean of its score as a share of the best on each board.
     Relative,
+    /// The mean of its place on each board.
+    Rank,
+}
+
+impl fmt::Display for GameInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)?;
+        (self.version.iter()).try_for_each(|it| write!(f, " (version {})", it.short()))
+    }
+}
+
+impl Goal {
+    /// Orders scores with the best first.
+    pub fn cost(self, score: f64) -> f64 {
+        match self {
+            Self::Lower => score,
+            Self::Higher => -score,
+        }
+    }
 }

@@ -9,3 +9,4 @@ pub mod outcome;
 pub mod params;
 pub mod record;
 pub mod setup;
+pub mod transcript;

@@ -17,10 +17,12 @@ pub enum Verdict {
     MemoryLimit,
     Crash,
     LoadError,
+    /// The game's own judge gave no ruling.
+    JudgeError,
 }
 
 impl Verdict {
-    const NAMES: [(Self, &'static str); 8] = [
+    const NAMES: [(Self, &'static str); 9] = [
         (Self::Ok, "ok"),
         (Self::IllegalMove, "illegal-move"),
         (Self::GaveUp, "gave-up"),
@@ -29,10 +31,17 @@ impl Verdict {
         (Self::MemoryLimit, "memory-limit"),
         (Self::Crash, "crash"),
         (Self::LoadError, "load-error"),
+        (Self::JudgeError, "judge-error"),
     ];
 
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize].1
+    }
+
+    /// Whether a stored play with this verdict stands for a new one. A library that is missing now
+    /// may be there next time, and a judge may do better.
+    pub fn is_reusable(self) -> bool {
+        !matches!(self, Self::LoadError | Self::JudgeError)
     }
 
     pub fn because(self, cause: impl Into<String>) -> Failure {
@@ -158,11 +167,3 @@ impl Outcome {
     }
 }
 
-/// The bulky part of a play, which stays in the store until it is needed.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Transcript {
-    /// One a line, in the game's notation. After an illegal move, that move is the last.
-    pub moves: String,
-    /// The head and tail of what the solver printed.
-    pub log: String,
-}

@@ -6,7 +6,8 @@ use std::time::SystemTime;
 use super::board::{Board, BoardId};
 use super::conditions::Conditions;
 use super::entrant::Entrant;
-use super::outcome::{Outcome, Transcript};
+use super::outcome::Outcome;
+use super::transcript::Transcript;
 use super::setup::Setup;
 
 /// A play's row in its store.
@@ -34,4 +35,12 @@ pub struct Played {
     pub record: Record,
     pub board: Board,
     pub transcript: Transcript,
+}
+
+impl Played {
+    /// About how many bytes it holds.
+    pub fn size(&self) -> usize {
+        let Transcript { answer, replies, log } = &self.transcript;
+        self.board.bytes.len() + answer.len() + replies.bytes().len() + log.len()
+    }
 }

@@ -49,6 +49,10 @@ const COLUMNS: &[Column] = &[
         let paths = it.conditions.sandbox.iter().flatten();
         text(&Vec::from_iter(paths.map(|path| path.to_string_lossy())).join(";"))
     }),
+    ("game_version", |it| {
+        let version = it.board.game.version;
+        version.map(|it| it.to_string()).unwrap_or_default()
+    }),
 ];
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {

@@ -39,6 +39,7 @@ struct Play<'a> {
     #[serde(flatten)]
     terms: Terms,
     setup: &'a Setup,
+    game_version: Option<String>,
 }
 
 /// What a board was played under. With its game and set, they say which ranking it is in.
@@ -73,6 +74,7 @@ pub fn write_play(record: &Record, transcript: &Transcript, out: &mut dyn Write)
         outcome,
         ..
     } = record;
+    let moves = transcript.moves();
     let play = Play {
         solver: &entrant.label,
         game: &board.game.name,
@@ -80,7 +82,7 @@ pub fn write_play(record: &Record, transcript: &Transcript, out: &mut dyn Write)
         verdict: outcome.verdict().name(),
         score: outcome.score(),
         seconds: outcome.time.as_secs_f64(),
-        moves: transcript.moves.lines().collect(),
+        moves: moves.lines().collect(),
         detail: outcome.detail(),
         goal: board.game.goal,
         set: &board.set,
@@ -94,6 +96,7 @@ pub fn write_play(record: &Record, transcript: &Transcript, out: &mut dyn Write)
         log: &transcript.log,
         terms: Terms::new(&record.conditions),
         setup: &record.setup,
+game_version: board.game.version.map(|it| it.to_string()),
     };
     write_line(&play, out)
 }
@@ -135,6 +138,8 @@ fn ranking(ranking: &Ranking<'_>) -> Value {
     json!({
         "game": ranking.game.name,
         "goal": ranking.game.goal,
+        "measure": ranking.game.measure,
+        "game_version": ranking.game.version.map(|it| it.to_string()),
         "set": ranking.set,
         "boards": ranking.board_count,
         "shared_boards": ranking.shared.len(),
@@ -158,6 +163,8 @@ fn standing(standing: &Standing<'_>) -> Value {
         "eliminated": standing.is_eliminated,
         "mean_score": standing.mean_score,
         "relative_score": standing.relative_score,
+        "mean_rank": standing.mean_rank,
+        "rank_interval": standing.rank_interval,
         "score_interval": standing.score_interval,
         "relative_interval": standing.relative_interval,
         "separated_from_above": standing.is_separated,

@@ -5,13 +5,14 @@ pub mod csv;
 pub mod html;
 pub mod json;
 pub mod markdown;
+mod measure;
 mod ranking;
 pub mod replay;
 mod rows;
 pub mod table;
 pub mod terminal;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::Hash;
 use std::path::Path;
 
@@ -56,7 +57,12 @@ impl<'a> Report<'a> {
         for record in records {
             *setups.entry(&*record.setup).or_default() += 1;
         }
-        let rankings = group(keyed).into_iter().map(Ranking::new).collect();
+        let mut rankings: Vec<_> = group(keyed).into_iter().map(Ranking::new).collect();
+        let games = BTreeSet::from_iter(rankings.iter().map(|it| it.game));
+        for ranking in &mut rankings {
+            let namesakes = games.iter().filter(|it| it.name == ranking.game.name);
+            ranking.has_other_version = namesakes.count() > 1;
+        }
         Self {
             records,
             rankings,
@@ -112,6 +118,9 @@ impl<'a> Report<'a> {
         };
         let mut words = vec!["boardbench".into(), "run".into(), solver];
         words.extend(["--boards".into(), board.name.clone()]);
+        if board.game.version.is_some() {
+            words.extend(["--game".into(), board.game.name.clone()]);
+        }
         for pair in &entrant.params {
             words.extend(["--param".into(), params::write([pair])]);
         }
@@ -132,6 +141,17 @@ impl<'a> Report<'a> {
         words.push("--fresh".into());
         wording::command_line(words)
     }
+}
+
+/// A note on the plays that a game's own judge left without a ruling, if there are any.
+pub fn judge_errors<'a>(plays: impl Iterator<Item = &'a Record>) -> Option<String> {
+    let errors = plays.filter(|it| it.outcome.verdict() == Verdict::JudgeError);
+    let errors = Some(errors.count()).filter(|&count| count > 0)?;
+    Some(format!(
+        "judge-error: the judge gave no ruling in {}, which may be its fault and not the solver's. \
+         They count as unsolved, and the next run plays them again.",
+        wording::count(errors, "game")
+    ))
 }
 
 /// A note on setups and their numbers of plays, if there are several.

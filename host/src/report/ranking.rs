@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::measure::Scale;
 use super::{group, title};
 use crate::model::conditions::Conditions;
 use crate::model::entrant::Entrant;
@@ -17,6 +18,8 @@ use crate::text::wording;
 
 pub struct Ranking<'a> {
     pub game: &'a GameInfo,
+    /// Whether its report has another version of the game too.
+    pub has_other_version: bool,
     pub set: &'a str,
     pub conditions: &'a Conditions,
     /// How many boards anyone played.
@@ -38,11 +41,14 @@ pub struct Standing<'a> {
     pub is_eliminated: bool,
     /// Over the boards that it solved.
     pub mean_score: Option<f64>,
-    /// Where higher is better: the mean of its score over the best on each board, a failure being 0.
+    /// If that is the measure: the mean of its share of the best on each board, a failure being 0.
     pub relative_score: Option<f64>,
-    /// The 95% intervals of those two means.
+    /// If that is the measure: the mean of its place on each board.
+    pub mean_rank: Option<f64>,
+    /// The 95% intervals of those three means.
     pub score_interval: Option<Interval>,
     pub relative_interval: Option<Interval>,
+    pub rank_interval: Option<Interval>,
     /// Whether the boards prove it worse than the row above. `None` in the first row, and where a
     /// failure or too few plays decide the order.
     pub is_separated: Option<bool>,
@@ -71,31 +77,26 @@ impl<'a> Ranking<'a> {
         let has_enough = |plays: &[&Record]| 2 * plays.len() >= most && contends(plays);
 
         let mut players: HashMap<Fingerprint, usize> = HashMap::new();
-        let mut best: HashMap<Fingerprint, f64> = HashMap::new();
         let mut ranked = 0;
         for plays in &played {
             let counts = usize::from(has_enough(plays));
             ranked += counts;
             for play in plays {
                 *players.entry(play.board.hash).or_default() += counts;
-                if let Some(score) = play.outcome.score() {
-                    let best = best.entry(play.board.hash).or_insert(score);
-                    *best = best.max(score);
-                }
             }
         }
         let board_count = players.len();
         players.retain(|_, count| *count == ranked);
         let shared: HashSet<Fingerprint> = players.into_keys().collect();
 
-        let best = (board.game.measure == Measure::Relative).then_some(&best);
+        let scale = &Scale::new(&board.game, played.iter().flatten().copied());
         let stand = |plays: Vec<&'a Record>| {
             let covered = plays
                 .iter()
                 .filter(|it| shared.contains(&it.board.hash))
                 .count();
             let counted = (covered == shared.len() && covered > 0).then_some(&shared);
-            Standing::new(plays, counted, best)
+            Standing::new(plays, counted, scale)
         };
         let mut standings: Vec<Standing<'a>> = played.into_iter().map(stand).collect();
         standings.sort_by(|a, b| {
@@ -105,10 +106,11 @@ impl<'a> Ranking<'a> {
         number_places(&mut standings, goal);
         for index in 1..standings.len() {
             standings[index].is_separated =
-                standings[index].trails(&standings[index - 1], &shared, best);
+                standings[index].trails(&standings[index - 1], &shared, scale);
         }
         Self {
             game: &board.game,
+has_other_version: false,
             set: &board.set,
             conditions,
             board_count,
@@ -119,12 +121,17 @@ impl<'a> Ranking<'a> {
 
     /// "protein-32: 20 boards, lower is better".
     pub fn title(&self) -> String {
-        title(self.set, self.game, self.board_count, Some(self.conditions))
+        let title = title(self.set, self.game, self.board_count, Some(self.conditions));
+        match self.game.version.filter(|_| self.has_other_version) {
+            Some(version) => format!("{title}, game version {}", version.short()),
+            None => title,
+        }
     }
 
     /// What a reader needs in order to read this ranking rightly.
     pub fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
+        let plays = self.standings.iter().flat_map(|it| it.plays.iter().copied());
+        let mut notes = Vec::from_iter(super::judge_errors(plays));
         if (1..self.board_count).contains(&self.shared.len()) {
             let boards = wording::count(self.shared.len(), "board");
             notes.push(format!(
@@ -164,7 +171,7 @@ impl<'a> Standing<'a> {
     fn new(
         plays: Vec<&'a Record>,
         counted: Option<&HashSet<Fingerprint>>,
-        best: Option<&HashMap<Fingerprint, f64>>,
+        scale: &Scale,
     ) -> Self {
         let counts =
             |play: &&&Record| counted.is_none_or(|boards| boards.contains(&play.board.hash));
@@ -176,13 +183,10 @@ impl<'a> Standing<'a> {
         };
         let is_eliminated = has_failed(&plays);
         let scores: Sample = solved().filter_map(|play| play.outcome.score()).collect();
-        let relatives: Option<Sample> = best.map(|best| {
-            plays
-                .iter()
-                .filter(counts)
-                .map(|play| relative(play, best))
-                .collect()
-        });
+        let values = plays.iter().filter(counts).filter_map(|it| scale.value(it));
+        let (values, measure): (Sample, _) = (values.collect(), plays[0].board.game.measure);
+        let under = |wanted| Some(values).filter(|_| measure == wanted);
+        let (relatives, ranks) = (under(Measure::Relative), under(Measure::Rank));
         Self {
             entrant: &plays[0].entrant,
             place: (counted.is_some() || is_eliminated).then_some(0),
@@ -196,6 +200,8 @@ impl<'a> Standing<'a> {
             score_interval: scores.interval(),
             relative_interval: relatives.and_then(|it| it.interval()),
             is_separated: None,
+mean_rank: ranks.and_then(|it| it.mean()),
+rank_interval: ranks.and_then(|it| it.interval()),
             mean_moves: mean(solved().map(|play| play.outcome.move_count as f64)),
             mean_time: mean(solved().map(|play| play.outcome.time.as_secs_f64()))
                 .map(Duration::from_secs_f64),
@@ -220,21 +226,18 @@ impl<'a> Standing<'a> {
         &self,
         above: &Self,
         shared: &HashSet<Fingerprint>,
-        best: Option<&HashMap<Fingerprint, f64>>,
+        scale: &Scale,
     ) -> Option<bool> {
         if self.is_eliminated || self.place.is_none() {
             return None;
         }
-        let measure = |play: &Record| match best {
-            Some(best) => Some(relative(play, best)),
-            None => play.outcome.score(),
-        };
+        let measure = |play: &Record| scale.value(play);
         let theirs: HashMap<_, _> = above
             .plays
             .iter()
             .map(|it| (it.board.hash, measure(it)))
             .collect();
-        let mut paired = Paired::new(best.is_none());
+        let mut paired = Paired::new(scale.goal() == Goal::Lower);
         for play in self
             .plays
             .iter()
@@ -250,9 +253,9 @@ impl<'a> Standing<'a> {
             let solved = if it.is_eliminated { it.solved } else { 0 };
             (it.is_eliminated, it.place.is_none(), Reverse(solved))
         };
-        let cost = |it: &Self| match goal {
-            Goal::Lower => [it.mean_score, None],
-            Goal::Higher => [it.relative_score, it.mean_score].map(|score| Some(-score?)),
+        let cost = |it: &Self| {
+            let relative = it.relative_score.map(|score| -score);
+            [relative, it.mean_rank, it.mean_score.map(|it| goal.cost(it))]
         };
         let by_cost = cost(self)
             .partial_cmp(&cost(other))
@@ -286,15 +289,6 @@ fn number_places(standings: &mut [Standing<'_>], goal: Goal) {
                 .filter(|it| it.order(&standings[index], goal).is_eq());
             standings[index].place = tied.map_or(Some(placed), |it| it.place);
         }
-    }
-}
-
-/// A ratio means nothing unless the best score is above zero; there only the best count.
-fn relative(play: &Record, best: &HashMap<Fingerprint, f64>) -> f64 {
-    match play.outcome.score().zip(best.get(&play.board.hash)) {
-        Some((score, &best)) if score >= best => 1.0,
-        Some((score, &best)) if score > 0.0 => score / best,
-        _ => 0.0,
     }
 }
 

@@ -6,16 +6,21 @@ use super::table::{Align, Table};
 use super::{Ranking, Report, Standing};
 use crate::model::game::Measure;
 use crate::model::outcome::{Failure, Verdict};
+use crate::model::record::Record;
 use crate::text::wording;
 
 /// A solver that fails on thousands of boards must not bury the ranking.
 const MOST_FAILURES_LISTED: usize = 20;
 
 pub fn ranking_table(ranking: &Ranking<'_>) -> Table {
-    let is_relative = ranking.game.measure == Measure::Relative;
+    let measure = match ranking.game.measure {
+        Measure::Mean => None,
+        Measure::Relative => Some("relative"),
+        Measure::Rank => Some("rank"),
+    };
     let mut columns = vec![("#", Align::Right), ("solver", Align::Name)];
     columns.extend([("solved", Align::Right), ("score", Align::Right)]);
-    columns.extend(is_relative.then_some(("relative", Align::Right)));
+    columns.extend(measure.map(|title| (title, Align::Right)));
     columns.extend([
         ("±95%", Align::Right),
         ("moves", Align::Right),
@@ -32,12 +37,12 @@ pub fn ranking_table(ranking: &Ranking<'_>) -> Table {
             format!("{}/{}", standing.solved, standing.plays.len()),
             or_dash(standing.mean_score.map(|score| format!("{score:.1}"))),
         ];
-        let relative = || or_dash(standing.relative_score.map(|score| format!("{score:.4}")));
-        cells.extend(is_relative.then(relative));
-        let (interval, decimals) = match is_relative {
-            true => (standing.relative_interval, 4),
-            false => (standing.score_interval, 1),
+        let (mean, interval, decimals) = match ranking.game.measure {
+            Measure::Mean => (None, standing.score_interval, 1),
+            Measure::Relative => (standing.relative_score, standing.relative_interval, 4),
+            Measure::Rank => (standing.mean_rank, standing.rank_interval, 2),
         };
+        cells.extend(measure.map(|_| or_dash(mean.map(|it| format!("{it:.decimals$}")))));
         cells.push(or_dash(
             interval.map(|it| format!("{:.decimals$}", it.radius())),
         ));
@@ -57,8 +62,10 @@ pub fn ranking_table(ranking: &Ranking<'_>) -> Table {
 }
 
 fn status(standing: &Standing<'_>) -> &'static str {
+    let is_judges = |it: &Record| it.outcome.verdict() == Verdict::JudgeError;
     match (standing.has_loaded(), standing.is_eliminated) {
         (false, _) => Verdict::LoadError.name(),
+        (_, true) if standing.failures().all(is_judges) => Verdict::JudgeError.name(),
         (_, true) => "eliminated",
         _ if standing.is_separated == Some(false) => "≈",
         _ => "",

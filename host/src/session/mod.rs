@@ -173,8 +173,8 @@ impl Session {
         if is_replayed && since.is_none() {
             return Ok(HashMap::new());
         }
-        let counts = |id, verdict| {
-            since.is_some_and(|since| id > since) || !(is_replayed || verdict == Verdict::LoadError)
+        let counts = |id, verdict: Verdict| {
+            since.is_some_and(|since| id > since) || (!is_replayed && verdict.is_reusable())
         };
         let plays = self.store.verdicts(entrant, conditions)?.into_iter();
         let counted = plays.filter(|&(_, (id, verdict))| counts(id, verdict));

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, ToSql, params};
 
-use super::{format_1, to_nanoseconds, versions};
+use super::{game_versions, to_nanoseconds, versions};
 use crate::model::board::Board;
 use crate::model::conditions::Conditions;
 use crate::model::entrant::Entrant;
@@ -75,8 +75,7 @@ pub fn board_id(connection: &Connection, Board { id, bytes }: &Board) -> Result<
     if let Some(known) = select.query_row([id.hash.0], |row| row.get(0)).optional()? {
         return Ok(known);
     }
-    let insert = "INSERT INTO boards (hash, game, width, numbers, cells) VALUES (?, ?, ?, ?, ?)";
-    let (width, numbers, cells) = format_1::columns(bytes)?;
-    let values = params![id.hash.0, id.game.name, width, numbers, cells];
+    let insert = "INSERT INTO boards (hash, game_version, bytes) VALUES (?, ?, ?)";
+    let values = params![id.hash.0, game_versions::id(connection, &id.game)?, bytes];
     Ok(connection.prepare_cached(insert)?.insert(values)?)
 }

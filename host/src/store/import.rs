@@ -16,7 +16,7 @@ pub enum Arrival {
     New,
     /// It is the same play.
     Known,
-    /// It was played later, or only the stored one is a `load-error`.
+    /// It was played later, or only the stored one has a verdict that is never reused.
     Later,
     Earlier,
 }
@@ -62,18 +62,21 @@ impl Store {
         self.query(|connection| {
             let series = super::ids::find_series(connection, entrant, conditions)?;
             let mut select = connection.prepare_cached(
-                "SELECT verdict != ?3, ended_ms, time_ns FROM boards CROSS JOIN games
+                "SELECT verdict, ended_ms, time_ns FROM boards CROSS JOIN games
                  ON board = boards.id WHERE hash = ?1 AND series = ?2 AND current",
             )?;
-            let key = params![record.board.hash.0, series, Verdict::LoadError.name()];
-            let ours: Option<(bool, i64, i64)> =
+            let key = params![record.board.hash.0, series];
+            let ours: Option<(String, i64, i64)> =
                 select.query_row(key, |row| row.try_into()).optional()?;
+            let ours = ours.map(|(verdict, ended, time)| {
+                anyhow::Ok((verdict.parse::<Verdict>()?.is_reusable(), ended, time))
+            });
             let theirs = (
-                outcome.verdict() != Verdict::LoadError,
+                outcome.verdict().is_reusable(),
                 to_milliseconds(record.ended),
                 to_nanoseconds(outcome.time),
             );
-            Ok(match ours {
+            Ok(match ours.transpose()? {
                 None => Arrival::New,
                 Some(ours) if theirs == ours => Arrival::Known,
                 Some(ours) if theirs > ours => Arrival::Later,

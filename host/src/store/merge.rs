@@ -73,7 +73,7 @@ impl<'a> Merge<'a> {
                 self.known += 1;
                 relisted.push(record);
             } else if let Some(played) = self.admit(source, record, arrival)? {
-                bytes += played.transcript.moves.len() + played.transcript.log.len();
+                bytes += played.size();
                 batch.push(played);
             }
             if bytes >= BATCH_BYTES || batch.len() >= BATCH_PLAYS {

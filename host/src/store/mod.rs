@@ -1,11 +1,13 @@
 //! The results folder's SQLite database. It is never replaced. A play's moves and figures never
 //! change: playing it again only stops it from counting, and only `prune` deletes it.
 
-mod format_1;
+mod compression;
+mod game_versions;
 mod ids;
 mod import;
 mod listings;
 pub mod merge;
+mod migrate;
 mod open;
 mod plans;
 mod read;
@@ -18,12 +20,12 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, anyhow};
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
+use tempfile::TempDir;
 
 pub use import::Arrival;
 pub use open::file_in;
 pub use plans::{Gap, PlannedBoard, StoredPlan};
 pub use save::Duplicate;
-pub use snapshot::Snapshot;
 pub use versions::{NewVersion, PREVIOUS, StoredVersion, check_tag};
 
 /// The results folder when `--out` is not given.
@@ -32,6 +34,8 @@ pub const DEFAULT_OUT: &str = "results";
 pub struct Store {
     connection: Connection,
     folder: PathBuf,
+    /// Holds the file, if that is a copy. It is dropped after the connection.
+    copy: Option<TempDir>,
 }
 
 impl Store {

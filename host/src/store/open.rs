@@ -7,10 +7,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use rusqlite::{Connection, ErrorCode, OpenFlags};
+use tempfile::TempDir;
 
-use super::{Store, explain};
+use super::{Store, explain, migrate};
 
-pub const FORMAT_VERSION: i32 = 1;
+const FORMAT_VERSION: i32 = 2;
+const SCHEMA: &str = include_str!("schema.sql");
 /// "BdBn", in the database's header.
 const APPLICATION_ID: i32 = 0x4264_426E;
 /// How long another process may hold the write lock.
@@ -30,7 +32,7 @@ impl Store {
         file_in(folder).exists()
     }
 
-    /// Opens a folder's store for writing, and makes both if need be.
+    /// Opens a folder's store for writing, and makes both if need be. An earlier format is migrated.
     pub fn create(folder: &Path) -> Result<Self> {
         fs::create_dir_all(folder)
             .with_context(|| format!("cannot make the results folder {}", folder.display()))?;
@@ -47,14 +49,7 @@ impl Store {
             )
         })?;
         // Even where the tables exist, this finds a read-only store before any board is played.
-        store.change(|connection| {
-            if !has_tables(connection)? {
-                connection.execute_batch(include_str!("schema.sql"))?;
-                connection.pragma_update(None, "application_id", APPLICATION_ID)?;
-                connection.pragma_update(None, "user_version", FORMAT_VERSION)?;
-            }
-            Ok(())
-        })?;
+        store.change(bring_up_to_date)?;
         Ok(store)
     }
 
@@ -101,11 +96,26 @@ impl Store {
         Self::connect(folder, Path::new(&immutable_uri(file)), flags)?.checked(file)
     }
 
+    /// Reading changes no store: one of an earlier format is migrated in a copy.
     fn checked(self, file: &Path) -> Result<Self> {
         match self.query(|connection| check(connection, file))? {
-            true => Ok(self),
-            false => bail!("{} holds no results yet", self.folder.display()),
+            None => bail!("{} holds no results yet", self.folder.display()),
+            Some(FORMAT_VERSION) => Ok(self),
+            Some(_) => self.migrated_copy().with_context(|| {
+                format!("cannot read {} through a temporary copy", file.display())
+            }),
         }
+    }
+
+    fn migrated_copy(&self) -> Result<Self> {
+        let copy = TempDir::with_prefix("boardbench-")?;
+        let file = path::absolute(file_in(copy.path()))?;
+        (self.connection).execute("VACUUM INTO ?1", [file.to_string_lossy()])?;
+        let mut store = Self::connect(&self.folder, &file, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        store.copy = Some(copy);
+        (store.connection).execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
+        store.change(bring_up_to_date)?;
+        Ok(store)
     }
 
     pub fn require(folder: &Path) -> Result<()> {
@@ -124,25 +134,34 @@ impl Store {
         Ok(Self {
             connection,
             folder: folder.to_owned(),
+copy: None,
         })
     }
 }
 
-/// Refuses a file that must not be touched. Returns false for one that is still empty.
-fn check(connection: &Connection, file: &Path) -> Result<bool> {
-    if !has_tables(connection)? {
-        return Ok(false);
-    }
-    if fs::metadata(file)?.len() <= LARGEST_CHECKED {
+/// Refuses a file that must not be touched. Returns its format, unless it is still empty.
+fn check(connection: &Connection, file: &Path) -> Result<Option<i32>> {
+    let format = format(connection)?;
+    if format.is_some() && fs::metadata(file)?.len() <= LARGEST_CHECKED {
         let finding: String =
             connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
         ensure!(finding == "ok", "{DAMAGED}");
     }
-    Ok(true)
+    Ok(format)
 }
 
-/// Fails unless the tables are those of this format.
-fn has_tables(connection: &Connection) -> Result<bool> {
+fn bring_up_to_date(connection: &Connection) -> Result<()> {
+    match format(connection)? {
+        Some(FORMAT_VERSION) => return Ok(()),
+        Some(_) => migrate::from_format_1(connection, SCHEMA)?,
+        None => connection.execute_batch(SCHEMA)?,
+    }
+    connection.pragma_update(None, "application_id", APPLICATION_ID)?;
+    Ok(connection.pragma_update(None, "user_version", FORMAT_VERSION)?)
+}
+
+/// Fails unless the database is empty, or has a format that is known.
+fn format(connection: &Connection) -> Result<Option<i32>> {
     let (application, version, tables): (i32, i32, i32) = connection.query_row(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
          FROM pragma_application_id, pragma_user_version",
@@ -150,11 +169,11 @@ fn has_tables(connection: &Connection) -> Result<bool> {
         |row| row.try_into(),
     )?;
     match (application, version, tables) {
-        (0, 0, 0) => Ok(false),
-        (APPLICATION_ID, FORMAT_VERSION, _) => Ok(true),
+        (0, 0, 0) => Ok(None),
+        (APPLICATION_ID, 1..=FORMAT_VERSION, _) => Ok(Some(version)),
         (APPLICATION_ID, newer, _) if newer > FORMAT_VERSION => bail!(
             "the store has format version {newer}, from a newer boardbench; this one reads \
-             version {FORMAT_VERSION}. Upgrade, or choose another --out"
+             up to version {FORMAT_VERSION}. Upgrade, or choose another --out"
         ),
         _ => bail!("this database is not a boardbench store; choose another --out"),
     }

@@ -7,18 +7,19 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result};
 use rusqlite::{Connection, Row};
 
-use super::{Store, format_1, from_milliseconds, ids, versions};
+use super::{Store, compression, game_versions, from_milliseconds, ids, versions};
 use crate::model::board::{Board, BoardId};
 use crate::model::conditions::Conditions;
 use crate::model::entrant::{self, Entrant};
 use crate::model::fingerprint::Fingerprint;
-use crate::model::outcome::{Outcome, Transcript, Verdict};
+use crate::model::outcome::{Failure, Outcome, Transcript, Verdict};
 use crate::model::record::{Played, Record, RecordId};
+use crate::model::transcript::Replies;
 use crate::model::setup::Setup;
 
 /// The columns that [`figures`] reads.
 const FIGURES: &str =
-    "setup, ended_ms, verdict, score, detail, time_ns, cpu_ns, peak_memory, move_count";
+    "setup, ended_ms, verdict, score, detail, time_ns, cpu_ns, peak_memory, move_count, words, advice";
 
 impl Store {
     /// Every play that counts, in the order saved.
@@ -38,22 +39,23 @@ impl Store {
             // One snapshot, though another run may be saving.
             let connection = &connection.unchecked_transaction()?;
             let (series, setups) = (series(connection)?, setups(connection)?);
+            let games = game_versions::all(connection)?;
             let mut select = connection.prepare(&format!(
-                "SELECT {FIGURES}, games.id, series, board_name, board_set, game, hash
+                "SELECT {FIGURES}, games.id, series, board_name, board_set, game_version, hash
                  FROM games JOIN boards ON boards.id = board WHERE current ORDER BY games.id"
             ))?;
             let mut rows = select.query([])?;
             while let Some(row) = rows.next()? {
                 let (setup, ended, outcome) = figures(row)?;
-                let (entrant, conditions) = series.get(&row.get(10)?).context("a lost series")?;
+                let (entrant, conditions) = series.get(&row.get(12)?).context("a lost series")?;
                 let taken = take(Record {
-                    id: RecordId(row.get(9)?),
+                    id: RecordId(row.get(11)?),
                     entrant: entrant.clone(),
                     board: Arc::new(BoardId {
-                        name: row.get(11)?,
-                        set: row.get(12)?,
-                        game: format_1::game(row.get_ref(13)?.as_str()?)?,
-                        hash: Fingerprint(row.get(14)?),
+                        name: row.get(13)?,
+                        set: row.get(14)?,
+                        game: games.get(&row.get(15)?).context("a lost game")?.clone(),
+                        hash: Fingerprint(row.get(16)?),
                     }),
                     conditions: conditions.clone(),
                     setup: setups.get(&setup).context("a lost setup")?.clone(),
@@ -121,16 +123,21 @@ impl Store {
             let mut rows = select.query([id.0])?;
             let row = rows.next()?.context("a game has been pruned")?;
             let (_, ended, outcome) = figures(row)?;
-            Ok((setup(row, 9)?, ended, outcome))
+            Ok((setup(row, 11)?, ended, outcome))
         })
     }
 
     pub fn transcript(&self, id: RecordId) -> Result<Transcript> {
         self.query(|connection| {
             let mut select =
-                connection.prepare_cached("SELECT moves, log FROM games WHERE id = ?1")?;
-            let (moves, log) = select.query_row([id.0], |row| row.try_into())?;
-            Ok(Transcript { moves, log })
+                connection.prepare_cached("SELECT answer, replies, log FROM games WHERE id = ?1")?;
+            let (answer, replies, log): (Vec<u8>, Vec<u8>, _) = select.query_row([id.0], |row| row.try_into())?;
+            let replies = match &compression::expand(&replies)?[..] {
+                [] => Replies::default(),
+                bytes => postcard::from_bytes(bytes)?,
+            };
+            let answer = compression::expand(&answer)?;
+            Ok(Transcript { answer, replies, log })
         })
     }
 
@@ -145,10 +152,10 @@ impl Store {
 
     pub fn board(&self, id: &Arc<BoardId>) -> Result<Board> {
         self.query(|connection| {
-            let select = "SELECT width, numbers, cells FROM boards WHERE hash = ?1";
+            let select = "SELECT bytes FROM boards WHERE hash = ?1";
             let mut select = connection.prepare_cached(select)?;
-            let columns = select.query_row([id.hash.0], |row| row.try_into())?;
-            let (id, bytes) = (id.clone(), format_1::board(columns)?.into());
+            let bytes = select.query_row([id.hash.0], |row| row.get(0))?;
+let id = id.clone();
             Ok(Board { id, bytes })
         })
     }
@@ -157,7 +164,7 @@ impl Store {
 fn figures(row: &Row<'_>) -> Result<(i64, SystemTime, Outcome)> {
     let result = match row.get_ref(2)?.as_str()?.parse()? {
         Verdict::Ok => Ok(row.get(3)?),
-        verdict => Err(format_1::failure(verdict, row.get_ref(4)?.as_str()?)),
+        verdict => Err(Failure { verdict, cause: row.get(4)?, words: row.get(9)?, advice: row.get(10)? }),
     };
     let outcome = Outcome {
         result,

@@ -6,6 +6,7 @@ use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::ids::{board_id, row_id, series_id};
+use super::compression::compress;
 use super::{Store, listings, to_milliseconds, to_nanoseconds};
 use crate::model::conditions::Conditions;
 use crate::model::entrant::Entrant;
@@ -16,7 +17,7 @@ use crate::model::setup::Setup;
 /// What to do with a play that the store already has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Duplicate {
-    /// Keep the stored one, unless it is a `load-error`: the machine may have changed since.
+    /// Keep the stored one, unless its verdict is one that is never reused.
     Skip,
     /// Reports use the new one from now on. The old one stays in the database.
     Supersede,
@@ -60,7 +61,7 @@ fn save_one(
         .optional()?;
     if let Some((id, verdict, set, name)) = stored {
         let is_kept =
-            record.reused || (duplicate == Duplicate::Skip && verdict != Verdict::LoadError.name());
+            record.reused || (duplicate == Duplicate::Skip && verdict.parse::<Verdict>()?.is_reusable());
         // Whichever play counts from now on, it counts in both sets.
         if set != record.board.set {
             listings::add(connection, key, &set, &name)?;
@@ -73,11 +74,16 @@ fn save_one(
             .prepare_cached("UPDATE games SET current = 0 WHERE id = ?1")?
             .execute([id])?;
     }
-    let outcome = &record.outcome;
+    let (outcome, failure) = (&record.outcome, record.outcome.failure());
+    let replies = match transcript.replies.bytes() {
+        [] => Vec::new(),
+        _ => postcard::to_stdvec(&transcript.replies)?,
+    };
     let mut insert = connection.prepare_cached(
         "INSERT INTO games (series, board, setup, current, board_name, board_set, ended_ms, verdict,
-                            score, detail, time_ns, cpu_ns, peak_memory, move_count, moves, log)
-         VALUES (?, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                            score, detail, words, advice, time_ns, cpu_ns, peak_memory, move_count,
+                            answer, replies, log)
+         VALUES (?, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
     Ok(RecordId(insert.insert(params![
         series,
@@ -88,12 +94,15 @@ fn save_one(
         to_milliseconds(record.ended),
         outcome.verdict().name(),
         outcome.score(),
-        outcome.detail(),
+failure.map(|it| &it.cause),
+failure.and_then(|it| it.words.as_ref()),
+failure.and_then(|it| it.advice.as_ref()),
         to_nanoseconds(outcome.time),
         to_nanoseconds(outcome.cpu_time),
         outcome.peak_memory,
         outcome.move_count,
-        transcript.moves,
+        compress(&transcript.answer)?,
+compress(&replies)?,
         transcript.log,
     ])?))
 }

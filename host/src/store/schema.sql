@@ -1,6 +1,7 @@
--- Format version 1. docs/store-format.md describes each column.
+-- Format version 2. docs/store-format.md describes each column. A migration runs this too, to make
+-- the tables that it has set aside.
 
-CREATE TABLE versions (
+CREATE TABLE IF NOT EXISTS versions (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,
     number INTEGER NOT NULL,
@@ -13,19 +14,19 @@ CREATE TABLE versions (
     UNIQUE (name, number)
 ) STRICT;
 
-CREATE TABLE libraries (
+CREATE TABLE IF NOT EXISTS libraries (
     version INTEGER PRIMARY KEY REFERENCES versions ON DELETE CASCADE,
     bytes BLOB NOT NULL
 ) STRICT;
 
-CREATE TABLE tags (
+CREATE TABLE IF NOT EXISTS tags (
     name TEXT NOT NULL,
     tag TEXT NOT NULL,
     version INTEGER NOT NULL REFERENCES versions ON DELETE CASCADE,
     PRIMARY KEY (name, tag)
 ) STRICT;
 
-CREATE TABLE series (
+CREATE TABLE IF NOT EXISTS series (
     id INTEGER PRIMARY KEY,
     version INTEGER NOT NULL REFERENCES versions ON DELETE CASCADE,
     params TEXT NOT NULL,
@@ -36,16 +37,23 @@ CREATE TABLE series (
     UNIQUE (version, params, seed, time_limit_ns, memory_limit, sandbox)
 ) STRICT;
 
-CREATE TABLE boards (
+CREATE TABLE IF NOT EXISTS game_versions (
     id INTEGER PRIMARY KEY,
-    hash BLOB NOT NULL UNIQUE,
-    game TEXT NOT NULL,
-    width INTEGER NOT NULL,
-    numbers TEXT NOT NULL,
-    cells TEXT NOT NULL
+    name TEXT NOT NULL,
+    hash BLOB NOT NULL,
+    goal TEXT NOT NULL,
+    measure TEXT NOT NULL,
+    UNIQUE (name, hash)
 ) STRICT;
 
-CREATE TABLE setups (
+CREATE TABLE IF NOT EXISTS boards (
+    id INTEGER PRIMARY KEY,
+    hash BLOB NOT NULL UNIQUE,
+    game_version INTEGER NOT NULL REFERENCES game_versions,
+    bytes BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE IF NOT EXISTS setups (
     id INTEGER PRIMARY KEY,
     system TEXT NOT NULL,
     processor TEXT NOT NULL,
@@ -53,7 +61,7 @@ CREATE TABLE setups (
     UNIQUE (system, processor, build)
 ) STRICT;
 
-CREATE TABLE games (
+CREATE TABLE IF NOT EXISTS games (
     id INTEGER PRIMARY KEY,
     series INTEGER NOT NULL REFERENCES series ON DELETE CASCADE,
     board INTEGER NOT NULL REFERENCES boards,
@@ -65,17 +73,20 @@ CREATE TABLE games (
     verdict TEXT NOT NULL,
     score REAL,
     detail TEXT,
+    words TEXT,
+    advice TEXT,
     time_ns INTEGER NOT NULL,
     cpu_ns INTEGER NOT NULL,
     peak_memory INTEGER NOT NULL,
     move_count INTEGER NOT NULL,
-    moves TEXT NOT NULL,
+    answer BLOB NOT NULL,
+    replies BLOB NOT NULL,
     log TEXT NOT NULL
 ) STRICT;
 
 CREATE UNIQUE INDEX current_games ON games (series, board) WHERE current;
 
-CREATE TABLE listings (
+CREATE TABLE IF NOT EXISTS listings (
     series INTEGER NOT NULL REFERENCES series ON DELETE CASCADE,
     board INTEGER NOT NULL,
     board_set TEXT NOT NULL,
@@ -83,13 +94,13 @@ CREATE TABLE listings (
     PRIMARY KEY (series, board, board_set)
 ) STRICT, WITHOUT ROWID;
 
-CREATE TABLE plans (
+CREATE TABLE IF NOT EXISTS plans (
     id INTEGER PRIMARY KEY,
     hash BLOB NOT NULL UNIQUE,
     shard_count INTEGER NOT NULL
 ) STRICT;
 
-CREATE TABLE plan_boards (
+CREATE TABLE IF NOT EXISTS plan_boards (
     plan INTEGER NOT NULL REFERENCES plans ON DELETE CASCADE,
     place INTEGER NOT NULL,
     shard INTEGER NOT NULL,
@@ -98,7 +109,7 @@ CREATE TABLE plan_boards (
     PRIMARY KEY (plan, place)
 ) STRICT, WITHOUT ROWID;
 
-CREATE TABLE plan_series (
+CREATE TABLE IF NOT EXISTS plan_series (
     plan INTEGER NOT NULL REFERENCES plans ON DELETE CASCADE,
     series INTEGER NOT NULL REFERENCES series ON DELETE CASCADE,
     PRIMARY KEY (plan, series)

@@ -12,20 +12,13 @@ use super::{Store, open};
 /// How often a copy is tried while a run writes to the store.
 const ATTEMPTS: usize = 3;
 
-pub struct Snapshot {
-    pub store: Store,
-    /// Dropped after the store, which may be open in it.
-    _copy: Option<TempDir>,
-}
-
-impl Snapshot {
-    pub fn of(folder: &Path) -> Result<Self> {
-        Store::require(folder)?;
+impl Store {
+    pub fn snapshot(folder: &Path) -> Result<Self> {
+        Self::require(folder)?;
         let file = path::absolute(open::file_in(folder))?;
         let log = file.with_extension("sqlite-wal");
         if !log.exists() {
-            let store = Store::open_immutable(folder, &file)?;
-            return Ok(Self { store, _copy: None });
+return Self::open_immutable(folder, &file);
         }
         // A killed run leaves its last plays in the log, which SQLite reads only by writing.
         let cannot_copy = || format!("cannot make a temporary copy of {}", file.display());
@@ -40,12 +33,12 @@ impl Snapshot {
             let result = copy_both();
             if before == [stamp(&file), stamp(&log)] {
                 result.with_context(cannot_copy)?;
-                let store = Store::open_file(folder, &copied)?;
-                let _copy = Some(copy);
-                return Ok(Self { store, _copy });
+                let mut store = Self::open_file(folder, &copied)?;
+store.copy.get_or_insert(copy);
+return Ok(store);
             }
             if !log.exists() {
-                return Self::of(folder);
+                return Self::snapshot(folder);
             }
         }
         bail!(

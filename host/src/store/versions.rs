@@ -166,6 +166,7 @@ impl Store {
                 "CREATE INDEX games_by_board ON games (board);
                  DELETE FROM boards WHERE id NOT IN (SELECT board FROM games);
                  DROP INDEX games_by_board;
+                 DELETE FROM game_versions WHERE id NOT IN (SELECT game_version FROM boards);
                  DELETE FROM plans WHERE id NOT IN (SELECT plan FROM plan_series)",
             )?)
         })?;

@@ -13,7 +13,7 @@ use super::output::to_stdout;
 use crate::games::Registry;
 use crate::report;
 use crate::store::merge::{Merge, Prefer};
-use crate::store::{Snapshot, Store, StoredPlan};
+use crate::store::{Store, StoredPlan};
 use crate::text::wording;
 
 /// Join results folders, judging every move again
@@ -44,7 +44,7 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     let judge = |played: &_| games.disagreement(played);
     let mut merge = Merge::into(&target, &judge, Prefer::Later);
     for source in &sources {
-        merge.add(&Snapshot::of(source)?.store)?;
+        merge.add(&Store::snapshot(source)?)?;
     }
 
     let mut plans = merge.plans.clone();

@@ -27,6 +27,7 @@ impl Rules for Crystal {
     fn info(&self) -> GameInfo {
         GameInfo {
             name: self.name().to_owned(),
+version: None,
             goal: Goal::Higher,
             measure: Measure::Relative,
         }
@@ -103,7 +104,8 @@ impl Rules for Crystal {
             ("crystals", crystals as i64),
         ];
         features.extend(numbers.into_iter().zip(layout.numbers.iter().copied()));
-        features
+        let named = |(name, value): (&str, i64)| (name.to_owned(), value as f64);
+features.into_iter().map(named).collect()
     }
 
     fn start(&self, layout: &Layout) -> Result<Box<dyn Position>, BoardError> {

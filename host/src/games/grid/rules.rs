@@ -53,7 +53,7 @@ pub trait Rules: Sync {
 
     /// The named numbers by which a comparison is broken down, the same names for every board.
     fn features(&self, layout: &Layout) -> Features {
-        vec![("size", layout.width as i64)]
+        vec![("size".into(), layout.width as f64)]
     }
 
     /// Checks a board, and begins a play on it.

@@ -31,6 +31,7 @@ impl Rules for Protein {
     fn info(&self) -> GameInfo {
         GameInfo {
             name: self.name().to_owned(),
+version: None,
             goal: Goal::Lower,
             measure: Measure::Mean,
         }

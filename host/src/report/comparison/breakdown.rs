@@ -15,8 +15,8 @@ const MOST_GROUPS: usize = 3;
 
 /// The boards on which one feature lies in a range.
 pub struct Group {
-    pub feature: &'static str,
-    pub values: RangeInclusive<i64>,
+    pub feature: String,
+    pub values: RangeInclusive<f64>,
     pub boards: usize,
     pub paired: Paired,
 }
@@ -27,17 +27,17 @@ impl Comparison<'_> {
         let mut measured = Vec::new();
         for &pair in &self.pairs {
             let features = read(pair.a)?.into_iter();
-            measured.extend(features.map(|(name, value)| (name, (name, value, pair))));
+            measured.extend(features.map(|(name, value)| (name.clone(), (name, value, pair))));
         }
         let mut groups = Vec::new();
         for mut boards in group(measured.into_iter()) {
-            boards.sort_by_key(|&(_, value, _)| value);
-            let values: Vec<i64> = boards.iter().map(|&(_, value, _)| value).collect();
+            boards.sort_by(|a, b| a.1.total_cmp(&b.1));
+            let values: Vec<f64> = boards.iter().map(|&(_, value, _)| value).collect();
             for values in ranges(&values) {
                 let members = boards.iter().filter(|(_, value, _)| values.contains(value));
                 let pairs: Vec<Pair<'_>> = members.map(|&(_, _, pair)| pair).collect();
                 groups.extend(summarise(&pairs).map(|paired| Group {
-                    feature: boards[0].0,
+                    feature: boards[0].0.clone(),
                     values,
                     boards: pairs.len(),
                     paired,
@@ -49,8 +49,8 @@ impl Comparison<'_> {
 }
 
 /// Cuts sorted values into ranges that hold about as many each, or none if all are equal.
-fn ranges(sorted: &[i64]) -> Vec<RangeInclusive<i64>> {
-    let runs: Vec<&[i64]> = sorted.chunk_by(i64::eq).collect();
+fn ranges(sorted: &[f64]) -> Vec<RangeInclusive<f64>> {
+    let runs: Vec<&[f64]> = sorted.chunk_by(f64::eq).collect();
     let mut ranges = Vec::new();
     let (mut first, mut taken, mut left) = (None, 0, sorted.len());
     for (index, run) in runs.iter().enumerate().filter(|_| runs.len() > 1) {
@@ -71,6 +71,10 @@ mod tests {
 
     #[test]
     fn values_are_cut_into_even_ranges_that_never_split_equal_ones() {
+        let ranges = |values: &[i32]| -> Vec<_> {
+            let found = ranges(&Vec::from_iter(values.iter().copied().map(f64::from)));
+            found.iter().map(|it| *it.start() as i32..=*it.end() as i32).collect()
+        };
         assert_eq!(ranges(&[32; 5]), []);
         assert_eq!(ranges(&[8, 16, 32, 32, 32, 32]), [8..=8, 16..=16, 32..=32]);
         assert_eq!(ranges(&[1, 2, 3, 4, 5, 6]), [1..=2, 3..=4, 5..=6]);

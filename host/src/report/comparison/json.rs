@@ -62,11 +62,19 @@ fn regression(Pair { a, b }: Pair<'_>) -> Value {
 fn group(group: &Group) -> Value {
     json!({
         "feature": group.feature,
-        "from": group.values.start(),
-        "to": group.values.end(),
+        "from": number(*group.values.start()),
+        "to": number(*group.values.end()),
         "boards": group.boards,
         "scored_boards": group.paired.scored(),
         "mean_difference": group.paired.mean_difference(),
         "interval": group.paired.interval(Looks::Once),
     })
+}
+
+/// A whole number is written without a fraction.
+fn number(value: f64) -> Value {
+    match value as i64 as f64 == value {
+        true => json!(value as i64),
+        false => json!(value),
+    }
 }

@@ -183,7 +183,9 @@ impl<'a> Comparison<'a> {
 
     /// What the figures leave out.
     pub fn notes(&self) -> Vec<String> {
-        let (tally, mut notes) = (self.paired.tally(), Vec::new());
+        let plays = self.pairs.iter().flat_map(|pair| [pair.a, pair.b]);
+        let mut notes = Vec::from_iter(super::judge_errors(plays));
+        let tally = self.paired.tally();
         if self.paired.scored() < self.pairs.len() {
             notes.push(format!(
                 "Scores leave out failed boards: {} of A alone, {} of B alone, {} of both.",

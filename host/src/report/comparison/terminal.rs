@@ -116,7 +116,7 @@ fn breakdown(groups: &[Group], figures: Figures) -> Table {
     {
         let is_repeated = above.replace(feature) == Some(feature);
         let cells = [
-            if is_repeated { "" } else { feature }.to_string(),
+            if is_repeated { "" } else { feature }.to_owned(),
             match (values.start(), values.end()) {
                 (low, high) if low == high => low.to_string(),
                 (low, high) => format!("{low}-{high}"),

@@ -19,7 +19,7 @@ use crate::play::HiddenPaths;
 use crate::play::interrupt;
 use crate::session::{Plan, Task};
 use crate::store::merge::{Merge, Prefer};
-use crate::store::{Snapshot, Store};
+use crate::store::Store;
 use crate::text::wording;
 
 /// The queue is asked after a tenth of the time waited so far, within these bounds: a short job
@@ -180,8 +180,8 @@ impl<'a> Array<'a> {
     fn merge_shard(&self, shard: usize, merge: &mut Merge<'_>) -> Result<()> {
         let results = self.files.results(shard);
         if Store::exists_in(&results) {
-            match Snapshot::of(&results) {
-                Ok(snapshot) => merge.add(&snapshot.store)?,
+            match Store::snapshot(&results) {
+                Ok(snapshot) => merge.add(&snapshot)?,
                 Err(error) => log::warn!("shard {shard} is lost: {error:#}"),
             }
         }

@@ -1,0 +1,88 @@
+//! The bulky part of a play, which stays in the store until it is needed.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+/// The most that a solver may say, and the most that it may be told.
+pub const MAX_ANSWER: usize = 32 << 20;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Transcript {
+    /// What the solver said, byte for byte. For a built-in game it is the moves, one a line, in the
+    /// game's notation; after an illegal move, that move is the last.
+    pub answer: Vec<u8>,
+    pub replies: Replies,
+    /// The head and tail of what the solver printed.
+    pub log: String,
+}
+
+/// What an interactive judge told the solver.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Replies {
+    bytes: Vec<u8>,
+    /// For each of the judge's turns, how long the answer and these bytes were as it began.
+    turns: Vec<(u32, u32)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Speaker {
+    Judge,
+    Solver,
+}
+
+impl Replies {
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl Transcript {
+    /// The answer as text.
+    pub fn moves(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.answer)
+    }
+
+    pub fn add_reply(&mut self, bytes: &[u8]) {
+        let (answered, replies) = (self.answer.len() as u32, &mut self.replies);
+        if replies.turns.last().is_none_or(|turn| turn.0 != answered) {
+            replies.turns.push((answered, replies.bytes.len() as u32));
+        }
+        replies.bytes.extend_from_slice(bytes);
+    }
+
+    /// What the two said, in turns.
+    pub fn exchange(&self) -> impl Iterator<Item = (Speaker, &[u8])> {
+        let Replies { bytes, turns } = &self.replies;
+        let end = (self.answer.len() as u32, bytes.len() as u32);
+        let starts = [(0, 0)].into_iter().chain(turns.iter().copied());
+        let spans = starts.zip(turns.iter().copied().chain([end]));
+        let said = spans.flat_map(|(from, to)| {
+            [
+                (Speaker::Judge, bytes.get(from.1 as usize..to.1 as usize)),
+                (Speaker::Solver, self.answer.get(from.0 as usize..to.0 as usize)),
+            ]
+        });
+        said.filter_map(|(speaker, said)| Some((speaker, said.filter(|it| !it.is_empty())?)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Speaker::{Judge, Solver};
+    use super::*;
+
+    #[test]
+    fn an_exchange_comes_back_in_the_order_in_which_it_was_said() {
+        let mut transcript = Transcript::default();
+        transcript.answer.extend(b"hello ");
+        transcript.add_reply(b"a");
+        transcript.add_reply(b"b");
+        transcript.answer.extend(b"there");
+        transcript.add_reply(b"c");
+        let expected: [(_, &[u8]); 4] =
+            [(Solver, b"hello "), (Judge, b"ab"), (Solver, b"there"), (Judge, b"c")];
+        assert_eq!(Vec::from_iter(transcript.exchange()), expected);
+    }
+}

@@ -1,0 +1,34 @@
+//! How answers and replies are stored: in zlib's format, and nothing as nothing.
+
+use std::io::{Read, Write};
+
+use anyhow::{Context, Result, ensure};
+use flate2::Compression;
+use flate2::read::ZlibDecoder;
+use flate2::write::ZlibEncoder;
+
+use crate::model::transcript::MAX_ANSWER;
+
+/// Replies at their limit, with a turn for every byte.
+const LARGEST: usize = 10 * MAX_ANSWER;
+/// Higher levels take several times as long on a long answer, to save a few percent.
+const LEVEL: u32 = 3;
+
+pub fn compress(bytes: &[u8]) -> Result<Vec<u8>> {
+    if bytes.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(LEVEL));
+    encoder.write_all(bytes)?;
+    Ok(encoder.finish()?)
+}
+
+pub fn expand(stored: &[u8]) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if !stored.is_empty() {
+        let mut decoder = ZlibDecoder::new(stored).take(LARGEST as u64 + 1);
+        decoder.read_to_end(&mut bytes).context("an answer is damaged")?;
+    }
+    ensure!(bytes.len() <= LARGEST, "an answer is over the limit");
+    Ok(bytes)
+}
