@@ -1,6 +1,8 @@
 //! Plays one game in a process of its own. `child` and `load` run in that process; the rest runs
 //! in the host, which trusts nothing that the process says.
 
+#[cfg(target_os = "linux")]
+mod access;
 pub mod built_in;
 mod capped_log;
 pub mod child;

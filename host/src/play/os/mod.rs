@@ -25,6 +25,8 @@ pub use system::{
     CPU_TIME_ERROR, Launcher, become_program, cores, file_holding, open_library, own_executable,
     processor, program, serve, share,
 };
+#[cfg(target_os = "linux")]
+pub use unix::containment::proc_self;
 
 /// The first argument with which the host starts its own executable to run workers.
 pub const WORKER_ARGUMENT: &str = "__worker";

@@ -2,7 +2,7 @@
 //! fresh worker for each game and cleans up after it.
 
 #[cfg(target_os = "linux")]
-mod containment;
+pub mod containment;
 #[cfg(target_os = "linux")]
 mod direct;
 mod input;

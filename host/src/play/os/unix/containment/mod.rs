@@ -2,12 +2,9 @@
 //! system calls for all its workers, and the host keeps a Landlock ruleset for each solver, which
 //! a worker only has to enter.
 
-mod access;
 mod filter;
-mod proc_self;
-mod program_files;
+pub mod proc_self;
 mod ruleset;
-mod runtimes;
 mod scratch;
 
 use std::collections::VecDeque;
@@ -22,7 +19,7 @@ use std::sync::Once;
 use rustix::process::{self, Pid, Resource, Rlimit};
 use rustix::thread::{self, CapabilitySet};
 
-use access::Access;
+use crate::play::access::Access;
 pub use ruleset::enter;
 use ruleset::{Kept, Support};
 use scratch::Scratch;

@@ -12,7 +12,7 @@ use landlock::{
 use rustix::fs::{Mode, OFlags, open};
 use rustix::process::{Resource, getrlimit};
 
-use super::access::Access;
+use crate::play::access::Access;
 use crate::play::os::unix::wire;
 
 /// The newest version whose rights are used. The system call filter covers what later ones add.

@@ -6,8 +6,7 @@ use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use super::access::{Access, Hidden, entries};
-use super::runtimes;
+use super::{Access, Hidden, entries, runtimes};
 use crate::play::hidden::{is_installed, is_shared, own_folder};
 use crate::play::{Command, HiddenPaths};
 

@@ -1,14 +1,17 @@
 //! Works out what one solver may read. Landlock can only open a whole tree, so a tree that holds
 //! something private is opened piece by piece.
 
+mod program_files;
+mod runtimes;
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
-use super::{proc_self, program_files, runtimes};
 use crate::play::Code;
 use crate::play::os::Bounds;
+use crate::play::os::proc_self;
 
 /// Real paths, each with all that is below it.
 #[derive(Default)]
