@@ -20,8 +20,7 @@ from pathlib import Path
 PROGRAM = """#include <stdio.h>
 int main(void) { fputs("Score = 1\\n", stderr); puts("0"); return 0; }
 """
-# Containment costs more for a program that may read /proc/self, as runtimes do.
-NAMES_PROC = 'const char folder[] = "/proc";\n'
+BASELINE = "pahcer, with a judge"
 PAHCER = """
 general.version = "0.4.0"
 problem = {{ problem_name = "idle", objective = "Max", score_regex = 'Score = (?P<score>\\d+)' }}
@@ -59,9 +58,8 @@ class Case:
 
 
 def prepare(folder: Path, boards: int, jobs: int) -> list[Case]:
-    for name, source in [("idle", PROGRAM), ("with-proc", PROGRAM + NAMES_PROC)]:
-        (folder / f"{name}.c").write_text(source)
-        subprocess.run(["cc", "-O2", f"{name}.c", "-o", name], cwd=folder, check=True)
+    (folder / "idle.c").write_text(PROGRAM)
+    subprocess.run(["cc", "-O2", "idle.c", "-o", "idle"], cwd=folder, check=True)
     (folder / "in").mkdir()
     for seed in range(1, boards + 1):
         board = subprocess.check_output(["boardbench", "generate", "crystal", f"--seed={seed}"])
@@ -79,10 +77,9 @@ def prepare(folder: Path, boards: int, jobs: int) -> list[Case]:
     psytester = f"psytester run --tests {boards} --threads_no {jobs} idle"
     return [
         Case("boardbench", ours, solved),
-        Case("boardbench, with /proc/self", ours.replace("idle", "with-proc"), solved),
         Case("boardbench --no-sandbox", f"{ours} --no-sandbox", solved),
         Case("pahcer", "pahcer run --setting-file saving.toml", accepted),
-        Case("pahcer, with a judge", "pahcer run --setting-file judging.toml", accepted),
+        Case(BASELINE, "pahcer run --setting-file judging.toml", accepted),
         Case("pahcer, saving no answers", "pahcer run --setting-file unsaved.toml", accepted),
         Case("psytester", psytester, f'"id": {boards}, "score": 1', "saved/idle.res"),
     ]
@@ -137,10 +134,10 @@ def main() -> None:
         rounds = [{it.name: seconds(Path(name), it) for it in order} for order in orders]
     for case in cases:
         cost = statistics.median(times[case.name] for times in rounds) / args.boards
-        ratios = [times[case.name] / times["pahcer"] for times in rounds]
+        ratios = [times[case.name] / times[BASELINE] for times in rounds]
         print(
             f"{case.name:28} {cost * 1e6:5.0f} µs a game, {statistics.median(ratios):.2f} times "
-            f"pahcer ({min(ratios):.2f} to {max(ratios):.2f})"
+            f"{BASELINE} ({min(ratios):.2f} to {max(ratios):.2f})"
         )
 
 

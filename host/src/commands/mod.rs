@@ -27,16 +27,15 @@ mod verify;
 mod versions;
 mod watch;
 
-use std::path::Path;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
 use anyhow::Result;
 use boardbench_plugin_api::abi::BOARDBENCH_ABI_VERSION;
+use boardbench_sandbox::interrupt;
 use clap::{Parser, Subcommand};
 
-use crate::play::interrupt;
-use crate::play::{child, os};
+use crate::play::child;
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let version = env!("CARGO_PKG_VERSION");
@@ -93,14 +92,8 @@ impl Status {
 
 /// Runs the `boardbench` command with this process's arguments.
 pub fn main() -> ExitCode {
-    let mut arguments = std::env::args_os().skip(1);
-    if arguments
-        .next()
-        .is_some_and(|first| first == os::WORKER_ARGUMENT)
-    {
-        let temporary = arguments.next().unwrap_or_default();
-        let served = os::serve(Path::new(&temporary), child::work);
-        return ExitCode::from(if served.is_ok() { 0 } else { 2 });
+    if let Some(code) = boardbench_sandbox::serve(child::prepare) {
+        return code;
     }
     messages::start();
     let command = Cli::parse().command;

@@ -1,13 +1,12 @@
 //! Turns the shared flags into solvers, a plan, a session and its report.
 
 use anyhow::{Result, bail, ensure};
+use boardbench_sandbox::{self as sandbox, interrupt};
 
 use super::options::{ConditionFlags, Out, PlayFlags};
 use crate::boards::{self, BoardSet};
 use crate::model::params;
 use crate::model::record::Record;
-use crate::play::interrupt;
-use crate::play::os;
 use crate::report::Report;
 use crate::session::slurm;
 use crate::session::{self, Plan, Session};
@@ -70,7 +69,7 @@ impl PlayFlags {
 
     fn jobs(&self) -> usize {
         let allotted = slurm::task::allotted_cores().unwrap_or(usize::MAX);
-        let cores = os::cores().len().min(allotted);
+        let cores = sandbox::cores().len().min(allotted);
         let Some(jobs) = self.jobs.map(usize::from) else {
             return std::thread::available_parallelism()
                 .map_or(1, usize::from)

@@ -3,13 +3,13 @@
 use std::ops::ControlFlow;
 
 use anyhow::{Result, ensure};
+use boardbench_sandbox::interrupt;
 
 use super::options::PlayFlags;
 use super::output::to_stdout;
 use super::progress::Progress;
 use super::{Status, slurm};
 use crate::model::record::{Record, Transcript};
-use crate::play::interrupt;
 use crate::report::{json, terminal};
 use crate::session::{Plan, Session, Shard};
 use crate::solvers::Source;

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead};
 
 use anyhow::Result;
+use boardbench_sandbox::interrupt;
 
 use super::Status;
 use super::options::{ConditionFlags, Out, Plugins};
@@ -10,7 +11,6 @@ use super::output::to_stdout;
 use crate::boards::Board;
 use crate::games;
 use crate::games::answer;
-use crate::play::interrupt;
 use crate::session::{self, OneOff};
 use crate::solvers::LibraryCache;
 use crate::text::{self, Text};

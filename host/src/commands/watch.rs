@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use boardbench_sandbox::interrupt;
 
 use super::options::PlayFlags;
 use super::output::{self, to_stdout};
 use super::{Status, run};
 use crate::model::record::{Entrant, Record};
-use crate::play::interrupt;
 use crate::report::comparison::{self, Comparison};
 use crate::report::terminal;
 use crate::solvers::{Source, SourceWatcher};

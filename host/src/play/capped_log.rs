@@ -6,13 +6,13 @@ use std::collections::VecDeque;
 const KEPT: usize = 8 << 10;
 
 #[derive(Default)]
-pub struct Log {
+pub struct CappedLog {
     head: Vec<u8>,
     tail: VecDeque<u8>,
     dropped: u64,
 }
 
-impl Log {
+impl CappedLog {
     pub fn push(&mut self, bytes: &[u8]) {
         let (head, rest) = bytes.split_at(bytes.len().min(KEPT - self.head.len()));
         self.head.extend_from_slice(head);
@@ -46,7 +46,7 @@ mod tests {
             output.len() - 2 * KEPT
         );
         for piece in [1, 1000, KEPT + 1, output.len()] {
-            let mut log = Log::default();
+            let mut log = CappedLog::default();
             output
                 .as_bytes()
                 .chunks(piece)

@@ -1,54 +1,29 @@
-//! The worker process: it loads one solver, plays one game and exits.
+//! The worker process: it loads one plugin, plays one board and exits.
 
 use std::fs::File;
-use std::process;
+use std::io;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
 use boardbench_plugin_api::Step;
 use boardbench_plugin_api::abi::BOARDBENCH_PLAY;
 
-use super::job::{Code, Command, Job, Refusal};
+use super::job::Job;
 use super::journal::{JournalWriter, Stage};
 use super::load::{self, Caller};
-use super::os;
 use crate::games::{self, Position};
-use crate::model::params;
 
-/// Runs with the solver's stdin, stdout and stderr in place. The caller then ends the process
-/// without running destructors, which a plugin could hang in.
-pub fn work(job_file: File, journal: Option<File>) {
-    let refusal = match Job::from_file(&job_file) {
-        Ok(job) => match &job.code {
-            Code::Program(command) => become_program(&job, command),
-            _ => match prepare(&job, journal) {
-                Ok((writer, position, move_limit)) => {
-                    drop(job_file);
-                    return play(&job, writer, position, move_limit);
-                }
-                Err(error) => Refusal::Host(format!("{error:#}")),
-            },
-        },
-        Err(error) => Refusal::Host(format!("{error:#}")),
-    };
-    // If even this fails, the host still sees a worker that ended early.
-    let _ = refusal.append_to(&job_file);
+/// What the sandbox calls, with a job and a journal. None of the solver's code runs until the rest
+/// is called.
+pub fn prepare(job: &[u8], mut files: Vec<File>) -> io::Result<Box<dyn FnOnce()>> {
+    let job: Job = postcard::from_bytes(job).map_err(io::Error::other)?;
+    let journal = boardbench_sandbox::share(files.pop().ok_or(io::ErrorKind::InvalidData)?)?;
+    let game = games::find(&job.game).map_err(io::Error::other)?;
+    let position = game.start(&job.layout).map_err(io::Error::other)?;
+    let (writer, move_limit) = (JournalWriter::new(journal), game.move_limit(&job.layout));
+    Ok(Box::new(move || play(&job, writer, position, move_limit)))
 }
 
-fn prepare(
-    job: &Job,
-    journal: Option<File>,
-) -> Result<(JournalWriter<'static>, Box<dyn Position>, usize)> {
-    let words = os::share(journal.context("the worker got no journal")?)?;
-    let game = games::find(&job.game)?;
-    Ok((
-        JournalWriter::new(words),
-        game.start(&job.layout)?,
-        game.move_limit(&job.layout),
-    ))
-}
-
-/// The worker keeps its own copy of the game, so it never waits for the referee.
+/// The worker keeps its own copy of the position, so it never waits for the referee.
 fn play(
     job: &Job,
     mut writer: JournalWriter<'_>,
@@ -92,29 +67,4 @@ fn play(
         }
     }
     writer.reach(Stage::Ended);
-}
-
-/// The process that plays a job as a contest program.
-pub(super) fn program(job: &Job, command: &Command) -> process::Command {
-    let mut program = os::program(command);
-    program
-        .current_dir(&command.folder)
-        .envs((job.params.iter()).map(|(key, value)| (params::variable_name(key), value)))
-        .envs(&job.params)
-        .env("BOARDBENCH_PARAMS", params::write(&job.params))
-        .env("BOARDBENCH_GAME", &job.game)
-        .env("BOARDBENCH_SEED", job.seed.to_string())
-        .env(
-            "BOARDBENCH_TIME_LIMIT_MS",
-            job.time_limit.as_millis().to_string(),
-        );
-    program
-}
-
-fn become_program(job: &Job, command: &Command) -> Refusal {
-    let error = os::become_program(program(job, command));
-    Refusal::Program(format!(
-        "cannot start {}: {error}",
-        command.executable.display()
-    ))
 }

@@ -1,14 +1,15 @@
-//! Plays one game with no worker, no containment and no limits, for debuggers and profilers.
+//! Plays one board with no worker, no containment and no limits, for debuggers and profilers.
 
-use std::io::{BufRead, BufReader, Seek};
+use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use boardbench_sandbox::file_holding;
 
 use super::job::{Code, Command, Job};
 use super::load::{self, Caller};
-use super::{child, os, plugin};
+use super::plugin;
 use crate::boards::Board;
 use crate::games::answer::Answer;
 use crate::games::referee::Referee;
@@ -34,7 +35,7 @@ pub fn play(
         }
         _ => call_plugin(&job, &mut referee, &mut time),
     };
-    let result = played.and_then(|()| referee.score(time).expect("the game is over"));
+    let result = played.and_then(|()| referee.score(time).expect("the play is over"));
     Ok(Outcome {
         result,
         time,
@@ -61,9 +62,8 @@ fn call_plugin(job: &Job, referee: &mut Referee, time: &mut Duration) -> Result<
 }
 
 fn run_program(job: &Job, command: &Command, referee: &mut Referee) -> Result<Result<(), Failure>> {
-    let mut input = os::file_holding(referee.game().contest_input(&job.layout).as_bytes())?;
-    input.rewind()?;
-    let mut program = child::program(job, command);
+    let input = file_holding(referee.game().contest_input(&job.layout).as_bytes())?;
+    let mut program = job.command_line(command).to_command();
     let mut program = match program.stdin(input).stdout(Stdio::piped()).spawn() {
         Ok(program) => program,
         Err(error) => {

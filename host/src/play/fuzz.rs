@@ -7,12 +7,13 @@ use std::time::Duration;
 use boardbench_plugin_api::abi::{
     BOARDBENCH_FINISH, BOARDBENCH_GIVE_UP, BOARDBENCH_PLAY, BoardbenchMove,
 };
+use boardbench_sandbox::{Exit, ExitReason};
 
-use super::job::{Code, Job, Refusal};
+use super::job::{Code, Job};
 use super::journal::{JournalWriter, Stage};
-use super::os::{self, Attachment, Exit, Status};
 use super::plugin::PluginSource;
-use super::supervisor::{MoveSource, Watched, judge};
+use super::source::MoveSource;
+use super::supervisor::{Observed, judge};
 use crate::boards::Board;
 use crate::fuzz::{Target, on_each_board, small_board};
 use crate::games;
@@ -23,8 +24,7 @@ use crate::model::record::{Conditions, Verdict};
 pub const JOB: Target = Target {
     name: "job",
     run: |bytes| {
-        let file = os::file_holding(bytes).expect("a file");
-        if let Ok(job) = Job::from_file(&file)
+        if let Ok(job) = postcard::from_bytes::<Job>(bytes)
             && let Ok(game) = games::find(&job.game)
             && game.start(&job.layout).is_ok()
         {
@@ -41,7 +41,7 @@ pub const JOB: Target = Target {
                 time_limit: Duration::from_secs(1),
                 params: [("key".into(), "value".into())].into(),
             };
-            postcard::to_stdvec(&(job, Refusal::Host("why".into()))).expect("bytes")
+            postcard::to_stdvec(&job).expect("bytes")
         };
         games::ALL.iter().map(sample).collect()
     },
@@ -62,26 +62,23 @@ pub const JOURNAL: Target = Target {
 fn judge_journal(board: &Board, bytes: &[u8]) -> anyhow::Result<()> {
     let conditions = Conditions::default();
     let mut source = PluginSource::new(board, conditions.time_limit)?;
-    if let Attachment::Journal(mut journal) = source.attachment() {
-        journal.write_all(bytes)?;
-    }
+    source.journal.file().write_all(bytes)?;
     let mut referee = Referee::new(board)?;
-    let watched = Watched {
+    let watched = Observed {
         stopped: source.tick(&mut referee)?,
         exit: Exit {
-            status: Status::Code(1),
+            reason: ExitReason::Code(1),
             cpu_time: Duration::ZERO,
             peak_memory: 0,
         },
         log: String::from_utf8_lossy(bytes).into_owned(),
-        refusal: None,
     };
     let conclusion = source.conclude(&mut referee, &watched.exit)?;
     let time = conclusion.time;
     let has_score = matches!(referee.score(time), Some(Ok(_)));
     match judge(conclusion, &watched, &referee, &conditions) {
         Ok(score) => assert!(score.is_finite() && has_score && time <= conditions.time_limit),
-        // `merge` and `verify` refuse any other failure of a finished game.
+        // `merge` and `verify` refuse any other failure of a finished play.
         Err(failure) => assert!(!has_score || failure.verdict == Verdict::Timeout),
     }
     assert!(referee.move_count() <= board.game().move_limit(&board.layout));

@@ -1,21 +1,15 @@
-//! The first half of the protocol: the file that tells a worker what to play.
-//!
-//! The worker may append a [`Refusal`]. It closes the file before any of the solver's code runs,
-//! so no solver can fake a failure of the host.
+//! What a solver is to play. A worker gets it as bytes, and a program as variables.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use boardbench_sandbox::CommandLine;
 use serde::{Deserialize, Serialize};
 
-use super::os;
 use crate::boards::Board;
 use crate::games::Layout;
-use crate::model::params::Params;
+use crate::model::params::{self, Params};
 use crate::model::record::Conditions;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,7 +22,7 @@ pub struct Job {
     pub params: Params,
 }
 
-/// What a worker runs.
+/// What a solver runs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Code {
     /// A solver in the host's own executable, by name.
@@ -53,15 +47,6 @@ pub struct Command {
     pub manifest: Option<PathBuf>,
 }
 
-/// Why a worker never got to the solver's code.
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Refusal {
-    /// The fault is the host's or the machine's.
-    Host(String),
-    /// The program cannot be started.
-    Program(String),
-}
-
 impl Job {
     pub fn new((code, params): (&Code, &Params), board: &Board, conditions: &Conditions) -> Self {
         Self {
@@ -74,43 +59,23 @@ impl Job {
         }
     }
 
-    pub fn to_file(&self) -> io::Result<JobFile> {
-        let bytes = postcard::to_stdvec(self).map_err(io::Error::other)?;
-        Ok(JobFile {
-            file: os::file_holding(&bytes)?,
-            job_length: bytes.len() as u64,
-        })
-    }
-
-    pub fn from_file(mut file: &File) -> Result<Self> {
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes)?;
-        Ok(postcard::from_bytes(&bytes)?)
-    }
-}
-
-/// The host's side of the file.
-pub struct JobFile {
-    pub file: File,
-    job_length: u64,
-}
-
-impl JobFile {
-    /// Call once the worker is gone.
-    pub fn refusal(&mut self) -> io::Result<Option<Refusal>> {
-        if self.file.metadata()?.len() == self.job_length {
-            return Ok(None);
+    /// How a contest program is started for this job.
+    pub fn command_line(&self, command: &Command) -> CommandLine {
+        let renamed =
+            (self.params.iter()).map(|(key, it)| (params::variable_name(key), it.clone()));
+        let limit = self.time_limit.as_millis();
+        let own = [
+            ("BOARDBENCH_PARAMS", params::write(&self.params)),
+            ("BOARDBENCH_GAME", self.game.clone()),
+            ("BOARDBENCH_SEED", self.seed.to_string()),
+            ("BOARDBENCH_TIME_LIMIT_MS", limit.to_string()),
+        ];
+        let own = own.map(|(name, value)| (name.to_owned(), value));
+        CommandLine {
+            executable: command.executable.clone().into(),
+            arguments: command.arguments.clone(),
+            folder: command.folder.clone().into(),
+            variables: renamed.chain(self.params.clone()).chain(own).collect(),
         }
-        let mut bytes = Vec::new();
-        self.file.seek(SeekFrom::Start(self.job_length))?;
-        self.file.read_to_end(&mut bytes)?;
-        Ok(postcard::from_bytes(&bytes).ok())
-    }
-}
-
-impl Refusal {
-    pub fn append_to(&self, mut file: &File) -> Result<()> {
-        file.seek(SeekFrom::End(0))?;
-        Ok(file.write_all(&postcard::to_stdvec(self)?)?)
     }
 }

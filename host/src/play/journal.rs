@@ -1,4 +1,4 @@
-//! The second half of the protocol: the shared memory in which a worker notes a plugin's answers.
+//! The shared memory in which a worker notes a plugin's answers.
 //!
 //! A move costs a few stores and no system call, and what was noted survives a crash. The plugin
 //! can scribble on all of it, so the host reads it as a plain file and accepts any bytes.
@@ -7,13 +7,10 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use boardbench_plugin_api::abi::BoardbenchMove;
-
-use super::os;
 
 /// The longest message, in bytes.
 pub const MESSAGE_CAPACITY: usize = 1024;
@@ -37,9 +34,9 @@ pub enum Stage {
     Ended,
 }
 
-/// The journal's header.
+/// What the journal opens with.
 #[derive(Clone, Copy, Debug)]
-pub struct Progress {
+pub struct JournalHeader {
     pub stage: Stage,
     /// Spent in loading and in the calls that have returned.
     pub time: Duration,
@@ -48,31 +45,28 @@ pub struct Progress {
 
 /// The host's side.
 pub struct Journal {
-    file: Arc<File>,
+    file: File,
     capacity: usize,
 }
 
 impl Journal {
     /// Room for `capacity` answers, which takes no memory until it is used.
     pub fn new(capacity: usize) -> io::Result<Self> {
-        let file = os::file_holding(&[])?;
+        let file = boardbench_sandbox::file_holding(&[])?;
         file.set_len(8 * (ANSWERS + capacity * WORDS_IN_ANSWER) as u64)?;
-        Ok(Self {
-            file: file.into(),
-            capacity,
-        })
+        Ok(Self { file, capacity })
     }
 
-    pub fn file(&self) -> Arc<File> {
-        self.file.clone()
+    pub fn file(&self) -> &File {
+        &self.file
     }
 
-    pub fn progress(&mut self) -> io::Result<Progress> {
+    pub fn header(&mut self) -> io::Result<JournalHeader> {
         use Stage::{Ended, LoadFailed, Loading, Playing, Starting};
         let bytes = self.read(0, MESSAGE)?;
         let word = |index: usize| u64::from_le_bytes(bytes.as_chunks().0[index]);
         let mut stages = [Starting, Loading, LoadFailed, Ended].into_iter();
-        Ok(Progress {
+        Ok(JournalHeader {
             stage: stages
                 .find(|&stage| stage as u64 == word(STAGE))
                 .unwrap_or(Playing),

@@ -14,9 +14,11 @@ use boardbench_plugin_api::abi::{
 use boardbench_plugin_api::export::ModuleRef;
 use libloading::Library;
 
+use super::built_in;
 use super::job::{Code, Job};
 use super::journal::MESSAGE_CAPACITY;
-use super::{built_in, os};
+#[cfg(windows)]
+use super::windows_loader::open_library;
 
 /// A solver's function, and the time that its library took to load.
 pub fn load(code: &Code) -> Result<(MoveFunction, Duration)> {
@@ -36,7 +38,7 @@ pub fn load(code: &Code) -> Result<(MoveFunction, Duration)> {
 fn load_library(path: &Path) -> Result<(MoveFunction, Duration)> {
     let started = Instant::now();
     // SAFETY: the library's constructors may do anything, which is what a worker is for.
-    let library = unsafe { os::open_library(path) }.map_err(|error| {
+    let library = unsafe { open_library(path) }.map_err(|error| {
         // The path is that of the run's private copy, which means nothing to the user.
         anyhow!(
             error
@@ -57,6 +59,18 @@ fn load_library(path: &Path) -> Result<(MoveFunction, Duration)> {
     let function = unsafe { library.get::<MoveFunction>(MOVE_SYMBOL.as_bytes()) }?;
     // The layout check is on the clock, since it runs code from the library.
     Ok((*function, started.elapsed()))
+}
+
+/// Binds every symbol now, so that a missing one is a load error and not a crash in mid-play.
+///
+/// # Safety
+///
+/// This runs the library's constructors.
+#[cfg(unix)]
+unsafe fn open_library(path: &Path) -> Result<Library, libloading::Error> {
+    use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
+    // SAFETY: the caller accepts the constructors.
+    unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) }.map(Into::into)
 }
 
 fn explain(error: LibraryError) -> anyhow::Error {

@@ -1,24 +1,26 @@
-//! Plays one game in a process of its own. `child` and `load` run in that process; the rest runs
-//! in the host, which trusts nothing that the process says.
+//! One play: one solver on one board, in a process of its own. `child` and `load` run in a plugin's
+//! process, the worker; the rest runs in the host, which trusts nothing that the process says.
 
 #[cfg(target_os = "linux")]
 mod access;
 pub mod built_in;
 mod capped_log;
 pub mod child;
+mod containments;
 pub mod foreground;
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod fuzz;
 mod hidden;
 mod imports;
-pub mod interrupt;
 mod job;
 mod journal;
 mod load;
-pub mod os;
 mod plugin;
 mod program;
+mod source;
 mod supervisor;
+#[cfg(windows)]
+mod windows_loader;
 
 pub use hidden::HiddenPaths;
 pub use imports::imported_dlls;

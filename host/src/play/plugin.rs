@@ -1,5 +1,6 @@
 //! A plugin as a source of moves: the host's reading of the worker's journal.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -7,10 +8,13 @@ use boardbench_plugin_api::Step;
 use boardbench_plugin_api::abi::{
     BOARDBENCH_FINISH, BOARDBENCH_GIVE_UP, BOARDBENCH_PANIC, BOARDBENCH_PLAY, BoardbenchMove,
 };
+use boardbench_sandbox::{
+    self as sandbox, CPU_TIME_ERROR, Containment, Exit, Invocation, Launcher, Process, Stdin,
+};
 
+use super::job::Job;
 use super::journal::{Journal, Stage};
-use super::os::{Attachment, CPU_TIME_ERROR, Exit};
-use super::supervisor::{Conclusion, Decision, MoveSource};
+use super::source::{Conclusion, Decision, MoveSource};
 use crate::boards::Board;
 use crate::games::referee::Referee;
 use crate::model::record::{Failure, Verdict};
@@ -29,7 +33,7 @@ const OWN_CPU_PER_MOVE: Duration = Duration::from_micros(4);
 const OWN_CPU_PER_MIB: Duration = Duration::from_micros(100);
 
 pub struct PluginSource {
-    journal: Journal,
+    pub(super) journal: Journal,
     time_limit: Duration,
     spawned: Instant,
     started: Option<Instant>,
@@ -48,13 +52,22 @@ impl PluginSource {
 }
 
 impl MoveSource for PluginSource {
-    fn attachment(&self) -> Attachment {
-        Attachment::Journal(self.journal.file())
+    fn start<'a>(
+        &mut self,
+        launcher: &'a mut Launcher,
+        job: &Job,
+        containment: Option<&Arc<Containment>>,
+    ) -> Result<Process<'a>, sandbox::Error> {
+        let job = postcard::to_stdvec(job).map_err(std::io::Error::other)?;
+        let call = Invocation::Call(&job, &[self.journal.file()]);
+        let process = launcher.start(call, Stdin::Nothing, containment)?;
+        self.spawned = process.started;
+        Ok(process)
     }
 
     fn tick(&mut self, _: &mut Referee) -> Result<Decision> {
-        let progress = self.journal.progress()?;
-        match progress.stage {
+        let header = self.journal.header()?;
+        match header.stage {
             Stage::Ended | Stage::LoadFailed => return Ok(Decision::Done),
             Stage::Starting if self.spawned.elapsed() < SLOWEST_START => {
                 return Ok(Decision::Continue);
@@ -62,7 +75,7 @@ impl MoveSource for PluginSource {
             _ => {}
         }
         let elapsed = self.started.get_or_insert_with(Instant::now).elapsed();
-        let grace = WALL_GRACE + WALL_GRACE_PER_MOVE * progress.answer_count as u32;
+        let grace = WALL_GRACE + WALL_GRACE_PER_MOVE * header.answer_count as u32;
         Ok(match elapsed > self.time_limit + grace {
             true => Decision::Overdue(elapsed),
             false => Decision::Continue,
@@ -70,18 +83,18 @@ impl MoveSource for PluginSource {
     }
 
     fn conclude(&mut self, referee: &mut Referee, exit: &Exit) -> Result<Conclusion> {
-        let progress = self.journal.progress()?;
+        let header = self.journal.header()?;
         let message = self.journal.message()?;
         // Work in a background thread or a child process shows only in the kernel's accounts.
         let own_cpu = OWN_CPU
             + CPU_TIME_ERROR
-            + OWN_CPU_PER_MOVE * progress.answer_count as u32
+            + OWN_CPU_PER_MOVE * header.answer_count as u32
             + OWN_CPU_PER_MIB * (exit.peak_memory >> 20) as u32;
-        let time = progress.time.max(exit.cpu_time.saturating_sub(own_cpu));
-        let failure = if progress.stage == Stage::LoadFailed {
+        let time = header.time.max(exit.cpu_time.saturating_sub(own_cpu));
+        let failure = if header.stage == Stage::LoadFailed {
             Some(Verdict::LoadError.because(message))
         } else {
-            let answers = self.journal.answers(progress.answer_count)?;
+            let answers = self.journal.answers(header.answer_count)?;
             // The worker asks for no move after the end, so the plugin wrote any more itself.
             let played = answers
                 .into_iter()
@@ -94,7 +107,7 @@ impl MoveSource for PluginSource {
                 .err()
                 .filter(|it| it.verdict != Verdict::GaveUp || time <= self.time_limit)
         };
-        let loading = matches!(progress.stage, Stage::Starting | Stage::Loading);
+        let loading = matches!(header.stage, Stage::Starting | Stage::Loading);
         Ok(Conclusion {
             time,
             failure,

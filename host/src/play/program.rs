@@ -4,9 +4,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use boardbench_sandbox::{
+    self as sandbox, CommandLine, Containment, Exit, ExitReason, Invocation, Launcher, Process,
+    Stdin,
+};
 
-use super::os::{self, Attachment, Exit};
-use super::supervisor::{Conclusion, Decision, MoveSource};
+use super::job::{Command, Job};
+use super::source::{Conclusion, Decision, MoveSource};
 use crate::boards::Board;
 use crate::games::answer::Answer;
 use crate::games::referee::Referee;
@@ -14,8 +18,8 @@ use crate::model::record::Failure;
 
 /// A program is charged the wall time from its start to the last byte of its answer.
 pub struct ProgramSource {
-    /// Written out before the clock starts.
-    input: Arc<String>,
+    command: CommandLine,
+    input: String,
     answer: Answer,
     failure: Option<Failure>,
     time_limit: Duration,
@@ -25,12 +29,13 @@ pub struct ProgramSource {
 }
 
 impl ProgramSource {
-    pub fn new(board: &Board, time_limit: Duration) -> Self {
+    pub fn new(board: &Board, job: &Job, command: &Command) -> Self {
         Self {
-            input: board.game().contest_input(&board.layout).into(),
+            command: job.command_line(command),
+            input: board.game().contest_input(&board.layout),
             answer: Answer::default(),
             failure: None,
-            time_limit,
+            time_limit: job.time_limit,
             started: Instant::now(),
             last_output: Duration::ZERO,
             printed_since_tick: false,
@@ -53,8 +58,18 @@ impl ProgramSource {
 }
 
 impl MoveSource for ProgramSource {
-    fn attachment(&self) -> Attachment {
-        Attachment::Input(self.input.clone())
+    fn start<'a>(
+        &mut self,
+        launcher: &'a mut Launcher,
+        _: &Job,
+        containment: Option<&Arc<Containment>>,
+    ) -> Result<Process<'a>, sandbox::Error> {
+        // A file and not a pipe, so that a program may map it.
+        let input = sandbox::file_holding(self.input.as_bytes())?;
+        let command = Invocation::Command(&self.command);
+        let process = launcher.start(command, Stdin::File(&input), containment)?;
+        self.started = process.started;
+        Ok(process)
     }
 
     fn output(&mut self, referee: &mut Referee, bytes: &[u8]) -> Decision {
@@ -82,7 +97,7 @@ impl MoveSource for ProgramSource {
             let last_line = self.answer.end_line(referee);
             self.failure = last_line
                 .err()
-                .filter(|_| exit.status == os::Status::Code(0));
+                .filter(|_| exit.reason == ExitReason::Code(0));
         }
         let time = match self.is_decided(referee) {
             true => self.last_output,

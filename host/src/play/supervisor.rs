@@ -1,17 +1,19 @@
-//! The watchdog: it starts a worker, holds it to the limits and gives the verdict.
+//! The watchdog: it starts a solver's process, holds it to the limits and gives the verdict.
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
+use boardbench_sandbox::{self as sandbox, Event, Exit, ExitReason, Launcher, Process};
 
-use super::capped_log::Log;
+use super::capped_log::CappedLog;
+use super::containments::Containments;
 use super::hidden::HiddenPaths;
-use super::job::{Code, Job, Refusal};
-use super::os::{Attachment, Bounds, Event, Exit, Launcher, Status};
+use super::job::{Code, Job};
 use super::plugin::PluginSource;
 use super::program::ProgramSource;
+use super::source::{Conclusion, Decision, MoveSource};
 use crate::boards::Board;
 use crate::games::referee::Referee;
 use crate::model::params::Params;
@@ -34,65 +36,32 @@ const OUT_OF_MEMORY: [&str; 4] = [
     "Cannot allocate memory",
 ];
 
-/// Where a game's moves come from: a plugin's journal or a program's output.
-pub(super) trait MoveSource {
-    fn attachment(&self) -> Attachment;
-
-    /// Takes what the solver wrote to an output of its own, and says whether that is enough.
-    fn output(&mut self, _referee: &mut Referee, _bytes: &[u8]) -> Decision {
-        Decision::Continue
-    }
-
-    /// Called every [`TICK`].
-    fn tick(&mut self, referee: &mut Referee) -> Result<Decision>;
-
-    /// Passes the last moves to the referee once the worker is gone. Gives the time to charge,
-    /// and a failure that the moves or the worker's own words show.
-    fn conclude(&mut self, referee: &mut Referee, exit: &Exit) -> Result<Conclusion>;
-}
-
-pub(super) struct Conclusion {
-    pub time: Duration,
-    pub failure: Option<Failure>,
-    /// Whether the solver's code was still being loaded.
-    pub loading: bool,
-}
-
-/// Whether a worker may go on, and if not, why.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Decision {
-    Continue,
-    /// The game is decided.
-    Done,
-    /// The wall clock has passed the deadline, after this long.
-    Overdue(Duration),
-    OverMemory,
-    Cancelled,
-}
-
-/// One core, on which games are played one after another.
+/// One core, on which one play follows another.
 pub struct Supervisor {
     launcher: Launcher,
-    private: Arc<HiddenPaths>,
+    containments: Containments,
 }
 
-/// What the supervisor saw of a worker's life.
-pub(super) struct Watched {
+/// What the supervisor saw of a process's life.
+pub(super) struct Observed {
     pub exit: Exit,
     pub stopped: Decision,
     pub log: String,
-    pub refusal: Option<Refusal>,
 }
 
 impl Supervisor {
     /// Pins the calling thread too, so that a solver's output is never read at the expense of
-    /// another game. `temporary` is removed if the host dies.
-    pub fn new(core: usize, temporary: &Path, private: Arc<HiddenPaths>) -> Result<Self> {
+    /// another play. `temporary` is removed if the host dies.
+    pub fn new(core: usize, temporary: &Path, hidden: Arc<HiddenPaths>) -> Result<Self> {
         let launcher = Launcher::new(core, temporary).context("cannot start a worker")?;
-        Ok(Self { launcher, private })
+        let containments = Containments::new(hidden, temporary).context("cannot start a worker")?;
+        Ok(Self {
+            launcher,
+            containments,
+        })
     }
 
-    /// Plays one game, or returns `None` as soon as `cancelled` says so.
+    /// Plays one board, or returns `None` as soon as `cancelled` says so.
     pub fn play(
         &mut self,
         (code, params): (&Code, &Params),
@@ -100,32 +69,29 @@ impl Supervisor {
         conditions: &Conditions,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<(Outcome, Transcript)>> {
-        let bounds = conditions.sandbox.as_deref().map(|allowed| Bounds {
-            code,
-            allowed,
-            private: &self.private,
-            memory_limit: conditions.memory_limit,
-        });
-        (self.launcher.contain(bounds.as_ref()))
-            .context("cannot contain a worker; --no-sandbox plays without containment")?;
+        let containment = self.containments.of(code, conditions);
         let job = Job::new((code, params), board, conditions);
         let mut referee = Referee::new(board)?;
         let mut source: Box<dyn MoveSource> = match code {
-            Code::Program(_) => Box::new(ProgramSource::new(board, conditions.time_limit)),
+            Code::Program(command) => Box::new(ProgramSource::new(board, &job, command)),
             _ => Box::new(PluginSource::new(board, conditions.time_limit)?),
         };
-        let watched = self.watch(&job, &mut *source, &mut referee, conditions, cancelled)?;
-        if watched.stopped == Decision::Continue && watched.exit.status.is_from_outside() {
+        let process = source.start(&mut self.launcher, &job, containment.as_ref());
+        let watched = process.map_err(Into::into).and_then(|process| {
+            let limit = conditions.memory_limit;
+            watch(process, &mut *source, &mut referee, limit, cancelled)
+        });
+        let watched = match watched {
+            Ok(watched) => watched,
+            Err(error) => {
+                let failure = failure_to_start(error, code)?;
+                return Ok(Some((Outcome::unplayed(failure), Transcript::default())));
+            }
+        };
+        if watched.stopped == Decision::Continue && watched.exit.reason.is_from_outside() {
             std::thread::sleep(SIGNAL_SPREAD);
         }
         let mut conclusion = source.conclude(&mut referee, &watched.exit)?;
-        match &watched.refusal {
-            Some(Refusal::Host(cause)) => bail!("cannot set up a worker: {cause}"),
-            Some(Refusal::Program(cause)) => {
-                conclusion.failure = Some(Verdict::LoadError.because(cause));
-            }
-            None => {}
-        }
         if let Decision::Overdue(elapsed) = watched.stopped {
             conclusion.time = conclusion.time.max(elapsed);
         }
@@ -146,65 +112,77 @@ impl Supervisor {
         };
         Ok(Some((outcome, transcript)))
     }
+}
 
-    fn watch(
-        &mut self,
-        job: &Job,
-        source: &mut dyn MoveSource,
-        referee: &mut Referee,
-        conditions: &Conditions,
-        cancelled: &dyn Fn() -> bool,
-    ) -> Result<Watched> {
-        let spawned = self.launcher.spawn(job, source.attachment());
-        let mut process = spawned.context("cannot start a worker")?;
-        let (mut log, mut stopped, mut peak_memory) = (Log::default(), Decision::Continue, 0);
-        let mut next_tick = Instant::now() + TICK;
-        loop {
-            let mut decision = Decision::Continue;
-            let patience = next_tick.saturating_duration_since(Instant::now());
-            match process.next(patience).context("cannot run a worker")? {
-                Event::Log(bytes) => log.push(bytes),
-                Event::Output(bytes) if stopped == Decision::Continue => {
-                    decision = source.output(referee, bytes);
-                }
-                Event::Output(_) | Event::Quiet => {}
-                Event::Exited(mut exit) => {
-                    exit.peak_memory = exit.peak_memory.max(peak_memory);
-                    let (log, refusal) = (log.into_text(), process.refusal()?);
-                    return Ok(Watched {
-                        exit,
-                        stopped,
-                        log,
-                        refusal,
-                    });
-                }
+fn watch(
+    mut process: Process<'_>,
+    source: &mut dyn MoveSource,
+    referee: &mut Referee,
+    memory_limit: u64,
+    cancelled: &dyn Fn() -> bool,
+) -> Result<Observed> {
+    let (mut log, mut stopped, mut peak_memory) = (CappedLog::default(), Decision::Continue, 0);
+    let mut next_tick = Instant::now() + TICK;
+    loop {
+        let mut decision = Decision::Continue;
+        match process.poll()? {
+            Some(Event::Log(bytes)) => log.push(&bytes),
+            Some(Event::Output(bytes)) if stopped == Decision::Continue => {
+                decision = source.output(referee, &bytes);
             }
-            if Instant::now() >= next_tick {
-                next_tick = Instant::now() + TICK;
-                if stopped == Decision::Continue && decision == Decision::Continue {
-                    peak_memory = process.memory(conditions.memory_limit).max(peak_memory);
-                    decision = if cancelled() {
-                        Decision::Cancelled
-                    } else if peak_memory > conditions.memory_limit {
-                        Decision::OverMemory
-                    } else {
-                        source.tick(referee)?
-                    };
-                }
+            Some(Event::Output(_)) => {}
+            Some(Event::Exited(mut exit)) => {
+                exit.peak_memory = exit.peak_memory.max(peak_memory);
+                let log = log.into_text();
+                return Ok(Observed { exit, stopped, log });
             }
-            if decision != Decision::Continue {
-                stopped = decision;
-                process.stop();
+            None if Instant::now() < next_tick => {
+                let patience = next_tick.saturating_duration_since(Instant::now());
+                sandbox::wait(&[&process], &[], &[], patience)?;
+                // What woke it is read before any limit is checked.
+                continue;
+            }
+            None => {}
+        }
+        if Instant::now() >= next_tick {
+            next_tick = Instant::now() + TICK;
+            if stopped == Decision::Continue && decision == Decision::Continue {
+                peak_memory = process.memory(memory_limit).max(peak_memory);
+                decision = if cancelled() {
+                    Decision::Cancelled
+                } else if peak_memory > memory_limit {
+                    Decision::OverMemory
+                } else {
+                    source.tick(referee)?
+                };
             }
         }
+        if decision != Decision::Continue {
+            stopped = decision;
+            process.stop();
+        }
+    }
+}
+
+/// A program that cannot be started is the solver's failure. Any other error ends the run.
+fn failure_to_start(error: anyhow::Error, code: &Code) -> Result<Failure> {
+    match (error.downcast_ref(), code) {
+        (Some(sandbox::Error::Program(cause)), Code::Program(command)) => Ok(Verdict::LoadError
+            .because(format!(
+                "cannot start {}: {cause}; check that it is executable, and that its first line \
+                 names an interpreter and has no CR",
+                command.executable.display()
+            ))),
+        (Some(sandbox::Error::Containment(_)), _) => {
+            Err(error.context("cannot contain a worker; --no-sandbox plays without containment"))
+        }
+        _ => Err(error.context("cannot run a worker")),
     }
 }
 
 /// A solver that stumbles on its containment looks like one with a bug.
 fn with_advice(mut failure: Failure, conditions: &Conditions) -> Failure {
-    if failure.detail.starts_with("cannot start") {
-        failure.detail += "; check that it is executable, and that its first line names an interpreter and has no CR";
-    } else if conditions.sandbox.is_some()
+    if conditions.sandbox.is_some()
         && ["Permission denied", "Operation not permitted"]
             .iter()
             .any(|it| failure.detail.contains(it))
@@ -222,9 +200,7 @@ pub(super) fn judge(
         failure,
         loading,
     }: Conclusion,
-    Watched {
-        exit, stopped, log, ..
-    }: &Watched,
+    Observed { exit, stopped, log }: &Observed,
     referee: &Referee,
     conditions: &Conditions,
 ) -> Result<f64, Failure> {
@@ -265,13 +241,13 @@ pub(super) fn judge(
             })
             .map(|(_, line)| line);
         let (verdict, words) = match refusal {
-            Some(line) if exit.status != Status::Code(0) => (Verdict::MemoryLimit, Some(line)),
+            Some(line) if exit.reason != ExitReason::Code(0) => (Verdict::MemoryLimit, Some(line)),
             _ => (Verdict::Crash, last_lines.next()),
         };
         let words = words.map(|line| format!("{LAST_WORDS}'{}'", wording::excerpt(line, 120)));
         Err(verdict.because(format!(
             "{} {}{}",
-            exit.status,
+            exit.reason,
             when(),
             words.unwrap_or_default()
         )))

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use anyhow::Result;
+use boardbench_sandbox as sandbox;
 
 use super::{Ending, Plan, Session, Shard, Task};
 use crate::model::record::{Record, RecordId};
 use crate::model::setup::Setup;
-use crate::play::os;
 use crate::store::{PlannedBoard, StoredPlan};
 
 impl Session {
@@ -71,7 +71,7 @@ impl Session {
     /// Like [`Self::play`], for the games of [`Self::stored_games`] alone.
     pub fn recall(&self, plan: &Plan, since: RecordId) -> Result<Vec<Record>> {
         let entrants = self.enter(&plan.solvers)?;
-        let here = Arc::new(Setup::here(os::processor()));
+        let here = Arc::new(Setup::here(sandbox::processor()));
         let recall = |(task, id): (Task, RecordId)| {
             let ((boards, conditions), entrant) = (&plan.sets[task.set], &entrants[task.solver]);
             let board = boards.board(task.board)?;

@@ -16,6 +16,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use anyhow::Result;
+use boardbench_sandbox::{self as sandbox, interrupt};
 
 pub use hiding::surroundings;
 pub use one_off::OneOff;
@@ -28,8 +29,7 @@ use crate::model::record::{
     self, Conditions, Entrant, Played, Record, RecordId, Transcript, Verdict,
 };
 use crate::model::setup::Setup;
-use crate::play::interrupt;
-use crate::play::{Code, HiddenPaths, os};
+use crate::play::{Code, HiddenPaths};
 use crate::solvers::{LibraryCache, Solver, Source};
 use crate::store::{Duplicate, NewVersion, Store};
 
@@ -99,8 +99,8 @@ impl Session {
         interrupt::watch();
         let entrants = self.enter(&plan.solvers)?;
         let shared = self.share(plan, &entrants)?;
-        let cores = os::cores();
-        let setup = Arc::new(Setup::here(os::processor()).with_jobs(self.jobs, cores.len()));
+        let cores = sandbox::cores();
+        let setup = Arc::new(Setup::here(sandbox::processor()).with_jobs(self.jobs, cores.len()));
         let duplicate = if self.fresh {
             Duplicate::Supersede
         } else {

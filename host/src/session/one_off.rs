@@ -1,11 +1,11 @@
 //! Plays single games of one solver under the watchdog, and stores nothing.
 
 use anyhow::{Result, ensure};
+use boardbench_sandbox::{self as sandbox, interrupt};
 
 use crate::boards::Board;
 use crate::model::record::{Conditions, Outcome, Transcript};
-use crate::play::interrupt;
-use crate::play::{HiddenPaths, Supervisor, os};
+use crate::play::{HiddenPaths, Supervisor};
 use crate::solvers::{LibraryCache, Solver, Source};
 
 pub struct OneOff<'a> {
@@ -15,7 +15,7 @@ pub struct OneOff<'a> {
 
 impl<'a> OneOff<'a> {
     pub fn new(solver: &'a Solver, libraries: &LibraryCache, hidden: HiddenPaths) -> Result<Self> {
-        let supervisor = Supervisor::new(os::cores()[0], libraries.folder(), hidden.into())?;
+        let supervisor = Supervisor::new(sandbox::cores()[0], libraries.folder(), hidden.into())?;
         Ok(Self { solver, supervisor })
     }
 

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
+use boardbench_sandbox::interrupt;
 
 use super::plan::{Plan, Task};
 use crate::boards::Board;
 use crate::model::fingerprint::Fingerprint;
 use crate::model::record::{Outcome, RecordId, Transcript};
-use crate::play::interrupt;
 use crate::play::{HiddenPaths, Supervisor};
 use crate::session::runner;
 use crate::solvers::{Source, Stamp};

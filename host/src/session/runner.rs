@@ -8,8 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-
-use crate::play::interrupt;
+use boardbench_sandbox::interrupt;
 
 /// Results that come closer together than this share a batch, and so a commit.
 const BATCH_INTERVAL: Duration = Duration::from_millis(25);

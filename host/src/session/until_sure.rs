@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use boardbench_sandbox::interrupt;
 
 use super::{Plan, Session};
 use crate::games::Goal;
 use crate::model::record::Record;
-use crate::play::interrupt;
 use crate::stats::Paired;
 
 /// Why play ended.

@@ -5,11 +5,12 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use boardbench_sandbox as sandbox;
 
 use super::build::SourceFolder;
 use super::{dlls, library, manifest, program, scan};
 use crate::games::{self, Game};
-use crate::play::{built_in, os};
+use crate::play::built_in;
 use crate::text;
 
 /// The name of a program's TOML file inside a folder of its own.
@@ -254,7 +255,7 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths: Vec<PathBuf> = match listed {
         Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
         // A boardbench that runs as a contained program has only its built-in solvers.
-        Err(_) if os::is_contained() => Vec::new(),
+        Err(_) if sandbox::is_contained() => Vec::new(),
         listed => listed.with_context(|| format!("cannot read {}", folder.display()))?,
     };
     paths.retain(|path| !file_name(path).starts_with('.'));

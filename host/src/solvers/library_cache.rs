@@ -6,13 +6,14 @@ use std::fs;
 use std::path::{self, Path};
 
 use anyhow::{Context, Result, anyhow};
+use boardbench_sandbox as sandbox;
 use tempfile::TempDir;
 
 use super::catalog::{Candidate, Origin};
 use super::{Solver, Source, dlls, library, manifest, program};
 use crate::model::fingerprint::Fingerprint;
 use crate::model::record::Verdict;
-use crate::play::{Code, os};
+use crate::play::Code;
 
 pub struct LibraryCache {
     folder: TempDir,
@@ -107,7 +108,7 @@ impl LibraryCache {
         if let Some(&hash) = self.own_hash.get() {
             return Ok(hash);
         }
-        let hash = os::own_executable().and_then(|path| Fingerprint::of_file(&path));
+        let hash = sandbox::own_executable().and_then(|path| Fingerprint::of_file(&path));
         let hash = hash.context("cannot read the host's own executable")?;
         Ok(*self.own_hash.get_or_init(|| hash))
     }

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use boardbench_sandbox as sandbox;
 
 use super::build::SourceFolder;
 use super::catalog::{MANIFEST, entries};
 use super::{library, manifest};
-use crate::play::os;
 use crate::text;
 
 /// The files that are meant as solvers, whether or not they work.
@@ -21,7 +21,7 @@ pub fn solver_files(plugins: &Path) -> Result<Vec<PathBuf>> {
             files.push(path);
         }
     }
-    files.retain(|file| !os::is_contained() || File::open(file).is_ok());
+    files.retain(|file| !sandbox::is_contained() || File::open(file).is_ok());
     Ok(files)
 }
 

@@ -187,6 +187,17 @@ pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
     }
 }
 
+/// Passes on whether this machine has something that a test needs. In CI it must.
+#[cfg(target_os = "linux")]
+#[track_caller]
+pub fn is_available(what: &str, is_here: bool) -> bool {
+    if !is_here {
+        assert!(std::env::var_os("CI").is_none(), "CI lacks {what}");
+        eprintln!("left out, since this machine lacks {what}");
+    }
+    is_here
+}
+
 /// A protein board that `Invert(1, 1, 1, 1)` solves.
 pub const NEARLY_SOLVED: &str = "GRBG\nRRBB\nGGOO\nRGOR\n";
 

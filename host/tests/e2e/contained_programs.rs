@@ -9,7 +9,9 @@ use std::time::UNIX_EPOCH;
 
 use serde_json::Value;
 
-use crate::bench::{BOARDBENCH, Bench, Printed, assert_verdict, eventually, game_of, json_lines};
+use crate::bench::{
+    BOARDBENCH, Bench, Printed, assert_verdict, eventually, game_of, is_available, json_lines,
+};
 use crate::containment::guards_files;
 
 /// An empty answer, `0`, is a legal one on this board.
@@ -25,18 +27,17 @@ fn assert_all_ok(games: &[Value], count: usize) {
     games.iter().for_each(|game| assert_verdict(game, "ok", ""));
 }
 
-/// Runs a tool that a machine need not have.
+/// Runs a tool that only CI must have.
 fn has_run(bench: &Bench, line: &str) -> bool {
     let mut shell = Command::new("sh");
     let output = shell
         .args(["-c", line])
         .current_dir(bench.path(""))
         .output();
-    let has_run = output.unwrap().status.success();
-    if !has_run {
-        eprintln!("left out, since this fails here: {line}");
-    }
-    has_run
+    is_available(
+        &format!("what `{line}` needs"),
+        output.unwrap().status.success(),
+    )
 }
 
 #[test]
@@ -77,7 +78,7 @@ fn python_finds_its_modules_and_its_virtual_environment() {
 #[test]
 fn python_reads_the_namespace_packages_in_its_version_but_nothing_that_is_closed() {
     let bench = Bench::new();
-    if !has_run(&bench, "python3 -c ''") || !guards_files(&bench) {
+    if !has_run(&bench, "python3 -c ''") || !guards_files() {
         return;
     }
     let closed = [
@@ -135,7 +136,7 @@ fn java_finds_its_classes() {
 #[test]
 fn a_solvers_own_files_cannot_claim_what_is_not_its_own() {
     let bench = Bench::new();
-    if !guards_files(&bench) {
+    if !guards_files() {
         return;
     }
     bench.write("private.txt", "");
@@ -227,49 +228,6 @@ fn a_long_run_keeps_the_same_access() {
 }
 
 #[test]
-fn proc_self_is_open_to_a_program_that_shows_any_sign_of_wanting_it() {
-    let bench = Bench::new();
-    let verdict = |flags: &[&str], arguments: &str| {
-        bench.compile_program("introspects", flags);
-        play(&bench, &format!("'exec:./introspects {arguments}'"))[0]["verdict"].clone()
-    };
-    assert_eq!(verdict(&[], ""), "ok");
-    assert_eq!(verdict(&["-DHIDDEN", "-DRUNS_MORE"], ""), "ok");
-    assert_eq!(verdict(&["-DHIDDEN"], "--look-in=/proc"), "ok");
-    if guards_files(&bench) {
-        assert_eq!(verdict(&["-DHIDDEN"], ""), "crash");
-    }
-}
-
-#[test]
-fn a_program_has_the_same_addresses_in_every_run() {
-    let bench = Bench::new();
-    bench.compile_program("introspects", &[]);
-    if has_run(&bench, "setarch -R true") {
-        let log = || play(&bench, "exec:./introspects --fresh")[0]["log"].clone();
-        assert!(log().as_str().unwrap().starts_with("0x"));
-        assert_eq!(log(), log());
-    }
-}
-
-#[test]
-fn what_a_program_does_to_its_input_never_reaches_the_next_game() {
-    let bench = Bench::new();
-    bench.compile_program("scribbles", &[]);
-    // Shorter, as long, and longer than the one before.
-    let boards = ["2\n..\n..", "1\n.", "1\nX", "3\n...\n...\n..."];
-    let boards = boards.map(|rows| format!("{rows}\n1\n3\n2\n0\n0\n"));
-    for (index, board) in boards.iter().enumerate() {
-        bench.write(&format!("in/{index}.txt"), board);
-    }
-    let games = bench.games("exec:./scribbles --boards in --jobs 1");
-    assert_all_ok(&games, boards.len());
-    for (game, board) in games.iter().zip(boards) {
-        assert_eq!(game["log"], board);
-    }
-}
-
-#[test]
 fn a_script_or_its_data_may_be_saved_again_in_mid_run() {
     for name in ["solve.sh", "data.txt"] {
         replace_in_mid_run(name);
@@ -302,15 +260,6 @@ fn replace_in_mid_run(name: &str) {
     bench.write("go", "");
     let printed = Printed::from(host.unwrap().wait_with_output().unwrap());
     assert_all_ok(&json_lines(&printed.expect(0).stdout), 3);
-}
-
-#[test]
-fn a_lock_on_one_programs_input_does_not_hold_up_another() {
-    let bench = Bench::new();
-    if has_run(&bench, "flock --version") {
-        let programs = "'exec:flock 0; echo 0' 'exec:flock -n /dev/stdin echo 0'";
-        assert_all_ok(&play(&bench, &format!("{programs} --jobs 1")), 2);
-    }
 }
 
 #[test]

@@ -7,8 +7,11 @@ use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::process::{Command, Stdio};
 
+use landlock::{AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, Scope};
+
 use crate::bench::{
-    BOARDBENCH, Bench, NEARLY_SOLVED, Printed, assert_contains, assert_verdict, game_of, json_lines,
+    BOARDBENCH, Bench, NEARLY_SOLVED, Printed, assert_contains, assert_verdict, game_of,
+    is_available, json_lines,
 };
 
 const DEEDS: &str = "read-while-loading,read-by-link,read-by-symlink,list,create,write,truncate,\
@@ -29,29 +32,33 @@ fn with_trespasser() -> Bench {
     bench
 }
 
-/// What the host says that this kernel cannot enforce.
-pub fn gaps(bench: &Bench) -> String {
-    let line = "run protein-simple --boards protein-8:1 --out probe --fresh";
-    bench.run(line).expect(0).stderr
+/// A ruleset that is refused unless the kernel can enforce all of it.
+fn strict() -> Ruleset {
+    Ruleset::default().set_compatibility(CompatLevel::HardRequirement)
 }
 
-/// Whether Landlock guards files here. If not, the host has said so.
-pub fn guards_files(bench: &Bench) -> bool {
-    let gaps = gaps(bench);
-    eprint!("{gaps}");
-    !gaps.contains("read and write your files")
+pub fn guards_files() -> bool {
+    is_available(
+        "Landlock",
+        strict().handle_access(AccessFs::ReadFile).is_ok(),
+    )
 }
 
 #[test]
 fn each_forbidden_deed_is_stopped_and_succeeds_without_containment() {
     let bench = with_trespasser();
-    if !guards_files(&bench) {
+    if !guards_files() {
         return;
     }
-    let gaps = gaps(&bench);
     let is_enforced = |deed: &str| match deed {
-        "signal" | "signal-parent" => !gaps.contains("signal your processes"),
-        "truncate" => !gaps.contains("empty your files"),
+        "signal" | "signal-parent" => is_available(
+            "Landlock for signals",
+            strict().scope(Scope::Signal).is_ok(),
+        ),
+        "truncate" => is_available(
+            "Landlock for truncation",
+            strict().handle_access(AccessFs::Truncate).is_ok(),
+        ),
         _ => true,
     };
     let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -106,7 +113,7 @@ fn readable<'a>(bench: &Bench, arguments: &str, paths: &[&'a str]) -> Vec<&'a st
 #[test]
 fn results_boards_and_solvers_stay_closed_inside_an_open_folder() {
     let bench = with_trespasser();
-    if !guards_files(&bench) {
+    if !guards_files() {
         return;
     }
     bench.write("set/board.txt", NEARLY_SOLVED);
@@ -146,7 +153,7 @@ fn results_boards_and_solvers_stay_closed_inside_an_open_folder() {
 #[test]
 fn the_copies_of_other_libraries_and_inherited_descriptors_are_out_of_reach() {
     let bench = with_trespasser();
-    if !guards_files(&bench) {
+    if !guards_files() {
         return;
     }
     fs::create_dir(bench.path("tmp")).unwrap();
@@ -214,7 +221,7 @@ fn without_landlock_one_warning_says_so_and_the_rest_still_holds() {
 #[test]
 fn a_failure_to_contain_stops_the_run_and_blames_no_solver() {
     let bench = with_trespasser();
-    if !guards_files(&bench) {
+    if !guards_files() {
         return;
     }
     for call in ["landlock_restrict_self", "landlock_add_rule", "seccomp"] {

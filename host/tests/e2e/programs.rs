@@ -21,10 +21,15 @@ fn judge(game: &str, board: &str, scripts: &[(&str, &str, &str)]) {
             format!("game = '{game}'\ncommand = 'sh {name}.sh'"),
         );
     }
-    let games = bench.games(&format!(
-        "{} --boards board.txt --time-limit 3s",
-        names.join(" ")
-    ));
+    let mut games = Vec::new();
+    for (is_late, limit) in [(false, "10m"), (true, "3s")] {
+        let chosen = names.iter().zip(scripts);
+        let chosen = chosen.filter(|(_, (_, verdict, _))| (*verdict == "timeout") == is_late);
+        let chosen: String = chosen.map(|(name, _)| format!("{name} ")).collect();
+        if !chosen.is_empty() {
+            games.extend(bench.games(&format!("{chosen} --boards board.txt --time-limit {limit}")));
+        }
+    }
     for (name, (_, verdict, detail)) in names.iter().zip(scripts) {
         assert_verdict(game_of(&games, name), verdict, detail);
     }

@@ -81,12 +81,21 @@ fn every_misbehaviour_gets_its_verdict_beside_a_good_solver() {
     bench.write("plugins/notes.txt", "a stray file");
     bench.write("plugins/settings.toml", "colour = 'red'");
     let alone = bench.games("protein-greedy --boards board.txt --out alone");
-    for (name, _, _) in FIXTURES {
-        bench.add_fixture(name);
-    }
+    let add_fixtures = |is_late: bool| -> Vec<&str> {
+        let chosen = FIXTURES.iter().filter(|it| (it.1 == "timeout") == is_late);
+        let names = chosen.map(|it| it.0);
+        names
+            .inspect(|name| drop(bench.add_fixture(name)))
+            .collect()
+    };
+    add_fixtures(false);
     add_other_troubles(&bench);
 
-    let games = bench.games("--boards board.txt --time-limit 3s --memory-limit 64MiB");
+    // Only those that are to run out of time get a limit that a busy machine could reach.
+    let line = "--boards board.txt --memory-limit 64MiB";
+    let mut games = bench.games(&format!("{line} --time-limit 10m"));
+    let late = add_fixtures(true).join(" ");
+    games.extend(bench.games(&format!("{late} {line} --time-limit 3s")));
     for (name, verdict, detail) in FIXTURES.iter().chain(OTHERS) {
         assert_verdict(game_of(&games, name), verdict, detail);
     }

@@ -6,13 +6,13 @@ mod trials;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use boardbench_sandbox::interrupt;
 
 use super::Status;
 use super::options::{ConditionFlags, Out, Plugins};
 use crate::boards::{self, Board};
 use crate::games::{self, Game};
 use crate::model::record::Conditions;
-use crate::play::interrupt;
 use crate::session::{self, OneOff};
 use crate::solvers::{LibraryCache, Solver, Source};
 use crate::text::wording;

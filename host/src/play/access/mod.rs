@@ -9,9 +9,8 @@ use std::fs;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
-use crate::play::Code;
-use crate::play::os::Bounds;
-use crate::play::os::proc_self;
+use super::hidden::HiddenPaths;
+use super::job::Code;
 
 /// Real paths, each with all that is below it.
 #[derive(Default)]
@@ -19,40 +18,36 @@ pub struct Access {
     pub readable: BTreeSet<PathBuf>,
     /// Only names can be read here.
     pub listable: BTreeSet<PathBuf>,
-    pub has_proc_self: bool,
 }
 
 /// The paths to leave out of a tree.
 pub type Hidden<'a> = [&'a BTreeSet<PathBuf>];
 
 impl Access {
-    /// `temporary` holds the copies of all libraries, and the other seats' scratch folders.
-    pub fn of(bounds: &Bounds<'_>, temporary: &Path) -> Self {
-        let (private, temporary) = (bounds.private, BTreeSet::from([temporary.to_owned()]));
+    /// `temporary` holds the copies of all libraries, and the other cores' scratch folders.
+    pub fn of(code: &Code, allowed: &[PathBuf], private: &HiddenPaths, temporary: &Path) -> Self {
+        let temporary = BTreeSet::from([temporary.to_owned()]);
         let hidden = [
             &temporary,
             &private.data,
             &private.solvers,
             &private.program_files,
         ];
-        let mut access = Self {
-            has_proc_self: proc_self::may_be_read(bounds.code),
-            ..Self::default()
-        };
+        let mut access = Self::default();
         let project = BTreeSet::from_iter(runtimes::project_among_them());
         let with_project = [&hidden[..], &[&project]].concat();
         for path in runtimes::COMMON.iter() {
             access.open(path, &with_project);
         }
-        for path in bounds.allowed {
+        for path in allowed {
             access.open_named(path, &hidden);
         }
-        match bounds.code {
+        match code {
             Code::BuiltIn(_) => {}
             Code::Library(copy) => access.readable.extend(copy.canonicalize()),
             Code::Program(command) => program_files::open(&mut access, command, private, &hidden),
         }
-        // Every game pays for each rule, so none is kept that another covers.
+        // Every play pays for each rule, so none is kept that another covers.
         let all = std::mem::take(&mut access.readable);
         let is_covered = |path: &Path| path.ancestors().skip(1).any(|above| all.contains(above));
         access.readable = all.iter().filter(|it| !is_covered(it)).cloned().collect();

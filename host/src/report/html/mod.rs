@@ -15,13 +15,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use boardbench_sandbox::interrupt;
 use serde::Serialize;
 
 use self::sheet::Sheet;
 use self::summary::Summary;
 use super::Report;
 use crate::model::record::Record;
-use crate::play::interrupt;
 use crate::store::Store;
 
 /// What a page may hold.

@@ -7,6 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use boardbench_sandbox::interrupt;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
@@ -15,7 +16,6 @@ use super::folder::{self, RunFolder};
 use super::queue::ArrayJob;
 use super::{ArrayProgress, Cluster, Show};
 use crate::play::HiddenPaths;
-use crate::play::interrupt;
 use crate::session::{Plan, Task};
 use crate::store::merge::{Merge, Prefer};
 use crate::store::{Snapshot, Store};

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use boardbench_sandbox as sandbox;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +16,7 @@ use super::folder;
 use crate::boards::{Board, BoardSet};
 use crate::games::{self, Layout};
 use crate::model::record::Conditions;
-use crate::play::{HiddenPaths, os};
+use crate::play::HiddenPaths;
 use crate::session::{Plan, Shard, Task};
 use crate::solvers::{LibraryCache, Packed};
 
@@ -73,7 +74,7 @@ impl ArrayFolder {
         shards: usize,
     ) -> Result<usize> {
         let executable = self.folder.join("boardbench");
-        os::own_executable()
+        sandbox::own_executable()
             .and_then(|own| fs::copy(own, &executable))
             .and_then(|_| File::open(&executable)?.sync_all())
             .and_then(|()| fs::write(self.script(), SCRIPT))

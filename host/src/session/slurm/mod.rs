@@ -11,13 +11,13 @@ use std::ffi::OsString;
 use std::ops::ControlFlow;
 
 use anyhow::{Result, anyhow};
+use boardbench_sandbox::interrupt;
 
 use array::Array;
 use folder::RunFolder;
 pub use queue::{check_options, require_commands};
 
 use crate::model::record::RecordId;
-use crate::play::interrupt;
 use crate::session::{Plan, Session, Task};
 use crate::text::wording;
 

@@ -5,11 +5,10 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use boardbench_sandbox::{self as sandbox, interrupt};
 
 use super::array_folder::ArrayFolder;
 use super::folder;
-use crate::play::interrupt;
-use crate::play::os;
 use crate::session::Session;
 use crate::solvers::LibraryCache;
 use crate::store::Store;
@@ -29,7 +28,7 @@ fn count_in(variable: &str) -> Option<usize> {
 
 pub fn play(folder: &Path, shard: usize) -> Result<()> {
     interrupt::watch();
-    let cores = os::cores().len();
+    let cores = sandbox::cores().len();
     if count_in("SLURM_CPUS_ON_NODE").is_some_and(|given| given < cores) {
         log::warn!("Slurm does not bind jobs to cores here, so games may share a core");
     }

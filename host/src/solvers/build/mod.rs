@@ -13,6 +13,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use boardbench_sandbox::interrupt;
 
 pub use folder::BuildFolder;
 pub use last_build::is_stale;
@@ -22,7 +23,6 @@ pub use watch::SourceWatcher;
 
 use super::catalog::{Candidate, Catalog, Origin};
 use super::{program, select};
-use crate::play::interrupt;
 use last_build::LastBuild;
 
 /// What a compiler made of one folder.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
+use boardbench_sandbox::interrupt;
 
 use super::{SourceFolder, last_build};
-use crate::play::interrupt;
 use crate::solvers::pinned::{self, Stamp};
 use crate::solvers::{Solver, catalog};
 

@@ -1,5 +1,5 @@
-//! The one folder in which a contained solver may write. It is measured and emptied whatever the
-//! solver has built in it.
+//! The one folder in which a contained process may write. It is measured and emptied whatever the
+//! process has built in it.
 
 use std::collections::HashMap;
 use std::fs::{self, DirBuilder, File, Permissions};
@@ -19,7 +19,7 @@ const OWNER_ONLY: u32 = 0o700;
 
 pub struct Scratch {
     folder: PathBuf,
-    /// Kept open, since it is looked at after every game.
+    /// Kept open, since it is looked at after every process.
     handle: File,
 }
 
@@ -32,8 +32,8 @@ impl Scratch {
         Ok(scratch)
     }
 
-    /// Any entry that a solver makes sets this time to the present, and seccomp keeps it from
-    /// setting it back. Without the mark, the folder is read after every game.
+    /// Any entry that a process makes sets this time to the present, and seccomp keeps it from
+    /// setting it back. Without the mark, the folder is read after each one.
     fn mark_as_empty(&self) {
         if super::filter::is_supported() {
             let _ = self.handle.set_modified(UNIX_EPOCH);
@@ -55,7 +55,7 @@ impl Scratch {
         while let Some(folder) = folders.pop() {
             let listed = match fs::read_dir(folder) {
                 Ok(listed) => listed,
-                // The solver may be changing the folder right now.
+                // The process may be changing the folder right now.
                 Err(error) => match error.kind() {
                     ErrorKind::PermissionDenied | ErrorKind::InvalidFilename => return None,
                     _ => continue,
@@ -77,7 +77,7 @@ impl Scratch {
         Some(bytes)
     }
 
-    /// Call once the solver is gone. Folders are moved to the top, so that no depth is too great.
+    /// Call once the process is gone. Folders are moved to the top, so that no depth is too great.
     pub fn empty(&self) -> io::Result<()> {
         let mut names = (0u64..).map(|number| self.folder.join(number.to_string()));
         let mut folders = remove_files(&self.folder)?;

@@ -1,98 +1,58 @@
 //! Containment on Linux. Whatever can be is done once: a keeper gives up its privileges and most
-//! system calls for all its workers, and the host keeps a Landlock ruleset for each solver, which
-//! a worker only has to enter.
+//! system calls for all its children, and the host keeps a Landlock ruleset for each
+//! [`Containment`], which a child only has to enter.
 
 mod filter;
-pub mod proc_self;
 mod ruleset;
 mod scratch;
 
-use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::fs;
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::Once;
+use std::sync::{Arc, Once};
 
 use rustix::process::{self, Pid, Resource, Rlimit};
 use rustix::thread::{self, CapabilitySet};
 
-use crate::play::access::Access;
 pub use ruleset::enter;
-use ruleset::{Kept, Support};
+use ruleset::{Rulesets, Support};
 use scratch::Scratch;
 
-use super::wire::Ruleset;
-use crate::play::Code;
-use crate::play::os::{Bounds, SCRATCH_VARIABLE};
+use crate::SCRATCH_VARIABLE;
+use crate::invocation::Containment;
 
-/// A file may pass the memory limit by this much, so that the verdict names the limit.
+/// A file may pass the memory limit by this much, so that the host sees the limit passed.
 const FILE_MARGIN: u64 = 1 << 20;
 
 /// The host's side of one keeper's containment.
-pub struct Cell {
-    temporary: PathBuf,
+pub struct Enforcement {
     scratch: Scratch,
-    /// What the keeper and the rulesets were set up for.
-    allowed: Vec<PathBuf>,
-    memory_limit: u64,
-    /// The first is that of the game being played.
-    rulesets: VecDeque<(Code, Kept)>,
-    /// Of the allowed paths, when the rulesets were made. A rule holds for a file and not a name.
-    inodes: Vec<Option<u64>>,
+    rulesets: Rulesets,
+    /// What the keeper was set up for.
+    pub memory_limit: u64,
 }
 
-impl Cell {
-    pub fn new(temporary: &Path, keeper: Pid, bounds: &Bounds<'_>) -> io::Result<Self> {
+impl Enforcement {
+    pub fn new(temporary: &Path, keeper: Pid, memory_limit: u64) -> io::Result<Self> {
         static WARNING: Once = Once::new();
         WARNING.call_once(|| {
             let gaps = gaps(Support::here(), filter::is_supported());
             gaps.into_iter().for_each(|it| log::warn!("{it}"));
         });
         Ok(Self {
-            temporary: temporary.canonicalize()?,
             scratch: Scratch::create(scratch_folder(temporary, keeper))?,
-            allowed: bounds.allowed.to_vec(),
-            memory_limit: bounds.memory_limit,
-            rulesets: VecDeque::new(),
-            inodes: Vec::new(),
+            rulesets: Rulesets::default(),
+            memory_limit,
         })
     }
 
-    pub fn suits(&self, bounds: &Bounds<'_>) -> bool {
-        self.allowed == bounds.allowed && self.memory_limit == bounds.memory_limit
-    }
-
-    /// Makes [`Self::ruleset`] that of the next game.
-    pub fn admit(&mut self, bounds: &Bounds<'_>) -> io::Result<()> {
-        let inode = |path: &PathBuf| Some(path.metadata().ok()?.ino());
-        let inodes: Vec<_> = self.allowed.iter().map(inode).collect();
-        if inodes != self.inodes {
-            self.inodes = inodes;
-            self.rulesets.clear();
-        }
-        if let Some((_, last)) = self.rulesets.front_mut() {
-            last.rest();
-        }
-        match self
-            .rulesets
-            .iter()
-            .position(|(code, _)| code == bounds.code)
-        {
-            Some(place) => self.rulesets.rotate_left(place),
-            None => {
-                let kept = Kept::new(Access::of(bounds, &self.temporary));
-                self.rulesets.push_front((bounds.code.clone(), kept));
-            }
-        }
-        self.rulesets[0].1.prepare(self.scratch.folder())
-    }
-
-    /// `None` if the kernel has no Landlock.
-    pub fn ruleset(&self) -> Option<Ruleset<BorrowedFd<'_>>> {
-        self.rulesets.front()?.1.to_enter()
+    /// For one process to [`enter`]; `None` if the kernel has no Landlock.
+    pub fn ruleset(&mut self, of: &Arc<Containment>) -> io::Result<Option<BorrowedFd<'_>>> {
+        (Support::here() != Support::None)
+            .then(|| self.rulesets.lend(of, self.scratch.folder()))
+            .transpose()
     }
 
     /// The bytes in the scratch folder, and in the nameless files that `processes` hold open.
@@ -104,7 +64,7 @@ impl Cell {
         in_folder + scratch::nameless_size(processes)
     }
 
-    /// Empties the scratch folder after a game, and returns the bytes that it held.
+    /// Empties the scratch folder after a process, and returns the bytes that it held.
     pub fn clear(&self) -> io::Result<u64> {
         if self.scratch.is_untouched() {
             return Ok(0);
@@ -133,10 +93,10 @@ pub fn close_all_but(socket: BorrowedFd<'_>) {
     }
 }
 
-/// Restricts the calling keeper for good, and so every worker that it forks.
+/// Restricts the calling keeper for good, and so every process that it forks.
 pub fn restrict_keeper(temporary: &Path, memory_limit: u64) -> io::Result<()> {
     let scratch = scratch_folder(temporary, process::getpid());
-    // The sanitizer's search for leaks traces its own process, and so would fail every game.
+    // The sanitizer's search for leaks traces its own process, and so would always fail.
     let mut sanitizer = OsString::from("detect_leaks=0:");
     sanitizer.push(std::env::var_os("ASAN_OPTIONS").unwrap_or_default());
     for (name, value) in [
@@ -159,7 +119,7 @@ pub fn restrict_keeper(temporary: &Path, memory_limit: u64) -> io::Result<()> {
     filter::install()
 }
 
-/// Root may need its way past file modes to reach a solver in a user's folder. It keeps that
+/// Root may need its way past file modes to reach a program in a user's folder. It keeps that
 /// where Landlock decides which files open.
 fn drop_capabilities() -> io::Result<()> {
     let mut sets = thread::capabilities(None)?;
@@ -167,12 +127,6 @@ fn drop_capabilities() -> io::Result<()> {
         true => CapabilitySet::DAC_OVERRIDE | CapabilitySet::DAC_READ_SEARCH,
         false => CapabilitySet::empty(),
     };
-    // Otherwise root's every `execve` counts as asking for them back, which randomises addresses.
-    for bit in (0..u64::BITS).map(|index| CapabilitySet::from_bits_retain(1 << index)) {
-        if !sets.permitted.contains(bit) {
-            let _ = thread::remove_capability_from_bounding_set(bit);
-        }
-    }
     sets.effective &= sets.permitted;
     sets.inheritable = CapabilitySet::empty();
     Ok(thread::set_capabilities(None, sets)?)

@@ -1,4 +1,5 @@
 //! Loads a DLL, and says which of its dependencies is missing if it cannot be loaded.
+#![allow(unsafe_code)]
 
 use std::error::Error;
 use std::fs;
@@ -7,7 +8,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use libloading::os::windows::{LOAD_WITH_ALTERED_SEARCH_PATH, Library};
 
-use crate::play::imported_dlls;
+use super::imports::imported_dlls;
 
 /// Dependencies are sought beside the library, in the system's folders and on the `PATH`.
 ///

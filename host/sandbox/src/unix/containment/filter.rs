@@ -1,4 +1,4 @@
-//! Seccomp: the system calls that a keeper and its workers may make.
+//! Seccomp: the system calls that a keeper and its children may make.
 //!
 //! A call that is not listed here fails as if the kernel lacked it, so a new kernel opens nothing
 //! new. That covers `io_uring`, System V and POSIX IPC, keyrings, mounts, BPF, the calls of other

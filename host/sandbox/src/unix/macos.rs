@@ -1,5 +1,5 @@
 //! What macOS does differently. It cannot pin a process, adopt an orphan or tie a child's life to
-//! its parent's, so a process that leaves its worker's group outlives the game.
+//! its parent's, so a descendant that leaves its process group is never ended.
 
 use std::ffi::CStr;
 use std::fs::File;
@@ -11,17 +11,15 @@ use rustix::process::Pid;
 
 /// The unit of `ru_maxrss`.
 pub const RESIDENT_UNIT: u64 = 1;
-pub const ENDS_EVERY_PROCESS: bool = false;
 
-/// Only their number means anything.
+/// The cores that this process may use. Only their number means anything.
 pub fn cores() -> Vec<usize> {
     (0..std::thread::available_parallelism().map_or(1, usize::from)).collect()
 }
 
 pub fn pin(_core: usize) {}
 
-pub fn fix_addresses() {}
-
+/// The processor's name.
 pub fn processor() -> Option<String> {
     let mut name = [0u8; 256];
     let (key, mut size) = (c"machdep.cpu.brand_string".as_ptr(), name.len());
@@ -36,6 +34,7 @@ pub fn nameless_file() -> io::Result<File> {
     tempfile::tempfile()
 }
 
+/// The running executable.
 pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }

@@ -1,15 +1,14 @@
-//! A worker's side: it gets ready, says so, and waits on stdin for its game's files.
+//! A new process gets ready, says so, and waits on stdin for its files.
 
 use std::ffi::{c_int, c_void};
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::windows::io::{FromRawHandle, IntoRawHandle, RawHandle};
-use std::process::{self, Command};
+use std::os::windows::io::{FromRawHandle, RawHandle};
+use std::process;
 use std::thread;
 
 use libloading::os::windows::{LOAD_LIBRARY_SEARCH_SYSTEM32, Library};
 use windows_sys::Win32::Foundation::STATUS_STACK_OVERFLOW;
-use windows_sys::Win32::System::Console::{STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle};
 use windows_sys::Win32::System::Diagnostics::Debug::{
     AddVectoredExceptionHandler, EXCEPTION_CONTINUE_SEARCH, EXCEPTION_EXECUTE_HANDLER,
     EXCEPTION_POINTERS, SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SEM_NOOPENFILEERRORBOX,
@@ -17,17 +16,12 @@ use windows_sys::Win32::System::Diagnostics::Debug::{
 };
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, TerminateProcess};
 
-use super::check;
-use crate::play::os::Work;
+use crate::child::{self, Function};
 
-/// The handles that the host has put into the worker, with 0 for none: the job, then a plugin's
-/// journal or a program's stdin and stdout.
-pub type Order = [[u8; size_of::<usize>()]; 3];
-
-/// What a solver has on Linux and macOS. The main thread has only 1 MiB.
+/// What a call has on Linux and macOS. The main thread has only 1 MiB.
 const STACK: usize = 8 << 20;
 
-pub fn serve(work: Work) -> io::Result<()> {
+pub fn serve(function: Function) -> io::Result<()> {
     // SAFETY: the call takes no pointer. Programs inherit the mode, so none waits in a dialog.
     unsafe {
         SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX)
@@ -40,20 +34,17 @@ pub fn serve(work: Work) -> io::Result<()> {
     for runtime in ["msvcrt.dll", "ucrtbase.dll"] {
         unbuffer_stdout(runtime);
     }
-    let player = thread::Builder::new()
-        .name("solver".into())
-        .stack_size(STACK);
-    let player = player.spawn(move || -> io::Result<()> {
-        let (job, journal) = await_order()?;
-        work(job, journal);
-        // This lets a plugin with a C library of its own flush it. If a destructor then hangs,
-        // the host has already read that the game is over.
+    let runner = thread::Builder::new().name("call".into()).stack_size(STACK);
+    let runner = runner.spawn(move || -> io::Result<()> {
+        child::run(await_files()?, function, || Ok(()));
+        // This lets a DLL with a C library of its own flush it. If a destructor then hangs, the
+        // host ends the process.
         process::exit(0)
     });
-    player?.join().map_err(|_| io::ErrorKind::Other)?
+    runner?.join().map_err(|_| io::ErrorKind::Other)?
 }
 
-/// Ends a crashed worker with the exception's number, before any debugger or reporter is started.
+/// Ends a crashed process with the exception's number, before any debugger or reporter is started.
 extern "system" fn end_at_once(_: *const EXCEPTION_POINTERS) -> i32 {
     EXCEPTION_EXECUTE_HANDLER
 }
@@ -69,29 +60,18 @@ unsafe extern "system" fn end_if_out_of_stack(exception: *mut EXCEPTION_POINTERS
     EXCEPTION_CONTINUE_SEARCH
 }
 
-/// Puts the standard streams in place, and returns the job and any journal.
-fn await_order() -> io::Result<(File, Option<File>)> {
+/// Stdin gives the numbers of the handles that the host has put into this process.
+fn await_files() -> io::Result<Vec<File>> {
     io::stdout().write_all(b"\n")?;
-    let mut order = Order::default();
-    io::stdin().read_exact(order.as_flattened_mut())?;
-    let files = order.map(usize::from_ne_bytes).map(|handle| {
-        // SAFETY: the host made this handle for this process, and nothing here owns it yet.
-        (handle != 0).then(|| unsafe { File::from_raw_handle(handle as RawHandle) })
-    });
-    match files {
-        [Some(job), journal, None] => Ok((job, journal)),
-        [Some(job), Some(input), Some(output)] => {
-            for (stream, file) in [(STD_INPUT_HANDLE, input), (STD_OUTPUT_HANDLE, output)] {
-                // SAFETY: the handle stays open for the rest of the process's life.
-                check(unsafe { SetStdHandle(stream, file.into_raw_handle()) })?;
-            }
-            Ok((job, None))
-        }
-        _ => Err(io::ErrorKind::InvalidData.into()),
-    }
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    let handles: Vec<usize> = postcard::from_bytes(&bytes).map_err(io::Error::other)?;
+    // SAFETY: the host made this handle for this process, and nothing here owns it yet.
+    let own = |handle| unsafe { File::from_raw_handle(handle as RawHandle) };
+    Ok(handles.into_iter().map(own).collect())
 }
 
-/// What a plugin printed before it crashed is the part of its log that matters, and these C
+/// What a call printed before it crashed is the part of its log that matters, and these C
 /// libraries cannot buffer by lines.
 fn unbuffer_stdout(runtime: &str) -> Option<()> {
     type Stream = *mut c_void;
@@ -120,13 +100,4 @@ fn unbuffer_stdout(runtime: &str) -> Option<()> {
             .ok()?(1, BINARY);
     }
     Some(())
-}
-
-/// Returns only if the program cannot be started. No process can turn into another here, so the
-/// worker waits, and ends as the program did.
-pub fn become_program(mut program: Command) -> io::Error {
-    match program.status() {
-        Ok(status) => process::exit(status.code().unwrap_or(1)),
-        Err(error) => error,
-    }
 }

@@ -1,4 +1,4 @@
-//! A Job Object: a worker and all that it starts, limited, counted and ended as one.
+//! A Job Object: a process and all that it starts, limited, counted and ended as one.
 
 use std::io;
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
@@ -35,7 +35,7 @@ struct ProcessList {
 }
 
 impl JobObject {
-    /// The memory limit is on resident memory, which the supervisor samples. But Windows has to
+    /// The memory limit is on resident memory, which the host samples. But Windows has to
     /// back even memory that is never touched, so one allocation could starve the machine.
     /// Given a limit, the job refuses allocations far past it, and too many processes.
     pub fn new(core: usize, memory_limit: Option<u64>) -> io::Result<Self> {

@@ -11,8 +11,6 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity}
 
 /// The unit of `ru_maxrss`.
 pub const RESIDENT_UNIT: u64 = 1024;
-/// Whether nothing of a game is left once its keeper has replied.
-pub const ENDS_EVERY_PROCESS: bool = true;
 
 /// The cores that this process may use. The one that it is on comes first: the scheduler found it
 /// free, so two small runs at once tend to keep apart.
@@ -36,19 +34,7 @@ pub fn pin(core: usize) {
     let _ = sched_setaffinity(None, &only);
 }
 
-/// Turns off address randomisation in what the calling thread starts, as debuggers do. A fault that
-/// depends on addresses then repeats, and a program starts sooner. Some containers forbid it.
-pub fn fix_addresses() {
-    const ASK: libc::c_ulong = 0xffff_ffff;
-    // SAFETY: the call takes no pointer, and changes only what a later `execve` does.
-    unsafe {
-        let present = libc::personality(ASK);
-        if present >= 0 {
-            libc::personality((present | libc::ADDR_NO_RANDOMIZE) as libc::c_ulong);
-        }
-    }
-}
-
+/// The processor's name.
 pub fn processor() -> Option<String> {
     let lines = BufReader::new(File::open("/proc/cpuinfo").ok()?).lines();
     let line = lines
@@ -61,13 +47,13 @@ pub fn nameless_file() -> io::Result<File> {
     Ok(memfd_create("boardbench", MemfdFlags::CLOEXEC)?.into())
 }
 
-/// This still names the running executable after a rebuild has replaced its file.
+/// The running executable, even after a rebuild has replaced its file.
 pub fn own_executable() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())
 }
 
 /// Makes this process the parent of every orphan below it, so that `setsid` hides nothing. And
-/// when the machine runs out of memory, the kernel is to pick a worker and not the host.
+/// when the machine runs out of memory, the kernel is to pick a process below it and not the host.
 pub fn become_keeper() {
     let _ = process::set_child_subreaper(Some(process::getpid()));
     let _ = fs::write("/proc/self/oom_score_adj", "1000");

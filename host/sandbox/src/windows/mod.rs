@@ -1,23 +1,21 @@
-//! Workers on Windows. Each game has a process of its own, the host's executable started again,
-//! inside a Job Object that ends with the game or with the host.
+//! Processes on Windows. Each is the host's executable started again, inside a Job Object that
+//! ends with it or with the host.
 
-mod child;
+mod backend;
 mod janitor;
 mod job_object;
-mod launcher;
-mod loader;
+mod pipes;
+mod startup;
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
-use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process;
 use std::ptr::null;
 use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
-use windows_sys::Win32::Foundation::{self as status, HANDLE};
+use windows_sys::Win32::Foundation::HANDLE;
 use windows_sys::Win32::System::Memory::{
     CreateFileMappingW, FILE_MAP_WRITE, MapViewOfFile, PAGE_READWRITE,
 };
@@ -28,23 +26,18 @@ use windows_sys::Win32::System::Threading::{
 };
 use windows_sys::core::{BOOL, w};
 
-pub use child::become_program;
-pub use launcher::Launcher;
-pub use loader::open_library;
+pub use backend::{Backend, wait};
+pub use pipes::{Reader, SLOWEST_PIPE, Writer, pipe};
 
-use super::{Status, Work};
-use crate::play::Command;
+use crate::child::Function;
 
 /// CPU time is counted in clock ticks of 15.6 ms, so it can be a tick out at each end.
 pub const CPU_TIME_ERROR: Duration = Duration::from_millis(32);
 
-/// The exception with which a program of Microsoft's C++ throws.
-const CPP_EXCEPTION: i32 = 0xE06D_7363_u32 as i32;
-
-/// A janitor is told its folder; a worker is told nothing until its game starts.
-pub fn serve(temporary: &Path, work: Work) -> io::Result<()> {
+/// A janitor is told its folder; any other process is told nothing until its files come.
+pub fn serve(temporary: &Path, function: Function) -> io::Result<()> {
     match temporary.as_os_str().is_empty() {
-        true => child::serve(work),
+        true => startup::serve(function),
         false => janitor::serve(temporary),
     }
 }
@@ -70,6 +63,7 @@ fn pin(core: usize) {
     unsafe { SetThreadAffinityMask(GetCurrentThread(), 1 << core) };
 }
 
+/// The processor's name.
 pub fn processor() -> Option<String> {
     let mut name = [0u16; 256];
     let mut size = size_of_val(&name) as u32;
@@ -89,6 +83,7 @@ pub fn processor() -> Option<String> {
     (error == 0).then(|| name.trim().to_owned())
 }
 
+/// The running executable.
 pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
@@ -114,50 +109,6 @@ pub fn share(file: File) -> io::Result<&'static [AtomicU64]> {
         check((!start.is_null()).into())?;
         Ok(std::slice::from_raw_parts(start.cast(), length / 8))
     }
-}
-
-/// A program with its arguments. `cmd` reads its line by rules of its own, so a line for it goes
-/// as it was typed.
-pub fn program(command: &Command) -> process::Command {
-    let mut program = process::Command::new(&command.executable);
-    let stem = command.executable.file_stem().unwrap_or_default();
-    match &command.arguments[..] {
-        [flag, line] if flag == "/C" && stem.eq_ignore_ascii_case("cmd") => {
-            program.raw_arg(format!("/D /S /C \"{line}\""))
-        }
-        arguments => program.args(arguments),
-    };
-    program
-}
-
-/// A process that an exception ends has the exception's number as its exit code.
-fn status_of(exit_code: i32) -> Status {
-    let is_exception = matches!(exit_code as u32 >> 24, 0x80 | 0xC0) || exit_code == CPP_EXCEPTION;
-    match is_exception {
-        true => Status::Fault(exit_code),
-        false => Status::Code(exit_code),
-    }
-}
-
-pub fn is_sent_to_stop(exception: i32) -> bool {
-    exception == status::STATUS_CONTROL_C_EXIT
-}
-
-pub fn fault_name(exception: i32) -> String {
-    let meaning = match exception {
-        status::STATUS_ACCESS_VIOLATION => " (bad memory access)",
-        status::STATUS_STACK_OVERFLOW => " (stack overflow)",
-        // The number of every "fail fast", which is how Rust and Microsoft's C abort.
-        status::STATUS_STACK_BUFFER_OVERRUN => " (abort)",
-        status::STATUS_INTEGER_DIVIDE_BY_ZERO => " (division by zero)",
-        status::STATUS_ILLEGAL_INSTRUCTION => " (illegal instruction)",
-        status::STATUS_HEAP_CORRUPTION => " (damaged heap)",
-        status::STATUS_DLL_NOT_FOUND => " (a DLL that it needs is missing)",
-        status::STATUS_CONTROL_C_EXIT => " (Ctrl-C)",
-        CPP_EXCEPTION => " (uncaught C++ exception)",
-        _ => "",
-    };
-    format!("exception {exception:#010X}{meaning}")
 }
 
 fn check(succeeded: BOOL) -> io::Result<()> {

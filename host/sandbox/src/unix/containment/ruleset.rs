@@ -1,23 +1,23 @@
-//! Landlock: which files a worker may open, and that it may signal and inspect only its own.
+//! Landlock: which files a process may open, and that it may signal and inspect only its own.
 
+use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, IntoRawFd, OwnedFd};
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use landlock::{
-    ABI, Access as _, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr,
+    ABI, Access, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr,
     RulesetError, Scope,
 };
 use rustix::fs::{Mode, OFlags, open};
 use rustix::process::{Resource, getrlimit};
 
-use crate::play::access::Access;
-use crate::play::os::unix::wire;
+use crate::invocation::Containment;
 
 /// The newest version whose rights are used. The system call filter covers what later ones add.
 const VERSION: ABI = ABI::V6;
-/// A game with `/proc/self` leaves a dead rule behind (see [`enter`]), which every later game pays
+/// Each process leaves a dead rule behind (see [`enter`]), which every later one pays
 /// to copy, so a ruleset is made anew after this many.
 const MOST_DEAD_RULES: u32 = 16;
 
@@ -63,47 +63,28 @@ impl Support {
     }
 }
 
-/// One solver's ruleset on one seat.
-pub struct Kept {
-    access: Access,
-    ruleset: Option<OwnedFd>,
-    dead_rules: u32,
-}
+/// One keeper's rulesets, each with how often it has been entered.
+#[derive(Default)]
+pub struct Rulesets(Vec<(Arc<Containment>, OwnedFd, u32)>);
 
-impl Kept {
-    pub fn new(access: Access) -> Self {
-        Self {
-            access,
-            ruleset: None,
-            dead_rules: 0,
-        }
-    }
-
-    /// Call before each game.
-    pub fn prepare(&mut self, scratch: &Path) -> io::Result<()> {
-        if self.ruleset.is_none() && Support::here() != Support::None {
-            let built = build(&self.access, scratch).map_err(io::Error::other)?;
-            self.ruleset = Some(built.ok_or(io::ErrorKind::Unsupported)?);
-            self.dead_rules = 0;
-        }
-        self.dead_rules += u32::from(self.access.has_proc_self);
-        Ok(())
-    }
-
-    /// Call after each game. Many solvers on many cores must not use up the host's descriptors.
-    pub fn rest(&mut self) {
+impl Rulesets {
+    pub fn lend(&mut self, of: &Arc<Containment>, scratch: &Path) -> io::Result<BorrowedFd<'_>> {
+        // Many rulesets on many cores must not use up the host's descriptors.
         static MOST: LazyLock<u64> =
             LazyLock::new(|| getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX) / 2);
-        let is_crowding = |ruleset: &OwnedFd| ruleset.as_raw_fd() as u64 > *MOST;
-        self.ruleset
-            .take_if(|ruleset| self.dead_rules >= MOST_DEAD_RULES || is_crowding(ruleset));
-    }
-
-    pub fn to_enter(&self) -> Option<wire::Ruleset<BorrowedFd<'_>>> {
-        Some(wire::Ruleset {
-            descriptor: self.ruleset.as_ref()?.as_fd(),
-            adds_proc_self: self.access.has_proc_self,
-        })
+        self.0.retain(|(containment, ruleset, uses)| {
+            let is_wanted = Arc::strong_count(containment) > 1;
+            is_wanted && *uses < MOST_DEAD_RULES && ruleset.as_raw_fd() as u64 <= *MOST
+        });
+        let place = self.0.iter().position(|(it, ..)| Arc::ptr_eq(it, of));
+        let place = place.unwrap_or(self.0.len());
+        if place == self.0.len() {
+            let built = build(of, scratch).map_err(io::Error::other)?;
+            let ruleset = built.ok_or(io::ErrorKind::Unsupported)?;
+            self.0.push((of.clone(), ruleset, 0));
+        }
+        self.0[place].2 += 1;
+        Ok(self.0[place].1.as_fd())
     }
 }
 
@@ -114,7 +95,7 @@ fn locate(path: impl AsRef<Path>) -> io::Result<OwnedFd> {
 }
 
 /// The crate drops the rights that an older kernel lacks, or that only a folder can have.
-fn build(access: &Access, scratch: &Path) -> Result<Option<OwnedFd>, RulesetError> {
+fn build(paths: &Containment, scratch: &Path) -> Result<Option<OwnedFd>, RulesetError> {
     // A rule on a file in `/proc` holds only while the file is open.
     static FACTS: LazyLock<Vec<OwnedFd>> =
         LazyLock::new(|| MACHINE_FACTS.iter().flat_map(locate).collect());
@@ -129,8 +110,8 @@ fn build(access: &Access, scratch: &Path) -> Result<Option<OwnedFd>, RulesetErro
         (scratch, all & !devices),
         (Path::new("/dev/null"), read | AccessFs::WriteFile),
     ];
-    let readable = access.readable.iter().map(|path| (&**path, read));
-    let listable = (access.listable.iter()).map(|path| (&**path, AccessFs::ReadDir.into()));
+    let readable = paths.readable.iter().map(|path| (&**path, read));
+    let listable = (paths.listable.iter()).map(|path| (&**path, AccessFs::ReadDir.into()));
     for (path, rights) in written.into_iter().chain(readable).chain(listable) {
         if let Ok(place) = locate(path) {
             ruleset = ruleset.add_rule(PathBeneath::new(place, rights))?;
@@ -142,11 +123,11 @@ fn build(access: &Access, scratch: &Path) -> Result<Option<OwnedFd>, RulesetErro
     Ok(ruleset.into())
 }
 
-/// Puts the calling worker under a ruleset, and closes it so that the solver cannot add to it.
+/// Puts the calling process under a ruleset, and closes it so that nothing can add to it.
 ///
-/// The worker may first add its own folder in `/proc`, which did not exist when the ruleset was made.
+/// It first adds its own folder in `/proc`, which did not exist when the ruleset was made.
 /// The crate cannot take up a ruleset from a descriptor, hence the bare calls.
-pub fn enter(ruleset: wire::Ruleset<OwnedFd>) -> io::Result<()> {
+pub fn enter(ruleset: File) -> io::Result<()> {
     const PATH_BENEATH: usize = 1;
     #[repr(C, packed)]
     struct Rule {
@@ -158,11 +139,9 @@ pub fn enter(ruleset: wire::Ruleset<OwnedFd>) -> io::Result<()> {
         0 => Ok(()),
         _ => Err(io::Error::last_os_error()),
     };
-    let ruleset_number = ruleset.descriptor.as_raw_fd() as usize;
+    let ruleset_number = ruleset.as_raw_fd() as usize;
     // It stays open, in a program too, to keep the rule alive.
-    if ruleset.adds_proc_self
-        && let Ok(own) = open("/proc/self", OFlags::PATH, Mode::empty())
-    {
+    if let Ok(own) = open("/proc/self", OFlags::PATH, Mode::empty()) {
         let rights: BitFlags<AccessFs> = AccessFs::ReadFile | AccessFs::ReadDir;
         let rule = Rule {
             rights: rights.bits(),

@@ -1,4 +1,4 @@
-//! The process that removes a run's temporary folder if the host is killed.
+//! The process that removes the host's temporary folder if the host is killed.
 
 use std::io::{self, Read, Write};
 use std::os::windows::process::CommandExt;
@@ -9,9 +9,9 @@ use std::{fs, thread};
 
 use windows_sys::Win32::System::Threading::DETACHED_PROCESS;
 
-use crate::play::os::WORKER_ARGUMENT;
+use crate::SERVE_ARGUMENT;
 
-/// A library cannot be removed until the worker that loaded it has finished dying.
+/// A library cannot be removed until the process that loaded it has finished dying.
 const ATTEMPTS: usize = 100;
 const PAUSE: Duration = Duration::from_millis(100);
 
@@ -20,7 +20,7 @@ pub struct Janitor(Child);
 impl Janitor {
     pub fn start(temporary: &Path) -> io::Result<Self> {
         let mut command = Command::new(super::own_executable()?);
-        command.arg(WORKER_ARGUMENT).arg(temporary);
+        command.arg(SERVE_ARGUMENT).arg(temporary);
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::null())

@@ -1,0 +1,129 @@
+//! How a process ended, or why it never started.
+
+use std::time::Duration;
+use std::{fmt, io};
+
+use serde::{Deserialize, Serialize};
+#[cfg(windows)]
+use windows_sys::Win32::Foundation as status;
+
+/// Why a process was not started, or was lost. Nothing that it runs can fake one.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Error {
+    /// The fault is the machine's or the host's.
+    Machine(String),
+    /// The machine failed to contain it, and might start it uncontained.
+    Containment(String),
+    /// This program cannot be started.
+    Program(String),
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Machine(error.to_string())
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Machine(cause) | Self::Containment(cause) | Self::Program(cause)) = self;
+        f.write_str(cause)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The end of a process and of all that it started.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Exit {
+    /// That of the first process.
+    pub reason: ExitReason,
+    /// Of them all.
+    pub cpu_time: Duration,
+    /// In bytes: the most that one of them had resident, or that they left in the scratch folder.
+    pub peak_memory: u64,
+}
+
+/// What ended a process.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ExitReason {
+    /// It exited with this code.
+    Code(i32),
+    /// A signal, or on Windows an exception.
+    Fault(i32),
+    /// Its keeper was killed or stopped.
+    #[default]
+    Unwatched,
+}
+
+impl ExitReason {
+    /// A process that an exception ends has the exception's number as its exit code.
+    #[cfg(windows)]
+    pub(crate) fn of(code: i32) -> Self {
+        match matches!(code as u32 >> 24, 0x80 | 0xC0) || code == CPP_EXCEPTION {
+            true => Self::Fault(code),
+            false => Self::Code(code),
+        }
+    }
+
+    /// Whether the cause may lie outside the process.
+    pub fn is_from_outside(self) -> bool {
+        match self {
+            Self::Code(_) => false,
+            Self::Fault(fault) => SENT_TO_STOP.contains(&fault),
+            Self::Unwatched => true,
+        }
+    }
+}
+
+impl fmt::Display for ExitReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Code(code) => write!(f, "exited with status {code}"),
+            Self::Fault(fault) => write!(f, "died of {}", fault_name(fault)),
+            Self::Unwatched => f.write_str("lost its parent process"),
+        }
+    }
+}
+
+#[cfg(unix)]
+const SENT_TO_STOP: &[i32] = &[libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGKILL];
+#[cfg(windows)]
+const SENT_TO_STOP: &[i32] = &[status::STATUS_CONTROL_C_EXIT];
+
+/// The exception with which a program of Microsoft's C++ throws.
+#[cfg(windows)]
+const CPP_EXCEPTION: i32 = 0xE06D_7363_u32 as i32;
+
+#[cfg(unix)]
+fn fault_name(signal: i32) -> String {
+    let meaning = match signal {
+        libc::SIGSEGV => " (bad memory access)",
+        libc::SIGABRT => " (abort)",
+        libc::SIGFPE => " (division by zero)",
+        libc::SIGILL => " (illegal instruction)",
+        _ => "",
+    };
+    match signal_hook::low_level::signal_name(signal) {
+        Some(name) => format!("{name}{meaning}"),
+        None => format!("signal {signal}"),
+    }
+}
+
+#[cfg(windows)]
+fn fault_name(exception: i32) -> String {
+    let meaning = match exception {
+        status::STATUS_ACCESS_VIOLATION => " (bad memory access)",
+        status::STATUS_STACK_OVERFLOW => " (stack overflow)",
+        // The number of every "fail fast", which is how Rust and Microsoft's C abort.
+        status::STATUS_STACK_BUFFER_OVERRUN => " (abort)",
+        status::STATUS_INTEGER_DIVIDE_BY_ZERO => " (division by zero)",
+        status::STATUS_ILLEGAL_INSTRUCTION => " (illegal instruction)",
+        status::STATUS_HEAP_CORRUPTION => " (damaged heap)",
+        status::STATUS_DLL_NOT_FOUND => " (a DLL that it needs is missing)",
+        status::STATUS_CONTROL_C_EXIT => " (Ctrl-C)",
+        CPP_EXCEPTION => " (uncaught C++ exception)",
+        _ => "",
+    };
+    format!("exception {exception:#010X}{meaning}")
+}

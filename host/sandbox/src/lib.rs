@@ -1,0 +1,62 @@
+//! Starts, limits, contains, measures and ends a process, on Linux, macOS and Windows.
+//!
+//! The *host* is the program that uses this crate. Its `main` begins with [`serve`], and it makes a
+//! [`Launcher`] for each core. One thread can drive several processes and pipes: it takes what each
+//! has, which never blocks, and calls [`wait`] when none has anything.
+#![allow(unsafe_code)]
+
+mod child;
+mod exit;
+pub mod interrupt;
+mod invocation;
+mod process;
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
+mod system;
+
+#[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
+compile_error!("boardbench runs on Linux, macOS and Windows");
+
+use std::path::Path;
+use std::process::ExitCode;
+
+pub use child::Function;
+pub use exit::{Error, Exit, ExitReason};
+pub use invocation::{CommandLine, Containment, Invocation, Stdin};
+pub use process::{Event, Launcher, Process, wait};
+pub use system::{
+    CPU_TIME_ERROR, Reader, Writer, cores, file_holding, own_executable, processor, share,
+};
+
+/// The first argument with which the host's executable is started again.
+const SERVE_ARGUMENT: &str = "__sandbox";
+
+/// Names a contained process's scratch folder, and is set for no other.
+const SCRATCH_VARIABLE: &str = "BOARDBENCH_SCRATCH";
+
+/// Call first in `main`. If this crate started the executable, it does its work here, and `main`
+/// is to return the code. `function` is what an [`Invocation::Call`] calls.
+pub fn serve(function: Function) -> Option<ExitCode> {
+    let mut arguments = std::env::args_os().skip(1);
+    arguments.next().filter(|first| first == SERVE_ARGUMENT)?;
+    let temporary = arguments.next().unwrap_or_default();
+    let served = system::serve(Path::new(&temporary), function);
+    Some(ExitCode::from(if served.is_ok() { 0 } else { 2 }))
+}
+
+/// Whether this process is itself contained.
+pub fn is_contained() -> bool {
+    std::env::var_os(SCRATCH_VARIABLE).is_some()
+}
+
+/// Says it once for the whole host.
+#[cfg(not(target_os = "linux"))]
+fn warn_of_no_containment() {
+    static WARNING: std::sync::Once = std::sync::Once::new();
+    WARNING.call_once(|| {
+        log::warn!(
+            "solvers are not contained on this system, and can do all that you can; \
+             --no-sandbox accepts this"
+        );
+    });
+}

@@ -1,0 +1,174 @@
+//! A process as the host sees it: its start, what it writes, and its end.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::child::Instructions;
+use crate::exit::{Error, Exit};
+use crate::invocation::{Containment, Invocation, Stdin};
+use crate::system::{self, Backend, Reader, Writer};
+
+/// The most that is read after a process's end. Only one that got away could write more.
+const MOST_LEFT_IN_PIPES: usize = 4 << 20;
+/// How often a process that was dropped while it ran is looked at, until it has ended.
+const PATIENCE: Duration = Duration::from_millis(20);
+
+/// Starts processes on one core, one after another.
+pub struct Launcher(Backend);
+
+impl Launcher {
+    /// Pins the calling thread too, so that a process's output is never read at the expense of
+    /// another core. `temporary` holds the scratch folders, and is removed if the host dies.
+    pub fn new(core: usize, temporary: &Path) -> io::Result<Self> {
+        Backend::new(core, temporary).map(Self)
+    }
+
+    /// Starts a process, for use on the calling thread. Give the same `Arc` again to save looking
+    /// up its paths, and a new one once a file that it names has been replaced.
+    pub fn start(
+        &mut self,
+        invocation: Invocation<'_>,
+        stdin: Stdin<'_>,
+        containment: Option<&Arc<Containment>>,
+    ) -> Result<Process<'_>, Error> {
+        let (command, bytes, own_files) = match invocation {
+            Invocation::Command(command) => (Some(command.clone()), &[][..], &[][..]),
+            Invocation::Call(bytes, files) => (None, bytes, files),
+        };
+        let pipe_if = |is_wanted: bool| is_wanted.then(system::pipe).transpose();
+        let (output, stdout) = pipe_if(command.is_some())?.unzip();
+        let (piped, input) = pipe_if(matches!(stdin, Stdin::Pipe))?.unzip();
+        let output = output.map(Reader::new).transpose()?;
+        let input = input.map(Writer::new).transpose()?;
+        let stdin = match stdin {
+            Stdin::File(file) => Some(file),
+            Stdin::Nothing | Stdin::Pipe => piped.as_ref(),
+        };
+        let asked = Instructions {
+            has_stdin: stdin.is_some(),
+            command,
+            bytes,
+        };
+        let asked = postcard::to_stdvec(&asked).map_err(io::Error::other)?;
+        let instructions = system::file_holding(&asked)?;
+        let files = [Some(&instructions), stdin, stdout.as_ref()];
+        let files = files.into_iter().flatten().chain(own_files.iter().copied());
+        let (log, started) = self.0.start(&Vec::from_iter(files), containment)?;
+        Ok(Process {
+            started,
+            input,
+            output,
+            log,
+            backend: &mut self.0,
+            instructions: (instructions, asked.len() as u64),
+            ended: None,
+            read_since_exit: 0,
+        })
+    }
+}
+
+/// A process, with all that it starts. To drop it ends them.
+pub struct Process<'a> {
+    /// When it was let go. What the sandbox itself had to prepare came before.
+    pub started: Instant,
+    /// Its stdin, if that is a pipe.
+    pub input: Option<Writer>,
+    output: Option<Reader>,
+    log: Reader,
+    backend: &'a mut Backend,
+    /// With their length.
+    instructions: (File, u64),
+    ended: Option<(Exit, Instant)>,
+    read_since_exit: usize,
+}
+
+/// The next thing that a process did.
+#[derive(Debug)]
+pub enum Event {
+    /// A program wrote this to its stdout.
+    Output(Vec<u8>),
+    /// It wrote this to its log.
+    Log(Vec<u8>),
+    /// It and all that it started are gone, and all that they wrote has been delivered.
+    Exited(Exit),
+}
+
+impl Process<'_> {
+    /// Passes on its input, and says what it did, if anything. This never blocks. A failure to
+    /// start may come here too, in place of the exit.
+    pub fn poll(&mut self) -> Result<Option<Event>, Error> {
+        if self.ended.is_none() {
+            let exit = self.backend.exit();
+            let exit = exit.inspect_err(|_| self.ended = Some((Exit::default(), Instant::now())));
+            self.ended = exit?.map(|exit| (exit, Instant::now()));
+        }
+        self.input.iter_mut().for_each(Writer::flush);
+        if self.read_since_exit < MOST_LEFT_IN_PIPES {
+            // The output comes first, so that a flood in the log cannot delay it.
+            let read = match self.output.as_mut().map_or(Ok(None), Reader::read)? {
+                Some(bytes) => Some((bytes.len(), Event::Output(bytes))),
+                None => self.log.read()?.map(|it| (it.len(), Event::Log(it))),
+            };
+            if let Some((length, event)) = read {
+                self.read_since_exit += self.ended.map_or(0, |_| length);
+                return Ok(Some(event));
+            }
+        }
+        let is_read = self.readers().all(Reader::has_ended);
+        let ended = (self.ended).filter(|(_, at)| is_read || at.elapsed() >= system::SLOWEST_PIPE);
+        let Some((exit, _)) = ended else {
+            return Ok(None);
+        };
+        let ((instructions, length), mut appended) = (&mut self.instructions, Vec::new());
+        instructions.seek(SeekFrom::Start(*length))?;
+        instructions.read_to_end(&mut appended)?;
+        postcard::from_bytes(&appended).map_or(Ok(Some(Event::Exited(exit))), Err)
+    }
+
+    /// The resident bytes of the process and all that it has started, and if it is contained, the
+    /// bytes that they have written. Past `limit`, pages that they share are counted once, which
+    /// is slow to find out.
+    pub fn memory(&self, limit: u64) -> u64 {
+        self.backend.memory(limit)
+    }
+
+    /// Ends the process and all that it started; [`Event::Exited`] follows.
+    pub fn stop(&mut self) {
+        if self.ended.is_none() {
+            self.backend.stop();
+        }
+    }
+
+    fn readers(&self) -> impl Iterator<Item = &Reader> {
+        self.output.iter().chain([&self.log])
+    }
+}
+
+impl Drop for Process<'_> {
+    fn drop(&mut self) {
+        self.stop();
+        while self.ended.is_none() && matches!(self.backend.exit(), Ok(None)) {
+            let _ = system::wait(&[self.backend], &[], &[], PATIENCE);
+        }
+    }
+}
+
+/// Sleeps until one of these may be worth a poll, a read or a flush, or for at most `patience`.
+/// Call it only after a round in which none of them gave anything.
+pub fn wait(
+    processes: &[&Process<'_>],
+    readers: &[&Reader],
+    writers: &[&Writer],
+    patience: Duration,
+) -> io::Result<()> {
+    let (mut backends, mut readers, mut writers) = (Vec::new(), readers.to_vec(), writers.to_vec());
+    for process in processes.iter().filter(|it| it.ended.is_none()) {
+        backends.push(&*process.backend);
+        readers.extend(process.readers());
+        writers.extend(&process.input);
+    }
+    system::wait(&backends, &readers, &writers, patience)
+}

@@ -1,0 +1,179 @@
+//! The host's side of a keeper: starts it, contains it, and replaces it if need be.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::{Errno, retry_on_intr};
+use rustix::net::{RecvFlags, recv};
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::containment::Enforcement;
+use super::pipes::{Reader, Writer, pipe};
+use super::wire::{self, Reply, Request};
+use super::{descendants, kernel};
+use crate::SERVE_ARGUMENT;
+use crate::exit::{Error, Exit};
+use crate::invocation::Containment;
+
+/// A keeper that has not ended its process by now may have been stopped, and is told to go on.
+const SLOW_STOP: Duration = Duration::from_millis(10);
+/// By now it is replaced.
+const SLOWEST_STOP: Duration = Duration::from_secs(10);
+
+pub struct Backend {
+    keeper: Child,
+    socket: UnixStream,
+    temporary: PathBuf,
+    /// Set once the keeper is contained, which cannot be undone.
+    enforcement: Option<Enforcement>,
+    stopped_at: Option<Instant>,
+}
+
+impl Backend {
+    pub fn new(core: usize, temporary: &Path) -> io::Result<Self> {
+        kernel::pin(core);
+        Self::with_new_keeper(temporary)
+    }
+
+    fn with_new_keeper(temporary: &Path) -> io::Result<Self> {
+        let (socket, theirs) = UnixStream::pair()?;
+        let keeper = Command::new(kernel::own_executable()?)
+            .arg0("boardbench")
+            .arg(SERVE_ARGUMENT)
+            .arg(temporary)
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            // So that Ctrl-C reaches only the host, which decides what stops.
+            .process_group(0)
+            .spawn()?;
+        Ok(Self {
+            keeper,
+            socket,
+            temporary: temporary.to_owned(),
+            enforcement: None,
+            stopped_at: None,
+        })
+    }
+
+    /// Returns the log, and when the keeper was asked.
+    pub fn start(
+        &mut self,
+        files: &[&File],
+        containment: Option<&Arc<Containment>>,
+    ) -> Result<(Reader, Instant), Error> {
+        let not_contained = |error: io::Error| Error::Containment(error.to_string());
+        let memory_limit = containment.map(|it| it.memory_limit);
+        if (self.enforcement.as_ref()).is_some_and(|it| Some(it.memory_limit) != memory_limit) {
+            *self = Self::with_new_keeper(&self.temporary)?;
+        }
+        if let (None, Some(limit)) = (&self.enforcement, memory_limit) {
+            self.enforcement = Some(self.contain(limit).map_err(not_contained)?);
+        }
+        let ruleset = match self.enforcement.as_mut().zip(containment) {
+            Some((enforcement, paths)) => enforcement.ruleset(paths).map_err(not_contained)?,
+            None => None,
+        };
+        let (log, writer) = pipe()?;
+        let files = files.iter().copied().chain([&writer]).map(File::as_fd);
+        let (files, has_ruleset) = (Vec::from_iter(files.chain(ruleset)), ruleset.is_some());
+        let (log, started) = (Reader::new(log)?, Instant::now());
+        wire::send(&self.socket, &Request::Start { has_ruleset }, &files)?;
+        self.stopped_at = None;
+        Ok((log, started))
+    }
+
+    fn contain(&self, memory_limit: u64) -> io::Result<Enforcement> {
+        let enforcement = Enforcement::new(&self.temporary, self.id(), memory_limit)?;
+        wire::send(&self.socket, &Request::Contain { memory_limit }, &[])?;
+        let (reply, _) = wire::receive::<Reply>(&self.socket)?;
+        reply.map_err(io::Error::from_raw_os_error)?;
+        Ok(enforcement)
+    }
+
+    /// `None` while the process runs. A keeper that has been killed is replaced.
+    pub fn exit(&mut self) -> io::Result<Option<Exit>> {
+        let peek = RecvFlags::PEEK | RecvFlags::DONTWAIT;
+        if recv(&self.socket, &mut [0], peek) == Err(Errno::AGAIN) {
+            self.hurry();
+            return Ok(None);
+        }
+        if let Ok((reply, _)) = wire::receive::<Reply>(&self.socket) {
+            let mut exit = reply.map_err(io::Error::from_raw_os_error)?;
+            let stored = (self.enforcement.as_ref()).map_or(Ok(0), Enforcement::clear)?;
+            exit.peak_memory = exit.peak_memory.max(stored);
+            return Ok(Some(exit));
+        }
+        // A keeper that gave up is the host's failure; a killed one may be the process's doing.
+        if let Some(code) = self.keeper.wait()?.code() {
+            let cause = format!("its keeper exited with status {code}");
+            return Err(io::Error::other(cause));
+        }
+        *self = Self::with_new_keeper(&self.temporary)?;
+        Ok(Some(Exit::default()))
+    }
+
+    fn hurry(&self) {
+        let waited = self.stopped_at.map_or(Duration::ZERO, |at| at.elapsed());
+        if waited > SLOWEST_STOP {
+            for process in descendants(self.id()).into_iter().chain([self.id()]) {
+                let _ = kill_process(process, Signal::KILL);
+            }
+        } else if waited > SLOW_STOP {
+            let _ = kill_process(self.id(), Signal::CONT);
+        }
+    }
+
+    pub fn memory(&self, limit: u64) -> u64 {
+        let processes = descendants(self.id());
+        let stored = (self.enforcement.as_ref()).map_or(0, |it| it.stored(&processes));
+        let total =
+            |size: fn(Pid) -> u64| stored + processes.iter().copied().map(size).sum::<u64>();
+        match total(kernel::resident_memory) {
+            resident if resident > limit && processes.len() > 1 => {
+                total(kernel::proportional_memory)
+            }
+            resident => resident,
+        }
+    }
+
+    pub fn stop(&mut self) {
+        self.stopped_at.get_or_insert_with(Instant::now);
+        let _ = wire::send(&self.socket, &Request::Stop, &[]);
+    }
+
+    fn id(&self) -> Pid {
+        Pid::from_child(&self.keeper)
+    }
+}
+
+impl Drop for Backend {
+    fn drop(&mut self) {
+        let _ = wire::send(&self.socket, &Request::Quit, &[]);
+        let _ = self.keeper.wait();
+    }
+}
+
+pub fn wait(
+    backends: &[&Backend],
+    readers: &[&Reader],
+    writers: &[&Writer],
+    patience: Duration,
+) -> io::Result<()> {
+    let mut awaited: Vec<_> = (backends.iter())
+        .map(|backend| PollFd::new(&backend.socket, PollFlags::IN))
+        .chain(readers.iter().filter_map(|reader| reader.awaited()))
+        .chain(writers.iter().filter_map(|writer| writer.awaited()))
+        .collect();
+    let timeout = Timespec::try_from(patience).map_err(io::Error::other)?;
+    retry_on_intr(|| poll(&mut awaited, Some(&timeout)))?;
+    Ok(())
+}

@@ -1,0 +1,67 @@
+//! Processes on Unix. Each launcher has a [`keeper`], which forks them and cleans up after them.
+
+mod backend;
+#[cfg_attr(not(target_os = "linux"), path = "uncontained.rs")]
+mod containment;
+mod keeper;
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+mod kernel;
+mod pipes;
+mod wire;
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::sync::atomic::AtomicU64;
+use std::time::Duration;
+
+use rustix::mm::{MapFlags, ProtFlags, mmap};
+use rustix::process::Pid;
+
+pub use backend::{Backend, wait};
+pub use keeper::serve;
+pub use kernel::{cores, own_executable, processor};
+pub use pipes::{Reader, SLOWEST_PIPE, Writer, pipe};
+
+/// How far the kernel's account of CPU time may be out.
+pub const CPU_TIME_ERROR: Duration = Duration::ZERO;
+
+/// A file with no name, positioned at the start of `bytes`.
+pub fn file_holding(bytes: &[u8]) -> io::Result<File> {
+    let mut file = kernel::nameless_file()?;
+    if !bytes.is_empty() {
+        file.write_all(bytes)?;
+        file.rewind()?;
+    }
+    Ok(file)
+}
+
+/// Maps a whole file for the rest of the process's life, and closes it.
+pub fn share(file: File) -> io::Result<&'static [AtomicU64]> {
+    let length = file.metadata()?.len() as usize;
+    let access = ProtFlags::READ | ProtFlags::WRITE;
+    // SAFETY: the kernel picks a free, page-aligned address, and the mapping is never undone.
+    // Atomics may be changed by another process at any time.
+    unsafe {
+        let start = mmap(
+            std::ptr::null_mut(),
+            length,
+            access,
+            MapFlags::SHARED,
+            file,
+            0,
+        )?;
+        Ok(std::slice::from_raw_parts(start.cast(), length / 8))
+    }
+}
+
+/// Every process below `ancestor`, parents first.
+fn descendants(ancestor: Pid) -> Vec<Pid> {
+    let mut found = kernel::children(ancestor);
+    let mut visited = 0;
+    while let Some(&parent) = found.get(visited) {
+        found.extend(kernel::children(parent));
+        visited += 1;
+    }
+    found
+}

@@ -1,0 +1,45 @@
+//! Stands in for containment where the system has none: it warns, and forbids nothing.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::path::Path;
+use std::sync::Arc;
+
+use rustix::process::Pid;
+
+use crate::invocation::Containment;
+
+pub struct Enforcement {
+    pub memory_limit: u64,
+}
+
+impl Enforcement {
+    pub fn new(_temporary: &Path, _keeper: Pid, memory_limit: u64) -> io::Result<Self> {
+        crate::warn_of_no_containment();
+        Ok(Self { memory_limit })
+    }
+
+    pub fn ruleset(&mut self, _: &Arc<Containment>) -> io::Result<Option<BorrowedFd<'_>>> {
+        Ok(None)
+    }
+
+    pub fn stored(&self, _processes: &[Pid]) -> u64 {
+        0
+    }
+
+    pub fn clear(&self) -> io::Result<u64> {
+        Ok(0)
+    }
+}
+
+pub fn close_all_but(_socket: BorrowedFd<'_>) {}
+
+pub fn restrict_keeper(_temporary: &Path, _memory_limit: u64) -> io::Result<()> {
+    Ok(())
+}
+
+/// No ruleset is ever given out.
+pub fn enter(_ruleset: File) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}

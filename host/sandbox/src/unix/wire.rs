@@ -1,0 +1,79 @@
+//! What the host and a keeper say to each other: messages of one length, with files attached.
+
+use std::fs::File;
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::BorrowedFd;
+use std::os::unix::net::UnixStream;
+
+use rustix::io::retry_on_intr;
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::exit::Exit;
+
+const MESSAGE_LENGTH: usize = 64;
+/// A call's eight, and its instructions, stdin, log and ruleset.
+const MAX_FILES: usize = 12;
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// Contain all later processes.
+    Contain { memory_limit: u64 },
+    /// The child's files come with it, then its log, then any ruleset.
+    Start { has_ruleset: bool },
+    /// End the process now, if there is one.
+    Stop,
+    /// The host is done, and will tidy up itself.
+    Quit,
+}
+
+/// To `Start`, or with an empty exit to `Contain`. An error is the system's number.
+pub type Reply = Result<Exit, i32>;
+
+pub fn send(
+    mut socket: &UnixStream,
+    message: &impl Serialize,
+    files: &[BorrowedFd<'_>],
+) -> io::Result<()> {
+    let mut bytes = [0; MESSAGE_LENGTH];
+    postcard::to_slice(message, &mut bytes).map_err(io::Error::other)?;
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_FILES))];
+    let mut rights = SendAncillaryBuffer::new(&mut space);
+    if !files.is_empty() && !rights.push(SendAncillaryMessage::ScmRights(files)) {
+        return Err(io::Error::other("too many files"));
+    }
+    let parts = [IoSlice::new(&bytes)];
+    let sent = retry_on_intr(|| sendmsg(socket, &parts, &mut rights, SendFlags::empty()))?;
+    socket.write_all(&bytes[sent..])
+}
+
+/// An error means that the other side is gone.
+pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<File>)> {
+    let mut bytes = [0; MESSAGE_LENGTH];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_FILES))];
+    let mut rights = RecvAncillaryBuffer::new(&mut space);
+    #[cfg(target_os = "linux")]
+    let flags = RecvFlags::CMSG_CLOEXEC;
+    #[cfg(not(target_os = "linux"))]
+    let flags = RecvFlags::empty();
+    let mut parts = [IoSliceMut::new(&mut bytes)];
+    let received = retry_on_intr(|| recvmsg(socket, &mut parts, &mut rights, flags))?;
+    socket.read_exact(&mut bytes[received.bytes..])?;
+    let mut files = Vec::new();
+    for message in rights.drain() {
+        if let RecvAncillaryMessage::ScmRights(attached) = message {
+            files.extend(attached.map(File::from));
+        }
+    }
+    #[cfg(not(target_os = "linux"))]
+    for file in &files {
+        rustix::io::fcntl_setfd(file, rustix::io::FdFlags::CLOEXEC)?;
+    }
+    let message = postcard::from_bytes(&bytes).map_err(io::Error::other)?;
+    Ok((message, files))
+}

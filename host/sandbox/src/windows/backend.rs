@@ -1,0 +1,150 @@
+//! The host's side of a process: starts it in a Job Object, and hands it its files.
+//!
+//! A process runs nothing of the host's choosing until it has its files, and by then it is in its
+//! job. If the host dies before that, the process's stdin ends and so does the process.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::windows::io::AsRawHandle;
+use std::os::windows::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::ptr::null_mut;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use windows_sys::Win32::Foundation::{
+    DUPLICATE_SAME_ACCESS, DuplicateHandle, HANDLE_FLAG_INHERIT, SetHandleInformation,
+};
+use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, GetCurrentProcess};
+
+use super::janitor::Janitor;
+use super::job_object::{self, JobObject};
+use super::pipes::{Reader, Writer, pipe};
+use super::{check, pin};
+use crate::SERVE_ARGUMENT;
+use crate::exit::{Error, Exit, ExitReason};
+use crate::invocation::Containment;
+
+/// How long the processes of an ended job are waited for.
+const SLOWEST_END: Duration = Duration::from_secs(10);
+
+pub struct Backend {
+    core: usize,
+    running: Option<(Arc<JobObject>, Receiver<io::Result<Exit>>)>,
+    _janitor: Janitor,
+}
+
+impl Backend {
+    pub fn new(core: usize, temporary: &Path) -> io::Result<Self> {
+        pin(core);
+        let streams = [
+            io::stdin().as_raw_handle(),
+            io::stdout().as_raw_handle(),
+            io::stderr().as_raw_handle(),
+        ];
+        for stream in streams {
+            // SAFETY: the call takes no pointer. Without it each process would hold the host's own
+            // streams, beside those that it is given.
+            unsafe { SetHandleInformation(stream, HANDLE_FLAG_INHERIT, 0) };
+        }
+        Ok(Self {
+            core,
+            running: None,
+            _janitor: Janitor::start(temporary)?,
+        })
+    }
+
+    /// Returns the log, and when the process was ready, which takes many milliseconds.
+    pub fn start(
+        &mut self,
+        files: &[&File],
+        containment: Option<&Arc<Containment>>,
+    ) -> Result<(Reader, Instant), Error> {
+        let memory_limit = containment.map(|it| it.memory_limit);
+        let memory_limit = memory_limit.inspect(|_| crate::warn_of_no_containment());
+        let job = Arc::new(JobObject::new(self.core, memory_limit)?);
+        let (mut log, writer) = pipe()?;
+        let mut process = Command::new(super::own_executable()?)
+            .arg(SERVE_ARGUMENT)
+            .stdin(Stdio::piped())
+            .stdout(writer.try_clone()?)
+            .stderr(writer)
+            // So that Ctrl-C reaches only the host, which decides what stops.
+            .creation_flags(CREATE_NEW_PROCESS_GROUP)
+            .spawn()?;
+        job.admit(&process)?;
+        (log.read_exact(&mut [0])).map_err(|_| io::Error::other("it ended as it started"))?;
+
+        let (log, own_cpu, started) = (Reader::new(log)?, job.cpu_time(), Instant::now());
+        let handles = files.iter().map(|file| copy_into(&process, file));
+        let handles = handles.collect::<io::Result<Vec<_>>>()?;
+        let stdin = process.stdin.take().expect("it is piped");
+        postcard::to_io(&handles, stdin).map_err(io::Error::other)?;
+        let ((sender, receiver), owner) = (mpsc::channel(), thread::current());
+        let its_job = job.clone();
+        thread::Builder::new().spawn(move || {
+            let _ = sender.send(await_end(process, &its_job, own_cpu));
+            owner.unpark();
+        })?;
+        self.running = Some((job, receiver));
+        Ok((log, started))
+    }
+
+    /// `None` while the process runs.
+    pub fn exit(&mut self) -> io::Result<Option<Exit>> {
+        let ended = (self.running.as_ref()).and_then(|(_, end)| end.try_recv().ok());
+        ended.inspect(|_| self.running = None).transpose()
+    }
+
+    pub fn memory(&self, _limit: u64) -> u64 {
+        self.running.as_ref().map_or(0, |(job, _)| job.memory())
+    }
+
+    pub fn stop(&mut self) {
+        self.running.iter().for_each(|(job, _)| job.terminate());
+    }
+}
+
+/// Whatever has news wakes the thread that made it.
+pub fn wait(_: &[&Backend], _: &[&Reader], _: &[&Writer], patience: Duration) -> io::Result<()> {
+    thread::park_timeout(patience);
+    Ok(())
+}
+
+/// Gives a process a handle of its own for a file, and returns its number.
+fn copy_into(process: &Child, file: &File) -> io::Result<usize> {
+    let mut theirs = null_mut();
+    // SAFETY: the handles are open, and the copy is a mere number in this process.
+    check(unsafe {
+        DuplicateHandle(
+            GetCurrentProcess(),
+            file.as_raw_handle(),
+            process.as_raw_handle(),
+            &raw mut theirs,
+            0,
+            0,
+            DUPLICATE_SAME_ACCESS,
+        )
+    })?;
+    Ok(theirs as usize)
+}
+
+/// Waits until the process exits. Then nothing that it started is left.
+fn await_end(mut process: Child, job: &JobObject, own_cpu: Duration) -> io::Result<Exit> {
+    let code = process.wait()?.code().unwrap_or(1);
+    let peak_memory = (job_object::memory_of(&process).PeakWorkingSetSize as u64).max(job.memory());
+    drop(process);
+    job.terminate();
+    let started = Instant::now();
+    while !job.is_empty() && started.elapsed() < SLOWEST_END {
+        thread::sleep(Duration::from_millis(1));
+    }
+    Ok(Exit {
+        reason: ExitReason::of(code),
+        cpu_time: job.cpu_time().saturating_sub(own_cpu),
+        peak_memory,
+    })
+}
