@@ -118,8 +118,8 @@ fn ten_megabytes() -> Vec<u8> {
 
 fn stdin_is_nothing_a_file_or_a_pipe(temporary: &Path) {
     let (mut launcher, success) = (launcher(temporary), ExitReason::Code(0));
-    let file = sandbox::file_holding(b"board").unwrap();
-    for (stdin, expected) in [(Stdin::Nothing, ""), (Stdin::File(&file), "board")] {
+    let file = sandbox::file_holding(b"text").unwrap();
+    for (stdin, expected) in [(Stdin::Nothing, ""), (Stdin::File(&file), "text")] {
         let ended = finish(&mut start(&mut launcher, "copy", stdin));
         assert_eq!(ended.unwrap(), (expected.into(), success));
     }

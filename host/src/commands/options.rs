@@ -7,8 +7,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 
 use crate::boards;
+use crate::games::Registry;
+use crate::model::conditions::Conditions;
 use crate::model::params::ParamList;
-use crate::model::record::Conditions;
 use crate::solvers::{self, Catalog};
 use crate::store::DEFAULT_OUT;
 use crate::text::wording;
@@ -31,12 +32,12 @@ pub struct Plugins {
 
 impl Plugins {
     /// First builds the solvers in `to_build`, or all if that is an empty list.
-    pub fn catalog(&self, to_build: Option<&[String]>) -> Result<Catalog> {
+    pub fn catalog(&self, to_build: Option<&[String]>, games: &Registry) -> Result<Catalog> {
         let folder = &self.plugins;
         let is_found = folder.is_dir() || self.unusual().is_none();
         ensure!(is_found, "--plugins {}: no such folder", folder.display());
-        let unbuilt = to_build.map(|named| solvers::build(folder, named));
-        Catalog::discover(folder, unbuilt.transpose()?.unwrap_or_default())
+        let unbuilt = to_build.map(|named| solvers::build(folder, named, games));
+        Catalog::discover(folder, unbuilt.transpose()?.unwrap_or_default(), games)
     }
 
     /// The folder, if a command has to name it.
@@ -55,7 +56,7 @@ impl Plugins {
     }
 }
 
-/// What one game is played under.
+/// What a board is played under.
 #[derive(Args, Clone)]
 pub struct ConditionFlags {
     /// The time that a solver has for each board [default: the set's own, or 10s]
@@ -105,7 +106,7 @@ impl ConditionFlags {
     }
 }
 
-/// The flags of the commands that play games and store them.
+/// The flags of the commands that play boards and store the results.
 #[derive(Args, Clone)]
 pub struct PlayFlags {
     /// A set's name, NAME:SEEDS, a TOML set, a board file or a folder; may be repeated

@@ -7,24 +7,26 @@ use boardbench_sandbox::interrupt;
 
 use super::options::PlayFlags;
 use super::output::{self, to_stdout};
-use super::{Status, run};
-use crate::model::record::{Entrant, Record};
+use super::{Status, playing};
+use crate::games::Registry;
+use crate::model::entrant::Entrant;
+use crate::model::record::Record;
 use crate::report::comparison::{self, Comparison};
 use crate::report::terminal;
 use crate::solvers::{Source, SourceWatcher};
 
-/// The games of one solver with one set of parameters. Never empty.
-type Games = Vec<Record>;
+/// The plays of one solver with one set of parameters. Never empty.
+type Plays = Vec<Record>;
 
-pub fn run(play: &PlayFlags, named: &[String]) -> Result<Status> {
-    let mut play = PlayFlags {
+pub fn run(flags: &PlayFlags, named: &[String], games: &Registry) -> Result<Status> {
+    let mut flags = PlayFlags {
         build: true,
-        ..play.clone()
+        ..flags.clone()
     };
     let mut latest = Vec::new();
     for round in 0.. {
-        let mut watch = SourceWatcher::new(&play.plugins.plugins)?;
-        match play_round(&play, named, &mut watch, &mut latest) {
+        let mut watch = SourceWatcher::new(&flags.plugins.plugins)?;
+        match play_round(&flags, named, games, &mut watch, &mut latest) {
             // A file may be missing for a moment, and the next save can put that right.
             Err(error) if round > 0 && !output::is_closed() => {
                 log::error!("{error:#}");
@@ -32,7 +34,7 @@ pub fn run(play: &PlayFlags, named: &[String]) -> Result<Status> {
             }
             result => result?,
         }
-        play.fresh = false;
+        flags.fresh = false;
         if !interrupt::requested() {
             log::info!("Watching for changes. Ctrl-C stops.");
             watch.wait()?;
@@ -46,72 +48,73 @@ pub fn run(play: &PlayFlags, named: &[String]) -> Result<Status> {
 
 /// `latest` holds the last version of each solver that played.
 fn play_round(
-    play: &PlayFlags,
+    flags: &PlayFlags,
     named: &[String],
+    games: &Registry,
     watch: &mut SourceWatcher,
-    latest: &mut Vec<Games>,
+    latest: &mut Vec<Plays>,
 ) -> Result<()> {
-    let (session, mut plan) = play.prepare(named)?;
+    let (session, mut plan) = flags.prepare(named, games)?;
     watch.follow(&plan.solvers)?;
     let all = plan.solvers.len();
     plan.solvers.retain(|solver| match &solver.source {
         Source::Broken(failure) => {
-            log::info!("{}: {}", solver.name, failure.detail);
+            log::info!("{}: {}", solver.name, failure);
             false
         }
         _ => true,
     });
-    let records = run::play(&session, &plan, false)?;
+    let records = playing::play(&session, &plan, false)?;
     if interrupt::requested() {
         return Ok(());
     }
     let (mut has_newcomer, mut has_change) = (false, false);
-    for games in by_entrant(&records) {
-        match latest.iter_mut().find(|it| is_same_solver(it, &games)) {
-            Some(before) if before[0].entrant.version.hash == games[0].entrant.version.hash => {}
+    for plays in by_entrant(&records) {
+        match latest.iter_mut().find(|it| is_same_solver(it, &plays)) {
+            Some(before) if before[0].entrant.version.hash == plays[0].entrant.version.hash => {}
             Some(before) => {
-                compare(before, &games, play)?;
-                (*before, has_change) = (games, true);
+                compare(before, &plays, flags)?;
+                (*before, has_change) = (plays, true);
             }
             None => {
-                latest.push(games);
+                latest.push(plays);
                 has_newcomer = true;
             }
         }
     }
     if has_newcomer {
-        let report = play.report(&records);
+        let report = flags.report(&records);
         to_stdout(|out| Ok(terminal::write(&report, out)?))?;
     } else if !has_change && plan.solvers.len() == all {
         log::info!("No solver has changed.");
     }
-    super::report::refresh_page(&session.store);
+    super::report::refresh_page(&session.store, &plan.games);
     Ok(())
 }
 
-fn by_entrant(records: &[Record]) -> Vec<Games> {
+fn by_entrant(records: &[Record]) -> Vec<Plays> {
     let mut sorted = records.to_vec();
     sorted.sort_by(|a, b| a.entrant.label.cmp(&b.entrant.label));
     let groups = sorted.chunk_by(|a, b| a.entrant.label == b.entrant.label);
     groups.map(<[Record]>::to_vec).collect()
 }
 
-fn is_same_solver(a: &Games, b: &Games) -> bool {
+fn is_same_solver(a: &Plays, b: &Plays) -> bool {
     a[0].entrant.label == b[0].entrant.label
 }
 
-fn compare(before: &Games, after: &Games, play: &PlayFlags) -> Result<()> {
-    let mut entrants = [before, after].map(|games| Entrant::clone(&games[0].entrant));
+fn compare(before: &Plays, after: &Plays, flags: &PlayFlags) -> Result<()> {
+    let mut entrants = [before, after].map(|plays| Entrant::clone(&plays[0].entrant));
     entrants[0].is_earlier = true;
-    crate::model::record::label(&mut entrants);
+    crate::model::entrant::label(&mut entrants);
     let [earlier, _] = entrants.map(Arc::new);
     let relabel = |record: &Record| Record {
         entrant: earlier.clone(),
         ..record.clone()
     };
-    let records: Games = before.iter().map(relabel).chain(after.clone()).collect();
+    let records: Plays = before.iter().map(relabel).chain(after.clone()).collect();
     let (a, b) = records.split_at(before.len());
-    let report = play.report(&records);
+    let report = flags.report(&records);
     to_stdout(|out| {
         writeln!(out)?;
         Ok(match Comparison::new(a, b) {

@@ -10,16 +10,19 @@ use boardbench_plugin_api::abi::BOARDBENCH_PLAY;
 use super::job::Job;
 use super::journal::{JournalWriter, Stage};
 use super::load::{self, Caller};
-use crate::games::{self, Position};
+use crate::games::Registry;
+use crate::games::grid::Position;
 
 /// What the sandbox calls, with a job and a journal. None of the solver's code runs until the rest
 /// is called.
 pub fn prepare(job: &[u8], mut files: Vec<File>) -> io::Result<Box<dyn FnOnce()>> {
     let job: Job = postcard::from_bytes(job).map_err(io::Error::other)?;
     let journal = boardbench_sandbox::share(files.pop().ok_or(io::ErrorKind::InvalidData)?)?;
-    let game = games::find(&job.game).map_err(io::Error::other)?;
-    let position = game.start(&job.layout).map_err(io::Error::other)?;
-    let (writer, move_limit) = (JournalWriter::new(journal), game.move_limit(&job.layout));
+    let games = Registry::built_in();
+    let rules = games.find(&job.game).map_err(io::Error::other)?.rules();
+    let rules = rules.ok_or_else(|| io::Error::other("the game has no rules here"))?;
+    let position = rules.start(&job.layout).map_err(io::Error::other)?;
+    let (writer, move_limit) = (JournalWriter::new(journal), rules.move_limit(&job.layout));
     Ok(Box::new(move || play(&job, writer, position, move_limit)))
 }
 

@@ -7,7 +7,7 @@ use boardbench_sandbox::Containment;
 
 use super::hidden::HiddenPaths;
 use super::job::Code;
-use crate::model::record::Conditions;
+use crate::model::conditions::Conditions;
 
 #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
 pub struct Containments {

@@ -1,22 +1,21 @@
 //! What a solver is to play. A worker gets it as bytes, and a program as variables.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use boardbench_sandbox::CommandLine;
 use serde::{Deserialize, Serialize};
 
-use crate::boards::Board;
-use crate::games::Layout;
+use crate::games::grid::{Grid, Layout};
+use crate::model::board::BoardId;
+use crate::model::conditions::Conditions;
 use crate::model::params::{self, Params};
-use crate::model::record::Conditions;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
     pub code: Code,
     pub game: String,
-    pub layout: Arc<Layout>,
+    pub layout: Layout,
     pub seed: u64,
     pub time_limit: Duration,
     pub params: Params,
@@ -48,12 +47,16 @@ pub struct Command {
 }
 
 impl Job {
-    pub fn new((code, params): (&Code, &Params), board: &Board, conditions: &Conditions) -> Self {
+    pub fn new(
+        (code, params): (&Code, &Params),
+        (board, grid): (&BoardId, &Grid),
+        conditions: &Conditions,
+    ) -> Self {
         Self {
             code: code.clone(),
-            game: board.game().name().to_owned(),
-            layout: board.layout.clone(),
-            seed: conditions.solver_seed(&board.id),
+            game: board.game.name.clone(),
+            layout: grid.layout.clone(),
+            seed: conditions.solver_seed(board),
             time_limit: conditions.time_limit,
             params: params.clone(),
         }

@@ -25,4 +25,4 @@ mod windows_loader;
 pub use hidden::HiddenPaths;
 pub use imports::imported_dlls;
 pub use job::{Code, Command};
-pub use supervisor::{LAST_WORDS, Supervisor};
+pub use supervisor::Supervisor;

@@ -11,10 +11,10 @@ use boardbench_sandbox::{
 
 use super::job::{Command, Job};
 use super::source::{Conclusion, Decision, MoveSource};
-use crate::boards::Board;
-use crate::games::answer::Answer;
-use crate::games::referee::Referee;
-use crate::model::record::Failure;
+use crate::games::grid::Grid;
+use crate::games::grid::answer::Answer;
+use crate::games::grid::referee::Referee;
+use crate::model::outcome::Failure;
 
 /// A program is charged the wall time from its start to the last byte of its answer.
 pub struct ProgramSource {
@@ -29,10 +29,10 @@ pub struct ProgramSource {
 }
 
 impl ProgramSource {
-    pub fn new(board: &Board, job: &Job, command: &Command) -> Self {
+    pub fn new(grid: &Grid, job: &Job, command: &Command) -> Self {
         Self {
             command: job.command_line(command),
-            input: board.game().contest_input(&board.layout),
+            input: grid.layout.input(),
             answer: Answer::default(),
             failure: None,
             time_limit: job.time_limit,

@@ -7,8 +7,8 @@ use anyhow::Result;
 use boardbench_sandbox::{self as sandbox, Containment, Exit, Launcher, Process};
 
 use super::job::Job;
-use crate::games::referee::Referee;
-use crate::model::record::Failure;
+use crate::games::grid::referee::Referee;
+use crate::model::outcome::Failure;
 
 pub trait MoveSource {
     fn start<'a>(

@@ -14,14 +14,13 @@ use super::job::{Code, Job};
 use super::plugin::PluginSource;
 use super::program::ProgramSource;
 use super::source::{Conclusion, Decision, MoveSource};
-use crate::boards::Board;
-use crate::games::referee::Referee;
+use crate::games::grid::Grid;
+use crate::games::grid::referee::Referee;
+use crate::model::board::BoardId;
+use crate::model::conditions::Conditions;
+use crate::model::outcome::{Failure, Outcome, Transcript, Verdict};
 use crate::model::params::Params;
-use crate::model::record::{Conditions, Failure, Outcome, Transcript, Verdict};
 use crate::text::wording;
-
-/// What comes before a line of the log in a failure's detail.
-pub const LAST_WORDS: &str = "; it printed ";
 
 /// How often memory, the deadline and a request to stop are checked.
 const TICK: Duration = Duration::from_millis(20);
@@ -35,6 +34,11 @@ const OUT_OF_MEMORY: [&str; 4] = [
     "MemoryError",
     "Cannot allocate memory",
 ];
+
+const UNSTARTED: &str =
+    "check that it is executable, and that its first line names an interpreter and has no CR";
+const CONTAINED: &str =
+    "it is contained: --allow-read PATH opens a file to it, and it can write in $TMPDIR";
 
 /// One core, on which one play follows another.
 pub struct Supervisor {
@@ -65,16 +69,16 @@ impl Supervisor {
     pub fn play(
         &mut self,
         (code, params): (&Code, &Params),
-        board: &Board,
+        (board, grid): (&BoardId, &Grid),
         conditions: &Conditions,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<(Outcome, Transcript)>> {
         let containment = self.containments.of(code, conditions);
-        let job = Job::new((code, params), board, conditions);
-        let mut referee = Referee::new(board)?;
+        let job = Job::new((code, params), (board, grid), conditions);
+        let mut referee = Referee::new(grid)?;
         let mut source: Box<dyn MoveSource> = match code {
-            Code::Program(command) => Box::new(ProgramSource::new(board, &job, command)),
-            _ => Box::new(PluginSource::new(board, conditions.time_limit)?),
+            Code::Program(command) => Box::new(ProgramSource::new(grid, &job, command)),
+            _ => Box::new(PluginSource::new(grid, conditions.time_limit)?),
         };
         let process = source.start(&mut self.launcher, &job, containment.as_ref());
         let watched = process.map_err(Into::into).and_then(|process| {
@@ -167,12 +171,10 @@ fn watch(
 /// A program that cannot be started is the solver's failure. Any other error ends the run.
 fn failure_to_start(error: anyhow::Error, code: &Code) -> Result<Failure> {
     match (error.downcast_ref(), code) {
-        (Some(sandbox::Error::Program(cause)), Code::Program(command)) => Ok(Verdict::LoadError
-            .because(format!(
-                "cannot start {}: {cause}; check that it is executable, and that its first line \
-                 names an interpreter and has no CR",
-                command.executable.display()
-            ))),
+        (Some(sandbox::Error::Program(cause)), Code::Program(command)) => {
+            let cause = format!("cannot start {}: {cause}", command.executable.display());
+            Ok(Verdict::LoadError.because(cause).with_advice(UNSTARTED))
+        }
         (Some(sandbox::Error::Containment(_)), _) => {
             Err(error.context("cannot contain a worker; --no-sandbox plays without containment"))
         }
@@ -181,16 +183,14 @@ fn failure_to_start(error: anyhow::Error, code: &Code) -> Result<Failure> {
 }
 
 /// A solver that stumbles on its containment looks like one with a bug.
-fn with_advice(mut failure: Failure, conditions: &Conditions) -> Failure {
-    if conditions.sandbox.is_some()
-        && ["Permission denied", "Operation not permitted"]
-            .iter()
-            .any(|it| failure.detail.contains(it))
-    {
-        failure.detail +=
-            "; it is contained: --allow-read PATH opens a file to it, and it can write in $TMPDIR";
+fn with_advice(failure: Failure, conditions: &Conditions) -> Failure {
+    let detail = failure.to_string();
+    let refusals = ["Permission denied", "Operation not permitted"];
+    let was_refused = refusals.iter().any(|it| detail.contains(it));
+    match was_refused && conditions.sandbox.is_some() {
+        true => failure.with_advice(CONTAINED),
+        false => failure,
     }
-    failure
 }
 
 /// Where several things went wrong, the verdict names the one that explains the others.
@@ -244,12 +244,7 @@ pub(super) fn judge(
             Some(line) if exit.reason != ExitReason::Code(0) => (Verdict::MemoryLimit, Some(line)),
             _ => (Verdict::Crash, last_lines.next()),
         };
-        let words = words.map(|line| format!("{LAST_WORDS}'{}'", wording::excerpt(line, 120)));
-        Err(verdict.because(format!(
-            "{} {}{}",
-            exit.reason,
-            when(),
-            words.unwrap_or_default()
-        )))
+        let failure = verdict.because(format!("{} {}", exit.reason, when()));
+        Err(failure.with_words(words.map(|line| wording::excerpt(line, 120))))
     })
 }

@@ -17,9 +17,12 @@ use std::path::Path;
 
 pub use ranking::{Ranking, Standing};
 
-use crate::games::{Game, Goal};
+use crate::model::conditions::Conditions;
+use crate::model::entrant::Version;
+use crate::model::game::{GameInfo, Goal};
+use crate::model::outcome::Verdict;
 use crate::model::params;
-use crate::model::record::{Conditions, Record, Verdict, Version};
+use crate::model::record::Record;
 use crate::model::setup::Setup;
 use crate::store::DEFAULT_OUT;
 use crate::text::wording;
@@ -28,7 +31,7 @@ pub struct Report<'a> {
     pub records: &'a [Record],
     /// One for each game, set and conditions: scores from different ones don't compare.
     pub rankings: Vec<Ranking<'a>>,
-    /// Each setup, with its number of games.
+    /// Each setup, with its number of plays.
     pub setups: BTreeMap<&'a Setup, usize>,
     /// The results folder that the records are in.
     pub out: &'a Path,
@@ -41,13 +44,13 @@ impl<'a> Report<'a> {
         Self::with_relisted(records, &[], out)
     }
 
-    /// `relisted` are some of the same games again, to be ranked in other sets too.
+    /// `relisted` are some of the same plays again, to be ranked in other sets too.
     pub fn with_relisted(records: &'a [Record], relisted: &'a [Record], out: &'a Path) -> Self {
         let keyed = records.iter().chain(relisted).map(|record| {
             let Record {
                 board, conditions, ..
             } = record;
-            ((board.game.name(), &board.set, conditions), record)
+            ((&board.game, &board.set, conditions), record)
         });
         let mut setups = BTreeMap::new();
         for record in records {
@@ -92,7 +95,7 @@ impl<'a> Report<'a> {
         notes
     }
 
-    /// The command that plays one game again.
+    /// The command that repeats a play.
     pub fn repeat_command(
         &self,
         Record {
@@ -131,7 +134,7 @@ impl<'a> Report<'a> {
     }
 }
 
-/// A note on setups and their numbers of games, if there are several.
+/// A note on setups and their numbers of plays, if there are several.
 pub fn mixed_setups<'a>(setups: impl ExactSizeIterator<Item = (&'a Setup, usize)>) -> Vec<String> {
     if setups.len() < 2 {
         return Vec::new();
@@ -142,12 +145,12 @@ pub fn mixed_setups<'a>(setups: impl ExactSizeIterator<Item = (&'a Setup, usize)
 }
 
 /// "protein-32: 20 boards, lower is better", then any unusual conditions.
-fn title(set: &str, game: &dyn Game, boards: usize, conditions: Option<&Conditions>) -> String {
-    let name = match set.starts_with(game.name()) {
+fn title(set: &str, game: &GameInfo, boards: usize, conditions: Option<&Conditions>) -> String {
+    let name = match set.starts_with(&game.name) {
         true => set.to_owned(),
-        false => format!("{set} ({})", game.name()),
+        false => format!("{set} ({})", game.name),
     };
-    let goal = match game.goal() {
+    let goal = match game.goal {
         Goal::Lower => "lower",
         Goal::Higher => "higher",
     };

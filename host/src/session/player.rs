@@ -1,4 +1,4 @@
-//! One thread's share of a plan: it makes each board, and plays it unless the game is stored.
+//! One thread's share of a plan: it makes each board, and plays it unless the play is stored.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -9,9 +9,10 @@ use anyhow::Result;
 use boardbench_sandbox::interrupt;
 
 use super::plan::{Plan, Task};
-use crate::boards::Board;
+use crate::model::board::Board;
 use crate::model::fingerprint::Fingerprint;
-use crate::model::record::{Outcome, RecordId, Transcript};
+use crate::model::outcome::{Outcome, Transcript};
+use crate::model::record::RecordId;
 use crate::play::{HiddenPaths, Supervisor};
 use crate::session::runner;
 use crate::solvers::{Source, Stamp};
@@ -19,9 +20,9 @@ use crate::solvers::{Source, Stamp};
 /// What all the threads of a run read.
 pub struct Shared<'a> {
     pub plan: &'a Plan,
-    /// For each set and solver, the stored games by their board's hash.
+    /// For each set and solver, the stored plays by their board's hash.
     pub reusable: Vec<Vec<HashMap<Fingerprint, RecordId>>>,
-    /// For each solver, whether the user has been told that it misses games.
+    /// For each solver, whether the user has been told that it misses plays.
     pub has_dropped_out: Vec<AtomicBool>,
     pub temporary: &'a Path,
     pub hidden: Arc<HiddenPaths>,
@@ -30,7 +31,7 @@ pub struct Shared<'a> {
 pub struct Player<'a> {
     shared: &'a Shared<'a>,
     core: usize,
-    /// Made for the first game that is not reused.
+    /// Made for the first play that is not reused.
     supervisor: Option<Supervisor>,
     /// For each solver, the new stamps of its files as the supervisor found them.
     stamps: Vec<Vec<Stamp>>,
@@ -98,13 +99,17 @@ impl<'a> Player<'a> {
                 Some(supervisor) => supervisor,
                 empty => empty.insert(Supervisor::new(self.core, temporary, hidden.clone())?),
             };
-            // While the host is suspended nobody reads the solver's output, so that game is void.
+            let grid = plan.games.grid(board)?;
+            // While the host is suspended nobody reads the solver's output, so that play is void.
             played = loop {
                 let resumptions = interrupt::resumptions();
                 let is_void = || interrupt::resumptions() != resumptions;
-                let played = supervisor.play((code, &solver.params), board, conditions, &|| {
-                    cancelled() || is_void()
-                })?;
+                let played = supervisor.play(
+                    (code, &solver.params),
+                    (&board.id, &grid),
+                    conditions,
+                    &|| cancelled() || is_void(),
+                )?;
                 if !is_void() || cancelled() {
                     break played;
                 }

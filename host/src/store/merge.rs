@@ -1,32 +1,35 @@
-//! Copies one store into another, a few games at a time, and lets the referee check each.
+//! Copies one store into another, a few plays at a time, and lets the referee check each.
 
 use anyhow::Result;
 
-use crate::games::rejudge;
+use super::{Arrival, Duplicate, Store};
 use crate::model::fingerprint::Fingerprint;
 use crate::model::record::{Played, Record};
-use crate::store::{Arrival, Duplicate, Store};
 use crate::text::wording;
 
-/// Games are saved once their moves and logs take this many bytes, or there are this many.
+/// Plays are saved once their moves and logs take this many bytes, or there are this many.
 const BATCH_BYTES: usize = 4 << 20;
-const BATCH_GAMES: usize = 1000;
-/// Further refused games are only counted.
+const BATCH_PLAYS: usize = 1000;
+/// Further refused plays are only counted.
 const REFUSALS_NAMED: usize = 20;
 
-/// Which game counts, where both stores have played one.
+/// Which play counts, where both stores have played one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Prefer {
     Later,
-    /// For games that are known to be newer, whatever their machine's clock says.
+    /// For plays that are known to be newer, whatever their machine's clock says.
     Incoming,
 }
 
+/// Says how a play differs from what its game makes of it, if it does.
+pub type Judge<'a> = &'a dyn Fn(&Played) -> Result<Option<String>>;
+
 pub struct Merge<'a> {
     target: &'a Store,
+    judge: Judge<'a>,
     prefer: Prefer,
     pub added: usize,
-    /// Those of the added games that took the place of another.
+    /// Those of the added plays that took the place of another.
     pub replaced: usize,
     pub known: usize,
     pub refused: usize,
@@ -35,9 +38,10 @@ pub struct Merge<'a> {
 }
 
 impl<'a> Merge<'a> {
-    pub fn into(target: &'a Store, prefer: Prefer) -> Self {
+    pub fn into(target: &'a Store, judge: Judge<'a>, prefer: Prefer) -> Self {
         Self {
             target,
+            judge,
             prefer,
             added: 0,
             replaced: 0,
@@ -65,14 +69,14 @@ impl<'a> Merge<'a> {
             relisted.extend(listings.of(&record));
             let arrival = self.target.arrival(&record)?;
             if !self.needs(arrival) {
-                // The target may have the game under another set's name.
+                // The target may have the play under another set's name.
                 self.known += 1;
                 relisted.push(record);
-            } else if let Some(game) = self.admit(source, record, arrival)? {
-                bytes += game.transcript.moves.len() + game.transcript.log.len();
-                batch.push(game);
+            } else if let Some(played) = self.admit(source, record, arrival)? {
+                bytes += played.transcript.moves.len() + played.transcript.log.len();
+                batch.push(played);
             }
-            if bytes >= BATCH_BYTES || batch.len() >= BATCH_GAMES {
+            if bytes >= BATCH_BYTES || batch.len() >= BATCH_PLAYS {
                 self.target.save(&mut batch, Duplicate::Supersede)?;
                 (batch, bytes) = (Vec::new(), 0);
             }
@@ -86,15 +90,15 @@ impl<'a> Merge<'a> {
         arrival != Arrival::Known && (arrival, self.prefer) != (Arrival::Earlier, Prefer::Later)
     }
 
-    /// The whole game, if the referee agrees with it.
+    /// The whole play, if the referee agrees with it.
     fn admit(
         &mut self,
         source: &Store,
         record: Record,
         arrival: Arrival,
     ) -> Result<Option<Played>> {
-        let (board, transcript) = (source.board(&record.board)?, source.transcript(record.id)?);
-        if let Some(cause) = rejudge::disagreement(&board, &record.outcome, &transcript.moves)? {
+        let played = source.played(&record)?;
+        if let Some(cause) = (self.judge)(&played)? {
             self.refused += 1;
             if self.refused <= REFUSALS_NAMED {
                 let (folder, solver) = (source.folder().display(), &record.entrant.label);
@@ -102,7 +106,7 @@ impl<'a> Merge<'a> {
                     "{}",
                     wording::plain(&format!(
                         "{folder}: the game of {solver} on {} is left out: {cause}",
-                        board.id.name
+                        record.board.name
                     ))
                 );
             }
@@ -110,10 +114,6 @@ impl<'a> Merge<'a> {
         }
         self.added += 1;
         self.replaced += usize::from(arrival != Arrival::New);
-        Ok(Some(Played {
-            record,
-            board,
-            transcript,
-        }))
+        Ok(Some(played))
     }
 }

@@ -91,6 +91,8 @@ fn each_forbidden_deed_is_stopped_and_succeeds_without_containment() {
         let game = game_of(&free, &label);
         if game["verdict"] != "ok" && RARER_DEEDS.split(',').any(|it| it == deed) {
             eprintln!("this machine itself forbids {deed}: {}", game["detail"]);
+            // Only root can be expected to have them all.
+            is_available(deed, !rustix::process::geteuid().is_root());
         } else {
             assert_verdict(game, "ok", "");
         }
