@@ -1,0 +1,50 @@
+//! Tells code from data, and one language's modules from another's.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::solvers::folder::file_name;
+
+/// How the names of a language's modules end.
+#[derive(PartialEq)]
+pub struct Language(pub &'static [&'static str]);
+
+pub const PYTHON: Language = Language(&[".py", ".pyc", "-linux-gnu.so"]);
+pub const JAVA: Language = Language(&[".class", ".jar", ".java"]);
+pub const JAVASCRIPT: Language = Language(&[".js", ".mjs", ".cjs", "package.json"]);
+pub const SHELL: Language = Language(&[".sh", ".bat"]);
+const RUBY: Language = Language(&[".rb"]);
+const PERL: Language = Language(&[".pl", ".pm"]);
+const LUA: Language = Language(&[".lua"]);
+
+impl Language {
+    pub fn of(file: &Path) -> Option<&'static Self> {
+        let all = [&PYTHON, &JAVA, &JAVASCRIPT, &SHELL, &RUBY, &PERL, &LUA];
+        all.into_iter().find(|language| language.has(file))
+    }
+
+    pub fn has(&self, file: &Path) -> bool {
+        let name = file_name(file);
+        self.0.iter().any(|ending| name.ends_with(ending))
+    }
+}
+
+pub fn is_python(program: &str) -> bool {
+    let name = file_name(program.as_ref());
+    name.starts_with("python") || name.starts_with("pypy")
+}
+
+/// Judged by the file that a link leads to. Some file systems mark every file as executable, so
+/// the mark alone does not count.
+pub fn is_code(file: &Path) -> bool {
+    let starts: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ"];
+    let is_executable = || {
+        let mut start = [0; 4];
+        which::which(file).is_ok()
+            && File::open(file).is_ok_and(|mut it| it.read_exact(&mut start).is_ok())
+            && starts.iter().any(|it| start.starts_with(it))
+    };
+    let is_module = || (file.canonicalize()).is_ok_and(|it| Language::of(&it).is_some());
+    file.is_file() && (is_module() || is_executable())
+}
