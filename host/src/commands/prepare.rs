@@ -125,7 +125,10 @@ impl ConditionFlags {
         let store = needs_store.then(|| Store::open(&out.out)).transpose()?;
         let selected = solvers::select(&[argument.to_owned()], catalog, libraries, store.as_ref())?;
         match <[Solver; 1]>::try_from(self.with_params(selected)?) {
-            Ok([solver]) => Ok(solver),
+            Ok([mut solver]) => {
+                solver.prepare_for(&self.conditions()?);
+                Ok(solver)
+            }
             Err(all) => bail!(
                 "{argument} means {} solvers or settings; name one",
                 all.len()

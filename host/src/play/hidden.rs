@@ -62,7 +62,7 @@ impl HiddenPaths {
     /// cannot take a file outside its folder away from the others.
     pub fn hide_program(&mut self, command: &Command) {
         let folder = command.folder.canonicalize().unwrap_or_default();
-        let files = command.files.iter().filter(|file| !is_installed(file));
+        let files = command.named.iter().filter(|file| !is_installed(file));
         let files = files.filter_map(|file| file.canonicalize().ok());
         self.program_files
             .extend(files.filter(|file| command.manifest.is_none() || file.starts_with(&folder)));
@@ -73,14 +73,14 @@ impl HiddenPaths {
 }
 
 /// The folder of a `solver.toml`, unless the user works in it.
-pub(super) fn own_folder(manifest: &Path) -> Option<PathBuf> {
+pub fn own_folder(manifest: &Path) -> Option<PathBuf> {
     let folder = manifest.parent()?.canonicalize().ok()?;
     (manifest.ends_with("solver.toml") && !is_shared(&folder)).then_some(folder)
 }
 
 /// Whether a folder holds too much to be opened on a guess: the working, home or temporary
 /// folder, or one above them.
-pub(super) fn is_shared(folder: &Path) -> bool {
+pub fn is_shared(folder: &Path) -> bool {
     use std::env::{current_dir, home_dir, temp_dir};
     let shared = [current_dir().ok(), home_dir(), Some(temp_dir())];
     (shared.into_iter().flatten())
@@ -89,7 +89,7 @@ pub(super) fn is_shared(folder: &Path) -> bool {
 }
 
 /// Whether a file lies where installed commands do.
-pub(super) fn is_installed(file: &Path) -> bool {
+pub fn is_installed(file: &Path) -> bool {
     let is_for_commands = |folder: &Path| {
         ["bin", "sbin", "shims"]
             .iter()

@@ -39,15 +39,17 @@ pub enum Code {
     Program(Command),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Command {
     pub executable: PathBuf,
     pub arguments: Vec<String>,
     /// Its working directory.
     pub folder: PathBuf,
-    /// The files that the command names.
-    pub files: Vec<PathBuf>,
-    /// The further code that its version covers, such as the modules that those files import.
+    /// The files that the command names. They are closed to other solvers.
+    pub named: Vec<PathBuf>,
+    /// What its shell scripts start, its class path, and the entries of its `files` key.
+    pub launched: Vec<PathBuf>,
+    /// The real paths of all its files, and of its build folders and installed packages.
     pub reached: Vec<PathBuf>,
     /// The TOML file that gave the command, unless the user typed it.
     pub manifest: Option<PathBuf>,

@@ -20,7 +20,7 @@ mod plugin;
 mod program;
 mod supervisor;
 
-pub use hidden::HiddenPaths;
+pub use hidden::{HiddenPaths, is_installed, is_shared, own_folder};
 pub use imports::imported_dlls;
 pub use job::{Code, Command};
 pub use supervisor::Supervisor;

@@ -70,7 +70,7 @@ impl Plan {
     /// set's own limit replaces the one in `conditions`.
     pub fn new(
         games: Registry,
-        solvers: Vec<Solver>,
+        mut solvers: Vec<Solver>,
         mut sets: Vec<BoardSet>,
         conditions: &Conditions,
         time_limit: Option<Duration>,
@@ -78,6 +78,7 @@ impl Plan {
         if sets.is_empty() {
             sets = practice_sets(&solvers, &games)?;
         }
+        solvers.iter_mut().for_each(|it| it.prepare_for(conditions));
         let with_conditions = |set: BoardSet| {
             let time_limit = time_limit
                 .or(set.time_limit)

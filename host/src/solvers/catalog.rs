@@ -1,20 +1,16 @@
 //! The solvers that are in the plugins folder or built in.
 
-use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::build::SourceFolder;
-use super::{dlls, library, manifest, program, scan};
+use super::folder::{MANIFEST, file_name, file_stem};
+use super::source_folder::SourceFolder;
+use super::{argument, dlls, library, manifest, scan};
 use crate::games::Registry;
 use crate::model::outcome::Failure;
-use crate::play::{built_in, os};
+use crate::play::built_in;
 use crate::text;
-
-/// The name of a program's TOML file inside a folder of its own.
-pub const MANIFEST: &str = "solver.toml";
 
 /// A solver that could be chosen.
 #[derive(Clone)]
@@ -61,7 +57,7 @@ impl Candidate {
 
     pub fn from_command(line: &str) -> Self {
         Self::new(
-            format!("{}{line}", program::PREFIX),
+            format!("{}{line}", argument::PREFIX),
             None,
             Origin::Command(line.to_owned()),
         )
@@ -254,32 +250,4 @@ pub fn tell_apart(candidates: &mut [Candidate]) {
 
 fn marked(name: &str, mark: &str) -> String {
     format!("{name} ({mark})")
-}
-
-/// What a folder holds, in order, without hidden files.
-pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let listed = fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = match listed {
-        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-        // A boardbench that runs as a contained program has only its built-in solvers.
-        Err(_) if os::is_contained() => Vec::new(),
-        listed => listed.with_context(|| format!("cannot read {}", folder.display()))?,
-    };
-    paths.retain(|path| !file_name(path).starts_with('.'));
-    paths.sort();
-    Ok(paths)
-}
-
-pub fn file_name(path: &Path) -> String {
-    path.file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
-}
-
-fn file_stem(path: &Path) -> String {
-    path.file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
 }

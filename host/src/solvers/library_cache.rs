@@ -56,9 +56,15 @@ impl LibraryCache {
                 Err(error) => Err(error),
             },
             (None, Origin::Manifest(path)) => manifest::read(path, &name).and_then(|manifest| {
-                program::solver(name, selector, &manifest.command, Some(path))
+                program::solver(
+                    name,
+                    selector,
+                    &manifest.command,
+                    Some(path),
+                    manifest.files,
+                )
             }),
-            (None, Origin::Command(line)) => program::solver(name, selector, line, None),
+            (None, Origin::Command(line)) => program::solver(name, selector, line, None, None),
         };
         Ok(Solver {
             game: candidate.game.clone(),

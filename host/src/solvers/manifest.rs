@@ -7,7 +7,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::MAX_NAME;
-use super::program::{UNCLOSED_QUOTE, join, split};
+use super::command_line::{UNCLOSED_QUOTE, join, split};
+use super::files::FilesKey;
 use crate::text::{self, Text};
 
 /// A solver's TOML file.
@@ -17,6 +18,7 @@ pub struct Manifest {
     /// Where the file names its game, as `FILE:LINE:COLUMN`.
     pub game_place: String,
     pub command: String,
+    pub files: Option<FilesKey>,
 }
 
 #[derive(Deserialize)]
@@ -25,6 +27,7 @@ struct Written {
     name: Option<Spanned<String>>,
     game: Spanned<String>,
     command: Spanned<WrittenCommand>,
+    files: Option<Vec<Spanned<String>>>,
 }
 
 #[derive(Deserialize)]
@@ -60,6 +63,7 @@ pub fn parse(file: &Text, default_name: &str, folder: &Path) -> Result<Manifest>
         name,
         game,
         command,
+        files,
     } = file.toml()?;
     let name = match name {
         Some(name) if !(1..=MAX_NAME).contains(&name.get_ref().trim().len()) => {
@@ -87,6 +91,7 @@ pub fn parse(file: &Text, default_name: &str, folder: &Path) -> Result<Manifest>
             game: game.get_ref().trim().to_owned(),
             game_place: file.place(game.span().start),
             command: line,
+            files: files.map(|entries| FilesKey::new(file, entries)),
         }),
     }
 }

@@ -1,30 +1,36 @@
 //! Finds solvers, and fixes each one's content for the length of a run.
 
+mod argument;
 mod build;
 mod catalog;
+mod command_line;
 mod dlls;
+mod files;
+mod folder;
 pub mod library;
 mod library_cache;
 pub mod manifest;
-mod named_files;
 mod packed;
 mod pinned;
 mod program;
-mod python_imports;
 pub mod scaffold;
 mod scan;
 mod select;
+mod source_folder;
+
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
+pub use argument::{PREFIX, bracketed};
 pub use build::{SourceWatcher, build};
 pub use catalog::{Candidate, Catalog, Origin};
 pub use library_cache::LibraryCache;
 pub use packed::Packed;
 pub use pinned::Stamp;
-pub use program::PREFIX;
-pub use select::{bracketed, select};
+pub use select::select;
 
+use crate::model::conditions::Conditions;
 use crate::model::fingerprint::Fingerprint;
 use crate::model::outcome::Failure;
 use crate::model::params::Params;
@@ -51,6 +57,9 @@ pub struct Solver {
     pub params: Params,
     /// A program runs from the user's own files. These say what they were when hashed.
     files: Vec<pinned::Pinned>,
+    program: Option<files::Program>,
+    /// Held until the run ends, if it may write among its own files.
+    _written: Option<Arc<files::WrittenFiles>>,
 }
 
 #[derive(Clone)]
@@ -74,6 +83,8 @@ impl Solver {
             is_earlier: false,
             params: Params::new(),
             files: Vec::new(),
+            program: None,
+            _written: None,
         }
     }
 
@@ -92,6 +103,16 @@ impl Solver {
             Source::Ready(code) => Ok(code),
             Source::Broken(failure) => bail!("{}: {}", self.name, failure),
             Source::Gone => bail!("the code of that version of {} is not stored", self.name),
+        }
+    }
+
+    /// Call before it plays. Uncontained, a program may write its own data files, and plays on.
+    pub fn prepare_for(&mut self, conditions: &Conditions) {
+        let is_contained = conditions.sandbox.is_some() && cfg!(target_os = "linux");
+        if let Some(program) = self.program.take().filter(|_| !is_contained) {
+            let before = self.files.clone();
+            self.files.retain(|file| !file.may_be_output);
+            self._written = Some(Arc::new(files::WrittenFiles { program, before }));
         }
     }
 

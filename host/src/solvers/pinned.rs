@@ -15,7 +15,11 @@ pub type Stamp = Option<(u64, SystemTime)>;
 #[derive(Clone)]
 pub struct Pinned {
     pub file: PathBuf,
+    /// Its path from the program's folder. `None` if it lies outside, as an interpreter does.
+    pub name: Option<PathBuf>,
     pub hash: Fingerprint,
+    /// Whether it is data that nothing names, and so may be a log.
+    pub may_be_output: bool,
     /// The stamp with which the file was seen to have that content.
     stamp: Stamp,
 }
@@ -25,18 +29,35 @@ impl Pinned {
         let stamp = stamp(&file);
         let hash = Fingerprint::of_file(&file)
             .with_context(|| format!("cannot read {}", file.display()))?;
-        Ok(Self { file, hash, stamp })
+        Ok(Self {
+            stamp,
+            ..Self::unseen(file, hash)
+        })
     }
 
     pub fn expecting(file: PathBuf, hash: Fingerprint) -> Self {
         let found = Self::as_it_is(file.clone())
             .ok()
             .filter(|it| it.hash == hash);
-        found.unwrap_or(Self {
+        found.unwrap_or(Self::unseen(file, hash))
+    }
+
+    fn unseen(file: PathBuf, hash: Fingerprint) -> Self {
+        Self {
             file,
+            name: None,
             hash,
+            may_be_output: false,
             stamp: None,
-        })
+        }
+    }
+
+    /// The hash of its name and content, which is the same wherever the program's folder is.
+    pub fn identity(&self) -> Fingerprint {
+        let name = self.name.as_deref();
+        let parts = name.unwrap_or(self.file.file_name().unwrap_or_default().as_ref());
+        let parts = parts.iter().map(|part| part.as_encoded_bytes());
+        Fingerprint::of(parts.chain([&self.hash.0[..]]))
     }
 
     /// Its present stamp, if that is not the one with which it was hashed.

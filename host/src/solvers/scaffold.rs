@@ -8,7 +8,8 @@ use boardbench_plugin_api::C_HEADER;
 
 use super::MAX_NAME;
 use super::build::BuildFolder;
-use super::catalog::{self, Catalog, MANIFEST};
+use super::catalog::Catalog;
+use super::folder::{MANIFEST, entries, file_name};
 use crate::games::Registry;
 use crate::games::grid::Rules;
 
@@ -61,8 +62,8 @@ fn check_name(plugins: &Path, name: &str, games: &Registry) -> Result<()> {
         "'{name}' cannot be a new solver's name: use up to {MAX_NAME} of a-z, A-Z, 0-9, - and _, \
          starting with a letter or a digit"
     );
-    let is_namesake = |path: &PathBuf| catalog::file_name(path).eq_ignore_ascii_case(name);
-    let folder = catalog::entries(plugins)?.into_iter().find(is_namesake);
+    let is_namesake = |path: &PathBuf| file_name(path).eq_ignore_ascii_case(name);
+    let folder = entries(plugins)?.into_iter().find(is_namesake);
     let catalog = Catalog::discover(plugins, Vec::new(), games)?;
     // A build would overwrite a library of this file name, whatever the library calls itself.
     let has_stem = |path: &Path| is_namesake(&path.with_extension(""));

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::build::SourceFolder;
-use super::catalog::{MANIFEST, entries};
+use super::folder::{MANIFEST, entries};
+use super::source_folder::SourceFolder;
 use super::{library, manifest};
 use crate::play::os;
 use crate::text;

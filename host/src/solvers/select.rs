@@ -4,8 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
+use super::argument::{PREFIX, bracketed};
 use super::catalog::{self, Candidate, Catalog, Origin};
-use super::{LibraryCache, Solver, Source, build, program};
+use super::{LibraryCache, Solver, Source, build};
 use crate::model::params::{self, Params};
 use crate::store::Store;
 use crate::text::wording;
@@ -18,7 +19,7 @@ pub fn select(
     libraries: &LibraryCache,
     store: Option<&Store>,
 ) -> Result<Vec<Solver>> {
-    let finder = Finder {
+    let lookup = Lookup {
         catalog,
         libraries,
         store,
@@ -27,16 +28,16 @@ pub fn select(
     if arguments.is_empty() {
         catalog.warn_of_omissions()?;
         let all = catalog.candidates.iter().cloned();
-        choices.extend(all.map(|candidate| (Choice::Current(candidate), Params::new())));
+        choices.extend(all.map(|candidate| (Selected::Current(candidate), Params::new())));
     }
     for argument in arguments {
-        let (found, params) = finder.find_with_params(argument)?;
+        let (found, params) = lookup.find_with_params(argument)?;
         choices.extend(found.into_iter().map(|choice| (choice, params.clone())));
     }
 
     let current = choices.iter().filter_map(|(choice, _)| match choice {
-        Choice::Current(candidate) => Some(candidate.clone()),
-        Choice::Stored(_) => None,
+        Selected::Current(candidate) => Some(candidate.clone()),
+        Selected::Stored(_) => None,
     });
     let mut current: Vec<Candidate> = current.collect();
     catalog::tell_apart(&mut current);
@@ -44,18 +45,12 @@ pub fn select(
     let mut current = current.iter();
     let solvers = choices.into_iter().map(|(choice, params)| {
         let solver = match choice {
-            Choice::Current(_) => libraries.take(current.next().expect("one for each choice"))?,
-            Choice::Stored(solver) => *solver,
+            Selected::Current(_) => libraries.take(current.next().expect("one for each choice"))?,
+            Selected::Stored(solver) => *solver,
         };
         Ok(Solver { params, ..solver })
     });
     solvers.collect()
-}
-
-/// An argument without its version and parameters.
-pub fn bare_name(argument: &str) -> &str {
-    let name = bracketed(argument).map_or(argument, |(name, _)| name);
-    name.rsplit_once('@').map_or(name, |(name, _)| name)
 }
 
 fn warn_if_stale(candidate: &Candidate) {
@@ -67,25 +62,19 @@ fn warn_if_stale(candidate: &Candidate) {
     }
 }
 
-/// The two parts of `SOLVER[KEY=VALUE,…]`.
-pub fn bracketed(argument: &str) -> Option<(&str, &str)> {
-    let parts = argument.strip_suffix(']')?.rsplit_once('[');
-    parts.filter(|(_, list)| list.contains('='))
-}
-
-enum Choice {
+enum Selected {
     Current(Candidate),
     Stored(Box<Solver>),
 }
 
-struct Finder<'a> {
+struct Lookup<'a> {
     catalog: &'a Catalog,
     libraries: &'a LibraryCache,
     store: Option<&'a Store>,
 }
 
-impl Finder<'_> {
-    fn find_with_params(&self, argument: &str) -> Result<(Vec<Choice>, Params)> {
+impl Lookup<'_> {
+    fn find_with_params(&self, argument: &str) -> Result<(Vec<Selected>, Params)> {
         match bracketed(argument) {
             Some((solver, list)) if self.present(argument).is_empty() => {
                 let params = params::parse(list).with_context(|| format!("in {argument}"))?;
@@ -95,25 +84,25 @@ impl Finder<'_> {
         }
     }
 
-    fn find(&self, argument: &str) -> Result<Vec<Choice>> {
+    fn find(&self, argument: &str) -> Result<Vec<Selected>> {
         let present = self.present(argument);
         if !present.is_empty() {
-            return Ok(present.into_iter().map(Choice::Current).collect());
+            return Ok(present.into_iter().map(Selected::Current).collect());
         }
         if let Some((solver, version)) = argument.rsplit_once('@')
             && let Some(stored) = self.stored(solver, version)?
         {
-            return Ok(vec![Choice::Stored(stored.into())]);
+            return Ok(vec![Selected::Stored(stored.into())]);
         }
-        if let Some(line) = argument.strip_prefix(program::PREFIX) {
-            return Ok(vec![Choice::Current(Candidate::from_command(line))]);
+        if let Some(line) = argument.strip_prefix(PREFIX) {
+            return Ok(vec![Selected::Current(Candidate::from_command(line))]);
         }
         if self.catalog.never_built()?.iter().any(|it| it == argument) {
             bail!("{argument} is not built yet; add --build");
         }
         if let Some(stored) = self.stored(argument, "latest")? {
             log::warn!("{argument} is not among the plugins; using its stored version");
-            return Ok(vec![Choice::Stored(stored.into())]);
+            return Ok(vec![Selected::Stored(stored.into())]);
         }
         let name = argument.rsplit_once('@').map_or(argument, |(name, _)| name);
         if !self.present(name).is_empty() {
@@ -144,7 +133,7 @@ impl Finder<'_> {
         let Some(store) = self.store else {
             return Ok(None);
         };
-        let candidate = match argument.strip_prefix(program::PREFIX) {
+        let candidate = match argument.strip_prefix(PREFIX) {
             Some(line) => Some(Candidate::from_command(line)),
             None => self.present(argument).into_iter().next(),
         };

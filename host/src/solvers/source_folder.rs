@@ -5,15 +5,10 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::solvers::catalog::{self, MANIFEST};
+use super::folder::{MANIFEST, entries, file_name, source_files};
 
-/// Folders that tools make, or that hold what is no part of the solver.
-const SKIPPED: [&str; 4] = ["target", "build", "tests", "node_modules"];
-/// A folder with one of these is a cache or a virtual environment.
-const SKIP_MARKS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
-/// This also ends a loop of links.
-const DEEPEST: usize = 8;
-
+/// A solver's own flags, one a line. Editors that use clangd read the same file.
+pub const FLAGS_FILE: &str = "compile_flags.txt";
 pub const C: [&str; 1] = ["c"];
 pub const CPP: [&str; 3] = ["cpp", "cc", "cxx"];
 
@@ -48,7 +43,7 @@ impl Kind {
     }
 
     /// Whether an environment variable changes what is built.
-    pub(super) fn heeds(self, variable: &str) -> bool {
+    pub fn heeds(self, variable: &str) -> bool {
         match self {
             Self::Cargo => {
                 variable.ends_with("RUSTFLAGS") || variable.starts_with("CARGO_PROFILE_")
@@ -69,23 +64,23 @@ pub struct SourceFolder {
 
 impl SourceFolder {
     pub fn all(plugins: &Path) -> Result<Vec<Self>> {
-        let entries = catalog::entries(plugins)?.into_iter();
+        let entries = entries(plugins)?.into_iter();
         Ok(entries.filter_map(Self::at).collect())
     }
 
     pub fn at(path: PathBuf) -> Option<Self> {
         Some(Self {
-            name: catalog::file_name(&path),
+            name: file_name(&path),
             kind: Kind::of(&path)?,
             path,
         })
     }
 
-    pub(super) fn absolute(&self) -> PathBuf {
+    pub fn absolute(&self) -> PathBuf {
         path::absolute(&self.path).unwrap_or_else(|_| self.path.clone())
     }
 
-    pub(super) fn library(&self) -> PathBuf {
+    pub fn library(&self) -> PathBuf {
         let name = format!("{}{DLL_SUFFIX}", self.name);
         self.path.with_file_name(name)
     }
@@ -99,47 +94,22 @@ impl SourceFolder {
     }
 
     /// Whether a path is that of the product, which need not exist yet.
-    pub(super) fn yields(&self, path: &Path) -> bool {
+    pub fn yields(&self, path: &Path) -> bool {
         path::absolute(path).ok() == path::absolute(self.product()).ok()
     }
 
     /// The source inside the folder, by absolute path.
-    pub(super) fn files(&self) -> Vec<PathBuf> {
+    pub fn files(&self) -> Vec<PathBuf> {
         let mut files = source_files(&self.absolute(), self.kind.extensions());
-        let flags = self.absolute().join(super::cc::FLAGS_FILE);
+        let flags = self.absolute().join(FLAGS_FILE);
         files.extend(flags.is_file().then_some(flags));
         files
     }
 }
 
 /// The C and C++ files that are compiled: those in the folder itself and under its `src`.
-pub(super) fn units(folder: &Path) -> Vec<PathBuf> {
+pub fn units(folder: &Path) -> Vec<PathBuf> {
     let mut files = source_files(folder, &[&C[..], &CPP].concat());
     files.retain(|file| file.parent() == Some(folder) || file.starts_with(folder.join("src")));
     files
-}
-
-/// The files under a folder that have one of these extensions, in order.
-pub fn source_files(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    collect(folder, extensions, DEEPEST, &mut files);
-    files
-}
-
-fn collect(folder: &Path, extensions: &[&str], depth: usize, files: &mut Vec<PathBuf>) {
-    for path in catalog::entries(folder).unwrap_or_default() {
-        if path.is_file() {
-            files.extend(has_extension(&path, extensions).then_some(path));
-        } else if depth > 0
-            && !SKIPPED.iter().any(|name| path.ends_with(name))
-            && !SKIP_MARKS.iter().any(|mark| path.join(mark).exists())
-        {
-            collect(&path, extensions, depth - 1, files);
-        }
-    }
-}
-
-pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    extensions.iter().any(|known| extension == *known)
 }

@@ -12,6 +12,7 @@ mod finding;
 mod frozen;
 mod old_stores;
 mod processes;
+mod program_files;
 mod programs;
 mod replays;
 mod running;

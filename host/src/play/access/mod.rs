@@ -86,7 +86,7 @@ impl Access {
 }
 
 /// What a folder holds, without links: they lead to places that are judged by themselves.
-pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let listed = fs::read_dir(folder).into_iter().flatten().flatten();
     listed
         .filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()))

@@ -4,10 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Access, Hidden, runtimes};
-use crate::play::{Command, HiddenPaths, own_folder};
+use crate::play::hidden::{HiddenPaths, own_folder};
+use crate::play::job::Command;
 
 pub fn open(access: &mut Access, command: &Command, private: &HiddenPaths, hidden: &Hidden<'_>) {
-    let folder = &command.folder;
+    let folder = &command.folder.canonicalize().unwrap_or_default();
     access.readable.extend(runtimes::version_files(folder));
     let own = command.manifest.as_deref().and_then(own_folder);
     let is_own = |real: &Path| own.as_ref().is_some_and(|own| real.starts_with(own));
@@ -26,8 +27,12 @@ pub fn open(access: &mut Access, command: &Command, private: &HiddenPaths, hidde
             continue;
         };
         let is_closed = match is_named {
-            true => private.data.contains(&real) || (command.manifest.is_some() && is_anothers(&real)),
-            false => real != *folder && (is_anothers(&real) || (is_hidden(&real) && !is_own(&real))),
+            true => {
+                private.data.contains(&real) || (command.manifest.is_some() && is_anothers(&real))
+            }
+            false => {
+                real != *folder && (is_anothers(&real) || (is_hidden(&real) && !is_own(&real)))
+            }
         };
         if is_closed {
             continue;
@@ -45,7 +50,10 @@ pub fn open(access: &mut Access, command: &Command, private: &HiddenPaths, hidde
     }
 
     let named: Vec<PathBuf> = command.named.iter().flat_map(fs::canonicalize).collect();
-    let others = private.program_files.iter().filter(|it| !named.contains(it));
+    let others = private
+        .program_files
+        .iter()
+        .filter(|it| !named.contains(it));
     let others_folders: Vec<&Path> = others.filter_map(|it| it.parent()).collect();
     let is_closed = |between: &Path| match is_own(between) {
         true => private.data.contains(between) || private.solvers.contains(between),

@@ -7,9 +7,9 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::source::{Kind, SourceFolder};
 use super::{BuildFolder, Built, announce, tool};
 use crate::solvers::library;
+use crate::solvers::source_folder::{Kind, SourceFolder};
 
 /// What `cargo metadata` prints.
 #[derive(Deserialize)]
@@ -24,11 +24,11 @@ struct Package {
     id: String,
     name: String,
     manifest_path: PathBuf,
-    targets: Vec<Target>,
+    targets: Vec<CargoTarget>,
 }
 
 #[derive(Deserialize)]
-struct Target {
+struct CargoTarget {
     name: String,
     kind: Vec<String>,
     crate_types: Vec<String>,
@@ -58,7 +58,7 @@ impl Package {
 
     /// The arguments that select its dynamic library.
     fn library_arguments(&self) -> Option<Vec<&str>> {
-        let is_dynamic = |it: &&Target| it.crate_types.iter().any(|kind| kind == "cdylib");
+        let is_dynamic = |it: &&CargoTarget| it.crate_types.iter().any(|kind| kind == "cdylib");
         let target = self.targets.iter().find(is_dynamic)?;
         Some(match target.kind.iter().any(|kind| kind == "example") {
             true => vec!["--package", &self.id, "--example", &target.name],
@@ -107,7 +107,7 @@ pub fn build_first(
     let output = tool::output(build.args(arguments))?;
 
     let lines = output.stdout.split(|&byte| byte == b'\n');
-    let log = Log {
+    let log = CargoOutput {
         messages: lines.flat_map(serde_json::from_slice).collect(),
         stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
         root: &workspace.workspace_root,
@@ -154,13 +154,13 @@ fn cargo(folder: &SourceFolder) -> Command {
 }
 
 /// What one call of cargo said.
-struct Log<'a> {
+struct CargoOutput<'a> {
     messages: Vec<Message>,
     stderr: String,
     root: &'a Path,
 }
 
-impl Log<'_> {
+impl CargoOutput<'_> {
     fn result(&self, package: &Package) -> Result<Built> {
         let own = || {
             self.messages

@@ -6,12 +6,10 @@ use std::{env, fs};
 
 use anyhow::{Context, Result};
 
-use super::source::{self, SourceFolder};
 use super::{BuildFolder, Built, announce, tool};
+use crate::solvers::folder::has_extension;
+use crate::solvers::source_folder::{self, FLAGS_FILE, SourceFolder, units};
 use crate::text::{self, Text};
-
-/// A solver's own flags, one a line. Editors that use clangd read the same file.
-pub const FLAGS_FILE: &str = "compile_flags.txt";
 
 const FLAGS: [&str; 5] = ["-O2", "-g", "-Wall", "-fPIC", "-fvisibility=hidden"];
 
@@ -63,8 +61,8 @@ pub fn build(build_folder: &BuildFolder, folder: &SourceFolder) -> Result<Built>
     let own_flags = own_flags(&folder.path.join(FLAGS_FILE))?;
     let base = folder.absolute();
     let (mut objects, mut inputs, mut linker) = (Vec::new(), Vec::new(), &C);
-    for (index, unit) in source::units(&base).iter().enumerate() {
-        let is_cpp = source::has_extension(unit, &source::CPP);
+    for (index, unit) in units(&base).iter().enumerate() {
+        let is_cpp = has_extension(unit, &source_folder::CPP);
         let compiler = if is_cpp { &CPP } else { &C };
         linker = if is_cpp { &CPP } else { linker };
         let object = scratch.path().join(format!("{index}.o"));
@@ -131,7 +129,7 @@ fn words_of(variable: &str) -> Vec<String> {
     let value = env::var(variable).unwrap_or_default();
     match Path::new(&value).is_file() {
         true => vec![value],
-        false => crate::solvers::program::split(&value).unwrap_or_default(),
+        false => crate::solvers::command_line::split(&value).unwrap_or_default(),
     }
 }
 

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::source::SourceFolder;
 use super::{folder, write_if_changed};
 use crate::model::fingerprint::Fingerprint;
+use crate::solvers::source_folder::SourceFolder;
 
 /// `None` for a file that is not there.
 type Hash = Option<String>;

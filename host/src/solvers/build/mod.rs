@@ -5,7 +5,6 @@ mod cc;
 mod folder;
 mod last_build;
 mod python;
-mod source;
 mod tool;
 mod watch;
 
@@ -16,12 +15,11 @@ use anyhow::{Context, Result, ensure};
 
 pub use folder::BuildFolder;
 pub use last_build::is_stale;
-use source::Kind;
-pub use source::{SourceFolder, source_files};
 pub use watch::SourceWatcher;
 
+use super::argument;
 use super::catalog::{Candidate, Catalog, Origin};
-use super::{program, select};
+use super::source_folder::{Kind, SourceFolder};
 use crate::games::Registry;
 use crate::play::interrupt;
 use last_build::LastBuild;
@@ -99,9 +97,9 @@ fn wanted(plugins: &Path, arguments: &[String], games: &Registry) -> Result<Vec<
         return Ok(all);
     }
     let catalog = Catalog::discover(plugins, Vec::new(), games)?;
-    let names = arguments.iter().map(|it| select::bare_name(it));
+    let names = arguments.iter().map(|it| argument::bare_name(it));
     let mut wanted = vec![false; all.len()];
-    for name in names.filter(|it| !it.starts_with(program::PREFIX)) {
+    for name in names.filter(|it| !it.starts_with(argument::PREFIX)) {
         let found = catalog.named(name);
         let mut paths: Vec<&Path> = found.iter().filter_map(Candidate::path).collect();
         paths.push(Path::new(name));
@@ -132,7 +130,7 @@ fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<()> {
     if fs::read(path).is_ok_and(|present| present == bytes) {
         return Ok(());
     }
-    let name = super::catalog::file_name(path);
+    let name = super::folder::file_name(path);
     let staged = path.with_file_name(format!(".{name}.new"));
     fs::create_dir_all(path.with_file_name(""))
         .and_then(|()| fs::write(&staged, bytes))

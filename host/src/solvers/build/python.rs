@@ -5,9 +5,10 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::source::{SourceFolder, source_files};
 use super::{Built, announce, tool};
-use crate::solvers::{catalog, manifest, program};
+use crate::solvers::folder::source_files;
+use crate::solvers::source_folder::SourceFolder;
+use crate::solvers::{command_line, files, manifest};
 
 const COMPILE: &str = "\
 import sys
@@ -19,16 +20,12 @@ for path in sys.argv[1:]:
 
 pub fn check(folder: &SourceFolder) -> Result<Built> {
     let manifest = manifest::read(&folder.product(), &folder.name)?;
-    let words = program::split(&manifest.command).unwrap_or_default();
-    let is_python = |word: &&String| {
-        let name = catalog::file_name(word.as_ref());
-        ["python", "pypy"].iter().any(|it| name.starts_with(it))
-    };
+    let words = command_line::split(&manifest.command).unwrap_or_default();
     // Only the program's own interpreter knows which syntax it takes.
-    if let Some(interpreter) = words.first().filter(is_python) {
+    if let Some(interpreter) = words.first().filter(|it| files::is_python(it)) {
         announce([folder]);
         let base = folder.absolute();
-        let mut command = Command::new(program::executable(interpreter, &base)?);
+        let mut command = Command::new(command_line::executable(interpreter, &base)?);
         command.current_dir(&base).args(["-c", COMPILE]);
         tool::run(command.args(source_files(&base, &["py"])))?;
     }

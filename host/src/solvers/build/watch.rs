@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::{SourceFolder, last_build};
 use crate::play::interrupt;
 use crate::solvers::pinned::{self, Stamp};
-use crate::solvers::{Solver, catalog};
+use crate::solvers::{Solver, folder};
 
 const POLL: Duration = Duration::from_millis(150);
 
@@ -63,7 +63,7 @@ impl SourceWatcher {
     }
 
     fn look(&self) -> Result<Stamps> {
-        let mut files = catalog::entries(&self.plugins)?;
+        let mut files = folder::entries(&self.plugins)?;
         files.extend(self.products.iter().cloned());
         // A folder's time changes with each of an editor's swap files.
         files.retain(|file| file.is_file());

@@ -58,5 +58,6 @@ pub fn of_game(folder: &Path) -> Vec<PathBuf> {
     // A game cannot take an interpreter, or the whole folder, away from its solvers.
     let folder = folder.canonicalize().unwrap_or_default();
     let real = paths.iter().flat_map(fs::canonicalize);
-    real.filter(|it| it.starts_with(&folder) && *it != folder).collect()
+    real.filter(|it| it.starts_with(&folder) && *it != folder)
+        .collect()
 }

@@ -57,7 +57,9 @@ impl<'a> FileList<'a> {
             unclaimed: BTreeSet::new(),
         };
         let mut named = command_line::named_files(&program.words, folder);
-        named.insert(program.executable.clone());
+        // Its folder may be a link, and on Windows is spelt in another way.
+        let real = |it: &Path| Some(it.parent()?.canonicalize().ok()?.join(it.file_name()?));
+        named.extend(real(&program.executable));
         named.iter().for_each(|file| list.add_named(file));
         if let Some(key) = &program.key {
             list.launched = key.expand(folder, &mut list.tree)?;

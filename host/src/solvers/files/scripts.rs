@@ -36,7 +36,8 @@ pub fn is_shell(file: &Path) -> bool {
 
 pub fn is_on_path(file: &Path) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
-    !file_name(file).contains('.') && std::env::split_paths(&path).any(|it| file.parent() == Some(&it))
+    !file_name(file).contains('.')
+        && std::env::split_paths(&path).any(|it| file.parent() == Some(&it))
 }
 
 /// `folder` is the program's working folder, and a module's full name may start in any of `roots`.
@@ -60,7 +61,11 @@ pub fn mentions(file: &Path, folder: &Path, roots: &BTreeSet<PathBuf>) -> BTreeS
     for word in BTreeSet::from_iter(&words) {
         // Without its slash, for `$(dirname "$0")/program`.
         let relative = word.trim_start_matches('/');
-        places.extend([folder.join(word), folder.join(relative), beside.join(relative)]);
+        places.extend([
+            folder.join(word),
+            folder.join(relative),
+            beside.join(relative),
+        ]);
         places.push(folder.join(format!("{relative}.class")));
         // Any word may name a module, for there are many ways to import one.
         for module in modules(word, &beside, &roots) {
@@ -80,7 +85,10 @@ pub fn mentions(file: &Path, folder: &Path, roots: &BTreeSet<PathBuf>) -> BTreeS
             };
             for package in modules(name, &beside, &roots) {
                 places.extend(match name.ends_with('.') {
-                    true => (words[at..].iter().map(|it| package.join(format!("{it}.py")))).collect(),
+                    true => (words[at..]
+                        .iter()
+                        .map(|it| package.join(format!("{it}.py"))))
+                    .collect(),
                     false => source_files(&package, &["py"]),
                 });
             }

@@ -55,7 +55,10 @@ impl Tree {
     /// Returns the links that lead out of `bounds`.
     fn add_below(&mut self, folder: &Path, bounds: &Path) -> Result<Vec<PathBuf>> {
         let mut strays = Vec::new();
-        let mut walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
+        let mut walk = WalkDir::new(folder)
+            .min_depth(1)
+            .follow_links(true)
+            .into_iter();
         while let Some(entry) = walk.next() {
             // A loop of links, or something that the solver could not read either.
             let Ok(entry) = entry else { continue };
@@ -107,14 +110,22 @@ impl FilesKey {
         let mut expand = |entry: &String| {
             let path = folder.join(text::from_windows(folder, entry).as_ref().unwrap_or(entry));
             let real = path.canonicalize().context("cannot find it")?;
-            ensure!(real.starts_with(folder), "it leads out of {}", folder.display());
+            ensure!(
+                real.starts_with(folder),
+                "it leads out of {}",
+                folder.display()
+            );
             ensure!(
                 real == folder || !tree.leaves_out(&real),
                 "results, boards and games cannot be a solver's files"
             );
             if real.is_dir() {
                 if let Some(link) = tree.add_below(&path, folder)?.first() {
-                    anyhow::bail!("the link {} leads out of {}", link.display(), folder.display());
+                    anyhow::bail!(
+                        "the link {} leads out of {}",
+                        link.display(),
+                        folder.display()
+                    );
                 }
             } else {
                 ensure!(real.is_file(), "it is neither a file nor a folder");

@@ -36,8 +36,11 @@ impl WrittenFiles {
         let (list, folder) = (FileList::of(&self.program)?, &self.program.folder);
         let kept = (self.before.iter()).filter(|it| !it.may_be_output || !it.has_changed());
         let kept: BTreeSet<&PathBuf> = kept.map(|it| &it.file).collect();
-        let written = list.hashed().filter(|it| !kept.contains(it) && !is_code(it));
-        let written = written.filter_map(|it| Some((list.name(it)?, Fingerprint::of_file(it).ok()?)));
+        let written = list
+            .hashed()
+            .filter(|it| !kept.contains(it) && !is_code(it));
+        let written =
+            written.filter_map(|it| Some((list.name(it)?, Fingerprint::of_file(it).ok()?)));
         let mut now: Noted = written.map(|(name, hash)| (Some(name), hash)).collect();
         // Other solvers may work in the same folder.
         let before = noted(folder);
