@@ -65,9 +65,9 @@ pub struct Solver {
 #[derive(Clone)]
 pub enum Source {
     Ready(Code),
-    /// It is known to fail before any game.
+    /// It is known to fail before any play.
     Broken(Failure),
-    /// An earlier version whose games are stored, but not its code.
+    /// An earlier version whose plays are stored, but not its code.
     Gone,
 }
 

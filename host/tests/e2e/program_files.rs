@@ -86,6 +86,19 @@ fn a_command_names_files_anywhere_but_not_its_output() {
 }
 
 #[test]
+fn a_class_path_and_a_module_given_by_name_are_in_the_list() {
+    let files = [
+        "build/p/A.class",
+        "whole/__init__.py",
+        "whole/part.py",
+        "q/B.class",
+    ];
+    let bench = with_files(&files.map(|name| (name, "")));
+    let line = "'exec:echo 0 || java -cp build p.A || python3 -m whole.part'";
+    assert_eq!(hashed(&bench, line, &files), files[..3]);
+}
+
+#[test]
 fn what_scripts_start_and_import_from_other_folders_is_in_the_list() {
     let files = [
         (

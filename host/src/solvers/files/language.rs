@@ -8,17 +8,17 @@ use crate::solvers::folder::file_name;
 
 /// How the names of a language's modules end.
 #[derive(PartialEq)]
-pub struct Language(pub &'static [&'static str]);
+pub struct Endings(pub &'static [&'static str]);
 
-pub const PYTHON: Language = Language(&[".py", ".pyc", "-linux-gnu.so"]);
-pub const JAVA: Language = Language(&[".class", ".jar", ".java"]);
-pub const JAVASCRIPT: Language = Language(&[".js", ".mjs", ".cjs", "package.json"]);
-pub const SHELL: Language = Language(&[".sh", ".bat"]);
-const RUBY: Language = Language(&[".rb"]);
-const PERL: Language = Language(&[".pl", ".pm"]);
-const LUA: Language = Language(&[".lua"]);
+pub const PYTHON: Endings = Endings(&[".py", ".pyc", "-linux-gnu.so"]);
+pub const JAVA: Endings = Endings(&[".class", ".jar", ".java"]);
+pub const JAVASCRIPT: Endings = Endings(&[".js", ".mjs", ".cjs", "package.json"]);
+pub const SHELL: Endings = Endings(&[".sh", ".bat"]);
+const RUBY: Endings = Endings(&[".rb"]);
+const PERL: Endings = Endings(&[".pl", ".pm"]);
+const LUA: Endings = Endings(&[".lua"]);
 
-impl Language {
+impl Endings {
     pub fn of(file: &Path) -> Option<&'static Self> {
         let all = [&PYTHON, &JAVA, &JAVASCRIPT, &SHELL, &RUBY, &PERL, &LUA];
         all.into_iter().find(|language| language.has(file))
@@ -45,6 +45,6 @@ pub fn is_code(file: &Path) -> bool {
             && File::open(file).is_ok_and(|mut it| it.read_exact(&mut start).is_ok())
             && starts.iter().any(|it| start.starts_with(it))
     };
-    let is_module = || (file.canonicalize()).is_ok_and(|it| Language::of(&it).is_some());
+    let is_module = || (file.canonicalize()).is_ok_and(|it| Endings::of(&it).is_some());
     file.is_file() && (is_module() || is_executable())
 }

@@ -20,7 +20,7 @@ use super::command_line;
 use super::folder::entries;
 use super::pinned::Pinned;
 use crate::play::{Command, is_installed, is_shared, own_folder};
-use language::{JAVA, JAVASCRIPT, Language, PYTHON, is_code};
+use language::{Endings, JAVA, JAVASCRIPT, PYTHON, is_code};
 use tree::Tree;
 
 /// What decides a program's files.
@@ -85,11 +85,11 @@ impl<'a> FileList<'a> {
             let is_named = self.named.contains(file) || self.launched.contains(file);
             match Pinned::as_it_is(file.clone()) {
                 Ok(it) if written.contains(&(self.name(file), it.hash)) => {}
-                Ok(it) => pinned.push(Pinned {
-                    name: self.name(file),
-                    may_be_output: !is_named && !is_code(file),
-                    ..it
-                }),
+                Ok(mut it) => {
+                    it.name = self.name(file);
+                    it.may_be_output = !is_named && !is_code(file);
+                    pinned.push(it);
+                }
                 Err(error) if is_named => return Err(error),
                 // What the host cannot read, its solver cannot either.
                 Err(_) => {}
@@ -170,7 +170,7 @@ impl<'a> FileList<'a> {
         let mut roots = BTreeSet::from([folder.clone()]);
         while let Some((file, is_started)) = unread.pop() {
             let beside = file.with_file_name("");
-            if is_started && let Some(language) = Language::of(&file) {
+            if is_started && let Some(language) = Endings::of(&file) {
                 self.add_modules(&beside, language)?;
                 roots.insert(beside.clone());
             }
@@ -201,7 +201,7 @@ impl<'a> FileList<'a> {
     }
 
     /// Adds the modules and packages of one language that lie in a folder.
-    fn add_modules(&mut self, folder: &Path, language: &Language) -> Result<()> {
+    fn add_modules(&mut self, folder: &Path, language: &Endings) -> Result<()> {
         if is_system(folder, &self.program.folder) {
             return Ok(());
         }

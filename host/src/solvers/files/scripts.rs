@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::language::{Language, PYTHON, SHELL, is_code};
+use super::language::{Endings, PYTHON, SHELL, is_code};
 use crate::play::is_installed;
 use crate::solvers::folder::{file_name, source_files};
 
@@ -42,7 +42,7 @@ pub fn is_on_path(file: &Path) -> bool {
 
 /// `folder` is the program's working folder, and a module's full name may start in any of `roots`.
 pub fn mentions(file: &Path, folder: &Path, roots: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
-    let (language, beside) = (Language::of(file), file.with_file_name(""));
+    let (language, beside) = (Endings::of(file), file.with_file_name(""));
     let is_packed = file.extension().is_some_and(|it| it == "jar" || it == "so");
     if is_packed || (language.is_none() && shebang(file).is_none()) {
         return BTreeSet::new();

@@ -55,7 +55,7 @@ impl WrittenFiles {
 
 impl Drop for WrittenFiles {
     fn drop(&mut self) {
-        // Without the note, games are only played again.
+        // Without the note, the solver only plays again.
         let _ = self.note();
     }
 }
