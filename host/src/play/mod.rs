@@ -22,7 +22,7 @@ mod supervisor;
 #[cfg(windows)]
 mod windows_loader;
 
-pub use hidden::HiddenPaths;
+pub use hidden::{HiddenPaths, is_installed, is_shared, own_folder};
 pub use imports::imported_dlls;
 pub use job::{Code, Command};
 pub use supervisor::Supervisor;

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use boardbench_sandbox as sandbox;
 
-use super::build::SourceFolder;
-use super::catalog::{MANIFEST, entries};
+use super::folder::{MANIFEST, entries};
+use super::source_folder::SourceFolder;
 use super::{library, manifest};
 use crate::text;
 
