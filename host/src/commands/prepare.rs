@@ -1,14 +1,13 @@
 //! Turns the shared flags into solvers, a plan, a session and its report.
 
 use anyhow::{Result, bail, ensure};
+use boardbench_sandbox::{self as sandbox, interrupt};
 
 use super::options::{ConditionFlags, Out, PlayFlags};
 use crate::boards::{self, BoardSet};
 use crate::games::Registry;
 use crate::model::params;
 use crate::model::record::Record;
-use crate::play::interrupt;
-use crate::play::os;
 use crate::report::Report;
 use crate::session::slurm;
 use crate::session::{self, Plan, Session};
@@ -81,7 +80,7 @@ impl PlayFlags {
 
     fn jobs(&self) -> usize {
         let allotted = slurm::task::allotted_cores().unwrap_or(usize::MAX);
-        let cores = os::cores().len().min(allotted);
+        let cores = sandbox::cores().len().min(allotted);
         let Some(jobs) = self.jobs.map(usize::from) else {
             return std::thread::available_parallelism()
                 .map_or(1, usize::from)
@@ -125,7 +124,10 @@ impl ConditionFlags {
         let store = needs_store.then(|| Store::open(&out.out)).transpose()?;
         let selected = solvers::select(&[argument.to_owned()], catalog, libraries, store.as_ref())?;
         match <[Solver; 1]>::try_from(self.with_params(selected)?) {
-            Ok([solver]) => Ok(solver),
+            Ok([mut solver]) => {
+                solver.prepare_for(&self.conditions()?);
+                Ok(solver)
+            }
             Err(all) => bail!(
                 "{argument} means {} solvers or settings; name one",
                 all.len()

@@ -7,12 +7,13 @@ use std::time::Duration;
 use boardbench_plugin_api::abi::{
     BOARDBENCH_FINISH, BOARDBENCH_GIVE_UP, BOARDBENCH_PLAY, BoardbenchMove,
 };
+use boardbench_sandbox::{Exit, ExitReason};
 
-use super::job::{Code, Job, Refusal};
+use super::job::{Code, Job};
 use super::journal::{JournalWriter, Stage};
-use super::os::{self, Attachment, Exit, Status};
 use super::plugin::PluginSource;
-use super::supervisor::{MoveSource, Watched, judge};
+use super::source::MoveSource;
+use super::supervisor::{Observed, judge};
 use crate::games::Registry;
 use crate::games::grid::Grid;
 use crate::games::grid::referee::Referee;
@@ -21,8 +22,7 @@ use crate::model::outcome::Verdict;
 
 /// A job whose board a game accepts has as many cells as it says.
 pub fn read_job(bytes: &[u8]) {
-    let file = os::file_holding(bytes).expect("a file");
-    if let Ok(job) = Job::from_file(&file)
+    if let Ok(job) = postcard::from_bytes::<Job>(bytes)
         && let Ok(game) = Registry::built_in().find(&job.game)
         && game.rules().is_some_and(|it| it.start(&job.layout).is_ok())
     {
@@ -39,33 +39,30 @@ pub fn job(grid: &Grid) -> Vec<u8> {
         time_limit: Duration::from_secs(1),
         params: [("key".into(), "value".into())].into(),
     };
-    postcard::to_stdvec(&(job, Refusal::Host("why".into()))).expect("bytes")
+    postcard::to_stdvec(&job).expect("bytes")
 }
 
 /// Whatever a plugin leaves in its journal gets a verdict, and is never an error of the host.
 pub fn judge_journal(grid: &Grid, bytes: &[u8]) -> anyhow::Result<()> {
     let conditions = Conditions::default();
     let mut source = PluginSource::new(grid, conditions.time_limit)?;
-    if let Attachment::Journal(mut journal) = source.attachment() {
-        journal.write_all(bytes)?;
-    }
+    source.journal.file().write_all(bytes)?;
     let mut referee = Referee::new(grid)?;
-    let watched = Watched {
+    let watched = Observed {
         stopped: source.tick(&mut referee)?,
         exit: Exit {
-            status: Status::Code(1),
+            reason: ExitReason::Code(1),
             cpu_time: Duration::ZERO,
             peak_memory: 0,
         },
         log: String::from_utf8_lossy(bytes).into_owned(),
-        refusal: None,
     };
     let conclusion = source.conclude(&mut referee, &watched.exit)?;
     let time = conclusion.time;
     let has_score = matches!(referee.score(time), Some(Ok(_)));
     match judge(conclusion, &watched, &referee, &conditions) {
         Ok(score) => assert!(score.is_finite() && has_score && time <= conditions.time_limit),
-        // `merge` and `verify` refuse any other failure of a finished game.
+        // `merge` and `verify` refuse any other failure of a finished play.
         Err(failure) => assert!(!has_score || failure.verdict == Verdict::Timeout),
     }
     assert!(referee.move_count() <= grid.rules.move_limit(&grid.layout));

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
+use boardbench_sandbox::interrupt;
 
 use super::plan::{Plan, Task};
 use crate::model::board::Board;
 use crate::model::fingerprint::Fingerprint;
 use crate::model::outcome::{Outcome, Transcript};
 use crate::model::record::RecordId;
-use crate::play::interrupt;
 use crate::play::{HiddenPaths, Supervisor};
 use crate::session::runner;
 use crate::solvers::{Source, Stamp};
