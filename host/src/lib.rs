@@ -3,6 +3,7 @@
 
 mod boards;
 mod commands;
+mod files;
 mod finals;
 #[doc(hidden)]
 #[cfg(any(test, feature = "fuzzing"))]

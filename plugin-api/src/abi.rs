@@ -20,6 +20,12 @@ pub const BOARDBENCH_GIVE_UP: i32 = 3;
 /// Action: the solver caught a panic or an exception, which counts as a crash. The board's
 /// `message` may hold its text.
 pub const BOARDBENCH_PANIC: i32 = 4;
+/// Action, in a game made of programs: send the NUL-ended text in the board's `message` at once, as
+/// it is. A long answer takes several calls.
+pub const BOARDBENCH_SAY: i32 = 5;
+/// Action, in a game made of programs: add exactly one more line of input to the board's `cells`,
+/// waiting for it if need be. At the input's end `cells` stays as it is.
+pub const BOARDBENCH_LISTEN: i32 = 6;
 
 /// Describes a plugin, which exports it as the constant `boardbench_plugin`. The host reads it
 /// from the library's file without running any code, so it must be a compile-time constant.

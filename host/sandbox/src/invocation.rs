@@ -16,6 +16,8 @@ pub enum Invocation<'a> {
     /// The function that the host gave to `serve`, with these bytes and up to eight files. Both
     /// stdout and stderr are its log.
     Call(&'a [u8], &'a [&'a File]),
+    /// Like a call, with one more file before the others: the pipe for its output.
+    Filter(&'a [u8], &'a [&'a File]),
 }
 
 /// A program, and how to start it.

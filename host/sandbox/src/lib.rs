@@ -1,10 +1,11 @@
 //! Starts, limits, contains, measures and ends a process, on Linux, macOS and Windows.
 //!
-//! The *host* is the program that uses this crate. Its `main` begins with [`serve`], and it makes a
-//! [`Launcher`] for each core. One thread can drive several processes and pipes: it takes what each
+//! The *host* is the program that uses this crate. Its `main` begins with [`serve`], and it has a thread
+//! with a [`Launcher`] on each core. One thread can drive several processes and pipes: it takes what each
 //! has, which never blocks, and calls [`wait`] when none has anything.
 #![allow(unsafe_code)]
 
+mod activity;
 mod child;
 mod exit;
 pub mod interrupt;
@@ -20,16 +21,20 @@ compile_error!("boardbench runs on Linux, macOS and Windows");
 use std::path::Path;
 use std::process::ExitCode;
 
+pub use activity::{Activity, Usage};
 pub use child::Function;
 pub use exit::{Error, Exit, ExitReason};
 pub use invocation::{CommandLine, Containment, Invocation, Stdin};
 pub use process::{Event, Launcher, Process, wait};
 pub use system::{
-    CPU_TIME_ERROR, Reader, Writer, cores, file_holding, own_executable, processor, share,
+    CPU_TIME_ERROR, Reader, Relay, Writer, cores, pin, file_holding, own_executable, processor, share,
 };
 
 /// The first argument with which the host's executable is started again.
 const SERVE_ARGUMENT: &str = "__sandbox";
+
+/// The name under which the executable acts as a [`Relay`].
+const RELAY_NAME: &str = "boardbench-relay";
 
 /// Names a contained process's scratch folder, and is set for no other.
 const SCRATCH_VARIABLE: &str = "BOARDBENCH_SCRATCH";
@@ -37,10 +42,14 @@ const SCRATCH_VARIABLE: &str = "BOARDBENCH_SCRATCH";
 /// Call first in `main`. If this crate started the executable, it does its work here, and `main`
 /// is to return the code. `function` is what an [`Invocation::Call`] calls.
 pub fn serve(function: Function) -> Option<ExitCode> {
-    let mut arguments = std::env::args_os().skip(1);
-    arguments.next().filter(|first| first == SERVE_ARGUMENT)?;
-    let temporary = arguments.next().unwrap_or_default();
-    let served = system::serve(Path::new(&temporary), function);
+    let mut arguments = std::env::args_os();
+    let called = std::path::absolute(arguments.next()?).ok()?;
+    let served = if called.file_stem()? == RELAY_NAME {
+        system::stand_in(called.parent()?)
+    } else {
+        arguments.next().filter(|first| first == SERVE_ARGUMENT)?;
+        system::serve(Path::new(&arguments.next().unwrap_or_default()), function)
+    };
     Some(ExitCode::from(if served.is_ok() { 0 } else { 2 }))
 }
 

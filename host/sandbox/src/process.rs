@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use crate::child::Instructions;
 use crate::exit::{Error, Exit};
 use crate::invocation::{Containment, Invocation, Stdin};
+use crate::activity::{Activity, Usage};
 use crate::system::{self, Backend, Reader, Writer};
 
 /// The most that is read after a process's end. Only one that got away could write more.
@@ -20,10 +21,10 @@ const PATIENCE: Duration = Duration::from_millis(20);
 pub struct Launcher(Backend);
 
 impl Launcher {
-    /// Pins the calling thread too, so that a process's output is never read at the expense of
-    /// another core. `temporary` holds the scratch folders, and is removed if the host dies.
-    pub fn new(core: usize, temporary: &Path) -> io::Result<Self> {
-        Backend::new(core, temporary).map(Self)
+    /// Its processes run where the calling thread may, so [`pin`](crate::pin) that first.
+    /// `temporary` holds the scratch folders, and is removed if the host dies.
+    pub fn new(temporary: &Path) -> io::Result<Self> {
+        Backend::new(temporary).map(Self)
     }
 
     /// Starts a process, for use on the calling thread. Give the same `Arc` again to save looking
@@ -36,10 +37,10 @@ impl Launcher {
     ) -> Result<Process<'_>, Error> {
         let (command, bytes, own_files) = match invocation {
             Invocation::Command(command) => (Some(command.clone()), &[][..], &[][..]),
-            Invocation::Call(bytes, files) => (None, bytes, files),
+            Invocation::Call(bytes, files) | Invocation::Filter(bytes, files) => (None, bytes, files),
         };
         let pipe_if = |is_wanted: bool| is_wanted.then(system::pipe).transpose();
-        let (output, stdout) = pipe_if(command.is_some())?.unzip();
+        let (output, stdout) = pipe_if(!matches!(invocation, Invocation::Call(..)))?.unzip();
         let (piped, input) = pipe_if(matches!(stdin, Stdin::Pipe))?.unzip();
         let output = output.map(Reader::new).transpose()?;
         let input = input.map(Writer::new).transpose()?;
@@ -133,6 +134,21 @@ impl Process<'_> {
     /// is slow to find out.
     pub fn memory(&self, limit: u64) -> u64 {
         self.backend.memory(limit)
+    }
+
+    /// `pipe` is the one whose readers are of interest. `None` where the system does not say.
+    pub fn activity(&self, pipe: Option<&Writer>) -> Option<Activity> {
+        self.backend.activity(pipe)
+    }
+
+    /// All zero where the system does not say.
+    pub fn usage(&self) -> Usage {
+        self.backend.usage()
+    }
+
+    /// Whether it has closed its output, and all of that has been delivered.
+    pub fn has_output_ended(&self) -> bool {
+        self.output.as_ref().is_none_or(Reader::has_ended)
     }
 
     /// Ends the process and all that it started; [`Event::Exited`] follows.

@@ -64,7 +64,7 @@ fn print_bytes_and_files(bytes: &[u8], files: Vec<File>) -> io::Result<Box<dyn F
 }
 
 fn launcher(temporary: &Path) -> Launcher {
-    Launcher::new(sandbox::cores()[0], temporary).unwrap()
+    Launcher::new(temporary).unwrap()
 }
 
 fn command(role: &str) -> CommandLine {

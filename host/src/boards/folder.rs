@@ -1,9 +1,12 @@
 //! Which files in a folder are boards.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+
+use crate::files::folder::file_stem;
 
 /// A board file, or all those in a folder.
 pub fn board_files(path: &Path) -> Result<Vec<PathBuf>> {
@@ -18,6 +21,21 @@ pub fn board_files(path: &Path) -> Result<Vec<PathBuf>> {
         path.display()
     );
     Ok(files)
+}
+
+/// The board files of a folder that have some numbers. A file's number is its name, as in
+/// `0007.txt`; where some name is no number, it is the file's place, from 1.
+pub fn numbered(folder: &Path, numbers: &[u64]) -> Result<Vec<PathBuf>> {
+    let files = board_files(folder)?;
+    let named = files.iter().map(|it| Some((file_stem(it).parse().ok()?, it)));
+    let named = named.collect::<Option<BTreeMap<u64, _>>>();
+    let by_number = named.filter(|it| it.len() == files.len());
+    let by_number = by_number.unwrap_or_else(|| (1..).zip(&files).collect());
+    let find = |number| {
+        let found = by_number.get(number).map(|&file| file.clone());
+        found.with_context(|| format!("{} has no board number {number}", folder.display()))
+    };
+    numbers.iter().map(find).collect()
 }
 
 /// Shorter names come first, so that `2.txt` is before `10.txt`.

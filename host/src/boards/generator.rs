@@ -1,46 +1,59 @@
-//! A game's generator, set to one size.
+//! A game's generator, with its options.
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
 use super::secret::Secret;
-use crate::games::Game;
+use crate::games::grid::size_in;
+use crate::games::{Game, Request};
 use crate::model::board::Board;
+use crate::model::params::Params;
 
 #[derive(Clone)]
 pub struct Generator {
     pub game: Arc<dyn Game>,
-    pub size: Option<usize>,
+    pub options: Params,
     /// If there is one, seeds are only the numbers of the boards that it gives.
-    pub secret: Option<Arc<Secret>>,
+    pub(super) secret: Option<Arc<Secret>>,
 }
 
 impl Generator {
-    pub fn new(game: &Arc<dyn Game>, size: Option<usize>) -> Self {
+    pub fn new(game: &Arc<dyn Game>, options: Params) -> Self {
         let (game, secret) = (game.clone(), None);
-        Self { game, size, secret }
+        Self { game, options, secret }
     }
 
-    /// `GAME` or `GAME-SIZE`.
     pub fn name(&self) -> String {
-        match self.size {
-            Some(size) => format!("{}-{size}", self.game.name()),
-            None => self.game.name().to_owned(),
-        }
+        self.game.set_name(&self.options)
     }
 
-    pub fn board(&self, seed: u64, set: &str) -> Result<Board> {
-        let (source, bytes) = match &self.secret {
-            None => (self.name(), self.game.generate(self.size, seed)),
-            Some(secret) => {
-                let mut words = secret.words(&self.name(), seed);
+    /// Checks that it takes its options, and a lowest and a highest seed.
+    pub fn check(&self, seeds: [u64; 2]) -> Result<()> {
+        let seeds = if self.secret.is_some() { [1; 2] } else { seeds };
+        self.game.check(&self.options, seeds)
+    }
+
+    /// `upcoming` are the seeds that will be wanted next.
+    pub fn board(&self, seed: u64, upcoming: impl Iterator<Item = u64>, set: &str) -> Result<Board> {
+        let own_name = self.name();
+        let name = format!("{}:{seed}", self.secret.as_ref().map_or(&own_name, |it| &it.file));
+        let real = |seed| self.secret.as_ref().map_or(seed, |it| it.seed(&own_name, seed));
+        let bytes = match (&self.secret, self.game.rules()) {
+            // A built-in generator needs no seed, which a solver might search for.
+            (Some(secret), Some(rules)) => {
+                let mut words = secret.words(&own_name, seed);
                 let mut random = || words.next().expect("an endless stream");
-                let bytes = self.game.generate_from(self.size, &mut random);
-                (secret.file.clone(), bytes)
+                let layout = rules.generate_from(size_in(&self.options)?, &mut random)?;
+                Ok(layout.input().into())
             }
+            _ => self.game.generate(Request {
+                options: &self.options,
+                seed: real(seed),
+                upcoming: &mut upcoming.map(real),
+                is_secret: self.secret.is_some(),
+            }),
         };
-        let name = format!("{source}:{seed}");
         let bytes = bytes.with_context(|| format!("there is no board {name}"))?;
         self.game.board(name, set, bytes)
     }
@@ -61,9 +74,9 @@ mod tests {
                 let secret = Secret::new(&format!("{:040}{last}", 0), file).unwrap();
                 let generator = Generator {
                     secret: Some(secret.into()),
-                    ..Generator::new(game, game.practice().size)
+                    ..Generator::new(game, game.practice().options)
                 };
-                let board = generator.board(number, "").unwrap();
+                let board = generator.board(number, std::iter::empty(), "").unwrap();
                 let grid = games.grid(&board).unwrap();
                 assert_eq!(grid.rules.warning(&grid.layout), None);
                 board.id.hash

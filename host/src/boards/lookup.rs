@@ -8,10 +8,13 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::generator::Generator;
 use super::set::BoardSet;
-use super::{folder, seeds, set_file};
-use crate::games::{Game, Registry};
+use super::{folder, set_file};
+use crate::model::{params, seeds};
+use crate::games::programs::ProgramGame;
+use crate::games::{self, Game, Registry};
 use crate::model::board::Board;
 use crate::text::is_toml;
+use crate::files::folder::GAME_FILE;
 use crate::text::wording;
 
 /// Where sets are found by name.
@@ -22,16 +25,17 @@ const BOARDS_IN_A_NAMED_SET: u64 = 20;
 /// A file, a folder, or a name with or without `:SEEDS`.
 pub fn find(argument: &str, games: &Registry) -> Result<BoardSet> {
     let path = Path::new(argument);
-    if argument == "-" || (path.exists() && generator(argument, games).is_none()) {
+    if argument == "-" || (path.exists() && generator(argument, games)?.is_none()) {
         return from_path(path, games);
     }
-    if path.exists() {
+    // A game's own folder is not meant as a folder of boards.
+    if path.exists() && !path.join(GAME_FILE).exists() {
         log::warn!(
             "{argument} means the set of that name; write ./{argument} for the file or folder"
         );
     }
     let (name, range) = match argument.rsplit_once(':') {
-        Some((name, range)) if !range.contains(['/', '\\']) => (name, Some(range)),
+        Some((name, range)) if !range.contains(['/', '\\', ']']) => (name, Some(range)),
         _ => (argument, None),
     };
     let seeds = range.map(seeds::parse).transpose();
@@ -41,11 +45,11 @@ pub fn find(argument: &str, games: &Registry) -> Result<BoardSet> {
         Path::new(FOLDER).join(format!("{name}.toml")),
     ];
     let file = files.iter().find(|path| is_toml(path) && path.is_file());
-    let mut set = match (generator(name, games), file, seeds) {
+    let mut set = match (generator(name, games)?, file, seeds) {
         // A board's name means the same board whatever files are here.
         (Some(generator), _, Some(seeds)) => generated(generator, &seeds),
         (_, Some(file), seeds) => set_file::read(file, seeds.as_deref(), games),
-        (Some(generator), None, None) => generated(generator, &first(BOARDS_IN_A_NAMED_SET)),
+        (Some(generator), None, None) => usual(generator),
         _ if Path::new(name).exists() => bail!("{name} is no set with seeds; name it alone"),
         _ if argument.contains(['/', '\\', '.']) => bail!("{name}: no such file or folder"),
         _ => bail!(
@@ -60,17 +64,30 @@ pub fn find(argument: &str, games: &Registry) -> Result<BoardSet> {
 /// The short set that a game's solvers play when no boards are named.
 pub fn practice(game: &Arc<dyn Game>) -> Result<BoardSet> {
     let practice = game.practice();
-    let mut set = generated(Generator::new(game, practice.size), &first(practice.boards))?;
+    let programs = game.programs().filter(|it| it.settings.seeds.is_none());
+    let mut set = BoardSet::new(game.name());
+    match programs.and_then(ProgramGame::fixed_boards) {
+        Some(fixed) => set.add_files(game, folder::board_files(&fixed)?)?,
+        None => set = generated(Generator::new(game, practice.options), &practice.seeds)?,
+    }
     set.time_limit = practice.time_limit;
     Ok(set)
+}
+
+/// What a generator's name alone means.
+fn usual(generator: Generator) -> Result<BoardSet> {
+    match generator.game.programs() {
+        None => generated(generator, &Vec::from_iter(1..=BOARDS_IN_A_NAMED_SET)),
+        Some(_) if generator.options.is_empty() => practice(&generator.game),
+        Some(_) => generated(generator.clone(), &generator.game.practice().seeds),
+    }
 }
 
 /// The bundled sets, then those in `boards/`.
 pub fn names(games: &Registry) -> Vec<String> {
     let mut names = Vec::new();
     for game in games.all() {
-        let sizes = game.set_sizes().iter();
-        names.extend(sizes.map(|&size| Generator::new(game, size).name()));
+        names.extend(game.usual_sets().iter().map(|it| game.set_name(it)));
     }
     for path in folder::files_in(Path::new(FOLDER)).unwrap_or_default() {
         let name = path
@@ -85,19 +102,24 @@ pub fn names(games: &Registry) -> Vec<String> {
     names
 }
 
-fn first(count: u64) -> Vec<u64> {
-    (1..=count).collect()
-}
-
-fn generator(name: &str, games: &Registry) -> Option<Generator> {
-    if let Ok(game) = games.find(name) {
-        return Some(Generator::new(game, game.practice().size));
+/// `GAME`, `GAME-SIZE` or `GAME[KEY=VALUE,…]`, if the name is one of those.
+pub fn generator(name: &str, games: &Registry) -> Result<Option<Generator>> {
+    let bracketed = name.strip_suffix(']').and_then(|it| it.split_once('['));
+    let (bare, options) = bracketed.unwrap_or((name, ""));
+    match games.find(bare) {
+        Ok(game) => {
+            let given = params::parse(options).with_context(|| format!("in {name}"))?;
+            let options = game.practice().options.into_iter().chain(given).collect();
+            return Ok(Some(Generator::new(game, options)));
+        }
+        Err(error) if games.problem_of(bare).is_some() => return Err(error),
+        Err(_) => {}
     }
-    let (game, size) = name.rsplit_once('-')?;
-    Some(Generator::new(
-        games.find(game).ok()?,
-        Some(size.parse().ok()?),
-    ))
+    let sized = name.rsplit_once('-').and_then(|(game, size)| {
+        let game = games.find(game).ok().filter(|it| it.rules().is_some())?;
+        Some(Generator::new(game, games::sized(Some(size.parse().ok()?))))
+    });
+    Ok(sized)
 }
 
 fn generated(generator: Generator, seeds: &[u64]) -> Result<BoardSet> {

@@ -26,6 +26,12 @@ impl Secret {
         })
     }
 
+    /// From 1 to 2⁶³ − 1, which every contest's generator takes.
+    pub fn seed(&self, generator: &str, number: u64) -> u64 {
+        let mut seeds = self.words(generator, number).map(|word| word >> 1);
+        seeds.find(|&seed| seed > 0).expect("an endless stream")
+    }
+
     /// SHA-256 in counter mode. Published fingerprints depend on it, so it never changes.
     pub fn words(&self, generator: &str, number: u64) -> impl Iterator<Item = u64> + use<> {
         let key = Fingerprint::of([&self.key.0[..], generator.as_bytes(), &number.to_le_bytes()]);

@@ -8,19 +8,22 @@ use anyhow::{Result, ensure};
 
 use super::generator::Generator;
 use super::{MAX_BOARDS, folder};
-use crate::games::Registry;
-use crate::model::board::Board;
+use crate::games::programs::{ProgramGame, read_board};
+use crate::games::{Game, Registry};
+use crate::model::board::{Board, MAX_BOARD};
 use crate::model::game::GameInfo;
 use crate::text::{self, Text};
 
 /// The most cells in all the board files of one set, which are held in memory.
 const MAX_CELLS_READ: usize = 100_000_000;
 
-/// Generated boards are made when they are played, so that a large set takes no memory.
+/// Most boards are made or read when they are played, so that a large set takes no memory.
 #[derive(Clone)]
 enum Member {
     Seed(Arc<Generator>, u64),
     Read(Board),
+    /// An index into the sources.
+    File(Arc<dyn Game>, usize),
 }
 
 #[derive(Clone, Default)]
@@ -44,13 +47,31 @@ impl BoardSet {
         }
     }
 
-    /// Adds boards, after checking that the generator takes the size and the outermost seeds.
+    /// Adds the boards of some seeds. A game's fixed boards go by their files' numbers.
     pub(super) fn add_seeds(&mut self, generator: &Arc<Generator>, seeds: &[u64]) -> Result<()> {
-        for &seed in seeds.iter().min().into_iter().chain(seeds.iter().max()) {
-            generator.board(seed, &self.name)?;
+        let game = &generator.game;
+        let fixed = game.programs().and_then(ProgramGame::fixed_boards);
+        if let Some(fixed) = fixed.filter(|_| generator.options.is_empty() && generator.secret.is_none()) {
+            return self.add_files(game, folder::numbered(&fixed, seeds)?);
+        }
+        if let Some((&lowest, &highest)) = seeds.iter().min().zip(seeds.iter().max()) {
+            generator.check([lowest, highest])?;
         }
         let member = |&seed| Member::Seed(generator.clone(), seed);
         self.members.extend(seeds.iter().map(member));
+        Ok(())
+    }
+
+    /// Adds files whose bytes are boards as they are. Only stdin is read now.
+    pub(super) fn add_files(&mut self, game: &Arc<dyn Game>, paths: Vec<PathBuf>) -> Result<()> {
+        for path in paths {
+            if path.is_file() && path.metadata()?.len() <= MAX_BOARD as u64 {
+                self.members.push(Member::File(game.clone(), self.sources.len()));
+            } else {
+                self.add(game.board(board_name(&path), &self.name, read_board(&path)?)?);
+            }
+            self.sources.push(path);
+        }
         Ok(())
     }
 
@@ -61,6 +82,9 @@ impl BoardSet {
             (self.len() + paths.len()) as u64 <= MAX_BOARDS,
             "a set has at most {MAX_BOARDS} boards"
         );
+        if let Some(game) = games.chosen().filter(|game| game.programs().is_some()) {
+            return self.add_files(game, paths);
+        }
         for path in paths {
             let file = Text::read(&path, text::MAX_FILE)?;
             let grid = games.recognise(&file)?;
@@ -72,9 +96,7 @@ impl BoardSet {
                 self.cells_read <= MAX_CELLS_READ,
                 "the files of a set hold at most {MAX_CELLS_READ} cells"
             );
-            // So that a board has one name on every system.
-            let name = file.name().replace(std::path::MAIN_SEPARATOR, "/");
-            self.add(games.board(name, &self.name, &grid)?);
+            self.add(games.board(board_name(&path), &self.name, &grid)?);
             self.sources.push(path);
         }
         Ok(())
@@ -90,7 +112,7 @@ impl BoardSet {
         self.members.truncate(count);
         let seeds = self.members.iter().filter_map(|member| match member {
             Member::Seed(generator, seed) => Some((generator.clone(), *seed)),
-            Member::Read(_) => None,
+            Member::Read(_) | Member::File(..) => None,
         });
         match seeds.max_by_key(|&(_, seed)| seed) {
             Some((generator, last)) if !self.has_chosen_seeds => {
@@ -109,13 +131,29 @@ impl BoardSet {
         match &self.members[index] {
             Member::Seed(generator, _) => generator.game.info(),
             Member::Read(board) => &board.id.game,
+Member::File(game, _) => game.info(),
         }
     }
 
     pub fn board(&self, index: usize) -> Result<Board> {
         match &self.members[index] {
-            Member::Seed(generator, seed) => generator.board(*seed, &self.name),
+            Member::Seed(generator, seed) => {
+                let upcoming = self.members[index + 1..].iter().map_while(|it| match it {
+                    Member::Seed(_, seed) => Some(*seed),
+                    Member::Read(_) | Member::File(..) => None,
+                });
+                generator.board(*seed, upcoming, &self.name)
+            }
+            Member::File(game, source) => {
+                let path = &self.sources[*source];
+                game.board(board_name(path), &self.name, read_board(path)?)
+            }
             Member::Read(board) => Ok(board.clone()),
         }
     }
+}
+
+/// A board has one name on every system.
+fn board_name(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

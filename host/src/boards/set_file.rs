@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
@@ -11,14 +10,14 @@ use toml::{Spanned, Value};
 
 use super::generator::Generator;
 use super::secret::Secret;
-use super::seeds;
+use crate::model::conditions::parse_time_limit;
+use crate::model::{params, seeds};
 use super::set::BoardSet;
-use crate::games::Registry;
-use crate::text::{self, Text};
+use crate::games::{self, Registry};
+use crate::text::{self, Text, as_typed};
 
 /// In characters.
 const MAX_NAME: usize = 100;
-const MAX_TIME_LIMIT: Duration = Duration::from_secs(24 * 60 * 60);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,6 +25,7 @@ struct SetFile {
     name: Option<Spanned<Value>>,
     game: Option<Spanned<Value>>,
     size: Option<Spanned<Value>>,
+    options: Option<Spanned<Value>>,
     seeds: Option<Spanned<Value>>,
     secret: Option<Spanned<Value>>,
     files: Option<Spanned<Value>>,
@@ -36,13 +36,13 @@ struct SetFile {
 pub fn read(path: &Path, chosen: Option<&[u64]>, games: &Registry) -> Result<BoardSet> {
     let file = Text::read(path, text::MAX_TOML)?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let (mut set, files) = parse(&file, &stem, chosen, games)?;
+    let (mut set, files, games) = parse(&file, &stem, chosen, games)?;
     set.sources.push(path.to_owned());
     let (folder, mut seen) = (path.with_file_name(""), HashSet::new());
     for listed in files.get_ref() {
         let member = text::listed_path(&folder, listed);
         if seen.insert(member.canonicalize().unwrap_or_else(|_| member.clone())) {
-            set.add_path(&member, games).map_err(at(&file, &files))?;
+            set.add_path(&member, &games).map_err(at(&file, &files))?;
         }
     }
     ensure!(
@@ -53,13 +53,14 @@ pub fn read(path: &Path, chosen: Option<&[u64]>, games: &Registry) -> Result<Boa
     Ok(set)
 }
 
-/// The set with its generated boards, and the paths that it lists.
+/// The set with its generated boards, the paths that it lists, and the games with the one
+/// chosen that those are boards of.
 pub fn parse(
     file: &Text,
     default_name: &str,
     chosen: Option<&[u64]>,
     games: &Registry,
-) -> Result<(BoardSet, Spanned<Vec<String>>)> {
+) -> Result<(BoardSet, Spanned<Vec<String>>, Registry)> {
     let written: SetFile = file.toml()?;
     let name = setting(file, &written.name, parse_name)?;
     let mut set = BoardSet::new(name.as_deref().unwrap_or(default_name));
@@ -70,24 +71,32 @@ pub fn parse(
     let size = setting(file, &written.size, |size| {
         let game = game.context("a size needs a game: add a line game = \"NAME\"")?;
         let size = size.parse().ok().context("a size is a whole number")?;
-        Generator::new(game, Some(size)).board(1, "").map(|_| size)
+        game.check(&games::sized(Some(size)), [1; 2]).map(|()| size)
+    })?;
+    let mut options = games::sized(size);
+    setting(file, &written.options, |given| {
+        let game = game.context("options need a game: add a line game = \"NAME\"")?;
+        options.extend(params::parse(given)?);
+        game.check(&options, [1; 2])
     })?;
     let mut add = |seeds: &[u64]| {
         let game = game.context("seeds need a game: add a line game = \"NAME\"")?;
-        let (game, secret) = (game.clone(), secret.clone());
-        set.add_seeds(&Generator { game, size, secret }.into(), seeds)
+        let (game, options, secret) = (game.clone(), options.clone(), secret.clone());
+        set.add_seeds(&Generator { game, options, secret }.into(), seeds)
     };
+    let of_files = game.filter(|it| it.programs().is_some() || games.chosen().is_some());
+    let games = games.clone().choosing(of_files.map(|it| it.name()))?;
     let mut files = Spanned::new(0..0, Vec::new());
     if let Some(seeds) = chosen {
         add(seeds).with_context(|| file.name().to_owned())?;
-        return Ok((set, files));
+        return Ok((set, files, games));
     }
     setting(file, &written.seeds, |seeds| add(&seeds::parse(seeds)?))?;
     if let Some(listed) = &written.files {
         let paths = paths(listed.get_ref()).map_err(at(file, listed))?;
         files = Spanned::new(listed.span(), paths);
     }
-    Ok((set, files))
+    Ok((set, files, games))
 }
 
 /// Reads a value that may be missing, with or without quotes around it.
@@ -126,27 +135,4 @@ fn paths(value: &Value) -> Result<Vec<String>> {
         )),
     };
     items.iter().map(path).collect()
-}
-
-/// A value as it would be typed on the command line.
-fn as_typed(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(as_typed).collect::<Vec<_>>().join(","),
-        other => other.to_string(),
-    }
-}
-
-/// Reads `10s`, `500ms` or a number of seconds.
-pub fn parse_time_limit(text: &str) -> Result<Duration> {
-    let limit = match text.trim().parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => humantime::parse_duration(&text.to_lowercase()).ok(),
-    };
-    let limit = limit.context("a time limit is written like 10s or 500ms")?;
-    ensure!(
-        (Duration::from_millis(1)..=MAX_TIME_LIMIT).contains(&limit),
-        "a time limit is from 1ms to 24h"
-    );
-    Ok(limit)
 }

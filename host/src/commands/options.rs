@@ -12,6 +12,7 @@ use crate::model::conditions::Conditions;
 use crate::model::params::ParamList;
 use crate::solvers::{self, Catalog};
 use crate::store::DEFAULT_OUT;
+use crate::model::conditions::parse_time_limit;
 use crate::text::wording;
 
 const DEFAULT_PLUGINS: &str = "plugins";
@@ -60,7 +61,7 @@ impl Plugins {
 #[derive(Args, Clone)]
 pub struct ConditionFlags {
     /// The time that a solver has for each board [default: the set's own, or 10s]
-    #[arg(long, value_name = "TIME", value_parser = boards::parse_time_limit)]
+    #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
     pub time_limit: Option<Duration>,
 
     /// The resident memory that a solver may use

@@ -7,7 +7,7 @@ use boardbench_sandbox::interrupt;
 
 use super::output::to_stdout;
 use super::progress::Progress;
-use crate::model::outcome::Transcript;
+use crate::model::transcript::Transcript;
 use crate::model::record::Record;
 use crate::report::json;
 use crate::session::{Plan, Session};

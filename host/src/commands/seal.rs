@@ -12,6 +12,7 @@ use crate::boards::{self, MAX_BOARDS};
 use crate::games::Registry;
 use crate::model::fingerprint::Fingerprint;
 use crate::text;
+use crate::model::conditions::parse_time_limit;
 use crate::text::wording;
 
 /// Make a set of unseen boards from a new secret, and print its fingerprint
@@ -36,7 +37,7 @@ pub struct Args {
     count: u64,
 
     /// The time that a solver has for each board [default: 10s]
-    #[arg(long, value_name = "TIME", value_parser = boards::parse_time_limit)]
+    #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
     time_limit: Option<Duration>,
 }
 

@@ -1,7 +1,8 @@
 //! The fuzz targets for seeds and sets. Neither opens a file.
 
 use super::{Target, file, texts};
-use crate::boards::{MAX_BOARDS, seeds, set_file};
+use crate::boards::{MAX_BOARDS, set_file};
+use crate::model::seeds;
 use crate::games::Registry;
 
 /// A list of seeds is never empty or past the limit.
@@ -19,7 +20,7 @@ pub const SEEDS: Target = Target {
 pub const SET: Target = Target {
     name: "set",
     run: |bytes| {
-        let Some(Ok((set, _))) =
+        let Some(Ok((set, ..))) =
             file(bytes).map(|file| set_file::parse(&file, "fuzz", None, &Registry::built_in()))
         else {
             return;

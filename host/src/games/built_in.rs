@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::grid::{Grid, Layout, Rules, rejudge};
-use super::{Game, Practice, crystal, protein};
-use crate::model::board::{Board, Features};
+use super::grid::{Grid, Layout, Rules, rejudge, size_in};
+use super::{Game, Practice, Request, crystal, protein, sized};
+use crate::model::board::Features;
 use crate::model::fingerprint::Fingerprint;
 use crate::model::game::GameInfo;
-use crate::model::outcome::Outcome;
+use crate::model::params::Params;
+use crate::model::record::Played;
 
 pub fn all() -> Vec<Arc<dyn Game>> {
     let game = |rules: &'static dyn Rules| -> Arc<dyn Game> {
@@ -33,37 +34,42 @@ impl Game for BuiltIn {
         self.rules.practice()
     }
 
-    fn set_sizes(&self) -> &[Option<usize>] {
-        self.rules.set_sizes()
+    fn usual_sets(&self) -> Vec<Params> {
+        self.rules.set_sizes().iter().copied().map(sized).collect()
     }
 
-    fn generate(&self, size: Option<usize>, seed: u64) -> Result<Vec<u8>> {
-        Ok(self.rules.generate(size, seed)?.input().into())
+    /// `GAME` or `GAME-SIZE`. Secret boards are drawn from it, so it never changes.
+    fn set_name(&self, options: &Params) -> String {
+        match size_in(options) {
+            Ok(Some(size)) => format!("{}-{size}", self.info.name),
+            _ => self.info.name.clone(),
+        }
     }
 
-    fn generate_from(
-        &self,
-        size: Option<usize>,
-        random: &mut dyn FnMut() -> u64,
-    ) -> Result<Vec<u8>> {
-        Ok(self.rules.generate_from(size, random)?.input().into())
+    fn check(&self, options: &Params, seeds: [u64; 2]) -> Result<()> {
+        let size = size_in(options)?;
+        seeds.into_iter().try_for_each(|seed| {
+            let made = self.rules.generate(size, seed).map(drop);
+            made.with_context(|| format!("there is no board {}:{seed}", self.set_name(options)))
+        })
+    }
+
+    fn generate(&self, request: Request<'_>) -> Result<Vec<u8>> {
+        let layout = self.rules.generate(size_in(request.options)?, request.seed)?;
+        Ok(layout.input().into())
     }
 
     fn hash(&self, board: &[u8]) -> Result<Fingerprint> {
         Ok(Layout::from_input(board)?.hash(&self.info.name))
     }
 
-    fn features(&self, board: &Board) -> Result<Features> {
-        Ok(self.rules.features(&Layout::from_input(&board.bytes)?))
+    fn features(&self, played: &Played) -> Result<Features> {
+        Ok(self.rules.features(&Layout::from_input(&played.board.bytes)?))
     }
 
-    fn disagreement(
-        &self,
-        board: &Board,
-        outcome: &Outcome,
-        moves: &str,
-    ) -> Result<Option<String>> {
-        rejudge::disagreement(&Grid::of(self, board)?, outcome, moves)
+    fn disagreement(&self, played: &Played) -> Result<Option<String>> {
+        let (grid, moves) = (Grid::of(self, &played.board)?, played.transcript.moves());
+        rejudge::disagreement(&grid, &played.record.outcome, &moves)
     }
 
     fn rules(&self) -> Option<&'static dyn Rules> {

@@ -4,6 +4,7 @@ mod built_in;
 mod crystal;
 pub mod grid;
 pub mod picture;
+pub mod programs;
 mod protein;
 mod registry;
 
@@ -17,7 +18,11 @@ pub use registry::Registry;
 use crate::model::board::{Board, BoardId, Features};
 use crate::model::fingerprint::Fingerprint;
 use crate::model::game::GameInfo;
-use crate::model::outcome::Outcome;
+use crate::model::params::{self, Params};
+use crate::model::record::Played;
+
+/// The option that `GAME-SIZE` and `--size` stand for.
+pub const SIZE: &str = "size";
 
 /// A source of boards, and a judge.
 pub trait Game: Send + Sync {
@@ -26,38 +31,60 @@ pub trait Game: Send + Sync {
     /// The short set that solvers play when no boards are named.
     fn practice(&self) -> Practice;
 
-    /// The board sizes that have a bundled set; `None` lets each seed choose.
-    fn set_sizes(&self) -> &[Option<usize>];
+    /// The options of each set that `list` shows.
+    fn usual_sets(&self) -> Vec<Params> {
+        vec![Params::new()]
+    }
 
-    /// The board of a seed, which is the same for ever.
-    fn generate(&self, size: Option<usize>, seed: u64) -> Result<Vec<u8>>;
+    /// The name of the set that the generator makes with some options.
+    fn set_name(&self, options: &Params) -> String {
+        match options.is_empty() {
+            true => self.info().name.clone(),
+            false => format!("{}[{}]", self.info().name, params::write(options)),
+        }
+    }
 
-    /// A board like those of [`Self::generate`], drawn from uniformly random words and no seed.
-    fn generate_from(
-        &self,
-        size: Option<usize>,
-        random: &mut dyn FnMut() -> u64,
-    ) -> Result<Vec<u8>>;
+    /// Refuses options, or a lowest and a highest seed, that cannot give boards. It runs no program.
+    fn check(&self, options: &Params, seeds: [u64; 2]) -> Result<()>;
+
+    /// The board of a seed, which is the same each time.
+    fn generate(&self, request: Request<'_>) -> Result<Vec<u8>>;
 
     /// Stores, solvers' seeds and published fingerprints depend on it, so it never changes.
     fn hash(&self, board: &[u8]) -> Result<Fingerprint>;
 
-    /// The same names for every board.
-    fn features(&self, board: &Board) -> Result<Features>;
+    /// Those of a play's board.
+    fn features(&self, played: &Played) -> Result<Features>;
 
     /// Judges a stored answer again, and says how that differs from its outcome, if it does.
-    fn disagreement(&self, board: &Board, outcome: &Outcome, moves: &str)
-    -> Result<Option<String>>;
+    fn disagreement(&self, played: &Played) -> Result<Option<String>>;
 
     /// The rules, if boards are grids and answers are steps that the host can check and draw.
-    fn rules(&self) -> Option<&'static dyn grid::Rules>;
+    fn rules(&self) -> Option<&'static dyn grid::Rules> {
+        None
+    }
+
+    /// The programs, if it is made of such.
+    fn programs(&self) -> Option<&programs::ProgramGame> {
+        None
+    }
 }
 
-/// The first few seeds of one size, under a time limit of their own.
+/// A few seeds, under a time limit of their own.
 pub struct Practice {
-    pub size: Option<usize>,
-    pub boards: u64,
+    pub options: Params,
+    pub seeds: Vec<u64>,
     pub time_limit: Option<Duration>,
+}
+
+/// Which board a generator is to make.
+pub struct Request<'a> {
+    pub options: &'a Params,
+    pub seed: u64,
+    /// The seeds that will be wanted next, for a generator that makes many boards at once.
+    pub upcoming: &'a mut dyn Iterator<Item = u64>,
+    /// Whether the seeds are secret, so that their boards must not be kept.
+    pub is_secret: bool,
 }
 
 impl dyn Game {
@@ -77,4 +104,9 @@ impl dyn Game {
             bytes: bytes.into(),
         })
     }
+}
+
+/// The options that give boards of one size, or with none of the game's own.
+pub fn sized(size: Option<usize>) -> Params {
+    Params::from_iter(size.map(|size| (SIZE.to_owned(), size.to_string())))
 }

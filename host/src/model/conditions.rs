@@ -3,10 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::board::BoardId;
 use super::fingerprint::Fingerprint;
+
+const MAX_TIME_LIMIT: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// What a board is played under, apart from its solver and board.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -40,4 +43,18 @@ impl Conditions {
         };
         Fingerprint::of([&self.seed.to_le_bytes()[..], source]).word()
     }
+}
+
+/// Reads `10s`, `500ms` or a number of seconds.
+pub fn parse_time_limit(text: &str) -> Result<Duration> {
+    let limit = match text.trim().parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(&text.to_lowercase()).ok(),
+    };
+    let limit = limit.context("a time limit is written like 10s or 500ms")?;
+    ensure!(
+        (Duration::from_millis(1)..=MAX_TIME_LIMIT).contains(&limit),
+        "a time limit is from 1ms to 24h"
+    );
+    Ok(limit)
 }

@@ -8,5 +8,6 @@ pub mod game;
 pub mod outcome;
 pub mod params;
 pub mod record;
+pub mod seeds;
 pub mod setup;
 pub mod transcript;

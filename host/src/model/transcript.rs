@@ -39,9 +39,21 @@ impl Replies {
 }
 
 impl Transcript {
+    /// Whether the answer has reached its limit, and so is refused.
+    pub fn is_full(&self) -> bool {
+        self.answer.len() >= MAX_ANSWER
+    }
+
     /// The answer as text.
     pub fn moves(&self) -> Cow<'_, str> {
         String::from_utf8_lossy(&self.answer)
+    }
+
+    /// Adds what fits, and says whether there is room for more.
+    pub fn add_answer(&mut self, bytes: &[u8]) -> bool {
+        let room = MAX_ANSWER - self.answer.len();
+        self.answer.extend_from_slice(&bytes[..bytes.len().min(room)]);
+        !self.is_full()
     }
 
     pub fn add_reply(&mut self, bytes: &[u8]) {

@@ -2,13 +2,14 @@
 
 use std::fs::File;
 use std::io;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use boardbench_plugin_api::Step;
-use boardbench_plugin_api::abi::BOARDBENCH_PLAY;
+use boardbench_plugin_api::abi::{BOARDBENCH_PLAY, MoveFunction};
 
-use super::job::Job;
-use super::journal::{JournalWriter, Stage};
+use super::job::{Job, Opening};
+use super::text_plugin;
+use super::journal::{JournalWriter, MESSAGE_CAPACITY, Stage};
 use super::load::{self, Caller};
 use crate::games::Registry;
 use crate::games::grid::Position;
@@ -16,14 +17,45 @@ use crate::games::grid::Position;
 /// What the sandbox calls, with a job and a journal. None of the solver's code runs until the rest
 /// is called.
 pub fn prepare(job: &[u8], mut files: Vec<File>) -> io::Result<Box<dyn FnOnce()>> {
-    let job: Job = postcard::from_bytes(job).map_err(io::Error::other)?;
-    let journal = boardbench_sandbox::share(files.pop().ok_or(io::ErrorKind::InvalidData)?)?;
+    let (job, opening): (Job, Opening) = postcard::from_bytes(job).map_err(io::Error::other)?;
+    let mut next_file = || files.pop().ok_or(io::ErrorKind::InvalidData);
+    let writer = JournalWriter::new(boardbench_sandbox::share(next_file()?)?);
+    let Opening::Grid(layout) = opening else {
+        let (output, has_board) = (next_file()?, matches!(opening, Opening::Board));
+        return Ok(Box::new(move || converse(&job, writer, has_board, output)));
+    };
     let games = Registry::built_in();
     let rules = games.find(&job.game).map_err(io::Error::other)?.rules();
     let rules = rules.ok_or_else(|| io::Error::other("the game has no rules here"))?;
-    let position = rules.start(&job.layout).map_err(io::Error::other)?;
-    let (writer, move_limit) = (JournalWriter::new(journal), rules.move_limit(&job.layout));
+    let position = rules.start(&layout).map_err(io::Error::other)?;
+    let move_limit = rules.move_limit(&layout);
     Ok(Box::new(move || play(&job, writer, position, move_limit)))
+}
+
+fn load(job: &Job, writer: &JournalWriter<'_>) -> Option<(MoveFunction, Duration)> {
+    writer.reach(Stage::Loading);
+    match load::load(&job.code) {
+        Ok((function, spent)) => {
+            writer.charge(spent);
+            writer.reach(Stage::Playing);
+            Some((function, spent))
+        }
+        Err(error) => {
+            writer.say(format!("{error:#}").as_bytes());
+            writer.reach(Stage::LoadFailed);
+            None
+        }
+    }
+}
+
+/// In a game made of programs the worker acts as a program, and notes only how the plugin ended.
+fn converse(job: &Job, mut writer: JournalWriter<'_>, has_board: bool, output: File) {
+    if let Some(loaded) = load(job, &writer) {
+        let (last, message) = text_plugin::play(loaded, job, has_board, io::stdin().lock(), output);
+        writer.say(&message);
+        writer.note(last);
+        writer.reach(Stage::Ended);
+    }
 }
 
 /// The worker keeps its own copy of the position, so it never waits for the referee.
@@ -33,17 +65,10 @@ fn play(
     mut position: Box<dyn Position>,
     move_limit: usize,
 ) {
-    writer.reach(Stage::Loading);
-    let (function, mut spent) = match load::load(&job.code) {
-        Ok(loaded) => loaded,
-        Err(error) => {
-            writer.say(format!("{error:#}").as_bytes());
-            return writer.reach(Stage::LoadFailed);
-        }
+    let Some((function, mut spent)) = load(job, &writer) else {
+        return;
     };
-    writer.charge(spent);
-    writer.reach(Stage::Playing);
-    let mut caller = Caller::new(function, job);
+    let mut caller = Caller::new(function, job, MESSAGE_CAPACITY);
     for moves_made in 0..move_limit {
         if position.is_over() || spent > job.time_limit {
             break;

@@ -16,6 +16,7 @@ use crate::games::grid::referee::Referee;
 use crate::model::board::BoardId;
 use crate::model::conditions::Conditions;
 use crate::model::outcome::{Failure, Outcome, Verdict};
+use super::journal::MESSAGE_CAPACITY;
 use crate::model::params::Params;
 
 /// A plugin runs on the calling thread, and a program as a plain child. The solver is told of
@@ -25,13 +26,13 @@ pub fn play(
     (board, grid): (&BoardId, &Grid),
     conditions: &Conditions,
 ) -> Result<Outcome> {
-    let job = Job::new((code, params), (board, grid), conditions);
+    let job = Job::new((code, params), board, conditions);
     let mut referee = Referee::new(grid)?;
     let mut time = Duration::ZERO;
     let played = match code {
         Code::Program(command) => {
             let started = Instant::now();
-            let played = run_program(&job, command, &mut referee)?;
+            let played = run_program(&job, command, grid, &mut referee)?;
             time = started.elapsed();
             played
         }
@@ -51,20 +52,19 @@ fn call_plugin(job: &Job, referee: &mut Referee, time: &mut Duration) -> Result<
     let loaded = load::load(&job.code);
     let (function, loading) = loaded.map_err(|it| Verdict::LoadError.because(format!("{it:#}")))?;
     *time = loading;
-    let mut caller = Caller::new(function, job);
+    let mut caller = Caller::new(function, job, MESSAGE_CAPACITY);
     while !referee.is_over() {
         let (started, left) = (Instant::now(), job.time_limit.saturating_sub(*time));
         let answer = caller.call(referee.view(), referee.move_count(), left);
         *time += started.elapsed();
-        let message = caller.message().split(|&byte| byte == 0).next();
-        let message = String::from_utf8_lossy(message.unwrap_or_default());
+        let message = String::from_utf8_lossy(caller.message());
         plugin::pass(referee, answer, &message)?;
     }
     Ok(())
 }
 
-fn run_program(job: &Job, command: &Command, referee: &mut Referee) -> Result<Result<(), Failure>> {
-    let input = file_holding(job.layout.input().as_bytes())?;
+fn run_program(job: &Job, command: &Command, grid: &Grid, referee: &mut Referee) -> Result<Result<(), Failure>> {
+    let input = file_holding(grid.layout.input().as_bytes())?;
     let mut program = job.command_line(command).to_command();
     let mut program = match program.stdin(input).stdout(Stdio::piped()).spawn() {
         Ok(program) => program,

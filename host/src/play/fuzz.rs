@@ -9,11 +9,12 @@ use boardbench_plugin_api::abi::{
 };
 use boardbench_sandbox::{Exit, ExitReason};
 
-use super::job::{Code, Job};
+use super::job::{Code, Job, Opening};
 use super::journal::{JournalWriter, Stage};
 use super::plugin::PluginSource;
 use super::source::MoveSource;
-use super::supervisor::{Observed, judge};
+use super::grid::judge;
+use super::verdict::Observed;
 use crate::games::Registry;
 use crate::games::grid::Grid;
 use crate::games::grid::referee::Referee;
@@ -22,11 +23,11 @@ use crate::model::outcome::Verdict;
 
 /// A job whose board a game accepts has as many cells as it says.
 pub fn read_job(bytes: &[u8]) {
-    if let Ok(job) = postcard::from_bytes::<Job>(bytes)
+    if let Ok((job, Opening::Grid(layout))) = postcard::from_bytes::<(Job, _)>(bytes)
         && let Ok(game) = Registry::built_in().find(&job.game)
-        && game.rules().is_some_and(|it| it.start(&job.layout).is_ok())
+        && game.rules().is_some_and(|it| it.start(&layout).is_ok())
     {
-        assert_eq!(job.layout.cells.len(), job.layout.width * job.layout.height);
+        assert_eq!(layout.cells.len(), layout.width * layout.height);
     }
 }
 
@@ -34,12 +35,11 @@ pub fn job(grid: &Grid) -> Vec<u8> {
     let job = Job {
         code: Code::Library("mine".into()),
         game: grid.rules.name().into(),
-        layout: grid.layout.clone(),
         seed: 1,
         time_limit: Duration::from_secs(1),
         params: [("key".into(), "value".into())].into(),
     };
-    postcard::to_stdvec(&job).expect("bytes")
+    postcard::to_stdvec(&(job, Opening::Grid(grid.layout.clone()))).expect("bytes")
 }
 
 /// Whatever a plugin leaves in its journal gets a verdict, and is never an error of the host.

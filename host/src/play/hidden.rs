@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::files::scripts::is_installed;
 use super::job::Command;
 
 /// All its paths are real: absolute, and without links.
@@ -86,14 +87,4 @@ pub fn is_shared(folder: &Path) -> bool {
     (shared.into_iter().flatten())
         .filter_map(|path| path.canonicalize().ok())
         .any(|path| path.starts_with(folder))
-}
-
-/// Whether a file lies where installed commands do.
-pub fn is_installed(file: &Path) -> bool {
-    let is_for_commands = |folder: &Path| {
-        ["bin", "sbin", "shims"]
-            .iter()
-            .any(|name| folder.ends_with(name))
-    };
-    file.parent().is_some_and(is_for_commands)
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use boardbench_sandbox::CommandLine;
 use serde::{Deserialize, Serialize};
 
-use crate::games::grid::{Grid, Layout};
+use crate::games::grid::Layout;
 use crate::model::board::BoardId;
 use crate::model::conditions::Conditions;
 use crate::model::params::{self, Params};
@@ -15,10 +15,19 @@ use crate::model::params::{self, Params};
 pub struct Job {
     pub code: Code,
     pub game: String,
-    pub layout: Layout,
     pub seed: u64,
     pub time_limit: Duration,
     pub params: Params,
+}
+
+/// What a plugin is shown first. A worker gets it after its job.
+#[derive(Serialize, Deserialize)]
+pub enum Opening {
+    Grid(Layout),
+    /// All of its stdin.
+    Board,
+    /// Nothing, until it listens.
+    Dialogue,
 }
 
 /// What a solver runs.
@@ -51,13 +60,12 @@ pub struct Command {
 impl Job {
     pub fn new(
         (code, params): (&Code, &Params),
-        (board, grid): (&BoardId, &Grid),
+        board: &BoardId,
         conditions: &Conditions,
     ) -> Self {
         Self {
             code: code.clone(),
             game: board.game.name.clone(),
-            layout: grid.layout.clone(),
             seed: conditions.solver_seed(board),
             time_limit: conditions.time_limit,
             params: params.clone(),

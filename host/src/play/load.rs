@@ -16,7 +16,6 @@ use libloading::Library;
 
 use super::built_in;
 use super::job::{Code, Job};
-use super::journal::MESSAGE_CAPACITY;
 #[cfg(windows)]
 use super::windows_loader::open_library;
 
@@ -104,7 +103,7 @@ pub struct Caller {
 }
 
 impl Caller {
-    pub fn new(function: MoveFunction, job: &Job) -> Self {
+    pub fn new(function: MoveFunction, job: &Job, message_capacity: usize) -> Self {
         // These came from the command line, which cannot carry a NUL.
         let c_text = |text: &String| CString::new(text.as_str()).unwrap_or_default();
         let texts: Vec<_> = job
@@ -122,7 +121,7 @@ impl Caller {
             seed: job.seed,
             params: texts.iter().map(param).collect(),
             _param_texts: texts,
-            message: vec![0; MESSAGE_CAPACITY],
+            message: vec![0; message_capacity],
         }
     }
 
@@ -149,8 +148,8 @@ impl Caller {
         unsafe { (self.function)(&raw const board) }
     }
 
-    /// What the last call left in the board's message.
+    /// What the last call left in the board's message, up to its NUL.
     pub fn message(&self) -> &[u8] {
-        &self.message
+        self.message.split(|&byte| byte == 0).next().unwrap_or_default()
     }
 }

@@ -6,10 +6,14 @@ mod access;
 pub mod built_in;
 mod capped_log;
 pub mod child;
+mod clock;
 mod containments;
+mod contest;
+mod dialogue;
 pub mod foreground;
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod fuzz;
+mod grid;
 mod hidden;
 mod imports;
 mod job;
@@ -18,11 +22,15 @@ mod load;
 mod plugin;
 mod program;
 mod source;
+mod start;
 mod supervisor;
+mod text_plugin;
+mod verdict;
+mod watchdog;
 #[cfg(windows)]
 mod windows_loader;
 
-pub use hidden::{HiddenPaths, is_installed, is_shared, own_folder};
+pub use hidden::{HiddenPaths, is_shared, own_folder};
 pub use imports::imported_dlls;
 pub use job::{Code, Command};
 pub use supervisor::Supervisor;

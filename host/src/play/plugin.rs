@@ -1,6 +1,5 @@
 //! A plugin as a source of moves: the host's reading of the worker's journal.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -9,12 +8,15 @@ use boardbench_plugin_api::abi::{
     BOARDBENCH_FINISH, BOARDBENCH_GIVE_UP, BOARDBENCH_PANIC, BOARDBENCH_PLAY, BoardbenchMove,
 };
 use boardbench_sandbox::{
-    self as sandbox, CPU_TIME_ERROR, Containment, Exit, Invocation, Launcher, Process, Stdin,
+    CPU_TIME_ERROR, Exit, Invocation, Stdin,
 };
 
-use super::job::Job;
+use super::job::Opening;
 use super::journal::{Journal, Stage};
-use super::source::{Conclusion, Decision, MoveSource};
+use super::source::{Conclusion, MoveSource};
+use super::verdict::Decision;
+use super::start::Start;
+use super::watchdog::Watchdog;
 use crate::games::grid::Grid;
 use crate::games::grid::referee::Referee;
 use crate::model::outcome::{Failure, Verdict};
@@ -52,17 +54,11 @@ impl PluginSource {
 }
 
 impl MoveSource for PluginSource {
-    fn start<'a>(
-        &mut self,
-        launcher: &'a mut Launcher,
-        job: &Job,
-        containment: Option<&Arc<Containment>>,
-    ) -> Result<Process<'a>, sandbox::Error> {
-        let job = postcard::to_stdvec(job).map_err(std::io::Error::other)?;
-        let call = Invocation::Call(&job, &[self.journal.file()]);
-        let process = launcher.start(call, Stdin::Nothing, containment)?;
-        self.spawned = process.started;
-        Ok(process)
+    fn start<'a>(&mut self, start: Start<'a>, grid: &Grid) -> Result<Watchdog<'a>> {
+        let job = postcard::to_stdvec(&(&start.job, Opening::Grid(grid.layout.clone())))?;
+        let watchdog = start.launch(Invocation::Call(&job, &[self.journal.file()]), Stdin::Nothing)?;
+        self.spawned = watchdog.process.started;
+        Ok(watchdog)
     }
 
     fn tick(&mut self, _: &mut Referee) -> Result<Decision> {

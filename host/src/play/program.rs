@@ -1,16 +1,17 @@
 //! A contest program as a source of moves: the board on its stdin, the answer on its stdout.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use boardbench_sandbox::{
-    self as sandbox, CommandLine, Containment, Exit, ExitReason, Invocation, Launcher, Process,
-    Stdin,
+    self as sandbox, CommandLine, Exit, ExitReason, Invocation, Stdin,
 };
 
 use super::job::{Command, Job};
-use super::source::{Conclusion, Decision, MoveSource};
+use super::source::{Conclusion, MoveSource};
+use super::verdict::Decision;
+use super::start::Start;
+use super::watchdog::Watchdog;
 use crate::games::grid::Grid;
 use crate::games::grid::answer::Answer;
 use crate::games::grid::referee::Referee;
@@ -19,7 +20,6 @@ use crate::model::outcome::Failure;
 /// A program is charged the wall time from its start to the last byte of its answer.
 pub struct ProgramSource {
     command: CommandLine,
-    input: String,
     answer: Answer,
     failure: Option<Failure>,
     time_limit: Duration,
@@ -29,10 +29,9 @@ pub struct ProgramSource {
 }
 
 impl ProgramSource {
-    pub fn new(grid: &Grid, job: &Job, command: &Command) -> Self {
+    pub fn new(job: &Job, command: &Command) -> Self {
         Self {
             command: job.command_line(command),
-            input: grid.layout.input(),
             answer: Answer::default(),
             failure: None,
             time_limit: job.time_limit,
@@ -58,18 +57,12 @@ impl ProgramSource {
 }
 
 impl MoveSource for ProgramSource {
-    fn start<'a>(
-        &mut self,
-        launcher: &'a mut Launcher,
-        _: &Job,
-        containment: Option<&Arc<Containment>>,
-    ) -> Result<Process<'a>, sandbox::Error> {
+    fn start<'a>(&mut self, start: Start<'a>, grid: &Grid) -> Result<Watchdog<'a>> {
         // A file and not a pipe, so that a program may map it.
-        let input = sandbox::file_holding(self.input.as_bytes())?;
-        let command = Invocation::Command(&self.command);
-        let process = launcher.start(command, Stdin::File(&input), containment)?;
-        self.started = process.started;
-        Ok(process)
+        let input = sandbox::file_holding(grid.layout.input().as_bytes())?;
+        let watchdog = start.launch(Invocation::Command(&self.command), Stdin::File(&input))?;
+        self.started = watchdog.process.started;
+        Ok(watchdog)
     }
 
     fn output(&mut self, referee: &mut Referee, bytes: &[u8]) -> Decision {

@@ -1,22 +1,19 @@
 //! Where a play's moves come from: a plugin's journal or a program's output.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use boardbench_sandbox::{self as sandbox, Containment, Exit, Launcher, Process};
+use boardbench_sandbox::Exit;
 
-use super::job::Job;
+use super::start::Start;
+use super::verdict::Decision;
+use super::watchdog::Watchdog;
+use crate::games::grid::Grid;
 use crate::games::grid::referee::Referee;
 use crate::model::outcome::Failure;
 
 pub trait MoveSource {
-    fn start<'a>(
-        &mut self,
-        launcher: &'a mut Launcher,
-        job: &Job,
-        containment: Option<&Arc<Containment>>,
-    ) -> Result<Process<'a>, sandbox::Error>;
+    fn start<'a>(&mut self, start: Start<'a>, grid: &Grid) -> Result<Watchdog<'a>>;
 
     /// Takes what the solver wrote to an output of its own, and says whether that is enough.
     fn output(&mut self, _referee: &mut Referee, _bytes: &[u8]) -> Decision {
@@ -36,16 +33,4 @@ pub struct Conclusion {
     pub failure: Option<Failure>,
     /// Whether the solver's code was still being loaded.
     pub loading: bool,
-}
-
-/// Whether a process may go on, and if not, why.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Decision {
-    Continue,
-    /// The play is decided.
-    Done,
-    /// The wall clock has passed the deadline, after this long.
-    Overdue(Duration),
-    OverMemory,
-    Cancelled,
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{Ranking, Report, Standing};
 use crate::model::conditions::Conditions;
 use crate::model::game::Goal;
-use crate::model::outcome::Transcript;
+use crate::model::transcript::Transcript;
 use crate::model::params::Params;
 use crate::model::record::Record;
 use crate::model::setup::Setup;

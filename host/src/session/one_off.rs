@@ -6,7 +6,8 @@ use boardbench_sandbox::{self as sandbox, interrupt};
 use crate::games::Registry;
 use crate::model::board::Board;
 use crate::model::conditions::Conditions;
-use crate::model::outcome::{Outcome, Transcript};
+use crate::model::transcript::Transcript;
+use crate::model::outcome::{Outcome};
 use crate::play::{HiddenPaths, Supervisor};
 use crate::solvers::{LibraryCache, Solver, Source};
 

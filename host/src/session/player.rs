@@ -11,11 +11,13 @@ use boardbench_sandbox::interrupt;
 use super::plan::{Plan, Task};
 use crate::model::board::Board;
 use crate::model::fingerprint::Fingerprint;
-use crate::model::outcome::{Outcome, Transcript};
+use crate::model::transcript::Transcript;
+use crate::model::outcome::{Outcome};
 use crate::model::record::RecordId;
 use crate::play::{HiddenPaths, Supervisor};
 use crate::session::runner;
-use crate::solvers::{Source, Stamp};
+use crate::solvers::Source;
+use crate::files::pinned::Stamp;
 
 /// What all the threads of a run read.
 pub struct Shared<'a> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::folder::{MANIFEST, file_name, file_stem};
+use crate::files::folder::{MANIFEST, file_name, file_stem};
 use super::source_folder::SourceFolder;
 use super::{argument, dlls, library, manifest, scan};
 use crate::games::Registry;

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::MAX_NAME;
-use super::command_line::{UNCLOSED_QUOTE, join, split};
-use super::files::FilesKey;
+use crate::files::command_line::{UNCLOSED_QUOTE, join, split};
+use crate::files::tree::FilesKey;
 use crate::text::{self, Text};
 
 /// A solver's TOML file.

@@ -3,15 +3,12 @@
 mod argument;
 mod build;
 mod catalog;
-mod command_line;
 mod dlls;
 mod files;
-mod folder;
 pub mod library;
 mod library_cache;
 pub mod manifest;
 mod packed;
-mod pinned;
 mod program;
 pub mod scaffold;
 mod scan;
@@ -27,13 +24,13 @@ pub use build::{SourceWatcher, build};
 pub use catalog::{Candidate, Catalog, Origin};
 pub use library_cache::LibraryCache;
 pub use packed::Packed;
-pub use pinned::Stamp;
 pub use select::select;
 
 use crate::model::conditions::Conditions;
 use crate::model::fingerprint::Fingerprint;
 use crate::model::outcome::Failure;
 use crate::model::params::Params;
+use crate::files::pinned::{Pinned, Stamp};
 use crate::play::Code;
 
 /// The longest name that a solver may give itself, in bytes, as in the ABI.
@@ -56,7 +53,7 @@ pub struct Solver {
     pub is_earlier: bool,
     pub params: Params,
     /// A program runs from the user's own files. These say what they were when hashed.
-    files: Vec<pinned::Pinned>,
+    files: Vec<Pinned>,
     program: Option<files::Program>,
     /// Held until the run ends, if it may write among its own files.
     _written: Option<Arc<files::WrittenFiles>>,

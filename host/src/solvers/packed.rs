@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{LibraryCache, Solver, Source, pinned};
+use crate::files::{pinned};
+use super::{LibraryCache, Solver, Source};
 use crate::model::fingerprint::Fingerprint;
 use crate::model::params::Params;
 use crate::play::Code;

@@ -4,8 +4,9 @@ use std::path::{self, Path};
 
 use anyhow::{Context, Result};
 
-use super::command_line::{UNCLOSED_QUOTE, executable, has_shell_syntax, split};
-use super::files::{FileList, FilesKey, Program};
+use crate::files::command_line::{UNCLOSED_QUOTE, executable, in_shell, needs_shell, split};
+use super::files::{FileList, Program};
+use crate::files::tree::FilesKey;
 use super::{Solver, Source};
 use crate::model::fingerprint::Fingerprint;
 use crate::play::{Code, Command};
@@ -23,11 +24,15 @@ pub fn solver(
     let folder = manifest.as_deref().and_then(Path::parent);
     let folder = folder.unwrap_or(".".as_ref());
     let words = split(line).context(UNCLOSED_QUOTE)?;
-    let (first, arguments) = invocation(line, &words)?;
+    let (first, arguments) = words.split_first().context("the command is empty")?;
+    let (first, arguments) = match needs_shell(line, &words) {
+        true => in_shell(line),
+        false => (first.clone(), arguments.to_vec()),
+    };
     // On Windows a real path has a prefix that `cmd` refuses.
     let start = path::absolute(folder)?;
     let program = Program {
-        executable: executable(first, &start)?,
+        executable: executable(&first, &start)?,
         folder: folder.canonicalize()?,
         words,
         manifest,
@@ -49,20 +54,5 @@ pub fn solver(
         files,
         program: Some(program),
         ..Solver::new(name, selector, Fingerprint::of(parts), source)
-    })
-}
-
-/// The program to start, and its arguments. A line is run directly, unless it needs a shell.
-fn invocation<'a>(line: &str, words: &'a [String]) -> Result<(&'a str, Vec<String>)> {
-    let first = words.first().context("the command is empty")?;
-    let is_assignment = first
-        .split_once('=')
-        .is_some_and(|(name, _)| !name.contains('/'));
-    let is_part_of_cmd = ["call", "cd", "echo", "set", "type"].contains(&&*first.to_lowercase());
-    let needs_shell = is_assignment || has_shell_syntax(line) || (cfg!(windows) && is_part_of_cmd);
-    Ok(match needs_shell {
-        true if cfg!(windows) => ("cmd", vec!["/C".to_owned(), line.to_owned()]),
-        true => ("sh", vec!["-c".to_owned(), line.to_owned()]),
-        false => (first, words[1..].to_vec()),
     })
 }

@@ -9,7 +9,7 @@ use boardbench_plugin_api::C_HEADER;
 use super::MAX_NAME;
 use super::build::BuildFolder;
 use super::catalog::Catalog;
-use super::folder::{MANIFEST, entries, file_name};
+use crate::files::folder::{MANIFEST, entries, file_name};
 use crate::games::Registry;
 use crate::games::grid::Rules;
 

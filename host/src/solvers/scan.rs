@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use boardbench_sandbox as sandbox;
 
-use super::folder::{MANIFEST, entries};
+use crate::files::folder::{MANIFEST, entries};
 use super::source_folder::SourceFolder;
 use super::{library, manifest};
 use crate::text;

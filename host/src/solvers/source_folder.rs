@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::Result;
 
-use super::folder::{MANIFEST, entries, file_name, source_files};
+use crate::files::folder::{MANIFEST, entries, file_name, source_files};
 
 /// A solver's own flags, one a line. Editors that use clangd read the same file.
 pub const FLAGS_FILE: &str = "compile_flags.txt";

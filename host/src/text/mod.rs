@@ -13,6 +13,7 @@ use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
+pub use self::toml::as_typed;
 pub use title::count_titles;
 
 /// The largest board file.
@@ -39,19 +40,7 @@ pub struct Line<'a> {
 impl Text {
     /// Reads a file of at most `limit` bytes. `-` is stdin.
     pub fn read(path: &Path, limit: u64) -> Result<Self> {
-        let name = path.display().to_string();
-        // Room for most files, which one call then reads.
-        let mut bytes = Vec::with_capacity(16 << 10);
-        let read = if name == "-" {
-            std::io::stdin().take(limit + 1).read_to_end(&mut bytes)
-        } else {
-            File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        };
-        read.with_context(|| format!("cannot read {name}"))?;
-        if bytes.len() as u64 > limit {
-            bail!(too_large(&name, limit));
-        }
-        Self::decode(name, &bytes)
+        Self::decode(path.display().to_string(), &read_bytes(path, limit)?)
     }
 
     /// Decodes UTF-8, or UTF-16 as PowerShell writes it.
@@ -127,6 +116,23 @@ impl Text {
             before.matches('\n').count() + 1
         )
     }
+}
+
+/// A file of at most `limit` bytes, as it is. `-` is stdin.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let name = path.display().to_string();
+    // Room for most files, which one call then reads.
+    let mut bytes = Vec::with_capacity(16 << 10);
+    let read = if name == "-" {
+        std::io::stdin().take(limit + 1).read_to_end(&mut bytes)
+    } else {
+        File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+    };
+    read.with_context(|| format!("cannot read {name}"))?;
+    if bytes.len() as u64 > limit {
+        bail!(too_large(&name, limit));
+    }
+    Ok(bytes)
 }
 
 fn too_large(name: &str, limit: u64) -> String {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 use serde::de::DeserializeOwned;
+use toml::Value;
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
@@ -141,5 +142,14 @@ fn hint(source: &str, offset: usize) -> &'static str {
         "; write a path with / between its folders"
     } else {
         ""
+    }
+}
+
+/// A value as it would be typed on the command line.
+pub fn as_typed(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(as_typed).collect::<Vec<_>>().join(","),
+        other => other.to_string(),
     }
 }

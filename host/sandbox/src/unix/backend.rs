@@ -21,6 +21,7 @@ use super::wire::{self, Reply, Request};
 use super::{descendants, kernel};
 use crate::SERVE_ARGUMENT;
 use crate::exit::{Error, Exit};
+use crate::activity::{Activity, Usage};
 use crate::invocation::Containment;
 
 /// A keeper that has not ended its process by now may have been stopped, and is told to go on.
@@ -38,12 +39,7 @@ pub struct Backend {
 }
 
 impl Backend {
-    pub fn new(core: usize, temporary: &Path) -> io::Result<Self> {
-        kernel::pin(core);
-        Self::with_new_keeper(temporary)
-    }
-
-    fn with_new_keeper(temporary: &Path) -> io::Result<Self> {
+    pub fn new(temporary: &Path) -> io::Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
         let keeper = Command::new(kernel::own_executable()?)
             .arg0("boardbench")
@@ -73,7 +69,7 @@ impl Backend {
         let not_contained = |error: io::Error| Error::Containment(error.to_string());
         let memory_limit = containment.map(|it| it.memory_limit);
         if (self.enforcement.as_ref()).is_some_and(|it| Some(it.memory_limit) != memory_limit) {
-            *self = Self::with_new_keeper(&self.temporary)?;
+            *self = Self::new(&self.temporary)?;
         }
         if let (None, Some(limit)) = (&self.enforcement, memory_limit) {
             self.enforcement = Some(self.contain(limit).map_err(not_contained)?);
@@ -117,7 +113,7 @@ impl Backend {
             let cause = format!("its keeper exited with status {code}");
             return Err(io::Error::other(cause));
         }
-        *self = Self::with_new_keeper(&self.temporary)?;
+        *self = Self::new(&self.temporary)?;
         Ok(Some(Exit::default()))
     }
 
@@ -143,6 +139,14 @@ impl Backend {
             }
             resident => resident,
         }
+    }
+
+    pub fn activity(&self, pipe: Option<&Writer>) -> Option<Activity> {
+        kernel::activity(&descendants(self.id()), pipe.and_then(Writer::inode))
+    }
+
+    pub fn usage(&self) -> Usage {
+        kernel::usage(&descendants(self.id()))
     }
 
     pub fn stop(&mut self) {

@@ -9,6 +9,8 @@ use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{self, Pid, Signal};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
+pub use super::threads::{activity, usage};
+
 /// The unit of `ru_maxrss`.
 pub const RESIDENT_UNIT: u64 = 1024;
 

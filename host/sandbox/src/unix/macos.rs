@@ -9,6 +9,8 @@ use std::ptr::null_mut;
 
 use rustix::process::Pid;
 
+use crate::activity::{Activity, Usage};
+
 /// The unit of `ru_maxrss`.
 pub const RESIDENT_UNIT: u64 = 1;
 
@@ -17,7 +19,16 @@ pub fn cores() -> Vec<usize> {
     (0..std::thread::available_parallelism().map_or(1, usize::from)).collect()
 }
 
+/// Does nothing here.
 pub fn pin(_core: usize) {}
+
+pub fn activity(_processes: &[Pid], _pipe: Option<u64>) -> Option<Activity> {
+    None
+}
+
+pub fn usage(_processes: &[Pid]) -> Usage {
+    Usage::default()
+}
 
 /// The processor's name.
 pub fn processor() -> Option<String> {

@@ -8,6 +8,9 @@ mod keeper;
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 mod kernel;
 mod pipes;
+mod relay;
+#[cfg(target_os = "linux")]
+mod threads;
 mod wire;
 
 use std::fs::File;
@@ -20,8 +23,9 @@ use rustix::process::Pid;
 
 pub use backend::{Backend, wait};
 pub use keeper::serve;
-pub use kernel::{cores, own_executable, processor};
+pub use kernel::{cores, own_executable, pin, processor};
 pub use pipes::{Reader, SLOWEST_PIPE, Writer, pipe};
+pub use relay::{Relay, stand_in};
 
 /// How far the kernel's account of CPU time may be out.
 pub const CPU_TIME_ERROR: Duration = Duration::ZERO;

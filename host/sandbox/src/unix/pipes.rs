@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::OwnedFd;
+use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
 use rustix::buffer::spare_capacity;
@@ -99,6 +100,10 @@ impl Writer {
     pub fn close(&mut self) {
         self.is_closed = true;
         self.flush();
+    }
+
+    pub(super) fn inode(&self) -> Option<u64> {
+        Some(self.pipe.as_ref()?.metadata().ok()?.ino())
     }
 
     pub(super) fn awaited(&self) -> Option<PollFd<'_>> {

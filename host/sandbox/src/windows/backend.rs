@@ -23,23 +23,22 @@ use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, GetCurrent
 use super::janitor::Janitor;
 use super::job_object::{self, JobObject};
 use super::pipes::{Reader, Writer, pipe};
-use super::{check, pin};
+use super::{CORE, check};
 use crate::SERVE_ARGUMENT;
 use crate::exit::{Error, Exit, ExitReason};
+use crate::activity::{Activity, Usage};
 use crate::invocation::Containment;
 
 /// How long the processes of an ended job are waited for.
 const SLOWEST_END: Duration = Duration::from_secs(10);
 
 pub struct Backend {
-    core: usize,
     running: Option<(Arc<JobObject>, Receiver<io::Result<Exit>>)>,
     _janitor: Janitor,
 }
 
 impl Backend {
-    pub fn new(core: usize, temporary: &Path) -> io::Result<Self> {
-        pin(core);
+    pub fn new(temporary: &Path) -> io::Result<Self> {
         let streams = [
             io::stdin().as_raw_handle(),
             io::stdout().as_raw_handle(),
@@ -51,7 +50,6 @@ impl Backend {
             unsafe { SetHandleInformation(stream, HANDLE_FLAG_INHERIT, 0) };
         }
         Ok(Self {
-            core,
             running: None,
             _janitor: Janitor::start(temporary)?,
         })
@@ -65,7 +63,7 @@ impl Backend {
     ) -> Result<(Reader, Instant), Error> {
         let memory_limit = containment.map(|it| it.memory_limit);
         let memory_limit = memory_limit.inspect(|_| crate::warn_of_no_containment());
-        let job = Arc::new(JobObject::new(self.core, memory_limit)?);
+        let job = Arc::new(JobObject::new(CORE.get(), memory_limit)?);
         let (mut log, writer) = pipe()?;
         let mut process = Command::new(super::own_executable()?)
             .arg(SERVE_ARGUMENT)
@@ -101,6 +99,14 @@ impl Backend {
 
     pub fn memory(&self, _limit: u64) -> u64 {
         self.running.as_ref().map_or(0, |(job, _)| job.memory())
+    }
+
+    pub fn activity(&self, _pipe: Option<&Writer>) -> Option<Activity> {
+        None
+    }
+
+    pub fn usage(&self) -> Usage {
+        Usage::default()
     }
 
     pub fn stop(&mut self) {

@@ -38,13 +38,15 @@ impl JobObject {
     /// The memory limit is on resident memory, which the host samples. But Windows has to
     /// back even memory that is never touched, so one allocation could starve the machine.
     /// Given a limit, the job refuses allocations far past it, and too many processes.
-    pub fn new(core: usize, memory_limit: Option<u64>) -> io::Result<Self> {
+    pub fn new(core: Option<usize>, memory_limit: Option<u64>) -> io::Result<Self> {
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
         let basic = &mut limits.BasicLimitInformation;
-        basic.Affinity = 1 << core;
         basic.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-            | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
-            | JOB_OBJECT_LIMIT_AFFINITY;
+            | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+        if let Some(core) = core {
+            basic.LimitFlags |= JOB_OBJECT_LIMIT_AFFINITY;
+            basic.Affinity = 1 << core;
+        }
         if let Some(limit) = memory_limit {
             basic.LimitFlags |= JOB_OBJECT_LIMIT_JOB_MEMORY | JOB_OBJECT_LIMIT_ACTIVE_PROCESS;
             basic.ActiveProcessLimit = MAX_PROCESSES as u32;

@@ -5,6 +5,7 @@ mod backend;
 mod janitor;
 mod job_object;
 mod pipes;
+mod relay;
 mod startup;
 
 use std::fs::File;
@@ -26,6 +27,7 @@ use windows_sys::Win32::System::Threading::{
 };
 use windows_sys::core::{BOOL, w};
 
+pub use relay::{Relay, stand_in};
 pub use backend::{Backend, wait};
 pub use pipes::{Reader, SLOWEST_PIPE, Writer, pipe};
 
@@ -57,8 +59,14 @@ pub fn cores() -> Vec<usize> {
     cores
 }
 
-/// Pins the calling thread. Where that is forbidden, someone else has already chosen the core.
-fn pin(core: usize) {
+thread_local! {
+    /// A new process does not inherit its thread's core, so its Job Object is told.
+    static CORE: std::cell::Cell<Option<usize>> = const { std::cell::Cell::new(None) };
+}
+
+/// Pins the calling thread, and so the processes that it starts. Where that is forbidden, someone else has already chosen the core.
+pub fn pin(core: usize) {
+    CORE.set(Some(core));
     // SAFETY: the call takes no pointer.
     unsafe { SetThreadAffinityMask(GetCurrentThread(), 1 << core) };
 }

@@ -15,6 +15,7 @@ use crate::model::params::{self, Params};
 use crate::model::record::Record;
 use crate::store::{DEFAULT_OUT, Store};
 use crate::text::wording;
+use crate::model::conditions::parse_time_limit;
 use crate::{boards, solvers};
 
 #[derive(clap::Args)]
@@ -33,7 +34,7 @@ pub struct Choice {
     seed: Option<u64>,
 
     /// Picks the game played under this time limit
-    #[arg(long, value_name = "TIME", value_parser = boards::parse_time_limit)]
+    #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
     time_limit: Option<Duration>,
 
     /// Picks the game played under this memory limit

@@ -10,7 +10,7 @@ use anyhow::Result;
 use boardbench_plugin_api::crystal::{self as rules, Item, ItemKind, MAX_NUMBER, Placement};
 use boardbench_plugin_api::{BoardError, Game as _, Step, View};
 
-use super::Practice;
+use super::{Practice, sized};
 use super::grid::{self, Awkward, Layout, Position, Rules, Templates, Unreadable};
 use super::picture::Show;
 use crate::model::board::Features;
@@ -40,8 +40,8 @@ version: None,
     /// Solvers use all the time that they get, so a short set needs a short limit.
     fn practice(&self) -> Practice {
         Practice {
-            size: None,
-            boards: 10,
+            options: sized(None),
+seeds: (1..=10).collect(),
             time_limit: Some(Duration::from_millis(500)),
         }
     }

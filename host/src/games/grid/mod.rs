@@ -10,12 +10,13 @@ pub mod referee;
 pub mod rejudge;
 mod rules;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 pub use layout::Layout;
 pub use rules::{Awkward, Position, Rules, Templates, Unreadable};
 
-use super::Game;
+use super::{Game, SIZE};
+use crate::model::params::Params;
 use crate::model::board::Board;
 
 /// A board with the rules that it is played by.
@@ -33,4 +34,11 @@ impl Grid {
             layout: Layout::from_input(&board.bytes)?,
         })
     }
+}
+
+/// A grid's generator has one option.
+pub fn size_in(options: &Params) -> Result<Option<usize>> {
+    ensure!(options.keys().all(|key| key == SIZE), "the only option of this game is {SIZE}");
+    let size = options.get(SIZE).map(|size| size.parse().ok());
+    (size.map(|it| it.context("a size is a whole number"))).transpose()
 }

@@ -65,6 +65,12 @@ enum Stage {
 }
 
 impl ProgramGame {
+    /// The cause is kept as text, so that nobody takes it for the solver's failure to start.
+    fn cannot_start(&self, cause: impl std::fmt::Display) -> anyhow::Error {
+        let name = self.settings.kind.name();
+        anyhow::anyhow!("{}: cannot start the {name}: {cause:#}", self.keys.place(name))
+    }
+
     /// Starts the judge, and lends it to `work`. `answer` is for the kind that is given a file.
     pub fn with_judge<T>(
         &self,
@@ -116,13 +122,13 @@ impl<'a> Judge<'a> {
             JudgeKind::Interactor => None,
             JudgeKind::Tester => Some(File::open(board_file)?),
         };
-        let place = || format!("{}: cannot start the {}", game.keys.place(kind.name()), kind.name());
-        let command = game.command(&game.settings.judge, &fillings, folder).with_context(place)?;
+        let command = game.command(&game.settings.judge, &fillings, folder);
+        let command = command.map_err(|error| game.cannot_start(error))?;
         let stdin = file.as_ref().map_or(Stdin::Pipe, Stdin::File);
         let process = launcher.start(Invocation::Command(&command), stdin, None);
         Ok(Self {
             game,
-            process: process.with_context(place)?,
+            process: process.map_err(|error| game.cannot_start(error))?,
             relay,
             link: None,
             stage: Stage::Starting,
@@ -175,8 +181,7 @@ impl<'a> Judge<'a> {
             return Ok(None);
         }
         let (game, kind) = (self.game, self.game.settings.kind);
-        let place = || format!("{}: cannot start the {}", game.keys.place(kind.name()), kind.name());
-        let (stream, bytes) = match self.process.poll().with_context(place)? {
+        let (stream, bytes) = match self.process.poll().map_err(|it| game.cannot_start(it))? {
             None => return Ok(None),
             Some(Event::Exited(exit)) => {
                 self.exit = Some(exit);
@@ -216,6 +221,22 @@ impl<'a> Judge<'a> {
         self.stop(format!("{deed} over {}", wording::exact_memory(limit as u64)));
     }
 
+    /// Waits until it wants the solver. False if it has ended or is late, or `cancelled` says so.
+    pub fn await_start(&mut self, cancelled: &dyn Fn() -> bool) -> Result<bool> {
+        while !cancelled() {
+            match self.poll()? {
+                Some(Heard::Start) => return Ok(true),
+                Some(Heard::HangUp) => break,
+                Some(_) => {}
+                None => self.wait(None, TICK)?,
+            }
+            if self.process.started.elapsed() > self.game.settings.deadline {
+                self.stop_as_late();
+            }
+        }
+        Ok(false)
+    }
+
     /// Ends it for taking too long.
     pub fn stop_as_late(&mut self) {
         let deadline = wording::exact_time(self.game.settings.deadline);
@@ -249,7 +270,13 @@ impl<'a> Judge<'a> {
     pub fn awaits_solver(&self) -> Option<bool> {
         let relayed = self.link.as_ref().map(|(_, answer)| answer);
         let activity = self.process.activity(relayed.or(self.process.input.as_ref()))?;
-        Some(!activity.runs && !activity.sleeps && (activity.reads || activity.awaits_relay))
+        let awaits_relay = relayed.is_some() && activity.processes_at_work == 1;
+        Some(!activity.runs && !activity.sleeps && (activity.reads || awaits_relay))
+    }
+
+    /// As far as the system says.
+    pub fn cpu_time(&self) -> Duration {
+        (self.exit).map_or_else(|| self.process.usage().cpu_time, |exit| exit.cpu_time)
     }
 
     pub fn process(&self) -> &Process<'a> {
@@ -301,6 +328,9 @@ impl<'a> Judge<'a> {
         let name = self.game.settings.kind.name();
         Ok(Some(match (self.fault, exit.reason) {
             (Some(fault), _) => Err(self.ruling.error(format!("the {name} {fault}"))),
+            (None, reason) if self.game.settings.kind == JudgeKind::Tester && self.link.is_none() => {
+                Err(self.ruling.error(format!("the tester {reason} before it started the solver")))
+            }
             (None, reason @ ExitReason::Code(_)) => self.ruling.finish(&format!("the {name} {reason}")),
             // What it had printed by then may have been a score in passing.
             (None, reason) => Err(self.ruling.error(format!("the {name} {reason}"))),

@@ -37,9 +37,9 @@ use crate::model::game::GameInfo;
 use crate::model::outcome::Verdict;
 use crate::model::params::Params;
 use crate::model::record::Played;
+use crate::files::folder::GAME_FILE;
 use crate::text::{self, Text};
 
-pub const FILE: &str = "game.toml";
 /// The folder beside it for what is built and generated. It can be deleted at any time.
 const STATE: &str = ".boardbench";
 /// The practice boards of a game that names none.
@@ -66,9 +66,9 @@ pub struct ProgramGame {
 
 /// The real paths that belong to the game in a folder, if there is one that can be read.
 pub fn private_paths(folder: &Path) -> BTreeSet<PathBuf> {
-    let found = parts(&folder.join(FILE), false);
+    let found = parts(&folder.join(GAME_FILE), false);
     let found = found.map(|(keys, _, sources)| sources.private(keys.toolkit.as_deref()));
-    found.unwrap_or_else(|_| folder.join(FILE).canonicalize().into_iter().collect())
+    found.unwrap_or_else(|_| folder.join(GAME_FILE).canonicalize().into_iter().collect())
 }
 
 fn parts(file: &Path, is_whole: bool) -> Result<(Keys, Settings, Sources)> {
@@ -297,8 +297,7 @@ impl Game for ProgramGame {
     /// The watchdog's verdicts are taken on trust, and so is a judge's error.
     fn disagreement(&self, played: &Played) -> Result<Option<String>> {
         let (outcome, answer) = (&played.record.outcome, &played.transcript.answer);
-        let is_cut = answer.len() >= crate::model::transcript::MAX_ANSWER;
-        if !matches!(outcome.verdict(), Verdict::Ok | Verdict::IllegalMove) || is_cut {
+        if !matches!(outcome.verdict(), Verdict::Ok | Verdict::IllegalMove) || played.transcript.is_full() {
             return Ok(None);
         }
         let ruling = self.rule(&played.board, answer, &interrupt::requested)?;

@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::path::{self, Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use boardbench_sandbox::{
     self as sandbox, CommandLine, Event, ExitReason, Invocation, Launcher, Stdin, interrupt,
 };
@@ -82,13 +82,14 @@ impl Call {
     /// Returns its stdout. An error quotes the end of its stderr.
     pub fn run(&self, launcher: &mut Launcher) -> Result<Vec<u8>> {
         let stdin = self.stdin.as_ref().map_or(Stdin::Nothing, Stdin::File);
-        let cannot_start = || format!("cannot start {}", self.command.executable.display());
+        let program = self.command.executable.display();
+        let cannot_start = |cause| anyhow!("cannot start {program}: {cause}");
         let process = launcher.start(Invocation::Command(&self.command), stdin, None);
-        let mut process = process.with_context(cannot_start)?;
+        let mut process = process.map_err(cannot_start)?;
         let (mut output, mut words) = (Vec::new(), VecDeque::new());
         let due = Instant::now() + self.deadline;
         let cause = loop {
-            match (process.poll().with_context(cannot_start)?, self.most_output) {
+            match (process.poll().map_err(cannot_start)?, self.most_output) {
                 (Some(Event::Output(bytes)), Some(most)) => {
                     let limit = || wording::exact_memory(most as u64);
                     ensure!(output.len() + bytes.len() <= most, "it printed over {}", limit());

@@ -8,7 +8,8 @@ use anyhow::Result;
 use super::keys::Keys;
 use super::settings::{BoardSource, Settings};
 use super::template::Template;
-use super::{FILE, STATE};
+use super::STATE;
+use crate::files::folder::GAME_FILE;
 use crate::files::language::{is_binary, is_code};
 use crate::files::pinned::Pinned;
 use crate::files::tree::{FilesKey, Tree};
@@ -36,7 +37,7 @@ impl Sources {
         let deciding = [settings.generator(), Some(&settings.judge), settings.build.as_ref()];
         let reached = reach(deciding.into_iter().flatten(), folder);
         let drawing = &reach(settings.draw.iter(), folder) - &reached;
-        let mut left_out = BTreeSet::from([FILE, STATE].map(|name| folder.join(name)));
+        let mut left_out = BTreeSet::from([GAME_FILE, STATE].map(|name| folder.join(name)));
         if let BoardSource::Fixed(boards) = &settings.source {
             left_out.extend(folder.join(boards).canonicalize());
         }

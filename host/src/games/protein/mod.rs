@@ -9,7 +9,7 @@ use anyhow::Result;
 use boardbench_plugin_api::protein::{self as rules, Board, Move, Operation, Rect};
 use boardbench_plugin_api::{BoardError, Game as _, Step, View};
 
-use super::Practice;
+use super::{Practice, sized};
 use super::grid::{self, Awkward, Layout, Position, Rules, Templates, Unreadable};
 use super::picture::Show;
 use crate::model::game::{GameInfo, Goal, Measure};
@@ -43,8 +43,8 @@ version: None,
 
     fn practice(&self) -> Practice {
         Practice {
-            size: Some(FINAL_SIZE),
-            boards: 20,
+            options: sized(Some(FINAL_SIZE)),
+seeds: (1..=20).collect(),
             time_limit: None,
         }
     }

@@ -9,7 +9,7 @@ use boardbench_plugin_api::Step;
 use crate::games::Registry;
 use crate::games::grid::Grid;
 use crate::games::picture::Picture;
-use crate::model::outcome::Transcript;
+use crate::model::transcript::Transcript;
 use crate::model::record::Record;
 use crate::store::Store;
 

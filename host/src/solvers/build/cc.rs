@@ -7,7 +7,7 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 
 use super::{BuildFolder, Built, announce, tool};
-use crate::solvers::folder::has_extension;
+use crate::files::folder::has_extension;
 use crate::solvers::source_folder::{self, FLAGS_FILE, SourceFolder, units};
 use crate::text::{self, Text};
 
@@ -129,7 +129,7 @@ fn words_of(variable: &str) -> Vec<String> {
     let value = env::var(variable).unwrap_or_default();
     match Path::new(&value).is_file() {
         true => vec![value],
-        false => crate::solvers::command_line::split(&value).unwrap_or_default(),
+        false => crate::files::command_line::split(&value).unwrap_or_default(),
     }
 }
 

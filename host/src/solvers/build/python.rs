@@ -6,9 +6,10 @@ use std::process::Command;
 use anyhow::Result;
 
 use super::{Built, announce, tool};
-use crate::solvers::folder::source_files;
+use crate::files::folder::source_files;
 use crate::solvers::source_folder::SourceFolder;
-use crate::solvers::{command_line, files, manifest};
+use crate::files::{command_line};
+use crate::solvers::{files, manifest};
 
 const COMPILE: &str = "\
 import sys

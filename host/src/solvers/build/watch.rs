@@ -8,8 +8,9 @@ use anyhow::Result;
 use boardbench_sandbox::interrupt;
 
 use super::{SourceFolder, last_build};
-use crate::solvers::pinned::{self, Stamp};
-use crate::solvers::{Solver, folder};
+use crate::files::pinned::{self, Stamp};
+use crate::files::{folder};
+use crate::solvers::{Solver};
 
 const POLL: Duration = Duration::from_millis(150);
 

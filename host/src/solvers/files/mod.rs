@@ -2,26 +2,20 @@
 //! that list. The list does not depend on who else plays, or on which boards.
 
 mod foreign;
-mod language;
-mod scripts;
-mod tree;
-mod written;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-pub use language::is_python;
-pub use tree::FilesKey;
-pub use written::WrittenFiles;
-
-use super::command_line;
-use super::folder::entries;
-use super::pinned::Pinned;
-use crate::play::{Command, is_installed, is_shared, own_folder};
-use language::{Endings, JAVA, JAVASCRIPT, PYTHON, is_code};
-use tree::Tree;
+use crate::files::{command_line, scripts, written};
+use crate::games::programs;
+use crate::files::folder::{GAME_FILE, entries};
+use crate::files::pinned::Pinned;
+use crate::play::{Command, is_shared, own_folder};
+use crate::files::language::{is_python, Endings, JAVA, JAVASCRIPT, PYTHON, is_code};
+use crate::files::scripts::is_installed;
+use crate::files::tree::{FilesKey, Tree};
 
 /// What decides a program's files.
 #[derive(Clone)]
@@ -68,7 +62,7 @@ impl<'a> FileList<'a> {
             return Ok(list);
         }
         let own = program.manifest.as_deref().and_then(own_folder);
-        if own.is_some() && !folder.join(foreign::GAME).exists() {
+        if own.is_some() && !folder.join(GAME_FILE).exists() {
             let advice = || format!("{} needs a `files` key", folder.display());
             list.tree.add_folder(folder).with_context(advice)?;
         }
@@ -205,7 +199,7 @@ impl<'a> FileList<'a> {
         if is_system(folder, &self.program.folder) {
             return Ok(());
         }
-        self.tree.foreign.extend(foreign::of_game(folder));
+        self.tree.foreign.extend(programs::private_paths(folder));
         for path in entries(folder).unwrap_or_default() {
             if self.tree.leaves_out(&path) {
                 continue;
@@ -229,4 +223,21 @@ impl<'a> FileList<'a> {
 /// Whether a folder holds the system's packages, which every solver can read.
 fn is_system(folder: &Path, program_folder: &Path) -> bool {
     folder.starts_with("/usr") && !folder.starts_with(program_folder)
+}
+
+/// When it is dropped, it notes what a solver has written beside itself.
+pub struct WrittenFiles {
+    pub program: Program,
+    /// Its files before it played.
+    pub before: Vec<Pinned>,
+}
+
+impl Drop for WrittenFiles {
+    fn drop(&mut self) {
+        // Without the note, the solver only plays again.
+        if let Ok(list) = FileList::of(&self.program) {
+            let (folder, name) = (&self.program.folder, |file: &Path| list.name(file));
+            let _ = written::note(folder, &self.before, list.hashed(), name);
+        }
+    }
 }

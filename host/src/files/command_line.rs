@@ -36,7 +36,21 @@ pub fn join(words: impl Iterator<Item = String>) -> String {
     }
 }
 
-pub fn has_shell_syntax(line: &str) -> bool {
+/// A line is run directly, unless this says that it needs a shell.
+pub fn needs_shell(line: &str, words: &[String]) -> bool {
+    let first = words.first().map_or("", String::as_str);
+    let is_assignment = (first.split_once('=')).is_some_and(|(name, _)| !name.contains('/'));
+    let is_part_of_cmd = ["call", "cd", "echo", "set", "type"].contains(&&*first.to_lowercase());
+    is_assignment || has_shell_syntax(line) || (cfg!(windows) && is_part_of_cmd)
+}
+
+/// The shell, and the arguments with which it runs a line.
+pub fn in_shell(line: &str) -> (String, Vec<String>) {
+    let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
+    (shell.to_owned(), vec![flag.to_owned(), line.to_owned()])
+}
+
+fn has_shell_syntax(line: &str) -> bool {
     let mut quote = None;
     line.chars().any(|character| match (quote, character) {
         (None, '\'' | '"') => quote.replace(character).is_some(),

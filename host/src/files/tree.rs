@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use toml::Spanned;
 use walkdir::WalkDir;
 
-use super::foreign;
-use crate::solvers::folder::{file_name, is_made_by_tools};
+use crate::store;
+use super::folder::{GAME_FILE, file_name, is_made_by_tools};
 use crate::text::{self, Text, wording};
 
 /// What a program's folders may hold in all. It is hashed at every run.
@@ -44,7 +44,7 @@ impl Tree {
 
     pub fn leaves_out(&self, path: &Path) -> bool {
         let real = path.canonicalize().unwrap_or_default();
-        foreign::is_marked(&real) || real.ancestors().any(|it| self.foreign.contains(it))
+        is_marked(&real) || real.ancestors().any(|it| self.foreign.contains(it))
     }
 
     /// Adds what is below a folder, but for the links that lead out of it.
@@ -94,7 +94,17 @@ impl Tree {
 #[derive(Clone)]
 pub struct FilesKey(Vec<(String, String)>);
 
+impl FromIterator<(String, String)> for FilesKey {
+    fn from_iter<I: IntoIterator<Item = (String, String)>>(placed: I) -> Self {
+        Self(placed.into_iter().collect())
+    }
+}
+
 impl FilesKey {
+    pub fn entries(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(entry, _)| entry.as_str())
+    }
+
     pub fn new(file: &Text, entries: Vec<Spanned<String>>) -> Self {
         let placed = |entry: Spanned<String>| {
             let words = format!("'{}' in files", entry.get_ref());
@@ -137,3 +147,12 @@ impl FilesKey {
         (entries.map(|(entry, place)| expand(entry).with_context(|| place.clone()))).collect()
     }
 }
+
+/// Whether a path shows by itself that it is a game's folder, or holds results.
+pub fn is_marked(path: &Path) -> bool {
+    let (name, beside) = (file_name(path), store::file_in(&path.with_file_name("")));
+    name.starts_with(&file_name(&beside))
+        || (name == "report.html" && beside.exists())
+        || (path.is_dir() && (store::file_in(path).exists() || path.join(GAME_FILE).exists()))
+}
+

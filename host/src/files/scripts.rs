@@ -6,8 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::language::{Endings, PYTHON, SHELL, is_code};
-use crate::play::is_installed;
-use crate::solvers::folder::{file_name, source_files};
+use super::folder::{file_name, source_files};
 
 /// How much of a script is read, and of its first line.
 const LONGEST_SCRIPT: u64 = 1 << 20;
@@ -30,6 +29,16 @@ pub fn interpreter(file: &Path) -> Option<PathBuf> {
     (is_installed(&first) && is_code(&first)).then_some(first)
 }
 
+/// Whether a file lies where installed commands do.
+pub fn is_installed(file: &Path) -> bool {
+    let is_for_commands = |folder: &Path| {
+        ["bin", "sbin", "shims"]
+            .iter()
+            .any(|name| folder.ends_with(name))
+    };
+    file.parent().is_some_and(is_for_commands)
+}
+
 pub fn is_shell(file: &Path) -> bool {
     SHELL.has(file) || shebang(file).is_some_and(|line| line.ends_with("sh"))
 }
@@ -42,6 +51,23 @@ pub fn is_on_path(file: &Path) -> bool {
 
 /// `folder` is the program's working folder, and a module's full name may start in any of `roots`.
 pub fn mentions(file: &Path, folder: &Path, roots: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+    mentions_in_lines(file, folder, roots, |_| true)
+}
+
+/// Like [`mentions`], but only where a line says that it loads code, or in a shell script.
+pub fn imports(file: &Path, folder: &Path, roots: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+    let (is_shell, verbs) = (is_shell(file), ["import", "require", "use ", "load", "dofile"]);
+    mentions_in_lines(file, folder, roots, |line| {
+        is_shell || verbs.iter().any(|it| line.contains(it))
+    })
+}
+
+fn mentions_in_lines(
+    file: &Path,
+    folder: &Path,
+    roots: &BTreeSet<PathBuf>,
+    counts: impl Fn(&&str) -> bool,
+) -> BTreeSet<PathBuf> {
     let (language, beside) = (Endings::of(file), file.with_file_name(""));
     let is_packed = file.extension().is_some_and(|it| it == "jar" || it == "so");
     if is_packed || (language.is_none() && shebang(file).is_none()) {
@@ -51,7 +77,8 @@ pub fn mentions(file: &Path, folder: &Path, roots: &BTreeSet<PathBuf>) -> BTreeS
     let text = start_of(file, LONGEST_SCRIPT);
     let is_class = file.extension().is_some_and(|it| it == "class");
     let is_name = |it: char| it.is_alphanumeric() || "_-./".contains(it) || (it == '$' && is_class);
-    let words: Vec<&str> = (text.split(|it| !is_name(it)).filter(|it| !it.is_empty())).collect();
+    let words = text.lines().filter(counts).flat_map(|line| line.split(|it| !is_name(it)));
+    let words: Vec<&str> = words.filter(|it| !it.is_empty()).collect();
     let mut roots = Vec::from_iter(roots.iter().filter(|it| beside.starts_with(it)).cloned());
     roots.push(beside.clone());
     roots.dedup();

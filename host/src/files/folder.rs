@@ -1,4 +1,4 @@
-//! Looks into solvers' folders.
+//! Looks into solvers' and games' folders.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -8,6 +8,9 @@ use anyhow::{Context, Result};
 
 /// The name of a program's TOML file inside a folder of its own.
 pub const MANIFEST: &str = "solver.toml";
+
+/// The name of the file that makes a game of its folder.
+pub const GAME_FILE: &str = "game.toml";
 
 /// This also ends a loop of links.
 const DEEPEST: usize = 8;

@@ -4,8 +4,10 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, ensure};
 
-use super::MAX_BOARDS;
 use crate::text::wording;
+
+/// The most boards in one set.
+pub const MAX_BOARDS: u64 = 1_000_000;
 
 /// The seeds in the order written, each once.
 pub fn parse(text: &str) -> Result<Vec<u64>> {

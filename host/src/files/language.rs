@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::solvers::folder::file_name;
+use super::folder::file_name;
 
 /// How the names of a language's modules end.
 #[derive(PartialEq)]
@@ -35,16 +35,23 @@ pub fn is_python(program: &str) -> bool {
     name.starts_with("python") || name.starts_with("pypy")
 }
 
+/// Whether a compiler has made a file. An archive of classes is a program as it was handed out.
+pub fn is_binary(file: &Path) -> bool {
+    let starts: [&[u8]; 4] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90", b"\xca\xfe\xba\xbe"];
+    starts_with_any(file, &starts)
+}
+
+fn starts_with_any(file: &Path, starts: &[&[u8]]) -> bool {
+    let mut start = [0; 4];
+    File::open(file).is_ok_and(|mut it| it.read_exact(&mut start).is_ok())
+        && starts.iter().any(|it| start.starts_with(it))
+}
+
 /// Judged by the file that a link leads to. Some file systems mark every file as executable, so
 /// the mark alone does not count.
 pub fn is_code(file: &Path) -> bool {
-    let starts: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ"];
-    let is_executable = || {
-        let mut start = [0; 4];
-        which::which(file).is_ok()
-            && File::open(file).is_ok_and(|mut it| it.read_exact(&mut start).is_ok())
-            && starts.iter().any(|it| start.starts_with(it))
-    };
+    let is_executable =
+ || which::which(file).is_ok() && (starts_with_any(file, &[b"#!", b"MZ"]) || is_binary(file));
     let is_module = || (file.canonicalize()).is_ok_and(|it| Endings::of(&it).is_some());
     file.is_file() && (is_module() || is_executable())
 }

@@ -1,0 +1,9 @@
+//! What solvers and games made of programs share: command lines, and the files behind them.
+
+pub mod command_line;
+pub mod folder;
+pub mod language;
+pub mod pinned;
+pub mod scripts;
+pub mod tree;
+pub mod written;

@@ -1,0 +1,191 @@
+//! Carries words between a solver and an interactive judge, until one of them is done.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use boardbench_sandbox::{Activity, Usage};
+
+use super::clock::Clock;
+use super::verdict::Decision;
+use super::watchdog::{News, Watchdog};
+use crate::games::programs::{Heard, Judge};
+use crate::model::transcript::Transcript;
+
+/// How often a process is looked at while the next step depends on what it is doing.
+const GLANCE: Duration = Duration::from_millis(1);
+/// How long a solver may go on after the hang-up. One that is about to exit does so, and so has the
+/// same verdict and log whichever of the two ended first.
+const GRACE: Duration = Duration::from_millis(50);
+/// A judge that has been idle for this long is taken to wait for the solver.
+const IDLE: Duration = Duration::from_millis(200);
+
+pub struct Dialogue<'a, 'b> {
+    pub solver: Watchdog<'a>,
+    pub judge: Judge<'b>,
+    pub transcript: Transcript,
+    clock: Clock,
+    time_limit: Duration,
+    deadline: Duration,
+    /// When the judge closed the solver's input, until the solver is told.
+    silent_since: Option<Instant>,
+    pub has_hung_up: bool,
+    /// Whether the solver has been shown the end of its input.
+    pub has_input_ended: bool,
+}
+
+impl<'a, 'b> Dialogue<'a, 'b> {
+    pub fn new(solver: Watchdog<'a>, judge: Judge<'b>, time_limit: Duration, deadline: Duration) -> Self {
+        let started = solver.process.started;
+        Self {
+            clock: Clock::new(started, started.saturating_duration_since(judge.process().started)),
+            solver,
+            judge,
+            transcript: Transcript::default(),
+            time_limit,
+            deadline,
+            silent_since: None,
+            has_hung_up: false,
+            has_input_ended: false,
+        }
+    }
+
+    /// Goes on until the solver exits or is stopped, or the judge hangs up. Returns the time to
+    /// charge.
+    pub fn hold(&mut self) -> Result<Duration> {
+        while self.solver.exit.is_none() && self.solver.stopped == Decision::Continue && !self.has_hung_up {
+            let has_solver_news = self.hear_solver()?;
+            if !self.hear_judge()? && !has_solver_news {
+                self.pass_on_silence();
+                let glance = self.silent_since.map_or(Duration::MAX, |_| GLANCE);
+                let patience = self.solver.until_tick().min(glance);
+                self.judge.wait(Some(&self.solver.process), patience)?;
+            }
+        }
+        let usage = self.solver.exit.map(|exit| Usage {
+            cpu_time: exit.cpu_time,
+            ..Usage::default()
+        });
+        self.clock.note(usage.unwrap_or_else(|| self.solver.process.usage()));
+        Ok(match self.solver.stopped {
+            Decision::Overdue(time) => time,
+            _ => self.clock.charge(Duration::ZERO, self.judge.cpu_time()),
+        })
+    }
+
+    /// What is left of the judge's own time.
+    pub fn judges_time_left(&self) -> Duration {
+        self.deadline.saturating_sub(self.clock.judges_time())
+    }
+
+    fn hear_solver(&mut self) -> Result<bool> {
+        match self.solver.poll()? {
+            None => return Ok(false),
+            Some(News::Output(bytes)) => {
+                self.clock.solver_spoke(Instant::now());
+                self.judge.tell(&bytes);
+                if !self.transcript.add_answer(&bytes) {
+                    self.solver.decide(Decision::Done);
+                }
+            }
+            Some(News::Tick) => self.check_time(),
+            Some(News::Other) if self.solver.exit.is_some() => self.clock.solver_spoke(Instant::now()),
+            Some(News::Other) => {}
+        }
+        Ok(true)
+    }
+
+    fn hear_judge(&mut self) -> Result<bool> {
+        match self.judge.poll()? {
+            None => return Ok(false),
+            Some(Heard::Reply(bytes)) => {
+                self.clock.judge_spoke(Instant::now());
+                (self.solver.process.input.iter_mut()).for_each(|input| input.write(&bytes));
+                self.transcript.add_reply(&bytes);
+            }
+            Some(Heard::NoMore) => self.silent_since = Some(Instant::now()),
+            Some(Heard::HangUp) => {
+                self.clock.judge_spoke(Instant::now());
+                self.has_hung_up = true;
+            }
+            Some(Heard::Start | Heard::Aside) => {}
+        }
+        Ok(true)
+    }
+
+    /// A judge also falls silent as it exits. A solver must not be shown that, and then be blamed
+    /// for how it takes it, so the input ends only once the judge is seen to stay.
+    fn pass_on_silence(&mut self) {
+        let Some(since) = self.silent_since else {
+            return;
+        };
+        let stays = |it: Activity| it.processes_at_work > 0 && !it.runs;
+        let activity = self.judge.process().activity(None);
+        if activity.map_or(since.elapsed() > GRACE, stays) {
+            (self.silent_since, self.has_input_ended) = (None, true);
+            self.clock.judge_spoke(Instant::now());
+            self.solver.process.input.iter_mut().for_each(|input| input.close());
+        }
+    }
+
+    fn solver_activity(&self) -> Option<Activity> {
+        let process = &self.solver.process;
+        process.activity(process.input.as_ref())
+    }
+
+    /// A long silence is the solver's if the judge waits for it, or if the solver sleeps.
+    fn check_time(&mut self) {
+        self.clock.note(self.solver.process.usage());
+        let silence = self.clock.silence(Instant::now());
+        let is_judge_late = silence > self.judges_time_left();
+        // The judge's many threads take long to ask, so that waits until the answer matters.
+        if self.clock.charge(silence, Duration::ZERO) <= self.time_limit && !is_judge_late {
+            return;
+        }
+        let (awaited, solver) = (self.judge.awaits_solver(), self.solver_activity());
+        let is_absent = |it: Activity| !it.reads && (is_judge_late || (it.sleeps && !it.runs));
+        let is_solvers = awaited.unwrap_or(self.clock.has_judge_spoken_last) || solver.is_some_and(is_absent);
+        let own = if is_solvers { silence } else { Duration::ZERO };
+        let charge = self.clock.charge(own, self.judge.cpu_time());
+        if charge > self.time_limit {
+            self.solver.decide(Decision::Overdue(charge));
+        } else if is_judge_late && !is_solvers {
+            self.judge.stop_as_late();
+        }
+    }
+
+    /// After the hang-up: ends the solver, unless it is about to end by itself.
+    pub fn let_solver_end(&mut self) -> Result<()> {
+        let due = Instant::now() + GRACE;
+        while self.solver.exit.is_none() && Instant::now() < due {
+            if self.solver.poll()?.is_none() {
+                if self.solver_activity().is_some_and(|it| it.reads && !it.runs) {
+                    break;
+                }
+                boardbench_sandbox::wait(&[&self.solver.process], &[], &[], GLANCE)?;
+            }
+        }
+        if self.solver.exit.is_none() {
+            self.solver.decide(Decision::Done);
+        }
+        Ok(())
+    }
+
+    /// After the solver's failure: lets the judge work through what was said. If it then hangs up
+    /// and does not wait for more, its ruling came first.
+    pub fn let_judge_catch_up(&mut self, cancelled: &dyn Fn() -> bool) -> Result<()> {
+        let (mut busy, due) = (Instant::now(), Instant::now() + self.judges_time_left());
+        while !self.has_hung_up && Instant::now() < due.min(busy + IDLE) && !cancelled() {
+            if self.hear_judge()? {
+                continue;
+            }
+            if self.judge.awaits_solver() == Some(true) {
+                break;
+            }
+            if self.judge.process().activity(None).is_some_and(|it| it.runs) {
+                busy = Instant::now();
+            }
+            self.judge.wait(None, GLANCE)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,64 @@
+//! A play of a built-in game: the referee checks the solver's moves as they come.
+
+use anyhow::Result;
+
+use super::job::Code;
+use super::plugin::PluginSource;
+use super::program::ProgramSource;
+use super::source::{Conclusion, MoveSource};
+use super::verdict::Decision;
+use super::start::Start;
+use super::verdict::Observed;
+use super::watchdog::News;
+use crate::games::grid::Grid;
+use crate::games::grid::referee::Referee;
+use crate::model::conditions::Conditions;
+use crate::model::outcome::{Failure, Outcome};
+use crate::model::transcript::Transcript;
+use crate::text::wording;
+
+/// `None` if it is cancelled.
+pub fn play(start: Start<'_>, grid: &Grid) -> Result<Option<(Outcome, Transcript)>> {
+    let (mut referee, conditions) = (Referee::new(grid)?, start.conditions);
+    let mut source: Box<dyn MoveSource> = match &start.job.code {
+        Code::Program(command) => Box::new(ProgramSource::new(&start.job, command)),
+        _ => Box::new(PluginSource::new(grid, conditions.time_limit)?),
+    };
+    let observed = source.start(start, grid)?.follow(|news| match news {
+        News::Output(bytes) => Ok(source.output(&mut referee, &bytes)),
+        _ => source.tick(&mut referee),
+    })?;
+    let mut conclusion = source.conclude(&mut referee, &observed.exit)?;
+    match observed.stopped {
+        Decision::Cancelled => return Ok(None),
+        Decision::Overdue(elapsed) => conclusion.time = conclusion.time.max(elapsed),
+        _ => {}
+    }
+    let outcome = Outcome {
+        time: conclusion.time,
+        cpu_time: observed.exit.cpu_time,
+        peak_memory: observed.exit.peak_memory,
+        move_count: referee.move_count(),
+        result: judge(conclusion, &observed, &referee, conditions),
+    };
+    let transcript = Transcript {
+        answer: referee.into_moves().into(),
+        log: observed.log,
+        ..Transcript::default()
+    };
+    Ok(Some((outcome, transcript)))
+}
+
+pub(super) fn judge(
+    Conclusion { time, failure, loading }: Conclusion,
+    observed: &Observed,
+    referee: &Referee,
+    conditions: &Conditions,
+) -> Result<f64, Failure> {
+    let when = match loading {
+        true => "while loading".to_owned(),
+        false => format!("after {}", wording::count(referee.move_count(), "move")),
+    };
+    observed.within_limits(failure, time, &when, conditions)?;
+    (referee.score(time)).unwrap_or_else(|| Err(observed.crash(&when)))
+}

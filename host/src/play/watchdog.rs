@@ -1,0 +1,122 @@
+//! Watches one solver's process, whatever the game: its log, its memory and a request to stop.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use boardbench_sandbox::{self as sandbox, Event, Exit, Process};
+
+use super::capped_log::CappedLog;
+use super::verdict::{Decision, Observed};
+
+/// How often memory, the deadline and a request to stop are checked.
+const TICK: Duration = Duration::from_millis(20);
+/// A scheduler that ends a job signals its processes one by one. A solver that was killed from
+/// outside is blamed only if the host is still wanted after this long.
+const SIGNAL_SPREAD: Duration = Duration::from_millis(50);
+
+pub struct Watchdog<'a> {
+    pub process: Process<'a>,
+    pub stopped: Decision,
+    pub exit: Option<Exit>,
+    memory_limit: u64,
+    cancelled: &'a dyn Fn() -> bool,
+    log: CappedLog,
+    peak_memory: u64,
+    next_tick: Instant,
+    has_polled_when_due: bool,
+}
+
+/// What a process has done that may matter to its game.
+pub enum News {
+    Output(Vec<u8>),
+    /// Its time is due to be checked.
+    Tick,
+    /// Something else, or its exit.
+    Other,
+}
+
+impl<'a> Watchdog<'a> {
+    pub fn new(process: Process<'a>, memory_limit: u64, cancelled: &'a dyn Fn() -> bool) -> Self {
+        Self {
+            process,
+            stopped: Decision::Continue,
+            exit: None,
+            memory_limit,
+            cancelled,
+            log: CappedLog::default(),
+            peak_memory: 0,
+            next_tick: Instant::now() + TICK,
+has_polled_when_due: false,
+        }
+    }
+
+    /// This never blocks. What woke the host is read before any limit is checked.
+    pub fn poll(&mut self) -> Result<Option<News>> {
+        let is_due = Instant::now() >= self.next_tick;
+        if is_due && std::mem::replace(&mut self.has_polled_when_due, true) {
+            return Ok(Some(self.tick()));
+        }
+        match self.process.poll()? {
+            Some(Event::Output(bytes)) if self.stopped == Decision::Continue => {
+                return Ok(Some(News::Output(bytes)));
+            }
+            Some(Event::Output(_)) => {}
+            Some(Event::Log(bytes)) => self.log.push(&bytes),
+            Some(Event::Exited(exit)) => self.exit = Some(exit),
+            None if is_due => {}
+            None => return Ok(None),
+        }
+        Ok(Some(News::Other))
+    }
+
+    fn tick(&mut self) -> News {
+        (self.next_tick, self.has_polled_when_due) = (Instant::now() + TICK, false);
+        if self.stopped != Decision::Continue {
+            return News::Other;
+        }
+        self.peak_memory = self.process.memory(self.memory_limit).max(self.peak_memory);
+        if (self.cancelled)() {
+            self.decide(Decision::Cancelled);
+        } else if self.peak_memory > self.memory_limit {
+            self.decide(Decision::OverMemory);
+        } else {
+            return News::Tick;
+        }
+        News::Other
+    }
+
+    /// The first decision other than to continue ends the process.
+    pub fn decide(&mut self, decision: Decision) {
+        if self.stopped == Decision::Continue && decision != Decision::Continue {
+            self.stopped = decision;
+            self.process.stop();
+        }
+    }
+
+    pub fn until_tick(&self) -> Duration {
+        self.next_tick.saturating_duration_since(Instant::now())
+    }
+
+    /// Follows the process to its end. `decide` hears of its output and of each tick.
+    pub fn follow(mut self, mut decide: impl FnMut(News) -> Result<Decision>) -> Result<Observed> {
+        let mut exit = loop {
+            if let Some(exit) = self.exit {
+                break exit;
+            }
+            match self.poll()? {
+                Some(News::Other) => {}
+                Some(news) => self.decide(decide(news)?),
+                None => sandbox::wait(&[&self.process], &[], &[], self.until_tick())?,
+            }
+        };
+        if self.stopped == Decision::Continue && exit.reason.is_from_outside() {
+            std::thread::sleep(SIGNAL_SPREAD);
+        }
+        exit.peak_memory = exit.peak_memory.max(self.peak_memory);
+        Ok(Observed {
+            exit,
+            stopped: self.stopped,
+            log: self.log.into_text(),
+        })
+    }
+}
