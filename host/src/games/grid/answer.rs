@@ -129,7 +129,7 @@ fn warn_of_wrong_count(file: &Text, count: Line<'_>, found: usize) {
     if let Some(promised) = text::lone_number(count.text).filter(|&number| number != found) {
         let promised = wording::count(promised, "move");
         let cause = format!("this line promises {promised}, but the file has {found}");
-        log::warn!("{}", file.error(count.number, cause).to_string());
+        log::warn!("{}", file.error(count.number, cause));
     }
 }
 
