@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 
 use anyhow::{Result, ensure};
+use boardbench_sandbox::interrupt;
 
 use super::output::to_stdout;
 use super::progress::Progress;
 use crate::model::outcome::Transcript;
 use crate::model::record::Record;
-use crate::play::interrupt;
 use crate::report::json;
 use crate::session::{Plan, Session};
 use crate::text::wording;

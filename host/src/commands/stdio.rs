@@ -3,6 +3,7 @@
 use std::io::{self, BufRead};
 
 use anyhow::Result;
+use boardbench_sandbox::interrupt;
 
 use super::Status;
 use super::options::{ConditionFlags, Out, Plugins};
@@ -10,7 +11,6 @@ use super::output::to_stdout;
 use crate::games::Registry;
 use crate::games::grid::Grid;
 use crate::games::grid::answer;
-use crate::play::interrupt;
 use crate::session::{self, OneOff};
 use crate::solvers::LibraryCache;
 use crate::text::{self, Text};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use boardbench_sandbox::interrupt;
 
 use super::options::PlayFlags;
 use super::output::{self, to_stdout};
@@ -10,7 +11,6 @@ use super::{Status, playing};
 use crate::games::Registry;
 use crate::model::entrant::Entrant;
 use crate::model::record::Record;
-use crate::play::interrupt;
 use crate::report::comparison::{self, Comparison};
 use crate::report::terminal;
 use crate::solvers::{Source, SourceWatcher};

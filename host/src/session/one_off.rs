@@ -1,13 +1,13 @@
 //! Plays single boards with one solver under the watchdog, and stores nothing.
 
 use anyhow::{Result, ensure};
+use boardbench_sandbox::{self as sandbox, interrupt};
 
 use crate::games::Registry;
 use crate::model::board::Board;
 use crate::model::conditions::Conditions;
 use crate::model::outcome::{Outcome, Transcript};
-use crate::play::interrupt;
-use crate::play::{HiddenPaths, Supervisor, os};
+use crate::play::{HiddenPaths, Supervisor};
 use crate::solvers::{LibraryCache, Solver, Source};
 
 pub struct OneOff<'a> {
@@ -23,7 +23,7 @@ impl<'a> OneOff<'a> {
         libraries: &LibraryCache,
         hidden: HiddenPaths,
     ) -> Result<Self> {
-        let supervisor = Supervisor::new(os::cores()[0], libraries.folder(), hidden.into())?;
+        let supervisor = Supervisor::new(sandbox::cores()[0], libraries.folder(), hidden.into())?;
         Ok(Self {
             solver,
             games,

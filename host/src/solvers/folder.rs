@@ -6,8 +6,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::play::os;
-
 /// The name of a program's TOML file inside a folder of its own.
 pub const MANIFEST: &str = "solver.toml";
 
@@ -20,7 +18,7 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths: Vec<PathBuf> = match listed {
         Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
         // A boardbench that runs as a contained program has only its built-in solvers.
-        Err(_) if os::is_contained() => Vec::new(),
+        Err(_) if boardbench_sandbox::is_contained() => Vec::new(),
         listed => listed.with_context(|| format!("cannot read {}", folder.display()))?,
     };
     paths.retain(|path| !file_name(path).starts_with('.'));

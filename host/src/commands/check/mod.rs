@@ -6,6 +6,7 @@ mod trials;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use boardbench_sandbox::interrupt;
 
 use super::Status;
 use super::options::{ConditionFlags, Out, Plugins};
@@ -14,7 +15,6 @@ use crate::games::Registry;
 use crate::games::grid::{Awkward, Grid};
 use crate::model::board::Board;
 use crate::model::conditions::Conditions;
-use crate::play::interrupt;
 use crate::session::{self, OneOff};
 use crate::solvers::{LibraryCache, Solver, Source};
 use crate::text::wording;

@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use boardbench_sandbox::interrupt;
 use serde::Serialize;
 
 use self::sheet::Sheet;
@@ -22,7 +23,6 @@ use self::summary::Summary;
 use super::Report;
 use crate::games::Registry;
 use crate::model::record::Record;
-use crate::play::interrupt;
 use crate::store::Store;
 
 /// What a page may hold.

@@ -12,6 +12,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use boardbench_sandbox::interrupt;
 
 pub use folder::BuildFolder;
 pub use last_build::is_stale;
@@ -21,7 +22,6 @@ use super::argument;
 use super::catalog::{Candidate, Catalog, Origin};
 use super::source_folder::{Kind, SourceFolder};
 use crate::games::Registry;
-use crate::play::interrupt;
 use last_build::LastBuild;
 
 /// What a compiler made of one folder.
