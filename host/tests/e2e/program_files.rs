@@ -184,7 +184,7 @@ fn a_version_does_not_depend_on_who_else_plays() {
 #[track_caller]
 fn assert_closed(bench: &Bench, (solver, name): (&str, &str), files: &[&str]) {
     #[cfg(target_os = "linux")]
-    if !crate::containment::guards_files(bench) {
+    if !crate::containment::guards_files() {
         return;
     }
     for file in files.iter().filter(|_| cfg!(target_os = "linux")) {
