@@ -27,7 +27,8 @@ pub use exit::{Error, Exit, ExitReason};
 pub use invocation::{CommandLine, Containment, Invocation, Stdin};
 pub use process::{Event, Launcher, Process, wait};
 pub use system::{
-    CPU_TIME_ERROR, Reader, Relay, Writer, cores, pin, file_holding, own_executable, processor, share,
+    CPU_TIME_ERROR, Reader, Relay, Writer, cores, file_holding, own_executable, pin, processor,
+    share,
 };
 
 /// The first argument with which the host's executable is started again.

@@ -6,10 +6,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use crate::activity::{Activity, Usage};
 use crate::child::Instructions;
 use crate::exit::{Error, Exit};
 use crate::invocation::{Containment, Invocation, Stdin};
-use crate::activity::{Activity, Usage};
 use crate::system::{self, Backend, Reader, Writer};
 
 /// The most that is read after a process's end. Only one that got away could write more.
@@ -37,7 +37,9 @@ impl Launcher {
     ) -> Result<Process<'_>, Error> {
         let (command, bytes, own_files) = match invocation {
             Invocation::Command(command) => (Some(command.clone()), &[][..], &[][..]),
-            Invocation::Call(bytes, files) | Invocation::Filter(bytes, files) => (None, bytes, files),
+            Invocation::Call(bytes, files) | Invocation::Filter(bytes, files) => {
+                (None, bytes, files)
+            }
         };
         let pipe_if = |is_wanted: bool| is_wanted.then(system::pipe).transpose();
         let (output, stdout) = pipe_if(!matches!(invocation, Invocation::Call(..)))?.unzip();

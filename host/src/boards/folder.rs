@@ -27,7 +27,9 @@ pub fn board_files(path: &Path) -> Result<Vec<PathBuf>> {
 /// `0007.txt`; where some name is no number, it is the file's place, from 1.
 pub fn numbered(folder: &Path, numbers: &[u64]) -> Result<Vec<PathBuf>> {
     let files = board_files(folder)?;
-    let named = files.iter().map(|it| Some((file_stem(it).parse().ok()?, it)));
+    let named = files
+        .iter()
+        .map(|it| Some((file_stem(it).parse().ok()?, it)));
     let named = named.collect::<Option<BTreeMap<u64, _>>>();
     let by_number = named.filter(|it| it.len() == files.len());
     let by_number = by_number.unwrap_or_else(|| (1..).zip(&files).collect());

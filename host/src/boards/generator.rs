@@ -21,7 +21,11 @@ pub struct Generator {
 impl Generator {
     pub fn new(game: &Arc<dyn Game>, options: Params) -> Self {
         let (game, secret) = (game.clone(), None);
-        Self { game, options, secret }
+        Self {
+            game,
+            options,
+            secret,
+        }
     }
 
     pub fn name(&self) -> String {
@@ -35,10 +39,22 @@ impl Generator {
     }
 
     /// `upcoming` are the seeds that will be wanted next.
-    pub fn board(&self, seed: u64, upcoming: impl Iterator<Item = u64>, set: &str) -> Result<Board> {
+    pub fn board(
+        &self,
+        seed: u64,
+        upcoming: impl Iterator<Item = u64>,
+        set: &str,
+    ) -> Result<Board> {
         let own_name = self.name();
-        let name = format!("{}:{seed}", self.secret.as_ref().map_or(&own_name, |it| &it.file));
-        let real = |seed| self.secret.as_ref().map_or(seed, |it| it.seed(&own_name, seed));
+        let name = format!(
+            "{}:{seed}",
+            self.secret.as_ref().map_or(&own_name, |it| &it.file)
+        );
+        let real = |seed| {
+            self.secret
+                .as_ref()
+                .map_or(seed, |it| it.seed(&own_name, seed))
+        };
         let bytes = match (&self.secret, self.game.rules()) {
             // A built-in generator needs no seed, which a solver might search for.
             (Some(secret), Some(rules)) => {

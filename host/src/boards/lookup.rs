@@ -9,12 +9,12 @@ use anyhow::{Context, Result, bail, ensure};
 use super::generator::Generator;
 use super::set::BoardSet;
 use super::{folder, set_file};
-use crate::model::{params, seeds};
+use crate::files::folder::GAME_FILE;
 use crate::games::programs::ProgramGame;
 use crate::games::{self, Game, Registry};
 use crate::model::board::Board;
+use crate::model::{params, seeds};
 use crate::text::is_toml;
-use crate::files::folder::GAME_FILE;
 use crate::text::wording;
 
 /// Where sets are found by name.

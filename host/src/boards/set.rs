@@ -51,7 +51,9 @@ impl BoardSet {
     pub(super) fn add_seeds(&mut self, generator: &Arc<Generator>, seeds: &[u64]) -> Result<()> {
         let game = &generator.game;
         let fixed = game.programs().and_then(ProgramGame::fixed_boards);
-        if let Some(fixed) = fixed.filter(|_| generator.options.is_empty() && generator.secret.is_none()) {
+        if let Some(fixed) =
+            fixed.filter(|_| generator.options.is_empty() && generator.secret.is_none())
+        {
             return self.add_files(game, folder::numbered(&fixed, seeds)?);
         }
         if let Some((&lowest, &highest)) = seeds.iter().min().zip(seeds.iter().max()) {
@@ -66,7 +68,8 @@ impl BoardSet {
     pub(super) fn add_files(&mut self, game: &Arc<dyn Game>, paths: Vec<PathBuf>) -> Result<()> {
         for path in paths {
             if path.is_file() && path.metadata()?.len() <= MAX_BOARD as u64 {
-                self.members.push(Member::File(game.clone(), self.sources.len()));
+                self.members
+                    .push(Member::File(game.clone(), self.sources.len()));
             } else {
                 self.add(game.board(board_name(&path), &self.name, read_board(&path)?)?);
             }
@@ -131,7 +134,7 @@ impl BoardSet {
         match &self.members[index] {
             Member::Seed(generator, _) => generator.game.info(),
             Member::Read(board) => &board.id.game,
-Member::File(game, _) => game.info(),
+            Member::File(game, _) => game.info(),
         }
     }
 
@@ -155,5 +158,6 @@ Member::File(game, _) => game.info(),
 
 /// A board has one name on every system.
 fn board_name(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -10,10 +10,10 @@ use toml::{Spanned, Value};
 
 use super::generator::Generator;
 use super::secret::Secret;
-use crate::model::conditions::parse_time_limit;
-use crate::model::{params, seeds};
 use super::set::BoardSet;
 use crate::games::{self, Registry};
+use crate::model::conditions::parse_time_limit;
+use crate::model::{params, seeds};
 use crate::text::{self, Text, as_typed};
 
 /// In characters.
@@ -82,7 +82,15 @@ pub fn parse(
     let mut add = |seeds: &[u64]| {
         let game = game.context("seeds need a game: add a line game = \"NAME\"")?;
         let (game, options, secret) = (game.clone(), options.clone(), secret.clone());
-        set.add_seeds(&Generator { game, options, secret }.into(), seeds)
+        set.add_seeds(
+            &Generator {
+                game,
+                options,
+                secret,
+            }
+            .into(),
+            seeds,
+        )
     };
     let of_files = game.filter(|it| it.programs().is_some() || games.chosen().is_some());
     let games = games.clone().choosing(of_files.map(|it| it.name()))?;

@@ -64,7 +64,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+pub fn run(args: &Args) -> Result<Status> {
+    let games = &args.play.found.games()?;
     ensure!(
         !args.until_sure || args.play.boards.len() <= 1,
         "--until-sure takes one set: it might stop before it reached a second"
@@ -199,10 +200,10 @@ fn print(
     games: &Registry,
     args: &Args,
 ) -> Result<()> {
-    let groups = comparison.breakdown(|Record { board, .. }| {
+    let groups = comparison.breakdown(|record| {
         games
-            .find(&board.game.name)?
-            .features(&session.store.board(board)?)
+            .find(&record.board.game.name)?
+            .features(&session.store.played(record)?)
     })?;
     let report = args.play.report(records);
     if args.json {

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::Status;
+use super::options::GameFlags;
 use super::output::to_stdout;
 use crate::games::Registry;
 use crate::{boards, finals};
@@ -13,9 +14,13 @@ use crate::{boards, finals};
 pub struct Args {
     /// A set's name, NAME:SEEDS, a TOML set, a board file or a folder
     set: String,
+
+    #[command(flatten)]
+    found: GameFlags,
 }
 
-pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+pub fn run(args: &Args) -> Result<Status> {
+    let games = &args.found.games()?;
     print(&args.set, games)
 }
 

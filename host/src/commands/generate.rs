@@ -1,16 +1,18 @@
 //! `boardbench generate`
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use boardbench_sandbox::interrupt;
 
 use super::Status;
+use super::options::Plugins;
 use super::output::to_stdout;
-use crate::games::Registry;
+use crate::boards;
 
 /// Print the board for a seed
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  boardbench generate protein --seed 7 --size 16 > board.txt")]
 pub struct Args {
-    /// The game's name
+    /// The game's name, then any [OPTION=VALUE,…] for its generator
     game: String,
 
     /// Which board
@@ -20,12 +22,29 @@ pub struct Args {
     /// The number of rows and columns [default: as in the game's contest]
     #[arg(long, value_name = "N")]
     size: Option<usize>,
+
+    #[command(flatten)]
+    plugins: Plugins,
 }
 
-pub fn run(args: &Args, games: &Registry) -> Result<Status> {
-    let game = games.find(&args.game)?;
-    let board = game.board(String::new(), "", game.generate(args.size, args.seed)?)?;
-    let grid = games.grid(&board)?;
-    to_stdout(|out| Ok(out.write_all(grid.rules.board_file(&grid.layout).as_bytes())?))?;
+pub fn run(args: &Args) -> Result<Status> {
+    let games = &args.plugins.games(None)?;
+    let bytes = match games.find(&args.game).map(|game| game.rules()) {
+        Ok(Some(rules)) => rules
+            .board_file(&rules.generate(args.size, args.seed)?)
+            .into_bytes()
+            .into(),
+        _ => {
+            ensure!(
+                args.size.is_none(),
+                "--size is for the built-in games; write GAME[OPTION=VALUE]"
+            );
+            let name = args.game.split('[').next().unwrap_or_default();
+            games.find(name)?;
+            interrupt::watch();
+            boards::find_one(&format!("{}:{}", args.game, args.seed), games)?.bytes
+        }
+    };
+    to_stdout(|out| Ok(out.write_all(&bytes)?))?;
     Ok(Status::Done)
 }

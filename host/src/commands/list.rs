@@ -9,7 +9,6 @@ use super::Status;
 use super::options::Plugins;
 use super::output::to_stdout;
 use crate::boards::{self, BoardSet};
-use crate::games::Registry;
 use crate::model::outcome::Verdict;
 use crate::report::table::{Align, Table};
 use crate::solvers::{Candidate, Origin};
@@ -23,9 +22,11 @@ pub struct Args {
     plugins: Plugins,
 }
 
-pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+pub fn run(args: &Args) -> Result<Status> {
+    let games = &args.plugins.games(None)?;
     let catalog = args.plugins.catalog(None, games)?;
     catalog.warn_of_omissions()?;
+    games.problems().for_each(|problem| log::warn!("{problem}"));
     let mut problems = Vec::new();
     let mut solvers = Table::new([
         ("solver", Align::Name),

@@ -36,7 +36,6 @@ use boardbench_plugin_api::abi::BOARDBENCH_ABI_VERSION;
 use boardbench_sandbox::interrupt;
 use clap::{Parser, Subcommand};
 
-use crate::games::Registry;
 use crate::play::child;
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
@@ -122,26 +121,25 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(command: Command) -> Result<Status> {
-    let games = &Registry::built_in();
     match command {
-        Command::Run(args) => run::run(&args, games),
-        Command::New(args) => new::run(&args, games),
-        Command::Check(args) => check::run(&args, games),
-        Command::List(args) => list::run(&args, games),
-        Command::Generate(args) => generate::run(&args, games),
-        Command::Score(args) => score::run(&args, games),
-        Command::Report(args) => report::run(&args, games),
-        Command::Compare(args) => compare::run(&args, games),
-        Command::Replay(args) => replay::run(&args, games),
-        Command::Stdio(args) => stdio::run(&args, games),
+        Command::Run(args) => run::run(&args),
+        Command::New(args) => new::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::List(args) => list::run(&args),
+        Command::Generate(args) => generate::run(&args),
+        Command::Score(args) => score::run(&args),
+        Command::Report(args) => report::run(&args),
+        Command::Compare(args) => compare::run(&args),
+        Command::Replay(args) => replay::run(&args),
+        Command::Stdio(args) => stdio::run(&args),
         Command::Versions(args) => versions::run(&args),
-        Command::Tag(args) => tag::run(&args, games),
-        Command::Prune(args) => prune::run(&args, games),
-        Command::Merge(args) => merge::run(&args, games),
-        Command::Seal(args) => seal::run(&args, games),
-        Command::Fingerprint(args) => fingerprint::run(&args, games),
-        Command::Publish(args) => publish::run(&args, games),
-        Command::Verify(args) => verify::run(&args, games),
+        Command::Tag(args) => tag::run(&args),
+        Command::Prune(args) => prune::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Seal(args) => seal::run(&args),
+        Command::Fingerprint(args) => fingerprint::run(&args),
+        Command::Publish(args) => publish::run(&args),
+        Command::Verify(args) => verify::run(&args),
         Command::Shard(args) => slurm::run(&args),
         Command::Completions(args) => completions::run(&args),
     }

@@ -5,7 +5,6 @@ use anyhow::Result;
 use super::Status;
 use super::options::Plugins;
 use super::output::to_stdout;
-use crate::games::Registry;
 use crate::solvers::scaffold::{self, Language};
 use crate::text::wording;
 
@@ -28,7 +27,8 @@ pub struct Args {
     plugins: Plugins,
 }
 
-pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+pub fn run(args: &Args) -> Result<Status> {
+    let games = &args.plugins.games(None)?;
     let game = args.game.as_deref().unwrap_or(games.all()[0].name());
     let source = scaffold::create(&args.plugins.plugins, &args.name, game, args.lang, games)?;
     let next = args.plugins.command_line(&["run", &args.name, "--build"]);

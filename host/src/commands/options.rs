@@ -9,10 +9,10 @@ use clap::Args;
 use crate::boards;
 use crate::games::Registry;
 use crate::model::conditions::Conditions;
+use crate::model::conditions::parse_time_limit;
 use crate::model::params::ParamList;
 use crate::solvers::{self, Catalog};
 use crate::store::DEFAULT_OUT;
-use crate::model::conditions::parse_time_limit;
 use crate::text::wording;
 
 const DEFAULT_PLUGINS: &str = "plugins";
@@ -26,12 +26,25 @@ pub struct Out {
 
 #[derive(Args, Clone)]
 pub struct Plugins {
-    /// The folder in which solvers are found
+    /// The folder in which solvers and games are found
     #[arg(long, value_name = "DIR", default_value = DEFAULT_PLUGINS)]
     pub plugins: PathBuf,
 }
 
 impl Plugins {
+    /// The games that are here. `chosen` is that of `--game`.
+    pub fn games(&self, chosen: Option<&str>) -> Result<Registry> {
+        Registry::discover(&self.plugins)?.choosing(chosen)
+    }
+
+    /// For a command that reads results, which need no game to be here.
+    pub fn games_if_any(&self) -> Registry {
+        let found = self
+            .games(None)
+            .inspect_err(|error| log::warn!("{error:#}"));
+        found.unwrap_or_else(|_| Registry::built_in())
+    }
+
     /// First builds the solvers in `to_build`, or all if that is an empty list.
     pub fn catalog(&self, to_build: Option<&[String]>, games: &Registry) -> Result<Catalog> {
         let folder = &self.plugins;
@@ -57,10 +70,28 @@ impl Plugins {
     }
 }
 
+/// The flags of a command that reads boards.
+#[derive(Args, Clone)]
+pub struct GameFlags {
+    /// The game that board files belong to, and that is played if no boards are named
+    /// [default: that of ./game.toml]
+    #[arg(long, value_name = "NAME")]
+    pub game: Option<String>,
+
+    #[command(flatten)]
+    pub plugins: Plugins,
+}
+
+impl GameFlags {
+    pub fn games(&self) -> Result<Registry> {
+        self.plugins.games(self.game.as_deref())
+    }
+}
+
 /// What a board is played under.
 #[derive(Args, Clone)]
 pub struct ConditionFlags {
-    /// The time that a solver has for each board [default: the set's own, or 10s]
+    /// The time that a solver has for each board [default: the set's or the game's own, or 10s]
     #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
     pub time_limit: Option<Duration>,
 
@@ -110,13 +141,14 @@ impl ConditionFlags {
 /// The flags of the commands that play boards and store the results.
 #[derive(Args, Clone)]
 pub struct PlayFlags {
-    /// A set's name, NAME:SEEDS, a TOML set, a board file or a folder; may be repeated
+    /// A set's name, NAME:SEEDS, NAME[OPTION=VALUE]:SEEDS, a TOML set, a board file or a folder;
+    /// may be repeated
     /// [default: each game's practice set]
     #[arg(long, value_name = "SET")]
     pub boards: Vec<String>,
 
     #[command(flatten)]
-    pub plugins: Plugins,
+    pub found: GameFlags,
 
     /// First builds the solvers whose source folders have changed
     #[arg(long)]

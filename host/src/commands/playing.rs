@@ -7,8 +7,8 @@ use boardbench_sandbox::interrupt;
 
 use super::output::to_stdout;
 use super::progress::Progress;
-use crate::model::transcript::Transcript;
 use crate::model::record::Record;
+use crate::model::transcript::Transcript;
 use crate::report::json;
 use crate::session::{Plan, Session};
 use crate::text::wording;

@@ -6,6 +6,7 @@ use boardbench_sandbox::{self as sandbox, interrupt};
 use super::options::{ConditionFlags, Out, PlayFlags};
 use crate::boards::{self, BoardSet};
 use crate::games::Registry;
+use crate::games::programs::ProgramGame;
 use crate::model::params;
 use crate::model::record::Record;
 use crate::report::Report;
@@ -32,17 +33,26 @@ impl PlayFlags {
             .boards
             .iter()
             .map(|argument| boards::find(argument, games));
-        let sets: Vec<BoardSet> = sets.collect::<Result<_>>()?;
+        let mut sets: Vec<BoardSet> = sets.collect::<Result<_>>()?;
         let conditions = self.rules.conditions()?;
         let out = &self.out.out;
         let store = Store::exists_in(out)
             .then(|| Store::create(out))
             .transpose()?;
         interrupt::watch();
-        let catalog = self.plugins.catalog(self.build.then_some(named), games)?;
+        let catalog = self
+            .found
+            .plugins
+            .catalog(self.build.then_some(named), games)?;
         let libraries = LibraryCache::new()?;
         let solvers = solvers::select(named, &catalog, &libraries, store.as_ref())?;
         let solvers = admit(solvers)?;
+        if let Some(game) = games.chosen().filter(|_| sets.is_empty()) {
+            let is_played = solvers.iter().any(|it| it.plays(game.name()));
+            if is_played || named.is_empty() || self.found.game.is_some() {
+                sets.push(boards::practice(game)?);
+            }
+        }
         let mut plan = Plan::new(
             games.clone(),
             solvers,
@@ -60,12 +70,19 @@ impl PlayFlags {
             ensure!(!plan.solvers.is_empty(), problem);
             log::warn!("{problem}");
         }
+        if plan.solvers.is_empty() {
+            let game = &plan.sets[0].0.game(0).name;
+            bail!(
+                "no solver plays {game}: name one, or write one with `boardbench new NAME --game {game}`"
+            );
+        }
+        plan.program_games().try_for_each(ProgramGame::prepare)?;
         let store = store.map_or_else(|| Store::create(out), Ok)?;
         Ok((
             Session {
                 store,
                 libraries,
-                hidden: session::surroundings(out, &self.plugins.plugins, &catalog),
+                hidden: session::surroundings(out, &self.found.plugins.plugins, &catalog),
                 jobs: self.jobs(),
                 fresh: self.fresh,
             },
@@ -75,7 +92,7 @@ impl PlayFlags {
 
     /// The report of plays made under these flags.
     pub fn report<'a>(&'a self, records: &'a [Record]) -> Report<'a> {
-        Report::new(records, &self.out.out).with_plugins(self.plugins.unusual())
+        Report::new(records, &self.out.out).with_plugins(self.found.plugins.unusual())
     }
 
     fn jobs(&self) -> usize {

@@ -5,7 +5,6 @@ use anyhow::{Result, ensure};
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use super::{Status, versions};
-use crate::games::Registry;
 use crate::store::{Store, StoredVersion};
 use crate::text::wording;
 
@@ -32,7 +31,8 @@ pub struct Args {
     plugins: Plugins,
 }
 
-pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+pub fn run(args: &Args) -> Result<Status> {
+    let games = &args.plugins.games_if_any();
     let store = Store::edit(&args.out.out)?;
     let doomed = match (args.keep, args.solver.as_deref()) {
         (Some(keep), name) => beyond(keep, &versions::of(&store, name)?),

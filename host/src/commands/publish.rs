@@ -7,11 +7,10 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use super::Status;
-use super::options::Out;
+use super::options::{GameFlags, Out};
 use super::output::to_stdout;
 use crate::boards;
 use crate::finals::{self, Extras, PlayedSet};
-use crate::games::Registry;
 use crate::model::record::Record;
 use crate::store::{self, Store};
 use crate::text::wording;
@@ -38,9 +37,13 @@ pub struct Args {
     /// Includes what the solvers printed
     #[arg(long)]
     with_logs: bool,
+
+    #[command(flatten)]
+    found: GameFlags,
 }
 
-pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+pub fn run(args: &Args) -> Result<Status> {
+    let games = &args.found.games()?;
     let folder = args.target.display();
     ensure!(
         !Store::exists_in(&args.target),

@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use super::Status;
-use super::options::Out;
+use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use crate::games::Registry;
 use crate::report::{Report, csv, html, json, markdown, terminal};
@@ -20,6 +20,9 @@ pub struct Args {
     /// The form to print
     #[arg(long, value_enum, default_value_t = Format::Table)]
     format: Format,
+
+    #[command(flatten)]
+    plugins: Plugins,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -31,7 +34,8 @@ enum Format {
     Html,
 }
 
-pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+pub fn run(args: &Args) -> Result<Status> {
+    let games = &args.plugins.games_if_any();
     let store = Store::open(&args.out.out)?;
     let records = store.records()?;
     if records.is_empty() {

@@ -5,7 +5,6 @@ use anyhow::Result;
 use super::options::PlayFlags;
 use super::output::to_stdout;
 use super::{Status, playing, slurm};
-use crate::games::Registry;
 use crate::report::terminal;
 use crate::session::Shard;
 use crate::solvers::Source;
@@ -48,10 +47,11 @@ pub struct Args {
     slurm: slurm::Flags,
 }
 
-pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+pub fn run(args: &Args) -> Result<Status> {
     if args.watch {
-        return super::watch::run(&args.play, &args.solvers, games);
+        return super::watch::run(&args.play, &args.solvers);
     }
+    let games = &args.play.found.games()?;
     let mut flags = args.play.clone();
     let cluster = args.slurm.cluster(&mut flags.jobs)?;
     let (session, mut plan) = flags.prepare(&args.solvers, games)?;

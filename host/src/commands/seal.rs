@@ -7,13 +7,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::options::Plugins;
 use super::{Status, fingerprint};
 use crate::boards::{self, MAX_BOARDS};
-use crate::games::Registry;
-use crate::model::fingerprint::Fingerprint;
-use crate::text;
 use crate::model::conditions::parse_time_limit;
+use crate::model::fingerprint::Fingerprint;
+use crate::model::params;
 use crate::text::wording;
+use crate::{games, solvers, text};
 
 /// Make a set of unseen boards from a new secret, and print its fingerprint
 #[derive(clap::Args)]
@@ -24,9 +25,9 @@ pub struct Args {
     /// The TOML file to write; it holds the secret
     file: PathBuf,
 
-    /// The game's name
+    /// The game's name, then any [OPTION=VALUE,…] for its generator [default: that of ./game.toml]
     #[arg(long)]
-    game: String,
+    game: Option<String>,
 
     /// The number of rows and columns [default: as in the game's contest]
     #[arg(long, value_name = "N")]
@@ -36,24 +37,43 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u64).range(1..=MAX_BOARDS))]
     count: u64,
 
-    /// The time that a solver has for each board [default: 10s]
+    /// The time that a solver has for each board [default: the game's own, or 10s]
     #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
     time_limit: Option<Duration>,
+
+    #[command(flatten)]
+    plugins: Plugins,
 }
 
-pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+pub fn run(args: &Args) -> Result<Status> {
+    let games = &args.plugins.games(None)?;
     let file = args.file.display();
     ensure!(
         text::is_toml(&args.file),
         "{file}: a set's file ends in .toml"
     );
-    let game = games.find(&args.game)?;
-    game.generate(args.size, 1)?;
+    let named = args
+        .game
+        .as_deref()
+        .or(games.chosen().map(|game| game.name()));
+    let named = named.context("add --game NAME")?;
+    let (name, options) = solvers::bracketed(named).unwrap_or((named, ""));
+    let (game, given) = (games.find(name)?, params::parse(options)?);
+    game.check(
+        &given
+            .clone()
+            .into_iter()
+            .chain(games::sized(args.size))
+            .collect(),
+        [1; 2],
+    )?;
 
     let lines = [
         Some("# Whoever reads this file knows the boards. Keep it until the final is over.".into()),
         Some(format!("game = \"{}\"", game.name())),
         args.size.map(|size| format!("size = {size}")),
+        (!given.is_empty())
+            .then(|| format!("options = {}", toml::Value::from(params::write(&given)))),
         Some(format!("seeds = \"1-{}\"", args.count)),
         (args.time_limit).map(|it| format!("time_limit = \"{}\"", humantime::format_duration(it))),
         Some(format!("secret = \"{}\"\n", Fingerprint(rand::random()))),

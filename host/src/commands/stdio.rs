@@ -2,15 +2,16 @@
 
 use std::io::{self, BufRead};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use boardbench_sandbox::interrupt;
 
 use super::Status;
-use super::options::{ConditionFlags, Out, Plugins};
+use super::options::{ConditionFlags, GameFlags, Out};
 use super::output::to_stdout;
 use crate::games::Registry;
 use crate::games::grid::Grid;
 use crate::games::grid::answer;
+use crate::games::programs::{self, JudgeKind, Settings};
 use crate::session::{self, OneOff};
 use crate::solvers::LibraryCache;
 use crate::text::{self, Text};
@@ -28,7 +29,7 @@ pub struct Args {
     solver: String,
 
     #[command(flatten)]
-    plugins: Plugins,
+    found: GameFlags,
 
     #[command(flatten)]
     rules: ConditionFlags,
@@ -37,18 +38,45 @@ pub struct Args {
     out: Out,
 }
 
-pub fn run(args: &Args, games: &Registry) -> Result<Status> {
-    let grid = read_board(io::stdin().lock(), games)?;
-    let board = games.board("stdin".into(), "stdin", &grid)?;
+pub fn run(args: &Args) -> Result<Status> {
+    let games = &args.found.games()?;
+    let programs = games.chosen().and_then(|game| game.programs());
+    let catalog = args.found.plugins.catalog(None, games)?;
+    let is_for_grids = |game: &String| games.find(game).is_ok_and(|game| game.rules().is_some());
+    let plays_grids =
+        (catalog.named(&args.solver).iter()).any(|it| it.game.as_ref().is_some_and(is_for_grids));
+    let mut conditions = args.rules.conditions()?;
+    let board = match programs.filter(|_| !plays_grids) {
+        Some(game) => {
+            let Settings {
+                name,
+                kind,
+                time_limit,
+                ..
+            } = &game.settings;
+            ensure!(
+                *kind == JudgeKind::Judge,
+                "{name} is interactive, and stdio answers one whole board"
+            );
+            conditions.time_limit =
+                (args.rules.time_limit.or(*time_limit)).unwrap_or(conditions.time_limit);
+            games
+                .find(name)?
+                .board("stdin".into(), "stdin", programs::read_board("-".as_ref())?)?
+        }
+        None => games.board(
+            "stdin".into(),
+            "stdin",
+            &read_board(io::stdin().lock(), games)?,
+        )?,
+    };
     interrupt::watch();
     let libraries = LibraryCache::new()?;
-    let catalog = args.plugins.catalog(None, games)?;
     let solver = args
         .rules
         .one_solver(&args.solver, &catalog, &libraries, &args.out)?;
-    let hidden = session::surroundings(&args.out.out, &args.plugins.plugins, &catalog);
-    let played =
-        OneOff::new(&solver, games, &libraries, hidden)?.play(&board, &args.rules.conditions()?)?;
+    let hidden = session::surroundings(&args.out.out, &args.found.plugins.plugins, &catalog);
+    let played = OneOff::new(&solver, games, &libraries, hidden)?.play(&board, &conditions)?;
     let Some((outcome, transcript)) = played else {
         return Ok(Status::Done);
     };
@@ -59,7 +87,11 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
         log::info!("{}: {}: {}", solver.name, failure.verdict, failure);
     }
     // A tester waits for an answer, so even a failed play gives it what there is.
-    to_stdout(|out| Ok(out.write_all(answer::write(grid.rules, &transcript.moves).as_bytes())?))?;
+    let answer = match games.find(&board.id.game.name)?.rules() {
+        Some(rules) => answer::write(rules, &transcript.moves()).into_bytes(),
+        None => transcript.answer,
+    };
+    to_stdout(|out| Ok(out.write_all(&answer)?))?;
     Ok(Status::fault_if(outcome.result.is_err()))
 }
 

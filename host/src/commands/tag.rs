@@ -4,7 +4,6 @@ use anyhow::Result;
 
 use super::options::{Out, Plugins};
 use super::{Status, versions};
-use crate::games::Registry;
 use crate::store::{self, Store};
 
 /// Name a stored version, for use as NAME@TAG
@@ -26,7 +25,8 @@ pub struct Args {
     plugins: Plugins,
 }
 
-pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+pub fn run(args: &Args) -> Result<Status> {
+    let games = &args.plugins.games_if_any();
     let store = Store::edit(&args.out.out)?;
     let version = versions::find(&store, &args.solver, &args.plugins, games)?.version;
     store.tag(&version, &args.tag)?;

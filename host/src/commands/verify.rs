@@ -1,12 +1,12 @@
 //! `boardbench verify`
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::Status;
-use super::options::Out;
+use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use crate::finals::Audit;
-use crate::games::Registry;
+use crate::games::programs::ProgramGame;
 use crate::model::fingerprint::Fingerprint;
 use crate::store::Store;
 use crate::text::wording::{self, count};
@@ -26,10 +26,22 @@ pub struct Args {
     /// The fingerprint that was published before the final; may be repeated
     #[arg(long = "fingerprint", value_name = "HEX")]
     fingerprints: Vec<Fingerprint>,
+
+    #[command(flatten)]
+    plugins: Plugins,
 }
 
-pub fn run(args: &Args, games: &Registry) -> Result<Status> {
-    let mut audit = Audit::of(&Store::snapshot(&args.out.out)?, games)?;
+pub fn run(args: &Args) -> Result<Status> {
+    let games = &args.plugins.games(None)?;
+    let store = Store::snapshot(&args.out.out)?;
+    for game in store.games()?.iter().filter(|game| game.version.is_some()) {
+        let own = games
+            .copy_of(game)
+            .context("cannot judge these results again")?;
+        own.programs().map_or(Ok(()), ProgramGame::prepare)?;
+    }
+    let mut audit = Audit::of(&store, games)?;
+
     ensure!(
         audit.plays > 0 || !args.fingerprints.is_empty(),
         "{} holds no games",

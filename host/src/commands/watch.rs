@@ -1,5 +1,6 @@
 //! `boardbench run --watch`
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -8,7 +9,7 @@ use boardbench_sandbox::interrupt;
 use super::options::PlayFlags;
 use super::output::{self, to_stdout};
 use super::{Status, playing};
-use crate::games::Registry;
+use crate::games::programs::ProgramGame;
 use crate::model::entrant::Entrant;
 use crate::model::record::Record;
 use crate::report::comparison::{self, Comparison};
@@ -18,19 +19,19 @@ use crate::solvers::{Source, SourceWatcher};
 /// The plays of one solver with one set of parameters. Never empty.
 type Plays = Vec<Record>;
 
-pub fn run(flags: &PlayFlags, named: &[String], games: &Registry) -> Result<Status> {
+pub fn run(flags: &PlayFlags, named: &[String]) -> Result<Status> {
     let mut flags = PlayFlags {
         build: true,
         ..flags.clone()
     };
     let mut latest = Vec::new();
     for round in 0.. {
-        let mut watch = SourceWatcher::new(&flags.plugins.plugins)?;
-        match play_round(&flags, named, games, &mut watch, &mut latest) {
+        let mut watch = SourceWatcher::new(&flags.found.plugins.plugins)?;
+        match play_round(&flags, named, &mut watch, &mut latest) {
             // A file may be missing for a moment, and the next save can put that right.
             Err(error) if round > 0 && !output::is_closed() => {
                 log::error!("{error:#}");
-                watch.follow(&[])?;
+                watch.follow(&[], Vec::new())?;
             }
             result => result?,
         }
@@ -50,12 +51,12 @@ pub fn run(flags: &PlayFlags, named: &[String], games: &Registry) -> Result<Stat
 fn play_round(
     flags: &PlayFlags,
     named: &[String],
-    games: &Registry,
     watch: &mut SourceWatcher,
     latest: &mut Vec<Plays>,
 ) -> Result<()> {
-    let (session, mut plan) = flags.prepare(named, games)?;
-    watch.follow(&plan.solvers)?;
+    let (session, mut plan) = flags.prepare(named, &flags.found.games()?)?;
+    let game_files = plan.program_games().flat_map(ProgramGame::watched_files);
+    watch.follow(&plan.solvers, game_files.map(Path::to_owned).collect())?;
     let all = plan.solvers.len();
     plan.solvers.retain(|solver| match &solver.source {
         Source::Broken(failure) => {
@@ -99,8 +100,9 @@ fn by_entrant(records: &[Record]) -> Vec<Plays> {
     groups.map(<[Record]>::to_vec).collect()
 }
 
+/// After a change to the game, old scores say nothing of new ones.
 fn is_same_solver(a: &Plays, b: &Plays) -> bool {
-    a[0].entrant.label == b[0].entrant.label
+    (&a[0].entrant.label, &a[0].board.game) == (&b[0].entrant.label, &b[0].board.game)
 }
 
 fn compare(before: &Plays, after: &Plays, flags: &PlayFlags) -> Result<()> {

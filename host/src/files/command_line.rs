@@ -46,7 +46,11 @@ pub fn needs_shell(line: &str, words: &[String]) -> bool {
 
 /// The shell, and the arguments with which it runs a line.
 pub fn in_shell(line: &str) -> (String, Vec<String>) {
-    let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
+    let (shell, flag) = if cfg!(windows) {
+        ("cmd", "/C")
+    } else {
+        ("sh", "-c")
+    };
     (shell.to_owned(), vec![flag.to_owned(), line.to_owned()])
 }
 

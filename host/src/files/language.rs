@@ -37,7 +37,12 @@ pub fn is_python(program: &str) -> bool {
 
 /// Whether a compiler has made a file. An archive of classes is a program as it was handed out.
 pub fn is_binary(file: &Path) -> bool {
-    let starts: [&[u8]; 4] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90", b"\xca\xfe\xba\xbe"];
+    let starts: [&[u8]; 4] = [
+        b"\x7fELF",
+        b"\xcf\xfa\xed\xfe",
+        b"MZ\x90",
+        b"\xca\xfe\xba\xbe",
+    ];
     starts_with_any(file, &starts)
 }
 
@@ -50,8 +55,9 @@ fn starts_with_any(file: &Path, starts: &[&[u8]]) -> bool {
 /// Judged by the file that a link leads to. Some file systems mark every file as executable, so
 /// the mark alone does not count.
 pub fn is_code(file: &Path) -> bool {
-    let is_executable =
- || which::which(file).is_ok() && (starts_with_any(file, &[b"#!", b"MZ"]) || is_binary(file));
+    let is_executable = || {
+        which::which(file).is_ok() && (starts_with_any(file, &[b"#!", b"MZ"]) || is_binary(file))
+    };
     let is_module = || (file.canonicalize()).is_ok_and(|it| Endings::of(&it).is_some());
     file.is_file() && (is_module() || is_executable())
 }

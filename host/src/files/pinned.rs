@@ -53,7 +53,11 @@ impl Pinned {
     }
 
     pub fn named(self, name: Option<PathBuf>, may_be_output: bool) -> Self {
-        Self { name, may_be_output, ..self }
+        Self {
+            name,
+            may_be_output,
+            ..self
+        }
     }
 
     /// The hash of its name and content, which is the same wherever the program's folder is.

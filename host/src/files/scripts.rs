@@ -5,8 +5,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::language::{Endings, PYTHON, SHELL, is_code};
 use super::folder::{file_name, source_files};
+use super::language::{Endings, PYTHON, SHELL, is_code};
 
 /// How much of a script is read, and of its first line.
 const LONGEST_SCRIPT: u64 = 1 << 20;
@@ -56,7 +56,10 @@ pub fn mentions(file: &Path, folder: &Path, roots: &BTreeSet<PathBuf>) -> BTreeS
 
 /// Like [`mentions`], but only where a line says that it loads code, or in a shell script.
 pub fn imports(file: &Path, folder: &Path, roots: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
-    let (is_shell, verbs) = (is_shell(file), ["import", "require", "use ", "load", "dofile"]);
+    let (is_shell, verbs) = (
+        is_shell(file),
+        ["import", "require", "use ", "load", "dofile"],
+    );
     mentions_in_lines(file, folder, roots, |line| {
         is_shell || verbs.iter().any(|it| line.contains(it))
     })
@@ -77,7 +80,10 @@ fn mentions_in_lines(
     let text = start_of(file, LONGEST_SCRIPT);
     let is_class = file.extension().is_some_and(|it| it == "class");
     let is_name = |it: char| it.is_alphanumeric() || "_-./".contains(it) || (it == '$' && is_class);
-    let words = text.lines().filter(counts).flat_map(|line| line.split(|it| !is_name(it)));
+    let words = text
+        .lines()
+        .filter(counts)
+        .flat_map(|line| line.split(|it| !is_name(it)));
     let words: Vec<&str> = words.filter(|it| !it.is_empty()).collect();
     let mut roots = Vec::from_iter(roots.iter().filter(|it| beside.starts_with(it)).cloned());
     roots.push(beside.clone());

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use toml::Spanned;
 use walkdir::WalkDir;
 
-use crate::store;
 use super::folder::{GAME_FILE, file_name, is_made_by_tools};
+use crate::store;
 use crate::text::{self, Text, wording};
 
 /// What a program's folders may hold in all. It is hashed at every run.
@@ -155,4 +155,3 @@ pub fn is_marked(path: &Path) -> bool {
         || (name == "report.html" && beside.exists())
         || (path.is_dir() && (store::file_in(path).exists() || path.join(GAME_FILE).exists()))
 }
-

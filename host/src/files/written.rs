@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::language::is_code;
+use super::pinned::Pinned;
 use super::tree::NOTE;
 use crate::model::fingerprint::Fingerprint;
-use super::pinned::Pinned;
 
 /// Files by their names in the folder, and their content.
 type Noted = BTreeSet<(Option<PathBuf>, Fingerprint)>;
@@ -31,7 +31,9 @@ pub fn note<'a>(
     now: impl Iterator<Item = &'a PathBuf>,
     name: impl Fn(&Path) -> Option<PathBuf>,
 ) -> Result<()> {
-    let kept = before.iter().filter(|it| !it.may_be_output || !it.has_changed());
+    let kept = before
+        .iter()
+        .filter(|it| !it.may_be_output || !it.has_changed());
     let kept: BTreeSet<&PathBuf> = kept.map(|it| &it.file).collect();
     let written = now.filter(|it| !kept.contains(it) && !is_code(it));
     let written = written.filter_map(|it| Some((name(it)?, Fingerprint::of_file(it).ok()?)));

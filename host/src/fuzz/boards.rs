@@ -2,8 +2,8 @@
 
 use super::{Target, file, texts};
 use crate::boards::{MAX_BOARDS, set_file};
-use crate::model::seeds;
 use crate::games::Registry;
+use crate::model::seeds;
 
 /// A list of seeds is never empty or past the limit.
 pub const SEEDS: Target = Target {

@@ -55,7 +55,9 @@ impl Game for BuiltIn {
     }
 
     fn generate(&self, request: Request<'_>) -> Result<Vec<u8>> {
-        let layout = self.rules.generate(size_in(request.options)?, request.seed)?;
+        let layout = self
+            .rules
+            .generate(size_in(request.options)?, request.seed)?;
         Ok(layout.input().into())
     }
 
@@ -64,7 +66,9 @@ impl Game for BuiltIn {
     }
 
     fn features(&self, played: &Played) -> Result<Features> {
-        Ok(self.rules.features(&Layout::from_input(&played.board.bytes)?))
+        Ok(self
+            .rules
+            .features(&Layout::from_input(&played.board.bytes)?))
     }
 
     fn disagreement(&self, played: &Played) -> Result<Option<String>> {

@@ -48,7 +48,9 @@ impl Registry {
             if file.is_file() && file.canonicalize().ok() != here.canonicalize().ok() {
                 match ProgramGame::read(&file, true) {
                     Ok(game) => drop(registry.add(game)?),
-                    Err(error) => registry.broken.push((file_name(&folder), format!("{error:#}"))),
+                    Err(error) => registry
+                        .broken
+                        .push((file_name(&folder), format!("{error:#}"))),
                 }
             }
         }
@@ -83,6 +85,11 @@ impl Registry {
         self.chosen.as_ref()
     }
 
+    /// Why a game that only a solver has named is not played.
+    pub fn advice_to_name(game: &str) -> String {
+        format!("the programs of {game} run only if you name that game; add --game {game}")
+    }
+
     pub fn all(&self) -> &[Arc<dyn Game>] {
         &self.games
     }
@@ -94,7 +101,10 @@ impl Registry {
 
     /// What is wrong with the `game.toml` in the folder of a name, if anything is.
     pub fn problem_of(&self, name: &str) -> Option<&str> {
-        let found = self.broken.iter().find(|it| it.0.eq_ignore_ascii_case(name));
+        let found = self
+            .broken
+            .iter()
+            .find(|it| it.0.eq_ignore_ascii_case(name));
         found.map(|(_, problem)| problem.as_str())
     }
 
@@ -158,7 +168,11 @@ impl Registry {
                 (Some(game), game.hash(bytes)?)
             }
         };
-        ensure!(hash == id.hash, "the board {} does not match its hash", id.name);
+        ensure!(
+            hash == id.hash,
+            "the board {} does not match its hash",
+            id.name
+        );
         game.map_or(Ok(None), |game| game.disagreement(played))
     }
 }

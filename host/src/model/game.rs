@@ -48,7 +48,12 @@ impl GameInfo {
     /// neither a stored play nor a final's fingerprint outlives a change of the judge.
     pub fn hash_of(&self, board: &[u8]) -> Option<Fingerprint> {
         let version = self.version?;
-        Some(Fingerprint::of([b"boardbench board", self.name.as_bytes(), &version.0, board]))
+        Some(Fingerprint::of([
+            b"boardbench board",
+            self.name.as_bytes(),
+            &version.0,
+            board,
+        ]))
     }
 }
 

@@ -166,4 +166,3 @@ impl Outcome {
         self.failure().map(Failure::to_string)
     }
 }
-

@@ -7,8 +7,8 @@ use super::board::{Board, BoardId};
 use super::conditions::Conditions;
 use super::entrant::Entrant;
 use super::outcome::Outcome;
-use super::transcript::Transcript;
 use super::setup::Setup;
+use super::transcript::Transcript;
 
 /// A play's row in its store.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -40,7 +40,11 @@ pub struct Played {
 impl Played {
     /// About how many bytes it holds.
     pub fn size(&self) -> usize {
-        let Transcript { answer, replies, log } = &self.transcript;
+        let Transcript {
+            answer,
+            replies,
+            log,
+        } = &self.transcript;
         self.board.bytes.len() + answer.len() + replies.bytes().len() + log.len()
     }
 }

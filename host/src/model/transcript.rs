@@ -52,7 +52,8 @@ impl Transcript {
     /// Adds what fits, and says whether there is room for more.
     pub fn add_answer(&mut self, bytes: &[u8]) -> bool {
         let room = MAX_ANSWER - self.answer.len();
-        self.answer.extend_from_slice(&bytes[..bytes.len().min(room)]);
+        self.answer
+            .extend_from_slice(&bytes[..bytes.len().min(room)]);
         !self.is_full()
     }
 
@@ -73,7 +74,10 @@ impl Transcript {
         let said = spans.flat_map(|(from, to)| {
             [
                 (Speaker::Judge, bytes.get(from.1 as usize..to.1 as usize)),
-                (Speaker::Solver, self.answer.get(from.0 as usize..to.0 as usize)),
+                (
+                    Speaker::Solver,
+                    self.answer.get(from.0 as usize..to.0 as usize),
+                ),
             ]
         });
         said.filter_map(|(speaker, said)| Some((speaker, said.filter(|it| !it.is_empty())?)))
@@ -93,8 +97,12 @@ mod tests {
         transcript.add_reply(b"b");
         transcript.answer.extend(b"there");
         transcript.add_reply(b"c");
-        let expected: [(_, &[u8]); 4] =
-            [(Solver, b"hello "), (Judge, b"ab"), (Solver, b"there"), (Judge, b"c")];
+        let expected: [(_, &[u8]); 4] = [
+            (Solver, b"hello "),
+            (Judge, b"ab"),
+            (Solver, b"there"),
+            (Judge, b"c"),
+        ];
         assert_eq!(Vec::from_iter(transcript.exchange()), expected);
     }
 }

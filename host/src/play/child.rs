@@ -8,9 +8,9 @@ use boardbench_plugin_api::Step;
 use boardbench_plugin_api::abi::{BOARDBENCH_PLAY, MoveFunction};
 
 use super::job::{Job, Opening};
-use super::text_plugin;
 use super::journal::{JournalWriter, MESSAGE_CAPACITY, Stage};
 use super::load::{self, Caller};
+use super::text_plugin;
 use crate::games::Registry;
 use crate::games::grid::Position;
 

@@ -54,7 +54,9 @@ fn answer_then_judge(start: Start<'_>, game: &ProgramGame, board: &Board) -> Res
 fn converse(start: Start<'_>, game: &ProgramGame, mut judge: Judge<'_>) -> Result<Played> {
     let (conditions, cancelled, settings) = (start.conditions, start.cancelled, &game.settings);
     if !judge.await_start(cancelled)? {
-        let failure = judge.finish(&[], settings.deadline, cancelled)?.and_then(Result::err);
+        let failure = judge
+            .finish(&[], settings.deadline, cancelled)?
+            .and_then(Result::err);
         return Ok(failure.map(|it| (Outcome::unplayed(it), Transcript::default())));
     }
     let (solver, journal) = launch(start, Stdin::Pipe, Opening::Dialogue)?;
@@ -69,7 +71,14 @@ fn converse(start: Start<'_>, game: &ProgramGame, mut judge: Judge<'_>) -> Resul
         dialogue.let_judge_catch_up(cancelled)?;
     }
     let time_left = dialogue.judges_time_left();
-    let Dialogue { solver, judge, transcript, has_hung_up, has_input_ended, .. } = dialogue;
+    let Dialogue {
+        solver,
+        judge,
+        transcript,
+        has_hung_up,
+        has_input_ended,
+        ..
+    } = dialogue;
     let observed = solver.follow(|_| Ok(Decision::Continue))?;
     let ended = Ended::new(observed, time, transcript, journal)?;
     let heeds_exit = settings.heeds_exit_status;
@@ -97,7 +106,10 @@ fn launch<'a>(
         let command = start.job.command_line(command);
         return Ok((start.launch(Invocation::Command(&command), stdin)?, None));
     }
-    let (job, journal) = (postcard::to_stdvec(&(&start.job, opening))?, Journal::new(1)?);
+    let (job, journal) = (
+        postcard::to_stdvec(&(&start.job, opening))?,
+        Journal::new(1)?,
+    );
     let solver = start.launch(Invocation::Filter(&job, &[journal.file()]), stdin)?;
     Ok((solver, Some(journal)))
 }
@@ -115,13 +127,20 @@ struct Ended {
 }
 
 impl Ended {
-    fn new(observed: Observed, time: Duration, transcript: Transcript, journal: Option<Journal>) -> Result<Self> {
+    fn new(
+        observed: Observed,
+        time: Duration,
+        transcript: Transcript,
+        journal: Option<Journal>,
+    ) -> Result<Self> {
         let (mut own_failure, mut is_well) = (None, observed.exit.reason == ExitReason::Code(0));
         if let Some(mut journal) = journal {
             let (header, message) = (journal.header()?, journal.message()?);
             match (header.stage, journal.answers(header.answer_count)?.pop()) {
                 (Stage::LoadFailed, _) => own_failure = Some(Verdict::LoadError.because(message)),
-                (Stage::Ended, Some(last)) => own_failure = text_plugin::ending(last, &message).err(),
+                (Stage::Ended, Some(last)) => {
+                    own_failure = text_plugin::ending(last, &message).err()
+                }
                 _ => is_well = false,
             }
         }
@@ -132,7 +151,10 @@ impl Ended {
         }
         Ok(Self {
             has_died: !is_well && observed.stopped == Decision::Continue,
-            lines: transcript.answer.split_inclusive(|&byte| byte == b'\n').count(),
+            lines: transcript
+                .answer
+                .split_inclusive(|&byte| byte == b'\n')
+                .count(),
             observed,
             time,
             transcript,
@@ -144,13 +166,21 @@ impl Ended {
     fn failure(&self, conditions: &Conditions, heeds_exit: bool) -> Option<Failure> {
         let when = format!("after {}", wording::count(self.lines, "line"));
         let own = self.own_failure.clone();
-        let own = own.filter(|it| it.verdict != Verdict::GaveUp || self.time <= conditions.time_limit);
-        let limits = self.observed.within_limits(own, self.time, &when, conditions);
+        let own =
+            own.filter(|it| it.verdict != Verdict::GaveUp || self.time <= conditions.time_limit);
+        let limits = self
+            .observed
+            .within_limits(own, self.time, &when, conditions);
         (limits.err()).or_else(|| (heeds_exit && self.has_died).then(|| self.observed.crash(&when)))
     }
 
     /// With `ended_first`, a death explains why the judge had nothing to accept.
-    fn conclude(mut self, ruling: Ruling, conditions: &Conditions, ended_first: bool) -> (Outcome, Transcript) {
+    fn conclude(
+        mut self,
+        ruling: Ruling,
+        conditions: &Conditions,
+        ended_first: bool,
+    ) -> (Outcome, Transcript) {
         let outcome = Outcome {
             result: ruling.map_err(|it| self.failure(conditions, ended_first).unwrap_or(it)),
             time: self.time,

@@ -34,10 +34,18 @@ pub struct Dialogue<'a, 'b> {
 }
 
 impl<'a, 'b> Dialogue<'a, 'b> {
-    pub fn new(solver: Watchdog<'a>, judge: Judge<'b>, time_limit: Duration, deadline: Duration) -> Self {
+    pub fn new(
+        solver: Watchdog<'a>,
+        judge: Judge<'b>,
+        time_limit: Duration,
+        deadline: Duration,
+    ) -> Self {
         let started = solver.process.started;
         Self {
-            clock: Clock::new(started, started.saturating_duration_since(judge.process().started)),
+            clock: Clock::new(
+                started,
+                started.saturating_duration_since(judge.process().started),
+            ),
             solver,
             judge,
             transcript: Transcript::default(),
@@ -52,7 +60,10 @@ impl<'a, 'b> Dialogue<'a, 'b> {
     /// Goes on until the solver exits or is stopped, or the judge hangs up. Returns the time to
     /// charge.
     pub fn hold(&mut self) -> Result<Duration> {
-        while self.solver.exit.is_none() && self.solver.stopped == Decision::Continue && !self.has_hung_up {
+        while self.solver.exit.is_none()
+            && self.solver.stopped == Decision::Continue
+            && !self.has_hung_up
+        {
             let has_solver_news = self.hear_solver()?;
             if !self.hear_judge()? && !has_solver_news {
                 self.pass_on_silence();
@@ -65,7 +76,8 @@ impl<'a, 'b> Dialogue<'a, 'b> {
             cpu_time: exit.cpu_time,
             ..Usage::default()
         });
-        self.clock.note(usage.unwrap_or_else(|| self.solver.process.usage()));
+        self.clock
+            .note(usage.unwrap_or_else(|| self.solver.process.usage()));
         Ok(match self.solver.stopped {
             Decision::Overdue(time) => time,
             _ => self.clock.charge(Duration::ZERO, self.judge.cpu_time()),
@@ -88,7 +100,9 @@ impl<'a, 'b> Dialogue<'a, 'b> {
                 }
             }
             Some(News::Tick) => self.check_time(),
-            Some(News::Other) if self.solver.exit.is_some() => self.clock.solver_spoke(Instant::now()),
+            Some(News::Other) if self.solver.exit.is_some() => {
+                self.clock.solver_spoke(Instant::now())
+            }
             Some(News::Other) => {}
         }
         Ok(true)
@@ -123,7 +137,11 @@ impl<'a, 'b> Dialogue<'a, 'b> {
         if activity.map_or(since.elapsed() > GRACE, stays) {
             (self.silent_since, self.has_input_ended) = (None, true);
             self.clock.judge_spoke(Instant::now());
-            self.solver.process.input.iter_mut().for_each(|input| input.close());
+            self.solver
+                .process
+                .input
+                .iter_mut()
+                .for_each(|input| input.close());
         }
     }
 
@@ -143,7 +161,8 @@ impl<'a, 'b> Dialogue<'a, 'b> {
         }
         let (awaited, solver) = (self.judge.awaits_solver(), self.solver_activity());
         let is_absent = |it: Activity| !it.reads && (is_judge_late || (it.sleeps && !it.runs));
-        let is_solvers = awaited.unwrap_or(self.clock.has_judge_spoken_last) || solver.is_some_and(is_absent);
+        let is_solvers =
+            awaited.unwrap_or(self.clock.has_judge_spoken_last) || solver.is_some_and(is_absent);
         let own = if is_solvers { silence } else { Duration::ZERO };
         let charge = self.clock.charge(own, self.judge.cpu_time());
         if charge > self.time_limit {
@@ -158,7 +177,10 @@ impl<'a, 'b> Dialogue<'a, 'b> {
         let due = Instant::now() + GRACE;
         while self.solver.exit.is_none() && Instant::now() < due {
             if self.solver.poll()?.is_none() {
-                if self.solver_activity().is_some_and(|it| it.reads && !it.runs) {
+                if self
+                    .solver_activity()
+                    .is_some_and(|it| it.reads && !it.runs)
+                {
                     break;
                 }
                 boardbench_sandbox::wait(&[&self.solver.process], &[], &[], GLANCE)?;
@@ -181,7 +203,12 @@ impl<'a, 'b> Dialogue<'a, 'b> {
             if self.judge.awaits_solver() == Some(true) {
                 break;
             }
-            if self.judge.process().activity(None).is_some_and(|it| it.runs) {
+            if self
+                .judge
+                .process()
+                .activity(None)
+                .is_some_and(|it| it.runs)
+            {
                 busy = Instant::now();
             }
             self.judge.wait(None, GLANCE)?;

@@ -8,6 +8,7 @@ use anyhow::Result;
 use boardbench_sandbox::file_holding;
 
 use super::job::{Code, Command, Job};
+use super::journal::MESSAGE_CAPACITY;
 use super::load::{self, Caller};
 use super::plugin;
 use crate::games::grid::Grid;
@@ -16,7 +17,6 @@ use crate::games::grid::referee::Referee;
 use crate::model::board::BoardId;
 use crate::model::conditions::Conditions;
 use crate::model::outcome::{Failure, Outcome, Verdict};
-use super::journal::MESSAGE_CAPACITY;
 use crate::model::params::Params;
 
 /// A plugin runs on the calling thread, and a program as a plain child. The solver is told of
@@ -63,7 +63,12 @@ fn call_plugin(job: &Job, referee: &mut Referee, time: &mut Duration) -> Result<
     Ok(())
 }
 
-fn run_program(job: &Job, command: &Command, grid: &Grid, referee: &mut Referee) -> Result<Result<(), Failure>> {
+fn run_program(
+    job: &Job,
+    command: &Command,
+    grid: &Grid,
+    referee: &mut Referee,
+) -> Result<Result<(), Failure>> {
     let input = file_holding(grid.layout.input().as_bytes())?;
     let mut program = job.command_line(command).to_command();
     let mut program = match program.stdin(input).stdout(Stdio::piped()).spawn() {

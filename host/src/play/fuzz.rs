@@ -9,11 +9,11 @@ use boardbench_plugin_api::abi::{
 };
 use boardbench_sandbox::{Exit, ExitReason};
 
+use super::grid::judge;
 use super::job::{Code, Job, Opening};
 use super::journal::{JournalWriter, Stage};
 use super::plugin::PluginSource;
 use super::source::MoveSource;
-use super::grid::judge;
 use super::verdict::Observed;
 use crate::games::Registry;
 use crate::games::grid::Grid;

@@ -6,8 +6,8 @@ use super::job::Code;
 use super::plugin::PluginSource;
 use super::program::ProgramSource;
 use super::source::{Conclusion, MoveSource};
-use super::verdict::Decision;
 use super::start::Start;
+use super::verdict::Decision;
 use super::verdict::Observed;
 use super::watchdog::News;
 use crate::games::grid::Grid;
@@ -50,7 +50,11 @@ pub fn play(start: Start<'_>, grid: &Grid) -> Result<Option<(Outcome, Transcript
 }
 
 pub(super) fn judge(
-    Conclusion { time, failure, loading }: Conclusion,
+    Conclusion {
+        time,
+        failure,
+        loading,
+    }: Conclusion,
     observed: &Observed,
     referee: &Referee,
     conditions: &Conditions,

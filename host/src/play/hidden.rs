@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::files::scripts::is_installed;
 use super::job::Command;
+use crate::files::scripts::is_installed;
 
 /// All its paths are real: absolute, and without links.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -58,11 +58,7 @@ pub struct Command {
 }
 
 impl Job {
-    pub fn new(
-        (code, params): (&Code, &Params),
-        board: &BoardId,
-        conditions: &Conditions,
-    ) -> Self {
+    pub fn new((code, params): (&Code, &Params), board: &BoardId, conditions: &Conditions) -> Self {
         Self {
             code: code.clone(),
             game: board.game.name.clone(),

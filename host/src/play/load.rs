@@ -150,6 +150,9 @@ impl Caller {
 
     /// What the last call left in the board's message, up to its NUL.
     pub fn message(&self) -> &[u8] {
-        self.message.split(|&byte| byte == 0).next().unwrap_or_default()
+        self.message
+            .split(|&byte| byte == 0)
+            .next()
+            .unwrap_or_default()
     }
 }

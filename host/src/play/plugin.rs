@@ -7,15 +7,13 @@ use boardbench_plugin_api::Step;
 use boardbench_plugin_api::abi::{
     BOARDBENCH_FINISH, BOARDBENCH_GIVE_UP, BOARDBENCH_PANIC, BOARDBENCH_PLAY, BoardbenchMove,
 };
-use boardbench_sandbox::{
-    CPU_TIME_ERROR, Exit, Invocation, Stdin,
-};
+use boardbench_sandbox::{CPU_TIME_ERROR, Exit, Invocation, Stdin};
 
 use super::job::Opening;
 use super::journal::{Journal, Stage};
 use super::source::{Conclusion, MoveSource};
-use super::verdict::Decision;
 use super::start::Start;
+use super::verdict::Decision;
 use super::watchdog::Watchdog;
 use crate::games::grid::Grid;
 use crate::games::grid::referee::Referee;
@@ -56,7 +54,10 @@ impl PluginSource {
 impl MoveSource for PluginSource {
     fn start<'a>(&mut self, start: Start<'a>, grid: &Grid) -> Result<Watchdog<'a>> {
         let job = postcard::to_stdvec(&(&start.job, Opening::Grid(grid.layout.clone())))?;
-        let watchdog = start.launch(Invocation::Call(&job, &[self.journal.file()]), Stdin::Nothing)?;
+        let watchdog = start.launch(
+            Invocation::Call(&job, &[self.journal.file()]),
+            Stdin::Nothing,
+        )?;
         self.spawned = watchdog.process.started;
         Ok(watchdog)
     }

@@ -3,14 +3,12 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use boardbench_sandbox::{
-    self as sandbox, CommandLine, Exit, ExitReason, Invocation, Stdin,
-};
+use boardbench_sandbox::{self as sandbox, CommandLine, Exit, ExitReason, Invocation, Stdin};
 
 use super::job::{Command, Job};
 use super::source::{Conclusion, MoveSource};
-use super::verdict::Decision;
 use super::start::Start;
+use super::verdict::Decision;
 use super::watchdog::Watchdog;
 use crate::games::grid::Grid;
 use crate::games::grid::answer::Answer;

@@ -19,7 +19,13 @@ pub struct Start<'a> {
 
 impl<'a> Start<'a> {
     pub fn launch(self, invocation: Invocation<'_>, stdin: Stdin<'_>) -> Result<Watchdog<'a>> {
-        let process = self.launcher.start(invocation, stdin, self.containment.as_ref())?;
-        Ok(Watchdog::new(process, self.conditions.memory_limit, self.cancelled))
+        let process = self
+            .launcher
+            .start(invocation, stdin, self.containment.as_ref())?;
+        Ok(Watchdog::new(
+            process,
+            self.conditions.memory_limit,
+            self.cancelled,
+        ))
     }
 }

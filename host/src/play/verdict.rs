@@ -56,7 +56,10 @@ impl Observed {
         }
         own.map_or(Ok(()), Err)?;
         if time > conditions.time_limit || matches!(self.stopped, Decision::Overdue(_)) {
-            let (used, limit) = (wording::time(time), wording::exact_time(conditions.time_limit));
+            let (used, limit) = (
+                wording::time(time),
+                wording::exact_time(conditions.time_limit),
+            );
             let cause = format!("used {used} {when}; the limit is {limit}");
             return Err(Verdict::Timeout.because(cause));
         }

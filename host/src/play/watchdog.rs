@@ -46,7 +46,7 @@ impl<'a> Watchdog<'a> {
             log: CappedLog::default(),
             peak_memory: 0,
             next_tick: Instant::now() + TICK,
-has_polled_when_due: false,
+            has_polled_when_due: false,
         }
     }
 

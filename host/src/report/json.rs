@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use super::{Ranking, Report, Standing};
 use crate::model::conditions::Conditions;
 use crate::model::game::Goal;
-use crate::model::transcript::Transcript;
 use crate::model::params::Params;
 use crate::model::record::Record;
 use crate::model::setup::Setup;
+use crate::model::transcript::Transcript;
 
 #[derive(Serialize)]
 struct Play<'a> {
@@ -96,7 +96,7 @@ pub fn write_play(record: &Record, transcript: &Transcript, out: &mut dyn Write)
         log: &transcript.log,
         terms: Terms::new(&record.conditions),
         setup: &record.setup,
-game_version: board.game.version.map(|it| it.to_string()),
+        game_version: board.game.version.map(|it| it.to_string()),
     };
     write_line(&play, out)
 }

@@ -110,7 +110,7 @@ impl<'a> Ranking<'a> {
         }
         Self {
             game: &board.game,
-has_other_version: false,
+            has_other_version: false,
             set: &board.set,
             conditions,
             board_count,
@@ -130,7 +130,10 @@ has_other_version: false,
 
     /// What a reader needs in order to read this ranking rightly.
     pub fn notes(&self) -> Vec<String> {
-        let plays = self.standings.iter().flat_map(|it| it.plays.iter().copied());
+        let plays = self
+            .standings
+            .iter()
+            .flat_map(|it| it.plays.iter().copied());
         let mut notes = Vec::from_iter(super::judge_errors(plays));
         if (1..self.board_count).contains(&self.shared.len()) {
             let boards = wording::count(self.shared.len(), "board");
@@ -168,11 +171,7 @@ has_other_version: false,
 
 impl<'a> Standing<'a> {
     /// Means cover the `counted` boards; with none it is not ranked, and they cover all of its own.
-    fn new(
-        plays: Vec<&'a Record>,
-        counted: Option<&HashSet<Fingerprint>>,
-        scale: &Scale,
-    ) -> Self {
+    fn new(plays: Vec<&'a Record>, counted: Option<&HashSet<Fingerprint>>, scale: &Scale) -> Self {
         let counts =
             |play: &&&Record| counted.is_none_or(|boards| boards.contains(&play.board.hash));
         let solved = || {
@@ -200,8 +199,8 @@ impl<'a> Standing<'a> {
             score_interval: scores.interval(),
             relative_interval: relatives.and_then(|it| it.interval()),
             is_separated: None,
-mean_rank: ranks.and_then(|it| it.mean()),
-rank_interval: ranks.and_then(|it| it.interval()),
+            mean_rank: ranks.and_then(|it| it.mean()),
+            rank_interval: ranks.and_then(|it| it.interval()),
             mean_moves: mean(solved().map(|play| play.outcome.move_count as f64)),
             mean_time: mean(solved().map(|play| play.outcome.time.as_secs_f64()))
                 .map(Duration::from_secs_f64),
@@ -222,12 +221,7 @@ rank_interval: ranks.and_then(|it| it.interval()),
     }
 
     /// Pairs the two board by board, in the measure that ranks them.
-    fn trails(
-        &self,
-        above: &Self,
-        shared: &HashSet<Fingerprint>,
-        scale: &Scale,
-    ) -> Option<bool> {
+    fn trails(&self, above: &Self, shared: &HashSet<Fingerprint>, scale: &Scale) -> Option<bool> {
         if self.is_eliminated || self.place.is_none() {
             return None;
         }
@@ -255,7 +249,11 @@ rank_interval: ranks.and_then(|it| it.interval()),
         };
         let cost = |it: &Self| {
             let relative = it.relative_score.map(|score| -score);
-            [relative, it.mean_rank, it.mean_score.map(|it| goal.cost(it))]
+            [
+                relative,
+                it.mean_rank,
+                it.mean_score.map(|it| goal.cost(it)),
+            ]
         };
         let by_cost = cost(self)
             .partial_cmp(&cost(other))

@@ -1,4 +1,4 @@
-//! Gathers what contained solvers must not read: results, boards and each other.
+//! Gathers what contained solvers must not read: results, boards, games and each other.
 
 use std::path::Path;
 
@@ -21,6 +21,7 @@ pub fn surroundings(out: &Path, plugins: &Path, catalog: &Catalog) -> HiddenPath
         }
     }
     hidden.hide(Path::new(boards::FOLDER));
+    (catalog.games.private_paths()).for_each(|path| hidden.hide(&path));
     hidden.hide_plugins(plugins);
     let files = catalog.candidates.iter().filter_map(|it| it.path());
     files.for_each(|file| hidden.hide_solver(file));

@@ -23,14 +23,15 @@ pub use one_off::OneOff;
 pub use plan::{Plan, Shard, Task};
 use player::{Ending, Player, Shared};
 
+use crate::games::Game;
 use crate::model::board::Board;
 use crate::model::conditions::Conditions;
 use crate::model::entrant::{self, Entrant};
 use crate::model::fingerprint::Fingerprint;
-use crate::model::transcript::Transcript;
-use crate::model::outcome::{Verdict};
+use crate::model::outcome::Verdict;
 use crate::model::record::{Played, Record, RecordId};
 use crate::model::setup::Setup;
+use crate::model::transcript::Transcript;
 use crate::play::{Code, HiddenPaths};
 use crate::solvers::{LibraryCache, Solver, Source};
 use crate::store::{Duplicate, NewVersion, Store};
@@ -100,6 +101,9 @@ impl Session {
     ) -> Result<Vec<Record>> {
         interrupt::watch();
         let entrants = self.enter(&plan.solvers)?;
+        for game in plan.program_games() {
+            self.store.note_measure(game.info())?;
+        }
         let shared = self.share(plan, &entrants)?;
         let cores = sandbox::cores();
         let setup = Arc::new(Setup::here(sandbox::processor()).with_jobs(self.jobs, cores.len()));

@@ -6,8 +6,8 @@ use boardbench_sandbox::{self as sandbox, interrupt};
 use crate::games::Registry;
 use crate::model::board::Board;
 use crate::model::conditions::Conditions;
+use crate::model::outcome::Outcome;
 use crate::model::transcript::Transcript;
-use crate::model::outcome::{Outcome};
 use crate::play::{HiddenPaths, Supervisor};
 use crate::solvers::{LibraryCache, Solver, Source};
 
@@ -24,7 +24,8 @@ impl<'a> OneOff<'a> {
         libraries: &LibraryCache,
         hidden: HiddenPaths,
     ) -> Result<Self> {
-        let supervisor = Supervisor::new(sandbox::cores()[0], libraries.folder(), hidden.into())?;
+        sandbox::pin(sandbox::cores()[0]);
+        let supervisor = Supervisor::new(libraries.folder(), hidden.into())?;
         Ok(Self {
             solver,
             games,
@@ -48,13 +49,8 @@ impl<'a> OneOff<'a> {
             ))),
             _ => {
                 let solver = (self.solver.code()?, params);
-                let grid = self.games.grid(board)?;
-                (self.supervisor).play(
-                    solver,
-                    (&board.id, &grid),
-                    conditions,
-                    &interrupt::requested,
-                )
+                let game = &**self.games.find(game)?;
+                (self.supervisor).play(solver, (game, board), conditions, &interrupt::requested)
             }
         }
     }

@@ -8,7 +8,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::boards::{self, BoardSet};
-use crate::games::Registry;
+use crate::games::programs::ProgramGame;
+use crate::games::{Game, Registry};
 use crate::model::conditions::Conditions;
 use crate::solvers::{Solver, Source};
 
@@ -67,7 +68,7 @@ impl Task {
 
 impl Plan {
     /// With no sets, each solver plays its game's practice set. Unless `time_limit` is given, a
-    /// set's own limit replaces the one in `conditions`.
+    /// set's own limit, or else its game's, replaces the one in `conditions`.
     pub fn new(
         games: Registry,
         mut solvers: Vec<Solver>,
@@ -82,6 +83,14 @@ impl Plan {
         let with_conditions = |set: BoardSet| {
             let time_limit = time_limit
                 .or(set.time_limit)
+                .or_else(|| {
+                    games
+                        .find(&set.game(0).name)
+                        .ok()?
+                        .programs()?
+                        .settings
+                        .time_limit
+                })
                 .unwrap_or(conditions.time_limit);
             (
                 set,
@@ -97,6 +106,14 @@ impl Plan {
             solvers,
             sets,
             shard: Shard::WHOLE,
+        })
+    }
+
+    /// The games of programs that have boards here.
+    pub fn program_games(&self) -> impl Iterator<Item = &ProgramGame> {
+        let games = self.games.all().iter().filter_map(|game| game.programs());
+        games.filter(|game| {
+            (self.boards()).any(|(set, board)| self.sets[set].0.game(board) == game.info())
         })
     }
 
@@ -143,6 +160,14 @@ fn practice_sets(solvers: &[Solver], games: &Registry) -> Result<Vec<BoardSet>> 
         .iter()
         .filter(|game| is_played(game.name()))
         .collect();
+    // A game among the plugins may be an entrant's work, so it runs only where the user names it.
+    if let Some(game) = played
+        .first()
+        .filter(|_| played.iter().all(|it| it.programs().is_some()))
+    {
+        bail!("{}", Registry::advice_to_name(game.name()));
+    }
+    played.retain(|game| game.programs().is_none());
     let is_unplaced = |it: &&Solver| it.game.is_none() && !matches!(it.source, Source::Broken(_));
     if let Some(command) = solvers.iter().find(is_unplaced)
         && played.len() != 1

@@ -6,18 +6,18 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
-use boardbench_sandbox::interrupt;
+use boardbench_sandbox::{self as sandbox, interrupt};
 
 use super::plan::{Plan, Task};
+use crate::files::pinned::Stamp;
 use crate::model::board::Board;
 use crate::model::fingerprint::Fingerprint;
-use crate::model::transcript::Transcript;
-use crate::model::outcome::{Outcome};
+use crate::model::outcome::Outcome;
 use crate::model::record::RecordId;
+use crate::model::transcript::Transcript;
 use crate::play::{HiddenPaths, Supervisor};
 use crate::session::runner;
 use crate::solvers::Source;
-use crate::files::pinned::Stamp;
 
 /// What all the threads of a run read.
 pub struct Shared<'a> {
@@ -32,7 +32,6 @@ pub struct Shared<'a> {
 
 pub struct Player<'a> {
     shared: &'a Shared<'a>,
-    core: usize,
     /// Made for the first play that is not reused.
     supervisor: Option<Supervisor>,
     /// For each solver, the new stamps of its files as the supervisor found them.
@@ -45,10 +44,11 @@ pub enum Ending {
 }
 
 impl<'a> Player<'a> {
+    /// Binds the calling thread to `core`, and with it the generators, judges and solvers it starts.
     pub fn new(shared: &'a Shared<'a>, core: usize) -> Self {
+        sandbox::pin(core);
         Self {
             shared,
-            core,
             supervisor: None,
             stamps: vec![Vec::new(); shared.plan.solvers.len()],
         }
@@ -99,19 +99,17 @@ impl<'a> Player<'a> {
             }
             let supervisor = match &mut self.supervisor {
                 Some(supervisor) => supervisor,
-                empty => empty.insert(Supervisor::new(self.core, temporary, hidden.clone())?),
+                empty => empty.insert(Supervisor::new(temporary, hidden.clone())?),
             };
-            let grid = plan.games.grid(board)?;
+            let game = &**plan.games.find(&board.id.game.name)?;
             // While the host is suspended nobody reads the solver's output, so that play is void.
             played = loop {
                 let resumptions = interrupt::resumptions();
                 let is_void = || interrupt::resumptions() != resumptions;
-                let played = supervisor.play(
-                    (code, &solver.params),
-                    (&board.id, &grid),
-                    conditions,
-                    &|| cancelled() || is_void(),
-                )?;
+                let played =
+                    supervisor.play((code, &solver.params), (game, board), conditions, &|| {
+                        cancelled() || is_void()
+                    })?;
                 if !is_void() || cancelled() {
                     break played;
                 }

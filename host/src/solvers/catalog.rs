@@ -1,12 +1,12 @@
-//! The solvers that are in the plugins folder or built in.
+//! The solvers that are in the plugins folder, beside `./game.toml` or built in.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::files::folder::{MANIFEST, file_name, file_stem};
 use super::source_folder::SourceFolder;
 use super::{argument, dlls, library, manifest, scan};
+use crate::files::folder::{GAME_FILE, MANIFEST, file_name, file_stem};
 use crate::games::Registry;
 use crate::model::outcome::Failure;
 use crate::play::built_in;
@@ -122,7 +122,7 @@ impl Candidate {
 pub struct Catalog {
     pub folder: PathBuf,
     pub candidates: Vec<Candidate>,
-    games: Registry,
+    pub games: Registry,
 }
 
 impl Catalog {
@@ -130,6 +130,13 @@ impl Catalog {
     pub fn discover(folder: &Path, unbuilt: Vec<Candidate>, games: &Registry) -> Result<Self> {
         let is_outdated = |path: &Path| unbuilt.iter().any(|it| it.path() == Some(path));
         let mut files = scan::solver_files(folder)?;
+        let here = Path::new(MANIFEST);
+        let is_listed = files
+            .iter()
+            .any(|it| it.canonicalize().ok() == here.canonicalize().ok());
+        if Path::new(GAME_FILE).is_file() && here.is_file() && !is_listed {
+            files.push(here.to_owned());
+        }
         files.retain(|file| !is_outdated(file));
         let mut candidates: Vec<_> = files
             .iter()

@@ -26,11 +26,11 @@ pub use library_cache::LibraryCache;
 pub use packed::Packed;
 pub use select::select;
 
+use crate::files::pinned::{Pinned, Stamp};
 use crate::model::conditions::Conditions;
 use crate::model::fingerprint::Fingerprint;
 use crate::model::outcome::Failure;
 use crate::model::params::Params;
-use crate::files::pinned::{Pinned, Stamp};
 use crate::play::Code;
 
 /// The longest name that a solver may give itself, in bytes, as in the ABI.

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::files::{pinned};
 use super::{LibraryCache, Solver, Source};
+use crate::files::pinned;
 use crate::model::fingerprint::Fingerprint;
 use crate::model::params::Params;
 use crate::play::Code;

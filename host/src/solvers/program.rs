@@ -4,10 +4,10 @@ use std::path::{self, Path};
 
 use anyhow::{Context, Result};
 
-use crate::files::command_line::{UNCLOSED_QUOTE, executable, in_shell, needs_shell, split};
 use super::files::{FileList, Program};
-use crate::files::tree::FilesKey;
 use super::{Solver, Source};
+use crate::files::command_line::{UNCLOSED_QUOTE, executable, in_shell, needs_shell, split};
+use crate::files::tree::FilesKey;
 use crate::model::fingerprint::Fingerprint;
 use crate::play::{Code, Command};
 

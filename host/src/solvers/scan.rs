@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use boardbench_sandbox as sandbox;
 
-use crate::files::folder::{MANIFEST, entries};
 use super::source_folder::SourceFolder;
 use super::{library, manifest};
+use crate::files::folder::{MANIFEST, entries};
 use crate::text;
 
 /// The files that are meant as solvers, whether or not they work.

@@ -27,7 +27,9 @@ pub fn expand(stored: &[u8]) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if !stored.is_empty() {
         let mut decoder = ZlibDecoder::new(stored).take(LARGEST as u64 + 1);
-        decoder.read_to_end(&mut bytes).context("an answer is damaged")?;
+        decoder
+            .read_to_end(&mut bytes)
+            .context("an answer is damaged")?;
     }
     ensure!(bytes.len() <= LARGEST, "an answer is over the limit");
     Ok(bytes)

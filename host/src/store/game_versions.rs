@@ -40,7 +40,8 @@ pub fn id(connection: &Connection, game: &GameInfo) -> Result<i64> {
 }
 
 pub fn all(connection: &Connection) -> Result<HashMap<i64, Arc<GameInfo>>> {
-    let mut select = connection.prepare("SELECT id, name, hash, goal, measure FROM game_versions")?;
+    let mut select =
+        connection.prepare("SELECT id, name, hash, goal, measure FROM game_versions")?;
     let games = select.query_and_then([], |row| {
         let (id, name, hash, goal, measure): (_, _, Vec<u8>, _, _) = row.try_into()?;
         let game = GameInfo {

@@ -113,7 +113,11 @@ mod tests {
     fn a_sentence_reads_as_before_and_its_quotation_is_private() {
         let cases = [
             (Verdict::Crash, "died; it printed 'it's secret'", "died"),
-            (Verdict::Crash, "died; it printed 'a secret'; try this", "died"),
+            (
+                Verdict::Crash,
+                "died; it printed 'a secret'; try this",
+                "died",
+            ),
             (Verdict::Crash, "died", "died"),
             (Verdict::LoadError, "no:\nsecret\nsource", "no:"),
         ];

@@ -134,7 +134,7 @@ impl Store {
         Ok(Self {
             connection,
             folder: folder.to_owned(),
-copy: None,
+            copy: None,
         })
     }
 }

@@ -7,20 +7,19 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result};
 use rusqlite::{Connection, Row};
 
-use super::{Store, compression, game_versions, from_milliseconds, ids, versions};
+use super::{Store, compression, from_milliseconds, game_versions, ids, versions};
 use crate::model::board::{Board, BoardId};
 use crate::model::conditions::Conditions;
 use crate::model::entrant::{self, Entrant};
 use crate::model::fingerprint::Fingerprint;
-use crate::model::transcript::Transcript;
 use crate::model::outcome::{Failure, Outcome, Verdict};
 use crate::model::record::{Played, Record, RecordId};
-use crate::model::transcript::Replies;
 use crate::model::setup::Setup;
+use crate::model::transcript::Replies;
+use crate::model::transcript::Transcript;
 
 /// The columns that [`figures`] reads.
-const FIGURES: &str =
-    "setup, ended_ms, verdict, score, detail, time_ns, cpu_ns, peak_memory, move_count, words, advice";
+const FIGURES: &str = "setup, ended_ms, verdict, score, detail, time_ns, cpu_ns, peak_memory, move_count, words, advice";
 
 impl Store {
     /// Every play that counts, in the order saved.
@@ -130,15 +129,20 @@ impl Store {
 
     pub fn transcript(&self, id: RecordId) -> Result<Transcript> {
         self.query(|connection| {
-            let mut select =
-                connection.prepare_cached("SELECT answer, replies, log FROM games WHERE id = ?1")?;
-            let (answer, replies, log): (Vec<u8>, Vec<u8>, _) = select.query_row([id.0], |row| row.try_into())?;
+            let mut select = connection
+                .prepare_cached("SELECT answer, replies, log FROM games WHERE id = ?1")?;
+            let (answer, replies, log): (Vec<u8>, Vec<u8>, _) =
+                select.query_row([id.0], |row| row.try_into())?;
             let replies = match &compression::expand(&replies)?[..] {
                 [] => Replies::default(),
                 bytes => postcard::from_bytes(bytes)?,
             };
             let answer = compression::expand(&answer)?;
-            Ok(Transcript { answer, replies, log })
+            Ok(Transcript {
+                answer,
+                replies,
+                log,
+            })
         })
     }
 
@@ -156,7 +160,7 @@ impl Store {
             let select = "SELECT bytes FROM boards WHERE hash = ?1";
             let mut select = connection.prepare_cached(select)?;
             let bytes = select.query_row([id.hash.0], |row| row.get(0))?;
-let id = id.clone();
+            let id = id.clone();
             Ok(Board { id, bytes })
         })
     }
@@ -165,7 +169,12 @@ let id = id.clone();
 fn figures(row: &Row<'_>) -> Result<(i64, SystemTime, Outcome)> {
     let result = match row.get_ref(2)?.as_str()?.parse()? {
         Verdict::Ok => Ok(row.get(3)?),
-        verdict => Err(Failure { verdict, cause: row.get(4)?, words: row.get(9)?, advice: row.get(10)? }),
+        verdict => Err(Failure {
+            verdict,
+            cause: row.get(4)?,
+            words: row.get(9)?,
+            advice: row.get(10)?,
+        }),
     };
     let outcome = Outcome {
         result,

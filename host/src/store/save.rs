@@ -5,8 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::ids::{board_id, row_id, series_id};
 use super::compression::compress;
+use super::ids::{board_id, row_id, series_id};
 use super::{Store, listings, to_milliseconds, to_nanoseconds};
 use crate::model::conditions::Conditions;
 use crate::model::entrant::Entrant;
@@ -60,8 +60,8 @@ fn save_one(
         .query_row(key, |row| row.try_into())
         .optional()?;
     if let Some((id, verdict, set, name)) = stored {
-        let is_kept =
-            record.reused || (duplicate == Duplicate::Skip && verdict.parse::<Verdict>()?.is_reusable());
+        let is_kept = record.reused
+            || (duplicate == Duplicate::Skip && verdict.parse::<Verdict>()?.is_reusable());
         // Whichever play counts from now on, it counts in both sets.
         if set != record.board.set {
             listings::add(connection, key, &set, &name)?;
@@ -94,15 +94,15 @@ fn save_one(
         to_milliseconds(record.ended),
         outcome.verdict().name(),
         outcome.score(),
-failure.map(|it| &it.cause),
-failure.and_then(|it| it.words.as_ref()),
-failure.and_then(|it| it.advice.as_ref()),
+        failure.map(|it| &it.cause),
+        failure.and_then(|it| it.words.as_ref()),
+        failure.and_then(|it| it.advice.as_ref()),
         to_nanoseconds(outcome.time),
         to_nanoseconds(outcome.cpu_time),
         outcome.peak_memory,
         outcome.move_count,
         compress(&transcript.answer)?,
-compress(&replies)?,
+        compress(&replies)?,
         transcript.log,
     ])?))
 }

@@ -18,7 +18,7 @@ impl Store {
         let file = path::absolute(open::file_in(folder))?;
         let log = file.with_extension("sqlite-wal");
         if !log.exists() {
-return Self::open_immutable(folder, &file);
+            return Self::open_immutable(folder, &file);
         }
         // A killed run leaves its last plays in the log, which SQLite reads only by writing.
         let cannot_copy = || format!("cannot make a temporary copy of {}", file.display());
@@ -34,8 +34,8 @@ return Self::open_immutable(folder, &file);
             if before == [stamp(&file), stamp(&log)] {
                 result.with_context(cannot_copy)?;
                 let mut store = Self::open_file(folder, &copied)?;
-store.copy.get_or_insert(copy);
-return Ok(store);
+                store.copy.get_or_insert(copy);
+                return Ok(store);
             }
             if !log.exists() {
                 return Self::snapshot(folder);

@@ -20,8 +20,8 @@ use super::pipes::{Reader, Writer, pipe};
 use super::wire::{self, Reply, Request};
 use super::{descendants, kernel};
 use crate::SERVE_ARGUMENT;
-use crate::exit::{Error, Exit};
 use crate::activity::{Activity, Usage};
+use crate::exit::{Error, Exit};
 use crate::invocation::Containment;
 
 /// A keeper that has not ended its process by now may have been stopped, and is told to go on.

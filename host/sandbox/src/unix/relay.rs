@@ -86,7 +86,11 @@ impl Relay {
 pub fn stand_in(folder: &Path) -> io::Result<()> {
     std::env::set_current_dir(folder)?;
     let mut connection = UnixStream::connect(SOCKET)?;
-    wire::send(&connection, &(), &[io::stdin().as_fd(), io::stdout().as_fd()])?;
+    wire::send(
+        &connection,
+        &(),
+        &[io::stdin().as_fd(), io::stdout().as_fd()],
+    )?;
     // Only the host decides when the streams end.
     let nothing = File::open("/dev/null")?;
     dup2_stdin(&nothing).and(dup2_stdout(&nothing))?;

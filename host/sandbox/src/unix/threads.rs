@@ -19,13 +19,19 @@ const OLDER: [c_long; 4] = [c_long::MAX; 4];
 /// Each thread's folder, and whether it is the main one.
 fn threads(process: Pid) -> impl Iterator<Item = (PathBuf, bool)> {
     let id = process.as_raw_nonzero().to_string();
-    let listed = fs::read_dir(format!("/proc/{id}/task")).into_iter().flatten();
-    listed.flatten().map(move |it| (it.path(), it.file_name() == *id))
+    let listed = fs::read_dir(format!("/proc/{id}/task"))
+        .into_iter()
+        .flatten();
+    listed
+        .flatten()
+        .map(move |it| (it.path(), it.file_name() == *id))
 }
 
 /// `pipe` is an inode. `None` where the kernel keeps system calls to itself.
 pub fn activity(processes: &[Pid], pipe: Option<u64>) -> Option<Activity> {
-    fs::exists("/proc/thread-self/syscall").ok()?.then_some(())?;
+    fs::exists("/proc/thread-self/syscall")
+        .ok()?
+        .then_some(())?;
     let mut activity = Activity::default();
     for (thread, is_main) in processes.iter().copied().flat_map(threads) {
         // `running`, or the call's number and its arguments. A thread that has gone has neither.
@@ -50,8 +56,14 @@ pub fn activity(processes: &[Pid], pipe: Option<u64>) -> Option<Activity> {
             || (is(&[epoll_wait, SYS_epoll_pwait]) && (argument(3) as i32) < 0);
         activity.runs |= call == -1;
         activity.reads |= polls || ([SYS_read, SYS_readv, SYS_splice].contains(&call) && is_pipe());
-        activity.sleeps |=
-            !polls && is(&[SYS_nanosleep, SYS_clock_nanosleep, pause, select, SYS_pselect6]);
+        activity.sleeps |= !polls
+            && is(&[
+                SYS_nanosleep,
+                SYS_clock_nanosleep,
+                pause,
+                select,
+                SYS_pselect6,
+            ]);
         let awaits_child = is(&[SYS_wait4, SYS_waitid, SYS_rt_sigsuspend]);
         activity.processes_at_work += usize::from(is_main && !awaits_child);
     }
@@ -62,7 +74,10 @@ pub fn usage(processes: &[Pid]) -> Usage {
     let mut usage = Usage::default();
     for (thread, _) in processes.iter().copied().flat_map(threads) {
         let line = fs::read_to_string(thread.join("schedstat")).unwrap_or_default();
-        let mut times = line.split(' ').flat_map(str::parse).map(Duration::from_nanos);
+        let mut times = line
+            .split(' ')
+            .flat_map(str::parse)
+            .map(Duration::from_nanos);
         usage.cpu_time += times.next().unwrap_or_default();
         usage.queued += times.next().unwrap_or_default();
     }

@@ -25,8 +25,8 @@ use super::job_object::{self, JobObject};
 use super::pipes::{Reader, Writer, pipe};
 use super::{CORE, check};
 use crate::SERVE_ARGUMENT;
-use crate::exit::{Error, Exit, ExitReason};
 use crate::activity::{Activity, Usage};
+use crate::exit::{Error, Exit, ExitReason};
 use crate::invocation::Containment;
 
 /// How long the processes of an ended job are waited for.

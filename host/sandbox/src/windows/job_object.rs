@@ -41,8 +41,8 @@ impl JobObject {
     pub fn new(core: Option<usize>, memory_limit: Option<u64>) -> io::Result<Self> {
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
         let basic = &mut limits.BasicLimitInformation;
-        basic.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-            | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+        basic.LimitFlags =
+            JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
         if let Some(core) = core {
             basic.LimitFlags |= JOB_OBJECT_LIMIT_AFFINITY;
             basic.Affinity = 1 << core;

@@ -27,9 +27,9 @@ use windows_sys::Win32::System::Threading::{
 };
 use windows_sys::core::{BOOL, w};
 
-pub use relay::{Relay, stand_in};
 pub use backend::{Backend, wait};
 pub use pipes::{Reader, SLOWEST_PIPE, Writer, pipe};
+pub use relay::{Relay, stand_in};
 
 use crate::child::Function;
 

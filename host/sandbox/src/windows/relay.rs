@@ -90,7 +90,15 @@ fn take_from(process: &OwnedHandle, handle: usize) -> io::Result<File> {
     // SAFETY: the process's handle is open, the other is a mere number here, and the copy is ours.
     unsafe {
         let (from, to) = (process.as_raw_handle(), GetCurrentProcess());
-        check(DuplicateHandle(from, handle as RawHandle, to, &raw mut ours, 0, 0, options))?;
+        check(DuplicateHandle(
+            from,
+            handle as RawHandle,
+            to,
+            &raw mut ours,
+            0,
+            0,
+            options,
+        ))?;
         Ok(File::from_raw_handle(ours))
     }
 }
@@ -100,7 +108,10 @@ pub fn stand_in(folder: &Path) -> io::Result<()> {
     let handles = [io::stdin().as_raw_handle(), io::stdout().as_raw_handle()];
     let note = (std::process::id(), handles.map(|handle| handle as usize));
     let draft = folder.join("relay.draft");
-    fs::write(&draft, postcard::to_stdvec(&note).map_err(io::Error::other)?)?;
+    fs::write(
+        &draft,
+        postcard::to_stdvec(&note).map_err(io::Error::other)?,
+    )?;
     fs::rename(draft, folder.join(NOTE))?;
     loop {
         std::thread::park();

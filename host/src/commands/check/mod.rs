@@ -4,6 +4,7 @@ mod in_process;
 mod trials;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use boardbench_sandbox::interrupt;
@@ -11,8 +12,8 @@ use boardbench_sandbox::interrupt;
 use super::Status;
 use super::options::{ConditionFlags, Out, Plugins};
 use crate::boards::{self};
-use crate::games::Registry;
 use crate::games::grid::{Awkward, Grid};
+use crate::games::{Game, Registry};
 use crate::model::board::Board;
 use crate::model::conditions::Conditions;
 use crate::session::{self, OneOff};
@@ -21,6 +22,8 @@ use crate::text::wording;
 
 /// The name of the first practice board among the awkward ones.
 const USUAL: &str = "usual";
+/// How many boards are tried of a game that knows no awkward ones.
+const PRACTICE_TRIALS: usize = 3;
 
 /// Find out in seconds what would fail: loading, awkward boards, and two runs that differ
 #[derive(clap::Args)]
@@ -63,7 +66,8 @@ struct Trial {
     about: &'static str,
 }
 
-pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+pub fn run(args: &Args) -> Result<Status> {
+    let games = &args.plugins.games(args.game.as_deref())?;
     // In process, Ctrl-C must end a solver that never returns.
     if !args.in_process {
         interrupt::watch();
@@ -93,7 +97,20 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
 impl Args {
     fn trials(&self, solver: &Solver, games: &Registry) -> Result<Vec<Trial>> {
         let game = self.game.as_ref().or(solver.game.as_ref());
-        let all = game.map(|game| trials_of(game, games)).transpose()?;
+        let game = game
+            .map(|name| games.find(name))
+            .transpose()?
+            .or(games.chosen());
+        let is_named =
+            |game: &Arc<dyn Game>| games.chosen().is_some_and(|it| it.name() == game.name());
+        let unnamed = game.filter(|game| game.programs().is_some() && !is_named(game));
+        if let (Some(game), None) = (unnamed, &self.board) {
+            bail!("{}", Registry::advice_to_name(game.name()));
+        }
+        let all = game
+            .filter(|_| unnamed.is_none())
+            .map(|game| trials_of(game, games))
+            .transpose()?;
         let no_game = || format!("{} names no game, so add --game", solver.name);
         let Some(wanted) = &self.board else {
             return all.with_context(no_game);
@@ -125,8 +142,20 @@ fn is_unknown_word(board: &str, games: &Registry) -> bool {
         && !boards::names(games).iter().any(|name| name == board)
 }
 
-fn trials_of(game: &str, games: &Registry) -> Result<Vec<Trial>> {
-    let usual = boards::practice(games.find(game)?)?.board(0)?;
+fn trials_of(game: &Arc<dyn Game>, games: &Registry) -> Result<Vec<Trial>> {
+    let practice = boards::practice(game)?;
+    if game.programs().is_some() {
+        let trial = |index| {
+            Ok(Trial {
+                board: practice.board(index)?,
+                about: "a practice board",
+            })
+        };
+        return (0..practice.len().min(PRACTICE_TRIALS))
+            .map(trial)
+            .collect();
+    }
+    let usual = practice.board(0)?;
     let Grid { rules, layout } = games.grid(&usual)?;
     let usual = Awkward::new(USUAL, "the first practice board", layout);
     let trial = |Awkward {

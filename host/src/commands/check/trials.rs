@@ -7,8 +7,8 @@ use boardbench_plugin_api::abi::BOARDBENCH_ABI_VERSION;
 use super::{Status, Trial};
 use crate::commands::output::to_stdout;
 use crate::model::conditions::Conditions;
-use crate::model::transcript::Transcript;
 use crate::model::outcome::{Failure, Outcome, Verdict};
+use crate::model::transcript::Transcript;
 use crate::play::Code;
 use crate::session::OneOff;
 use crate::solvers::{Solver, Source};
@@ -49,7 +49,7 @@ pub fn play(
         }
         report(&trial.board.id.name, trial.about, &outcome, &transcript)?;
         match outcome.verdict() {
-            Verdict::Ok => _ = first_solved.get_or_insert((trial, transcript.moves)),
+            Verdict::Ok => _ = first_solved.get_or_insert((trial, transcript.moves().into_owned())),
             _ => _ = failed.get_or_insert(trial),
         }
         if outcome.verdict() == Verdict::Timeout && index + 1 < trials.len() {
@@ -63,7 +63,7 @@ pub fn play(
             return Ok(Status::Done);
         };
         if outcome.result.is_ok() {
-            agreement(&moves, &transcript.moves)?;
+            agreement(&moves, &transcript.moves())?;
         } else {
             report(
                 "two runs",

@@ -8,9 +8,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Status;
-use super::options::Out;
+use super::options::{Out, Plugins};
 use super::output::to_stdout;
-use crate::games::Registry;
+use crate::games::programs::ProgramGame;
 use crate::report;
 use crate::store::merge::{Merge, Prefer};
 use crate::store::{Store, StoredPlan};
@@ -30,9 +30,13 @@ pub struct Args {
     /// Exits with status 1 if games of a sharded run are missing
     #[arg(long)]
     strict: bool,
+
+    #[command(flatten)]
+    plugins: Plugins,
 }
 
-pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+pub fn run(args: &Args) -> Result<Status> {
+    let games = &args.plugins.games_if_any();
     // `merge runs/* --out runs/all` names its own target the second time.
     let own = args.out.out.canonicalize().ok();
     let is_other = |source: &&PathBuf| own.is_none() || source.canonicalize().ok() != own;
@@ -44,7 +48,17 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     let judge = |played: &_| games.disagreement(played);
     let mut merge = Merge::into(&target, &judge, Prefer::Later);
     for source in &sources {
-        merge.add(&Store::snapshot(source)?)?;
+        let store = Store::snapshot(source)?;
+        for game in store.games()?.iter().filter(|game| game.version.is_some()) {
+            match games.copy_of(game) {
+                Ok(own) => own.programs().map_or(Ok(()), ProgramGame::prepare)?,
+                Err(error) => log::warn!(
+                    "{}: its scores are taken on trust, since {error:#}",
+                    source.display()
+                ),
+            }
+        }
+        merge.add(&store)?;
     }
 
     let mut plans = merge.plans.clone();

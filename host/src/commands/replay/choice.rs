@@ -9,13 +9,13 @@ use crate::commands::options::{Plugins, parse_memory_limit};
 use crate::commands::versions;
 use crate::games::Registry;
 use crate::model::conditions::Conditions;
+use crate::model::conditions::parse_time_limit;
 use crate::model::entrant::Version;
 use crate::model::fingerprint::Fingerprint;
 use crate::model::params::{self, Params};
 use crate::model::record::Record;
 use crate::store::{DEFAULT_OUT, Store};
 use crate::text::wording;
-use crate::model::conditions::parse_time_limit;
 use crate::{boards, solvers};
 
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub struct Choice {
     board: String,
 
     #[command(flatten)]
-    plugins: Plugins,
+    pub plugins: Plugins,
 
     /// Picks the game played with this seed [default: the latest game]
     #[arg(long, value_name = "N")]

@@ -11,7 +11,6 @@ use clap::ValueEnum;
 use super::Status;
 use super::options::Out;
 use super::output::to_stdout;
-use crate::games::Registry;
 use crate::report::replay::Replay;
 use crate::report::replay::print::{self, Positions};
 use crate::report::{Report, html};
@@ -47,7 +46,8 @@ enum Format {
     Html,
 }
 
-pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+pub fn run(args: &Args) -> Result<Status> {
+    let games = &args.choice.plugins.games_if_any();
     let store = Store::open(&args.out.out)?;
     let mut records = store.records()?;
     let play = args.choice.find(&store, &records, games)?.clone();

@@ -10,9 +10,9 @@ use anyhow::Result;
 use boardbench_plugin_api::crystal::{self as rules, Item, ItemKind, MAX_NUMBER, Placement};
 use boardbench_plugin_api::{BoardError, Game as _, Step, View};
 
-use super::{Practice, sized};
 use super::grid::{self, Awkward, Layout, Position, Rules, Templates, Unreadable};
 use super::picture::Show;
+use super::{Practice, sized};
 use crate::model::board::Features;
 use crate::model::game::{GameInfo, Goal, Measure};
 use crate::text::{self, Line, Text};
@@ -27,7 +27,7 @@ impl Rules for Crystal {
     fn info(&self) -> GameInfo {
         GameInfo {
             name: self.name().to_owned(),
-version: None,
+            version: None,
             goal: Goal::Higher,
             measure: Measure::Relative,
         }
@@ -41,7 +41,7 @@ version: None,
     fn practice(&self) -> Practice {
         Practice {
             options: sized(None),
-seeds: (1..=10).collect(),
+            seeds: (1..=10).collect(),
             time_limit: Some(Duration::from_millis(500)),
         }
     }
@@ -105,7 +105,7 @@ seeds: (1..=10).collect(),
         ];
         features.extend(numbers.into_iter().zip(layout.numbers.iter().copied()));
         let named = |(name, value): (&str, i64)| (name.to_owned(), value as f64);
-features.into_iter().map(named).collect()
+        features.into_iter().map(named).collect()
     }
 
     fn start(&self, layout: &Layout) -> Result<Box<dyn Position>, BoardError> {

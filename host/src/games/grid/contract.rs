@@ -16,7 +16,8 @@ fn all() -> Vec<&'static dyn Rules> {
 }
 
 fn practice_board(game: &dyn Rules, seed: u64) -> Layout {
-    game.generate(size_in(&game.practice().options).unwrap(), seed).unwrap()
+    game.generate(size_in(&game.practice().options).unwrap(), seed)
+        .unwrap()
 }
 
 #[test]

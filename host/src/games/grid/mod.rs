@@ -16,8 +16,8 @@ pub use layout::Layout;
 pub use rules::{Awkward, Position, Rules, Templates, Unreadable};
 
 use super::{Game, SIZE};
-use crate::model::params::Params;
 use crate::model::board::Board;
+use crate::model::params::Params;
 
 /// A board with the rules that it is played by.
 #[derive(Clone)]
@@ -38,7 +38,10 @@ impl Grid {
 
 /// A grid's generator has one option.
 pub fn size_in(options: &Params) -> Result<Option<usize>> {
-    ensure!(options.keys().all(|key| key == SIZE), "the only option of this game is {SIZE}");
+    ensure!(
+        options.keys().all(|key| key == SIZE),
+        "the only option of this game is {SIZE}"
+    );
     let size = options.get(SIZE).map(|size| size.parse().ok());
     (size.map(|it| it.context("a size is a whole number"))).transpose()
 }

@@ -18,10 +18,15 @@ impl ProgramGame {
         let Some(command) = &self.settings.build else {
             return Ok(());
         };
-        let (note, wanted) = (self.state().join("last-build"), format!("{} {OS} {ARCH}", self.version));
+        let (note, wanted) = (
+            self.state().join("last-build"),
+            format!("{} {OS} {ARCH}", self.version),
+        );
         let is_fresh = || {
             fs::read_to_string(&note).is_ok_and(|it| it == wanted)
-                && self.command(&self.settings.judge, &[], &self.folder).is_ok()
+                && self
+                    .command(&self.settings.judge, &[], &self.folder)
+                    .is_ok()
         };
         if is_fresh() {
             return Ok(());
@@ -48,7 +53,11 @@ impl ProgramGame {
             if command.takes("built") {
                 folder = scratch.path();
                 fs::create_dir_all(self.built())?;
-                for (name, pinned) in self.files.iter().filter_map(|it| Some((it.name.as_ref()?, it))) {
+                for (name, pinned) in self
+                    .files
+                    .iter()
+                    .filter_map(|it| Some((it.name.as_ref()?, it)))
+                {
                     let copy = folder.join(name);
                     fs::create_dir_all(copy.with_file_name(""))?;
                     fs::copy(&pinned.file, copy)?;

@@ -18,7 +18,8 @@ impl ProgramGame {
         };
         self.prepare()?;
         let picture = with_launcher(|launcher, scratch| {
-            let ((fillings, _), drawn) = (self.fillings(scratch, board, answer)?, &self.settings.drawn);
+            let ((fillings, _), drawn) =
+                (self.fillings(scratch, board, answer)?, &self.settings.drawn);
             // Two calls must not write one file.
             let folder = match drawn.is_empty() {
                 true => self.working_folder(scratch),

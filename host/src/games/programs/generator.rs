@@ -45,14 +45,18 @@ impl ProgramGame {
         let underway = done.wait_while(underway, |files| files.contains(&wanted));
         let mut underway = underway.unwrap_or_else(PoisonError::into_inner);
         if !wanted.exists() {
-            let more = request.upcoming.take(if generated.is_some() { BATCH - 1 } else { 0 });
+            let more = request
+                .upcoming
+                .take(if generated.is_some() { BATCH - 1 } else { 0 });
             let more = more.filter(|&seed| !file(seed).exists());
             let mut seeds = Vec::from_iter([request.seed].into_iter().chain(more));
             seeds.retain(|&seed| underway.insert(file(seed)));
             drop(underway);
             let made = self.generate_into(&cache, (command, generated), &seeds, request.options);
             underway = files.lock().unwrap_or_else(PoisonError::into_inner);
-            seeds.iter().for_each(|&seed| _ = underway.remove(&file(seed)));
+            seeds
+                .iter()
+                .for_each(|&seed| _ = underway.remove(&file(seed)));
             done.notify_all();
             made.with_context(|| format!("{}: the generator failed", self.keys.place("generate")))?;
         }

@@ -68,7 +68,10 @@ impl ProgramGame {
     /// The cause is kept as text, so that nobody takes it for the solver's failure to start.
     fn cannot_start(&self, cause: impl std::fmt::Display) -> anyhow::Error {
         let name = self.settings.kind.name();
-        anyhow::anyhow!("{}: cannot start the {name}: {cause:#}", self.keys.place(name))
+        anyhow::anyhow!(
+            "{}: cannot start the {name}: {cause:#}",
+            self.keys.place(name)
+        )
     }
 
     /// Starts the judge, and lends it to `work`. `answer` is for the kind that is given a file.
@@ -110,10 +113,15 @@ impl<'a> Judge<'a> {
         let (kind, folder) = (game.settings.kind, game.working_folder(scratch));
         let (mut fillings, [board_file, answer_file]) = game.fillings(scratch, board, answer)?;
         let relay = (kind == JudgeKind::Tester).then(|| Relay::new(scratch.path()));
-        let relay = relay.transpose().context("cannot make a relay for the solver")?;
+        let relay = relay
+            .transpose()
+            .context("cannot make a relay for the solver")?;
         if let Some(relay) = &relay {
             // Some testers split the command at white space, which this spelling cannot hold.
-            let short = relay.program().strip_prefix(folder).map(|it| std::path::Path::new(".").join(it));
+            let short = relay
+                .program()
+                .strip_prefix(folder)
+                .map(|it| std::path::Path::new(".").join(it));
             let program = short.as_deref().unwrap_or(relay.program());
             fillings.push(("solver", vec![program.to_string_lossy().into_owned()]));
         }
@@ -169,11 +177,13 @@ impl<'a> Judge<'a> {
             Some((replies, _)) => replies.has_ended(),
             None => kind == JudgeKind::Interactor && self.process.has_output_ended(),
         };
-        Ok(match self.exit.is_some() || self.fault.is_some() || is_killed {
-            true => self.reach(Stage::HungUp, Heard::HangUp),
-            false if is_silent => self.reach(Stage::Silent, Heard::NoMore),
-            false => None,
-        })
+        Ok(
+            match self.exit.is_some() || self.fault.is_some() || is_killed {
+                true => self.reach(Stage::HungUp, Heard::HangUp),
+                false if is_silent => self.reach(Stage::Silent, Heard::NoMore),
+                false => None,
+            },
+        )
     }
 
     fn poll_process(&mut self) -> Result<Option<Heard>> {
@@ -218,7 +228,10 @@ impl<'a> Judge<'a> {
     }
 
     fn stop_at_limit(&mut self, deed: &str, limit: usize) {
-        self.stop(format!("{deed} over {}", wording::exact_memory(limit as u64)));
+        self.stop(format!(
+            "{deed} over {}",
+            wording::exact_memory(limit as u64)
+        ));
     }
 
     /// Waits until it wants the solver. False if it has ended or is late, or `cancelled` says so.
@@ -257,7 +270,9 @@ impl<'a> Judge<'a> {
 
     /// Passes on what the solver said.
     pub fn tell(&mut self, bytes: &[u8]) {
-        self.answer_pipe().into_iter().for_each(|it| it.write(bytes));
+        self.answer_pipe()
+            .into_iter()
+            .for_each(|it| it.write(bytes));
     }
 
     /// The solver has gone.
@@ -269,7 +284,9 @@ impl<'a> Judge<'a> {
     /// Whether it can do nothing until the solver speaks or exits. `None` if the system cannot say.
     pub fn awaits_solver(&self) -> Option<bool> {
         let relayed = self.link.as_ref().map(|(_, answer)| answer);
-        let activity = self.process.activity(relayed.or(self.process.input.as_ref()))?;
+        let activity = self
+            .process
+            .activity(relayed.or(self.process.input.as_ref()))?;
         let awaits_relay = relayed.is_some() && activity.processes_at_work == 1;
         Some(!activity.runs && !activity.sleeps && (activity.reads || awaits_relay))
     }
@@ -290,8 +307,17 @@ impl<'a> Judge<'a> {
         }
         let processes = Vec::from_iter(solver.into_iter().chain([&self.process]));
         let (replies, answer) = self.link.as_ref().map(|it| (&it.0, &it.1)).unzip();
-        let readers = Vec::from_iter(replies.into_iter().chain(self.relay.as_ref().map(Relay::news)));
-        Ok(sandbox::wait(&processes, &readers, answer.as_slice(), patience)?)
+        let readers = Vec::from_iter(
+            replies
+                .into_iter()
+                .chain(self.relay.as_ref().map(Relay::news)),
+        );
+        Ok(sandbox::wait(
+            &processes,
+            &readers,
+            answer.as_slice(),
+            patience,
+        )?)
     }
 
     /// Waits for its ruling, for at most `time_left`. A judge that has not asked for the solver
@@ -328,10 +354,16 @@ impl<'a> Judge<'a> {
         let name = self.game.settings.kind.name();
         Ok(Some(match (self.fault, exit.reason) {
             (Some(fault), _) => Err(self.ruling.error(format!("the {name} {fault}"))),
-            (None, reason) if self.game.settings.kind == JudgeKind::Tester && self.link.is_none() => {
-                Err(self.ruling.error(format!("the tester {reason} before it started the solver")))
+            (None, reason)
+                if self.game.settings.kind == JudgeKind::Tester && self.link.is_none() =>
+            {
+                Err(self
+                    .ruling
+                    .error(format!("the tester {reason} before it started the solver")))
             }
-            (None, reason @ ExitReason::Code(_)) => self.ruling.finish(&format!("the {name} {reason}")),
+            (None, reason @ ExitReason::Code(_)) => {
+                self.ruling.finish(&format!("the {name} {reason}"))
+            }
             // What it had printed by then may have been a score in passing.
             (None, reason) => Err(self.ruling.error(format!("the {name} {reason}"))),
         }))

@@ -148,7 +148,9 @@ impl Keys {
         self.get(key, |word| {
             let found = choices.iter().find(|it| it.0.eq_ignore_ascii_case(word));
             let words = Vec::from_iter(choices.iter().map(|it| format!("\"{}\"", it.0)));
-            Ok(found.with_context(|| format!("{key} is {}", words.join(" or ")))?.1)
+            Ok(found
+                .with_context(|| format!("{key} is {}", words.join(" or ")))?
+                .1)
         })
     }
 
@@ -158,7 +160,11 @@ impl Keys {
     }
 
     /// A line, or an array of words.
-    pub fn command<T>(&self, key: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+    pub fn command<T>(
+        &self,
+        key: &str,
+        parse: impl FnOnce(&str) -> Result<T>,
+    ) -> Result<Option<T>> {
         let toolkit = command_line::join(self.toolkit.iter().cloned());
         self.parsed(key, |value| {
             let line = match value {
@@ -188,12 +194,20 @@ impl Keys {
 fn find_kit(name: &str) -> Result<Kit> {
     match KITS.iter().find(|kit| kit.0.eq_ignore_ascii_case(name)) {
         Some((_, kit)) => Ok(toml::from_str(kit)?),
-        None => bail!("there is no kit '{name}': {}", wording::suggest(name, KITS.map(|it| it.0))),
+        None => bail!(
+            "there is no kit '{name}': {}",
+            wording::suggest(name, KITS.map(|it| it.0))
+        ),
     }
 }
 
 fn strings(key: &str, value: &Value) -> Result<Vec<String>> {
-    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-    let strings: Option<_> = items.iter().map(|it| it.as_str().map(str::to_owned)).collect();
+    let items = value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice);
+    let strings: Option<_> = items
+        .iter()
+        .map(|it| it.as_str().map(str::to_owned))
+        .collect();
     strings.with_context(|| format!("{key} is a string in quotes, or an array of them"))
 }

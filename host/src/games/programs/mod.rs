@@ -30,6 +30,7 @@ use sources::Sources;
 use template::{Filling, Template};
 
 use super::{Game, Practice, Request};
+use crate::files::folder::GAME_FILE;
 use crate::files::pinned::Pinned;
 use crate::model::board::{Board, Features};
 use crate::model::fingerprint::Fingerprint;
@@ -37,7 +38,6 @@ use crate::model::game::GameInfo;
 use crate::model::outcome::Verdict;
 use crate::model::params::Params;
 use crate::model::record::Played;
-use crate::files::folder::GAME_FILE;
 use crate::text::{self, Text};
 
 /// The folder beside it for what is built and generated. It can be deleted at any time.
@@ -48,6 +48,8 @@ const USUAL_SEEDS: std::ops::RangeInclusive<u64> = 1..=20;
 pub struct ProgramGame {
     /// Its `game.toml`, as the user would write it.
     pub file: PathBuf,
+    /// Whether all of its folder is the game's.
+    pub is_whole: bool,
     pub settings: Settings,
     info: Arc<GameInfo>,
     version: Fingerprint,
@@ -81,8 +83,7 @@ fn parts(file: &Path, is_whole: bool) -> Result<(Keys, Settings, Sources)> {
 }
 
 impl ProgramGame {
-    /// Reads a `game.toml` and hashes its files, but runs nothing. `is_whole` says that all of its
-    /// folder is the game's.
+    /// Reads a `game.toml` and hashes its files, but runs nothing.
     pub fn read(file: &Path, is_whole: bool) -> Result<Self> {
         let (keys, settings, sources) = parts(file, is_whole)?;
         let files = sources.pin()?;
@@ -97,6 +98,7 @@ impl ProgramGame {
         };
         Ok(Self {
             file: file.to_owned(),
+            is_whole,
             settings,
             info: info.into(),
             version,
@@ -164,7 +166,9 @@ impl ProgramGame {
     }
 
     fn temporary(&self) -> Result<&Path> {
-        let made = self.temporary.get_or_init(|| run::private_folder(&std::env::temp_dir()));
+        let made = self
+            .temporary
+            .get_or_init(|| run::private_folder(&std::env::temp_dir()));
         let made = made.as_ref().map(TempDir::path);
         made.map_err(|error| anyhow!("cannot make a temporary folder: {error}"))
     }
@@ -184,11 +188,18 @@ impl ProgramGame {
         }
     }
 
-    fn command(&self, template: &Template, fillings: &[Filling<'_>], folder: &Path) -> Result<CommandLine> {
+    fn command(
+        &self,
+        template: &Template,
+        fillings: &[Filling<'_>],
+        folder: &Path,
+    ) -> Result<CommandLine> {
         let fillings = [fillings, &[self.built_filling()]].concat();
         let mut command = template.fill(&fillings, &self.folder, folder)?;
         // Python would leave its cache among the game's files.
-        command.variables.push(("PYTHONDONTWRITEBYTECODE".into(), "1".into()));
+        command
+            .variables
+            .push(("PYTHONDONTWRITEBYTECODE".into(), "1".into()));
         Ok(command)
     }
 
@@ -199,8 +210,12 @@ impl ProgramGame {
         board: &Board,
         answer: &[u8],
     ) -> Result<(Vec<Filling<'static>>, [PathBuf; 2])> {
-        let files = [scratch.write("board.txt", &board.bytes)?, scratch.write("answer.txt", answer)?];
-        let [board_file, answer_file] = files.each_ref().map(|it| vec![it.to_string_lossy().into()]);
+        let files = [
+            scratch.write("board.txt", &board.bytes)?,
+            scratch.write("answer.txt", answer)?,
+        ];
+        let [board_file, answer_file] =
+            files.each_ref().map(|it| vec![it.to_string_lossy().into()]);
         let mut fillings = vec![("board", board_file), ("answer", answer_file)];
         if let BoardSource::Seeds = self.settings.source {
             let (seed, options) = seed_board::read(&board.bytes)?;
@@ -259,7 +274,10 @@ impl Game for ProgramGame {
         );
         // Then they mean the same to a shell, however they are quoted.
         let is_plain = |it: char| it.is_alphanumeric() || "-+_./:".contains(it);
-        match options.iter().find(|(_, value)| !value.chars().all(is_plain)) {
+        match options
+            .iter()
+            .find(|(_, value)| !value.chars().all(is_plain))
+        {
             Some((key, _)) => bail!("the option {key} may hold only letters, digits and -+_./:"),
             None => Ok(()),
         }
@@ -270,8 +288,18 @@ impl Game for ProgramGame {
         let options = &self.with_usual_options(request.options);
         match &self.settings.source {
             BoardSource::Generator { command, generated } => {
-                let Request { seed, upcoming, is_secret, .. } = request;
-                let request = Request { options, seed, upcoming: &mut *upcoming, is_secret };
+                let Request {
+                    seed,
+                    upcoming,
+                    is_secret,
+                    ..
+                } = request;
+                let request = Request {
+                    options,
+                    seed,
+                    upcoming: &mut *upcoming,
+                    is_secret,
+                };
                 self.generated_board(command, generated.as_deref(), request)
             }
             _ => Ok(seed_board::write(request.seed, options)),
@@ -288,7 +316,9 @@ impl Game for ProgramGame {
             BoardSource::Seeds => played.transcript.replies.bytes(),
             _ => &played.board.bytes,
         };
-        let words = opening.split(u8::is_ascii_whitespace).filter_map(|it| str::from_utf8(it).ok());
+        let words = opening
+            .split(u8::is_ascii_whitespace)
+            .filter_map(|it| str::from_utf8(it).ok());
         let numbers = words.filter_map(|it| it.parse().ok().filter(|it: &f64| it.is_finite()));
         let named = self.settings.features.iter().cloned().zip(numbers);
         Ok(named.filter(|(name, _)| name != "_").collect())
@@ -297,7 +327,9 @@ impl Game for ProgramGame {
     /// The watchdog's verdicts are taken on trust, and so is a judge's error.
     fn disagreement(&self, played: &Played) -> Result<Option<String>> {
         let (outcome, answer) = (&played.record.outcome, &played.transcript.answer);
-        if !matches!(outcome.verdict(), Verdict::Ok | Verdict::IllegalMove) || played.transcript.is_full() {
+        if !matches!(outcome.verdict(), Verdict::Ok | Verdict::IllegalMove)
+            || played.transcript.is_full()
+        {
             return Ok(None);
         }
         let ruling = self.rule(&played.board, answer, &interrupt::requested)?;

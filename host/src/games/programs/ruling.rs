@@ -120,7 +120,10 @@ impl<'a> RulingReader<'a> {
     }
 
     fn quote(&self, stream: Stream) -> Option<String> {
-        let lines = self.streams[stream as usize].last.iter().map(String::as_str);
+        let lines = self.streams[stream as usize]
+            .last
+            .iter()
+            .map(String::as_str);
         Some(Vec::from_iter(lines).join("; ")).filter(|it| !it.is_empty())
     }
 
@@ -150,18 +153,24 @@ impl<'a> RulingReader<'a> {
         };
         let Some(score) = written.parse().ok().filter(|it: &f64| it.is_finite()) else {
             let shown = wording::excerpt(&written, 40);
-            return Err(self.error(format!("the judge gave the score '{shown}', which is no number")));
+            return Err(self.error(format!(
+                "the judge gave the score '{shown}', which is no number"
+            )));
         };
         if Some(score) != self.format.invalid_score {
             return Ok(score);
         }
         let streams = [Stream::Stdout, Stream::Stderr].into_iter();
-        let mut reasons = streams.filter(|&it| self.rules_on(it)).filter_map(|it| self.quote(it));
+        let mut reasons = streams
+            .filter(|&it| self.rules_on(it))
+            .filter_map(|it| self.quote(it));
         match reasons.next() {
             Some(reason) => Err(illegal(&reason)),
             // It cannot win, and a legal answer may earn nothing.
             None if score == 0.0 && self.format.goal == Goal::Higher => Ok(score),
-            None => Err(illegal(&format!("the judge gave {score}, which means invalid"))),
+            None => Err(illegal(&format!(
+                "the judge gave {score}, which means invalid"
+            ))),
         }
     }
 }
@@ -199,9 +208,18 @@ mod tests {
             ("Score = 1\r\nScore = 1.2345678E7\nbye", "12345678"),
             ("Score=9007199254740991", "9007199254740991"),
             ("Score = 1\nInvalid = too far\n", "illegal-move: too far"),
-            ("bad token: Score = 5\n", "judge-error: it ended and gave no ruling"),
-            ("Score = NaN", "judge-error: the judge gave the score 'NaN', which is no number"),
-            ("Score = inf", "judge-error: the judge gave the score 'inf', which is no number"),
+            (
+                "bad token: Score = 5\n",
+                "judge-error: it ended and gave no ruling",
+            ),
+            (
+                "Score = NaN",
+                "judge-error: the judge gave the score 'NaN', which is no number",
+            ),
+            (
+                "Score = inf",
+                "judge-error: the judge gave the score 'inf', which is no number",
+            ),
         ] {
             assert_eq!(read(Goal::Lower, None, printed), expected);
         }
@@ -209,11 +227,21 @@ mod tests {
 
     #[test]
     fn the_score_that_means_invalid_never_wins() {
-        let no_reason = |score| format!("illegal-move: the judge gave {score}, which means invalid");
-        assert_eq!(read(Goal::Lower, Some(0.0), "off\nScore = 0"), "illegal-move: off");
-        assert_eq!(read(Goal::Higher, Some(0.0), "Score = 0\noff"), "illegal-move: off");
+        let no_reason =
+            |score| format!("illegal-move: the judge gave {score}, which means invalid");
+        assert_eq!(
+            read(Goal::Lower, Some(0.0), "off\nScore = 0"),
+            "illegal-move: off"
+        );
+        assert_eq!(
+            read(Goal::Higher, Some(0.0), "Score = 0\noff"),
+            "illegal-move: off"
+        );
         assert_eq!(read(Goal::Lower, Some(0.0), "Score = 0"), no_reason(0));
-        assert_eq!(read(Goal::Higher, Some(-1.0), "Score = -1.0"), no_reason(-1));
+        assert_eq!(
+            read(Goal::Higher, Some(-1.0), "Score = -1.0"),
+            no_reason(-1)
+        );
         assert_eq!(read(Goal::Higher, Some(0.0), "Score = 0"), "0");
     }
 }

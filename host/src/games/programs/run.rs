@@ -32,13 +32,19 @@ pub fn with_launcher<T>(work: impl FnOnce(&mut Launcher, &Scratch) -> Result<T>)
         static STATION: RefCell<Option<Station>> = const { RefCell::new(None) };
     }
     STATION.with_borrow_mut(|station| {
-        let Station { launcher, temporary } = match station {
+        let Station {
+            launcher,
+            temporary,
+        } = match station {
             Some(station) => station,
             None => {
-let temporary = private_folder(&std::env::temp_dir());
+                let temporary = private_folder(&std::env::temp_dir());
                 let temporary = temporary.context("cannot make a temporary folder")?;
                 let launcher = Launcher::new(temporary.path()).context("cannot start a keeper")?;
-                station.insert(Station { launcher, temporary })
+                station.insert(Station {
+                    launcher,
+                    temporary,
+                })
             }
         };
         let scratch = private_folder(temporary.path()).context("cannot make a temporary folder")?;
@@ -51,7 +57,9 @@ pub fn private_folder(parent: &Path) -> std::io::Result<TempDir> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    builder.prefix("boardbench-").tempdir_in(path::absolute(parent)?)
+    builder
+        .prefix("boardbench-")
+        .tempdir_in(path::absolute(parent)?)
 }
 
 /// The folder of one call.
@@ -92,7 +100,11 @@ impl Call {
             match (process.poll().map_err(cannot_start)?, self.most_output) {
                 (Some(Event::Output(bytes)), Some(most)) => {
                     let limit = || wording::exact_memory(most as u64);
-                    ensure!(output.len() + bytes.len() <= most, "it printed over {}", limit());
+                    ensure!(
+                        output.len() + bytes.len() <= most,
+                        "it printed over {}",
+                        limit()
+                    );
                     output.extend(bytes);
                 }
                 (Some(Event::Output(bytes) | Event::Log(bytes)), _) => {
@@ -107,7 +119,10 @@ impl Call {
             }
             ensure!(!interrupt::requested(), "it was interrupted");
             if Instant::now() > due {
-                break format!("it passed its deadline of {}", wording::exact_time(self.deadline));
+                break format!(
+                    "it passed its deadline of {}",
+                    wording::exact_time(self.deadline)
+                );
             }
         };
         match String::from_utf8_lossy(words.make_contiguous()).trim() {

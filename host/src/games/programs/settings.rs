@@ -84,7 +84,10 @@ impl Settings {
     pub fn new(keys: &Keys, folder: &Path) -> Result<Self> {
         let goals = [("lower", Goal::Lower), ("higher", Goal::Higher)];
         let goal = keys.choice("goal", &goals)?.with_context(|| {
-            format!("{}: add a line goal = \"lower\" or goal = \"higher\"", keys.place("goal"))
+            format!(
+                "{}: add a line goal = \"lower\" or goal = \"higher\"",
+                keys.place("goal")
+            )
         })?;
         let measures = [
             ("mean", Measure::Mean),
@@ -98,16 +101,22 @@ impl Settings {
         let draw = |line: &str| Template::parse(line, &[of_board, &["answer"]].concat());
         let is_drawn_as_kit_says = keys.is_own("drawn") || !keys.is_own("draw");
         Ok(Self {
-            name: keys.get("name", check_name)?.map_or_else(|| folder_name(keys, folder), Ok)?,
+            name: keys
+                .get("name", check_name)?
+                .map_or_else(|| folder_name(keys, folder), Ok)?,
             goal,
             measure: keys.choice("measure", &measures)?.unwrap_or(Measure::Mean),
             time_limit: keys.get("time_limit", parse_time_limit)?,
-            deadline: keys.get("deadline", parse_time_limit)?.unwrap_or(DEFAULT_DEADLINE),
+            deadline: keys
+                .get("deadline", parse_time_limit)?
+                .unwrap_or(DEFAULT_DEADLINE),
             seeds: match (&source, keys.is_own("seeds")) {
                 (BoardSource::Fixed(_), false) => None,
                 _ => keys.get("seeds", seeds::parse)?,
             },
-            option: keys.get("option", check_option)?.unwrap_or(DEFAULT_OPTION.to_owned()),
+            option: keys
+                .get("option", check_option)?
+                .unwrap_or(DEFAULT_OPTION.to_owned()),
             options: keys.get("options", params::parse)?.unwrap_or_default(),
             features: keys.list("features")?.unwrap_or_default(),
             ruling: ruling(keys, kind, goal)?,
@@ -115,7 +124,8 @@ impl Settings {
             draw: keys.command("draw", draw)?,
             drawn: (keys.list("drawn")?.filter(|_| is_drawn_as_kit_says)).unwrap_or_default(),
             build: keys.command("build", |line| Template::parse(line, &[]))?,
-            own_folder: keys.choice("own_folder", &[("true", true), ("false", false)])? == Some(true),
+            own_folder: keys.choice("own_folder", &[("true", true), ("false", false)])?
+                == Some(true),
             source,
             kind,
             judge,
@@ -134,7 +144,9 @@ impl Settings {
 pub fn check_name(name: &str) -> Result<String> {
     let is_allowed = |it: char| it.is_alphanumeric() || "-_.".contains(it);
     ensure!(
-        name.len() <= MAX_NAME && name.starts_with(char::is_alphanumeric) && name.chars().all(is_allowed),
+        name.len() <= MAX_NAME
+            && name.starts_with(char::is_alphanumeric)
+            && name.chars().all(is_allowed),
         "'{name}' cannot be a game's name: use up to {MAX_NAME} letters, digits, '-', '_' and '.'"
     );
     Ok(name.to_owned())
@@ -155,10 +167,16 @@ fn check_option(spelling: &str) -> Result<String> {
 
 fn source(keys: &Keys, folder: &Path) -> Result<BoardSource> {
     if keys.has("generate") && keys.has("boards") {
-        bail!("{}: a game has generate or boards, not both", keys.place("boards"));
+        bail!(
+            "{}: a game has generate or boards, not both",
+            keys.place("boards")
+        );
     }
     let fixed = keys.get("boards", |path| {
-        ensure!(folder.join(path).is_dir(), "{path} is no folder beside this file");
+        ensure!(
+            folder.join(path).is_dir(),
+            "{path} is no folder beside this file"
+        );
         Ok(BoardSource::Fixed(path.to_owned()))
     })?;
     let generated = keys.get("generated", |path| Ok(path.to_owned()))?;
@@ -170,7 +188,10 @@ fn source(keys: &Keys, folder: &Path) -> Result<BoardSource> {
             "a generator takes {{seed}} and prints one board; for one that takes {{seeds}} and \
              writes many, name their folder with generated = \"FOLDER\""
         );
-        ensure!(!command.takes("seed") || !command.takes("seeds"), "give it {{seed}} or {{seeds}}");
+        ensure!(
+            !command.takes("seed") || !command.takes("seeds"),
+            "give it {{seed}} or {{seeds}}"
+        );
         Ok(BoardSource::Generator { command, generated })
     })?;
     Ok(fixed.or(generator).unwrap_or(BoardSource::Seeds))
@@ -187,7 +208,10 @@ fn judge(keys: &Keys, source: &BoardSource) -> Result<(JudgeKind, Template)> {
     let kinds = [JudgeKind::Judge, JudgeKind::Interactor, JudgeKind::Tester];
     let mut given = kinds.into_iter().filter(|kind| keys.has(kind.name()));
     let Some(kind) = given.next() else {
-        bail!("{}: add a line with judge, interactor or tester", keys.place("judge"));
+        bail!(
+            "{}: add a line with judge, interactor or tester",
+            keys.place("judge")
+        );
     };
     if let Some(second) = given.next() {
         let (place, first) = (keys.place(second.name()), kind.name());
@@ -223,7 +247,9 @@ fn ruling(keys: &Keys, kind: JudgeKind, goal: Goal) -> Result<RulingFormat> {
     ];
     // An interactor's stdout goes to the solver.
     let streams = match kind {
-        JudgeKind::Interactor if keys.is_own("ruling_on") => keys.choice("ruling_on", &streams[..1])?,
+        JudgeKind::Interactor if keys.is_own("ruling_on") => {
+            keys.choice("ruling_on", &streams[..1])?
+        }
         JudgeKind::Interactor => Some(streams[0].1),
         _ => keys.choice("ruling_on", &streams)?,
     };

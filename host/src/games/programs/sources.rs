@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::STATE;
 use super::keys::Keys;
 use super::settings::{BoardSource, Settings};
 use super::template::Template;
-use super::STATE;
 use crate::files::folder::GAME_FILE;
 use crate::files::language::{is_binary, is_code};
 use crate::files::pinned::Pinned;
@@ -34,7 +34,11 @@ pub struct Sources {
 
 impl Sources {
     pub fn new(keys: &Keys, settings: &Settings, folder: &Path, is_whole: bool) -> Result<Self> {
-        let deciding = [settings.generator(), Some(&settings.judge), settings.build.as_ref()];
+        let deciding = [
+            settings.generator(),
+            Some(&settings.judge),
+            settings.build.as_ref(),
+        ];
         let reached = reach(deciding.into_iter().flatten(), folder);
         let drawing = &reach(settings.draw.iter(), folder) - &reached;
         let mut left_out = BTreeSet::from([GAME_FILE, STATE].map(|name| folder.join(name)));
@@ -115,7 +119,8 @@ fn reach<'a>(commands: impl Iterator<Item = &'a Template>, folder: &Path) -> BTr
         let Ok(real) = file.canonicalize() else {
             continue;
         };
-        let is_own = real.starts_with(folder) || !(scripts::is_installed(&file) || real.starts_with("/usr"));
+        let is_own =
+            real.starts_with(folder) || !(scripts::is_installed(&file) || real.starts_with("/usr"));
         if is_own && found.insert(real.clone()) {
             unread.extend(scripts::imports(&real, folder, &roots));
         }

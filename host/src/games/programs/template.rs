@@ -7,7 +7,9 @@ use boardbench_sandbox::CommandLine;
 
 use crate::files::command_line::{self, UNCLOSED_QUOTE};
 
-const PLACEHOLDERS: [&str; 7] = ["board", "answer", "solver", "seed", "seeds", "options", "built"];
+const PLACEHOLDERS: [&str; 7] = [
+    "board", "answer", "solver", "seed", "seeds", "options", "built",
+];
 
 /// A placeholder's name, and the words that it stands for.
 pub type Filling<'a> = (&'a str, Vec<String>);
@@ -21,10 +23,16 @@ pub struct Template {
 impl Template {
     /// `allowed` are the placeholders that this command can be given, beside `{built}`.
     pub fn parse(line: &str, allowed: &[&str]) -> Result<Self> {
-        ensure!(!line.contains('\0'), "a command cannot hold a NUL character");
+        ensure!(
+            !line.contains('\0'),
+            "a command cannot hold a NUL character"
+        );
         let words = command_line::split(line).context(UNCLOSED_QUOTE)?;
         ensure!(!words.is_empty(), "the command is empty");
-        for (at, _) in line.match_indices('{').filter(|(at, _)| !line[..*at].ends_with('$')) {
+        for (at, _) in line
+            .match_indices('{')
+            .filter(|(at, _)| !line[..*at].ends_with('$'))
+        {
             let name = line[at + 1..].split_once('}').map_or("", |it| it.0);
             // Other braces are the command's own, as in an awk program.
             let is_near = |it: &&str| strsim::damerau_levenshtein(it, name) <= 1;
@@ -45,7 +53,12 @@ impl Template {
     }
 
     /// The command as it runs in `folder`. Its paths are from `base`.
-    pub fn fill(&self, fillings: &[Filling<'_>], base: &Path, folder: &Path) -> Result<CommandLine> {
+    pub fn fill(
+        &self,
+        fillings: &[Filling<'_>],
+        base: &Path,
+        folder: &Path,
+    ) -> Result<CommandLine> {
         // A bare folder's name is left alone: it may be where the program is to write.
         let anchored = |word: &str| {
             let path = base.join(word);
@@ -82,7 +95,10 @@ fn replace(text: &str, fillings: &[Filling<'_>], join: impl Fn(&[String]) -> Str
     let mut filled = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let (name, rest) = piece.split_once('}').unwrap_or_default();
-        match fillings.iter().find(|it| it.0 == name && !filled.ends_with('$')) {
+        match fillings
+            .iter()
+            .find(|it| it.0 == name && !filled.ends_with('$'))
+        {
             Some((_, words)) => filled += &(join(words) + rest),
             None => filled += &format!("{{{piece}"),
         }

@@ -9,9 +9,9 @@ use anyhow::Result;
 use boardbench_plugin_api::protein::{self as rules, Board, Move, Operation, Rect};
 use boardbench_plugin_api::{BoardError, Game as _, Step, View};
 
-use super::{Practice, sized};
 use super::grid::{self, Awkward, Layout, Position, Rules, Templates, Unreadable};
 use super::picture::Show;
+use super::{Practice, sized};
 use crate::model::game::{GameInfo, Goal, Measure};
 use crate::text::wording;
 use crate::text::{self, Line, Text};
@@ -31,7 +31,7 @@ impl Rules for Protein {
     fn info(&self) -> GameInfo {
         GameInfo {
             name: self.name().to_owned(),
-version: None,
+            version: None,
             goal: Goal::Lower,
             measure: Measure::Mean,
         }
@@ -44,7 +44,7 @@ version: None,
     fn practice(&self) -> Practice {
         Practice {
             options: sized(Some(FINAL_SIZE)),
-seeds: (1..=20).collect(),
+            seeds: (1..=20).collect(),
             time_limit: None,
         }
     }

@@ -73,7 +73,10 @@ mod tests {
     fn values_are_cut_into_even_ranges_that_never_split_equal_ones() {
         let ranges = |values: &[i32]| -> Vec<_> {
             let found = ranges(&Vec::from_iter(values.iter().copied().map(f64::from)));
-            found.iter().map(|it| *it.start() as i32..=*it.end() as i32).collect()
+            found
+                .iter()
+                .map(|it| *it.start() as i32..=*it.end() as i32)
+                .collect()
         };
         assert_eq!(ranges(&[32; 5]), []);
         assert_eq!(ranges(&[8, 16, 32, 32, 32, 32]), [8..=8, 16..=16, 32..=32]);

@@ -45,6 +45,7 @@ pub fn write(
 ) -> Result<Option<String>> {
     let is_asked = |game: &Record| asked.is_some_and(|asked| asked.id == game.id);
     let mut plays = priority::order(sheets);
+    plays.retain(|(_, game)| game.board.game.version.is_none());
     plays.sort_by_key(|(_, game)| !is_asked(game));
     let (mut kept, mut kept_failures, mut misfits) = (0, 0, 0);
     let mut has_legend = HashSet::new();

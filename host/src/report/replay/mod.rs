@@ -9,13 +9,14 @@ use boardbench_plugin_api::Step;
 use crate::games::Registry;
 use crate::games::grid::Grid;
 use crate::games::picture::Picture;
-use crate::model::transcript::Transcript;
 use crate::model::record::Record;
+use crate::model::transcript::Transcript;
 use crate::store::Store;
 
 pub struct Replay<'a> {
     pub record: &'a Record,
     pub transcript: Transcript,
+    moves: String,
     grid: Grid,
     steps: Vec<Step>,
 }
@@ -32,8 +33,9 @@ impl<'a> Replay<'a> {
     pub fn load(record: &'a Record, store: &Store, games: &Registry) -> Result<Self> {
         let grid = games.grid(&store.board(&record.board)?)?;
         let transcript = store.transcript(record.id)?;
-        let read = |text| grid.rules.read_move(text).map_err(|it| anyhow!(it.cause));
-        let steps = transcript.moves.lines().map(read).collect::<Result<_>>();
+        let read = |text: &str| grid.rules.read_move(text).map_err(|it| anyhow!(it.cause));
+        let moves = transcript.moves().into_owned();
+        let steps = moves.lines().map(read).collect::<Result<_>>();
         let steps = steps.with_context(|| {
             let (solver, board) = (&record.entrant.label, &record.board.name);
             format!("the stored moves of {solver} on {board} are damaged")
@@ -41,6 +43,7 @@ impl<'a> Replay<'a> {
         Ok(Self {
             record,
             transcript,
+            moves,
             grid,
             steps,
         })
@@ -48,7 +51,7 @@ impl<'a> Replay<'a> {
 
     /// Shows the start, then the position after each legal move.
     pub fn frames(&self, mut show: impl FnMut(Frame<'_>)) -> Result<()> {
-        let (mut moves, mut played) = (self.transcript.moves.lines(), 0);
+        let (mut moves, mut played) = (self.moves.lines(), 0);
         let mut forward = |picture: &mut Picture| {
             show(Frame {
                 picture,

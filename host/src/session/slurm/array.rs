@@ -18,8 +18,8 @@ use super::{ArrayProgress, Cluster, Show};
 use crate::games::Registry;
 use crate::play::HiddenPaths;
 use crate::session::{Plan, Task};
-use crate::store::merge::{Merge, Prefer};
 use crate::store::Store;
+use crate::store::merge::{Merge, Prefer};
 use crate::text::wording;
 
 /// The queue is asked after a tenth of the time waited so far, within these bounds: a short job

@@ -1,22 +1,25 @@
 //! The files through which a job array gets its work and gives back its results.
 //!
 //! They hold the host's executable, the libraries and the boards themselves, so nothing that the
-//! user does while the job waits can change what it plays.
+//! user does while the job waits can change what it plays. Programs, of solvers and of games, stay
+//! where they are, and a node plays only if they have not changed.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use boardbench_sandbox as sandbox;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::folder;
 use crate::boards::BoardSet;
-use crate::games::Registry;
+use crate::games::programs::ProgramGame;
+use crate::games::{Game, Registry};
 use crate::model::board::Board;
 use crate::model::conditions::Conditions;
+use crate::model::fingerprint::Fingerprint;
 use crate::play::HiddenPaths;
 use crate::session::{Plan, Shard, Task};
 use crate::solvers::{LibraryCache, Packed};
@@ -32,9 +35,40 @@ pub struct ArrayFolder {
 /// What all the shards read.
 #[derive(Serialize, Deserialize)]
 struct Terms {
+    games: Vec<GameFile>,
     solvers: Vec<Packed>,
     sets: Vec<(String, Arc<Conditions>)>,
     hidden: HiddenPaths,
+}
+
+/// Where a node finds a game of programs.
+#[derive(Serialize, Deserialize)]
+struct GameFile {
+    path: PathBuf,
+    is_whole: bool,
+    version: Option<Fingerprint>,
+}
+
+impl GameFile {
+    fn of(game: &ProgramGame) -> Result<Self> {
+        Ok(Self {
+            path: path::absolute(&game.file)?,
+            is_whole: game.is_whole,
+            version: game.info().version,
+        })
+    }
+
+    fn read(&self) -> Result<ProgramGame> {
+        let (game, file) = (
+            ProgramGame::read(&self.path, self.is_whole)?,
+            self.path.display(),
+        );
+        ensure!(
+            game.info().version == self.version,
+            "the game of {file} has changed since the job was submitted"
+        );
+        Ok(game)
+    }
 }
 
 /// A board, and the solvers that are to play it.
@@ -82,6 +116,10 @@ impl ArrayFolder {
             .with_context(|| format!("cannot write to {}", self.folder.display()))?;
         let sets = plan.sets.iter();
         let terms = Terms {
+            games: plan
+                .program_games()
+                .map(GameFile::of)
+                .collect::<Result<_>>()?,
             solvers: (plan.solvers.iter())
                 .map(|solver| solver.pack(&self.folder))
                 .collect::<Result<_>>()?,
@@ -114,8 +152,12 @@ impl ArrayFolder {
         let terms: Terms = required(&self.folder.join("terms"))?;
         let solvers = terms.solvers.into_iter().map(|it| it.unpack(libraries));
         let sets = terms.sets.into_iter();
+        let mut games = Registry::built_in();
+        for game in &terms.games {
+            games.add(game.read()?)?;
+        }
         let mut plan = Plan {
-            games: Registry::built_in(),
+            games,
             solvers: solvers.collect::<Result<_>>()?,
             sets: sets.map(|(name, it)| (BoardSet::new(name), it)).collect(),
             shard: Shard::WHOLE,

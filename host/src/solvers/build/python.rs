@@ -6,9 +6,9 @@ use std::process::Command;
 use anyhow::Result;
 
 use super::{Built, announce, tool};
+use crate::files::command_line;
 use crate::files::folder::source_files;
 use crate::solvers::source_folder::SourceFolder;
-use crate::files::{command_line};
 use crate::solvers::{files, manifest};
 
 const COMPILE: &str = "\

@@ -8,9 +8,9 @@ use anyhow::Result;
 use boardbench_sandbox::interrupt;
 
 use super::{SourceFolder, last_build};
+use crate::files::folder;
 use crate::files::pinned::{self, Stamp};
-use crate::files::{folder};
-use crate::solvers::{Solver};
+use crate::solvers::Solver;
 
 const POLL: Duration = Duration::from_millis(150);
 
@@ -20,7 +20,7 @@ pub struct SourceWatcher {
     plugins: PathBuf,
     /// Of the source, taken before it was built.
     before: Stamps,
-    /// Libraries and programs, which may be anywhere.
+    /// Libraries, programs and games' files, which may be anywhere.
     products: Vec<PathBuf>,
     seen: Stamps,
 }
@@ -37,7 +37,8 @@ impl SourceWatcher {
     }
 
     /// Call once the solvers are built, and before they play.
-    pub fn follow(&mut self, solvers: &[Solver]) -> Result<()> {
+    pub fn follow(&mut self, solvers: &[Solver], game_files: Vec<PathBuf>) -> Result<()> {
+        self.products.extend(game_files);
         for solver in solvers {
             self.products.push(solver.selector.clone().into());
             (self.products).extend(solver.files.iter().map(|it| it.file.clone()));

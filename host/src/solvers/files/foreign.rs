@@ -10,7 +10,9 @@ use crate::{boards, store};
 
 /// The real paths to leave out for a program that runs in `folder`.
 pub fn around(folder: &Path) -> BTreeSet<PathBuf> {
-    let games = [folder, Path::new(".")].into_iter().flat_map(programs::private_paths);
+    let games = [folder, Path::new(".")]
+        .into_iter()
+        .flat_map(programs::private_paths);
     data_folders().chain(games).collect()
 }
 

@@ -8,14 +8,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::files::{command_line, scripts, written};
-use crate::games::programs;
 use crate::files::folder::{GAME_FILE, entries};
+use crate::files::language::{Endings, JAVA, JAVASCRIPT, PYTHON, is_code, is_python};
 use crate::files::pinned::Pinned;
-use crate::play::{Command, is_shared, own_folder};
-use crate::files::language::{is_python, Endings, JAVA, JAVASCRIPT, PYTHON, is_code};
 use crate::files::scripts::is_installed;
 use crate::files::tree::{FilesKey, Tree};
+use crate::files::{command_line, scripts, written};
+use crate::games::programs;
+use crate::play::{Command, is_shared, own_folder};
 
 /// What decides a program's files.
 #[derive(Clone)]
