@@ -22,16 +22,10 @@ pub fn board_files(path: &Path) -> Result<Vec<PathBuf>> {
 
 /// Shorter names come first, so that `2.txt` is before `10.txt`.
 pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    // The listing already tells a plain file. Only a link has to be looked at.
-    let if_file = |entry: fs::DirEntry| {
-        let is_plain = entry.file_type().is_ok_and(|kind| kind.is_file());
-        Some(entry.path()).filter(|path| is_plain || path.is_file())
-    };
-    let files = fs::read_dir(folder).and_then(|entries| {
-        let files = entries.filter_map(|entry| entry.map(if_file).transpose());
-        files.collect::<Result<Vec<_>, _>>()
-    });
-    let mut files = files.with_context(|| format!("cannot read {}", folder.display()))?;
+    let listed = fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> =
+        listed.with_context(|| format!("cannot read {}", folder.display()))?;
+    files.retain(|path| path.is_file());
     files.sort_by_cached_key(|path| (path.as_os_str().len(), path.as_os_str().to_owned()));
     Ok(files)
 }

@@ -11,6 +11,7 @@ use super::progress::Progress;
 use super::{Status, playing};
 use crate::boards::MAX_BOARDS;
 use crate::games::Registry;
+use crate::model::entrant::Entrant;
 use crate::model::game::Goal;
 use crate::model::record::Record;
 use crate::report;
@@ -89,11 +90,9 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     };
 
     let plays_of = |solver: &Solver| {
-        let key = (solver.name.clone(), solver.hash, solver.params.clone());
-        records.iter().filter(move |Record { entrant, .. }| {
-            (&entrant.version.name, entrant.version.hash, &entrant.params)
-                == (&key.0, key.1, &key.2)
-        })
+        let key = (&solver.name, solver.hash, &solver.params);
+        let is_own = |it: &Entrant| (&it.version.name, it.version.hash, &it.params) == key;
+        Vec::from_iter(records.iter().filter(|it| is_own(&it.entrant)))
     };
     let (a, b) = (&plan.solvers[0], &plan.solvers[admitted - 1]);
     let comparison = Comparison {

@@ -50,11 +50,11 @@ static VERSION: LazyLock<String> = LazyLock::new(|| {
 #[command(after_help = "Example:\n  boardbench run --boards protein-16")]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Action,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum Action {
     Run(run::Args),
     New(new::Args),
     Check(check::Args),
@@ -101,18 +101,18 @@ pub fn main() -> ExitCode {
     let command = Cli::parse().command;
     let only_prints = matches!(
         command,
-        Command::List(_)
-            | Command::Generate(_)
-            | Command::Report(_)
-            | Command::Replay(_)
-            | Command::Versions(_)
-            | Command::Completions(_)
+        Action::List(_)
+            | Action::Generate(_)
+            | Action::Report(_)
+            | Action::Replay(_)
+            | Action::Versions(_)
+            | Action::Completions(_)
     );
     let status = match dispatch(command) {
         Ok(status) => status as u8,
         // The reader has all that it wanted, as with `| head`, but work cut short is no success.
-        Err(_) if output::is_closed() && only_prints => 0,
-        Err(_) if output::is_closed() => 2,
+        Err(error) if output::is_closed(&error) && only_prints => 0,
+        Err(error) if output::is_closed(&error) => 2,
         Err(error) => {
             log::error!("{error:#}");
             2
@@ -121,28 +121,28 @@ pub fn main() -> ExitCode {
     ExitCode::from(interrupt::exit_status().unwrap_or(status))
 }
 
-fn dispatch(command: Command) -> Result<Status> {
+fn dispatch(command: Action) -> Result<Status> {
     let games = &Registry::built_in();
     match command {
-        Command::Run(args) => run::run(&args, games),
-        Command::New(args) => new::run(&args, games),
-        Command::Check(args) => check::run(&args, games),
-        Command::List(args) => list::run(&args, games),
-        Command::Generate(args) => generate::run(&args, games),
-        Command::Score(args) => score::run(&args, games),
-        Command::Report(args) => report::run(&args, games),
-        Command::Compare(args) => compare::run(&args, games),
-        Command::Replay(args) => replay::run(&args, games),
-        Command::Stdio(args) => stdio::run(&args, games),
-        Command::Versions(args) => versions::run(&args),
-        Command::Tag(args) => tag::run(&args, games),
-        Command::Prune(args) => prune::run(&args, games),
-        Command::Merge(args) => merge::run(&args, games),
-        Command::Seal(args) => seal::run(&args, games),
-        Command::Fingerprint(args) => fingerprint::run(&args, games),
-        Command::Publish(args) => publish::run(&args, games),
-        Command::Verify(args) => verify::run(&args, games),
-        Command::Shard(args) => slurm::run(&args),
-        Command::Completions(args) => completions::run(&args),
+        Action::Run(args) => run::run(&args, games),
+        Action::New(args) => new::run(&args, games),
+        Action::Check(args) => check::run(&args, games),
+        Action::List(args) => list::run(&args, games),
+        Action::Generate(args) => generate::run(&args, games),
+        Action::Score(args) => score::run(&args, games),
+        Action::Report(args) => report::run(&args, games),
+        Action::Compare(args) => compare::run(&args, games),
+        Action::Replay(args) => replay::run(&args, games),
+        Action::Stdio(args) => stdio::run(&args, games),
+        Action::Versions(args) => versions::run(&args),
+        Action::Tag(args) => tag::run(&args, games),
+        Action::Prune(args) => prune::run(&args, games),
+        Action::Merge(args) => merge::run(&args, games),
+        Action::Seal(args) => seal::run(&args, games),
+        Action::Fingerprint(args) => fingerprint::run(&args, games),
+        Action::Publish(args) => publish::run(&args, games),
+        Action::Verify(args) => verify::run(&args, games),
+        Action::Shard(args) => slurm::run(&args),
+        Action::Completions(args) => completions::run(&args),
     }
 }

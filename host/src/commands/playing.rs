@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use anyhow::{Result, ensure};
 use boardbench_sandbox::interrupt;
 
+use super::messages::BARS;
 use super::output::to_stdout;
 use super::progress::Progress;
 use crate::model::outcome::Transcript;
@@ -29,10 +30,10 @@ pub fn require_all(played: usize, plan: &Plan) -> Result<()> {
 pub fn play(session: &Session, plan: &Plan, as_json: bool) -> Result<Vec<Record>> {
     let planned = plan.tasks().count();
     let mut progress = Progress::new(planned);
-    let records = session.play(plan, |_, record, transcript| {
+    let records = session.play(plan, plan.tasks(), |_, record, transcript| {
         progress.note(record);
         if as_json {
-            progress.aside(|| print_play(session, record, transcript))?;
+            BARS.suspend(|| print_play(session, record, transcript))?;
         }
         Ok(ControlFlow::Continue(()))
     })?;

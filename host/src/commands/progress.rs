@@ -34,11 +34,6 @@ impl Progress {
         self.bar.inc(1);
     }
 
-    /// Takes the bar away while something else is printed.
-    pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
-        self.bar.suspend(print)
-    }
-
     pub fn show(&self, array: ArrayProgress) {
         let (running, waiting) = (array.running, array.waiting);
         let shards = format!(", shards: {running} running, {waiting} waiting");

@@ -43,7 +43,7 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
         Format::Table => Ok(terminal::write(&report, out)?),
         Format::Markdown => Ok(markdown::write(&report, out)?),
         Format::Csv => csv::write(&report, out),
-        Format::Html => html::write(&report, &store, games, out),
+        Format::Html => html::write(&report, None, &store, games, out),
         Format::Json => json::write(&report, |record| store.transcript(record.id), out),
     })?;
     Ok(Status::Done)
@@ -51,7 +51,7 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
 
 /// Brings the results folder's page up to date. The plays are safe, so a failure is a warning.
 pub fn refresh_page(store: &Store, games: &Registry) {
-    match store.settle_during(|| html::save(store, games)) {
+    match html::save(store, games) {
         Ok(path) => log::info!("Plots and replays: {}", path.display()),
         Err(error) => log::warn!("{error:#}"),
     }

@@ -1,5 +1,6 @@
 //! `boardbench run --watch`
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -23,12 +24,12 @@ pub fn run(flags: &PlayFlags, named: &[String], games: &Registry) -> Result<Stat
         build: true,
         ..flags.clone()
     };
-    let mut latest = Vec::new();
+    let mut latest = BTreeMap::new();
     for round in 0.. {
         let mut watch = SourceWatcher::new(&flags.plugins.plugins)?;
         match play_round(&flags, named, games, &mut watch, &mut latest) {
             // A file may be missing for a moment, and the next save can put that right.
-            Err(error) if round > 0 && !output::is_closed() => {
+            Err(error) if round > 0 && !output::is_closed(&error) => {
                 log::error!("{error:#}");
                 watch.follow(&[])?;
             }
@@ -46,13 +47,13 @@ pub fn run(flags: &PlayFlags, named: &[String], games: &Registry) -> Result<Stat
     Ok(Status::Done)
 }
 
-/// `latest` holds the last version of each solver that played.
+/// `latest` holds the last version of each solver that played, by its label.
 fn play_round(
     flags: &PlayFlags,
     named: &[String],
     games: &Registry,
     watch: &mut SourceWatcher,
-    latest: &mut Vec<Plays>,
+    latest: &mut BTreeMap<String, Plays>,
 ) -> Result<()> {
     let (session, mut plan) = flags.prepare(named, games)?;
     watch.follow(&plan.solvers)?;
@@ -69,15 +70,20 @@ fn play_round(
         return Ok(());
     }
     let (mut has_newcomer, mut has_change) = (false, false);
-    for plays in by_entrant(&records) {
-        match latest.iter_mut().find(|it| is_same_solver(it, &plays)) {
+    let mut by_label: BTreeMap<String, Plays> = BTreeMap::new();
+    for record in &records {
+        let label = record.entrant.label.clone();
+        by_label.entry(label).or_default().push(record.clone());
+    }
+    for (label, plays) in by_label {
+        match latest.get_mut(&label) {
             Some(before) if before[0].entrant.version.hash == plays[0].entrant.version.hash => {}
             Some(before) => {
                 compare(before, &plays, flags)?;
                 (*before, has_change) = (plays, true);
             }
             None => {
-                latest.push(plays);
+                latest.insert(label, plays);
                 has_newcomer = true;
             }
         }
@@ -90,17 +96,6 @@ fn play_round(
     }
     super::report::refresh_page(&session.store, &plan.games);
     Ok(())
-}
-
-fn by_entrant(records: &[Record]) -> Vec<Plays> {
-    let mut sorted = records.to_vec();
-    sorted.sort_by(|a, b| a.entrant.label.cmp(&b.entrant.label));
-    let groups = sorted.chunk_by(|a, b| a.entrant.label == b.entrant.label);
-    groups.map(<[Record]>::to_vec).collect()
-}
-
-fn is_same_solver(a: &Plays, b: &Plays) -> bool {
-    a[0].entrant.label == b[0].entrant.label
 }
 
 fn compare(before: &Plays, after: &Plays, flags: &PlayFlags) -> Result<()> {

@@ -40,21 +40,20 @@ struct Attendance {
 impl Audit {
     /// Judges every play that counts again.
     pub fn of(store: &Store, games: &Registry) -> Result<Self> {
-        let (mut audit, listings) = (Self::default(), store.listings()?);
-        store.each_record(|record| {
+        let (mut audit, records) = (Self::default(), store.records()?);
+        for record in &records {
             // A board or a play that cannot even be read is one that has been changed.
             let found =
-                disagreement(store, &record, games).unwrap_or_else(|it| Some(format!("{it:#}")));
+                disagreement(store, record, games).unwrap_or_else(|it| Some(format!("{it:#}")));
             let (solver, board) = (&record.entrant.label, &record.board.name);
             (audit.mismatches).extend(found.map(|cause| format!("{solver} on {board}: {cause}")));
-            // A set is what `report` ranks under its name.
-            for listed in listings.of(&record).chain([record.clone()]) {
-                let set = audit.sets.entry(listed.board.set.clone());
-                set.or_default().add(&listed);
-            }
-            audit.plays += 1;
-            Ok(())
-        })?;
+        }
+        // A set is what `report` ranks under its name.
+        for listed in store.relisted(&records)?.iter().chain(&records) {
+            let set = audit.sets.entry(listed.board.set.clone());
+            set.or_default().add(listed);
+        }
+        audit.plays = records.len();
         Ok(audit)
     }
 

@@ -1,7 +1,7 @@
 //! A position as something to look at, in terms that fit any game: cells with looks, beams, and
 //! marked rectangles. A game draws it; the page and the terminal show it and know no rules.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -13,9 +13,10 @@ pub type Show<'a> = &'a mut dyn FnMut(&mut Picture);
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Legend {
-    /// At most 256.
+    /// At most 255.
     pub looks: &'static [Look],
-    pub pens: &'static [BeamStyle],
+    #[serde(rename = "pens")]
+    pub beam_styles: &'static [BeamStyle],
     /// The names of the figures under the board.
     pub gauges: &'static [&'static str],
     /// What the [`MarkKind::Shade`] rectangle is, if the game has one.
@@ -96,8 +97,8 @@ pub type Point = (i32, i32);
 /// The lines that leave one cell.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Beams {
-    /// An index into the legend's pens.
-    pub pen: u8,
+    /// An index into the legend's beam styles.
+    pub style: u8,
     /// For each line, its corners and then its end, which may be just off the board. Lines run
     /// along rows and columns.
     pub paths: Vec<Vec<Point>>,
@@ -141,22 +142,22 @@ impl Mark {
     }
 }
 
-/// A game draws each position over the last, and the picture notes what changed.
+/// A game draws each position over the last.
 #[derive(Clone, Debug)]
 pub struct Picture {
     pub legend: &'static Legend,
     pub marks: Vec<Mark>,
     /// In the order of the legend's names.
     pub gauges: Vec<i64>,
+    /// Each cell's index into the legend's looks, row by row.
+    pub cells: Vec<u8>,
+    /// The cells whose beams have been replaced since this was last emptied.
+    pub shone: BTreeSet<usize>,
     width: usize,
-    cells: Vec<u8>,
     beams: BTreeMap<usize, Beams>,
-    changed_cells: Changes,
-    changed_beams: Changes,
 }
 
 impl Picture {
-    /// `cells` are indices into the legend's looks, row by row.
     pub fn new(legend: &'static Legend, width: usize, cells: Vec<u8>) -> Self {
         Self {
             legend,
@@ -164,8 +165,7 @@ impl Picture {
             gauges: vec![0; legend.gauges.len()],
             width,
             beams: BTreeMap::new(),
-            changed_cells: Changes::new(cells.len()),
-            changed_beams: Changes::new(cells.len()),
+            shone: BTreeSet::new(),
             cells,
         }
     }
@@ -176,11 +176,6 @@ impl Picture {
 
     pub fn height(&self) -> usize {
         self.cells.len() / self.width
-    }
-
-    /// Each cell's index into the legend's looks, row by row.
-    pub fn cells(&self) -> &[u8] {
-        &self.cells
     }
 
     /// By the index of the cell that they leave.
@@ -203,17 +198,10 @@ impl Picture {
         ((cell % self.width) as i32, (cell / self.width) as i32)
     }
 
-    pub fn paint(&mut self, cell: usize, look: u8) {
-        if self.cells[cell] != look {
-            self.cells[cell] = look;
-            self.changed_cells.note(cell);
-        }
-    }
-
     /// Replaces the beams that leave a cell.
     pub fn shine(&mut self, cell: usize, beams: Beams) {
         self.beams.insert(cell, beams);
-        self.changed_beams.note(cell);
+        self.shone.insert(cell);
     }
 
     /// Marks the rectangle between two cells. An illegal move may name any cells at all, so one
@@ -232,46 +220,5 @@ impl Picture {
             width,
             height,
         });
-    }
-
-    /// Moves the cells painted since the last call into `cells`, in ascending order.
-    pub fn take_painted(&mut self, cells: &mut Vec<usize>) {
-        self.changed_cells.take(cells);
-    }
-
-    /// The same for the cells whose beams were replaced.
-    pub fn take_shone(&mut self, cells: &mut Vec<usize>) {
-        self.changed_beams.take(cells);
-    }
-}
-
-/// A set of cells that is as cheap to empty as it was to fill.
-#[derive(Clone, Debug)]
-struct Changes {
-    noted: Vec<bool>,
-    cells: Vec<usize>,
-}
-
-impl Changes {
-    fn new(size: usize) -> Self {
-        Self {
-            noted: vec![false; size],
-            cells: Vec::new(),
-        }
-    }
-
-    fn note(&mut self, cell: usize) {
-        if !std::mem::replace(&mut self.noted[cell], true) {
-            self.cells.push(cell);
-        }
-    }
-
-    fn take(&mut self, cells: &mut Vec<usize>) {
-        cells.clear();
-        cells.append(&mut self.cells);
-        cells.sort_unstable();
-        for &cell in &*cells {
-            self.noted[cell] = false;
-        }
     }
 }

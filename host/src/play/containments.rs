@@ -9,15 +9,16 @@ use super::hidden::HiddenPaths;
 use super::job::Code;
 use crate::model::conditions::Conditions;
 
+/// The paths that a containment opens by name. A rule holds for a file and not a name, so each
+/// has its inode.
+type Basis = Vec<(PathBuf, Option<u64>)>;
+
 #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
 pub struct Containments {
     hidden: Arc<HiddenPaths>,
     /// Its real path.
     temporary: PathBuf,
-    /// The memory limit and the allowed paths that `known` is for. A rule holds for a file and not
-    /// a name, so each path has its inode.
-    made_for: (u64, Vec<(PathBuf, Option<u64>)>),
-    known: Vec<(Code, Arc<Containment>)>,
+    known: Vec<(Code, Basis, Arc<Containment>)>,
 }
 
 impl Containments {
@@ -25,7 +26,6 @@ impl Containments {
         Ok(Self {
             hidden,
             temporary: temporary.canonicalize()?,
-            made_for: Default::default(),
             known: Vec::new(),
         })
     }
@@ -33,12 +33,14 @@ impl Containments {
     /// `None` if solvers play uncontained.
     pub fn of(&mut self, code: &Code, conditions: &Conditions) -> Option<Arc<Containment>> {
         let (allowed, memory_limit) = (conditions.sandbox.as_deref()?, conditions.memory_limit);
-        let inodes = allowed.iter().map(|path| (path.clone(), inode(path)));
-        let wanted = (memory_limit, inodes.collect());
-        if wanted != self.made_for {
-            (self.made_for, self.known) = (wanted, Vec::new());
-        }
-        if let Some((_, known)) = self.known.iter().find(|(it, _)| it == code) {
+        let own = match code {
+            Code::Program(command) => &command.reached[..],
+            _ => &[],
+        };
+        let basis = Basis::from_iter(allowed.iter().chain(own).map(|it| (it.clone(), inode(it))));
+        (self.known)
+            .retain(|it| it.2.memory_limit == memory_limit && (it.0 != *code || it.1 == basis));
+        if let Some((.., known)) = self.known.iter().find(|it| it.0 == *code) {
             return Some(known.clone());
         }
         #[cfg(target_os = "linux")]
@@ -50,7 +52,7 @@ impl Containments {
             listable: access.listable,
             memory_limit,
         });
-        self.known.push((code.clone(), containment.clone()));
+        self.known.push((code.clone(), basis, containment.clone()));
         Some(containment)
     }
 }

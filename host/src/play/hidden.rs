@@ -1,6 +1,6 @@
 //! What a contained solver must not read, even inside a folder that is otherwise open to it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -26,25 +26,6 @@ impl HiddenPaths {
     pub fn hide(&mut self, path: &Path) {
         let to_be = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
         self.data.extend(path.canonicalize().ok().or_else(to_be));
-    }
-
-    /// Hides files that exist, and the folders that they lie in.
-    pub fn hide_with_folders<'a>(&mut self, files: impl Iterator<Item = &'a Path>) {
-        // A set may have thousands of files, and each folder is resolved only once.
-        let mut folders = HashMap::new();
-        for file in files {
-            let folder = file.parent().and_then(|folder| {
-                let real = folders
-                    .entry(folder)
-                    .or_insert_with(|| folder.canonicalize().ok());
-                real.as_ref().filter(|_| !file.is_symlink())
-            });
-            match folder.zip(file.file_name()) {
-                Some((folder, name)) => drop(self.data.insert(folder.join(name))),
-                None => self.hide(file),
-            }
-        }
-        self.data.extend(folders.into_values().flatten());
     }
 
     pub fn hide_plugins(&mut self, folder: &Path) {

@@ -52,12 +52,13 @@ const COLUMNS: &[Column] = &[
 ];
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
-    let mut writer = ::csv::Writer::from_writer(out);
+    // The crate's errors would hide a closed pipe.
+    let mut writer = ::csv::Writer::from_writer(Vec::new());
     writer.write_record(COLUMNS.iter().map(|(title, _)| title))?;
     for record in report.records {
         writer.write_record(COLUMNS.iter().map(|(_, cell)| cell(record)))?;
     }
-    Ok(writer.flush()?)
+    Ok(out.write_all(&writer.into_inner()?)?)
 }
 
 /// Users' text. An apostrophe keeps a spreadsheet from running it as a formula, also where the

@@ -37,18 +37,10 @@ fn write_paragraphs(paragraphs: &[String], out: &mut dyn Write) -> io::Result<()
 
 fn write_table(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     let mut row = |cells: Vec<String>| writeln!(out, "| {} |", cells.join(" | "));
-    row(table
-        .columns
-        .iter()
-        .map(|(title, _)| (*title).to_owned())
-        .collect())?;
-    let rule = |align| if align == Align::Right { "--:" } else { ":--" }.to_owned();
-    row(table
-        .columns
-        .iter()
-        .map(|&(_, align)| rule(align))
-        .collect())?;
-    for (_, cells) in &table.rows {
+    row(table.rows[0].1.clone())?;
+    let rule = |&align| if align == Align::Right { "--:" } else { ":--" }.to_owned();
+    row(table.columns.iter().map(rule).collect())?;
+    for (_, cells) in &table.rows[1..] {
         row(cells.iter().map(|cell| escape(cell)).collect())?;
     }
     writeln!(out)

@@ -13,7 +13,8 @@ pub mod terminal;
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 pub use ranking::{Ranking, Standing};
 
@@ -91,7 +92,13 @@ impl<'a> Report<'a> {
                 wording::count(failures, "failure")
             ));
         }
-        notes.extend(mixed_setups(self.setups.iter().map(|(it, n)| (*it, *n))));
+        if self.setups.len() > 1 {
+            notes
+                .push("These results come from different setups, so times may not compare:".into());
+            for (setup, &plays) in &self.setups {
+                notes.push(format!("{} on {setup}", wording::count(plays, "game")));
+            }
+        }
         notes
     }
 
@@ -119,9 +126,7 @@ impl<'a> Report<'a> {
         if let Some(plugins) = self.plugins {
             words.extend(["--plugins".into(), plugins.display().to_string()]);
         }
-        if self.out != Path::new(DEFAULT_OUT) {
-            words.extend(["--out".into(), self.out.display().to_string()]);
-        }
+        words.extend(out_flag(self.out));
         // Only a source folder that failed to build is selected by name and yet cannot load.
         let Version { name, selector, .. } = &entrant.version;
         if outcome.verdict() == Verdict::LoadError && name == selector && !name.contains([':', '.'])
@@ -134,16 +139,6 @@ impl<'a> Report<'a> {
     }
 }
 
-/// A note on setups and their numbers of plays, if there are several.
-pub fn mixed_setups<'a>(setups: impl ExactSizeIterator<Item = (&'a Setup, usize)>) -> Vec<String> {
-    if setups.len() < 2 {
-        return Vec::new();
-    }
-    let heading = "These results come from different setups, so times may not compare:";
-    let lines = setups.map(|(setup, n)| format!("{} on {setup}", wording::count(n, "game")));
-    [heading.to_owned()].into_iter().chain(lines).collect()
-}
-
 /// "protein-32: 20 boards, lower is better", then any unusual conditions.
 fn title(set: &str, game: &GameInfo, boards: usize, conditions: Option<&Conditions>) -> String {
     let name = match set.starts_with(&game.name) {
@@ -154,42 +149,55 @@ fn title(set: &str, game: &GameInfo, boards: usize, conditions: Option<&Conditio
         Goal::Lower => "lower",
         Goal::Higher => "higher",
     };
-    let title = format!(
-        "{name}: {}, {goal} is better",
-        wording::count(boards, "board")
-    );
-    match wording::command_line(conditions.map(flags).unwrap_or_default()) {
-        flags if flags.is_empty() => title,
-        flags => format!("{title} ({flags})"),
-    }
+    let boards = wording::count(boards, "board");
+    let flags = conditions.map(if_unusual).unwrap_or_default();
+    format!("{name}: {boards}, {goal} is better{flags}")
 }
 
 /// The flags that give these conditions.
 pub fn flags(conditions: &Conditions) -> Vec<String> {
     let usual = Conditions::default();
+    spell_flags(
+        Some(conditions.seed).filter(|&it| it != usual.seed),
+        Some(conditions.time_limit).filter(|&it| it != usual.time_limit),
+        Some(conditions.memory_limit).filter(|&it| it != usual.memory_limit),
+        conditions.sandbox.as_deref(),
+    )
+}
+
+/// The flags for the parts of some conditions that are given.
+pub fn spell_flags(
+    seed: Option<u64>,
+    time_limit: Option<Duration>,
+    memory_limit: Option<u64>,
+    sandbox: Option<&[PathBuf]>,
+) -> Vec<String> {
     let mut words = Vec::new();
-    if conditions.seed != usual.seed {
-        words.extend(["--seed".into(), conditions.seed.to_string()]);
+    let mut add = |flag: &str, value: Option<String>| {
+        words.extend(value.into_iter().flat_map(|it| [flag.to_owned(), it]));
+    };
+    add("--seed", seed.map(|seed| seed.to_string()));
+    add("--time-limit", time_limit.map(wording::exact_time));
+    add("--memory-limit", memory_limit.map(wording::exact_memory));
+    for path in sandbox.unwrap_or_default() {
+        add("--allow-read", Some(path.display().to_string()));
     }
-    if conditions.time_limit != usual.time_limit {
-        words.extend([
-            "--time-limit".into(),
-            wording::exact_time(conditions.time_limit),
-        ]);
-    }
-    if conditions.memory_limit != usual.memory_limit {
-        words.extend([
-            "--memory-limit".into(),
-            wording::exact_memory(conditions.memory_limit),
-        ]);
-    }
-    if conditions.sandbox.is_none() {
-        words.push("--no-sandbox".into());
-    }
-    for path in conditions.sandbox.iter().flatten() {
-        words.extend(["--allow-read".into(), path.display().to_string()]);
-    }
+    words.extend(sandbox.is_none().then(|| "--no-sandbox".into()));
     words
+}
+
+/// Nothing for the usual folder.
+pub fn out_flag(out: &Path) -> impl Iterator<Item = String> {
+    let words = ["--out".into(), out.display().to_string()];
+    (out != DEFAULT_OUT).then_some(words).into_iter().flatten()
+}
+
+/// " (--seed 5)", or nothing for the usual conditions.
+pub fn if_unusual(conditions: &Conditions) -> String {
+    match wording::command_line(flags(conditions)) {
+        flags if flags.is_empty() => flags,
+        flags => format!(" ({flags})"),
+    }
 }
 
 /// Groups values by key, in the order in which the keys first appear.

@@ -19,17 +19,17 @@ pub enum Align {
 }
 
 pub struct Table {
-    pub columns: Vec<(&'static str, Align)>,
-    /// Cells hold users' text as it is; each form escapes it in its own way.
+    pub columns: Vec<Align>,
+    /// The titles come first. Cells hold users' text as it is; each form escapes it in its own way.
     pub rows: Vec<(Style, Vec<String>)>,
 }
 
 impl Table {
     pub fn new(columns: impl Into<Vec<(&'static str, Align)>>) -> Self {
-        Self {
-            columns: columns.into(),
-            rows: Vec::new(),
-        }
+        let owned = |(title, align): (&str, Align)| (title.to_owned(), align);
+        let (titles, columns) = columns.into().into_iter().map(owned).unzip();
+        let rows = vec![(Style::new().dimmed(), titles)];
+        Self { columns, rows }
     }
 
     pub fn add(&mut self, style: Style, cells: impl Into<Vec<String>>) {
@@ -37,25 +37,15 @@ impl Table {
     }
 
     pub fn render(&self) -> String {
-        let heading = self
-            .columns
-            .iter()
-            .map(|(title, _)| (*title).to_owned())
-            .collect();
-        let mut rows = vec![(Style::new().dimmed(), heading)];
         let plain = |cells: &[String]| cells.iter().map(|cell| wording::plain(cell)).collect();
-        rows.extend(
-            self.rows
-                .iter()
-                .map(|(style, cells)| (*style, plain(cells))),
-        );
+        let rows = Vec::from_iter(self.rows.iter().map(|(style, it)| (*style, plain(it))));
         let (widths, gap) = self.widths(&rows);
 
         let mut text = String::new();
         for (style, cells) in &rows {
             let cells = cells.iter().zip(&widths).zip(&self.columns);
             let cells: Vec<String> = cells
-                .map(|((cell, &width), (_, align))| fit(cell, width, *align))
+                .map(|((cell, &width), align)| fit(cell, width, *align))
                 .collect();
             let _ = writeln!(text, "{style}{}{style:#}", cells.join(gap).trim_end());
         }
@@ -80,7 +70,7 @@ impl Table {
             let names = widths
                 .iter_mut()
                 .zip(&self.columns)
-                .filter(|(_, it)| it.1 == Align::Name);
+                .filter(|(_, it)| **it == Align::Name);
             match names.map(|(width, _)| width).max() {
                 Some(width) if *width > NARROWEST_NAME => *width = (*width - 1).min(WIDTH),
                 _ => break,

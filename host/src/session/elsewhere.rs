@@ -1,7 +1,6 @@
 //! A session's part in a plan that is played on several machines.
 
-use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -45,22 +44,13 @@ impl Session {
     /// The stored plays that a run of the plan counts: those saved after `since`, and the earlier
     /// ones that it may reuse.
     pub fn stored_plays(&self, plan: &Plan, since: RecordId) -> Result<BTreeMap<Task, RecordId>> {
-        let entrants = self.enter(&plan.solvers)?;
-        let (mut by_series, mut found) = (HashMap::new(), BTreeMap::new());
+        let reusable = self.reusable(plan, &self.enter(&plan.solvers)?, Some(since))?;
+        let mut found = BTreeMap::new();
         let tasks: Vec<Task> = plan.tasks().collect();
         for tasks in tasks.chunk_by(Task::shares_board) {
-            let (boards, conditions) = &plan.sets[tasks[0].set];
-            let hash = boards.board(tasks[0].board)?.id.hash;
+            let hash = plan.sets[tasks[0].set].0.board(tasks[0].board)?.id.hash;
             for &task in tasks {
-                let plays = match by_series.entry((task.set, task.solver)) {
-                    Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(new) => {
-                        let (entrant, solver) =
-                            (&entrants[task.solver], &plan.solvers[task.solver]);
-                        new.insert(self.reusable(entrant, solver, conditions, Some(since))?)
-                    }
-                };
-                if let Some(&id) = plays.get(&hash) {
+                if let Some(&id) = reusable[task.set][task.solver].get(&hash) {
                     found.insert(task, id);
                 }
             }

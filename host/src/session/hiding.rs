@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Plan;
+use super::{Plan, Session};
 use crate::play::{Code, HiddenPaths};
 use crate::solvers::{Catalog, Source};
 use crate::store::DEFAULT_OUT;
@@ -27,16 +27,21 @@ pub fn surroundings(out: &Path, plugins: &Path, catalog: &Catalog) -> HiddenPath
     hidden
 }
 
-/// Adds a plan's boards, the folders that they lie in, and its solvers.
-pub fn with_plan(mut hidden: HiddenPaths, plan: &Plan) -> HiddenPaths {
-    let files = plan.sets.iter().flat_map(|(set, _)| &set.sources);
-    hidden.hide_with_folders(files.map(AsRef::as_ref));
-    for solver in &plan.solvers {
-        match &solver.source {
-            Source::Ready(Code::Program(command)) => hidden.hide_program(command),
-            Source::Ready(Code::BuiltIn(_)) => {}
-            _ => hidden.hide_solver(Path::new(&solver.selector)),
+impl Session {
+    /// Adds a plan's boards, the folders that they lie in, and its solvers.
+    pub fn hidden_in(&self, plan: &Plan) -> HiddenPaths {
+        let mut hidden = self.hidden.clone();
+        for file in plan.sets.iter().flat_map(|(set, _)| &set.sources) {
+            hidden.hide(file);
+            hidden.hide(&file.with_file_name(""));
         }
+        for solver in &plan.solvers {
+            match &solver.source {
+                Source::Ready(Code::Program(command)) => hidden.hide_program(command),
+                Source::Ready(Code::BuiltIn(_)) => {}
+                _ => hidden.hide_solver(Path::new(&solver.selector)),
+            }
+        }
+        hidden
     }
-    hidden
 }

@@ -9,7 +9,6 @@ mod runner;
 pub mod slurm;
 pub mod until_sure;
 
-use std::collections::HashMap;
 use std::fs;
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -21,12 +20,11 @@ use boardbench_sandbox::{self as sandbox, interrupt};
 pub use hiding::surroundings;
 pub use one_off::OneOff;
 pub use plan::{Plan, Shard, Task};
-use player::{Ending, Player, Shared};
+use player::{Ending, Player, Reusable, Shared};
 
 use crate::model::board::Board;
 use crate::model::conditions::Conditions;
 use crate::model::entrant::{self, Entrant};
-use crate::model::fingerprint::Fingerprint;
 use crate::model::outcome::{Transcript, Verdict};
 use crate::model::record::{Played, Record, RecordId};
 use crate::model::setup::Setup;
@@ -79,19 +77,10 @@ impl Session {
         Ok(entrants.into_iter().map(Arc::new).collect())
     }
 
-    /// Plays until the plan ends, the listener breaks or the user interrupts. The listener hears
+    /// Plays until the tasks end, the listener breaks or the user interrupts. The listener hears
     /// of each play once it is saved, with its transcript unless it was reused. Returns the
     /// records by set, board and solver.
     pub fn play(
-        &self,
-        plan: &Plan,
-        listen: impl FnMut(Task, &Record, Option<&Transcript>) -> Result<ControlFlow<()>>,
-    ) -> Result<Vec<Record>> {
-        self.play_tasks(plan, plan.tasks(), listen)
-    }
-
-    /// Like [`Self::play`], for some of the plan's tasks.
-    pub fn play_tasks(
         &self,
         plan: &Plan,
         tasks: impl Iterator<Item = Task> + Send,
@@ -110,7 +99,7 @@ impl Session {
 
         let mut records = Vec::new();
         let new_player = |job: usize| Player::new(&shared, cores[job % cores.len()]);
-        runner::run(self.jobs, tasks, new_player, |batch| {
+        runner::run(self.jobs, tasks, new_player, Player::play, |batch| {
             let complete = |(task, board, ending): (Task, Board, Ending)| {
                 let (entrant, conditions) = (&entrants[task.solver], &plan.sets[task.set].1);
                 Ok((
@@ -139,46 +128,41 @@ impl Session {
         Ok(records.into_iter().map(|(_, record)| record).collect())
     }
 
-    /// What the solvers of a plan must not read.
-    pub fn hidden_in(&self, plan: &Plan) -> HiddenPaths {
-        hiding::with_plan(self.hidden.clone(), plan)
-    }
-
     fn share<'a>(&'a self, plan: &'a Plan, entrants: &[Arc<Entrant>]) -> Result<Shared<'a>> {
-        let reusable = plan.sets.iter().map(|(_, conditions)| {
-            let stored = |(entrant, solver): (&Arc<Entrant>, &Solver)| {
-                self.reusable(entrant, solver, conditions, None)
-            };
-            entrants.iter().zip(&plan.solvers).map(stored).collect()
-        });
         Ok(Shared {
             plan,
-            reusable: reusable.collect::<Result<_>>()?,
+            reusable: self.reusable(plan, entrants, None)?,
             has_dropped_out: entrants.iter().map(|_| false.into()).collect(),
             temporary: self.libraries.folder(),
             hidden: Arc::new(self.hidden_in(plan)),
         })
     }
 
-    /// The stored plays that a solver need not repeat, by their board's hash. Those saved after
-    /// `since` are the run's own, and always count.
+    /// The stored plays that need not be repeated. Those saved after `since` are the run's own,
+    /// and always count.
     fn reusable(
         &self,
-        entrant: &Entrant,
-        solver: &Solver,
-        conditions: &Conditions,
+        plan: &Plan,
+        entrants: &[Arc<Entrant>],
         since: Option<RecordId>,
-    ) -> Result<HashMap<Fingerprint, RecordId>> {
-        let is_replayed = self.fresh && solver.is_ready();
-        if is_replayed && since.is_none() {
-            return Ok(HashMap::new());
-        }
-        let counts = |id, verdict| {
-            since.is_some_and(|since| id > since) || !(is_replayed || verdict == Verdict::LoadError)
+    ) -> Result<Reusable> {
+        let of = |entrant: &Entrant, solver: &Solver, conditions: &Conditions| {
+            let is_replayed = self.fresh && solver.is_ready();
+            let counts = |id, verdict| {
+                since.is_some_and(|since| id > since)
+                    || !(is_replayed || verdict == Verdict::LoadError)
+            };
+            let plays = self.store.verdicts(entrant, conditions)?.into_iter();
+            let counted = plays.filter(|&(_, (id, verdict))| counts(id, verdict));
+            Ok(counted.map(|(board, (id, _))| (board, id)).collect())
         };
-        let plays = self.store.verdicts(entrant, conditions)?.into_iter();
-        let counted = plays.filter(|&(_, (id, verdict))| counts(id, verdict));
-        Ok(counted.map(|(board, (id, _))| (board, id)).collect())
+        let sets = plan.sets.iter().map(|(_, conditions)| {
+            let solvers = entrants.iter().zip(&plan.solvers);
+            solvers
+                .map(|(entrant, it)| of(entrant, it, conditions))
+                .collect()
+        });
+        sets.collect()
     }
 
     /// A stored play's transcript is left in the store, since few listeners want it.
@@ -196,12 +180,13 @@ impl Session {
             }
             Ending::Stored(id) => {
                 let (setup, ended, outcome) = self.store.ending(id)?;
-                let setup = if setup == **here {
-                    here.clone()
-                } else {
-                    Arc::new(setup)
-                };
-                (Some(id), setup, ended, outcome, Transcript::default())
+                (
+                    Some(id),
+                    setup.into(),
+                    ended,
+                    outcome,
+                    Transcript::default(),
+                )
             }
         };
         let record = Record {

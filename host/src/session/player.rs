@@ -14,14 +14,15 @@ use crate::model::fingerprint::Fingerprint;
 use crate::model::outcome::{Outcome, Transcript};
 use crate::model::record::RecordId;
 use crate::play::{HiddenPaths, Supervisor};
-use crate::session::runner;
-use crate::solvers::{Source, Stamp};
+use crate::solvers::Source;
+
+/// For each set and solver, the stored plays by their board's hash.
+pub type Reusable = Vec<Vec<HashMap<Fingerprint, RecordId>>>;
 
 /// What all the threads of a run read.
 pub struct Shared<'a> {
     pub plan: &'a Plan,
-    /// For each set and solver, the stored plays by their board's hash.
-    pub reusable: Vec<Vec<HashMap<Fingerprint, RecordId>>>,
+    pub reusable: Reusable,
     /// For each solver, whether the user has been told that it misses plays.
     pub has_dropped_out: Vec<AtomicBool>,
     pub temporary: &'a Path,
@@ -33,8 +34,6 @@ pub struct Player<'a> {
     core: usize,
     /// Made for the first play that is not reused.
     supervisor: Option<Supervisor>,
-    /// For each solver, the new stamps of its files as the supervisor found them.
-    stamps: Vec<Vec<Stamp>>,
 }
 
 pub enum Ending {
@@ -48,7 +47,6 @@ impl<'a> Player<'a> {
             shared,
             core,
             supervisor: None,
-            stamps: vec![Vec::new(); shared.plan.solvers.len()],
         }
     }
 
@@ -89,12 +87,7 @@ impl<'a> Player<'a> {
             }
         };
         let mut played = None;
-        let stamps = solver.new_stamps();
-        if stamps.is_empty() || solver.change().is_none() {
-            // Containment has opened the old file, and not one that was put in its place.
-            if stamps != self.stamps[task.solver] {
-                (self.supervisor, self.stamps[task.solver]) = (None, stamps);
-            }
+        if solver.change().is_none() {
             let supervisor = match &mut self.supervisor {
                 Some(supervisor) => supervisor,
                 empty => empty.insert(Supervisor::new(self.core, temporary, hidden.clone())?),
@@ -121,12 +114,13 @@ impl<'a> Player<'a> {
         }
         Ok(played.map(|(outcome, transcript)| Ending::Played(outcome, transcript)))
     }
-}
 
-impl runner::Player<Task> for Player<'_> {
-    type Result = (Task, Board, Ending);
-
-    fn play(&mut self, task: Task, cancelled: &dyn Fn() -> bool) -> Result<Option<Self::Result>> {
+    /// Gives up with `None` once `cancelled` returns true.
+    pub fn play(
+        &mut self,
+        task: Task,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<(Task, Board, Ending)>> {
         let board = self.shared.plan.sets[task.set].0.board(task.board)?;
         let ending = self.ending(task, &board, cancelled)?;
         Ok(ending.map(|ending| (task, board, ending)))

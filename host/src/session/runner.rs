@@ -15,21 +15,15 @@ const BATCH_INTERVAL: Duration = Duration::from_millis(25);
 /// How many results may wait for the listener, which bounds memory if it is slow.
 const BACKLOG: usize = 512;
 
-/// What one thread does with each task.
-pub trait Player<Task> {
-    type Result: Send;
-
-    /// Gives up with `None` once `cancelled` returns true.
-    fn play(&mut self, task: Task, cancelled: &dyn Fn() -> bool) -> Result<Option<Self::Result>>;
-}
-
 /// Plays the tasks in order on `jobs` threads, until they run out, the listener breaks, the user
 /// interrupts or an error occurs. Every result that was reached goes to the listener, even then.
-pub fn run<Task, P: Player<Task>>(
+/// Each thread has a player of its own, and `play` gives up with `None` once told that it is cancelled.
+pub fn run<Task, Player, Output: Send>(
     jobs: usize,
     tasks: impl Iterator<Item = Task> + Send,
-    new_player: impl Fn(usize) -> P + Sync,
-    mut listen: impl FnMut(Vec<P::Result>) -> Result<ControlFlow<()>>,
+    new_player: impl Fn(usize) -> Player + Sync,
+    play: fn(&mut Player, Task, &dyn Fn() -> bool) -> Result<Option<Output>>,
+    mut listen: impl FnMut(Vec<Output>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let (tasks, stop) = (Mutex::new(tasks), AtomicBool::new(false));
     let cancelled = || stop.load(Ordering::Relaxed) || interrupt::requested();
@@ -49,7 +43,7 @@ pub fn run<Task, P: Player<Task>>(
                 let _running = running;
                 let mut player = new_player(job);
                 while let Some(task) = next_task() {
-                    if let Some(result) = player.play(task, &cancelled).transpose() {
+                    if let Some(result) = play(&mut player, task, &cancelled).transpose() {
                         stop.fetch_or(result.is_err(), Ordering::Relaxed);
                         let _ = sender.send(result);
                     }
@@ -98,15 +92,13 @@ mod tests {
     use super::*;
 
     /// Returns its task, or fails on the one that it is told to.
-    struct Echo(Option<usize>);
-
-    impl Player<usize> for Echo {
-        type Result = usize;
-
-        fn play(&mut self, task: usize, _: &dyn Fn() -> bool) -> Result<Option<usize>> {
-            ensure!(Some(task) != self.0, "no more processes");
-            Ok(Some(task))
-        }
+    fn echo(
+        failing: &mut Option<usize>,
+        task: usize,
+        _: &dyn Fn() -> bool,
+    ) -> Result<Option<usize>> {
+        ensure!(Some(task) != *failing, "no more processes");
+        Ok(Some(task))
     }
 
     fn hear(
@@ -119,7 +111,8 @@ mod tests {
         let result = run(
             jobs,
             0..tasks,
-            |_| Echo(failing),
+            |_| failing,
+            echo,
             |batch| {
                 heard.extend(batch);
                 Ok(reply)

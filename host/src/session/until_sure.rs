@@ -53,7 +53,7 @@ pub fn play(
     let mut paired = Paired::new(goal == Goal::Lower);
     let mut queue = BoardOrder::new(plan.tasks().map(|task| task.board));
     let (mut seen, mut counted, mut stop) = (HashSet::new(), Vec::new(), None);
-    session.play(plan, |task, record, _| {
+    session.play(plan, plan.tasks(), |task, record, _| {
         listen(record);
         queue.add(task.board, task.solver, record.clone());
         while stop.is_none()

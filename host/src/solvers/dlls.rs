@@ -4,6 +4,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result};
+
 use super::library;
 use crate::play::imported_dlls;
 
@@ -28,9 +30,10 @@ pub fn is_same(a: &Path, b: &Path) -> bool {
     a.as_os_str().eq_ignore_ascii_case(b)
 }
 
-pub fn copy_beside(plugin: &Path, copy: &Path) -> std::io::Result<()> {
-    beside(plugin).iter().try_for_each(|needed| {
+pub fn copy_beside(plugin: &Path, copy: &Path) -> Result<()> {
+    let copied = beside(plugin).iter().try_for_each(|needed| {
         let name = needed.file_name().unwrap_or_default();
         fs::write(copy.with_file_name(name), fs::read(needed)?)
-    })
+    });
+    copied.with_context(|| format!("cannot copy the DLLs that {} needs", plugin.display()))
 }

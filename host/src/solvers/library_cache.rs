@@ -36,13 +36,6 @@ impl LibraryCache {
 
     /// Fixes a candidate as it is now. An error is the host's; a bad solver comes back broken.
     pub fn take(&self, candidate: &Candidate) -> Result<Solver> {
-        Ok(Solver {
-            name: candidate.stored_name().to_owned(),
-            ..self.fix(candidate)?
-        })
-    }
-
-    fn fix(&self, candidate: &Candidate) -> Result<Solver> {
         let (name, selector) = (candidate.name.clone(), candidate.selector());
         let broken = |failure| broken(name.clone(), selector.clone(), failure);
         let (name, selector) = (name.clone(), selector.clone());
@@ -53,7 +46,13 @@ impl LibraryCache {
                 Ok(Solver::new(name, selector, self.own_hash()?, source))
             }
             (None, Origin::Library(path) | Origin::Unbuilt(path)) => match library::read(path) {
-                Ok(bytes) => Ok(self.take_with_dlls(path, name, selector, &bytes)?),
+                Ok(bytes) => {
+                    let solver = self.take_library(name, selector, &bytes)?;
+                    if let Source::Ready(Code::Library(copy)) = &solver.source {
+                        dlls::copy_beside(path, copy)?;
+                    }
+                    Ok(solver)
+                }
                 Err(error) => Err(error),
             },
             (None, Origin::Manifest(path)) => manifest::read(path, &name).and_then(|manifest| {
@@ -68,24 +67,10 @@ impl LibraryCache {
             (None, Origin::Command(line)) => program::solver(name, selector, line, None, None),
         };
         Ok(Solver {
+            name: candidate.stored_name().to_owned(),
             game: candidate.game.clone(),
             ..solver.unwrap_or_else(|error| broken(Failure::to_load(error)))
         })
-    }
-
-    fn take_with_dlls(
-        &self,
-        path: &Path,
-        name: String,
-        selector: String,
-        bytes: &[u8],
-    ) -> Result<Solver> {
-        let solver = self.take_library(name, selector, bytes)?;
-        if let Source::Ready(Code::Library(copy)) = &solver.source {
-            dlls::copy_beside(path, copy)
-                .with_context(|| format!("cannot copy the DLLs that {} needs", path.display()))?;
-        }
-        Ok(solver)
     }
 
     pub fn take_library(&self, name: String, selector: String, bytes: &[u8]) -> Result<Solver> {

@@ -27,7 +27,6 @@ pub use build::{SourceWatcher, build};
 pub use catalog::{Candidate, Catalog, Origin};
 pub use library_cache::LibraryCache;
 pub use packed::Packed;
-pub use pinned::Stamp;
 pub use select::select;
 
 use crate::model::conditions::Conditions;
@@ -114,11 +113,6 @@ impl Solver {
             self.files.retain(|file| !file.may_be_output);
             self._written = Some(Arc::new(files::WrittenFiles { program, before }));
         }
-    }
-
-    /// The stamps of a program's files that have been written or replaced since they were hashed.
-    pub fn new_stamps(&self) -> Vec<Stamp> {
-        self.files.iter().filter_map(|it| it.new_stamp()).collect()
     }
 
     /// Why a program can play no more, if one of its files is no longer as it was hashed.

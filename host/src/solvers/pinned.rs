@@ -1,15 +1,10 @@
 //! Notices when a file of a program changes under a run.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::model::fingerprint::Fingerprint;
-
-/// A file's size and time of change.
-pub type Stamp = Option<(u64, SystemTime)>;
+use crate::model::fingerprint::{Fingerprint, Stamp, stamp};
 
 /// One of a program's files, with the content that its version has.
 #[derive(Clone)]
@@ -60,18 +55,9 @@ impl Pinned {
         Fingerprint::of(parts.chain([&self.hash.0[..]]))
     }
 
-    /// Its present stamp, if that is not the one with which it was hashed.
-    pub fn new_stamp(&self) -> Option<Stamp> {
-        Some(stamp(&self.file)).filter(|now| now.is_none() || *now != self.stamp)
-    }
-
     /// Reads the file again only if its stamp differs.
     pub fn has_changed(&self) -> bool {
-        self.new_stamp().is_some() && Fingerprint::of_file(&self.file).ok() != Some(self.hash)
+        let is_untouched = self.stamp.is_some() && stamp(&self.file) == self.stamp;
+        !is_untouched && Fingerprint::of_file(&self.file).ok() != Some(self.hash)
     }
-}
-
-pub fn stamp(path: &Path) -> Stamp {
-    let metadata = fs::metadata(path).ok()?;
-    Some((metadata.len(), metadata.modified().ok()?))
 }

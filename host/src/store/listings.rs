@@ -8,36 +8,12 @@ use anyhow::Result;
 use rusqlite::{Connection, params};
 
 use super::{Store, ids};
-use crate::model::board::BoardId;
 use crate::model::record::{Record, RecordId};
 
-/// For each play, the other sets, with the board's name in each.
-pub struct Listings(HashMap<RecordId, Vec<(String, String)>>);
-
-impl Listings {
-    /// The play again, as each of its other sets knows it.
-    pub fn of<'a>(&'a self, record: &'a Record) -> impl Iterator<Item = Record> + 'a {
-        self.0
-            .get(&record.id)
-            .into_iter()
-            .flatten()
-            .map(|(set, name)| {
-                let board = BoardId {
-                    name: name.clone(),
-                    set: set.clone(),
-                    ..BoardId::clone(&record.board)
-                };
-                Record {
-                    board: Arc::new(board),
-                    ..record.clone()
-                }
-            })
-    }
-}
-
 impl Store {
-    pub fn listings(&self) -> Result<Listings> {
-        self.query(|connection| {
+    /// These plays, as each of their other sets knows them.
+    pub fn relisted(&self, records: &[Record]) -> Result<Vec<Record>> {
+        let listings = self.query(|connection| {
             let mut select = connection.prepare(
                 "SELECT games.id, listings.board_set, listings.board_name
                  FROM listings CROSS JOIN games USING (series, board)
@@ -48,17 +24,18 @@ impl Store {
                 let (id, set, name) = row?;
                 listings.entry(RecordId(id)).or_default().push((set, name));
             }
-            Ok(Listings(listings))
-        })
-    }
-
-    /// These plays, as each of their other sets knows them.
-    pub fn relisted(&self, records: &[Record]) -> Result<Vec<Record>> {
-        let listings = self.listings()?;
-        Ok(records
-            .iter()
-            .flat_map(|record| listings.of(record))
-            .collect())
+            Ok(listings)
+        })?;
+        let mut relisted = Vec::new();
+        for record in records {
+            for (set, name) in listings.get(&record.id).cloned().unwrap_or_default() {
+                let mut record = record.clone();
+                let board = Arc::make_mut(&mut record.board);
+                (board.set, board.name) = (set, name);
+                relisted.push(record);
+            }
+        }
+        Ok(relisted)
     }
 
     /// Notes that plays belong to their records' sets too. One that is not stored is passed over.

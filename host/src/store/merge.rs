@@ -64,9 +64,9 @@ impl<'a> Merge<'a> {
             self.plans.push(self.target.note_plan(&plan)?);
         }
         let (mut batch, mut bytes) = (Vec::new(), 0);
-        let (listings, mut relisted) = (source.listings()?, Vec::new());
-        source.each_record(|record| {
-            relisted.extend(listings.of(&record));
+        let records = source.records()?;
+        let mut relisted = source.relisted(&records)?;
+        for record in records {
             let arrival = self.target.arrival(&record)?;
             if !self.needs(arrival) {
                 // The target may have the play under another set's name.
@@ -80,8 +80,7 @@ impl<'a> Merge<'a> {
                 self.target.save(&mut batch, Duplicate::Supersede)?;
                 (batch, bytes) = (Vec::new(), 0);
             }
-            Ok(())
-        })?;
+        }
         self.target.save(&mut batch, Duplicate::Supersede)?;
         self.target.list(&relisted)
     }

@@ -40,11 +40,6 @@ impl Store {
         &self.folder
     }
 
-    /// Until it is dropped, reads share one lock, which costs more to take than a small read does.
-    pub fn hold_still(&self) -> Result<Transaction<'_>> {
-        self.query(|_| Ok(self.connection.unchecked_transaction()?))
-    }
-
     /// Runs queries, and explains a failure.
     fn query<T>(&self, queries: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         queries(&self.connection).map_err(|error| explain(&open::file_in(&self.folder), &error))

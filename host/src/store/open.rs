@@ -58,20 +58,6 @@ impl Store {
         Ok(store)
     }
 
-    /// Does `work` while another thread folds the log into the file. That mostly waits for the
-    /// disk, and is otherwise left to the closing of the store, so a failure here is none.
-    pub fn settle_during<T>(&self, work: impl FnOnce() -> T) -> T {
-        let (folder, flags) = (&self.folder, OpenFlags::SQLITE_OPEN_READ_WRITE);
-        let settle = || -> Result<()> {
-            let other = Self::connect(folder, &path::absolute(file_in(folder))?, flags)?;
-            Ok((other.connection).execute_batch("PRAGMA wal_checkpoint(PASSIVE)")?)
-        };
-        thread::scope(|scope| {
-            let _ = thread::Builder::new().spawn_scoped(scope, settle);
-            work()
-        })
-    }
-
     /// Opens an existing store for writing.
     pub fn edit(folder: &Path) -> Result<Self> {
         Self::require(folder)?;

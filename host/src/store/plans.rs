@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use rusqlite::{Connection, Row, params};
+use rusqlite::{Connection, params};
 
 use super::{Store, ids, read};
 use crate::model::conditions::Conditions;
@@ -51,7 +51,8 @@ impl Store {
         self.change(|connection| {
             let insert = "INSERT OR IGNORE INTO plans (hash, shard_count) VALUES (?1, ?2)";
             let is_new = connection.execute(insert, params![hash.0, plan.shard_count])? > 0;
-            let (id, _) = find(connection, hash)?;
+            let select = "SELECT id FROM plans WHERE hash = ?1";
+            let id: i64 = connection.query_row(select, [hash.0], |row| row.get(0))?;
             let mut insert =
                 connection.prepare("INSERT INTO plan_boards VALUES (?, ?, ?, ?, ?)")?;
             for (place, board) in plan.boards.iter().enumerate().filter(|_| is_new) {
@@ -71,11 +72,10 @@ impl Store {
             let mut select = connection.prepare("SELECT id, shard_count FROM plans ORDER BY id")?;
             let plans = select.query_and_then([], |row| {
                 let (id, shard_count) = row.try_into()?;
-                let series = planned_series(connection, id)?;
                 Ok(StoredPlan {
                     shard_count,
                     boards: planned_boards(connection, id)?,
-                    series: series.into_iter().map(|(_, series)| series).collect(),
+                    series: planned_series(connection, id)?,
                 })
             })?;
             plans.collect()
@@ -83,59 +83,43 @@ impl Store {
     }
 
     /// The plays of a plan that this store lacks, by shard.
-    pub fn gaps(&self, plan: Fingerprint) -> Result<Vec<Gap>> {
-        self.query(|connection| {
-            let (id, shard_count) = find(connection, plan)?;
-            let mut select = connection.prepare(
-                "SELECT shard, name, hash FROM plan_boards WHERE plan = ?1 AND NOT EXISTS (
-                     SELECT 1 FROM boards CROSS JOIN games ON board = boards.id
-                     WHERE boards.hash = plan_boards.hash AND series = ?2 AND current
-                 ) ORDER BY shard, place",
-            )?;
-            let mut gaps = Vec::new();
-            for (series, (entrant, conditions)) in planned_series(connection, id)? {
-                let missing = select.query_map([id, series], planned_board)?;
-                let missing = missing.collect::<Result<Vec<_>, _>>()?;
-                let shards = missing.chunk_by(|a, b| a.shard == b.shard);
-                gaps.extend(shards.map(|boards| Gap {
-                    entrant: entrant.clone(),
-                    conditions: conditions.clone(),
-                    shard: boards[0].shard,
-                    shard_count,
-                    boards: boards.to_vec(),
-                }));
-            }
-            gaps.sort_by_key(|gap| gap.shard);
-            Ok(gaps)
-        })
+    pub fn gaps(&self, plan: &StoredPlan) -> Result<Vec<Gap>> {
+        let mut gaps = Vec::new();
+        for (entrant, conditions) in &plan.series {
+            let played = self.verdicts(entrant, conditions)?;
+            let mut missing = plan.boards.clone();
+            missing.retain(|board| !played.contains_key(&board.hash));
+            missing.sort_by_key(|board| board.shard);
+            let shards = missing.chunk_by(|a, b| a.shard == b.shard);
+            gaps.extend(shards.map(|boards| Gap {
+                entrant: entrant.clone(),
+                conditions: conditions.clone(),
+                shard: boards[0].shard,
+                shard_count: plan.shard_count,
+                boards: boards.to_vec(),
+            }));
+        }
+        gaps.sort_by_key(|gap| gap.shard);
+        Ok(gaps)
     }
-}
-
-/// A plan's id and its number of shards.
-fn find(connection: &Connection, hash: Fingerprint) -> Result<(i64, usize)> {
-    let select = "SELECT id, shard_count FROM plans WHERE hash = ?1";
-    Ok(connection.query_row(select, [hash.0], |row| row.try_into())?)
-}
-
-fn planned_board(row: &Row<'_>) -> rusqlite::Result<PlannedBoard> {
-    let (shard, name, hash) = row.try_into()?;
-    let hash = Fingerprint(hash);
-    Ok(PlannedBoard { shard, name, hash })
 }
 
 fn planned_boards(connection: &Connection, plan: i64) -> Result<Vec<PlannedBoard>> {
     let select = "SELECT shard, name, hash FROM plan_boards WHERE plan = ?1 ORDER BY place";
     let mut select = connection.prepare_cached(select)?;
-    let boards = select.query_map([plan], planned_board)?;
-    Ok(boards.collect::<Result<_, _>>()?)
+    let boards = select.query_and_then([plan], |row| {
+        let (shard, name, hash) = row.try_into()?;
+        let hash = Fingerprint(hash);
+        Ok(PlannedBoard { shard, name, hash })
+    })?;
+    boards.collect()
 }
 
-fn planned_series(connection: &Connection, plan: i64) -> Result<Vec<(i64, read::Series)>> {
+fn planned_series(connection: &Connection, plan: i64) -> Result<Vec<read::Series>> {
     let planned = read::series_where(connection, "id IN (SELECT series FROM plan_series)")?;
     let mut select = connection.prepare_cached("SELECT series FROM plan_series WHERE plan = ?1")?;
     let series = select.query_and_then([plan], |row| {
-        let id = row.get(0)?;
-        Ok((id, planned.get(&id).context("a lost series")?.clone()))
+        Ok(planned.get(&row.get(0)?).context("a lost series")?.clone())
     })?;
     series.collect()
 }

@@ -23,17 +23,6 @@ const FIGURES: &str =
 impl Store {
     /// Every play that counts, in the order saved.
     pub fn records(&self) -> Result<Vec<Record>> {
-        let mut records = Vec::new();
-        self.each_record(|record| {
-            records.push(record);
-            Ok(())
-        })?;
-        Ok(records)
-    }
-
-    /// Like [`Self::records`], with one play in memory at a time.
-    pub fn each_record(&self, mut take: impl FnMut(Record) -> Result<()>) -> Result<()> {
-        // The inner error is the caller's, and so is not explained as this store's.
         self.query(|connection| {
             // One snapshot, though another run may be saving.
             let connection = &connection.unchecked_transaction()?;
@@ -42,11 +31,10 @@ impl Store {
                 "SELECT {FIGURES}, games.id, series, board_name, board_set, game, hash
                  FROM games JOIN boards ON boards.id = board WHERE current ORDER BY games.id"
             ))?;
-            let mut rows = select.query([])?;
-            while let Some(row) = rows.next()? {
+            let records = select.query_and_then([], |row| {
                 let (setup, ended, outcome) = figures(row)?;
                 let (entrant, conditions) = series.get(&row.get(10)?).context("a lost series")?;
-                let taken = take(Record {
+                Ok(Record {
                     id: RecordId(row.get(9)?),
                     entrant: entrant.clone(),
                     board: Arc::new(BoardId {
@@ -60,13 +48,10 @@ impl Store {
                     outcome,
                     ended,
                     reused: false,
-                });
-                if taken.is_err() {
-                    return Ok(taken);
-                }
-            }
-            Ok(Ok(()))
-        })?
+                })
+            })?;
+            records.collect()
+        })
     }
 
     /// An entrant's plays, by their board's hash.
@@ -96,18 +81,6 @@ impl Store {
             Ok(RecordId(
                 connection.query_row(select, [], |row| row.get(0))?,
             ))
-        })
-    }
-
-    /// Each setup, with its number of plays that count.
-    pub fn setups(&self) -> Result<Vec<(Setup, usize)>> {
-        self.query(|connection| {
-            let mut select = connection.prepare(
-                "SELECT system, processor, build, count(*)
-                 FROM games JOIN setups ON setups.id = setup WHERE current GROUP BY setup",
-            )?;
-            let setups = select.query_map([], |row| Ok((setup(row, 0)?, row.get(3)?)))?;
-            Ok(setups.collect::<Result<_, _>>()?)
         })
     }
 

@@ -1,17 +1,12 @@
 //! Writes plays to the store.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::ids::{board_id, row_id, series_id};
 use super::{Store, listings, to_milliseconds, to_nanoseconds};
-use crate::model::conditions::Conditions;
-use crate::model::entrant::Entrant;
 use crate::model::outcome::Verdict;
 use crate::model::record::{Played, Record, RecordId};
-use crate::model::setup::Setup;
 
 /// What to do with a play that the store already has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,11 +26,12 @@ impl Store {
         duplicate: Duplicate,
     ) -> Result<()> {
         self.change(|connection| {
-            let mut ids = Ids::default();
             for played in plays {
-                let series = ids.series(connection, &played.record)?;
+                let Record { entrant, setup, .. } = &played.record;
+                let series = series_id(connection, entrant, &played.record.conditions)?;
                 let key = [series, board_id(connection, &played.board)?];
-                let setup = ids.setup(connection, &played.record.setup)?;
+                let values = params![setup.system, setup.processor, setup.build];
+                let setup = row_id(connection, "setups", "system, processor, build", values)?;
                 played.record.id = save_one(connection, played, key, setup, duplicate)?;
             }
             Ok(())
@@ -96,42 +92,4 @@ fn save_one(
         transcript.moves,
         transcript.log,
     ])?))
-}
-
-/// The rows that a transaction has already looked up.
-#[derive(Default)]
-struct Ids {
-    series: Vec<(Arc<Entrant>, Arc<Conditions>, i64)>,
-    setup: Option<(Arc<Setup>, i64)>,
-}
-
-impl Ids {
-    fn series(&mut self, connection: &Connection, record: &Record) -> Result<i64> {
-        let Record {
-            entrant,
-            conditions,
-            ..
-        } = record;
-        let known = self
-            .series
-            .iter()
-            .find(|it| Arc::ptr_eq(&it.0, entrant) && it.1 == *conditions);
-        if let Some(&(_, _, id)) = known {
-            return Ok(id);
-        }
-        let id = series_id(connection, entrant, conditions)?;
-        self.series.push((entrant.clone(), conditions.clone(), id));
-        Ok(id)
-    }
-
-    fn setup(&mut self, connection: &Connection, setup: &Arc<Setup>) -> Result<i64> {
-        match &self.setup {
-            Some((known, id)) if known == setup => Ok(*id),
-            _ => {
-                let values = params![setup.system, setup.processor, setup.build];
-                let id = row_id(connection, "setups", "system, processor, build", values)?;
-                Ok(self.setup.insert((setup.clone(), id)).1)
-            }
-        }
-    }
 }

@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::path::{self, Path};
-use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use super::{Store, open};
+use crate::model::fingerprint::stamp;
 
 /// How often a copy is tried while a run writes to the store.
 const ATTEMPTS: usize = 3;
@@ -59,9 +59,4 @@ impl Snapshot {
 fn copy_content(from: &Path, to: &Path) -> Result<()> {
     std::io::copy(&mut fs::File::open(from)?, &mut fs::File::create(to)?)?;
     Ok(())
-}
-
-fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
-    let metadata = fs::metadata(path).ok()?;
-    Some((metadata.len(), metadata.modified().ok()?))
 }

@@ -40,8 +40,7 @@ impl Text {
     /// Reads a file of at most `limit` bytes. `-` is stdin.
     pub fn read(path: &Path, limit: u64) -> Result<Self> {
         let name = path.display().to_string();
-        // Room for most files, which one call then reads.
-        let mut bytes = Vec::with_capacity(16 << 10);
+        let mut bytes = Vec::new();
         let read = if name == "-" {
             std::io::stdin().take(limit + 1).read_to_end(&mut bytes)
         } else {
@@ -73,10 +72,7 @@ impl Text {
         let content = content.trim_end_matches('\u{1a}');
         let text = Self {
             name,
-            content: match content.contains('\r') {
-                true => content.replace("\r\n", "\n").replace('\r', "\n"),
-                false => content.to_owned(),
-            },
+            content: content.replace("\r\n", "\n").replace('\r', "\n"),
             is_lossy,
         };
         match text.content.find('\0') {
@@ -154,18 +150,7 @@ fn is_blank(character: char) -> bool {
 
 /// Whether a character only stands between cells or numbers.
 pub fn is_separator(character: char) -> bool {
-    is_blank(character) || is_visible_separator(character)
-}
-
-fn is_visible_separator(character: char) -> bool {
-    matches!(character, ',' | ';' | '"' | '，' | '；')
-}
-
-/// Whether a text is printable ASCII with no separator.
-pub fn is_one_plain_word(text: &str) -> bool {
-    let is_plain = |byte: u8| byte.is_ascii_graphic() & !is_visible_separator(byte.into());
-    // A fold with no early exit is vectorised.
-    text.bytes().fold(true, |all, byte| all & is_plain(byte))
+    is_blank(character) || matches!(character, ',' | ';' | '"' | '，' | '；')
 }
 
 /// The words of a line.

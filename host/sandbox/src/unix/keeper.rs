@@ -136,9 +136,7 @@ fn keep(child: Pid, socket: &UnixStream) -> Exit {
         has_exited = !matches!(process::waitid(WaitId::Pid(child), peek), Ok(None));
     }
     let _ = process::kill_process_group(child, Signal::KILL);
-    if !has_exited {
-        let _ = process::kill_process(child, Signal::KILL);
-    }
+    let _ = process::kill_process(child, Signal::KILL);
 
     let mut exit = Exit::default();
     if let Some(status) = reap(child.as_raw_nonzero().get(), 0, &mut exit) {

@@ -29,10 +29,8 @@ pub const CPU_TIME_ERROR: Duration = Duration::ZERO;
 /// A file with no name, positioned at the start of `bytes`.
 pub fn file_holding(bytes: &[u8]) -> io::Result<File> {
     let mut file = kernel::nameless_file()?;
-    if !bytes.is_empty() {
-        file.write_all(bytes)?;
-        file.rewind()?;
-    }
+    file.write_all(bytes)?;
+    file.rewind()?;
     Ok(file)
 }
 

@@ -57,12 +57,8 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
     let mut bytes = [0; MESSAGE_LENGTH];
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_FILES))];
     let mut rights = RecvAncillaryBuffer::new(&mut space);
-    #[cfg(target_os = "linux")]
-    let flags = RecvFlags::CMSG_CLOEXEC;
-    #[cfg(not(target_os = "linux"))]
-    let flags = RecvFlags::empty();
     let mut parts = [IoSliceMut::new(&mut bytes)];
-    let received = retry_on_intr(|| recvmsg(socket, &mut parts, &mut rights, flags))?;
+    let received = retry_on_intr(|| recvmsg(socket, &mut parts, &mut rights, RecvFlags::empty()))?;
     socket.read_exact(&mut bytes[received.bytes..])?;
     let mut files = Vec::new();
     for message in rights.drain() {
@@ -70,7 +66,7 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
             files.extend(attached.map(File::from));
         }
     }
-    #[cfg(not(target_os = "linux"))]
+    // Only a keeper gets files, and it has no other thread to start a program meanwhile.
     for file in &files {
         rustix::io::fcntl_setfd(file, rustix::io::FdFlags::CLOEXEC)?;
     }

@@ -16,17 +16,14 @@ use crate::text::wording;
 /// How much of a failed play's log is shown.
 const LOG_LINES: usize = 5;
 
-#[derive(Clone, Copy)]
-enum Mark {
-    Ok,
-    Warn,
-    Fail,
-    Skip,
-}
+const OK: (&str, Style) = ("ok", AnsiColor::Green.on_default());
+const WARN: (&str, Style) = ("warn", AnsiColor::Yellow.on_default());
+const FAIL: (&str, Style) = ("FAIL", AnsiColor::Red.on_default().bold());
+const SKIP: (&str, Style) = ("skip", Style::new().dimmed());
 
 /// Reports a solver that cannot be loaded.
 pub fn refuse(failure: &Failure) -> Result<Status> {
-    line(Mark::Fail, "loading", &failure.to_string())?;
+    line(FAIL, "loading", &failure.to_string())?;
     Ok(Status::Fault)
 }
 
@@ -43,7 +40,7 @@ pub fn play(
         };
         match outcome.failure() {
             Some(failure) if failure.verdict == Verdict::LoadError => return refuse(failure),
-            _ if index == 0 => line(Mark::Ok, "loading", &identity(solver, trial))?,
+            _ if index == 0 => line(OK, "loading", &identity(solver, trial))?,
             _ => {}
         }
         report(&trial.board.id.name, trial.about, &outcome, &transcript)?;
@@ -53,7 +50,7 @@ pub fn play(
         }
         if outcome.verdict() == Verdict::Timeout && index + 1 < trials.len() {
             let why = "each could take as long; --time-limit gives more time";
-            line(Mark::Skip, "other boards", why)?;
+            line(SKIP, "other boards", why)?;
             break;
         }
     }
@@ -91,7 +88,7 @@ fn identity(solver: &Solver, trial: &Trial) -> String {
 
 fn report(name: &str, about: &str, outcome: &Outcome, transcript: &Transcript) -> Result<()> {
     let Some(failure) = outcome.failure() else {
-        return line(Mark::Ok, name, &format!("{:<26}{about}", figures(outcome)));
+        return line(OK, name, &format!("{:<26}{about}", figures(outcome)));
     };
     let log: Vec<&str> = transcript.log.lines().collect();
     let tail = log[log.len().saturating_sub(LOG_LINES)..].iter();
@@ -99,7 +96,7 @@ fn report(name: &str, about: &str, outcome: &Outcome, transcript: &Transcript) -
         .map(|it| format!("\n| {}", wording::excerpt(it, 200)))
         .collect();
     line(
-        Mark::Fail,
+        FAIL,
         name,
         &format!("{about}\n{}: {failure}{tail}", failure.verdict),
     )
@@ -115,7 +112,7 @@ pub fn figures(outcome: &Outcome) -> String {
 /// A solver that searches until its time is up differs from run to run, and is not at fault.
 fn agreement(first: &str, second: &str) -> Result<()> {
     if first == second {
-        return line(Mark::Ok, "two runs", "the same moves");
+        return line(OK, "two runs", "the same moves");
     }
     let pairs = first.lines().zip(second.lines());
     let number = pairs.take_while(|(a, b)| a == b).count() + 1;
@@ -124,16 +121,10 @@ fn agreement(first: &str, second: &str) -> Result<()> {
          That is normal if it goes by the clock. If not, look for\n\
          unseeded random numbers or uninitialised memory."
     );
-    line(Mark::Warn, "two runs", &text)
+    line(WARN, "two runs", &text)
 }
 
-fn line(mark: Mark, name: &str, text: &str) -> Result<()> {
-    let (word, style) = match mark {
-        Mark::Ok => ("ok", AnsiColor::Green.on_default()),
-        Mark::Warn => ("warn", AnsiColor::Yellow.on_default()),
-        Mark::Fail => ("FAIL", AnsiColor::Red.on_default().bold()),
-        Mark::Skip => ("skip", Style::new().dimmed()),
-    };
+fn line((word, style): (&str, Style), name: &str, text: &str) -> Result<()> {
     let name = wording::plain(name);
     let text = wording::plain_lines(text).replace('\n', "\n      ");
     to_stdout(|out| {

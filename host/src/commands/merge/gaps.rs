@@ -43,14 +43,13 @@ fn describe(gap: &Gap) -> String {
     if gap.boards.len() > BOARDS_NAMED {
         boards += &format!(" and {} more", gap.boards.len() - BOARDS_NAMED);
     }
-    let flags = flags(&gap.conditions).map(|flags| format!(" ({flags})"));
     format!(
         "shard {}/{} is missing {} of {}{}: {boards}",
         gap.shard,
         gap.shard_count,
         wording::count(gap.boards.len(), "game"),
         gap.entrant.label,
-        flags.unwrap_or_default()
+        report::if_unusual(&gap.conditions)
     )
 }
 
@@ -71,8 +70,7 @@ fn causes(gaps: &[Gap]) -> Vec<String> {
             ));
         }
         if conditions.len() > 1 {
-            let shown = |it| flags(it).unwrap_or_else(|| "the defaults".to_owned());
-            let all = Vec::from_iter(conditions.into_iter().map(|it| shown(it)));
+            let all = Vec::from_iter(conditions.into_iter().map(|it| flags(it)));
             causes.push(format!(
                 "the shards played with different flags, which are ranked apart: {}",
                 all.join("; ")
@@ -82,7 +80,9 @@ fn causes(gaps: &[Gap]) -> Vec<String> {
     causes
 }
 
-/// `None` for the defaults.
-fn flags(conditions: &Conditions) -> Option<String> {
-    Some(wording::command_line(report::flags(conditions))).filter(|flags| !flags.is_empty())
+fn flags(conditions: &Conditions) -> String {
+    match &report::flags(conditions)[..] {
+        [] => "the defaults".to_owned(),
+        words => wording::command_line(words),
+    }
 }

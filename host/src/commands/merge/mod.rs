@@ -2,7 +2,6 @@
 
 mod gaps;
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -11,9 +10,9 @@ use super::Status;
 use super::options::Out;
 use super::output::to_stdout;
 use crate::games::Registry;
-use crate::report;
+use crate::report::Report;
 use crate::store::merge::{Merge, Prefer};
-use crate::store::{Snapshot, Store, StoredPlan};
+use crate::store::{Snapshot, Store};
 use crate::text::wording;
 
 /// Join results folders, judging every move again
@@ -47,17 +46,12 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
         merge.add(&Snapshot::of(source)?.store)?;
     }
 
-    let mut plans = merge.plans.clone();
-    if sources.len() < args.sources.len() {
-        plans.extend(target.plans()?.iter().map(StoredPlan::hash));
-    }
-    let mut seen = HashSet::new();
-    plans.retain(|&plan| seen.insert(plan));
-    let gaps = plans.into_iter().map(|plan| target.gaps(plan));
+    let mut plans = target.plans()?;
+    plans.retain(|plan| sources.len() < args.sources.len() || merge.plans.contains(&plan.hash()));
+    let gaps = plans.iter().map(|plan| target.gaps(plan));
     let gaps = gaps.collect::<Result<Vec<_>>>()?;
     gaps::name(&gaps);
-    let setups = target.setups()?;
-    let notes = report::mixed_setups(setups.iter().map(|(setup, games)| (setup, *games)));
+    let notes = Report::new(&target.records()?, target.folder()).notes();
     notes.iter().for_each(|it| log::info!("{it}"));
     let missing = gaps::count(&gaps);
     to_stdout(|out| Ok(writeln!(out, "{}", summary(&merge, missing, &target))?))?;

@@ -13,9 +13,9 @@ use crate::model::entrant::Version;
 use crate::model::fingerprint::Fingerprint;
 use crate::model::params::{self, Params};
 use crate::model::record::Record;
-use crate::store::{DEFAULT_OUT, Store};
+use crate::store::Store;
 use crate::text::wording;
-use crate::{boards, solvers};
+use crate::{boards, report, solvers};
 
 #[derive(clap::Args)]
 pub struct Choice {
@@ -115,24 +115,13 @@ impl Choice {
             names if names.is_empty() => names,
             names => format!(" (it has games by {})", wording::excerpt(&names, 200)),
         };
-        let (solver, board, out) = (&self.solver, &self.board, out.display().to_string());
-        let start = ["boardbench", "run", solver, "--boards", board];
-        let mut words = start.map(str::to_owned).to_vec();
-        let mut add = |flag: &str, value: Option<String>| {
-            words.extend(value.into_iter().flat_map(|it| [flag.to_owned(), it]));
-        };
-        add("--seed", self.seed.map(|seed| seed.to_string()));
-        add("--time-limit", self.time_limit.map(wording::exact_time));
-        add(
-            "--memory-limit",
-            self.memory_limit.map(wording::exact_memory),
-        );
-        for path in &self.allow_read {
-            add("--allow-read", Some(path.display().to_string()));
-        }
-        add("--out", (out != DEFAULT_OUT).then(|| out.clone()));
-        words.extend(self.no_sandbox.then(|| "--no-sandbox".to_owned()));
-        let run = wording::command_line(words);
+        let (solver, board) = (&self.solver, &self.board);
+        let start = ["boardbench", "run", solver, "--boards", board].map(str::to_owned);
+        let sandbox = (!self.no_sandbox).then_some(&self.allow_read[..]);
+        let flags = report::spell_flags(self.seed, self.time_limit, self.memory_limit, sandbox);
+        let run =
+            wording::command_line(start.into_iter().chain(flags).chain(report::out_flag(out)));
+        let out = out.display();
         anyhow!("{out} holds no such game of {solver} on {board}{others}; to play it: {run}")
     }
 }

@@ -30,7 +30,7 @@ pub struct Args {
 
     /// The form to show [default: a player on a terminal, else text]
     #[arg(long, value_enum)]
-    format: Option<Format>,
+    format: Option<ReplayFormat>,
 
     /// Prints only the position after N moves
     #[arg(long = "move", value_name = "N", conflicts_with = "format")]
@@ -38,7 +38,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum ReplayFormat {
     /// The first and last positions, and the moves between
     Text,
     /// Every position
@@ -56,10 +56,10 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     let replay = Replay::load(&play, &store, games)?;
     let as_text = |positions| to_stdout(|out| print::write(&replay, &report, positions, out));
     match (args.format, args.after) {
-        (Some(Format::Html), _) => {
-            to_stdout(|out| html::write_replay(&report, &play, &store, games, out))
+        (Some(ReplayFormat::Html), _) => {
+            to_stdout(|out| html::write(&report, Some(&play), &store, games, out))
         }
-        (Some(Format::Frames), _) => as_text(Positions::All),
+        (Some(ReplayFormat::Frames), _) => as_text(Positions::All),
         (_, Some(moves)) => as_text(Positions::After(moves)),
         (None, _) if has_screen() => {
             player::play(&replay)?;

@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 use boardbench_plugin_api::Step;
 use boardbench_plugin_api::crystal::{Board, InvalidPlacement, Item, Placement, crystal_points};
 
-use super::legend::{BARE_LOOKS, Glow, LEGEND, POINTS, crystal_look, item_look};
+use super::legend::{Glow, LEGEND, POINTS, bare_look, crystal_look, item_look};
 use crate::games::picture::{Beams, MarkKind, Picture, Point, Show, walk};
 
 pub fn draw(board: Board, moves: &[Step], show: Show<'_>) {
@@ -46,7 +46,7 @@ struct Scene {
 
 impl Scene {
     fn new(board: Board) -> Self {
-        let looks = board.cells().iter().map(|&it| BARE_LOOKS[usize::from(it)]);
+        let looks = board.cells().iter().map(|&it| bare_look(it));
         let mut picture = Picture::new(&LEGEND, board.width(), looks.collect());
         let crystals = board.cells().iter().filter(|it| it.is_ascii_digit());
         picture.gauges[Glow::Dark as usize] = crystals.count() as i64;
@@ -74,7 +74,7 @@ impl Scene {
     /// Draws the item that was placed last.
     fn add(&mut self, item: Item) {
         let cell = self.cell_of(item);
-        self.picture.paint(cell, item_look(item.kind));
+        self.picture.cells[cell] = item_look(item.kind);
         self.picture.gauges[POINTS] -= self.placement.board().cost(item.kind);
         let cut = self.entering[cell];
         let new = item
@@ -96,9 +96,9 @@ impl Scene {
             let corners = ray.turns.into_iter().chain([ray.end]);
             corners.map(|(row, col)| (col, row)).collect()
         });
-        let pen = item.kind.colour().map_or(0, u8::trailing_zeros) as u8;
+        let style = item.kind.colour().map_or(0, u8::trailing_zeros) as u8;
         let beams = Beams {
-            pen,
+            style,
             paths: paths.collect(),
         };
         self.picture.shine(self.cell_of(item), beams);
@@ -135,8 +135,7 @@ impl Scene {
         gauges[Glow::of(wanted, before) as usize] -= 1;
         gauges[Glow::of(wanted, now) as usize] += 1;
         gauges[POINTS] += crystal_points(wanted, now) - crystal_points(wanted, before);
-        self.picture
-            .paint(cell, crystal_look(wanted, Glow::of(wanted, now)));
+        self.picture.cells[cell] = crystal_look(wanted, Glow::of(wanted, now));
     }
 }
 

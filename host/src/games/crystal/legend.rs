@@ -6,10 +6,10 @@ use crate::games::picture::{BeamStyle, Dash, Finish, Hue, Legend, Look, Shape};
 
 pub static LEGEND: Legend = Legend {
     looks: &LOOKS,
-    pens: &[
-        pen("blue ray", Hue::Blue, Dash::Solid),
-        pen("yellow ray", Hue::Yellow, Dash::Dashed),
-        pen("red ray", Hue::Red, Dash::Dotted),
+    beam_styles: &[
+        beam("blue ray", Hue::Blue, Dash::Solid),
+        beam("yellow ray", Hue::Yellow, Dash::Dashed),
+        beam("red ray", Hue::Red, Dash::Dotted),
     ],
     gauges: &["right", "wrong", "dark", "points"],
     shade: None,
@@ -20,17 +20,14 @@ pub static LEGEND: Legend = Legend {
 pub const POINTS: usize = 3;
 const WALL: u8 = 19;
 
-/// The look of each character of a board file, before any light.
-pub static BARE_LOOKS: [u8; 256] = {
-    let mut looks = [0; 256];
-    looks[b'X' as usize] = WALL;
-    let mut wanted = 1;
-    while wanted <= 6 {
-        looks[(b'0' + wanted) as usize] = crystal_look(wanted, Glow::Dark);
-        wanted += 1;
+/// The look of a character of a board file, before any light.
+pub fn bare_look(symbol: u8) -> u8 {
+    match symbol {
+        b'X' => WALL,
+        b'1'..=b'6' => crystal_look(symbol - b'0', Glow::Dark),
+        _ => 0,
     }
-    looks
-};
+}
 
 /// How a crystal is lit. The value is the index of the gauge that counts it.
 #[derive(Clone, Copy)]
@@ -62,7 +59,7 @@ pub fn item_look(kind: ItemKind) -> u8 {
     WALL + 1 + among_items as u8
 }
 
-const fn pen(name: &'static str, hue: Hue, dash: Dash) -> BeamStyle {
+const fn beam(name: &'static str, hue: Hue, dash: Dash) -> BeamStyle {
     BeamStyle { name, hue, dash }
 }
 

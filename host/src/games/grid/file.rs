@@ -11,7 +11,7 @@ use crate::text::{self, Line, Text};
 const MAX_LINES: usize = 4096;
 
 /// Reads a board of any game. A fault is put in the terms of the game that the characters fit best.
-pub fn recognise(mut games: Vec<&'static dyn Rules>, file: &Text) -> Result<Grid> {
+pub fn recognise(games: Vec<&'static dyn Rules>, file: &Text) -> Result<Grid> {
     let lines: Vec<Line<'_>> = file.lines().take(MAX_LINES + 1).collect();
     if let Some(line) = lines.get(MAX_LINES) {
         return Err(file.error(line.number, format!("no board has over {MAX_LINES} lines")));
@@ -21,28 +21,16 @@ pub fn recognise(mut games: Vec<&'static dyn Rules>, file: &Text) -> Result<Grid
         "{}: the file holds no board",
         file.name()
     );
-    // A failure costs more than a reading, so the likeliest game is tried first.
-    let middle = lines[lines.len() / 2].text;
-    let is_unlikely = |game: &dyn Rules| !middle.starts_with(|cell| game.is_cell(cell));
-    games.sort_by_key(|&game| is_unlikely(game));
-    let mut errors = Vec::new();
-    for game in games {
-        match read(game, file, &lines) {
-            Ok(layout) => {
-                return Ok(Grid {
-                    rules: game,
-                    layout,
-                });
-            }
-            Err(error) => errors.push((game, error)),
-        }
-    }
     let unknown = file.error(lines[0].number, "this is not a board of any known game");
     let mut best = (0, unknown);
-    for (game, error) in errors {
+    for rules in games {
+        let error = match read(rules, file, &lines) {
+            Ok(layout) => return Ok(Grid { rules, layout }),
+            Err(error) => error,
+        };
         let characters = lines.iter().flat_map(|line| line.text.chars());
         let fit = characters
-            .filter(|c| game.is_cell(c.to_ascii_uppercase()))
+            .filter(|c| rules.is_cell(c.to_ascii_uppercase()))
             .count();
         if fit > best.0 {
             best = (fit, error);
@@ -73,13 +61,8 @@ pub fn layout(game: &dyn Rules, file: &Text, rows: &[Line<'_>], numbers: &[i64])
         return Err(anyhow!("{}: the board has no rows", file.name()));
     };
     let width = cells(first).count();
-    let mut letters = Vec::with_capacity(rows.iter().map(|row| row.text.len()).sum());
+    let mut letters = Vec::new();
     for row in rows {
-        // Most rows are just their cells, and a set may have thousands of files.
-        if row.text.len() == width && text::is_one_plain_word(row.text) {
-            letters.extend(row.text.bytes().map(|byte| byte.to_ascii_uppercase()));
-            continue;
-        }
         let length = cells(row).count();
         // In a row of the right length the game has better words for a wrong letter.
         let is_stray = |cell: char| !cell.is_ascii() || (length != width && !game.is_cell(cell));

@@ -25,7 +25,7 @@ static LEGEND: Legend = Legend {
         acid("green", 'G', Hue::Green),
         acid("orange", 'O', Hue::Orange),
     ],
-    pens: &[],
+    beam_styles: &[],
     gauges: &["bonded", "to go"],
     shade: Some("the protein"),
     opens_at_end: false,
@@ -56,13 +56,12 @@ fn paint(picture: &mut Picture, board: &Board, rect: Rect) {
     for y in rect.top..=rect.bottom() {
         let first = y as usize * board.size() + rect.left as usize;
         for (cell, acid) in (first..).zip(&cells[first..=first + rect.width as usize]) {
-            let look = match acid {
+            picture.cells[cell] = match acid {
                 b'R' => 0,
                 b'B' => 1,
                 b'G' => 2,
                 _ => 3,
             };
-            picture.paint(cell, look);
         }
     }
 }

@@ -25,13 +25,13 @@ pub type Hidden<'a> = [&'a BTreeSet<PathBuf>];
 
 impl Access {
     /// `temporary` holds the copies of all libraries, and the other cores' scratch folders.
-    pub fn of(code: &Code, allowed: &[PathBuf], private: &HiddenPaths, temporary: &Path) -> Self {
+    pub fn of(code: &Code, allowed: &[PathBuf], closed: &HiddenPaths, temporary: &Path) -> Self {
         let temporary = BTreeSet::from([temporary.to_owned()]);
         let hidden = [
             &temporary,
-            &private.data,
-            &private.solvers,
-            &private.program_files,
+            &closed.data,
+            &closed.solvers,
+            &closed.program_files,
         ];
         let mut access = Self::default();
         let project = BTreeSet::from_iter(runtimes::project_among_them());
@@ -45,7 +45,7 @@ impl Access {
         match code {
             Code::BuiltIn(_) => {}
             Code::Library(copy) => access.readable.extend(copy.canonicalize()),
-            Code::Program(command) => program_files::open(&mut access, command, private, &hidden),
+            Code::Program(command) => program_files::open(&mut access, command, closed, &hidden),
         }
         // Every play pays for each rule, so none is kept that another covers.
         let all = std::mem::take(&mut access.readable);

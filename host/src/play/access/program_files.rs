@@ -7,7 +7,7 @@ use super::{Access, Hidden, runtimes};
 use crate::play::hidden::{HiddenPaths, own_folder};
 use crate::play::job::Command;
 
-pub fn open(access: &mut Access, command: &Command, private: &HiddenPaths, hidden: &Hidden<'_>) {
+pub fn open(access: &mut Access, command: &Command, closed: &HiddenPaths, hidden: &Hidden<'_>) {
     let folder = &command.folder.canonicalize().unwrap_or_default();
     access.readable.extend(runtimes::version_files(folder));
     let own = command.manifest.as_deref().and_then(own_folder);
@@ -15,8 +15,8 @@ pub fn open(access: &mut Access, command: &Command, private: &HiddenPaths, hidde
     let is_hidden = |real: &Path| hidden.iter().any(|paths| paths.contains(real));
     let is_anothers = |real: &Path| {
         let is_in = |folder: &PathBuf| real.starts_with(folder);
-        (real.ancestors()).any(|it| private.solvers.contains(it) && it != folder)
-            || (private.plugins.as_ref().is_some_and(is_in) && !is_in(folder))
+        (real.ancestors()).any(|it| closed.solvers.contains(it) && it != folder)
+            || (closed.plugins.as_ref().is_some_and(is_in) && !is_in(folder))
     };
 
     // The folders of the code that it starts. The rest of the list is open only below them.
@@ -28,7 +28,7 @@ pub fn open(access: &mut Access, command: &Command, private: &HiddenPaths, hidde
         };
         let is_closed = match is_named {
             true => {
-                private.data.contains(&real) || (command.manifest.is_some() && is_anothers(&real))
+                closed.data.contains(&real) || (command.manifest.is_some() && is_anothers(&real))
             }
             false => {
                 real != *folder && (is_anothers(&real) || (is_hidden(&real) && !is_own(&real)))
@@ -41,7 +41,7 @@ pub fn open(access: &mut Access, command: &Command, private: &HiddenPaths, hidde
             bases.push(real);
             continue;
         }
-        if !private.data.contains(&real) {
+        if !closed.data.contains(&real) {
             access.open_named(&real, &[]);
         }
         let parts = runtimes::installations(called).into_iter();
@@ -50,13 +50,10 @@ pub fn open(access: &mut Access, command: &Command, private: &HiddenPaths, hidde
     }
 
     let named: Vec<PathBuf> = command.named.iter().flat_map(fs::canonicalize).collect();
-    let others = private
-        .program_files
-        .iter()
-        .filter(|it| !named.contains(it));
+    let others = closed.program_files.iter().filter(|it| !named.contains(it));
     let others_folders: Vec<&Path> = others.filter_map(|it| it.parent()).collect();
     let is_closed = |between: &Path| match is_own(between) {
-        true => private.data.contains(between) || private.solvers.contains(between),
+        true => closed.data.contains(between) || closed.solvers.contains(between),
         false => {
             is_hidden(between)
                 || between.join("solver.toml").exists()
@@ -66,7 +63,7 @@ pub fn open(access: &mut Access, command: &Command, private: &HiddenPaths, hidde
     for real in &command.reached {
         let base = (real.ancestors()).find(|above| bases.iter().any(|base| base == above));
         // Among the plugins, a file beside a program need not be its own.
-        if let Some(base) = base.filter(|base| private.plugins.as_deref() != Some(base))
+        if let Some(base) = base.filter(|base| closed.plugins.as_deref() != Some(base))
             && !real.ancestors().take_while(|it| *it != base).any(is_closed)
         {
             access.open_named(real, hidden);

@@ -26,7 +26,7 @@ pub fn write(
     writeln!(out, "{BOLD}{}{BOLD:#}", plain(&comparison.title()))?;
     writeln!(out, "{}", sides(comparison, figures).render())?;
     for table in [regressions(comparison, figures), breakdown(groups, figures)] {
-        if !table.rows.is_empty() {
+        if table.rows.len() > 1 {
             writeln!(out, "{}", table.render())?;
         }
     }
@@ -38,12 +38,7 @@ pub fn write(
     for note in comparison.notes() {
         writeln!(out, "{note}")?;
     }
-    write_conclusion(comparison, out)
-}
-
-/// The wins, the mean difference and the verdict.
-pub fn write_conclusion(comparison: &Comparison<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let (figures, tally) = (Figures::fitting(comparison), comparison.paired.tally());
+    let tally = comparison.paired.tally();
     if let Some(mean) = comparison.paired.mean_difference() {
         writeln!(
             out,

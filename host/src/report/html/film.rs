@@ -2,7 +2,7 @@
 //!
 //! A frame is a row of whole numbers, in which a list is its length and then its entries:
 //! the moves played since the last frame; the runs of painted cells, each a gap and a list of
-//! looks; the replaced beams, each a cell, a pen and a list of paths, themselves lists of steps;
+//! looks; the replaced beams, each a cell, a style and a list of paths, themselves lists of steps;
 //! the marks; and the gauges.
 
 use serde::Serialize;
@@ -24,13 +24,13 @@ pub struct Film {
     pub legend: Option<&'static Legend>,
     /// How many moves the last frame comes after.
     pub played: usize,
+    /// As the last frame left them.
     #[serde(skip)]
-    cells: Vec<usize>,
+    cells: Vec<u8>,
 }
 
 impl Film {
-    /// Adds a frame. Frames that were passed over lose nothing, for
-    /// their changes are still noted in this one.
+    /// Adds a frame, with all the changes of any that were passed over.
     pub fn shoot(
         &mut self,
         Frame {
@@ -43,15 +43,14 @@ impl Film {
         self.legend = Some(picture.legend);
         self.next += next.unwrap_or_default();
         self.next.push('\n');
-        let (is_first, out) = (self.frames.is_empty(), &mut self.frames);
+        let out = &mut self.frames;
         natural(out, played - std::mem::replace(&mut self.played, played));
-        picture.take_painted(&mut self.cells);
-        match is_first {
-            true => write_all_cells(out, picture.cells()),
-            false => write_cells(out, picture, &self.cells),
-        }
-        picture.take_shone(&mut self.cells);
-        write_beams(out, picture, &self.cells);
+        // No look has this number, so the first frame holds every cell.
+        self.cells.resize(picture.cells.len(), u8::MAX);
+        write_cells(out, &self.cells, &picture.cells);
+        self.cells.clone_from(&picture.cells);
+        write_beams(out, picture);
+        picture.shone.clear();
         natural(out, picture.marks.len());
         for mark in &picture.marks {
             for number in [mark.kind as usize, mark.x, mark.y, mark.width, mark.height] {
@@ -65,21 +64,13 @@ impl Film {
     }
 }
 
-/// As one run from the first cell.
-fn write_all_cells(out: &mut String, looks: &[u8]) {
-    for number in [1, 0, looks.len()] {
-        natural(out, number);
-    }
-    // With one character for each look, a whole board is written at once.
-    if looks.iter().copied().max() < Some(32) {
-        let digits: Vec<u8> = looks.iter().map(|look| FIRST_DIGIT + look).collect();
-        *out += str::from_utf8(&digits).expect("digits are ASCII");
-    } else {
-        looks.iter().for_each(|&look| natural(out, look.into()));
-    }
-}
-
-fn write_cells(out: &mut String, picture: &Picture, cells: &[usize]) {
+fn write_cells(out: &mut String, before: &[u8], now: &[u8]) {
+    // Most of a board stays as it was, and whole blocks compare far faster than their cells.
+    let blocks = (0..now.len())
+        .step_by(64)
+        .map(|at| at..now.len().min(at + 64));
+    let changed = blocks.filter(|block| before[block.clone()] != now[block.clone()]);
+    let cells = Vec::from_iter(changed.flatten().filter(|&at| before[at] != now[at]));
     // To start a new run costs two characters, so it is no dearer to repeat two unchanged cells.
     let runs = || cells.chunk_by(|before, after| after - before <= 3);
     natural(out, runs().count());
@@ -88,19 +79,19 @@ fn write_cells(out: &mut String, picture: &Picture, cells: &[usize]) {
         let (first, end) = (run[0], run[run.len() - 1] + 1);
         natural(out, first - done);
         natural(out, end - first);
-        for &look in &picture.cells()[first..end] {
+        for &look in &now[first..end] {
             natural(out, look.into());
         }
         done = end;
     }
 }
 
-fn write_beams(out: &mut String, picture: &Picture, cells: &[usize]) {
-    natural(out, cells.len());
-    for &cell in cells {
+fn write_beams(out: &mut String, picture: &Picture) {
+    natural(out, picture.shone.len());
+    for &cell in &picture.shone {
         let beams = &picture.beams()[&cell];
         natural(out, cell);
-        natural(out, beams.pen.into());
+        natural(out, beams.style.into());
         natural(out, beams.paths.len());
         for path in &beams.paths {
             natural(out, path.len());

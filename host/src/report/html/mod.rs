@@ -54,25 +54,15 @@ const DRAFT_PREFIX: &str = ".boardbench-page-";
 /// A draft this old was left by a run that was killed.
 const DRAFT_LIFE: Duration = Duration::from_secs(600);
 
-/// Writes the page of a report.
+/// Writes the page of a report, or one that opens on `only` one play's replay.
 pub fn write(
     report: &Report<'_>,
+    only: Option<&Record>,
     store: &Store,
     games: &Registry,
     out: &mut dyn Write,
 ) -> Result<()> {
-    write_within(Room::FULL, report, None, store, games, out)
-}
-
-/// Writes a page that opens on one game's replay and shows nothing else.
-pub fn write_replay(
-    report: &Report<'_>,
-    game: &Record,
-    store: &Store,
-    games: &Registry,
-    out: &mut dyn Write,
-) -> Result<()> {
-    write_within(Room::FULL, report, Some(game), store, games, out)
+    write_within(Room::FULL, report, only, store, games, out)
 }
 
 /// Replaces the store's `report.html` in one step, so that a reader never sees half a page.

@@ -17,14 +17,10 @@ pub struct Pair {
     verdict: String,
     notes: Vec<String>,
     mean: Option<f64>,
-    interval: Option<[f64; 2]>,
+    interval: Option<Interval>,
     wins: usize,
     ties: usize,
     losses: usize,
-}
-
-pub fn ends(interval: Option<Interval>) -> Option<[f64; 2]> {
-    interval.map(|interval| [interval.low, interval.high])
 }
 
 /// First each solver against its previous version, then against those below it.
@@ -66,7 +62,7 @@ pub fn of(ranking: &Ranking<'_>) -> Vec<Pair> {
             verdict: comparison.summary(),
             notes: comparison.notes(),
             mean: comparison.paired.mean_difference(),
-            interval: ends(comparison.interval()),
+            interval: comparison.interval(),
             wins: tally.b_won,
             ties: tally.tied,
             losses: tally.a_won,

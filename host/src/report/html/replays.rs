@@ -48,7 +48,6 @@ pub fn write(
     plays.sort_by_key(|(_, game)| !is_asked(game));
     let (mut kept, mut kept_failures, mut misfits) = (0, 0, 0);
     let mut has_legend = HashSet::new();
-    let _snapshot = store.hold_still()?;
     for &(slot, game) in plays.iter().take(room.replays) {
         let ends = if is_asked(game) {
             ENDS_WHEN_ASKED

@@ -13,8 +13,8 @@ use crate::model::entrant::Entrant;
 use crate::model::game::Goal;
 use crate::model::params;
 use crate::model::record::Record;
-use crate::report::{Ranking, Report, Standing, flags};
-use crate::store::DEFAULT_OUT;
+use crate::report::{Ranking, Report, Standing, flags, out_flag, spell_flags};
+use crate::stats::Interval;
 use crate::text::wording::{self, command_line, plain};
 
 #[derive(Serialize)]
@@ -56,9 +56,9 @@ struct Solver {
     place: Option<String>,
     is_eliminated: bool,
     mean: Option<f64>,
-    interval: Option<[f64; 2]>,
+    interval: Option<Interval>,
     relative: Option<f64>,
-    relative_interval: Option<[f64; 2]>,
+    relative_interval: Option<Interval>,
     played: usize,
     solved: usize,
     moves: Option<f64>,
@@ -164,8 +164,8 @@ impl Solver {
             }),
             is_eliminated: standing.is_eliminated,
             mean: standing.mean_score,
-            interval: pairs::ends(standing.score_interval),
-            relative_interval: pairs::ends(standing.relative_interval),
+            interval: standing.score_interval,
+            relative_interval: standing.relative_interval,
             relative: standing.relative_score,
             played: standing.plays.len(),
             solved: standing.solved,
@@ -238,26 +238,14 @@ fn headline(ranking: &Ranking<'_>) -> String {
 
 /// What `replay SOLVER BOARD` needs in order to find a game of this contest and no other.
 fn replay_flags(out: &Path, conditions: &Conditions) -> String {
-    let (seed, out) = (conditions.seed.to_string(), out.display().to_string());
-    let time = wording::exact_time(conditions.time_limit);
-    let memory = wording::exact_memory(conditions.memory_limit);
-    let readable = conditions.sandbox.iter().flatten();
-    let readable: Vec<_> = readable.map(|path| path.to_string_lossy()).collect();
-    let mut words = vec![
-        "--seed",
-        &seed,
-        "--time-limit",
-        &time,
-        "--memory-limit",
-        &memory,
-    ];
-    words.push(match conditions.sandbox {
-        Some(_) => "--sandbox",
-        None => "--no-sandbox",
-    });
-    words.extend(readable.iter().flat_map(|path| ["--allow-read", path]));
-    if out != DEFAULT_OUT {
-        words.extend(["--out", &out]);
-    }
+    let (time, memory) = (Some(conditions.time_limit), Some(conditions.memory_limit));
+    let mut words = spell_flags(
+        Some(conditions.seed),
+        time,
+        memory,
+        conditions.sandbox.as_deref(),
+    );
+    words.extend(conditions.sandbox.is_some().then(|| "--sandbox".into()));
+    words.extend(out_flag(out));
     command_line(words) + " --format html"
 }

@@ -68,11 +68,11 @@ pub fn board(picture: &Picture, window: &Window) -> String {
     out.truncate(out.trim_end().len());
     for y in window.rows.clone() {
         let _ = write!(out, "\n{y:>3} ");
-        let mut pen = Style::new();
+        let mut current = Style::new();
         let mut put = |(glyph, style): (char, Style)| {
-            if style != pen {
-                let _ = write!(out, "{pen:#}{style}");
-                pen = style;
+            if style != current {
+                let _ = write!(out, "{current:#}{style}");
+                current = style;
             }
             out.push(glyph);
         };
@@ -81,7 +81,7 @@ pub fn board(picture: &Picture, window: &Window) -> String {
             put(cell(picture, &light, x, y));
         }
         put(gap(picture, &light, window.columns.end, y));
-        let _ = write!(out, "{pen:#}");
+        let _ = write!(out, "{current:#}");
         out.truncate(out.trim_end().len());
     }
     out + "\n"
@@ -127,9 +127,9 @@ struct Lit {
 }
 
 fn light(picture: &Picture) -> Vec<Lit> {
-    let mut light = vec![Lit::default(); picture.cells().len()];
+    let mut light = vec![Lit::default(); picture.cells.len()];
     for (&source, beams) in picture.beams() {
-        let hue = Some(picture.legend.pens[usize::from(beams.pen)].hue);
+        let hue = Some(picture.legend.beam_styles[usize::from(beams.style)].hue);
         for path in &beams.paths {
             walk(picture.point(source), path, |(x, y), (dx, _)| {
                 if let Some(cell) = picture.index((x, y)) {

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::frame::{self, Window};
 use super::{Frame, Replay};
 use crate::report::terminal::{BOLD, RED};
-use crate::report::{Report, flags};
+use crate::report::{Report, if_unusual};
 use crate::text::wording::{self, plain, plain_lines};
 
 /// Which positions are drawn.
@@ -70,18 +70,13 @@ pub fn heading(replay: &Replay<'_>) -> String {
         Ok(score) => format!("score {}", (score * 100.0).round() / 100.0),
         Err(failure) => format!("{RED}{}{RED:#}", failure.verdict),
     };
-    let flags = wording::command_line(flags(&record.conditions));
     format!(
         "{BOLD}{} on {}{BOLD:#}: {result}, {}, {}{}",
         plain(&record.entrant.label),
         plain(&record.board.name),
         wording::count(outcome.move_count, "move"),
         wording::time(outcome.time),
-        if flags.is_empty() {
-            flags
-        } else {
-            format!(" ({})", plain(&flags))
-        },
+        plain(&if_unusual(&record.conditions)),
     )
 }
 

@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use super::array_folder::ArrayFolder;
 use super::folder::{self, RunFolder};
 use super::queue::ArrayJob;
-use super::{ArrayProgress, Cluster, Show};
+use super::{ArrayProgress, Cluster};
 use crate::games::Registry;
 use crate::play::HiddenPaths;
 use crate::session::{Plan, Task};
@@ -34,17 +34,17 @@ const LOG_LINES: usize = 5;
 pub struct Array<'a> {
     run: &'a RunFolder,
     files: ArrayFolder,
-    ticket: Ticket,
+    pub ticket: Ticket,
 }
 
 /// What another process needs to take over, if this one is killed.
 #[derive(Serialize, Deserialize)]
-struct Ticket {
-    job: ArrayJob,
+pub struct Ticket {
+    pub job: ArrayJob,
     /// The array's folder, inside the run's.
     files: PathBuf,
-    shards: usize,
-    plays: usize,
+    pub shards: usize,
+    pub plays: usize,
 }
 
 impl<'a> Array<'a> {
@@ -99,20 +99,8 @@ impl<'a> Array<'a> {
         }
     }
 
-    pub fn id(&self) -> u64 {
-        self.ticket.job.id
-    }
-
-    pub fn shards(&self) -> usize {
-        self.ticket.shards
-    }
-
-    pub fn plays(&self) -> usize {
-        self.ticket.plays
-    }
-
     /// Returns when no task is left in the queue. If the user interrupts, they are cancelled.
-    pub fn wait(&self, plays_before: usize, show: Show<'_>) -> Result<()> {
+    pub fn wait(&self, plays_before: usize, show: &dyn Fn(ArrayProgress)) -> Result<()> {
         let (job, mut began) = (&self.ticket.job, Instant::now());
         let (mut is_cancelled, mut failing_since) = (false, None);
         let advice = || {
@@ -156,7 +144,7 @@ impl<'a> Array<'a> {
         let saved = |shard| folder::read::<usize>(&self.files.progress(shard)).ok()?;
         let waiting = states.iter().filter(|state| *state == "PENDING").count();
         ArrayProgress {
-            plays: plays_before + (1..=self.shards()).filter_map(saved).sum::<usize>(),
+            plays: plays_before + (1..=self.ticket.shards).filter_map(saved).sum::<usize>(),
             running: states.len() - waiting,
             waiting,
         }
@@ -166,7 +154,7 @@ impl<'a> Array<'a> {
     pub fn collect(self, store: &Store, games: &Registry) -> Result<()> {
         let judge = |played: &_| games.disagreement(played);
         let (mut merge, mut heard) = (Merge::into(store, &judge, Prefer::Incoming), HashSet::new());
-        for shard in 1..=self.shards() {
+        for shard in 1..=self.ticket.shards {
             self.pass_on_log(shard, &mut heard);
             self.merge_shard(shard, &mut merge)?;
         }

@@ -31,7 +31,7 @@ pub struct ArrayFolder {
 
 /// What all the shards read.
 #[derive(Serialize, Deserialize)]
-struct Terms {
+struct SharedPart {
     solvers: Vec<Packed>,
     sets: Vec<(String, Arc<Conditions>)>,
     hidden: HiddenPaths,
@@ -81,7 +81,7 @@ impl ArrayFolder {
             .and_then(|()| fs::write(self.script(), SCRIPT))
             .with_context(|| format!("cannot write to {}", self.folder.display()))?;
         let sets = plan.sets.iter();
-        let terms = Terms {
+        let shared = SharedPart {
             solvers: (plan.solvers.iter())
                 .map(|solver| solver.pack(&self.folder))
                 .collect::<Result<_>>()?,
@@ -90,7 +90,7 @@ impl ArrayFolder {
                 .collect(),
             hidden,
         };
-        folder::write(&self.folder.join("terms"), &terms)?;
+        folder::write(&self.folder.join("terms"), &shared)?;
 
         let boards: Vec<&[Task]> = tasks.chunk_by(Task::shares_board).collect();
         let shards = shards.min(boards.len());
@@ -111,9 +111,9 @@ impl ArrayFolder {
         shard: usize,
         libraries: &LibraryCache,
     ) -> Result<(Plan, HiddenPaths, Vec<Task>)> {
-        let terms: Terms = required(&self.folder.join("terms"))?;
-        let solvers = terms.solvers.into_iter().map(|it| it.unpack(libraries));
-        let sets = terms.sets.into_iter();
+        let shared: SharedPart = required(&self.folder.join("terms"))?;
+        let solvers = shared.solvers.into_iter().map(|it| it.unpack(libraries));
+        let sets = shared.sets.into_iter();
         let mut plan = Plan {
             games: Registry::built_in(),
             solvers: solvers.collect::<Result<_>>()?,
@@ -128,7 +128,7 @@ impl ArrayFolder {
             let solvers = deal.solvers.into_iter();
             tasks.extend(solvers.map(|solver| Task { set, board, solver }));
         }
-        Ok((plan, terms.hidden, tasks))
+        Ok((plan, shared.hidden, tasks))
     }
 }
 

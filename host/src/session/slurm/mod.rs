@@ -38,31 +38,33 @@ pub struct ArrayProgress {
     pub waiting: usize,
 }
 
-/// Shows how far a run has come.
-type Show<'a> = &'a dyn Fn(ArrayProgress);
-
 impl Cluster<'_> {
     /// Returns once the store has all the plays, or the user has interrupted and the jobs are
     /// cancelled. The run's own plays have later ids than the one returned.
-    pub fn play(&self, session: &Session, plan: &Plan, show: Show<'_>) -> Result<RecordId> {
+    pub fn play(
+        &self,
+        session: &Session,
+        plan: &Plan,
+        show: &dyn Fn(ArrayProgress),
+    ) -> Result<RecordId> {
         let folder = RunFolder::claim(session, plan)?;
         Array::warn_of_others(&folder);
         let planned = plan.tasks().count();
         let finish = |array: Array<'_>| {
-            let plays = planned.saturating_sub(array.plays());
+            let plays = planned.saturating_sub(array.ticket.plays);
             array.wait(plays, show)?;
             array.collect(&session.store, &plan.games)?;
             folder.note_span(Some(session.store.last_play()?))
         };
         if let Some(array) = Array::left_in(&folder)? {
-            log::info!("Going on with job {}.", array.id());
+            log::info!("Going on with job {}.", array.ticket.job.id);
             finish(array)?;
         }
         let is_resumed = folder.since < session.store.last_play()?;
         // No node is needed to say that a solver is broken or gone.
         let is_local = |task: &Task| !plan.solvers[task.solver].is_ready();
         let local = plan.tasks().filter(is_local);
-        session.play_tasks(plan, local, |_, _, _| Ok(ControlFlow::Continue(())))?;
+        session.play(plan, local, |_, _, _| Ok(ControlFlow::Continue(())))?;
 
         for attempt in 0.. {
             let lacking = lacking(session, plan, folder.since)?;
@@ -91,7 +93,10 @@ impl Cluster<'_> {
             }
             let array = Array::submit(self, &folder, plan, session.hidden_in(plan), &lacking)?;
             folder.note_span(None)?;
-            let (id, shards) = (array.id(), wording::count(array.shards(), "shard"));
+            let (id, shards) = (
+                array.ticket.job.id,
+                wording::count(array.ticket.shards, "shard"),
+            );
             let again = if attempt == 0 { "" } else { " again" };
             log::info!("Submitted {plays}{again} as job {id}, in {shards}.");
             finish(array)?;

@@ -45,7 +45,7 @@ pub fn play(folder: &Path, shard: usize) -> Result<()> {
         fresh: false,
     };
     let (mut saved, mut due) = (0_usize, Instant::now());
-    session.play_tasks(&plan, tasks.into_iter(), |_, _, _| {
+    session.play(&plan, tasks.into_iter(), |_, _, _| {
         saved += 1;
         if Instant::now() >= due {
             due = Instant::now() + PROGRESS_INTERVAL;

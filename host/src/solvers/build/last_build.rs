@@ -97,7 +97,7 @@ pub fn is_stale(library: &Path) -> bool {
 }
 
 fn path(folder: &SourceFolder) -> PathBuf {
-    let builds = folder.path.with_file_name(folder::FOLDER).join("receipts");
+    let builds = folder.path.with_file_name(folder::FOLDER).join("builds");
     builds.join(format!("{}.json", folder.name))
 }
 

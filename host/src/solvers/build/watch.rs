@@ -8,7 +8,7 @@ use anyhow::Result;
 use boardbench_sandbox::interrupt;
 
 use super::{SourceFolder, last_build};
-use crate::solvers::pinned::{self, Stamp};
+use crate::model::fingerprint::{Stamp, stamp};
 use crate::solvers::{Solver, folder};
 
 const POLL: Duration = Duration::from_millis(150);
@@ -78,6 +78,5 @@ fn sources(plugins: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn stamps(files: Vec<PathBuf>) -> Stamps {
-    let stamp = |file: PathBuf| (file.clone(), pinned::stamp(&file));
-    files.into_iter().map(stamp).collect()
+    files.iter().map(|it| (it.clone(), stamp(it))).collect()
 }

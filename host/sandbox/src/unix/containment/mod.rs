@@ -66,9 +66,6 @@ impl Enforcement {
 
     /// Empties the scratch folder after a process, and returns the bytes that it held.
     pub fn clear(&self) -> io::Result<u64> {
-        if self.scratch.is_untouched() {
-            return Ok(0);
-        }
         let stored = self.stored(&[]);
         self.scratch.empty()?;
         Ok(stored)

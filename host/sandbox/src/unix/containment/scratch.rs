@@ -2,13 +2,13 @@
 //! process has built in it.
 
 use std::collections::HashMap;
-use std::fs::{self, DirBuilder, File, Permissions};
+use std::fs::{self, DirBuilder, Permissions};
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
 
 use rustix::process::Pid;
+use walkdir::WalkDir;
 
 const MOST_ENTRIES: usize = 10_000;
 /// What even an empty file is charged.
@@ -19,30 +19,12 @@ const OWNER_ONLY: u32 = 0o700;
 
 pub struct Scratch {
     folder: PathBuf,
-    /// Kept open, since it is looked at after every process.
-    handle: File,
 }
 
 impl Scratch {
     pub fn create(folder: PathBuf) -> io::Result<Self> {
         DirBuilder::new().mode(OWNER_ONLY).create(&folder)?;
-        let handle = File::open(&folder)?;
-        let scratch = Self { folder, handle };
-        scratch.mark_as_empty();
-        Ok(scratch)
-    }
-
-    /// Any entry that a process makes sets this time to the present, and seccomp keeps it from
-    /// setting it back. Without the mark, the folder is read after each one.
-    fn mark_as_empty(&self) {
-        if super::filter::is_supported() {
-            let _ = self.handle.set_modified(UNIX_EPOCH);
-        }
-    }
-
-    /// Whether it has had no entry since it was emptied, which is quicker than to read it.
-    pub fn is_untouched(&self) -> bool {
-        self.handle.metadata().is_ok_and(|it| it.mtime() == 0)
+        Ok(Self { folder })
     }
 
     pub fn folder(&self) -> &Path {
@@ -51,27 +33,16 @@ impl Scratch {
 
     /// The bytes in use; `None` if there are too many files, or some are out of the host's sight.
     pub fn size(&self) -> Option<u64> {
-        let (mut folders, mut entries, mut bytes) = (vec![self.folder.clone()], 0, 0);
-        while let Some(folder) = folders.pop() {
-            let listed = match fs::read_dir(folder) {
-                Ok(listed) => listed,
-                // The process may be changing the folder right now.
-                Err(error) => match error.kind() {
+        let mut bytes = 0;
+        for (count, entry) in (1..).zip(WalkDir::new(&self.folder).min_depth(1)) {
+            match entry.and_then(|it| it.metadata()) {
+                _ if count > MOST_ENTRIES => return None,
+                Ok(metadata) => bytes += ENTRY_BYTES.max(metadata.blocks() * BLOCK_BYTES),
+                Err(error) => match error.io_error()?.kind() {
                     ErrorKind::PermissionDenied | ErrorKind::InvalidFilename => return None,
-                    _ => continue,
+                    // The process may be changing the folder right now.
+                    _ => {}
                 },
-            };
-            for entry in listed.flatten() {
-                entries += 1;
-                if entries > MOST_ENTRIES {
-                    return None;
-                }
-                let metadata = entry.metadata().ok();
-                let blocks = metadata.as_ref().map_or(0, MetadataExt::blocks);
-                bytes += ENTRY_BYTES.max(blocks * BLOCK_BYTES);
-                if metadata.is_some_and(|it| it.is_dir()) {
-                    folders.push(entry.path());
-                }
             }
         }
         Some(bytes)
@@ -89,7 +60,6 @@ impl Scratch {
             }
             fs::remove_dir(folder)?;
         }
-        self.mark_as_empty();
         Ok(())
     }
 }
