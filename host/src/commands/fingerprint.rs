@@ -12,15 +12,12 @@ use crate::{boards, finals};
 #[command(after_help = "Example:\n  boardbench fingerprint final.toml")]
 pub struct Args {
     /// A set's name, NAME:SEEDS, a TOML set, a board file or a folder
-    set: String,
+    pub set: String,
 }
 
 pub fn run(args: &Args, games: &Registry) -> Result<Status> {
-    print(&args.set, games)
-}
-
-pub fn print(set: &str, games: &Registry) -> Result<Status> {
-    let fingerprint = finals::fingerprint(&finals::contents(&boards::find(set, games)?)?);
+    let set = boards::find(&args.set, games)?;
+    let fingerprint = finals::fingerprint(&finals::contents(&set)?);
     to_stdout(|out| Ok(writeln!(out, "{fingerprint}")?))?;
     Ok(Status::Done)
 }

@@ -31,7 +31,10 @@ pub struct Args {
 pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     let game = args.game.as_deref().unwrap_or(games.all()[0].name());
     let source = scaffold::create(&args.plugins.plugins, &args.name, game, args.lang, games)?;
-    let next = args.plugins.command_line(&["run", &args.name, "--build"]);
+    let mut words = vec!["boardbench", "run", &args.name, "--build"];
+    let folder = args.plugins.unusual().map(|it| it.to_string_lossy());
+    words.extend(folder.iter().flat_map(|it| ["--plugins", it]));
+    let next = wording::command_line(words);
     let text = format!("Wrote {}. Score it with:\n  {next}", source.display());
     to_stdout(|out| Ok(writeln!(out, "{}", wording::plain_lines(&text))?))?;
     Ok(Status::Done)

@@ -12,7 +12,6 @@ use crate::model::conditions::Conditions;
 use crate::model::params::ParamList;
 use crate::solvers::{self, Catalog};
 use crate::store::DEFAULT_OUT;
-use crate::text::wording;
 
 const DEFAULT_PLUGINS: &str = "plugins";
 
@@ -43,16 +42,6 @@ impl Plugins {
     /// The folder, if a command has to name it.
     pub fn unusual(&self) -> Option<&Path> {
         Some(&*self.plugins).filter(|&it| it != Path::new(DEFAULT_PLUGINS))
-    }
-
-    /// A `boardbench` command that finds the same solvers.
-    pub fn command_line(&self, words: &[&str]) -> String {
-        let folder = self.unusual().map(Path::to_string_lossy);
-        let mut words = [&["boardbench"], words].concat();
-        if let Some(folder) = &folder {
-            words.extend(["--plugins", folder]);
-        }
-        wording::command_line(words)
     }
 }
 

@@ -20,9 +20,7 @@ impl Progress {
         let bar = (BARS.add(ProgressBar::new(plays as u64)))
             .with_style(style.progress_chars("━╸ "))
             .with_finish(ProgressFinish::AndClear);
-        if !bar.is_hidden() {
-            bar.enable_steady_tick(Duration::from_millis(250));
-        }
+        bar.enable_steady_tick(Duration::from_millis(250));
         Self { bar, failures: 0 }
     }
 

@@ -31,13 +31,8 @@ pub struct Args {
     #[command(flatten)]
     out: Out,
 
-    /// Includes the solvers' libraries
-    #[arg(long)]
-    with_libraries: bool,
-
-    /// Includes what the solvers printed
-    #[arg(long)]
-    with_logs: bool,
+    #[command(flatten)]
+    extras: Extras,
 }
 
 pub fn run(args: &Args, games: &Registry) -> Result<Status> {
@@ -72,16 +67,12 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     // The store appears whole or not at all.
     let draft = fs::create_dir_all(&args.target).and_then(|()| TempDir::new_in(&args.target));
     let draft = draft.with_context(|| format!("cannot write to {folder}"))?;
-    let extras = Extras {
-        with_libraries: args.with_libraries,
-        with_logs: args.with_logs,
-    };
     finals::publish(
         &source,
         &records,
         &relisted,
         &Store::create(draft.path())?,
-        extras,
+        args.extras,
     )?;
     fs::rename(store::file_in(draft.path()), store::file_in(&args.target))
         .with_context(|| format!("cannot write to {folder}"))?;

@@ -70,7 +70,8 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
         "Sealed {} in {file}. Keep the file private, and publish this fingerprint:",
         wording::count(args.count as usize, "board")
     );
-    fingerprint::print(&file.to_string(), games)
+    let set = file.to_string();
+    fingerprint::run(&fingerprint::Args { set }, games)
 }
 
 /// Never replaces a file: a lost secret is a final that cannot be played as promised.

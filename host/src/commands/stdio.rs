@@ -11,7 +11,7 @@ use super::output::to_stdout;
 use crate::games::Registry;
 use crate::games::grid::Grid;
 use crate::games::grid::answer;
-use crate::session::{self, OneOff};
+use crate::session;
 use crate::solvers::LibraryCache;
 use crate::text::{self, Text};
 
@@ -47,8 +47,8 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
         .rules
         .one_solver(&args.solver, &catalog, &libraries, &args.out)?;
     let hidden = session::surroundings(&args.out.out, &args.plugins.plugins, &catalog);
-    let played =
-        OneOff::new(&solver, games, &libraries, hidden)?.play(&board, &args.rules.conditions()?)?;
+    let conditions = args.rules.conditions()?;
+    let played = session::play_once(&solver, &board, &conditions, games, &libraries, hidden)?;
     let Some((outcome, transcript)) = played else {
         return Ok(Status::Done);
     };

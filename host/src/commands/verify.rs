@@ -55,8 +55,8 @@ fn findings(audit: &Audit, promised: &[Fingerprint]) -> Vec<String> {
             _ if promised.contains(&fingerprint) => " (as promised)",
             _ => " (NOT a promised set)",
         };
-        let boards = count(set.board_count(), "board");
-        let solvers = count(set.solver_count(), "solver");
+        let boards = count(set.boards.len(), "board");
+        let solvers = count(set.entrants.len(), "solver");
         lines.push(format!(
             "{name}: {boards}, {solvers}, fingerprint {fingerprint}{standing}"
         ));

@@ -12,11 +12,15 @@ use crate::store::{Duplicate, NewVersion, Store};
 /// Few enough plays to hold with their moves.
 const BATCH: usize = 100;
 
-/// What belongs to the solvers' authors, and is published only on request.
-#[derive(Clone, Copy)]
+// What belongs to the solvers' authors, and is published only on request.
+#[derive(Clone, Copy, clap::Args)]
 pub struct Extras {
-    pub with_libraries: bool,
-    pub with_logs: bool,
+    /// Includes the solvers' libraries
+    #[arg(long)]
+    with_libraries: bool,
+    /// Includes what the solvers printed
+    #[arg(long)]
+    with_logs: bool,
 }
 
 /// The plays on a set's boards, as that set knows them, whichever set they were played in.

@@ -24,14 +24,14 @@ pub struct Audit {
 #[derive(Default)]
 pub struct PlayedSet {
     /// Each board's game and name.
-    boards: BTreeMap<Fingerprint, (String, String)>,
+    pub boards: BTreeMap<Fingerprint, (String, String)>,
     conditions: BTreeSet<Conditions>,
     /// By label, and by hash so that no two builds can pass for one.
-    entrants: BTreeMap<(String, Fingerprint), Attendance>,
+    pub entrants: BTreeMap<(String, Fingerprint), Attendance>,
 }
 
 #[derive(Default)]
-struct Attendance {
+pub struct Attendance {
     games: BTreeSet<String>,
     boards: Contents,
     has_loaded: bool,
@@ -90,14 +90,6 @@ impl PlayedSet {
         attendance.games.insert(game.clone());
         attendance.boards.insert(board.hash);
         attendance.has_loaded |= record.outcome.verdict() != Verdict::LoadError;
-    }
-
-    pub fn board_count(&self) -> usize {
-        self.boards.len()
-    }
-
-    pub fn solver_count(&self) -> usize {
-        self.entrants.len()
     }
 
     pub fn fingerprint(&self) -> Fingerprint {

@@ -16,11 +16,10 @@ impl CappedLog {
     pub fn push(&mut self, bytes: &[u8]) {
         let (head, rest) = bytes.split_at(bytes.len().min(KEPT - self.head.len()));
         self.head.extend_from_slice(head);
-        let (skipped, kept) = rest.split_at(rest.len().saturating_sub(KEPT));
-        let displaced = (self.tail.len() + kept.len()).saturating_sub(KEPT);
+        self.tail.extend(rest);
+        let displaced = self.tail.len().saturating_sub(KEPT);
         self.tail.drain(..displaced);
-        self.tail.extend(kept);
-        self.dropped += (skipped.len() + displaced) as u64;
+        self.dropped += displaced as u64;
     }
 
     pub fn into_text(mut self) -> String {

@@ -48,8 +48,7 @@ pub fn play(
 }
 
 fn call_plugin(job: &Job, referee: &mut Referee, time: &mut Duration) -> Result<(), Failure> {
-    let loaded = load::load(&job.code);
-    let (function, loading) = loaded.map_err(|it| Verdict::LoadError.because(format!("{it:#}")))?;
+    let (function, loading) = load::load(&job.code).map_err(Failure::to_load)?;
     *time = loading;
     let mut caller = Caller::new(function, job);
     while !referee.is_over() {

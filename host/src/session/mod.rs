@@ -18,7 +18,7 @@ use anyhow::Result;
 use boardbench_sandbox::{self as sandbox, interrupt};
 
 pub use hiding::surroundings;
-pub use one_off::OneOff;
+pub use one_off::play_once;
 pub use plan::{Plan, Shard, Task};
 use player::{Ending, Player, Reusable, Shared};
 
@@ -88,7 +88,13 @@ impl Session {
     ) -> Result<Vec<Record>> {
         interrupt::watch();
         let entrants = self.enter(&plan.solvers)?;
-        let shared = self.share(plan, &entrants)?;
+        let shared = Shared {
+            plan,
+            reusable: self.reusable(plan, &entrants, None)?,
+            has_dropped_out: entrants.iter().map(|_| false.into()).collect(),
+            temporary: self.libraries.folder(),
+            hidden: Arc::new(self.hidden_in(plan)),
+        };
         let cores = sandbox::cores();
         let setup = Arc::new(Setup::here(sandbox::processor()).with_jobs(self.jobs, cores.len()));
         let duplicate = if self.fresh {
@@ -126,16 +132,6 @@ impl Session {
         })?;
         records.sort_unstable_by_key(|(task, _)| *task);
         Ok(records.into_iter().map(|(_, record)| record).collect())
-    }
-
-    fn share<'a>(&'a self, plan: &'a Plan, entrants: &[Arc<Entrant>]) -> Result<Shared<'a>> {
-        Ok(Shared {
-            plan,
-            reusable: self.reusable(plan, entrants, None)?,
-            has_dropped_out: entrants.iter().map(|_| false.into()).collect(),
-            temporary: self.libraries.folder(),
-            hidden: Arc::new(self.hidden_in(plan)),
-        })
     }
 
     /// The stored plays that need not be repeated. Those saved after `since` are the run's own,

@@ -1,4 +1,4 @@
-//! Plays single boards with one solver under the watchdog, and stores nothing.
+//! Plays one board with one solver under the watchdog, and stores nothing.
 
 use anyhow::{Result, ensure};
 use boardbench_sandbox::{self as sandbox, interrupt};
@@ -10,51 +10,27 @@ use crate::model::outcome::{Outcome, Transcript};
 use crate::play::{HiddenPaths, Supervisor};
 use crate::solvers::{LibraryCache, Solver, Source};
 
-pub struct OneOff<'a> {
-    solver: &'a Solver,
-    games: &'a Registry,
-    supervisor: Supervisor,
-}
-
-impl<'a> OneOff<'a> {
-    pub fn new(
-        solver: &'a Solver,
-        games: &'a Registry,
-        libraries: &LibraryCache,
-        hidden: HiddenPaths,
-    ) -> Result<Self> {
-        let supervisor = Supervisor::new(sandbox::cores()[0], libraries.folder(), hidden.into())?;
-        Ok(Self {
-            solver,
-            games,
-            supervisor,
-        })
+/// `None` if the user interrupts.
+pub fn play_once(
+    solver: &Solver,
+    board: &Board,
+    conditions: &Conditions,
+    games: &Registry,
+    libraries: &LibraryCache,
+    hidden: HiddenPaths,
+) -> Result<Option<(Outcome, Transcript)>> {
+    let game = &board.id.game.name;
+    ensure!(solver.plays(game), "{} does not play {game}", solver.name);
+    if let Source::Broken(failure) = &solver.source {
+        let outcome = Outcome::unplayed(failure.clone());
+        return Ok(Some((outcome, Transcript::default())));
     }
-
-    /// `None` if the user interrupts.
-    pub fn play(
-        &mut self,
-        board: &Board,
-        conditions: &Conditions,
-    ) -> Result<Option<(Outcome, Transcript)>> {
-        let (Solver { name, params, .. }, game) = (self.solver, &board.id.game.name);
-        let plays = self.solver.plays(game);
-        ensure!(plays, "{name} does not play {game}");
-        match &self.solver.source {
-            Source::Broken(failure) => Ok(Some((
-                Outcome::unplayed(failure.clone()),
-                Transcript::default(),
-            ))),
-            _ => {
-                let solver = (self.solver.code()?, params);
-                let grid = self.games.grid(board)?;
-                (self.supervisor).play(
-                    solver,
-                    (&board.id, &grid),
-                    conditions,
-                    &interrupt::requested,
-                )
-            }
-        }
-    }
+    let mut supervisor = Supervisor::new(sandbox::cores()[0], libraries.folder(), hidden.into())?;
+    let (solver, grid) = ((solver.code()?, &solver.params), games.grid(board)?);
+    supervisor.play(
+        solver,
+        (&board.id, &grid),
+        conditions,
+        &interrupt::requested,
+    )
 }

@@ -17,12 +17,12 @@ const BACKLOG: usize = 512;
 
 /// Plays the tasks in order on `jobs` threads, until they run out, the listener breaks, the user
 /// interrupts or an error occurs. Every result that was reached goes to the listener, even then.
-/// Each thread has a player of its own, and `play` gives up with `None` once told that it is cancelled.
+/// Each thread has its own player, and `play` gives up with `None` once it is cancelled.
 pub fn run<Task, Player, Output: Send>(
     jobs: usize,
     tasks: impl Iterator<Item = Task> + Send,
     new_player: impl Fn(usize) -> Player + Sync,
-    play: fn(&mut Player, Task, &dyn Fn() -> bool) -> Result<Option<Output>>,
+    play: impl Fn(&mut Player, Task, &dyn Fn() -> bool) -> Result<Option<Output>> + Sync,
     mut listen: impl FnMut(Vec<Output>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let (tasks, stop) = (Mutex::new(tasks), AtomicBool::new(false));
@@ -38,7 +38,7 @@ pub fn run<Task, Player, Output: Send>(
         let mut first_error = None;
         for job in 0..jobs {
             let (sender, new_player, stop) = (sender.clone(), &new_player, &stop);
-            let running = running.clone();
+            let (running, play) = (running.clone(), &play);
             let work = move || {
                 let _running = running;
                 let mut player = new_player(job);

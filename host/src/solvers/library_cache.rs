@@ -37,8 +37,7 @@ impl LibraryCache {
     /// Fixes a candidate as it is now. An error is the host's; a bad solver comes back broken.
     pub fn take(&self, candidate: &Candidate) -> Result<Solver> {
         let (name, selector) = (candidate.name.clone(), candidate.selector());
-        let broken = |failure| broken(name.clone(), selector.clone(), failure);
-        let (name, selector) = (name.clone(), selector.clone());
+        let broken = |failure| broken(candidate.name.clone(), candidate.selector(), failure);
         let solver = match (&candidate.problem, &candidate.origin) {
             (Some(failure), _) => Ok(broken(failure.clone())),
             (None, Origin::BuiltIn) => {
@@ -79,11 +78,8 @@ impl LibraryCache {
             Err(error) => return Ok(broken(name, selector, Failure::to_load(error))),
         };
         let hash = Fingerprint::of([bytes]);
-        // Two plugins may need different DLLs of one name.
-        let folder = match cfg!(windows) {
-            true => self.folder().join(hash.to_string()),
-            false => self.folder().to_owned(),
-        };
+        // On Windows two plugins may need different DLLs of one name.
+        let folder = self.folder().join(hash.to_string());
         let copy = folder.join(format!("{hash}{DLL_SUFFIX}"));
         (fs::create_dir_all(folder).and_then(|()| fs::write(&copy, bytes)))
             .with_context(|| format!("cannot copy {selector} to {}", copy.display()))?;

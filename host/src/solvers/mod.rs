@@ -21,12 +21,12 @@ mod source_folder;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use serde::{Deserialize, Serialize};
 
 pub use argument::{PREFIX, bracketed};
 pub use build::{SourceWatcher, build};
 pub use catalog::{Candidate, Catalog, Origin};
 pub use library_cache::LibraryCache;
-pub use packed::Packed;
 pub use select::select;
 
 use crate::model::conditions::Conditions;
@@ -39,7 +39,7 @@ use crate::play::Code;
 pub const MAX_NAME: usize = 63;
 
 /// One version of a solver, with its parameters, ready to play.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Solver {
     /// Its name in the store.
     pub name: String,
@@ -56,12 +56,14 @@ pub struct Solver {
     pub params: Params,
     /// A program runs from the user's own files. These say what they were when hashed.
     files: Vec<pinned::Pinned>,
+    #[serde(skip)]
     program: Option<files::Program>,
     /// Held until the run ends, if it may write among its own files.
+    #[serde(skip)]
     _written: Option<Arc<files::WrittenFiles>>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Source {
     Ready(Code),
     /// It is known to fail before any play.

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 
 use crate::model::fingerprint::{Fingerprint, Stamp, stamp};
 
 /// One of a program's files, with the content that its version has.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Pinned {
     pub file: PathBuf,
     /// Its path from the program's folder. `None` if it lies outside, as an interpreter does.
@@ -16,6 +17,7 @@ pub struct Pinned {
     /// Whether it is data that nothing names, and so may be a log.
     pub may_be_output: bool,
     /// The stamp with which the file was seen to have that content.
+    #[serde(skip)]
     stamp: Stamp,
 }
 
@@ -25,26 +27,17 @@ impl Pinned {
         let hash = Fingerprint::of_file(&file)
             .with_context(|| format!("cannot read {}", file.display()))?;
         Ok(Self {
-            stamp,
-            ..Self::unseen(file, hash)
-        })
-    }
-
-    pub fn expecting(file: PathBuf, hash: Fingerprint) -> Self {
-        let found = Self::as_it_is(file.clone())
-            .ok()
-            .filter(|it| it.hash == hash);
-        found.unwrap_or(Self::unseen(file, hash))
-    }
-
-    fn unseen(file: PathBuf, hash: Fingerprint) -> Self {
-        Self {
             file,
             name: None,
             hash,
             may_be_output: false,
-            stamp: None,
-        }
+            stamp,
+        })
+    }
+
+    /// Call on another machine, where the same content may have another time.
+    pub fn stamp_again(&mut self) {
+        self.stamp = stamp(&self.file).filter(|_| !self.has_changed());
     }
 
     /// The hash of its name and content, which is the same wherever the program's folder is.

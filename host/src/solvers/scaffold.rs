@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use boardbench_plugin_api::C_HEADER;
 
 use super::MAX_NAME;
-use super::build::BuildFolder;
+use super::build::{BuildFolder, write_if_changed};
 use super::catalog::Catalog;
 use super::folder::{MANIFEST, entries, file_name};
 use crate::games::Registry;
@@ -44,10 +44,7 @@ pub fn create(
     let folder = plugins.join(name);
     fs::create_dir(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
     for (file, text) in &files {
-        let path = folder.join(file);
-        fs::create_dir_all(path.with_file_name(""))
-            .and_then(|()| fs::write(&path, text))
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        write_if_changed(&folder.join(file), text.as_bytes())?;
     }
     Ok(folder.join(files[0].0))
 }

@@ -36,7 +36,8 @@ pub enum Looks {
 }
 
 /// What the results prove.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "name", content = "side", rename_all = "kebab-case")]
 pub enum Finding {
     /// This side scores better, and fails on no more boards than the other.
     ScoresBetter(Side),
@@ -56,14 +57,6 @@ impl Finding {
         match self {
             Self::ScoresBetter(side) | Self::FailsLess(side) => Some(side),
             _ => None,
-        }
-    }
-
-    /// The side that it speaks of, though that may be no winner.
-    pub fn side(self) -> Option<Side> {
-        match self {
-            Self::ScoresBetterButFails(side) => Some(side),
-            _ => self.better(),
         }
     }
 }

@@ -7,7 +7,7 @@ pub mod wording;
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -123,6 +123,16 @@ impl Text {
             before.matches('\n').count() + 1
         )
     }
+}
+
+/// Replaces a file in one step, so that a reader sees the old content or the new, never a part.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    // A usual temporary file would be its owner's alone.
+    let draft =
+        tempfile::Builder::new().make_in(path.with_file_name(""), |it| File::create_new(it));
+    let draft = draft.and_then(|mut it| it.write_all(bytes).map(|()| it));
+    let replaced = draft.and_then(|it| Ok(it.persist(path).map(drop)?));
+    replaced.with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn too_large(name: &str, limit: u64) -> String {

@@ -29,7 +29,7 @@ pub fn play(
         Code::Library(copy) if is_same(copy) => (Code::Library(path::absolute(original)?), false),
         other => (other.clone(), matches!(other, Code::Library(_))),
     };
-    // A crash would leave the libraries's folder behind.
+    // A crash would leave the cache's folder behind.
     let _libraries = is_cached.then_some(libraries);
 
     let grid = games.grid(board)?;

@@ -15,7 +15,7 @@ use crate::games::Registry;
 use crate::games::grid::{Awkward, Grid};
 use crate::model::board::Board;
 use crate::model::conditions::Conditions;
-use crate::session::{self, OneOff};
+use crate::session;
 use crate::solvers::{LibraryCache, Solver, Source};
 use crate::text::wording;
 
@@ -86,8 +86,11 @@ pub fn run(args: &Args, games: &Registry) -> Result<Status> {
         return in_process::play(&solver, libraries, &trials[0].board, games, &conditions);
     }
     let hidden = session::surroundings(&args.out.out, &args.plugins.plugins, &catalog);
-    let player = OneOff::new(&solver, games, &libraries, hidden)?;
-    trials::play(&solver, player, &trials, &conditions)
+    let play = |board: &Board| {
+        let hidden = hidden.clone();
+        session::play_once(&solver, board, &conditions, games, &libraries, hidden)
+    };
+    trials::play(&solver, &trials, play)
 }
 
 impl Args {

@@ -6,10 +6,9 @@ use boardbench_plugin_api::abi::BOARDBENCH_ABI_VERSION;
 
 use super::{Status, Trial};
 use crate::commands::output::to_stdout;
-use crate::model::conditions::Conditions;
+use crate::model::board::Board;
 use crate::model::outcome::{Failure, Outcome, Transcript, Verdict};
 use crate::play::Code;
-use crate::session::OneOff;
 use crate::solvers::{Solver, Source};
 use crate::text::wording;
 
@@ -29,13 +28,12 @@ pub fn refuse(failure: &Failure) -> Result<Status> {
 
 pub fn play(
     solver: &Solver,
-    mut player: OneOff<'_>,
     trials: &[Trial],
-    conditions: &Conditions,
+    play: impl Fn(&Board) -> Result<Option<(Outcome, Transcript)>>,
 ) -> Result<Status> {
     let (mut failed, mut first_solved) = (None, None);
     for (index, trial) in trials.iter().enumerate() {
-        let Some((outcome, transcript)) = player.play(&trial.board, conditions)? else {
+        let Some((outcome, transcript)) = play(&trial.board)? else {
             return Ok(Status::Done);
         };
         match outcome.failure() {
@@ -55,7 +53,7 @@ pub fn play(
         }
     }
     if let Some((trial, moves)) = first_solved {
-        let Some((outcome, transcript)) = player.play(&trial.board, conditions)? else {
+        let Some((outcome, transcript)) = play(&trial.board)? else {
             return Ok(Status::Done);
         };
         if outcome.result.is_ok() {

@@ -31,7 +31,7 @@ pub fn disagreement(grid: &Grid, outcome: &Outcome, moves: &str) -> Result<Optio
         }
         (Ok(score), played) => {
             let ended = played.and_then(|()| referee.finish());
-            let judged = ended.and_then(|()| referee.score(outcome.time).transpose());
+            let judged = ended.and_then(|()| referee.score(outcome.time).expect("it has ended"));
             against_score(*score, judged)
         }
         (Err(stored), played) => against_failure(stored.verdict, played, &referee),
@@ -39,11 +39,10 @@ pub fn disagreement(grid: &Grid, outcome: &Outcome, moves: &str) -> Result<Optio
     Ok(found)
 }
 
-fn against_score(stored: f64, judged: Result<Option<f64>, Failure>) -> Option<String> {
+fn against_score(stored: f64, judged: Result<f64, Failure>) -> Option<String> {
     let found = match judged {
-        Ok(Some(score)) if (score - stored).abs() <= ROUNDING * score.abs() => return None,
-        Ok(Some(score)) => format!("a score of {score}"),
-        Ok(None) => "no end".to_owned(),
+        Ok(score) if (score - stored).abs() <= ROUNDING * score.abs() => return None,
+        Ok(score) => format!("a score of {score}"),
         Err(failure) => describe(&failure),
     };
     Some(format!(

@@ -4,11 +4,11 @@ use serde_json::{Value, json};
 
 use super::{Comparison, Group, Pair};
 use crate::model::record::Record;
-use crate::stats::{Finding, Looks, Side};
+use crate::stats::{Looks, Side};
 
 pub fn value(comparison: &Comparison<'_>, groups: &[Group]) -> Value {
     let (game, paired) = (&comparison.pairs[0].a.board.game, &comparison.paired);
-    let tally = paired.tally();
+    let (tally, finding) = (paired.tally(), json!(comparison.finding()));
     json!({
         "a": side(comparison, Side::A),
         "b": side(comparison, Side::B),
@@ -20,14 +20,8 @@ pub fn value(comparison: &Comparison<'_>, groups: &[Group]) -> Value {
         "mean_difference": paired.mean_difference(),
         "interval": comparison.interval(),
         "better": comparison.finding().better(),
-        "finding": match comparison.finding() {
-            Finding::ScoresBetter(_) => "scores-better",
-            Finding::FailsLess(_) => "fails-less",
-            Finding::ScoresBetterButFails(_) => "scores-better-but-fails",
-            Finding::WithinMargin => "within-margin",
-            Finding::Unsure => "unsure",
-        },
-        "finding_side": comparison.finding().side(),
+        "finding": finding["name"],
+        "finding_side": finding["side"],
         "summary": comparison.summary(),
         "margin": comparison.margin,
         "more_boards": comparison.more_boards(),

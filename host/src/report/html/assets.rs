@@ -14,7 +14,7 @@ const STYLES: &[&str] = files!("style/", ".css", "page" "controls" "tables" "plo
 const MODULES: &[&str] = files!("script/", ".js",
     "dom" "controls" "format" "games" "markers" "scale" "plot"
     "ranking" "scores" "differences" "history" "table"
-    "film" "sprites" "painter" "key" "screen" "pane" "transport" "theatre"
+    "film" "sprites" "painter" "key" "screen" "pane" "transport" "replay/viewer"
     "address" "masthead" "main"
 );
 

@@ -9,10 +9,8 @@ mod replays;
 mod sheet;
 mod summary;
 
-use std::fs::{self, File};
-use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use boardbench_sandbox::interrupt;
@@ -24,6 +22,7 @@ use super::Report;
 use crate::games::Registry;
 use crate::model::record::Record;
 use crate::store::Store;
+use crate::text;
 
 /// What a page may hold.
 #[derive(Clone, Copy)]
@@ -50,10 +49,6 @@ impl Room {
     };
 }
 
-const DRAFT_PREFIX: &str = ".boardbench-page-";
-/// A draft this old was left by a run that was killed.
-const DRAFT_LIFE: Duration = Duration::from_secs(600);
-
 /// Writes the page of a report, or one that opens on `only` one play's replay.
 pub fn write(
     report: &Report<'_>,
@@ -65,52 +60,22 @@ pub fn write(
     write_within(Room::FULL, report, only, store, games, out)
 }
 
-/// Replaces the store's `report.html` in one step, so that a reader never sees half a page.
+/// Replaces the store's `report.html`.
 pub fn save(store: &Store, games: &Registry) -> Result<PathBuf> {
     let path = store.folder().join("report.html");
-    let replace = || -> Result<()> {
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(DRAFT_PREFIX);
-        // Unlike a private temporary file, a page is for sharing.
-        let create = |path: &Path| File::create_new(path);
-        let mut file =
-            BufWriter::with_capacity(256 << 10, builder.make_in(store.folder(), create)?);
-        let records = store.records()?;
-        let relisted = store.relisted(&records)?;
-        let room = if interrupt::requested() {
-            Room::INTERRUPTED
-        } else {
-            Room::AFTER_A_RUN
-        };
-        write_within(
-            room,
-            &Report::with_relisted(&records, &relisted, store.folder()),
-            None,
-            store,
-            games,
-            &mut file,
-        )?;
-        file.into_inner()
-            .map_err(|error| error.into_error())?
-            .persist(&path)?;
-        Ok(())
+    let records = store.records()?;
+    let relisted = store.relisted(&records)?;
+    let room = if interrupt::requested() {
+        Room::INTERRUPTED
+    } else {
+        Room::AFTER_A_RUN
     };
-    replace().with_context(|| format!("cannot write {}", path.display()))?;
-    remove_old_drafts(store.folder());
+    let report = Report::with_relisted(&records, &relisted, store.folder());
+    let mut page = Vec::new();
+    write_within(room, &report, None, store, games, &mut page)
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    text::replace_file(&path, &page)?;
     Ok(path)
-}
-
-fn remove_old_drafts(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
-        let is_draft = entry
-            .file_name()
-            .to_string_lossy()
-            .starts_with(DRAFT_PREFIX);
-        if is_draft && age().is_some_and(|age| age > DRAFT_LIFE) {
-            let _ = fs::remove_file(entry.path());
-        }
-    }
 }
 
 fn write_within(

@@ -156,23 +156,18 @@ impl<'a> Array<'a> {
         let (mut merge, mut heard) = (Merge::into(store, &judge, Prefer::Incoming), HashSet::new());
         for shard in 1..=self.ticket.shards {
             self.pass_on_log(shard, &mut heard);
-            self.merge_shard(shard, &mut merge)?;
+            // A store that cannot be opened is a lost shard like any other.
+            let results = self.files.results(shard);
+            if Store::exists_in(&results) {
+                match Snapshot::of(&results) {
+                    Ok(snapshot) => merge.add(&snapshot.store)?,
+                    Err(error) => log::warn!("shard {shard} is lost: {error:#}"),
+                }
+            }
         }
         let ticket = self.run.path.join("ticket");
         fs::remove_file(&ticket).with_context(|| format!("cannot delete {}", ticket.display()))?;
         let _ = fs::remove_dir_all(&self.files.folder);
-        Ok(())
-    }
-
-    /// A store that cannot be opened is a lost shard like any other.
-    fn merge_shard(&self, shard: usize, merge: &mut Merge<'_>) -> Result<()> {
-        let results = self.files.results(shard);
-        if Store::exists_in(&results) {
-            match Snapshot::of(&results) {
-                Ok(snapshot) => merge.add(&snapshot.store)?,
-                Err(error) => log::warn!("shard {shard} is lost: {error:#}"),
-            }
-        }
         Ok(())
     }
 

@@ -19,7 +19,7 @@ use crate::model::board::Board;
 use crate::model::conditions::Conditions;
 use crate::play::HiddenPaths;
 use crate::session::{Plan, Shard, Task};
-use crate::solvers::{LibraryCache, Packed};
+use crate::solvers::{LibraryCache, Solver};
 
 /// Its one argument is the array's folder, so it holds no text of the user's.
 const SCRIPT: &str = "#!/bin/sh\nexec \"$1/boardbench\" __shard \"$1\" \"$SLURM_ARRAY_TASK_ID\"\n";
@@ -32,7 +32,7 @@ pub struct ArrayFolder {
 /// What all the shards read.
 #[derive(Serialize, Deserialize)]
 struct SharedPart {
-    solvers: Vec<Packed>,
+    solvers: Vec<Solver>,
     sets: Vec<(String, Arc<Conditions>)>,
     hidden: HiddenPaths,
 }

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::fingerprint::Fingerprint;
 use crate::model::record::RecordId;
 use crate::session::{Plan, Session, Task};
+use crate::text;
 
 pub struct RunFolder {
     /// Absolute, for the nodes' sake.
@@ -100,12 +101,8 @@ fn name(plan: &Plan, is_fresh: bool) -> Result<String> {
     Ok(hash.short())
 }
 
-/// A reader sees the old content or the new, never a part.
 pub fn write(path: &Path, value: &impl Serialize) -> Result<()> {
-    let draft = path.with_extension("draft");
-    fs::write(&draft, postcard::to_stdvec(value)?)
-        .and_then(|()| fs::rename(&draft, path))
-        .with_context(|| format!("cannot write {}", path.display()))
+    text::replace_file(path, &postcard::to_stdvec(value)?)
 }
 
 /// `None` if there is no such file.

@@ -22,6 +22,7 @@ use super::argument;
 use super::catalog::{Candidate, Catalog, Origin};
 use super::source_folder::{Kind, SourceFolder};
 use crate::games::Registry;
+use crate::text;
 use last_build::LastBuild;
 
 /// What a compiler made of one folder.
@@ -124,16 +125,12 @@ fn failed(folder: &SourceFolder, error: anyhow::Error, games: &Registry) -> Cand
     }
 }
 
-/// Replaces a file in one step, so that another run never reads half of it. An unchanged file
-/// keeps its time, which cargo and editors go by.
-fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<()> {
+/// An unchanged file keeps its time, which cargo and editors go by.
+pub(super) fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<()> {
     if fs::read(path).is_ok_and(|present| present == bytes) {
         return Ok(());
     }
-    let name = super::folder::file_name(path);
-    let staged = path.with_file_name(format!(".{name}.new"));
-    fs::create_dir_all(path.with_file_name(""))
-        .and_then(|()| fs::write(&staged, bytes))
-        .and_then(|()| fs::rename(&staged, path))
-        .with_context(|| format!("cannot write {}", path.display()))
+    let folder = path.with_file_name("");
+    fs::create_dir_all(folder).with_context(|| format!("cannot write {}", path.display()))?;
+    text::replace_file(path, bytes)
 }

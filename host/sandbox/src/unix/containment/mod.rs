@@ -51,7 +51,7 @@ impl Enforcement {
     /// For one process to [`enter`]; `None` if the kernel has no Landlock.
     pub fn ruleset(&mut self, of: &Arc<Containment>) -> io::Result<Option<BorrowedFd<'_>>> {
         (Support::here() != Support::None)
-            .then(|| self.rulesets.lend(of, self.scratch.folder()))
+            .then(|| self.rulesets.lend(of, &self.scratch.folder))
             .transpose()
     }
 

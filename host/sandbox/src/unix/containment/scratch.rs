@@ -18,17 +18,13 @@ const BLOCK_BYTES: u64 = 512;
 const OWNER_ONLY: u32 = 0o700;
 
 pub struct Scratch {
-    folder: PathBuf,
+    pub folder: PathBuf,
 }
 
 impl Scratch {
     pub fn create(folder: PathBuf) -> io::Result<Self> {
         DirBuilder::new().mode(OWNER_ONLY).create(&folder)?;
         Ok(Self { folder })
-    }
-
-    pub fn folder(&self) -> &Path {
-        &self.folder
     }
 
     /// The bytes in use; `None` if there are too many files, or some are out of the host's sight.

@@ -1,8 +1,8 @@
 // Keeps what is being watched in the address, by name, so that it outlives a reload and a new run.
 
-import { NOBODY } from "./theatre.js";
+import { NOBODY } from "./replay/viewer.js";
 
-/** @import { Choice } from "./theatre.js" */
+/** @import { Choice } from "./replay/viewer.js" */
 /** @import { Contest } from "./types.js" */
 
 /**

@@ -6,7 +6,7 @@ import { number, range, signed } from "./format.js";
 import { gameOf } from "./games.js";
 import { scatter } from "./plot.js";
 
-/** @import { Watch } from "./theatre.js" */
+/** @import { Watch } from "./replay/viewer.js" */
 /** @import { Contest, Pair } from "./types.js" */
 
 /**

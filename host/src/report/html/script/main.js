@@ -8,9 +8,9 @@ import { masthead } from "./masthead.js";
 import { ranking } from "./ranking.js";
 import { scoreAgainstTime, scoreByBoard } from "./scores.js";
 import { BoardTable } from "./table.js";
-import { NOBODY, Theatre } from "./theatre.js";
+import { NOBODY, Theatre } from "./replay/viewer.js";
 
-/** @import { Choice } from "./theatre.js" */
+/** @import { Choice } from "./replay/viewer.js" */
 /** @import { Contest, Summary } from "./types.js" */
 
 const summary = /** @type {Summary} */ (embedded("summary"));

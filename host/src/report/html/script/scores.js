@@ -9,7 +9,7 @@ import { extent } from "./scale.js";
 
 /** @import { Series } from "./plot.js" */
 /** @import { Axis } from "./scale.js" */
-/** @import { Watch } from "./theatre.js" */
+/** @import { Watch } from "./replay/viewer.js" */
 /** @import { Contest, Games } from "./types.js" */
 
 /** The clock's resolution, as far as a logarithmic axis is concerned. */

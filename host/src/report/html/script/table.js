@@ -7,7 +7,7 @@ import { gameOf, position } from "./games.js";
 import { solverLabel } from "./markers.js";
 
 /** @import { Figures } from "./games.js" */
-/** @import { Watch } from "./theatre.js" */
+/** @import { Watch } from "./replay/viewer.js" */
 /** @import { Contest } from "./types.js" */
 
 const PAGE_ROWS = 20;

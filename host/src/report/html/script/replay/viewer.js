@@ -1,14 +1,14 @@
 // The replay of one board, by one solver or by two side by side.
 
-import { card, iconButton, menu } from "./controls.js";
-import { fill, html } from "./dom.js";
-import { keptReplays } from "./games.js";
-import { pictureKey } from "./key.js";
-import { pane } from "./pane.js";
-import { Transport } from "./transport.js";
+import { card, iconButton, menu } from "../controls.js";
+import { fill, html } from "../dom.js";
+import { keptReplays } from "../games.js";
+import { pictureKey } from "../key.js";
+import { pane } from "../pane.js";
+import { Transport } from "../transport.js";
 
-/** @import { Showing } from "./pane.js" */
-/** @import { Contest } from "./types.js" */
+/** @import { Showing } from "../pane.js" */
+/** @import { Contest } from "../types.js" */
 
 /** @typedef {(board: number, solver: number, beside?: number) => void} Watch */
 /** @typedef {{ board: number, solver: number, beside: number }} Choice */
