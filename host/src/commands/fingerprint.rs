@@ -20,12 +20,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let games = &args.found.games()?;
-    print(&args.set, games)
+    print(&args.set, &args.found.games()?)
 }
 
 pub fn print(set: &str, games: &Registry) -> Result<Status> {
-    let fingerprint = finals::fingerprint(&finals::contents(&boards::find(set, games)?)?);
+    let set = boards::find(set, games)?;
+    let fingerprint = finals::fingerprint(&finals::contents(&set)?);
     to_stdout(|out| Ok(writeln!(out, "{fingerprint}")?))?;
     Ok(Status::Done)
 }

@@ -49,11 +49,11 @@ static VERSION: LazyLock<String> = LazyLock::new(|| {
 #[command(after_help = "Example:\n  boardbench run --boards protein-16")]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Action,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum Action {
     Run(run::Args),
     New(new::Args),
     Check(check::Args),
@@ -100,18 +100,18 @@ pub fn main() -> ExitCode {
     let command = Cli::parse().command;
     let only_prints = matches!(
         command,
-        Command::List(_)
-            | Command::Generate(_)
-            | Command::Report(_)
-            | Command::Replay(_)
-            | Command::Versions(_)
-            | Command::Completions(_)
+        Action::List(_)
+            | Action::Generate(_)
+            | Action::Report(_)
+            | Action::Replay(_)
+            | Action::Versions(_)
+            | Action::Completions(_)
     );
     let status = match dispatch(command) {
         Ok(status) => status as u8,
         // The reader has all that it wanted, as with `| head`, but work cut short is no success.
-        Err(_) if output::is_closed() && only_prints => 0,
-        Err(_) if output::is_closed() => 2,
+        Err(error) if output::is_closed(&error) && only_prints => 0,
+        Err(error) if output::is_closed(&error) => 2,
         Err(error) => {
             log::error!("{error:#}");
             2
@@ -120,27 +120,27 @@ pub fn main() -> ExitCode {
     ExitCode::from(interrupt::exit_status().unwrap_or(status))
 }
 
-fn dispatch(command: Command) -> Result<Status> {
+fn dispatch(command: Action) -> Result<Status> {
     match command {
-        Command::Run(args) => run::run(&args),
-        Command::New(args) => new::run(&args),
-        Command::Check(args) => check::run(&args),
-        Command::List(args) => list::run(&args),
-        Command::Generate(args) => generate::run(&args),
-        Command::Score(args) => score::run(&args),
-        Command::Report(args) => report::run(&args),
-        Command::Compare(args) => compare::run(&args),
-        Command::Replay(args) => replay::run(&args),
-        Command::Stdio(args) => stdio::run(&args),
-        Command::Versions(args) => versions::run(&args),
-        Command::Tag(args) => tag::run(&args),
-        Command::Prune(args) => prune::run(&args),
-        Command::Merge(args) => merge::run(&args),
-        Command::Seal(args) => seal::run(&args),
-        Command::Fingerprint(args) => fingerprint::run(&args),
-        Command::Publish(args) => publish::run(&args),
-        Command::Verify(args) => verify::run(&args),
-        Command::Shard(args) => slurm::run(&args),
-        Command::Completions(args) => completions::run(&args),
+        Action::Run(args) => run::run(&args),
+        Action::New(args) => new::run(&args),
+        Action::Check(args) => check::run(&args),
+        Action::List(args) => list::run(&args),
+        Action::Generate(args) => generate::run(&args),
+        Action::Score(args) => score::run(&args),
+        Action::Report(args) => report::run(&args),
+        Action::Compare(args) => compare::run(&args),
+        Action::Replay(args) => replay::run(&args),
+        Action::Stdio(args) => stdio::run(&args),
+        Action::Versions(args) => versions::run(&args),
+        Action::Tag(args) => tag::run(&args),
+        Action::Prune(args) => prune::run(&args),
+        Action::Merge(args) => merge::run(&args),
+        Action::Seal(args) => seal::run(&args),
+        Action::Fingerprint(args) => fingerprint::run(&args),
+        Action::Publish(args) => publish::run(&args),
+        Action::Verify(args) => verify::run(&args),
+        Action::Shard(args) => slurm::run(&args),
+        Action::Completions(args) => completions::run(&args),
     }
 }

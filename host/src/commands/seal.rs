@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::options::Plugins;
 use super::{Status, fingerprint};
-use crate::boards::{self, MAX_BOARDS};
+use crate::boards::MAX_BOARDS;
 use crate::model::conditions::parse_time_limit;
 use crate::model::fingerprint::Fingerprint;
 use crate::model::params;
@@ -91,7 +91,8 @@ pub fn run(args: &Args) -> Result<Status> {
         "Sealed {} in {file}. Keep the file private, and publish this fingerprint:",
         wording::count(args.count as usize, "board")
     );
-    fingerprint::print(&file.to_string(), games)
+    let set = file.to_string();
+    fingerprint::print(&set, games)
 }
 
 /// Never replaces a file: a lost secret is a final that cannot be played as promised.

@@ -12,7 +12,7 @@ use crate::games::Registry;
 use crate::games::grid::Grid;
 use crate::games::grid::answer;
 use crate::games::programs::{self, JudgeKind, Settings};
-use crate::session::{self, OneOff};
+use crate::session;
 use crate::solvers::LibraryCache;
 use crate::text::{self, Text};
 
@@ -76,7 +76,7 @@ pub fn run(args: &Args) -> Result<Status> {
         .rules
         .one_solver(&args.solver, &catalog, &libraries, &args.out)?;
     let hidden = session::surroundings(&args.out.out, &args.found.plugins.plugins, &catalog);
-    let played = OneOff::new(&solver, games, &libraries, hidden)?.play(&board, &conditions)?;
+    let played = session::play_once(&solver, &board, &conditions, games, &libraries, hidden)?;
     let Some((outcome, transcript)) = played else {
         return Ok(Status::Done);
     };

@@ -1,5 +1,6 @@
 //! `boardbench run --watch`
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -24,12 +25,12 @@ pub fn run(flags: &PlayFlags, named: &[String]) -> Result<Status> {
         build: true,
         ..flags.clone()
     };
-    let mut latest = Vec::new();
+    let mut latest = BTreeMap::new();
     for round in 0.. {
         let mut watch = SourceWatcher::new(&flags.found.plugins.plugins)?;
         match play_round(&flags, named, &mut watch, &mut latest) {
             // A file may be missing for a moment, and the next save can put that right.
-            Err(error) if round > 0 && !output::is_closed() => {
+            Err(error) if round > 0 && !output::is_closed(&error) => {
                 log::error!("{error:#}");
                 watch.follow(&[], Vec::new())?;
             }
@@ -47,12 +48,12 @@ pub fn run(flags: &PlayFlags, named: &[String]) -> Result<Status> {
     Ok(Status::Done)
 }
 
-/// `latest` holds the last version of each solver that played.
+/// `latest` holds the last version of each solver that played, by its label.
 fn play_round(
     flags: &PlayFlags,
     named: &[String],
     watch: &mut SourceWatcher,
-    latest: &mut Vec<Plays>,
+    latest: &mut BTreeMap<String, Plays>,
 ) -> Result<()> {
     let (session, mut plan) = flags.prepare(named, &flags.found.games()?)?;
     let game_files = plan.program_games().flat_map(ProgramGame::watched_files);
@@ -70,15 +71,24 @@ fn play_round(
         return Ok(());
     }
     let (mut has_newcomer, mut has_change) = (false, false);
-    for plays in by_entrant(&records) {
-        match latest.iter_mut().find(|it| is_same_solver(it, &plays)) {
+    let mut by_label: BTreeMap<String, Plays> = BTreeMap::new();
+    for record in &records {
+        let label = record.entrant.label.clone();
+        by_label.entry(label).or_default().push(record.clone());
+    }
+    for (label, plays) in by_label {
+        // After a change to the game, old scores say nothing of new ones.
+        match latest
+            .get_mut(&label)
+            .filter(|it| it[0].board.game == plays[0].board.game)
+        {
             Some(before) if before[0].entrant.version.hash == plays[0].entrant.version.hash => {}
             Some(before) => {
                 compare(before, &plays, flags)?;
                 (*before, has_change) = (plays, true);
             }
             None => {
-                latest.push(plays);
+                latest.insert(label, plays);
                 has_newcomer = true;
             }
         }
@@ -91,18 +101,6 @@ fn play_round(
     }
     super::report::refresh_page(&session.store, &plan.games);
     Ok(())
-}
-
-fn by_entrant(records: &[Record]) -> Vec<Plays> {
-    let mut sorted = records.to_vec();
-    sorted.sort_by(|a, b| a.entrant.label.cmp(&b.entrant.label));
-    let groups = sorted.chunk_by(|a, b| a.entrant.label == b.entrant.label);
-    groups.map(<[Record]>::to_vec).collect()
-}
-
-/// After a change to the game, old scores say nothing of new ones.
-fn is_same_solver(a: &Plays, b: &Plays) -> bool {
-    (&a[0].entrant.label, &a[0].board.game) == (&b[0].entrant.label, &b[0].board.game)
 }
 
 fn compare(before: &Plays, after: &Plays, flags: &PlayFlags) -> Result<()> {

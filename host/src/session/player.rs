@@ -9,21 +9,21 @@ use anyhow::Result;
 use boardbench_sandbox::{self as sandbox, interrupt};
 
 use super::plan::{Plan, Task};
-use crate::files::pinned::Stamp;
 use crate::model::board::Board;
 use crate::model::fingerprint::Fingerprint;
 use crate::model::outcome::Outcome;
 use crate::model::record::RecordId;
 use crate::model::transcript::Transcript;
 use crate::play::{HiddenPaths, Supervisor};
-use crate::session::runner;
 use crate::solvers::Source;
+
+/// For each set and solver, the stored plays by their board's hash.
+pub type Reusable = Vec<Vec<HashMap<Fingerprint, RecordId>>>;
 
 /// What all the threads of a run read.
 pub struct Shared<'a> {
     pub plan: &'a Plan,
-    /// For each set and solver, the stored plays by their board's hash.
-    pub reusable: Vec<Vec<HashMap<Fingerprint, RecordId>>>,
+    pub reusable: Reusable,
     /// For each solver, whether the user has been told that it misses plays.
     pub has_dropped_out: Vec<AtomicBool>,
     pub temporary: &'a Path,
@@ -34,8 +34,6 @@ pub struct Player<'a> {
     shared: &'a Shared<'a>,
     /// Made for the first play that is not reused.
     supervisor: Option<Supervisor>,
-    /// For each solver, the new stamps of its files as the supervisor found them.
-    stamps: Vec<Vec<Stamp>>,
 }
 
 pub enum Ending {
@@ -50,7 +48,6 @@ impl<'a> Player<'a> {
         Self {
             shared,
             supervisor: None,
-            stamps: vec![Vec::new(); shared.plan.solvers.len()],
         }
     }
 
@@ -91,12 +88,7 @@ impl<'a> Player<'a> {
             }
         };
         let mut played = None;
-        let stamps = solver.new_stamps();
-        if stamps.is_empty() || solver.change().is_none() {
-            // Containment has opened the old file, and not one that was put in its place.
-            if stamps != self.stamps[task.solver] {
-                (self.supervisor, self.stamps[task.solver]) = (None, stamps);
-            }
+        if solver.change().is_none() {
             let supervisor = match &mut self.supervisor {
                 Some(supervisor) => supervisor,
                 empty => empty.insert(Supervisor::new(temporary, hidden.clone())?),
@@ -121,12 +113,13 @@ impl<'a> Player<'a> {
         }
         Ok(played.map(|(outcome, transcript)| Ending::Played(outcome, transcript)))
     }
-}
 
-impl runner::Player<Task> for Player<'_> {
-    type Result = (Task, Board, Ending);
-
-    fn play(&mut self, task: Task, cancelled: &dyn Fn() -> bool) -> Result<Option<Self::Result>> {
+    /// Gives up with `None` once `cancelled` returns true.
+    pub fn play(
+        &mut self,
+        task: Task,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<(Task, Board, Ending)>> {
         let board = self.shared.plan.sets[task.set].0.board(task.board)?;
         let ending = self.ending(task, &board, cancelled)?;
         Ok(ending.map(|ending| (task, board, ending)))

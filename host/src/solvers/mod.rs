@@ -18,15 +18,15 @@ mod source_folder;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use serde::{Deserialize, Serialize};
 
 pub use argument::{PREFIX, bracketed};
 pub use build::{SourceWatcher, build};
 pub use catalog::{Candidate, Catalog, Origin};
 pub use library_cache::LibraryCache;
-pub use packed::Packed;
 pub use select::select;
 
-use crate::files::pinned::{Pinned, Stamp};
+use crate::files::pinned::Pinned;
 use crate::model::conditions::Conditions;
 use crate::model::fingerprint::Fingerprint;
 use crate::model::outcome::Failure;
@@ -37,7 +37,7 @@ use crate::play::Code;
 pub const MAX_NAME: usize = 63;
 
 /// One version of a solver, with its parameters, ready to play.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Solver {
     /// Its name in the store.
     pub name: String,
@@ -54,12 +54,14 @@ pub struct Solver {
     pub params: Params,
     /// A program runs from the user's own files. These say what they were when hashed.
     files: Vec<Pinned>,
+    #[serde(skip)]
     program: Option<files::Program>,
     /// Held until the run ends, if it may write among its own files.
+    #[serde(skip)]
     _written: Option<Arc<files::WrittenFiles>>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Source {
     Ready(Code),
     /// It is known to fail before any play.
@@ -111,11 +113,6 @@ impl Solver {
             self.files.retain(|file| !file.may_be_output);
             self._written = Some(Arc::new(files::WrittenFiles { program, before }));
         }
-    }
-
-    /// The stamps of a program's files that have been written or replaced since they were hashed.
-    pub fn new_stamps(&self) -> Vec<Stamp> {
-        self.files.iter().filter_map(|it| it.new_stamp()).collect()
     }
 
     /// Why a program can play no more, if one of its files is no longer as it was hashed.

@@ -7,7 +7,7 @@ pub mod wording;
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -62,10 +62,7 @@ impl Text {
         let content = content.trim_end_matches('\u{1a}');
         let text = Self {
             name,
-            content: match content.contains('\r') {
-                true => content.replace("\r\n", "\n").replace('\r', "\n"),
-                false => content.to_owned(),
-            },
+            content: content.replace("\r\n", "\n").replace('\r', "\n"),
             is_lossy,
         };
         match text.content.find('\0') {
@@ -135,6 +132,16 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Replaces a file in one step, so that a reader sees the old content or the new, never a part.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    // A usual temporary file would be its owner's alone.
+    let draft =
+        tempfile::Builder::new().make_in(path.with_file_name(""), |it| File::create_new(it));
+    let draft = draft.and_then(|mut it| it.write_all(bytes).map(|()| it));
+    let replaced = draft.and_then(|it| Ok(it.persist(path).map(drop)?));
+    replaced.with_context(|| format!("cannot write {}", path.display()))
+}
+
 fn too_large(name: &str, limit: u64) -> String {
     let limit = wording::exact_memory(limit);
     format!("{name}: the file is over the limit of {limit}")
@@ -160,18 +167,7 @@ fn is_blank(character: char) -> bool {
 
 /// Whether a character only stands between cells or numbers.
 pub fn is_separator(character: char) -> bool {
-    is_blank(character) || is_visible_separator(character)
-}
-
-fn is_visible_separator(character: char) -> bool {
-    matches!(character, ',' | ';' | '"' | '，' | '；')
-}
-
-/// Whether a text is printable ASCII with no separator.
-pub fn is_one_plain_word(text: &str) -> bool {
-    let is_plain = |byte: u8| byte.is_ascii_graphic() & !is_visible_separator(byte.into());
-    // A fold with no early exit is vectorised.
-    text.bytes().fold(true, |all, byte| all & is_plain(byte))
+    is_blank(character) || matches!(character, ',' | ';' | '"' | '，' | '；')
 }
 
 /// The words of a line.

@@ -16,7 +16,7 @@ use crate::games::grid::{Awkward, Grid};
 use crate::games::{Game, Registry};
 use crate::model::board::Board;
 use crate::model::conditions::Conditions;
-use crate::session::{self, OneOff};
+use crate::session;
 use crate::solvers::{LibraryCache, Solver, Source};
 use crate::text::wording;
 
@@ -90,8 +90,11 @@ pub fn run(args: &Args) -> Result<Status> {
         return in_process::play(&solver, libraries, &trials[0].board, games, &conditions);
     }
     let hidden = session::surroundings(&args.out.out, &args.plugins.plugins, &catalog);
-    let player = OneOff::new(&solver, games, &libraries, hidden)?;
-    trials::play(&solver, player, &trials, &conditions)
+    let play = |board: &Board| {
+        let hidden = hidden.clone();
+        session::play_once(&solver, board, &conditions, games, &libraries, hidden)
+    };
+    trials::play(&solver, &trials, play)
 }
 
 impl Args {

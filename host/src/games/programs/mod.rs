@@ -25,7 +25,7 @@ pub use generator::read_board;
 pub use judge::{Heard, Judge, Ruling};
 use keys::Keys;
 use run::Scratch;
-pub use settings::{BoardSource, JudgeKind, Settings, check_name};
+pub use settings::{BoardSource, JudgeKind, Settings};
 use sources::Sources;
 use template::{Filling, Template};
 

@@ -5,7 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use crate::play::hidden::{is_installed, is_shared};
+use crate::files::scripts::is_installed;
+use crate::play::hidden::is_shared;
 
 #[rustfmt::skip]
 const SYSTEM: &[&str] = &[

@@ -22,7 +22,7 @@ use crate::model::conditions::Conditions;
 use crate::model::fingerprint::Fingerprint;
 use crate::play::HiddenPaths;
 use crate::session::{Plan, Shard, Task};
-use crate::solvers::{LibraryCache, Packed};
+use crate::solvers::{LibraryCache, Solver};
 
 /// Its one argument is the array's folder, so it holds no text of the user's.
 const SCRIPT: &str = "#!/bin/sh\nexec \"$1/boardbench\" __shard \"$1\" \"$SLURM_ARRAY_TASK_ID\"\n";
@@ -34,9 +34,9 @@ pub struct ArrayFolder {
 
 /// What all the shards read.
 #[derive(Serialize, Deserialize)]
-struct Terms {
+struct SharedPart {
     games: Vec<GameFile>,
-    solvers: Vec<Packed>,
+    solvers: Vec<Solver>,
     sets: Vec<(String, Arc<Conditions>)>,
     hidden: HiddenPaths,
 }
@@ -115,7 +115,7 @@ impl ArrayFolder {
             .and_then(|()| fs::write(self.script(), SCRIPT))
             .with_context(|| format!("cannot write to {}", self.folder.display()))?;
         let sets = plan.sets.iter();
-        let terms = Terms {
+        let shared = SharedPart {
             games: plan
                 .program_games()
                 .map(GameFile::of)
@@ -128,7 +128,7 @@ impl ArrayFolder {
                 .collect(),
             hidden,
         };
-        folder::write(&self.folder.join("terms"), &terms)?;
+        folder::write(&self.folder.join("terms"), &shared)?;
 
         let boards: Vec<&[Task]> = tasks.chunk_by(Task::shares_board).collect();
         let shards = shards.min(boards.len());
@@ -149,11 +149,11 @@ impl ArrayFolder {
         shard: usize,
         libraries: &LibraryCache,
     ) -> Result<(Plan, HiddenPaths, Vec<Task>)> {
-        let terms: Terms = required(&self.folder.join("terms"))?;
-        let solvers = terms.solvers.into_iter().map(|it| it.unpack(libraries));
-        let sets = terms.sets.into_iter();
+        let shared: SharedPart = required(&self.folder.join("terms"))?;
+        let solvers = shared.solvers.into_iter().map(|it| it.unpack(libraries));
+        let sets = shared.sets.into_iter();
         let mut games = Registry::built_in();
-        for game in &terms.games {
+        for game in &shared.games {
             games.add(game.read()?)?;
         }
         let mut plan = Plan {
@@ -170,7 +170,7 @@ impl ArrayFolder {
             let solvers = deal.solvers.into_iter();
             tasks.extend(solvers.map(|solver| Task { set, board, solver }));
         }
-        Ok((plan, terms.hidden, tasks))
+        Ok((plan, shared.hidden, tasks))
     }
 }
 

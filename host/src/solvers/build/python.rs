@@ -8,8 +8,9 @@ use anyhow::Result;
 use super::{Built, announce, tool};
 use crate::files::command_line;
 use crate::files::folder::source_files;
+use crate::files::language::is_python;
+use crate::solvers::manifest;
 use crate::solvers::source_folder::SourceFolder;
-use crate::solvers::{files, manifest};
 
 const COMPILE: &str = "\
 import sys
@@ -23,7 +24,7 @@ pub fn check(folder: &SourceFolder) -> Result<Built> {
     let manifest = manifest::read(&folder.product(), &folder.name)?;
     let words = command_line::split(&manifest.command).unwrap_or_default();
     // Only the program's own interpreter knows which syntax it takes.
-    if let Some(interpreter) = words.first().filter(|it| files::is_python(it)) {
+    if let Some(interpreter) = words.first().filter(|it| is_python(it)) {
         announce([folder]);
         let base = folder.absolute();
         let mut command = Command::new(command_line::executable(interpreter, &base)?);

@@ -51,7 +51,7 @@ impl Enforcement {
     /// For one process to [`enter`]; `None` if the kernel has no Landlock.
     pub fn ruleset(&mut self, of: &Arc<Containment>) -> io::Result<Option<BorrowedFd<'_>>> {
         (Support::here() != Support::None)
-            .then(|| self.rulesets.lend(of, self.scratch.folder()))
+            .then(|| self.rulesets.lend(of, &self.scratch.folder))
             .transpose()
     }
 
@@ -66,9 +66,6 @@ impl Enforcement {
 
     /// Empties the scratch folder after a process, and returns the bytes that it held.
     pub fn clear(&self) -> io::Result<u64> {
-        if self.scratch.is_untouched() {
-            return Ok(0);
-        }
         let stored = self.stored(&[]);
         self.scratch.empty()?;
         Ok(stored)
