@@ -216,15 +216,17 @@ impl Picture {
         self.changed_beams.note(cell);
     }
 
-    /// Marks the rectangle between two cells. An illegal move may name any cells at all, so one
-    /// that is off the board is taken as the nearest that is on it.
+    /// Marks the rectangle between two cells. An illegal move may name any cells at all, so only
+    /// the part that is on the board is marked, which may be nothing.
     pub fn mark(&mut self, kind: MarkKind, from: Point, to: Point) {
         let span = |a: i32, b: i32, size: usize| {
-            let [a, b] = [a, b].map(|at| (at.max(0) as usize).min(size - 1));
-            (a.min(b), a.abs_diff(b) + 1)
+            let (first, last) = (a.min(b).max(0), a.max(b).min(size as i32 - 1));
+            (first <= last).then(|| (first as usize, (last - first) as usize + 1))
         };
-        let (x, width) = span(from.0, to.0, self.width);
-        let (y, height) = span(from.1, to.1, self.height());
+        let columns = span(from.0, to.0, self.width);
+        let Some(((x, width), (y, height))) = columns.zip(span(from.1, to.1, self.height())) else {
+            return;
+        };
         self.marks.push(Mark {
             kind,
             x,

@@ -250,6 +250,8 @@ mod tests {
                 .collect::<Vec<_>>()
         };
         assert_eq!(faults(&[(0, 0), (1, 2)]), []);
+        assert_eq!(faults(&[(500, 500)]), []);
+        assert_eq!(faults(&[(-1, 0)]), []);
         assert_eq!(faults(&[(0, 0), (2, 2), (1, 1)]), [(2, 2)]);
         assert_eq!(faults(&[(0, 0), (0, 2), (1, 1)]), [(0, 0), (0, 2)]);
     }

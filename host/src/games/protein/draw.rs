@@ -146,13 +146,18 @@ mod tests {
     }
 
     #[test]
-    fn an_illegal_move_is_marked_on_the_board_however_far_off_it_lies() {
-        let wild = Move::new(Operation::Invert, Rect::new(6, i32::MIN, i32::MAX, -5));
-        let pictures = pictures(&generate(8, 1).unwrap(), &[wild, wild]);
-        assert_eq!(pictures.len(), 1);
+    fn an_illegal_move_marks_only_the_cells_that_it_names() {
+        let faults = |rect| {
+            let wild = Move::new(Operation::Invert, rect);
+            let pictures = pictures(&generate(8, 1).unwrap(), &[wild, wild]);
+            assert_eq!(pictures.len(), 1);
+            Vec::from_iter(pictures[0].marks[1..].iter().copied().map(rect_of))
+        };
         assert_eq!(
-            rect_of(pictures[0].marks[1]),
-            (MarkKind::Fault, Rect::new(6, 0, 1, 0))
+            faults(Rect::new(6, -2, i32::MAX, 3)),
+            [(MarkKind::Fault, Rect::new(6, 0, 1, 1))]
         );
+        assert_eq!(faults(Rect::new(6, i32::MIN, i32::MAX, -5)), []);
+        assert_eq!(faults(Rect::new(8, 0, 1, 1)), []);
     }
 }
