@@ -191,7 +191,7 @@ impl<'a> Standing<'a> {
             mean_score: scores.mean(),
             relative_score: relatives.and_then(|it| it.mean()),
             score_interval: scores.interval(),
-            relative_interval: relatives.and_then(|it| it.interval()),
+            relative_interval: relatives.and_then(|it| Some(it.interval()?.within(0.0, 1.0))),
             is_separated: None,
             mean_moves: mean(solved().map(|game| game.outcome.move_count as f64)),
             mean_time: mean(solved().map(|game| game.outcome.time.as_secs_f64()))

@@ -35,11 +35,11 @@ pub fn ranking_table(ranking: &Ranking<'_>) -> Table {
         let relative = || or_dash(standing.relative_score.map(|score| format!("{score:.4}")));
         cells.extend(is_relative.then(relative));
         let (interval, decimals) = match is_relative {
-            true => (standing.relative_interval, 4),
-            false => (standing.score_interval, 1),
+            true => (standing.relative_interval.zip(standing.relative_score), 4),
+            false => (standing.score_interval.zip(standing.mean_score), 1),
         };
         cells.push(or_dash(
-            interval.map(|it| format!("{:.decimals$}", it.radius())),
+            interval.map(|(it, mean)| format!("{:.decimals$}", it.reach(mean))),
         ));
         cells.push(or_dash(
             standing.mean_moves.map(|moves| format!("{moves:.1}")),

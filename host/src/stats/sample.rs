@@ -36,6 +36,19 @@ impl Interval {
         (self.low..=self.high).contains(&value)
     }
 
+    /// Its part from `least` to `most`, for a mean that can lie nowhere else.
+    pub fn within(self, least: f64, most: f64) -> Self {
+        Self {
+            low: self.low.max(least),
+            high: self.high.min(most),
+        }
+    }
+
+    /// How far its further end is from `value`.
+    pub fn reach(self, value: f64) -> f64 {
+        (value - self.low).max(self.high - value)
+    }
+
     /// Half its width.
     pub fn radius(self) -> f64 {
         (self.high - self.low) / 2.0
