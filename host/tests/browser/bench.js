@@ -6,21 +6,40 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import puppeteer from "puppeteer-core";
+import { painted } from "./reader.js";
 
 assert.ok(process.env.BOARDBENCH, "set BOARDBENCH to the path of the boardbench executable");
 const BOARDBENCH = resolve(process.env.BOARDBENCH);
 /** For a hang, not a measure of speed. */
 const PATIENCE = 120_000;
 
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+export const DESKTOP = { width: 1280, height: 900 };
+/** What a phone's browser leaves of a screen of 390×844. */
+export const PHONE = { width: 390, height: 664 };
+
+/** Each is started with the system set to dark. */
+const BROWSERS = {
+  chromium: {
+    programs: ["chromium", "chromium-browser", "google-chrome"],
+    options: { browser: "chrome", args: ["--no-sandbox", "--disable-gpu", "--force-dark-mode"] },
+  },
+  firefox: {
+    programs: ["firefox-esr", "firefox"],
+    options: { browser: "firefox", extraPrefsFirefox: { "ui.systemUsesDarkTheme": 1 } },
+  },
+};
+
+function launch() {
+  const name = process.env.TEST_BROWSER ?? "chromium";
+  assert.ok(name in BROWSERS, "TEST_BROWSER is chromium or firefox");
+  const { programs, options } = BROWSERS[name];
   const paths = process.env.PATH.split(delimiter).flatMap((folder) =>
-    names.map((name) => join(folder, name)),
+    programs.map((program) => join(folder, program)),
   );
-  const found = process.env.CHROMIUM ?? paths.find(existsSync);
-  assert.ok(found, "put chromium on PATH, or set CHROMIUM");
-  return found;
+  const executablePath = process.env[name.toUpperCase()] ?? paths.find(existsSync);
+  assert.ok(executablePath, `put ${name} on PATH, or set ${name.toUpperCase()}`);
+  return puppeteer.launch({ ...options, executablePath, timeout: PATIENCE });
 }
 
 export class Bench {
@@ -32,11 +51,18 @@ export class Bench {
     writeFileSync(path, content);
   }
 
+  /** Writes a build of a crystal solver, which is a shell script. */
+  build(name, script) {
+    const manifest = `game = "crystal"\ncommand = "sh solve.sh"\n`;
+    this.write(`plugins/${name}/solver.toml`, manifest);
+    this.write(`plugins/${name}/solve.sh`, script);
+  }
+
   run(...words) {
     return this.#execute(BOARDBENCH, words);
   }
 
-  /** The games of `boardbench run`. */
+  /** The plays of `boardbench run`. */
   play(...words) {
     const lines = this.run("run", ...words, "--json").split("\n");
     return lines.filter(Boolean).map((line) => JSON.parse(line));
@@ -57,22 +83,29 @@ export class Bench {
     });
   }
 
-  /** Lets `look` use a page, which must then have said nothing and asked for nothing. */
-  async visit(file, look, options = {}) {
-    this.browser ??= await chromium.launch({ executablePath: findChromium(), timeout: PATIENCE });
-    const page = await this.browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
+  /**
+   * Lets `look` use a page, which must then have said nothing and asked for nothing.
+   * The file's name may be followed by `#` and a view.
+   */
+  async visit(fileAndView, look, viewport = DESKTOP) {
+    this.browser ??= await launch();
+    const page = await this.browser.newPage();
     page.setDefaultTimeout(PATIENCE);
-    const address = pathToFileURL(join(this.folder, file)).href;
+    const [file, view = ""] = fileAndView.split(/(?=#)/);
+    const address = pathToFileURL(resolve(this.folder, file)).href;
     const complaints = [];
     page.on("console", (message) => {
       if (message.type() === "error") complaints.push(message.text());
     });
     page.on("pageerror", (error) => complaints.push(error.stack));
     page.on("request", (request) => {
-      if (request.url().split("#")[0] !== address) complaints.push(`requested ${request.url()}`);
+      const [url] = request.url().split("#");
+      if (url !== address && !url.startsWith("data:")) complaints.push(`requested ${url}`);
     });
     try {
-      await page.goto(address);
+      await page.setViewport(viewport);
+      await page.goto(address + view);
+      await painted(page);
       assert.deepEqual(complaints, []);
       await look(page);
       await painted(page);
@@ -86,31 +119,4 @@ export class Bench {
     await this.browser?.close();
     rmSync(this.folder, { recursive: true });
   }
-}
-
-/** Waits until plots and boards have found their sizes and been drawn. */
-export async function painted(page) {
-  await page.evaluate(async () => {
-    for (let frames = 0; frames < 3; frames++) await new Promise(requestAnimationFrame);
-  });
-}
-
-export async function choose(page, menu, label) {
-  await page.getByLabel(menu, { exact: true }).selectOption({ label });
-}
-
-export async function press(page, ...keys) {
-  await page.locator("#replay").focus();
-  for (const key of keys) await page.keyboard.press(key);
-}
-
-/** The rows of the replay's first board. */
-export async function boardText(page) {
-  const text = page.locator(".board-text").first();
-  if (!(await text.isVisible())) await page.getByText("Board as text").first().click();
-  return (await text.filter({ hasText: /./ }).textContent()).split("\n");
-}
-
-export function captions(page) {
-  return page.locator(".caption").allTextContents();
 }

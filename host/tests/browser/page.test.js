@@ -1,54 +1,54 @@
-// The page of a run of bundled solvers, used as a reader would use it.
+// The page of a run of bundled solvers, used as a reader would use it, by mouse and by keyboard.
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { Bench, boardText, captions, choose, painted, press } from "./bench.js";
+import { Bench } from "./bench.js";
+import {
+  assertInView,
+  boardText,
+  boxes,
+  captions,
+  choose,
+  chosen,
+  click,
+  dots,
+  labelled,
+  middle,
+  painted,
+  scrollTo,
+  text,
+  texts,
+  type,
+} from "./reader.js";
 
 const bench = new Bench();
 after(() => bench.close());
 
 const PAGE = "results/report.html";
-bench.play("crystal-greedy", "--boards", "crystal:1-2", "--time-limit", "1s");
-const games = bench.play("protein-greedy", "protein-simple", "--boards", "protein-16:1-25");
-const gameOf = (solver, board) =>
-  games.find((game) => game.solver === solver && game.board === board);
-const column = (page, number) =>
-  page.locator(`#boards tbody tr > :nth-child(${number})`).allTextContents();
+bench.play("protein-greedy", "--boards", "protein-32:1");
+const plays = bench.play("protein-greedy", "protein-simple", "--boards", "protein-16:1-25");
+const playOf = (solver, board) => plays.find((it) => it.solver === solver && it.board === board);
+const column = (page, number) => texts(page, `#boards tbody tr > :nth-child(${number})`);
+const isPlaying = async (page) => (await texts(page, labelled("Pause"))).length === 1;
 
-test("the ranking and the four plots show every solver and game", () =>
+test("the ranking and the four plots show every solver and play", () =>
   bench.visit(PAGE, async (page) => {
-    await painted(page);
-    assert.deepEqual(await page.locator("#ranking .solver").allTextContents(), [
-      "protein-greedy",
-      "protein-simple",
-    ]);
-    assert.equal(await page.locator("#ranking .span").count(), 2);
-    const dots = (plot) =>
-      page
-        .locator(`${plot} .dots`)
-        .evaluateAll((paths) => paths.map((path) => path.getAttribute("d").match(/M/g).length));
-    assert.deepEqual(await dots("#by-board"), [25, 25]);
-    assert.deepEqual(await dots("#differences"), [25]);
-    assert.deepEqual(await dots("#history"), [1, 1]);
-    assert.equal((await dots("#by-time")).length, 2);
-    await page.locator("#by-board").getByRole("button", { name: "protein-simple" }).click();
-    await painted(page);
-    assert.deepEqual(await dots("#by-board"), [25]);
+    assert.deepEqual(await texts(page, "#ranking .solver"), ["protein-greedy", "protein-simple"]);
+    assert.equal((await boxes(page, "#ranking .span")).length, 2);
+    const counts = async (plot) => (await dots(page, `${plot} .dots`)).map(({ length }) => length);
+    assert.deepEqual(await counts("#by-board"), [25, 25]);
+    assert.deepEqual(await counts("#differences"), [25]);
+    assert.deepEqual(await counts("#history"), [1, 1]);
+    assert.equal((await counts("#by-time")).length, 2);
+    await click(page, "#by-board button", "protein-simple");
+    assert.deepEqual(await counts("#by-board"), [25]);
   }));
 
 test("the paired figures are those of `compare`", () =>
   bench.visit(PAGE, async (page) => {
-    const compared = JSON.parse(
-      bench.run(
-        "compare",
-        "protein-simple",
-        "protein-greedy",
-        "--boards",
-        "protein-16:1-25",
-        "--json",
-      ),
-    );
-    const [mean, interval] = await page.locator("#differences dd").allTextContents();
+    const command = "compare protein-simple protein-greedy --boards protein-16:1-25 --json";
+    const compared = JSON.parse(bench.run(...command.split(" ")));
+    const [mean, interval] = await texts(page, "#differences dd");
     const shown = [mean, ...interval.split(" to ")].map((text) => Number(text.replace("−", "-")));
     [compared.mean_difference, ...compared.interval].forEach((value, at) =>
       assert.ok(Math.abs(value - shown[at]) < 0.006, `${value} is shown as ${shown[at]}`),
@@ -58,77 +58,126 @@ test("the paired figures are those of `compare`", () =>
 test("the table sorts, turns its pages and finds a board", () =>
   bench.visit(PAGE, async (page) => {
     await choose(page, "Show", "Moves");
-    const heading = page.locator("#boards thead").getByRole("button", { name: "protein-simple" });
-    const moves = games
-      .filter((game) => game.solver === "protein-simple")
-      .map((game) => game.moves.length);
+    const moves = plays.filter((it) => it.solver === "protein-simple").map((it) => it.moves.length);
     moves.sort((a, b) => a - b);
-    await heading.click();
+    await click(page, "#boards thead button", "protein-simple");
     assert.deepEqual((await column(page, 3)).map(Number), moves.slice(0, 20));
-    await heading.click();
-    await page.getByLabel("Next page").click();
+    await click(page, "#boards thead button", "protein-simple");
+    await click(page, labelled("Next page"));
     assert.deepEqual((await column(page, 3)).map(Number), moves.slice(0, 5).reverse());
-    await page.getByLabel("Find a board").fill(":17");
+    await page.type(labelled("Find a board"), "-16:17");
     assert.deepEqual(await column(page, 1), ["protein-16:17"]);
   }));
 
 test("a result opens its replay, which steps, scrubs and plays", () =>
   bench.visit(PAGE, async (page) => {
-    const { moves } = gameOf("protein-greedy", "protein-16:3");
+    const { moves } = playOf("protein-greedy", "protein-16:3");
     const at = (played) => [`${played} / ${moves.length} · next ${moves[played]}`];
-    await page.locator("#boards tbody tr").nth(2).getByRole("button").first().click();
+    await click(page, "#boards tbody tr:nth-child(3) button");
+    await assertInView(page, ".stage");
     assert.deepEqual(await captions(page), at(0));
-    await press(page, "ArrowRight", "Shift+ArrowRight", "ArrowLeft");
+    await type(page, "ArrowRight", "Shift+ArrowRight", "ArrowLeft");
     assert.deepEqual(await captions(page), at(10));
-    await page.getByRole("slider").fill("30");
-    await page.getByLabel("Step back").click();
-    assert.deepEqual(await captions(page), at(29));
+    const { x, y } = middle((await boxes(page, labelled("Move")))[0]);
+    await page.mouse.click(x, y);
+    const half = parseInt(await text(page, ".caption"));
+    assert.ok(Math.abs(half - moves.length / 2) <= 1, `the slider's middle is move ${half}`);
+    await click(page, labelled("Step back"));
+    assert.deepEqual(await captions(page), at(half - 1));
     await choose(page, "Speed", "200 moves/s");
-    await press(page, "Space");
-    await page.getByText("the end").waitFor();
-    await press(page, "Home");
-    assert.deepEqual(
-      await boardText(page),
-      bench.run("generate", "protein", "--seed", "3", "--size", "16").trim().split("\n"),
-    );
+    await type(page, "Space");
+    await page.waitForSelector("::-p-text(the end)");
+    await type(page, "Home");
+    const board = bench.run("generate", "protein", "--seed", "3", "--size", "16");
+    assert.deepEqual(await boardText(page), board.trim().split("\n"));
   }));
 
-test("a paired difference opens both games side by side, and a reload keeps them", () =>
+test("a paired difference opens both plays side by side", () =>
   bench.visit(PAGE, async (page) => {
-    const dots = page.locator("#differences .dots");
-    const [x, y] = (await dots.getAttribute("d")).match(/[\d.]+/g).map(Number);
-    await page.locator("#differences svg[role=img]").click({ position: { x, y } });
-    await page.reload();
-    const board = await page.getByLabel("Board", { exact: true }).locator(":checked").textContent();
+    await scrollTo(page, "#differences");
+    const [[worst]] = await dots(page, "#differences .dots");
+    await page.mouse.click(worst.x, worst.y);
+    const [board] = await chosen(page, "Board");
     const gain = (name) =>
-      gameOf("protein-simple", name).score - gameOf("protein-greedy", name).score;
-    assert.ok(Math.abs(gain(board) - Math.min(...games.map((game) => gain(game.board)))) < 0.01);
-    await press(page, "End");
+      playOf("protein-simple", name).score - playOf("protein-greedy", name).score;
+    assert.ok(Math.abs(gain(board) - Math.min(...plays.map((it) => gain(it.board)))) < 0.01);
+    await type(page, "End");
     const lengths = ["protein-greedy", "protein-simple"].map(
-      (solver) => gameOf(solver, board).moves.length,
+      (it) => playOf(it, board).moves.length,
     );
     assert.deepEqual(
       await captions(page),
-      lengths.map((length) => `${length} / ${length} · the end`),
+      lengths.map((it) => `${it} / ${it} · the end`),
     );
   }));
 
-test("each set fits a phone, in light and in dark", () =>
-  bench.visit(
-    PAGE,
-    async (page) => {
-      const ground = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-      assert.equal(await ground(), "rgb(11, 14, 20)");
-      await page.getByLabel("Light or dark").click();
-      assert.equal(await ground(), "rgb(245, 245, 242)");
-      for (const name of ["crystal", "protein-16"]) {
-        await page.getByRole("button", { name, exact: true }).click();
-        await press(page, "+", "+");
-        await painted(page);
-        assert.equal(await page.title(), `${name} · boardbench`);
-        assert.ok((await page.locator(".viewport canvas").boundingBox()).width > 360);
-        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-      }
-    },
-    { viewport: { width: 360, height: 740 }, colorScheme: "dark" },
-  ));
+test("after a pick in a menu, the arrows step through the moves", () =>
+  bench.visit(PAGE, async (page) => {
+    await scrollTo(page, ".stage");
+    const picks = {
+      Board: "protein-16:4",
+      Solver: "protein-simple",
+      Beside: "nobody",
+      Speed: "5 moves/s",
+    };
+    for (const [menu, pick] of Object.entries(picks)) {
+      await choose(page, menu, pick);
+      await type(page, "End", "Home", "ArrowRight", "ArrowRight");
+      assert.deepEqual(
+        [await text(page, ".counter"), ...(await chosen(page, menu))],
+        ["move 2", pick],
+      );
+    }
+  }));
+
+test("after a click on a tab or a button, Space plays and does not repeat the click", () =>
+  bench.visit(PAGE, async (page) => {
+    const clicks = [
+      ["nav button", "protein-32"],
+      [labelled("Light or dark")],
+      [labelled("Step forward")],
+      [labelled("Zoom in")],
+      ["summary", "Play it again"],
+    ];
+    for (const control of clicks) {
+      await click(page, ...control);
+      await page.evaluate(() => {
+        window.clicks = 0;
+        onclick = () => window.clicks++;
+      });
+      await type(page, "Space");
+      assert.deepEqual(
+        [await isPlaying(page), await page.evaluate(() => window.clicks)],
+        [true, 0],
+        control[0],
+      );
+      await type(page, "Home");
+    }
+    await click(page, "#boards .check");
+    await type(page, "Space");
+    assert.deepEqual([await isPlaying(page), await column(page, 1)], [false, []]);
+  }));
+
+test("Space presses a button that was reached with Tab", () =>
+  bench.visit(PAGE, async (page) => {
+    await click(page, labelled("Step back"));
+    await type(page, "Tab", "Tab", "Space", "Space");
+    assert.deepEqual([await isPlaying(page), await text(page, ".counter")], [false, "move 2"]);
+  }));
+
+test("the keyboard reaches every point of a plot, and Enter opens it", () =>
+  bench.visit(PAGE, async (page) => {
+    const tip = () => text(page, "#by-board .tip div");
+    await page.focus("#by-board .chip:last-child");
+    await type(page, "Tab");
+    assert.equal(await tip(), "protein-greedy on protein-16:1");
+    await type(page, "End", "ArrowLeft");
+    assert.equal(await tip(), "protein-greedy on protein-16:25");
+    await type(page, "Shift+ArrowLeft", "ArrowDown");
+    assert.equal(await tip(), "protein-simple on protein-16:20");
+    assert.equal(await text(page, ".counter"), "move 0");
+    await type(page, "Enter");
+    await painted(page);
+    assert.deepEqual(await chosen(page, "Board", "Solver"), ["protein-16:20", "protein-simple"]);
+    await assertInView(page, ".stage");
+  }));

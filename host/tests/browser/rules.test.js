@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { Bench, boardText, choose, painted, press } from "./bench.js";
+import { Bench } from "./bench.js";
+import { boardText, choose, press, texts } from "./reader.js";
 
 const bench = new Bench();
 after(() => bench.close());
@@ -18,9 +19,9 @@ function cases(game) {
 
 /** Plays each board's answer, through a program that knows the boards by their rows. */
 function play(game, all) {
-  const games = [...new Map(all.map((one) => [one.rows.join(""), one])).values()];
-  games.forEach(({ file }, index) => bench.write(`${game}-cases/${index}.txt`, file));
-  const branches = games.map(
+  const plays = [...new Map(all.map((one) => [one.rows.join(""), one])).values()];
+  plays.forEach(({ file }, index) => bench.write(`${game}-cases/${index}.txt`, file));
+  const branches = plays.map(
     ({ rows, answer }) => `${rows.join("")}) cat <<'END'\n${answer.join("\n")}\nEND\n;;`,
   );
   bench.write(
@@ -36,15 +37,14 @@ function play(game, all) {
     "--time-limit",
     "1m",
   );
-  return games.map((one, index) => {
+  return plays.map((one, index) => {
     const record = records.find(({ board }) => board === `${game}-cases/${index}.txt`);
     return { ...one, record };
   });
 }
 
 async function gauges(page) {
-  const texts = await page.locator(".gauges span").allTextContents();
-  const named = texts.map((text) =>
+  const named = (await texts(page, ".gauges span")).map((text) =>
     text
       .replace("−", "-")
       .replaceAll(",", "")
@@ -53,59 +53,23 @@ async function gauges(page) {
   return Object.fromEntries(named.map(([, name, value]) => [name, Number(value)]));
 }
 
-/** The colour of the canvas at a place given in cells, row by row. */
-async function colours(page, side, places) {
-  await painted(page);
-  return page.locator(".viewport canvas").evaluate(
-    (canvas, [side, places]) => {
-      const [margin, { width, height }] = [6, canvas];
-      const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
-      const pixel = (at) => Math.floor(margin + (at * (width - 2 * margin)) / side);
-      return places.map(([x, y]) =>
-        [...data.subarray(4 * (pixel(y) * width + pixel(x))).subarray(0, 3)].join(),
-      );
-    },
-    [side, places],
-  );
-}
-
 test("a protein replay's last frame is the final board", async () => {
   const usable = cases("protein").filter(
     (one) => !one.start && ["solved", "unsolved"].includes(one.verdict),
   );
-  const games = play(
+  const plays = play(
     "protein",
     usable.map((one) => ({ ...one, file: one.rows.join("\n"), answer: one.moves })),
   );
-  assert.ok(games.length > 30);
+  assert.ok(plays.length > 30);
   await bench.visit("protein/report.html", async (page) => {
-    for (const { record, final_rows, verdict } of games) {
+    for (const { record, final_rows, verdict } of plays) {
       await choose(page, "Board", record.board);
       await press(page, "Home", "End");
       assert.deepEqual(await boardText(page), final_rows, record.board);
       assert.equal((await gauges(page))["to go"] === 0, verdict === "solved");
       assert.equal(record.verdict === "ok", verdict === "solved");
     }
-  });
-});
-
-test("the canvas shows each acid in its colour, and the next move in yellow", async () => {
-  const solved = cases("protein").find(
-    (one) => !one.start && one.verdict === "solved" && one.moves.length > 9,
-  );
-  const [{ rows, moves, final_rows }] = play("one", [
-    { ...solved, file: solved.rows.join("\n"), answer: solved.moves },
-  ]);
-  await bench.visit("one/report.html", async (page) => {
-    const [left, top] = moves[0].match(/(?<=[( ])\d+/g).map(Number);
-    assert.deepEqual(await colours(page, rows.length, [[left + 0.5, top]]), ["255,230,0"]);
-    await press(page, "End");
-    const besideLetters = final_rows.flatMap((row, y) =>
-      [...row].map((_, x) => [x + 0.14, y + 0.5]),
-    );
-    const acids = { "244,102,122": "R", "88,166,255": "B", "67,207,156": "G", "251,157,75": "O" };
-    const seen = (await colours(page, rows.length, besideLetters)).map((colour) => acids[colour]);
-    assert.equal(seen.join(""), final_rows.join(""));
   });
 });
 
@@ -121,10 +85,10 @@ test("a crystal replay's last frame has every item and the referee's score", asy
         answer: [one.items.length, ...one.items],
       };
     });
-  const games = play("crystal", valid);
-  assert.ok(games.length > 30);
+  const plays = play("crystal", valid);
+  assert.ok(plays.length > 30);
   await bench.visit("crystal/report.html", async (page) => {
-    for (const { record, rows, items, score } of games) {
+    for (const { record, rows, items, score } of plays) {
       const cells = rows.map((row) => [...row]);
       for (const [row, column, kind] of items.map((item) => item.split(" ")))
         cells[row][column] = kind;

@@ -1,26 +1,27 @@
-// A benchmark: how long a page takes to answer. `node tests/browser/timing.js PAGE`
+// A benchmark: how long a page takes to answer, in Chromium. `node tests/browser/timing.js PAGE`
 
-import { copyFileSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { Bench, choose, painted, press } from "./bench.js";
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { Bench } from "./bench.js";
+import { choose, labelled, painted, press } from "./reader.js";
 
-const [path] = process.argv.slice(2);
+const path = resolve(process.argv[2]);
+const clickOn = (selector) => (page) => page.$eval(selector, (it) => it.click());
 const ACTIONS = {
   open: (page) => page.reload(),
-  "sort the table": (page) => page.locator("#boards thead button").last().dispatchEvent("click"),
+  "sort the table": clickOn("#boards th:last-child button"),
   "show times": (page) => choose(page, "Show", "Time"),
-  "find a board": (page) => page.getByLabel("Find a board").fill("77"),
-  "redraw a plot": (page) => page.locator("#by-board .chip").last().dispatchEvent("click"),
-  "open a game": (page) => page.locator("#boards .result").first().dispatchEvent("click"),
+  "find a board": (page) => page.type(labelled("Find a board"), "7"),
+  "redraw a plot": clickOn("#by-board .chip:last-child"),
+  "open a replay": clickOn("#boards .result"),
   "scrub to the end": (page) => press(page, "End"),
 };
 
 const bench = new Bench();
-copyFileSync(path, join(bench.folder, "report.html"));
 console.log(`${(statSync(path).size / 1e6).toFixed(1)} MB; processor time of the page's thread:`);
 try {
-  await bench.visit("report.html", async (page) => {
-    const session = await page.context().newCDPSession(page);
+  await bench.visit(path, async (page) => {
+    const session = await page.createCDPSession();
     await session.send("Performance.enable");
     const spent = async () => {
       await painted(page);

@@ -8,14 +8,17 @@ macro_rules! files {
     };
 }
 
-const STYLES: &[&str] = files!("style/", ".css", "page" "controls" "tables" "plots" "replay");
+const STYLES: &[&str] =
+    files!("style/", ".css", "page" "controls" "tables" "plots" "replay" "grid");
 
 /// Each module comes after those that it imports.
 const MODULES: &[&str] = files!("script/", ".js",
-    "dom" "controls" "format" "games" "markers" "scale" "plot"
-    "ranking" "scores" "differences" "history" "table"
-    "film" "sprites" "painter" "key" "screen" "pane" "transport" "theatre"
-    "address" "masthead" "main"
+    "dom" "controls" "format" "scale" "markers" "plays" "address" "notice" "names"
+    "cursor" "plot" "ranking" "failures" "scores" "differences" "history" "table"
+    "grid/film" "grid/sprites" "grid/painter" "grid/key" "grid/camera" "grid/gestures"
+    "grid/screen" "grid/view"
+    "replay/pane" "replay/transport" "replay/viewer" "replay/keyboard"
+    "masthead" "main"
 );
 
 pub fn write_opening(out: &mut dyn Write) -> io::Result<()> {

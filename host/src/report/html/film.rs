@@ -1,4 +1,4 @@
-//! Writes a game's pictures as changes, in text that `script/film.js` reads.
+//! Writes a game's pictures as changes, in text that `script/grid/film.js` reads.
 //!
 //! A frame is a row of whole numbers, in which a list is its length and then its entries:
 //! the moves played since the last frame; the runs of painted cells, each a gap and a list of

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::io::Write;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use anyhow::Result;
 use serde::Serialize;
@@ -32,6 +32,8 @@ const GAMES_IN_A_BATCH: usize = 32;
 #[derive(Serialize)]
 struct Shown {
     film: Film,
+    /// The positions that the film lacks, and a sentence on them.
+    skipped: Range<usize>,
     gap: Option<String>,
     detail: Option<String>,
     log: String,
@@ -131,6 +133,7 @@ fn show(report: &Report<'_>, replay: &Replay<'_>, ends: usize) -> Result<Shown> 
     });
     Ok(Shown {
         film,
+        skipped,
         gap,
         detail: record.outcome.detail().map(plain_lines),
         log: plain_lines(&replay.transcript.log),

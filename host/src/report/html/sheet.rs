@@ -9,8 +9,9 @@ use crate::report::{Ranking, Report};
 
 /// The bytes that the games' figures may take, which is enough for about 150,000 games.
 const ROOM: usize = 15_000_000;
-/// What one game adds to the summary at most, apart from its board's name.
+/// What one game adds to the summary at most, apart from its board's name and hash.
 const BYTES_A_GAME: usize = 80;
+const BYTES_A_HASH: usize = 15;
 
 pub struct Sheet<'a> {
     pub ranking: &'a Ranking<'a>,
@@ -23,7 +24,8 @@ pub struct Sheet<'a> {
 impl<'a> Sheet<'a> {
     pub fn all(report: &'a Report<'a>) -> Vec<Self> {
         let size = |ranking: &Ranking<'_>| {
-            let names = boards_of(ranking).into_iter().map(|board| board.name.len());
+            let boards = boards_of(ranking).into_iter();
+            let names = boards.map(|board| board.name.len() + BYTES_A_HASH);
             names.sum::<usize>() + BYTES_A_GAME * games_of(ranking).count()
         };
         let share = ROOM as f64 / report.rankings.iter().map(size).sum::<usize>() as f64;

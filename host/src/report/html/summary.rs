@@ -36,15 +36,20 @@ struct Contest {
     notes: Vec<String>,
     lower_is_better: bool,
     boards: Vec<String>,
+    board_hashes: Vec<String>,
     quoted_boards: BTreeMap<usize, String>,
     replay_flags: String,
     solvers: Vec<Solver>,
+    /// The solver that played last.
+    latest: usize,
     pairs: Vec<Pair>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Solver {
+    /// For the page's address. Unlike the name and the number, no later command changes it.
+    id: String,
     name: String,
     family: String,
     number: u32,
@@ -61,7 +66,7 @@ struct Solver {
     solved: usize,
     moves: Option<f64>,
     seconds: Option<f64>,
-    games: Games,
+    plays: Games,
 }
 
 #[derive(Default, Serialize)]
@@ -110,12 +115,13 @@ impl Contest {
         let extremes = sheet.extremes();
         let solvers = ranking.standings.iter().zip(&sheet.games);
         Self {
-            name: plain(&tab_name(ranking, &report.rankings)),
+            name: plain(&tab_name(ranking)),
             title: plain(&ranking.title()),
             headline: plain(&headline(ranking)),
             notes: notes.iter().map(|note| plain(note)).collect(),
             lower_is_better: ranking.game.goal() == Goal::Lower,
             boards: names().map(|name| plain(name)).collect(),
+            board_hashes: sheet.boards.iter().map(|it| it.hash.short()).collect(),
             quoted_boards: quoted
                 .map(|(index, (_, quoted))| (index, plain(&quoted)))
                 .collect(),
@@ -123,6 +129,9 @@ impl Contest {
             solvers: solvers
                 .map(|(it, games)| Solver::new(it, Games::new(games, &extremes)))
                 .collect(),
+            latest: (0..sheet.games.len())
+                .max_by_key(|&solver| sheet.games[solver].iter().map(|(_, it)| it.id).max())
+                .unwrap_or(0),
             pairs: pairs::of(ranking),
         }
     }
@@ -143,6 +152,11 @@ impl Solver {
         };
         let tags: String = version.tags.iter().map(|tag| format!(" · {tag}")).collect();
         Self {
+            id: plain(&format!(
+                "{}@{}{params}",
+                version.name,
+                version.hash.short()
+            )),
             name: plain(label),
             family: plain(&format!("{}{params}", version.name)),
             number: version.number,
@@ -169,7 +183,7 @@ impl Solver {
             solved: standing.solved,
             moves: standing.mean_moves,
             seconds: standing.mean_time.as_ref().map(Duration::as_secs_f64),
-            games,
+            plays: games,
         }
     }
 }
@@ -204,19 +218,14 @@ impl Games {
     }
 }
 
-/// The set's name, with what tells it from the other tabs of that set. The page's address holds it.
-fn tab_name(ranking: &Ranking<'_>, all: &[Ranking<'_>]) -> String {
+/// The page's address holds this name, so it must not depend on which other tabs there are.
+fn tab_name(ranking: &Ranking<'_>) -> String {
     let game = ranking.game.name();
-    let namesakes = all.iter().filter(|other| other.set == ranking.set);
-    let (same_game, other_games): (Vec<_>, Vec<_>) =
-        namesakes.partition(|it| it.game.name() == game);
     let mut words = vec![ranking.set.to_owned()];
-    if !other_games.is_empty() {
+    if !ranking.set.starts_with(game) {
         words.push(format!("({game})"));
     }
-    if same_game.len() > 1 {
-        words.extend(flags(ranking.conditions));
-    }
+    words.extend(flags(ranking.conditions));
     words.join(" ")
 }
 

@@ -1,36 +1,76 @@
-// Keeps what is being watched in the address, by name, so that it outlives a reload and a new run.
+// Keeps the view in the page's address, so that it outlives a reload and Back can return to it.
+// Each part of the page recalls its own keys when it is built, and remembers them as they change.
 
-import { NOBODY } from "./theatre.js";
+/** @typedef {Record<string, string | string[] | number | false | undefined>} Entries */
 
-/** @import { Choice } from "./theatre.js" */
-/** @import { Contest } from "./types.js" */
+/** Browsers refuse more than about 100 changes of address in 10 s, which a replay would make. */
+const ALLOWANCE = { burst: 40, millisecondsEach: 250 };
 
-/**
- * @param {Contest} contest
- * @param {Choice} [choice]
- */
-export function writeAddress({ name, boards, solvers }, choice) {
-  const parts = new URLSearchParams({ set: name });
-  if (choice) {
-    parts.set("board", boards[choice.board]);
-    parts.set("solver", solvers[choice.solver].name);
-    if (choice.beside !== NOBODY) parts.set("beside", solvers[choice.beside].name);
-  }
-  history.replaceState(null, "", `#${parts}`);
+let entries = new URLSearchParams(location.hash.slice(1));
+const writer = { isDue: false, isNewView: false, allowed: ALLOWANCE.burst, checked: 0 };
+
+function writeAddress() {
+  if (!writer.isDue) return;
+  const earned = (performance.now() - writer.checked) / ALLOWANCE.millisecondsEach;
+  writer.allowed = Math.min(writer.allowed + earned, ALLOWANCE.burst);
+  writer.checked = performance.now();
+  if (writer.allowed < 1) return void setTimeout(writeAddress, ALLOWANCE.millisecondsEach);
+  writer.allowed--;
+  const address = `#${entries}`.replace(/%(2C|2F|3A|40)/g, decodeURIComponent);
+  const isPushed = writer.isNewView && address !== location.hash;
+  history[isPushed ? "pushState" : "replaceState"]("visited", "", address);
+  writer.isDue = writer.isNewView = false;
+}
+
+/** @param {string} key */
+export function recall(key) {
+  return entries.get(key);
+}
+
+/** @param {string} key */
+export function recallAll(key) {
+  return entries.getAll(key);
 }
 
 /**
- * @param {Contest[]} contests
- * @returns {{ contest: number, choice?: Choice } | undefined}
+ * @param {string} key
+ * @returns {number | undefined} nothing unless the address has a whole number from 0 up
  */
-export function readAddress(contests) {
-  const parts = new URLSearchParams(location.hash.slice(1));
-  const contest = contests.findIndex(({ name }) => name === parts.get("set"));
-  if (contest < 0) return undefined;
-  const { boards, solvers } = contests[contest];
-  const board = boards.indexOf(parts.get("board") ?? "");
-  const [solver, beside] = ["solver", "beside"].map((part) =>
-    solvers.findIndex(({ name }) => name === parts.get(part)),
-  );
-  return { contest, choice: board < 0 || solver < 0 ? undefined : { board, solver, beside } };
+export function recallCount(key) {
+  return /^\d+$/.test(recall(key) ?? "") ? Number(recall(key)) : undefined;
+}
+
+/**
+ * Changes the present view. A key with no value leaves the address.
+ * @param {Entries} changes
+ */
+export function remember(changes) {
+  for (const [key, value] of Object.entries(changes)) {
+    entries.delete(key);
+    if (value || value === 0) [value].flat().forEach((one) => entries.append(key, String(one)));
+  }
+  if (!writer.isDue) queueMicrotask(writeAddress);
+  writer.isDue = true;
+}
+
+/** Makes what is remembered next a view of its own, from which Back returns to the present one. */
+export function beginView() {
+  writer.isNewView = true;
+}
+
+export function forgetAll() {
+  entries = new URLSearchParams();
+}
+
+/**
+ * Calls back now, and whenever the reader goes back or forward or edits the address.
+ * @param {(isLink: boolean) => void} show hears whether the address is new to this browser tab
+ */
+export function onAddress(show) {
+  addEventListener("popstate", () => {
+    entries = new URLSearchParams(location.hash.slice(1));
+    writer.isDue = writer.isNewView = false;
+    show(history.state === null);
+  });
+  show(history.state === null);
 }

@@ -13,6 +13,8 @@ const ICONS = {
   last: "M11 3h2v10h-2zM3 3v10l7-5z",
   minus: "M3 7h10v2H3z",
   plus: "M3 7h4V3h2v4h4v2H9v4H7V9H3z",
+  close:
+    "M4.2 2.8L8 6.6l3.8-3.8l1.4 1.4L9.4 8l3.8 3.8l-1.4 1.4L8 9.4l-3.8 3.8l-1.4-1.4L6.6 8L2.8 4.2z",
   theme: "M8 1a7 7 0 1 0 0 14A7 7 0 0 0 8 1zm0 1.5a5.5 5.5 0 0 1 0 11z",
 };
 
@@ -67,6 +69,15 @@ export function menu(label, choices, chosen, choose) {
 export function card(id, title, hint, ...children) {
   const heading = html("header", {}, html("h2", {}, title), html("p", { class: "hint" }, hint));
   return html("section", { id, class: "card", "aria-label": title }, heading, ...children);
+}
+
+/**
+ * @param {string} title
+ * @param {boolean} open
+ * @param {Child} content
+ */
+export function fold(title, open, content) {
+  return html("details", { open }, html("summary", {}, title), content);
 }
 
 /**

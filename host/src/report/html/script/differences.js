@@ -1,46 +1,91 @@
 // The plot of paired differences, with the host's verdict on the pair.
 
+import { beginView, recall, remember } from "./address.js";
 import { card, menu } from "./controls.js";
 import { fill, html } from "./dom.js";
-import { number, range, signed } from "./format.js";
-import { gameOf } from "./games.js";
+import { counted, number, range, signed } from "./format.js";
+import { solverLabel } from "./markers.js";
+import { lineName } from "./names.js";
+import { reportGone } from "./notice.js";
+import { playOf } from "./plays.js";
 import { scatter } from "./plot.js";
 
-/** @import { Watch } from "./theatre.js" */
+/** @import { Watch } from "./replay/viewer.js" */
 /** @import { Contest, Pair } from "./types.js" */
 
 /**
+ * The boards that both played, B's worst first. Who failed is "A", "B", "both" or "".
+ * @param {Contest} contest
+ * @param {Pair} pair
+ */
+function pairedBoards({ solvers, lowerIsBetter }, pair) {
+  const { plays } = solvers[pair.b];
+  const boards = plays.board.flatMap((id, at) => {
+    const [a, b] = [playOf(solvers[pair.a], id)?.score, plays.score[at]];
+    if (a === undefined) return [];
+    if (a !== null && b !== null)
+      return { y: b - a, gain: lowerIsBetter ? a - b : b - a, id, failed: "" };
+    if (a === b) return { y: null, gain: 0, id, failed: "both" };
+    return { y: null, gain: a === null ? Infinity : -Infinity, id, failed: a === null ? "A" : "B" };
+  });
+  boards.sort((one, other) => one.gain - other.gain || 0);
+  return boards.map((board, index) => ({ ...board, x: index + 1 }));
+}
+
+/**
+ * The plot, under a key that says whose crosses are whose.
  * @param {Contest} contest
  * @param {Pair} pair
  * @param {Watch} watch
  */
 function pairPlot(contest, pair, watch) {
-  const [a, b] = [contest.solvers[pair.a], contest.solvers[pair.b]];
-  const boards = b.games.board.flatMap((board, at) => {
-    const [before, after] = [gameOf(a, board)?.score, b.games.score[at]];
-    if (before === undefined) return [];
-    return [{ id: board, y: before === null || after === null ? null : after - before }];
-  });
-  const worth = (/** @type {number | null} */ y) =>
-    y === null ? -Number.MAX_VALUE : contest.lowerIsBetter ? -y : y;
-  boards.sort((one, other) => worth(one.y) - worth(other.y));
+  const boards = pairedBoards(contest, pair);
   const describe = (/** @type {number} */ board) => [
     contest.boards[board],
-    ...[b, a].map((solver) => {
-      const game = gameOf(solver, board);
-      return `${solver.name}: ${game?.failure ?? number(game?.score ?? null)}`;
+    ...[contest.solvers[pair.b], contest.solvers[pair.a]].map((solver) => {
+      const play = playOf(solver, board);
+      return `${solver.name}: ${play?.failure ?? number(play?.score ?? null)}`;
     }),
   ];
-  const dots = boards.map(({ id, y }, index) => ({ id, y, x: index + 1 }));
-  return scatter({
+  const open = (/** @type {number} */ board) => watch(board, pair.b, pair.a);
+  const seriesOf = (/** @type {number | null} */ style, /** @type {string[]} */ ...who) => ({
+    style,
+    dots: boards.filter(({ failed }) => who.includes(failed)),
+    describe,
+    open,
+  });
+  const entry = (/** @type {string} */ side, /** @type {number} */ solver) => {
+    const failures = boards.filter(({ failed }) => failed === side || failed === "both").length;
+    const name = `${side}: ${contest.solvers[solver].name}`;
+    const tally = failures > 0 ? `, failed on ${counted(failures, "board")}` : "";
+    return html("span", { class: "chip" }, solverLabel(name + tally, solver));
+  };
+  const plot = scatter({
     x: { title: "Boards, B's worst first", kind: "whole", format: number, room: 60 },
     y: {
       title: `B − A (${contest.lowerIsBetter ? "below" : "above"} 0, B wins)`,
       format: signed,
     },
-    series: [{ style: pair.b, dots, describe, open: (board) => watch(board, pair.b, pair.a) }],
+    series: [seriesOf(pair.b, "", "B"), seriesOf(pair.a, "A"), seriesOf(null, "both")],
     level: pair.mean === null ? undefined : { mean: pair.mean, interval: pair.interval },
   });
+  return [html("div", { class: "toolbar" }, entry("B", pair.b), entry("A", pair.a)), plot];
+}
+
+/**
+ * The pair that the address names, either way round, since a run can change which is ahead.
+ * @param {Contest} contest
+ */
+function recallPair({ pairs, solvers }) {
+  const wanted = [recall("b"), recall("a")];
+  const isWanted = (/** @type {number} */ solver) => wanted.includes(solvers[solver].id);
+  const found = pairs.findIndex(({ a, b }) => isWanted(a) && isWanted(b));
+  if (found < 0 && !wanted.includes(null)) {
+    const consequence = `Paired differences shows ${pairs.length > 0 ? "another" : "none"}`;
+    reportGone(`The pair ${wanted.join(" and ")}`, consequence);
+    remember({ b: undefined, a: undefined });
+  }
+  return Math.max(found, 0);
 }
 
 /** @param {Pair} pair */
@@ -68,6 +113,7 @@ export function pairedDifferences(contest, watch) {
     "The dashed line is the mean, and the band its 95% interval.",
   );
   const { pairs, solvers } = contest;
+  const first = recallPair(contest);
   if (pairs.length === 0)
     return framed(
       html(
@@ -85,13 +131,16 @@ export function pairedDifferences(contest, watch) {
       html("b", {}, pair.verdict),
       ...pair.notes.map((note) => ` ${note}`),
     );
-    fill(holder, pairPlot(contest, pair, watch), pairFigures(pair), verdict);
+    fill(holder, ...pairPlot(contest, pair, watch), pairFigures(pair), verdict);
+    remember({ b: solvers[pair.b].id, a: solvers[pair.a].id });
   };
-  show(0);
+  show(first);
+  const names = solvers.map((solver) => lineName(solver, solvers));
   /** @type {[number, string][]} */
-  const choices = pairs.map(({ a, b }, index) => [
-    index,
-    `B: ${solvers[b].name} · A: ${solvers[a].name}`,
-  ]);
-  return framed(html("div", { class: "toolbar" }, menu("Pair", choices, 0, show)), holder);
+  const choices = pairs.map(({ a, b }, index) => [index, `B: ${names[b]} · A: ${names[a]}`]);
+  const pairMenu = menu("Pair", choices, first, (index) => {
+    beginView();
+    show(index);
+  });
+  return framed(html("div", { class: "toolbar" }, pairMenu), holder);
 }

@@ -3,41 +3,43 @@
 import { card } from "./controls.js";
 import { html } from "./dom.js";
 import { average, counted, number, range, ratio } from "./format.js";
-import { measureOf } from "./games.js";
 import { solverLabel } from "./markers.js";
+import { measureOf } from "./plays.js";
 import { aside, scatter } from "./plot.js";
 
-/** @import { Series } from "./plot.js" */
 /** @import { Contest, Solver } from "./types.js" */
 
 /** @param {Solver} solver */
-function describeVersion({ name, version, mean, interval, played, solved }) {
-  const result =
-    solved < played ? `failed on ${counted(played - solved, "board")}` : `mean ${average(mean)}`;
-  return [name, version, interval ? `${result} (${range(interval)})` : result];
+function describeVersion(solver) {
+  const { name, version, played, solved, relative, place } = solver;
+  if (solved < played) return [name, version, `failed on ${counted(played - solved, "board")}`];
+  const { value, interval } = measureOf(solver);
+  const [measure, format] = relative === null ? ["mean", average] : ["relative", ratio];
+  const spread = interval ? ` (${range(interval, format)})` : "";
+  const caveat = place === null ? [`on only ${counted(played, "board")}, too few to compare`] : [];
+  return [name, version, `${measure} ${format(value ?? 0)}${spread}`, ...caveat];
 }
 
 /** @param {Contest} contest */
 export function versionHistory({ solvers }) {
-  // A version with no place played other boards, so its mean does not compare.
-  const placed = [...solvers.keys()].filter((index) => solvers[index].place !== null);
-  placed.sort((a, b) => solvers[a].number - solvers[b].number);
+  const oldestFirst = [...solvers.keys()].sort((a, b) => solvers[a].number - solvers[b].number);
   const families = [...new Set(solvers.map(({ family }) => family))];
-  /** @type {Series[]} */
-  const series = families.flatMap((family, order) => {
-    const versions = placed.filter((index) => solvers[index].family === family);
+  const series = families.map((family, order) => {
+    const versions = oldestFirst.filter((index) => solvers[index].family === family);
     const dots = versions.map((id) => {
-      const { number, isEliminated } = solvers[id];
+      const { number, isEliminated, place } = solvers[id];
       const { value, interval } = measureOf(solvers[id]);
       const x = number + aside(order, families.length) / 3;
-      return isEliminated ? { id, x, y: null } : { id, x, y: value, interval };
+      if (isEliminated) return { id, x, y: null };
+      // A version with no place played other boards. Its few would give a huge interval.
+      return place === null ? { id, x, y: value, isApart: true } : { id, x, y: value, interval };
     });
-    const style = versions.find((index) => !solvers[index].isEarlier) ?? versions.at(-1);
+    const style = versions.find((id) => !solvers[id].isEarlier) ?? versions[versions.length - 1];
     const describe = (/** @type {number} */ id) => describeVersion(solvers[id]);
-    return style === undefined ? [] : { style, dots, describe, joined: true };
+    return { style, dots, describe, joined: true };
   });
   const labels = series.map(({ style }) =>
-    html("span", { class: "chip" }, solverLabel({ name: solvers[style].family }, style)),
+    html("span", { class: "chip" }, solverLabel(solvers[style].family, style)),
   );
   const plot = scatter({
     x: { title: "Version", kind: "whole", format: number },
@@ -47,7 +49,10 @@ export function versionHistory({ solvers }) {
         : { title: "Relative score", format: ratio },
     series,
   });
-  const hint = "Each build that has played these boards, with its 95% interval.";
+  const hollow = solvers.some(({ place }) => place === null)
+    ? " A hollow one played too few of them to compare."
+    : "";
+  const hint = `Each build that has played these boards, with its 95% interval.${hollow}`;
   return card(
     "history",
     "History of versions",

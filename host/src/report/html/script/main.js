@@ -1,32 +1,37 @@
-// Puts the page together, one contest at a time.
+// Puts the page together, one contest at a time, as its address says.
 
-import { readAddress, writeAddress } from "./address.js";
+import { beginView, forgetAll, onAddress, recall, remember } from "./address.js";
 import { pairedDifferences } from "./differences.js";
 import { embedded, fill, html } from "./dom.js";
+import { failureList } from "./failures.js";
 import { versionHistory } from "./history.js";
 import { masthead } from "./masthead.js";
+import { dismissNotice, notice, reportGone } from "./notice.js";
 import { ranking } from "./ranking.js";
+import { sendKeysTo } from "./replay/keyboard.js";
+import { Viewer } from "./replay/viewer.js";
 import { scoreAgainstTime, scoreByBoard } from "./scores.js";
 import { BoardTable } from "./table.js";
-import { NOBODY, Theatre } from "./theatre.js";
 
-/** @import { Choice } from "./theatre.js" */
 /** @import { Contest, Summary } from "./types.js" */
 
 const summary = /** @type {Summary} */ (embedded("summary"));
+summary.contests.forEach((contest, index) => (contest.index = index));
 const omitted = /** @type {string | null} */ (embedded("omitted"));
-const root = document.body.appendChild(html("div"));
-/** @type {Theatre | undefined} */
-let theatre;
+const root = html("div");
+document.body.append(notice, root);
+/** @type {Viewer | undefined} */
+let viewer;
 
 /**
  * @param {Contest} contest
- * @param {Theatre} theatre
+ * @param {Viewer} viewer
  */
 function sections(contest, { element, watch }) {
   const notes = [...summary.notes, ...(omitted ? [omitted] : [])];
   return [
     html("div", { class: "lead" }, html("h1", {}, contest.headline), html("p", {}, contest.title)),
+    failureList(contest, watch),
     notes.length > 0 &&
       html("ul", { class: "notes" }, ...notes.map((note) => html("li", {}, note))),
     ranking(contest),
@@ -39,47 +44,47 @@ function sections(contest, { element, watch }) {
   ];
 }
 
-/**
- * @param {number} index
- * @param {Choice} [choice]
- */
-function openContest(index, choice) {
-  const contest = summary.contests[index];
-  document.title = `${contest.name} · boardbench`;
-  theatre = new Theatre(contest, index, (chosen) => writeAddress(contest, chosen));
-  theatre.open(choice ?? theatre.firstChoice());
-  const names = summary.only ? [] : summary.contests.map(({ name }) => name);
-  const switchTo = (/** @type {number} */ other) => {
-    writeAddress(summary.contests[other]);
-    openContest(other);
-    root
-      .querySelectorAll("nav button")
-      .forEach((tab, at) => at === other && /** @type {HTMLElement} */ (tab).focus());
-  };
-  const main = html("main", {}, ...(summary.only ? [theatre.element] : sections(contest, theatre)));
-  fill(
-    root,
-    masthead(names, index, switchTo),
-    main,
-    html("footer", {}, `boardbench ${summary.version}`),
-  );
-}
-
-function start() {
+/** @returns {Contest | undefined} nothing if the store is empty */
+function recallContest() {
   const { contests, only, latest } = summary;
-  const asked = readAddress(contests);
-  if (asked) openContest(asked.contest, asked.choice);
-  else if (only)
-    openContest(only.contest, { board: only.board, solver: only.solver, beside: NOBODY });
-  else if (contests.length > 0) openContest(latest);
-  else
-    fill(
-      root,
-      masthead([], 0, openContest),
-      html("p", { class: "empty" }, "No games have been played yet."),
-    );
+  const [wanted, usual] = [recall("set"), contests.at(only?.contest ?? latest)];
+  const found = contests.find(({ name }) => name === wanted);
+  if (wanted !== null && !found) {
+    reportGone(wanted, usual ? `this is ${usual.name}` : "there is nothing to show");
+    forgetAll();
+  }
+  return found ?? usual;
 }
 
-document.addEventListener("keydown", (event) => theatre?.press(event));
-addEventListener("hashchange", start);
-start();
+/** @param {number} index */
+function switchTab(index) {
+  beginView();
+  forgetAll();
+  remember({ set: summary.contests[index].name });
+  showPage(false);
+  root.querySelectorAll("nav button").forEach((tab, at) => {
+    if (at === index && tab instanceof HTMLElement) tab.focus();
+  });
+}
+
+/** @param {boolean} isLink whether to go to the replay that the address names, if it names one */
+function showPage(isLink) {
+  const { contests, only, latest, version } = summary;
+  dismissNotice();
+  const contest = recallContest();
+  const opensAtReplay = isLink && recall("board") !== null;
+  const tabs = only ? [] : contests.map(({ name }) => name);
+  const top = masthead(tabs, { current: contest?.index ?? 0, latest }, switchTab);
+  if (!contest)
+    return fill(root, top, html("p", { class: "empty" }, "No games have been played yet."));
+  document.title = `${contest.name} · boardbench`;
+  remember({ set: contest.name });
+  viewer?.transport.pause();
+  viewer = new Viewer(contest, only);
+  const main = html("main", {}, ...(only ? [viewer.element] : sections(contest, viewer)));
+  fill(root, top, main, html("footer", {}, `boardbench ${version}`));
+  if (opensAtReplay) viewer.reveal();
+}
+
+sendKeysTo(() => viewer);
+onAddress(showPage);

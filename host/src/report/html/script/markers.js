@@ -21,9 +21,9 @@ export function outlineOf(series) {
   return MARKERS[series % MARKERS.length];
 }
 
-/** @param {number} series */
+/** @param {number | null} series null for what is no one solver's */
 export function classOf(series) {
-  return `series series-${series % COLOURS}`;
+  return series === null ? "series" : `series series-${series % COLOURS}`;
 }
 
 /** @param {number} series */
@@ -37,14 +37,11 @@ export function marker(series) {
 }
 
 /**
- * @param {{ name: string }} solver
+ * A marker and a name, which wraps between its parameters rather than lose them.
+ * @param {string} name
  * @param {number} series
  */
-export function solverLabel(solver, series) {
-  return html(
-    "span",
-    { class: "solver", title: solver.name },
-    marker(series),
-    html("bdi", {}, solver.name),
-  );
+export function solverLabel(name, series) {
+  const pieces = name.split(/(?=\[)|(?<=[,/])/).flatMap((piece) => [piece, html("wbr")]);
+  return html("span", { class: "solver", title: name }, marker(series), html("bdi", {}, ...pieces));
 }

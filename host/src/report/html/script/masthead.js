@@ -1,8 +1,9 @@
 // The top of the page: the name, a tab for each contest, and the switch between light and dark.
 
+import { recall, remember } from "./address.js";
 import { button, iconButton } from "./controls.js";
 import { html, svg } from "./dom.js";
-import { HUES } from "./sprites.js";
+import { HUES } from "./grid/sprites.js";
 
 function logo() {
   const tiles = [HUES.red, HUES.blue, HUES.green, HUES.orange].map((fill, index) =>
@@ -18,21 +19,32 @@ function logo() {
   return svg("svg", { viewBox: "0 0 21 21", "aria-hidden": "true" }, ...tiles);
 }
 
+/** The theme is read from the address only once, so that Back does not undo it. */
+let theme = ["light", "dark"].find((name) => name === recall("theme"));
+
+function applyTheme() {
+  document.documentElement.style.colorScheme = theme ?? "";
+  remember({ theme });
+}
+
 function switchTheme() {
-  const { dataset } = document.documentElement;
-  const usual = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  dataset.theme = (dataset.theme ?? usual) === "dark" ? "light" : "dark";
+  const isDark = theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  theme = isDark ? "light" : "dark";
+  applyTheme();
 }
 
 /**
  * @param {string[]} names
- * @param {number} current
+ * @param {{ current: number, latest: number }} marked
  * @param {(index: number) => void} open
  */
-export function masthead(names, current, open) {
-  const tabs = names.map((name, index) =>
-    button({ "aria-current": String(index === current) }, () => open(index), name),
-  );
+export function masthead(names, { current, latest }, open) {
+  applyTheme();
+  const tabs = names.map((name, index) => {
+    const isLatest = index === latest && names.length > 1;
+    const marks = isLatest ? { class: "latest", title: "Played last" } : {};
+    return button({ "aria-current": String(index === current), ...marks }, () => open(index), name);
+  });
   return html(
     "header",
     { class: "masthead" },

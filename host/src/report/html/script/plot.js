@@ -1,18 +1,26 @@
 // A scatter plot whose points can be pointed at and opened. It draws only what can be told apart,
 // so 100,000 points cost little more than a screenful.
 
+import { plotCursor } from "./cursor.js";
 import { fill, html, onWidth, svg } from "./dom.js";
 import { CROSS, classOf, outlineOf } from "./markers.js";
 import { scale } from "./scale.js";
 
-/** @import { Axis, Scale } from "./scale.js" */
-/** @import { Interval } from "./types.js" */
+/** @import { Axis } from "./scale.js" */
+/** @import { Interval, Point } from "./types.js" */
 
-/** @typedef {{ x: number, y: number | null, id: number, interval?: Interval | null }} Dot A null y is a failure. */
+/**
+ * @typedef {object} Dot
+ * @property {number} id
+ * @property {number} x
+ * @property {number | null} y null for a failure
+ * @property {Interval | null} [interval]
+ * @property {boolean} [isApart] drawn hollow and off the line, as it does not compare with the rest
+ */
 
 /**
  * @typedef {object} Series
- * @property {number} style picks the marker
+ * @property {number | null} style picks the marker, if the dots are one solver's
  * @property {Dot[]} dots
  * @property {boolean} [joined]
  * @property {(id: number) => string[]} describe
@@ -27,11 +35,8 @@ import { scale } from "./scale.js";
  * @property {{ mean: number, interval: Interval | null }} [level] drawn across, with a line at zero
  */
 
-/** @typedef {{ x: number, y: number, id: number, series: Series }} Spot a dot, in pixels */
-
 const PLOT = { height: 270, top: 32, bottom: 42, right: 14, failureLane: 22, letterWidth: 7 };
 const GRAIN = 4;
-const REACH = 24;
 
 /**
  * How far one of several series stands from a whole number, so that none hides another.
@@ -90,69 +95,28 @@ function drawAxes(plot, { x, y, left, right, lane }) {
 
 /**
  * @param {Series} series
- * @param {{ x: Scale, y: Scale }} scales
- * @param {Spot[]} spots gains each dot that is drawn
+ * @param {(dot: Dot) => Point} place
+ * @param {(value: number) => number} height
  */
-function drawSeries(series, scales, spots) {
+function drawSeries({ style, dots, joined }, place, height) {
   const taken = new Set();
-  const paths = { line: "", whiskers: "", dots: "", failures: "" };
-  for (const dot of series.dots) {
-    const [x, y] = [scales.x.at(dot.x), dot.y === null ? PLOT.top + 4 : scales.y.at(dot.y)];
+  const paths = { line: "", whiskers: "", dots: "", apart: "", failures: "" };
+  for (const dot of dots) {
+    const { x, y } = place(dot);
     const grain = Math.round(x / GRAIN) * PLOT.height + Math.round(y / GRAIN);
     if (taken.has(grain)) continue;
     taken.add(grain);
-    spots.push({ x, y, id: dot.id, series });
-    const place = `${x.toFixed(1)} ${y.toFixed(1)}`;
-    if (dot.y === null) paths.failures += `M${place}${CROSS}`;
-    else paths.dots += `M${place}${outlineOf(series.style)}`;
-    if (series.joined && dot.y !== null) paths.line += `${paths.line ? "L" : "M"}${place}`;
+    const at = `${x.toFixed(1)} ${y.toFixed(1)}`;
+    const kind = dot.y === null ? "failures" : dot.isApart ? "apart" : "dots";
+    paths[kind] += `M${at}${kind === "failures" ? CROSS : outlineOf(style ?? 0)}`;
+    if (joined && kind === "dots") paths.line += `${paths.line ? "L" : "M"}${at}`;
     if (dot.interval) {
-      const [low, high] = dot.interval.map(scales.y.at);
+      const [low, high] = dot.interval.map(height);
       paths.whiskers += `M${x - 4} ${low}h8m-4 0V${high}m-4 0h8`;
     }
   }
   const parts = Object.entries(paths).map(([kind, d]) => d && svg("path", { class: kind, d }));
-  return svg("g", { class: classOf(series.style) }, ...parts);
-}
-
-/**
- * Describes the dot nearest to the pointer, and opens it on a click.
- * @param {SVGSVGElement} drawing
- * @param {Spot[]} spots
- * @param {number} width
- */
-function pointAt(drawing, spots, width) {
-  const ring = drawing.appendChild(svg("circle", { class: "ring" }));
-  const tip = html("div", { class: "tip", hidden: true });
-  const nearest = (/** @type {MouseEvent} */ event) => {
-    const box = drawing.getBoundingClientRect();
-    let [found, least] = /** @type {[Spot | undefined, number]} */ ([undefined, REACH]);
-    for (const spot of spots) {
-      const distance = Math.hypot(
-        spot.x + box.left - event.clientX,
-        spot.y + box.top - event.clientY,
-      );
-      if (distance < least) [found, least] = [spot, distance];
-    }
-    return found;
-  };
-  const show = (/** @type {Spot | undefined} */ spot) => {
-    tip.hidden = !spot;
-    ring.setAttribute("r", spot ? "8" : "0");
-    drawing.style.cursor = spot?.series.open ? "pointer" : "";
-    if (!spot) return;
-    ring.setAttribute("transform", `translate(${spot.x} ${spot.y})`);
-    fill(tip, ...spot.series.describe(spot.id).map((line) => html("div", {}, line)));
-    const left = Math.max(0, Math.min(spot.x - tip.offsetWidth / 2, width - tip.offsetWidth));
-    tip.style.translate = `${left}px ${spot.y - tip.offsetHeight - 14}px`;
-  };
-  drawing.addEventListener("pointermove", (event) => show(nearest(event)));
-  drawing.addEventListener("pointerleave", () => show(undefined));
-  drawing.addEventListener("click", (event) => {
-    const spot = nearest(event);
-    spot?.series.open?.(spot.id);
-  });
-  return tip;
+  return svg("g", { class: classOf(style) }, ...parts);
 }
 
 /**
@@ -162,19 +126,23 @@ function pointAt(drawing, spots, width) {
 export function scatter(plot) {
   const element = html("div", { class: "plot" });
   element.style.height = `${PLOT.height}px`;
+  const count = plot.series.reduce((sum, { dots }) => sum + dots.length, 0);
   onWidth(element, (width) => {
     const frame = layOut(plot, width);
-    const spots = /** @type {Spot[]} */ ([]);
-    const label = `${plot.y.title} by ${plot.x.title}`;
+    const place = (/** @type {Dot} */ { x, y }) => ({
+      x: frame.x.at(x),
+      y: y === null ? PLOT.top + 4 : frame.y.at(y),
+    });
+    const label = `${plot.y.title} by ${plot.x.title}. The arrow keys go from point to point.`;
     const drawing = svg(
       "svg",
-      { width, height: PLOT.height, role: "img", "aria-label": label },
+      { width, height: PLOT.height, tabindex: 0, role: "application", "aria-label": label },
       ...drawAxes(plot, frame),
       // The leader is drawn last, on top.
-      ...plot.series.map((series) => drawSeries(series, frame, spots)).reverse(),
+      ...plot.series.map((series) => drawSeries(series, place, frame.y.at)).reverse(),
     );
-    drawing.classList.toggle("crowded", spots.length > 400);
-    fill(element, drawing, pointAt(drawing, spots, width));
+    drawing.classList.toggle("crowded", count > 400);
+    fill(element, drawing, plotCursor(drawing, plot.series, place));
   });
   return element;
 }

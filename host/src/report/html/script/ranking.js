@@ -3,7 +3,7 @@
 import { card } from "./controls.js";
 import { html, svg } from "./dom.js";
 import { average, duration, number, range, ratio } from "./format.js";
-import { measureOf } from "./games.js";
+import { measureOf } from "./plays.js";
 import { classOf, outlineOf, solverLabel } from "./markers.js";
 import { scale } from "./scale.js";
 
@@ -40,7 +40,12 @@ function rankingRow(solver, series, percent) {
     "tr",
     {},
     html("td", { class: "place" }, solver.place ?? "–"),
-    html("th", { scope: "row" }, solverLabel(solver, series), html("small", {}, solver.version)),
+    html(
+      "th",
+      { scope: "row" },
+      solverLabel(solver.name, series),
+      html("small", {}, solver.version),
+    ),
     html(
       "td",
       { class: "mean" },

@@ -12,6 +12,15 @@
 /** @typedef {{ at: (value: number) => number, ticks: number[] }} Scale */
 
 /**
+ * @param {number} value
+ * @param {number} least
+ * @param {number} most
+ */
+export function clamp(value, least, most) {
+  return Math.max(least, Math.min(value, most));
+}
+
+/**
  * The least and the greatest of some values.
  * @param {number[]} values
  * @returns {[number, number]}

@@ -1,61 +1,79 @@
-// The plots of every game: score by board, and score against time.
+// The plots of every play: score by board, and score against time.
 
+import { beginView, recallAll, remember } from "./address.js";
 import { button, card } from "./controls.js";
 import { fill, html } from "./dom.js";
 import { direction, duration, number } from "./format.js";
 import { solverLabel } from "./markers.js";
+import { failingSolvers } from "./plays.js";
 import { aside, scatter } from "./plot.js";
 import { extent } from "./scale.js";
 
 /** @import { Series } from "./plot.js" */
 /** @import { Axis } from "./scale.js" */
-/** @import { Watch } from "./theatre.js" */
-/** @import { Contest, Games } from "./types.js" */
+/** @import { Watch } from "./replay/viewer.js" */
+/** @import { Contest, Plays } from "./types.js" */
 
 /** The clock's resolution, as far as a logarithmic axis is concerned. */
 const SHORTEST = 1e-6;
 const SHOWN_AT_FIRST = 7;
 
 /**
- * One series a solver, under a key whose entries switch them on and off.
+ * A key whose entries switch solvers on and off. The address holds the reader's own choices.
  * @param {Contest} contest
- * @param {Watch} watch
- * @param {Axis} x
- * @param {(games: Games, at: number, series: number) => number} along
+ * @param {string} plotId
+ * @param {(isShown: (solver: number) => boolean) => void} draw
  */
-function gamesPlot(contest, watch, x, along) {
-  const { solvers } = contest;
-  /** @type {Series[]} */
-  const all = solvers.map(({ name, games }, style) => ({
-    style,
-    dots: games.score.map((y, id) => ({ x: along(games, id, style), y, id })),
-    describe: (id) => [
-      `${name} on ${contest.boards[games.board[id]]}`,
-      `${games.failures[games.board[id]] ?? number(games.score[id])} in ${duration(games.seconds[id])}`,
-    ],
-    open: (id) => watch(games.board[id], style),
-  }));
-  const hidden = new Set([...solvers.keys()].slice(SHOWN_AT_FIRST));
-  const holder = html("div");
-  const draw = () => {
-    const series = all.filter(({ style }) => !hidden.has(style));
-    fill(holder, scatter({ x, y: { title: "Score", format: number }, series }));
+function solverSwitches(contest, plotId, draw) {
+  const [on, off] = ["on", "off"].map((state) => new Set(recallAll(`${plotId}-${state}`)));
+  const newsworthy = [contest.latest, ...failingSolvers(contest)];
+  const isShown = (/** @type {number} */ solver) => {
+    const { id } = contest.solvers[solver];
+    return on.has(id) || (!off.has(id) && (solver < SHOWN_AT_FIRST || newsworthy.includes(solver)));
   };
-  const switches = solvers.map((solver, style) => {
+  const switches = contest.solvers.map(({ id, name }, solver) => {
     const toggle = () => {
-      if (!hidden.delete(style)) hidden.add(style);
-      control.setAttribute("aria-pressed", String(!hidden.has(style)));
-      draw();
+      const [from, to] = isShown(solver) ? [on, off] : [off, on];
+      from.delete(id);
+      to.add(id);
+      beginView();
+      remember({ [`${plotId}-on`]: [...on], [`${plotId}-off`]: [...off] });
+      control.ariaPressed = String(isShown(solver));
+      draw(isShown);
     };
-    const control = button(
-      { class: "chip", "aria-pressed": String(!hidden.has(style)) },
-      toggle,
-      solverLabel(solver, style),
-    );
+    const attributes = { class: "chip", "aria-pressed": String(isShown(solver)) };
+    const control = button(attributes, toggle, solverLabel(name, solver));
     return control;
   });
-  draw();
-  return [html("div", { class: "toolbar" }, ...switches), holder];
+  draw(isShown);
+  return html("div", { class: "toolbar" }, ...switches);
+}
+
+/**
+ * One series a solver, under its key.
+ * @param {Contest} contest
+ * @param {string} plotId
+ * @param {Watch} watch
+ * @param {Axis} x
+ * @param {(plays: Plays, at: number, series: number) => number} along
+ */
+function playsPlot(contest, plotId, watch, x, along) {
+  /** @type {Series[]} */
+  const all = contest.solvers.map(({ name, plays }, style) => ({
+    style,
+    dots: plays.score.map((y, id) => ({ x: along(plays, id, style), y, id })),
+    describe: (id) => [
+      `${name} on ${contest.boards[plays.board[id]]}`,
+      `${plays.failures[plays.board[id]] ?? number(plays.score[id])} in ${duration(plays.seconds[id])}`,
+    ],
+    open: (id) => watch(plays.board[id], style),
+  }));
+  const holder = html("div");
+  const key = solverSwitches(contest, plotId, (isShown) => {
+    const series = all.filter((_, solver) => isShown(solver));
+    fill(holder, scatter({ x, y: { title: "Score", format: number }, series }));
+  });
+  return [key, holder];
 }
 
 /**
@@ -66,16 +84,17 @@ export function scoreByBoard(contest, watch) {
   /** @type {Axis} */
   const x = { title: "Board, in the table's order", kind: "whole", format: number, room: 60 };
   const { length } = contest.solvers;
-  const plot = gamesPlot(
+  const plot = playsPlot(
     contest,
+    "by-board",
     watch,
     x,
-    (games, at, series) => games.board[at] + 1 + aside(series, length),
+    (plays, at, series) => plays.board[at] + 1 + aside(series, length),
   );
   return card(
     "by-board",
     "Score by board",
-    `${direction(contest.lowerIsBetter)} Pick a point to watch its game.`,
+    `${direction(contest.lowerIsBetter)} Pick a point to watch it.`,
     ...plot,
   );
 }
@@ -85,9 +104,9 @@ export function scoreByBoard(contest, watch) {
  * @param {Watch} watch
  */
 export function scoreAgainstTime(contest, watch) {
-  const along = (/** @type {Games} */ games, /** @type {number} */ at) =>
-    Math.max(games.seconds[at], SHORTEST);
-  const [least, most] = extent(contest.solvers.flatMap(({ games }) => games.seconds));
+  const along = (/** @type {Plays} */ plays, /** @type {number} */ at) =>
+    Math.max(plays.seconds[at], SHORTEST);
+  const [least, most] = extent(contest.solvers.flatMap(({ plays }) => plays.seconds));
   const wide = most > 100 * Math.max(least, SHORTEST);
   /** @type {Axis} */
   const x = {
@@ -97,7 +116,7 @@ export function scoreAgainstTime(contest, watch) {
     format: duration,
     room: 60,
   };
-  const plot = gamesPlot(contest, watch, x, along);
+  const plot = playsPlot(contest, "by-time", watch, x, along);
   return card(
     "by-time",
     "Score against time",

@@ -1,28 +1,32 @@
 // The data that the host writes into the page (see summary.rs and replays.rs). Only for the checker.
+// A game is a set of rules. A play is one solver's attempt at one board.
 
 /**
  * @typedef {object} Summary
  * @property {string} version of boardbench
  * @property {string[]} notes what the reader should know before trusting the figures
  * @property {Contest[]} contests
- * @property {Seat | null} only the game that the page was made for, if it was made for one
+ * @property {PlayIndex | null} only the play that the page was made for, if it was made for one
  * @property {number} latest the contest that was played last
  */
 
-/** @typedef {{ contest: number, solver: number, board: number }} Seat where a game is in the page */
+/** @typedef {{ contest: number, solver: number, board: number }} PlayIndex where a play is in the page */
 
 /**
- * The games of one board set under the same conditions.
+ * The plays of one board set under the same conditions.
  * @typedef {object} Contest
- * @property {string} name
+ * @property {number} index among the contests, which main.js adds
+ * @property {string} name which no later run changes
  * @property {string} title
  * @property {string} headline
  * @property {string[]} notes
  * @property {boolean} lowerIsBetter
  * @property {string[]} boards
+ * @property {string[]} boardHashes
  * @property {Record<number, string>} quotedBoards the names that a shell needs quoted
- * @property {string} replayFlags what follows `replay SOLVER BOARD` to get a game's page
+ * @property {string} replayFlags what follows `replay SOLVER BOARD` to get a play's page
  * @property {Solver[]} solvers best first
+ * @property {number} latest the solver that played last
  * @property {Pair[]} pairs
  */
 
@@ -31,6 +35,7 @@
 /**
  * One version of a solver.
  * @typedef {object} Solver
+ * @property {string} id which no later run changes
  * @property {string} name
  * @property {string} family the name that its versions share
  * @property {number} number counts the versions of its name
@@ -47,12 +52,12 @@
  * @property {number} solved
  * @property {number | null} moves
  * @property {number | null} seconds
- * @property {Games} games
+ * @property {Plays} plays
  */
 
 /**
- * A solver's games, a column for each property, in the order of the boards.
- * @typedef {object} Games
+ * A solver's plays, a column for each property, in the order of the boards.
+ * @typedef {object} Plays
  * @property {number[]} board
  * @property {(number | null)[]} score null for a failure
  * @property {number[]} seconds
@@ -89,12 +94,12 @@
  * @property {string | null} key its entry in the key, if it has one
  */
 
-/** @typedef {{ name: string, hue: Hue, dash: "solid" | "dashed" | "dotted" }} Pen */
+/** @typedef {{ name: string, hue: Hue, dash: "solid" | "dashed" | "dotted" }} BeamStyle */
 
 /**
  * @typedef {object} Legend
  * @property {Look[]} looks
- * @property {Pen[]} pens
+ * @property {BeamStyle[]} pens at most 8
  * @property {string[]} gauges
  * @property {string | null} shade what the shaded part is called
  * @property {boolean} opensAtEnd
@@ -112,21 +117,21 @@
 /**
  * @typedef {object} Replay
  * @property {Film} film
- * @property {string | null} gap says which frames a very long game has lost
- * @property {string | null} detail why the game failed
+ * @property {{ start: number, end: number }} skipped the positions that a very long play has lost
+ * @property {string | null} gap says so
+ * @property {string | null} detail why the play failed
  * @property {string} log
- * @property {string} command plays the game again
+ * @property {string} command plays it again
  */
 
 /** @typedef {{ x: number, y: number }} Point */
-/** @typedef {{ pen: number, paths: Point[][] }} Beams */
+/** @typedef {{ style: number, paths: Point[][] }} Beams */
 /** @typedef {Point & { kind: "shade" | "next" | "fault", width: number, height: number }} Mark */
 
 /**
  * @typedef {object} Picture
  * @property {number} width
  * @property {number} height
- * @property {number} played
  * @property {Uint8Array} cells each cell's look
  * @property {Map<number, Beams>} beams by the cell that they leave
  * @property {Mark[]} marks

@@ -1,6 +1,6 @@
 // Reads a replay's frames, which the host wrote as changes (see film.rs), and winds through them.
 
-/** @import { Beams, Film, Mark, Picture } from "./types.js" */
+/** @import { Beams, Mark, Picture, Replay } from "../types.js" */
 
 const FIRST_DIGIT = 63;
 const DIGIT_BASE = 32;
@@ -43,7 +43,7 @@ class Digits {
  */
 function readBeams(digits, width) {
   const cell = digits.natural();
-  const pen = digits.natural();
+  const style = digits.natural();
   const paths = digits.list(() => {
     const start = { x: cell % width, y: Math.floor(cell / width) };
     let { x, y } = start;
@@ -52,7 +52,7 @@ function readBeams(digits, width) {
       ...digits.list(() => ({ x: (x += digits.signed()), y: (y += digits.signed()) })),
     ];
   });
-  return [cell, { pen, paths }];
+  return [cell, { style, paths }];
 }
 
 /**
@@ -70,7 +70,7 @@ function readMark(digits) {
  * @param {Picture} picture
  */
 function applyFrame(digits, picture) {
-  picture.played += digits.natural();
+  digits.natural(); // The moves since the last frame, which `skipped` has already told.
   for (let runs = digits.natural(), cell = 0; runs > 0; runs--) {
     cell += digits.natural();
     for (const end = cell + digits.natural(); cell < end;) picture.cells[cell++] = digits.natural();
@@ -82,10 +82,11 @@ function applyFrame(digits, picture) {
   picture.gauges = digits.list(() => digits.signed());
 }
 
-export class Reel {
-  /** @param {Film} film */
-  constructor(film) {
+export class Playback {
+  /** @param {Replay} replay */
+  constructor({ film, skipped }) {
     this.film = film;
+    this.skipped = skipped;
     this.digits = new Digits(film.frames);
     this.moves = film.next.split("\n").slice(0, -1);
     this.frame = -1;
@@ -96,30 +97,27 @@ export class Reel {
   blank() {
     const { width, height } = this.film;
     const cells = new Uint8Array(width * height);
-    return { width, height, played: 0, cells, beams: new Map(), marks: [], gauges: [] };
+    return { width, height, cells, beams: new Map(), marks: [], gauges: [] };
   }
 
-  get last() {
-    return this.moves.length - 1;
-  }
-
-  /** The move that the current frame marks, or "" after the last. */
-  get nextMove() {
+  /** The move that the current frame marks, or "" if there is none. */
+  get markedMove() {
     return this.moves[this.frame];
   }
 
   /**
-   * Winds to a frame, or to the last if there are fewer.
-   * @param {number} frame
+   * Winds to the position after some moves, or to the nearest before it that the film has.
+   * @param {number} played
    */
-  seek(frame) {
+  seek(played) {
+    const { start, end } = this.skipped;
+    const lost = Math.max(0, Math.min(played + 1, end) - start);
+    const frame = Math.min(played - lost, this.moves.length - 1);
     if (frame < this.frame) {
       this.digits.at = 0;
       this.frame = -1;
       this.picture = this.blank();
     }
-    for (; this.frame < Math.min(frame, this.last); this.frame++) {
-      applyFrame(this.digits, this.picture);
-    }
+    for (; this.frame < frame; this.frame++) applyFrame(this.digits, this.picture);
   }
 }

@@ -1,0 +1,156 @@
+// What a reader does with a page, and what they see of it.
+
+import assert from "node:assert/strict";
+
+/** Waits until plots and boards have found their sizes and been drawn. */
+export async function painted(page) {
+  await page.evaluate(async () => {
+    for (let frames = 0; frames < 3; frames++) await new Promise(requestAnimationFrame);
+  });
+}
+
+export const labelled = (label) => `[aria-label="${label}"]:not(section)`;
+
+/** Runs a function of all matches in the page: one round trip, where `$$eval` makes many. */
+export function withAll(page, selector, use, ...rest) {
+  const matches = `[...document.querySelectorAll(${JSON.stringify(selector)})]`;
+  return page.evaluate(`(${use})(${matches}, ...${JSON.stringify(rest)})`);
+}
+
+/** The text of each match that is displayed. */
+export function texts(page, selector) {
+  return withAll(page, selector, (all) =>
+    all.filter((it) => it.checkVisibility()).map((it) => it.textContent),
+  );
+}
+
+export async function text(page, selector) {
+  const [first] = await texts(page, selector);
+  assert.notEqual(first, undefined, `${selector} is not shown`);
+  return first;
+}
+
+/** Each match's place in the window. */
+export function boxes(page, selector) {
+  return withAll(page, selector, (all) => all.map((it) => it.getBoundingClientRect().toJSON()));
+}
+
+/** Fails unless there are matches, and all can be seen whole without scrolling. */
+export async function assertInView(page, selector) {
+  const [all, { width, height }] = [await boxes(page, selector), page.viewport()];
+  assert.ok(all.length > 0, `there is no ${selector}`);
+  for (const box of all) {
+    const fits = box.top >= 0 && box.left >= 0 && box.bottom <= height && box.right <= width;
+    assert.ok(fits && box.height > 0, `${selector} is at ${JSON.stringify(box)}`);
+  }
+}
+
+/** Clicks the first match, or the first that has this text. */
+export async function click(page, selector, wanted) {
+  const found = await page.evaluateHandle(
+    (selector, wanted) =>
+      [...document.querySelectorAll(selector)].find((it) => !wanted || it.textContent === wanted),
+    selector,
+    wanted,
+  );
+  assert.ok(found.asElement(), `there is no ${selector} ${wanted ?? ""}`);
+  await found.click();
+  await painted(page);
+}
+
+/** Picks from a menu, which keeps the focus as it does after a real pick. */
+export async function choose(page, menu, label) {
+  const pick = ([select], label) => {
+    const option = [...select.options].find(({ text }) => text === label);
+    if (!option)
+      throw new Error(`no ${label} among ${[...select.options].map(({ text }) => text)}`);
+    select.focus();
+    option.selected = true;
+    select.dispatchEvent(new Event("change"));
+  };
+  await withAll(page, labelled(menu), pick, label);
+}
+
+export function chosen(page, ...menus) {
+  const read = (menu) =>
+    withAll(page, labelled(menu), ([select]) => select.selectedOptions[0].text);
+  return Promise.all(menus.map(read));
+}
+
+/** Presses keys wherever the focus is. */
+export async function type(page, ...keys) {
+  for (const key of keys) {
+    const held = key.startsWith("Shift+");
+    if (held) await page.keyboard.down("Shift");
+    await page.keyboard.press(key.replace("Shift+", ""));
+    if (held) await page.keyboard.up("Shift");
+  }
+}
+
+/** Goes to the replay, and presses keys there. */
+export async function press(page, ...keys) {
+  await withAll(page, "#replay", ([replay]) => {
+    replay.focus();
+    replay.querySelector(".stage").scrollIntoView();
+  });
+  await type(page, ...keys);
+}
+
+export async function reload(page) {
+  await page.reload();
+  await painted(page);
+}
+
+/** Goes back or forward. */
+export async function travel(page, steps) {
+  await page.evaluate(
+    (steps) =>
+      new Promise((arrived) => {
+        addEventListener("popstate", () => arrived(), { once: true });
+        history.go(steps);
+      }),
+    steps,
+  );
+  await painted(page);
+}
+
+/** The rows of the replay's first board. */
+export async function boardText(page) {
+  const read = async ([text]) => {
+    const fold = text.parentElement;
+    if (!fold.open)
+      await new Promise((opened) => Object.assign(fold, { ontoggle: opened, open: true }));
+    return text.textContent;
+  };
+  return (await withAll(page, ".board-text", read)).split("\n");
+}
+
+export function captions(page) {
+  return texts(page, ".caption");
+}
+
+/** The places in the window of the dots that a plot's paths draw, path by path. */
+export function dots(page, selector) {
+  return withAll(page, selector, (paths) =>
+    paths.map((path) => {
+      const { left, top } = path.ownerSVGElement.getBoundingClientRect();
+      const moves = [...path.getAttribute("d").matchAll(/M([\d.]+) ([\d.]+)/g)];
+      return moves.map(([, x, y]) => ({ x: left + Number(x), y: top + Number(y) }));
+    }),
+  );
+}
+
+export async function scrollTo(page, selector) {
+  await withAll(page, selector, ([element]) => element.scrollIntoView());
+  await painted(page);
+}
+
+/** The cell that the page names when the mouse is at a place. */
+export async function cellAt(page, { x, y }) {
+  await page.mouse.move(x, y);
+  return (await text(page, ".readout")).match(/\d+/g).map(Number);
+}
+
+export function middle({ x, y, width, height }) {
+  return { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
+}
