@@ -5,7 +5,6 @@ import { after, test } from "node:test";
 import { Bench } from "./bench.js";
 import {
   assertInView,
-  boxes,
   captions,
   choose,
   chosen,
@@ -129,6 +128,11 @@ test("the page says what is gone, though its name or number has passed to anothe
   });
 });
 
+test("a pair that is no longer offered is named above the one that is shown", () =>
+  bench.visit(`${PAGE}#b=new@123&a=old@456`, async (page) => {
+    assert.match(await text(page, "#differences .gone"), /new@123 and old@456 is no longer here/);
+  }));
+
 test("Back returns to the view before, and Forward to the one after", () =>
   bench.visit(PAGE, async (page) => {
     const views = [];
@@ -154,12 +158,12 @@ test("Back returns to the view before, and Forward to the one after", () =>
 test("Back from a replay returns to the result that opened it, and keeps the theme", () =>
   bench.visit(PAGE, async (page) => {
     await scrollTo(page, "#boards");
-    const before = await boxes(page, "#boards");
+    const before = await scrolled(page);
     await click(page, "#boards tbody tr:nth-child(9) button");
     await page.$eval(labelled("Light or dark"), (it) => it.click());
     const { ground } = await view(page);
     await travel(page, -1);
-    assert.deepEqual([await boxes(page, "#boards"), (await view(page)).ground], [before, ground]);
+    assert.deepEqual([await scrolled(page), (await view(page)).ground], [before, ground]);
   }));
 
 test("a link opens at its play, and a bare page at its top", async () => {

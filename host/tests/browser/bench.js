@@ -42,6 +42,26 @@ function launch() {
   return puppeteer.launch({ ...options, executablePath, timeout: PATIENCE });
 }
 
+/** One tab serves every visit, since a browser takes far longer to open one than to load a page. */
+let tab;
+
+async function openTab() {
+  const browser = await launch();
+  const page = await browser.newPage();
+  page.setDefaultTimeout(PATIENCE);
+  const opened = { browser, page, visits: 0, address: "", complaints: [] };
+  page.on("console", (message) => {
+    if (message.type() === "error") opened.complaints.push(message.text());
+  });
+  page.on("pageerror", (error) => opened.complaints.push(error.stack));
+  page.on("request", (request) => {
+    const [url] = request.url().split("#");
+    if (url !== opened.address && !url.startsWith("data:"))
+      opened.complaints.push(`requested ${url}`);
+  });
+  return opened;
+}
+
 export class Bench {
   folder = mkdtempSync(join(tmpdir(), "boardbench-page-"));
 
@@ -88,35 +108,25 @@ export class Bench {
    * The file's name may be followed by `#` and a view.
    */
   async visit(fileAndView, look, viewport = DESKTOP) {
-    this.browser ??= await launch();
-    const page = await this.browser.newPage();
-    page.setDefaultTimeout(PATIENCE);
+    tab ??= await openTab();
+    const { page } = tab;
     const [file, view = ""] = fileAndView.split(/(?=#)/);
-    const address = pathToFileURL(resolve(this.folder, file)).href;
-    const complaints = [];
-    page.on("console", (message) => {
-      if (message.type() === "error") complaints.push(message.text());
-    });
-    page.on("pageerror", (error) => complaints.push(error.stack));
-    page.on("request", (request) => {
-      const [url] = request.url().split("#");
-      if (url !== address && !url.startsWith("data:")) complaints.push(`requested ${url}`);
-    });
-    try {
-      await page.setViewport(viewport);
-      await page.goto(address + view);
-      await painted(page);
-      assert.deepEqual(complaints, []);
-      await look(page);
-      await painted(page);
-      assert.deepEqual(complaints, []);
-    } finally {
-      await page.close();
-    }
+    // An address that differed only after its `#` would not be loaded afresh.
+    tab.address = `${pathToFileURL(resolve(this.folder, file))}?${tab.visits++}`;
+    tab.complaints = [];
+    await page.mouse.move(0, 0);
+    await page.setViewport(viewport);
+    await page.goto(tab.address + view);
+    await painted(page);
+    assert.deepEqual(tab.complaints, []);
+    await look(page);
+    await painted(page);
+    assert.deepEqual(tab.complaints, []);
   }
 
   async close() {
-    await this.browser?.close();
+    await tab?.browser.close();
+    tab = undefined;
     rmSync(this.folder, { recursive: true });
   }
 }

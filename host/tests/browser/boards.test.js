@@ -271,6 +271,24 @@ test("on a phone, the largest board zooms until its letters show, and a finger p
   });
 });
 
+test("two fingers zoom both boards", () =>
+  onPhone(PROTEIN, async (page) => {
+    await press(page);
+    const widths = async () => (await boxes(page, ".screen .shade")).map(({ width }) => width);
+    const [[before], { x, y }] = [await widths(), middle((await boxes(page, ".screen"))[0])];
+    const fingers = [
+      await page.touchscreen.touchStart(x - 20, y),
+      await page.touchscreen.touchStart(x + 20, y),
+    ];
+    await fingers[1].move(x + 110, y);
+    for (const finger of fingers) await finger.end();
+    await painted(page);
+    assert.deepEqual(
+      (await widths()).map((width) => Math.floor(width / before)),
+      [3, 3],
+    );
+  }));
+
 test("the page follows the system's theme, and has a switch", () =>
   onPhone(PAGE, async (page) => {
     const ground = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);

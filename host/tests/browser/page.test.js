@@ -85,7 +85,7 @@ test("a result opens its replay, which steps, scrubs and plays", () =>
     await click(page, labelled("Step back"));
     assert.deepEqual(await captions(page), at(half - 1));
     await choose(page, "Speed", "200 moves/s");
-    await type(page, "Space");
+    await type(page, " ");
     await page.waitForSelector("::-p-text(the end)");
     await type(page, "Home");
     const board = bench.run("generate", "protein", "--seed", "3", "--size", "16");
@@ -145,7 +145,7 @@ test("after a click on a tab or a button, Space plays and does not repeat the cl
         window.clicks = 0;
         onclick = () => window.clicks++;
       });
-      await type(page, "Space");
+      await type(page, " ");
       assert.deepEqual(
         [await isPlaying(page), await page.evaluate(() => window.clicks)],
         [true, 0],
@@ -154,14 +154,14 @@ test("after a click on a tab or a button, Space plays and does not repeat the cl
       await type(page, "Home");
     }
     await click(page, "#boards .check");
-    await type(page, "Space");
+    await type(page, " ");
     assert.deepEqual([await isPlaying(page), await column(page, 1)], [false, []]);
   }));
 
 test("Space presses a button that was reached with Tab", () =>
   bench.visit(PAGE, async (page) => {
     await click(page, labelled("Step back"));
-    await type(page, "Tab", "Tab", "Space", "Space");
+    await type(page, "Tab", "Tab", " ", " ");
     assert.deepEqual([await isPlaying(page), await text(page, ".counter")], [false, "move 2"]);
   }));
 

@@ -6,7 +6,6 @@ import { fill, html } from "./dom.js";
 import { counted, number, range, signed } from "./format.js";
 import { solverLabel } from "./markers.js";
 import { lineName } from "./names.js";
-import { reportGone } from "./notice.js";
 import { playOf } from "./plays.js";
 import { scatter } from "./plot.js";
 
@@ -73,19 +72,17 @@ function pairPlot(contest, pair, watch) {
 }
 
 /**
- * The pair that the address names, either way round, since a run can change which is ahead.
+ * The pair that the address names, either way round, since a run can change which is ahead. A new
+ * build often ends a pair's being offered, so that is said in the card and not over the page.
  * @param {Contest} contest
  */
 function recallPair({ pairs, solvers }) {
   const wanted = [recall("b"), recall("a")];
   const isWanted = (/** @type {number} */ solver) => wanted.includes(solvers[solver].id);
   const found = pairs.findIndex(({ a, b }) => isWanted(a) && isWanted(b));
-  if (found < 0 && !wanted.includes(null)) {
-    const consequence = `Paired differences shows ${pairs.length > 0 ? "another" : "none"}`;
-    reportGone(`The pair ${wanted.join(" and ")}`, consequence);
-    remember({ b: undefined, a: undefined });
-  }
-  return Math.max(found, 0);
+  const words = `The pair ${wanted.join(" and ")} is no longer here, so this is another.`;
+  const isGone = found < 0 && !wanted.includes(null);
+  return { first: Math.max(found, 0), note: isGone && html("p", { class: "gone" }, words) };
 }
 
 /** @param {Pair} pair */
@@ -113,7 +110,6 @@ export function pairedDifferences(contest, watch) {
     "The dashed line is the mean, and the band its 95% interval.",
   );
   const { pairs, solvers } = contest;
-  const first = recallPair(contest);
   if (pairs.length === 0)
     return framed(
       html(
@@ -134,7 +130,9 @@ export function pairedDifferences(contest, watch) {
     fill(holder, ...pairPlot(contest, pair, watch), pairFigures(pair), verdict);
     remember({ b: solvers[pair.b].id, a: solvers[pair.a].id });
   };
+  const { first, note } = recallPair(contest);
   show(first);
+  if (note) holder.prepend(note);
   const names = solvers.map((solver) => lineName(solver, solvers));
   /** @type {[number, string][]} */
   const choices = pairs.map(({ a, b }, index) => [index, `B: ${names[b]} · A: ${names[a]}`]);

@@ -7,6 +7,8 @@ import { eachAxis } from "./camera.js";
 
 /** The wheel's travel, in pixels, that doubles the zoom. */
 const WHEEL_DOUBLING = 120;
+/** A finger that has moved further than this is dragging, and points at nothing. */
+const TAP_TRAVEL = 8;
 
 /** @param {Point[]} places of one or two fingers */
 function grip([one, other = one]) {
@@ -26,9 +28,11 @@ export function followGestures(screen, camera, point) {
   };
   /** @type {Map<number, Point>} */
   const pressed = new Map();
+  let travel = 0;
   screen.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
     pressed.set(event.pointerId, placeOf(event));
+    travel = 0;
     screen.setPointerCapture(event.pointerId);
     point(placeOf(event));
   });
@@ -38,7 +42,8 @@ export function followGestures(screen, camera, point) {
     const { middle, spread } = grip([...pressed.set(event.pointerId, placeOf(event)).values()]);
     camera.panBy(eachAxis((axis) => middle[axis] - before.middle[axis]));
     if (spread && before.spread) camera.zoomBy(spread / before.spread, middle);
-    point(middle);
+    travel += Math.hypot(middle.x - before.middle.x, middle.y - before.middle.y);
+    point(event.pointerType === "touch" && travel > TAP_TRAVEL ? undefined : middle);
   });
   screen.addEventListener("pointerup", (event) => pressed.delete(event.pointerId));
   screen.addEventListener("pointercancel", (event) => {

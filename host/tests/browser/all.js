@@ -1,0 +1,7 @@
+// Every test, in one process, so that the browser starts once. Each file also runs alone.
+
+import "./address.test.js";
+import "./boards.test.js";
+import "./failures.test.js";
+import "./page.test.js";
+import "./rules.test.js";
