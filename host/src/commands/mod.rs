@@ -7,9 +7,11 @@ mod fingerprint;
 mod generate;
 mod list;
 mod merge;
+mod messages;
 mod new;
 mod options;
 mod output;
+mod playing;
 mod prepare;
 mod progress;
 mod prune;
@@ -26,16 +28,16 @@ mod verify;
 mod versions;
 mod watch;
 
-use std::path::Path;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
 use anyhow::Result;
 use boardbench_plugin_api::abi::BOARDBENCH_ABI_VERSION;
+use boardbench_sandbox::interrupt;
 use clap::{Parser, Subcommand};
 
-use crate::worker::{child, os};
-use crate::{interrupt, wording};
+use crate::games::Registry;
+use crate::play::child;
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let version = env!("CARGO_PKG_VERSION");
@@ -92,15 +94,10 @@ impl Status {
 
 /// Runs the `boardbench` command with this process's arguments.
 pub fn main() -> ExitCode {
-    let mut arguments = std::env::args_os().skip(1);
-    if arguments
-        .next()
-        .is_some_and(|first| first == os::WORKER_ARGUMENT)
-    {
-        let temporary = arguments.next().unwrap_or_default();
-        let served = os::serve(Path::new(&temporary), child::work);
-        return ExitCode::from(if served.is_ok() { 0 } else { 2 });
+    if let Some(code) = boardbench_sandbox::serve(child::prepare) {
+        return code;
     }
+    messages::start();
     let command = Cli::parse().command;
     let only_prints = matches!(
         command,
@@ -117,7 +114,7 @@ pub fn main() -> ExitCode {
         Err(_) if output::is_closed() && only_prints => 0,
         Err(_) if output::is_closed() => 2,
         Err(error) => {
-            wording::complain(&error);
+            log::error!("{error:#}");
             2
         }
     };
@@ -125,25 +122,26 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(command: Command) -> Result<Status> {
+    let games = &Registry::built_in();
     match command {
-        Command::Run(args) => run::run(&args),
-        Command::New(args) => new::run(&args),
-        Command::Check(args) => check::run(&args),
-        Command::List(args) => list::run(&args),
-        Command::Generate(args) => generate::run(&args),
-        Command::Score(args) => score::run(&args),
-        Command::Report(args) => report::run(&args),
-        Command::Compare(args) => compare::run(&args),
-        Command::Replay(args) => replay::run(&args),
-        Command::Stdio(args) => stdio::run(&args),
+        Command::Run(args) => run::run(&args, games),
+        Command::New(args) => new::run(&args, games),
+        Command::Check(args) => check::run(&args, games),
+        Command::List(args) => list::run(&args, games),
+        Command::Generate(args) => generate::run(&args, games),
+        Command::Score(args) => score::run(&args, games),
+        Command::Report(args) => report::run(&args, games),
+        Command::Compare(args) => compare::run(&args, games),
+        Command::Replay(args) => replay::run(&args, games),
+        Command::Stdio(args) => stdio::run(&args, games),
         Command::Versions(args) => versions::run(&args),
-        Command::Tag(args) => tag::run(&args),
-        Command::Prune(args) => prune::run(&args),
-        Command::Merge(args) => merge::run(&args),
-        Command::Seal(args) => seal::run(&args),
-        Command::Fingerprint(args) => fingerprint::run(&args),
-        Command::Publish(args) => publish::run(&args),
-        Command::Verify(args) => verify::run(&args),
+        Command::Tag(args) => tag::run(&args, games),
+        Command::Prune(args) => prune::run(&args, games),
+        Command::Merge(args) => merge::run(&args, games),
+        Command::Seal(args) => seal::run(&args, games),
+        Command::Fingerprint(args) => fingerprint::run(&args, games),
+        Command::Publish(args) => publish::run(&args, games),
+        Command::Verify(args) => verify::run(&args, games),
         Command::Shard(args) => slurm::run(&args),
         Command::Completions(args) => completions::run(&args),
     }

@@ -6,11 +6,13 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 
-use crate::params::ParamList;
-use crate::record::Conditions;
+use crate::boards;
+use crate::games::Registry;
+use crate::model::conditions::Conditions;
+use crate::model::params::ParamList;
 use crate::solvers::{self, Catalog};
 use crate::store::DEFAULT_OUT;
-use crate::{boards, wording};
+use crate::text::wording;
 
 const DEFAULT_PLUGINS: &str = "plugins";
 
@@ -30,12 +32,12 @@ pub struct Plugins {
 
 impl Plugins {
     /// First builds the solvers in `to_build`, or all if that is an empty list.
-    pub fn catalog(&self, to_build: Option<&[String]>) -> Result<Catalog> {
+    pub fn catalog(&self, to_build: Option<&[String]>, games: &Registry) -> Result<Catalog> {
         let folder = &self.plugins;
         let is_found = folder.is_dir() || self.unusual().is_none();
         ensure!(is_found, "--plugins {}: no such folder", folder.display());
-        let unbuilt = to_build.map(|named| solvers::build(folder, named));
-        Catalog::discover(folder, unbuilt.transpose()?.unwrap_or_default())
+        let unbuilt = to_build.map(|named| solvers::build(folder, named, games));
+        Catalog::discover(folder, unbuilt.transpose()?.unwrap_or_default(), games)
     }
 
     /// The folder, if a command has to name it.
@@ -54,9 +56,9 @@ impl Plugins {
     }
 }
 
-/// What one game is played under.
+/// What a board is played under.
 #[derive(Args, Clone)]
-pub struct Rules {
+pub struct ConditionFlags {
     /// The time that a solver has for each board [default: the set's own, or 10s]
     #[arg(long, value_name = "TIME", value_parser = boards::parse_time_limit)]
     pub time_limit: Option<Duration>,
@@ -82,7 +84,7 @@ pub struct Rules {
     pub allow_read: Vec<PathBuf>,
 }
 
-impl Rules {
+impl ConditionFlags {
     pub fn conditions(&self) -> Result<Conditions> {
         let resolve = |path: &PathBuf| {
             path.canonicalize()
@@ -104,9 +106,9 @@ impl Rules {
     }
 }
 
-/// The flags of the commands that play games and store them.
+/// The flags of the commands that play boards and store the results.
 #[derive(Args, Clone)]
-pub struct Play {
+pub struct PlayFlags {
     /// A set's name, NAME:SEEDS, a TOML set, a board file or a folder; may be repeated
     /// [default: each game's practice set]
     #[arg(long, value_name = "SET")]
@@ -124,7 +126,7 @@ pub struct Play {
     pub jobs: Option<u16>,
 
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: ConditionFlags,
 
     #[command(flatten)]
     pub out: Out,

@@ -1,30 +1,37 @@
 //! Turns the shared flags into solvers, a plan, a session and its report.
 
 use anyhow::{Result, bail, ensure};
+use boardbench_sandbox::{self as sandbox, interrupt};
 
-use super::options::{Out, Play, Rules};
+use super::options::{ConditionFlags, Out, PlayFlags};
 use crate::boards::{self, BoardSet};
-use crate::record::Record;
+use crate::games::Registry;
+use crate::model::params;
+use crate::model::record::Record;
 use crate::report::Report;
+use crate::session::slurm;
 use crate::session::{self, Plan, Session};
-use crate::solvers::{self, Catalog, Shelf, Solver};
+use crate::solvers::{self, Catalog, LibraryCache, Solver};
 use crate::store::Store;
-use crate::worker::os;
-use crate::{interrupt, params, slurm, wording};
+use crate::text::wording;
 
-impl Play {
+impl PlayFlags {
     /// Checks all the input, and only then creates a store. With none `named`, all solvers play.
-    pub fn prepare(&self, named: &[String]) -> Result<(Session, Plan)> {
-        self.prepare_with(named, |solvers| self.rules.with_params(solvers))
+    pub fn prepare(&self, named: &[String], games: &Registry) -> Result<(Session, Plan)> {
+        self.prepare_with(named, games, |solvers| self.rules.with_params(solvers))
     }
 
     /// Like [`prepare`](Self::prepare); `admit` turns the selected solvers into those that play.
     pub fn prepare_with(
         &self,
         named: &[String],
+        games: &Registry,
         admit: impl FnOnce(Vec<Solver>) -> Result<Vec<Solver>>,
     ) -> Result<(Session, Plan)> {
-        let sets = self.boards.iter().map(|argument| boards::find(argument));
+        let sets = self
+            .boards
+            .iter()
+            .map(|argument| boards::find(argument, games));
         let sets: Vec<BoardSet> = sets.collect::<Result<_>>()?;
         let conditions = self.rules.conditions()?;
         let out = &self.out.out;
@@ -32,27 +39,33 @@ impl Play {
             .then(|| Store::create(out))
             .transpose()?;
         interrupt::watch();
-        let catalog = self.plugins.catalog(self.build.then_some(named))?;
-        let shelf = Shelf::new()?;
-        let solvers = solvers::select(named, &catalog, &shelf, store.as_ref())?;
+        let catalog = self.plugins.catalog(self.build.then_some(named), games)?;
+        let libraries = LibraryCache::new()?;
+        let solvers = solvers::select(named, &catalog, &libraries, store.as_ref())?;
         let solvers = admit(solvers)?;
-        let mut plan = Plan::new(solvers, sets, &conditions, self.rules.time_limit)?;
+        let mut plan = Plan::new(
+            games.clone(),
+            solvers,
+            sets,
+            &conditions,
+            self.rules.time_limit,
+        )?;
 
         let all = std::mem::take(&mut plan.solvers).into_iter();
         let (playing, idle): (Vec<_>, Vec<_>) = all.partition(|it| plan.has_board_for(it));
         plan.solvers = playing;
         for solver in idle.iter().filter(|_| !named.is_empty()) {
-            let game = solver.game.map_or("no game", |game| game.name());
+            let game = solver.game.as_deref().unwrap_or("no game");
             let problem = format!("{} plays {game}, and no board is of that game", solver.name);
             ensure!(!plan.solvers.is_empty(), problem);
-            wording::warn(problem);
+            log::warn!("{problem}");
         }
         let store = store.map_or_else(|| Store::create(out), Ok)?;
         Ok((
             Session {
                 store,
-                shelf,
-                private: session::surroundings(out, &self.plugins.plugins, &catalog),
+                libraries,
+                hidden: session::surroundings(out, &self.plugins.plugins, &catalog),
                 jobs: self.jobs(),
                 fresh: self.fresh,
             },
@@ -60,14 +73,14 @@ impl Play {
         ))
     }
 
-    /// The report of games that were played under these flags.
+    /// The report of plays made under these flags.
     pub fn report<'a>(&'a self, records: &'a [Record]) -> Report<'a> {
         Report::new(records, &self.out.out).with_plugins(self.plugins.unusual())
     }
 
     fn jobs(&self) -> usize {
         let allotted = slurm::task::allotted_cores().unwrap_or(usize::MAX);
-        let cores = os::cores().len().min(allotted);
+        let cores = sandbox::cores().len().min(allotted);
         let Some(jobs) = self.jobs.map(usize::from) else {
             return std::thread::available_parallelism()
                 .map_or(1, usize::from)
@@ -75,15 +88,13 @@ impl Play {
         };
         if jobs > cores {
             let cores = wording::count(cores, "core");
-            wording::warn(format!(
-                "{jobs} jobs share {cores}, so solvers will seem slower"
-            ));
+            log::warn!("{jobs} jobs share {cores}, so solvers will seem slower");
         }
         jobs
     }
 }
 
-impl Rules {
+impl ConditionFlags {
     /// Each solver with each combination of parameters, once. Its own parameters win.
     pub fn with_params(&self, solvers: Vec<Solver>) -> Result<Vec<Solver>> {
         let combinations = params::combinations(&self.params)?;
@@ -106,14 +117,17 @@ impl Rules {
         &self,
         argument: &str,
         catalog: &Catalog,
-        shelf: &Shelf,
+        libraries: &LibraryCache,
         out: &Out,
     ) -> Result<Solver> {
         let needs_store = argument.contains('@') && Store::exists_in(&out.out);
         let store = needs_store.then(|| Store::open(&out.out)).transpose()?;
-        let selected = solvers::select(&[argument.to_owned()], catalog, shelf, store.as_ref())?;
+        let selected = solvers::select(&[argument.to_owned()], catalog, libraries, store.as_ref())?;
         match <[Solver; 1]>::try_from(self.with_params(selected)?) {
-            Ok([solver]) => Ok(solver),
+            Ok([mut solver]) => {
+                solver.prepare_for(&self.conditions()?);
+                Ok(solver)
+            }
             Err(all) => bail!(
                 "{argument} means {} solvers or settings; name one",
                 all.len()

@@ -9,10 +9,12 @@ use tempfile::TempDir;
 use super::Status;
 use super::options::Out;
 use super::output::to_stdout;
+use crate::boards;
 use crate::finals::{self, Extras, PlayedSet};
-use crate::record::Record;
+use crate::games::Registry;
+use crate::model::record::Record;
 use crate::store::{self, Store};
-use crate::{boards, wording};
+use crate::text::wording;
 
 /// Copy results to a new folder, without the solvers' libraries and logs
 #[derive(clap::Args)]
@@ -38,7 +40,7 @@ pub struct Args {
     with_logs: bool,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     let folder = args.target.display();
     ensure!(
         !Store::exists_in(&args.target),
@@ -46,8 +48,13 @@ pub fn run(args: &Args) -> Result<Status> {
     );
     let source = Store::open(&args.out.out)?;
     let records = source.records()?;
-    let (relisted, records) = match args.boards.as_deref().map(boards::find).transpose()? {
-        Some(set) => (Vec::new(), finals::games_of(&set, records)?),
+    let (relisted, records) = match args
+        .boards
+        .as_deref()
+        .map(|set| boards::find(set, games))
+        .transpose()?
+    {
+        Some(set) => (Vec::new(), finals::plays_of(&set, records)?),
         None => (source.relisted(&records)?, records),
     };
     let of_set = args.boards.as_ref().map(|set| format!(" of {set}"));
@@ -78,10 +85,10 @@ pub fn run(args: &Args) -> Result<Status> {
     )?;
     fs::rename(store::file_in(draft.path()), store::file_in(&args.target))
         .with_context(|| format!("cannot write to {folder}"))?;
-    super::report::refresh_page(&Store::open(&args.target)?);
+    super::report::refresh_page(&Store::open(&args.target)?, games);
 
-    let games = wording::count(records.len(), "game");
-    let line = wording::plain(&format!("Copied {games} to {folder}."));
+    let plays = wording::count(records.len(), "game");
+    let line = wording::plain(&format!("Copied {plays} to {folder}."));
     to_stdout(|out| Ok(writeln!(out, "{line}")?))?;
     Ok(Status::Done)
 }
@@ -92,6 +99,6 @@ fn warn_if_unfair(records: &[Record]) {
     records.iter().for_each(|record| set.add(record));
     for cause in set.unfairness() {
         let warning = format!("`verify --fingerprint` will refuse this set: {cause}");
-        wording::warn(wording::plain(&warning));
+        log::warn!("{}", wording::plain(&warning));
     }
 }

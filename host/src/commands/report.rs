@@ -6,9 +6,9 @@ use clap::ValueEnum;
 use super::Status;
 use super::options::Out;
 use super::output::to_stdout;
+use crate::games::Registry;
 use crate::report::{Report, csv, html, json, markdown, terminal};
 use crate::store::Store;
-use crate::wording;
 
 /// Print all the stored results
 #[derive(clap::Args)]
@@ -31,11 +31,11 @@ enum Format {
     Html,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     let store = Store::open(&args.out.out)?;
     let records = store.records()?;
     if records.is_empty() {
-        wording::warn(format!("{} holds no games", store.folder().display()));
+        log::warn!("{} holds no games", store.folder().display());
     }
     let relisted = store.relisted(&records)?;
     let report = Report::with_relisted(&records, &relisted, store.folder());
@@ -43,16 +43,16 @@ pub fn run(args: &Args) -> Result<Status> {
         Format::Table => Ok(terminal::write(&report, out)?),
         Format::Markdown => Ok(markdown::write(&report, out)?),
         Format::Csv => csv::write(&report, out),
-        Format::Html => html::write(&report, &store, out),
+        Format::Html => html::write(&report, &store, games, out),
         Format::Json => json::write(&report, |record| store.transcript(record.id), out),
     })?;
     Ok(Status::Done)
 }
 
-/// Brings the results folder's page up to date. The games are safe, so a failure is a warning.
-pub fn refresh_page(store: &Store) {
-    match store.settle_during(|| html::save(store)) {
-        Ok(path) => wording::tell(format!("Plots and replays: {}", path.display())),
-        Err(error) => wording::warn(format!("{error:#}")),
+/// Brings the results folder's page up to date. The plays are safe, so a failure is a warning.
+pub fn refresh_page(store: &Store, games: &Registry) {
+    match store.settle_during(|| html::save(store, games)) {
+        Ok(path) => log::info!("Plots and replays: {}", path.display()),
+        Err(error) => log::warn!("{error:#}"),
     }
 }

@@ -8,11 +8,14 @@ use serde::Serialize;
 
 use super::Status;
 use super::output::to_stdout;
-use crate::record::Verdict;
-use crate::referee::Referee;
+use crate::boards;
+use crate::games::Registry;
+use crate::games::grid::answer;
+use crate::games::grid::referee::Referee;
+use crate::model::outcome::Verdict;
 use crate::report::json;
 use crate::text::Text;
-use crate::{answer, boards, wording};
+use crate::text::wording;
 
 /// Judge a file of moves; time counts as zero
 #[derive(clap::Args)]
@@ -36,8 +39,8 @@ struct Judgement {
     detail: Option<String>,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
-    let mut referee = Referee::new(&boards::find_one(&args.board)?)?;
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
+    let mut referee = Referee::new(&games.grid(&boards::find_one(&args.board, games)?)?)?;
     let played = answer::play_file(&mut referee, &Text::read(&args.moves, answer::MAX_FILE)?);
     let result = played.and_then(|()| referee.score(Duration::ZERO).transpose());
     let moves = wording::count(referee.move_count(), "move");
@@ -48,7 +51,7 @@ pub fn run(args: &Args) -> Result<Status> {
             None,
             Some(format!("the game has not ended after {moves}")),
         ),
-        Err(failure) => (failure.verdict.name(), None, Some(failure.detail)),
+        Err(failure) => (failure.verdict.name(), None, Some(failure.to_string())),
     };
     to_stdout(|out| {
         if args.json {

@@ -9,8 +9,10 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Status, fingerprint};
 use crate::boards::{self, MAX_BOARDS};
-use crate::fingerprint::Fingerprint;
-use crate::{games, text, wording};
+use crate::games::Registry;
+use crate::model::fingerprint::Fingerprint;
+use crate::text;
+use crate::text::wording;
 
 /// Make a set of unseen boards from a new secret, and print its fingerprint
 #[derive(clap::Args)]
@@ -38,13 +40,13 @@ pub struct Args {
     time_limit: Option<Duration>,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &Args, games: &Registry) -> Result<Status> {
     let file = args.file.display();
     ensure!(
         text::is_toml(&args.file),
         "{file}: a set's file ends in .toml"
     );
-    let game = games::find(&args.game)?;
+    let game = games.find(&args.game)?;
     game.generate(args.size, 1)?;
 
     let lines = [
@@ -64,11 +66,11 @@ pub fn run(args: &Args) -> Result<Status> {
         }
         written => written.with_context(|| format!("cannot write {file}"))?,
     }
-    wording::tell(format!(
+    log::info!(
         "Sealed {} in {file}. Keep the file private, and publish this fingerprint:",
         wording::count(args.count as usize, "board")
-    ));
-    fingerprint::print(&file.to_string())
+    );
+    fingerprint::print(&file.to_string(), games)
 }
 
 /// Never replaces a file: a lost secret is a final that cannot be played as promised.

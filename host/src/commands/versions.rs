@@ -6,11 +6,12 @@ use anyhow::{Result, bail};
 use super::Status;
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
-use crate::fingerprint::Fingerprint;
+use crate::games::Registry;
+use crate::model::fingerprint::Fingerprint;
 use crate::report::table::{Align, Table};
-use crate::solvers::{self, Candidate, Shelf};
+use crate::solvers::{self, Candidate, LibraryCache};
 use crate::store::{PREVIOUS, Store, StoredVersion};
-use crate::wording;
+use crate::text::wording;
 
 /// List the stored versions of solvers
 #[derive(clap::Args)]
@@ -45,25 +46,30 @@ pub fn of(store: &Store, name: Option<&str>) -> Result<Vec<StoredVersion>> {
 
 /// The version that `NAME` or `NAME@VERSION` means in the store. As in a run, `previous` counts
 /// back from the build that is on disk.
-pub fn find(store: &Store, argument: &str, plugins: &Plugins) -> Result<StoredVersion> {
+pub fn find(
+    store: &Store,
+    argument: &str,
+    plugins: &Plugins,
+    games: &Registry,
+) -> Result<StoredVersion> {
     let (name, wanted) = match argument.rsplit_once('@') {
         Some(split) if store.versions(Some(argument))?.is_empty() => split,
         _ => (argument, "latest"),
     };
     of(store, Some(name))?;
     let current = match wanted {
-        PREVIOUS => hash_on_disk(name, plugins)?,
+        PREVIOUS => hash_on_disk(name, plugins, games)?,
         _ => None,
     };
     store.find_version(name, wanted, current)
 }
 
-fn hash_on_disk(name: &str, plugins: &Plugins) -> Result<Option<Fingerprint>> {
+fn hash_on_disk(name: &str, plugins: &Plugins, games: &Registry) -> Result<Option<Fingerprint>> {
     let candidate = match name.strip_prefix(solvers::PREFIX) {
         Some(line) => Some(Candidate::from_command(line)),
-        None => plugins.catalog(None)?.named(name).into_iter().next(),
+        None => plugins.catalog(None, games)?.named(name).into_iter().next(),
     };
-    (candidate.map(|it| Ok(Shelf::new()?.take(&it)?.hash))).transpose()
+    (candidate.map(|it| Ok(LibraryCache::new()?.take(&it)?.hash))).transpose()
 }
 
 pub fn table(store: &Store, versions: &[StoredVersion]) -> Result<String> {
@@ -83,7 +89,7 @@ pub fn table(store: &Store, versions: &[StoredVersion]) -> Result<String> {
             format!("{}@{}", version.name, version.number),
             version.hash.short(),
             first_run[..16].replace('T', " "),
-            store.game_count(stored)?.to_string(),
+            store.play_count(stored)?.to_string(),
             tags.join(" "),
         ];
         table.add(Style::new(), cells);

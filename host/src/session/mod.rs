@@ -1,10 +1,12 @@
 //! Plays a plan against a store: reuses what is there, and saves the rest as it ends.
 
 mod elsewhere;
+mod hiding;
 mod one_off;
 mod plan;
 mod player;
-mod privacy;
+mod runner;
+pub mod slurm;
 pub mod until_sure;
 
 use std::collections::HashMap;
@@ -14,28 +16,31 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use anyhow::Result;
+use boardbench_sandbox::{self as sandbox, interrupt};
 
+pub use hiding::surroundings;
 pub use one_off::OneOff;
 pub use plan::{Plan, Shard, Task};
-use player::{Ending, Player, Table};
-pub use privacy::surroundings;
+use player::{Ending, Player, Shared};
 
-use crate::boards::Board;
-use crate::fingerprint::Fingerprint;
-use crate::record::{self, Conditions, Entrant, GameId, Played, Record, Transcript, Verdict};
-use crate::setup::Setup;
-use crate::solvers::{Shelf, Solver, Source};
+use crate::model::board::Board;
+use crate::model::conditions::Conditions;
+use crate::model::entrant::{self, Entrant};
+use crate::model::fingerprint::Fingerprint;
+use crate::model::outcome::{Transcript, Verdict};
+use crate::model::record::{Played, Record, RecordId};
+use crate::model::setup::Setup;
+use crate::play::{Code, HiddenPaths};
+use crate::solvers::{LibraryCache, Solver, Source};
 use crate::store::{Duplicate, NewVersion, Store};
-use crate::worker::{Code, Private, os};
-use crate::{interrupt, runner};
 
 pub struct Session {
     pub store: Store,
-    pub shelf: Shelf,
+    pub libraries: LibraryCache,
     /// What solvers must not read, apart from what a plan brings.
-    pub private: Private,
+    pub hidden: HiddenPaths,
     pub jobs: usize,
-    /// Whether stored games are played again.
+    /// Whether stored plays are repeated.
     pub fresh: bool,
 }
 
@@ -50,7 +55,7 @@ impl Session {
             let version = self.store.register(&NewVersion {
                 name: &solver.name,
                 hash: solver.hash,
-                game: solver.game.map(|game| game.name()),
+                game: solver.game.as_deref(),
                 selector: &solver.selector,
                 library: library.as_deref(),
                 // `NAME@previous` should be a version that played, not a failed build.
@@ -65,7 +70,7 @@ impl Session {
             })
         };
         let mut entrants = solvers.iter().map(enter).collect::<Result<Vec<_>>>()?;
-        record::label(&mut entrants);
+        entrant::label(&mut entrants);
         for (entrant, solver) in entrants.iter_mut().zip(solvers) {
             entrant
                 .label
@@ -75,7 +80,7 @@ impl Session {
     }
 
     /// Plays until the plan ends, the listener breaks or the user interrupts. The listener hears
-    /// of each game once it is saved, with its transcript unless it was reused. Returns the
+    /// of each play once it is saved, with its transcript unless it was reused. Returns the
     /// records by set, board and solver.
     pub fn play(
         &self,
@@ -94,9 +99,9 @@ impl Session {
     ) -> Result<Vec<Record>> {
         interrupt::watch();
         let entrants = self.enter(&plan.solvers)?;
-        let table = self.lay_table(plan, &entrants)?;
-        let cores = os::cores();
-        let setup = Arc::new(Setup::here(os::processor()).with_jobs(self.jobs, cores.len()));
+        let shared = self.share(plan, &entrants)?;
+        let cores = sandbox::cores();
+        let setup = Arc::new(Setup::here(sandbox::processor()).with_jobs(self.jobs, cores.len()));
         let duplicate = if self.fresh {
             Duplicate::Supersede
         } else {
@@ -104,7 +109,7 @@ impl Session {
         };
 
         let mut records = Vec::new();
-        let new_player = |job: usize| Player::new(&table, cores[job % cores.len()]);
+        let new_player = |job: usize| Player::new(&shared, cores[job % cores.len()]);
         runner::run(self.jobs, tasks, new_player, |batch| {
             let complete = |(task, board, ending): (Task, Board, Ending)| {
                 let (entrant, conditions) = (&entrants[task.solver], &plan.sets[task.set].1);
@@ -113,20 +118,20 @@ impl Session {
                     self.complete(ending, board, entrant, conditions, &setup)?,
                 ))
             };
-            let mut games = batch
+            let mut plays = batch
                 .into_iter()
                 .map(complete)
                 .collect::<Result<Vec<_>>>()?;
             self.store
-                .save(games.iter_mut().map(|(_, game)| game), duplicate)?;
+                .save(plays.iter_mut().map(|(_, played)| played), duplicate)?;
 
             let mut reply = ControlFlow::Continue(());
-            for (task, game) in games {
-                let transcript = (!game.record.reused).then_some(&game.transcript);
-                if listen(task, &game.record, transcript)?.is_break() {
+            for (task, played) in plays {
+                let transcript = (!played.record.reused).then_some(&played.transcript);
+                if listen(task, &played.record, transcript)?.is_break() {
                     reply = ControlFlow::Break(());
                 }
-                records.push((task, game.record));
+                records.push((task, played.record));
             }
             Ok(reply)
         })?;
@@ -135,35 +140,35 @@ impl Session {
     }
 
     /// What the solvers of a plan must not read.
-    pub fn private_in(&self, plan: &Plan) -> Private {
-        privacy::with_plan(self.private.clone(), plan)
+    pub fn hidden_in(&self, plan: &Plan) -> HiddenPaths {
+        hiding::with_plan(self.hidden.clone(), plan)
     }
 
-    fn lay_table<'a>(&'a self, plan: &'a Plan, entrants: &[Arc<Entrant>]) -> Result<Table<'a>> {
+    fn share<'a>(&'a self, plan: &'a Plan, entrants: &[Arc<Entrant>]) -> Result<Shared<'a>> {
         let reusable = plan.sets.iter().map(|(_, conditions)| {
             let stored = |(entrant, solver): (&Arc<Entrant>, &Solver)| {
                 self.reusable(entrant, solver, conditions, None)
             };
             entrants.iter().zip(&plan.solvers).map(stored).collect()
         });
-        Ok(Table {
+        Ok(Shared {
             plan,
             reusable: reusable.collect::<Result<_>>()?,
             has_dropped_out: entrants.iter().map(|_| false.into()).collect(),
-            temporary: self.shelf.folder(),
-            private: Arc::new(self.private_in(plan)),
+            temporary: self.libraries.folder(),
+            hidden: Arc::new(self.hidden_in(plan)),
         })
     }
 
-    /// The stored games that a solver need not play, by their board's hash. Those saved after
+    /// The stored plays that a solver need not repeat, by their board's hash. Those saved after
     /// `since` are the run's own, and always count.
     fn reusable(
         &self,
         entrant: &Entrant,
         solver: &Solver,
         conditions: &Conditions,
-        since: Option<GameId>,
-    ) -> Result<HashMap<Fingerprint, GameId>> {
+        since: Option<RecordId>,
+    ) -> Result<HashMap<Fingerprint, RecordId>> {
         let is_replayed = self.fresh && solver.is_ready();
         if is_replayed && since.is_none() {
             return Ok(HashMap::new());
@@ -171,12 +176,12 @@ impl Session {
         let counts = |id, verdict| {
             since.is_some_and(|since| id > since) || !(is_replayed || verdict == Verdict::LoadError)
         };
-        let games = self.store.verdicts(entrant, conditions)?.into_iter();
-        let counted = games.filter(|&(_, (id, verdict))| counts(id, verdict));
+        let plays = self.store.verdicts(entrant, conditions)?.into_iter();
+        let counted = plays.filter(|&(_, (id, verdict))| counts(id, verdict));
         Ok(counted.map(|(board, (id, _))| (board, id)).collect())
     }
 
-    /// A stored game's transcript is left in the store, since few listeners want it.
+    /// A stored play's transcript is left in the store, since few listeners want it.
     fn complete(
         &self,
         ending: Ending,
@@ -200,7 +205,7 @@ impl Session {
             }
         };
         let record = Record {
-            id: stored.unwrap_or(GameId::default()),
+            id: stored.unwrap_or(RecordId::default()),
             entrant: entrant.clone(),
             board: board.id.clone(),
             conditions: conditions.clone(),

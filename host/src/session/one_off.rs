@@ -1,22 +1,34 @@
-//! Plays single games of one solver under the watchdog, and stores nothing.
+//! Plays single boards with one solver under the watchdog, and stores nothing.
 
 use anyhow::{Result, ensure};
+use boardbench_sandbox::{self as sandbox, interrupt};
 
-use crate::boards::Board;
-use crate::interrupt;
-use crate::record::{Conditions, Outcome, Transcript};
-use crate::solvers::{Shelf, Solver, Source};
-use crate::worker::{Private, Seat, os};
+use crate::games::Registry;
+use crate::model::board::Board;
+use crate::model::conditions::Conditions;
+use crate::model::outcome::{Outcome, Transcript};
+use crate::play::{HiddenPaths, Supervisor};
+use crate::solvers::{LibraryCache, Solver, Source};
 
 pub struct OneOff<'a> {
     solver: &'a Solver,
-    seat: Seat,
+    games: &'a Registry,
+    supervisor: Supervisor,
 }
 
 impl<'a> OneOff<'a> {
-    pub fn new(solver: &'a Solver, shelf: &Shelf, private: Private) -> Result<Self> {
-        let seat = Seat::new(os::cores()[0], shelf.folder(), private.into())?;
-        Ok(Self { solver, seat })
+    pub fn new(
+        solver: &'a Solver,
+        games: &'a Registry,
+        libraries: &LibraryCache,
+        hidden: HiddenPaths,
+    ) -> Result<Self> {
+        let supervisor = Supervisor::new(sandbox::cores()[0], libraries.folder(), hidden.into())?;
+        Ok(Self {
+            solver,
+            games,
+            supervisor,
+        })
     }
 
     /// `None` if the user interrupts.
@@ -25,9 +37,9 @@ impl<'a> OneOff<'a> {
         board: &Board,
         conditions: &Conditions,
     ) -> Result<Option<(Outcome, Transcript)>> {
-        let (Solver { name, params, .. }, game) = (self.solver, board.game());
+        let (Solver { name, params, .. }, game) = (self.solver, &board.id.game.name);
         let plays = self.solver.plays(game);
-        ensure!(plays, "{name} does not play {}", game.name());
+        ensure!(plays, "{name} does not play {game}");
         match &self.solver.source {
             Source::Broken(failure) => Ok(Some((
                 Outcome::unplayed(failure.clone()),
@@ -35,7 +47,13 @@ impl<'a> OneOff<'a> {
             ))),
             _ => {
                 let solver = (self.solver.code()?, params);
-                (self.seat).play(solver, board, conditions, &interrupt::requested)
+                let grid = self.games.grid(board)?;
+                (self.supervisor).play(
+                    solver,
+                    (&board.id, &grid),
+                    conditions,
+                    &interrupt::requested,
+                )
             }
         }
     }

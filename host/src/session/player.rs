@@ -1,4 +1,4 @@
-//! One thread's share of a plan: it makes each board, and plays it unless the game is stored.
+//! One thread's share of a plan: it makes each board, and plays it unless the play is stored.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -6,57 +6,55 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
+use boardbench_sandbox::interrupt;
 
 use super::plan::{Plan, Task};
-use crate::boards::Board;
-use crate::fingerprint::Fingerprint;
-use crate::record::{GameId, Outcome, Transcript};
+use crate::model::board::Board;
+use crate::model::fingerprint::Fingerprint;
+use crate::model::outcome::{Outcome, Transcript};
+use crate::model::record::RecordId;
+use crate::play::{HiddenPaths, Supervisor};
+use crate::session::runner;
 use crate::solvers::{Source, Stamp};
-use crate::wording;
-use crate::worker::{Private, Seat};
-use crate::{interrupt, runner};
 
 /// What all the threads of a run read.
-pub struct Table<'a> {
+pub struct Shared<'a> {
     pub plan: &'a Plan,
-    /// For each set and solver, the stored games by their board's hash.
-    pub reusable: Vec<Vec<HashMap<Fingerprint, GameId>>>,
-    /// For each solver, whether the user has been told that it misses games.
+    /// For each set and solver, the stored plays by their board's hash.
+    pub reusable: Vec<Vec<HashMap<Fingerprint, RecordId>>>,
+    /// For each solver, whether the user has been told that it misses plays.
     pub has_dropped_out: Vec<AtomicBool>,
     pub temporary: &'a Path,
-    pub private: Arc<Private>,
+    pub hidden: Arc<HiddenPaths>,
 }
 
 pub struct Player<'a> {
-    table: &'a Table<'a>,
+    shared: &'a Shared<'a>,
     core: usize,
-    /// Made for the first game that is not reused.
-    seat: Option<Seat>,
-    /// For each solver, the new stamps of its files as the seat found them.
+    /// Made for the first play that is not reused.
+    supervisor: Option<Supervisor>,
+    /// For each solver, the new stamps of its files as the supervisor found them.
     stamps: Vec<Vec<Stamp>>,
 }
 
 pub enum Ending {
-    Stored(GameId),
+    Stored(RecordId),
     Played(Outcome, Transcript),
 }
 
 impl<'a> Player<'a> {
-    pub fn new(table: &'a Table<'a>, core: usize) -> Self {
+    pub fn new(shared: &'a Shared<'a>, core: usize) -> Self {
         Self {
-            table,
+            shared,
             core,
-            seat: None,
-            stamps: vec![Vec::new(); table.plan.solvers.len()],
+            supervisor: None,
+            stamps: vec![Vec::new(); shared.plan.solvers.len()],
         }
     }
 
     fn drop_out(&self, task: Task, reason: &str) {
-        if !self.table.has_dropped_out[task.solver].swap(true, Ordering::Relaxed) {
-            wording::warn(format!(
-                "{}: {reason}",
-                self.table.plan.solvers[task.solver].name
-            ));
+        if !self.shared.has_dropped_out[task.solver].swap(true, Ordering::Relaxed) {
+            log::warn!("{}: {reason}", self.shared.plan.solvers[task.solver].name);
         }
     }
 
@@ -66,13 +64,13 @@ impl<'a> Player<'a> {
         board: &Board,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<Ending>> {
-        let Table {
+        let Shared {
             plan,
             reusable,
             temporary,
-            private,
+            hidden,
             ..
-        } = self.table;
+        } = self.shared;
         if let Some(&id) = reusable[task.set][task.solver].get(&board.id.hash) {
             return Ok(Some(Ending::Stored(id)));
         }
@@ -95,19 +93,23 @@ impl<'a> Player<'a> {
         if stamps.is_empty() || solver.change().is_none() {
             // Containment has opened the old file, and not one that was put in its place.
             if stamps != self.stamps[task.solver] {
-                (self.seat, self.stamps[task.solver]) = (None, stamps);
+                (self.supervisor, self.stamps[task.solver]) = (None, stamps);
             }
-            let seat = match &mut self.seat {
-                Some(seat) => seat,
-                empty => empty.insert(Seat::new(self.core, temporary, private.clone())?),
+            let supervisor = match &mut self.supervisor {
+                Some(supervisor) => supervisor,
+                empty => empty.insert(Supervisor::new(self.core, temporary, hidden.clone())?),
             };
-            // While the host is suspended nobody reads the solver's output, so that game is void.
+            let grid = plan.games.grid(board)?;
+            // While the host is suspended nobody reads the solver's output, so that play is void.
             played = loop {
                 let resumptions = interrupt::resumptions();
                 let is_void = || interrupt::resumptions() != resumptions;
-                let played = seat.play((code, &solver.params), board, conditions, &|| {
-                    cancelled() || is_void()
-                })?;
+                let played = supervisor.play(
+                    (code, &solver.params),
+                    (&board.id, &grid),
+                    conditions,
+                    &|| cancelled() || is_void(),
+                )?;
                 if !is_void() || cancelled() {
                     break played;
                 }
@@ -125,7 +127,7 @@ impl runner::Player<Task> for Player<'_> {
     type Result = (Task, Board, Ending);
 
     fn play(&mut self, task: Task, cancelled: &dyn Fn() -> bool) -> Result<Option<Self::Result>> {
-        let board = self.table.plan.sets[task.set].0.board(task.board)?;
+        let board = self.shared.plan.sets[task.set].0.board(task.board)?;
         let ending = self.ending(task, &board, cancelled)?;
         Ok(ending.map(|ending| (task, board, ending)))
     }

@@ -7,15 +7,18 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::MAX_NAME;
-use super::program::{UNCLOSED_QUOTE, join, split};
-use crate::games::{self, Game};
+use super::command_line::{UNCLOSED_QUOTE, join, split};
+use super::files::FilesKey;
 use crate::text::{self, Text};
 
 /// A solver's TOML file.
 pub struct Manifest {
     pub name: String,
-    pub game: &'static dyn Game,
+    pub game: String,
+    /// Where the file names its game, as `FILE:LINE:COLUMN`.
+    pub game_place: String,
     pub command: String,
+    pub files: Option<FilesKey>,
 }
 
 #[derive(Deserialize)]
@@ -24,6 +27,7 @@ struct Written {
     name: Option<Spanned<String>>,
     game: Spanned<String>,
     command: Spanned<WrittenCommand>,
+    files: Option<Vec<Spanned<String>>>,
 }
 
 #[derive(Deserialize)]
@@ -59,6 +63,7 @@ pub fn parse(file: &Text, default_name: &str, folder: &Path) -> Result<Manifest>
         name,
         game,
         command,
+        files,
     } = file.toml()?;
     let name = match name {
         Some(name) if !(1..=MAX_NAME).contains(&name.get_ref().trim().len()) => {
@@ -68,8 +73,6 @@ pub fn parse(file: &Text, default_name: &str, folder: &Path) -> Result<Manifest>
         Some(name) => name.get_ref().trim().to_owned(),
         None => default_name.to_owned(),
     };
-    let found = games::find(game.get_ref().trim());
-    let game = found.map_err(|error| file.error_at_offset(game.span().start, error))?;
     let line = match command.get_ref() {
         WrittenCommand::Line(line) => with_native_paths(line, folder),
         WrittenCommand::Words(words) => join(
@@ -85,8 +88,10 @@ pub fn parse(file: &Text, default_name: &str, folder: &Path) -> Result<Manifest>
         Some(words) if words.is_empty() => Err(at_command("the command is empty")),
         Some(_) => Ok(Manifest {
             name,
-            game,
+            game: game.get_ref().trim().to_owned(),
+            game_place: file.place(game.span().start),
             command: line,
+            files: files.map(|entries| FilesKey::new(file, entries)),
         }),
     }
 }

@@ -1,40 +1,43 @@
 //! Finds solvers, and fixes each one's content for the length of a run.
 
+mod argument;
 mod build;
 mod catalog;
+mod command_line;
 mod dlls;
-#[cfg(any(test, feature = "fuzzing"))]
-pub mod fuzz;
-mod library;
-mod manifest;
-mod named_files;
+mod files;
+mod folder;
+pub mod library;
+mod library_cache;
+pub mod manifest;
 mod packed;
 mod pinned;
 mod program;
-mod python_imports;
 pub mod scaffold;
 mod scan;
 mod select;
-mod shelf;
+mod source_folder;
+
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-pub use build::{Watch, build};
+pub use argument::{PREFIX, bracketed};
+pub use build::{SourceWatcher, build};
 pub use catalog::{Candidate, Catalog, Origin};
+pub use library_cache::LibraryCache;
 pub use packed::Packed;
 pub use pinned::Stamp;
-pub use program::PREFIX;
-pub use select::{bracketed, select};
-pub use shelf::Shelf;
+pub use select::select;
 
-use crate::fingerprint::Fingerprint;
-use crate::games::Game;
-use crate::params::Params;
-use crate::record::Failure;
-use crate::worker::Code;
+use crate::model::conditions::Conditions;
+use crate::model::fingerprint::Fingerprint;
+use crate::model::outcome::Failure;
+use crate::model::params::Params;
+use crate::play::Code;
 
 /// The longest name that a solver may give itself, in bytes, as in the ABI.
-const MAX_NAME: usize = 63;
+pub const MAX_NAME: usize = 63;
 
 /// One version of a solver, with its parameters, ready to play.
 #[derive(Clone)]
@@ -44,7 +47,7 @@ pub struct Solver {
     /// Its name in this run, which may add its file to tell it from a namesake.
     pub shown_name: String,
     /// `None` for a bare command, which plays any game, and for a file too broken to say.
-    pub game: Option<&'static dyn Game>,
+    pub game: Option<String>,
     pub hash: Fingerprint,
     pub source: Source,
     /// The argument that selects it.
@@ -54,14 +57,17 @@ pub struct Solver {
     pub params: Params,
     /// A program runs from the user's own files. These say what they were when hashed.
     files: Vec<pinned::Pinned>,
+    program: Option<files::Program>,
+    /// Held until the run ends, if it may write among its own files.
+    _written: Option<Arc<files::WrittenFiles>>,
 }
 
 #[derive(Clone)]
 pub enum Source {
     Ready(Code),
-    /// It is known to fail before any game.
+    /// It is known to fail before any play.
     Broken(Failure),
-    /// An earlier version whose games are stored, but not its code.
+    /// An earlier version whose plays are stored, but not its code.
     Gone,
 }
 
@@ -77,11 +83,13 @@ impl Solver {
             is_earlier: false,
             params: Params::new(),
             files: Vec::new(),
+            program: None,
+            _written: None,
         }
     }
 
-    pub fn plays(&self, game: &dyn Game) -> bool {
-        self.game.is_none_or(|own| own.name() == game.name())
+    pub fn plays(&self, game: &str) -> bool {
+        (self.game.as_ref()).is_none_or(|own| own.eq_ignore_ascii_case(game))
     }
 
     /// Whether it has code to run, and so is neither broken nor gone.
@@ -93,8 +101,18 @@ impl Solver {
     pub fn code(&self) -> Result<&Code> {
         match &self.source {
             Source::Ready(code) => Ok(code),
-            Source::Broken(failure) => bail!("{}: {}", self.name, failure.detail),
+            Source::Broken(failure) => bail!("{}: {}", self.name, failure),
             Source::Gone => bail!("the code of that version of {} is not stored", self.name),
+        }
+    }
+
+    /// Call before it plays. Uncontained, a program may write its own data files, and plays on.
+    pub fn prepare_for(&mut self, conditions: &Conditions) {
+        let is_contained = conditions.sandbox.is_some() && cfg!(target_os = "linux");
+        if let Some(program) = self.program.take().filter(|_| !is_contained) {
+            let before = self.files.clone();
+            self.files.retain(|file| !file.may_be_output);
+            self._written = Some(Arc::new(files::WrittenFiles { program, before }));
         }
     }
 

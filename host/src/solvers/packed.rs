@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Shelf, Solver, Source, pinned};
-use crate::fingerprint::Fingerprint;
-use crate::games;
-use crate::params::Params;
-use crate::worker::Code;
+use super::{LibraryCache, Solver, Source, pinned};
+use crate::model::fingerprint::Fingerprint;
+use crate::model::params::Params;
+use crate::play::Code;
 
 #[derive(Serialize, Deserialize)]
 pub struct Packed {
@@ -41,7 +40,7 @@ impl Solver {
         };
         Ok(Packed {
             name: self.name.clone(),
-            game: self.game.map(|game| game.name().to_owned()),
+            game: self.game.clone(),
             hash: self.hash,
             code,
             selector: self.selector.clone(),
@@ -56,12 +55,12 @@ impl Solver {
 }
 
 impl Packed {
-    pub fn unpack(self, shelf: &Shelf) -> Result<Solver> {
+    pub fn unpack(self, libraries: &LibraryCache) -> Result<Solver> {
         let solver = match self.code {
             Some(Code::Library(copy)) => {
                 let bytes =
                     fs::read(&copy).with_context(|| format!("cannot read {}", copy.display()))?;
-                shelf.take_library(self.name, self.selector, &bytes)?
+                libraries.take_library(self.name, self.selector, &bytes)?
             }
             code => {
                 let source = code.map_or(Source::Gone, Source::Ready);
@@ -70,7 +69,7 @@ impl Packed {
         };
         let pin = |(file, hash)| pinned::Pinned::expecting(file, hash);
         Ok(Solver {
-            game: self.game.as_deref().map(games::find).transpose()?,
+            game: self.game,
             params: self.params,
             files: self.files.into_iter().map(pin).collect(),
             ..solver

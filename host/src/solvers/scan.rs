@@ -4,12 +4,12 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use boardbench_sandbox as sandbox;
 
-use super::build::SourceFolder;
-use super::catalog::{MANIFEST, entries};
+use super::folder::{MANIFEST, entries};
+use super::source_folder::SourceFolder;
 use super::{library, manifest};
 use crate::text;
-use crate::worker::os;
 
 /// The files that are meant as solvers, whether or not they work.
 pub fn solver_files(plugins: &Path) -> Result<Vec<PathBuf>> {
@@ -21,7 +21,7 @@ pub fn solver_files(plugins: &Path) -> Result<Vec<PathBuf>> {
             files.push(path);
         }
     }
-    files.retain(|file| !os::is_contained() || File::open(file).is_ok());
+    files.retain(|file| !sandbox::is_contained() || File::open(file).is_ok());
     Ok(files)
 }
 

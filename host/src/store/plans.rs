@@ -1,13 +1,14 @@
-//! What all the shards of a run were to play, so that a merge can name the games that never came.
+//! What all the shards of a run were to play, so that a merge can name the plays that never came.
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use rusqlite::{Connection, Row, params};
 
-use super::{Store, read, save};
-use crate::fingerprint::Fingerprint;
-use crate::record::{Conditions, Entrant};
+use super::{Store, ids, read};
+use crate::model::conditions::Conditions;
+use crate::model::entrant::Entrant;
+use crate::model::fingerprint::Fingerprint;
 
 /// Boards of one game, dealt to shards, and those who are to play them all.
 pub struct StoredPlan {
@@ -23,7 +24,7 @@ pub struct PlannedBoard {
     pub hash: Fingerprint,
 }
 
-/// The boards of one shard that an entrant was to play, and has no game on.
+/// The boards of one shard that an entrant was to play, and has no play on.
 pub struct Gap {
     pub entrant: Arc<Entrant>,
     pub conditions: Arc<Conditions>,
@@ -57,7 +58,7 @@ impl Store {
                 insert.execute(params![id, place, board.shard, board.name, board.hash.0])?;
             }
             for (entrant, conditions) in &plan.series {
-                let series = save::series_id(connection, entrant, conditions)?;
+                let series = ids::series_id(connection, entrant, conditions)?;
                 let insert = "INSERT OR IGNORE INTO plan_series VALUES (?1, ?2)";
                 connection.execute(insert, [id, series])?;
             }
@@ -81,7 +82,7 @@ impl Store {
         })
     }
 
-    /// The games of a plan that this store lacks, by shard.
+    /// The plays of a plan that this store lacks, by shard.
     pub fn gaps(&self, plan: Fingerprint) -> Result<Vec<Gap>> {
         self.query(|connection| {
             let (id, shard_count) = find(connection, plan)?;

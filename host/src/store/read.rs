@@ -1,25 +1,27 @@
-//! Reads games from the store.
+//! Reads plays from the store.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use rusqlite::{Connection, Row};
 
-use super::{Store, from_milliseconds, save, versions};
-use crate::boards::{Board, BoardId};
-use crate::fingerprint::Fingerprint;
-use crate::games::{self, Layout};
-use crate::record::{self, Conditions, Entrant, GameId, Outcome, Record, Transcript, Verdict};
-use crate::setup::Setup;
+use super::{Store, format_1, from_milliseconds, ids, versions};
+use crate::model::board::{Board, BoardId};
+use crate::model::conditions::Conditions;
+use crate::model::entrant::{self, Entrant};
+use crate::model::fingerprint::Fingerprint;
+use crate::model::outcome::{Outcome, Transcript, Verdict};
+use crate::model::record::{Played, Record, RecordId};
+use crate::model::setup::Setup;
 
 /// The columns that [`figures`] reads.
 const FIGURES: &str =
     "setup, ended_ms, verdict, score, detail, time_ns, cpu_ns, peak_memory, move_count";
 
 impl Store {
-    /// Every game that counts, in the order saved.
+    /// Every play that counts, in the order saved.
     pub fn records(&self) -> Result<Vec<Record>> {
         let mut records = Vec::new();
         self.each_record(|record| {
@@ -29,7 +31,7 @@ impl Store {
         Ok(records)
     }
 
-    /// Like [`Self::records`], with one game in memory at a time.
+    /// Like [`Self::records`], with one play in memory at a time.
     pub fn each_record(&self, mut take: impl FnMut(Record) -> Result<()>) -> Result<()> {
         // The inner error is the caller's, and so is not explained as this store's.
         self.query(|connection| {
@@ -45,12 +47,12 @@ impl Store {
                 let (setup, ended, outcome) = figures(row)?;
                 let (entrant, conditions) = series.get(&row.get(10)?).context("a lost series")?;
                 let taken = take(Record {
-                    id: GameId(row.get(9)?),
+                    id: RecordId(row.get(9)?),
                     entrant: entrant.clone(),
                     board: Arc::new(BoardId {
                         name: row.get(11)?,
                         set: row.get(12)?,
-                        game: games::find(row.get_ref(13)?.as_str()?)?,
+                        game: format_1::game(row.get_ref(13)?.as_str()?)?,
                         hash: Fingerprint(row.get(14)?),
                     }),
                     conditions: conditions.clone(),
@@ -67,33 +69,37 @@ impl Store {
         })?
     }
 
-    /// An entrant's games, by their board's hash.
+    /// An entrant's plays, by their board's hash.
     pub fn verdicts(
         &self,
         entrant: &Entrant,
         conditions: &Conditions,
-    ) -> Result<HashMap<Fingerprint, (GameId, Verdict)>> {
+    ) -> Result<HashMap<Fingerprint, (RecordId, Verdict)>> {
         self.query(|connection| {
-            let series = save::find_series(connection, entrant, conditions)?;
+            let series = ids::find_series(connection, entrant, conditions)?;
             let mut select = connection.prepare_cached(
                 "SELECT hash, games.id, verdict FROM games JOIN boards ON boards.id = board
                  WHERE series = ?1 AND current",
             )?;
-            let games = select.query_and_then([series], |row| {
+            let plays = select.query_and_then([series], |row| {
                 let verdict = row.get_ref(2)?.as_str()?.parse()?;
-                Ok((Fingerprint(row.get(0)?), (GameId(row.get(1)?), verdict)))
+                Ok((Fingerprint(row.get(0)?), (RecordId(row.get(1)?), verdict)))
             })?;
-            games.collect()
+            plays.collect()
         })
     }
 
-    /// Games saved from now on have later ids.
-    pub fn last_game(&self) -> Result<GameId> {
+    /// Plays saved from now on have later ids.
+    pub fn last_play(&self) -> Result<RecordId> {
         let select = "SELECT ifnull(max(id), 0) FROM games";
-        self.query(|connection| Ok(GameId(connection.query_row(select, [], |row| row.get(0))?)))
+        self.query(|connection| {
+            Ok(RecordId(
+                connection.query_row(select, [], |row| row.get(0))?,
+            ))
+        })
     }
 
-    /// Each setup, with its number of games that count.
+    /// Each setup, with its number of plays that count.
     pub fn setups(&self) -> Result<Vec<(Setup, usize)>> {
         self.query(|connection| {
             let mut select = connection.prepare(
@@ -105,8 +111,8 @@ impl Store {
         })
     }
 
-    /// Where, when and how a stored game ended.
-    pub fn ending(&self, id: GameId) -> Result<(Setup, SystemTime, Outcome)> {
+    /// Where, when and how a stored play ended.
+    pub fn ending(&self, id: RecordId) -> Result<(Setup, SystemTime, Outcome)> {
         self.query(|connection| {
             let mut select = connection.prepare_cached(&format!(
                 "SELECT {FIGURES}, system, processor, build
@@ -119,7 +125,7 @@ impl Store {
         })
     }
 
-    pub fn transcript(&self, id: GameId) -> Result<Transcript> {
+    pub fn transcript(&self, id: RecordId) -> Result<Transcript> {
         self.query(|connection| {
             let mut select =
                 connection.prepare_cached("SELECT moves, log FROM games WHERE id = ?1")?;
@@ -128,28 +134,22 @@ impl Store {
         })
     }
 
-    /// A board's content, checked against its hash and its game's rules.
-    pub fn board(&self, id: &BoardId) -> Result<Board> {
+    /// A play with its board and transcript.
+    pub fn played(&self, record: &Record) -> Result<Played> {
+        Ok(Played {
+            record: record.clone(),
+            board: self.board(&record.board)?,
+            transcript: self.transcript(record.id)?,
+        })
+    }
+
+    pub fn board(&self, id: &Arc<BoardId>) -> Result<Board> {
         self.query(|connection| {
             let select = "SELECT width, numbers, cells FROM boards WHERE hash = ?1";
-            let (width, numbers, cells): (usize, String, String) = connection
-                .prepare_cached(select)?
-                .query_row([id.hash.0], |row| row.try_into())?;
-            let height = cells.len() / width.max(1);
-            let layout = Layout {
-                width,
-                height,
-                cells,
-                numbers: serde_json::from_str(&numbers)?,
-            };
-            id.game.start(&layout)?;
-            let board = Board::new(id.name.clone(), id.set.clone(), id.game, layout);
-            ensure!(
-                board.id.hash == id.hash,
-                "the board {} does not match its hash",
-                id.name
-            );
-            Ok(board)
+            let mut select = connection.prepare_cached(select)?;
+            let columns = select.query_row([id.hash.0], |row| row.try_into())?;
+            let (id, bytes) = (id.clone(), format_1::board(columns)?.into());
+            Ok(Board { id, bytes })
         })
     }
 }
@@ -157,7 +157,7 @@ impl Store {
 fn figures(row: &Row<'_>) -> Result<(i64, SystemTime, Outcome)> {
     let result = match row.get_ref(2)?.as_str()?.parse()? {
         Verdict::Ok => Ok(row.get(3)?),
-        verdict => Err(verdict.because(row.get::<_, String>(4)?)),
+        verdict => Err(format_1::failure(verdict, row.get_ref(4)?.as_str()?)),
     };
     let outcome = Outcome {
         result,
@@ -185,10 +185,10 @@ fn setups(connection: &Connection) -> Result<HashMap<i64, Arc<Setup>>> {
 
 pub(super) type Series = (Arc<Entrant>, Arc<Conditions>);
 
-/// Each series that has games.
+/// Each series that has plays.
 fn series(connection: &Connection) -> Result<HashMap<i64, Series>> {
-    let has_games = "EXISTS (SELECT 1 FROM games WHERE games.series = series.id AND current)";
-    series_where(connection, has_games)
+    let has_plays = "EXISTS (SELECT 1 FROM games WHERE games.series = series.id AND current)";
+    series_where(connection, has_plays)
 }
 
 /// Series that differ only in their conditions share an entrant.
@@ -227,7 +227,7 @@ pub(super) fn series_where(
         };
         series.push((row.get(0)?, index, Arc::new(conditions)));
     }
-    record::label(&mut entrants);
+    entrant::label(&mut entrants);
     let entrants: Vec<Arc<Entrant>> = entrants.into_iter().map(Arc::new).collect();
     let series = series
         .into_iter()

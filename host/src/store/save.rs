@@ -1,16 +1,19 @@
-//! Writes games to the store.
+//! Writes plays to the store.
 
 use std::sync::Arc;
 
 use anyhow::Result;
-use rusqlite::{Connection, OptionalExtension, ToSql, params};
+use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{Store, listings, to_milliseconds, to_nanoseconds, versions};
-use crate::boards::Board;
-use crate::record::{Conditions, Entrant, GameId, Played, Record, Verdict};
-use crate::setup::Setup;
+use super::ids::{board_id, row_id, series_id};
+use super::{Store, listings, to_milliseconds, to_nanoseconds};
+use crate::model::conditions::Conditions;
+use crate::model::entrant::Entrant;
+use crate::model::outcome::Verdict;
+use crate::model::record::{Played, Record, RecordId};
+use crate::model::setup::Setup;
 
-/// What to do with a game that the store already has.
+/// What to do with a play that the store already has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Duplicate {
     /// Keep the stored one, unless it is a `load-error`: the machine may have changed since.
@@ -20,16 +23,16 @@ pub enum Duplicate {
 }
 
 impl Store {
-    /// Saves games in one transaction, and sets each one's id. Their versions must be registered.
-    /// Of a reused game, only the set is noted.
+    /// Saves plays in one transaction, and sets each one's id. Their versions must be registered.
+    /// Of a reused play, only the set is noted.
     pub fn save<'a>(
         &self,
-        games: impl IntoIterator<Item = &'a mut Played>,
+        plays: impl IntoIterator<Item = &'a mut Played>,
         duplicate: Duplicate,
     ) -> Result<()> {
         self.change(|connection| {
             let mut ids = Ids::default();
-            for played in games {
+            for played in plays {
                 let series = ids.series(connection, &played.record)?;
                 let key = [series, board_id(connection, &played.board)?];
                 let setup = ids.setup(connection, &played.record.setup)?;
@@ -48,7 +51,7 @@ fn save_one(
     key @ [series, board]: [i64; 2],
     setup: i64,
     duplicate: Duplicate,
-) -> Result<GameId> {
+) -> Result<RecordId> {
     let select = "SELECT id, verdict, board_set, board_name FROM games
                   WHERE series = ?1 AND board = ?2 AND current";
     let stored: Option<(i64, String, String, String)> = connection
@@ -58,13 +61,13 @@ fn save_one(
     if let Some((id, verdict, set, name)) = stored {
         let is_kept =
             record.reused || (duplicate == Duplicate::Skip && verdict != Verdict::LoadError.name());
-        // Whichever game counts from now on, it counts in both sets.
+        // Whichever play counts from now on, it counts in both sets.
         if set != record.board.set {
             listings::add(connection, key, &set, &name)?;
             listings::add(connection, key, &record.board.set, &record.board.name)?;
         }
         if is_kept {
-            return Ok(GameId(id));
+            return Ok(RecordId(id));
         }
         connection
             .prepare_cached("UPDATE games SET current = 0 WHERE id = ?1")?
@@ -76,7 +79,7 @@ fn save_one(
                             score, detail, time_ns, cpu_ns, peak_memory, move_count, moves, log)
          VALUES (?, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
-    Ok(GameId(insert.insert(params![
+    Ok(RecordId(insert.insert(params![
         series,
         board,
         setup,
@@ -131,83 +134,4 @@ impl Ids {
             }
         }
     }
-}
-
-/// The id of a series, which is added if it is new.
-pub(super) fn series_id(
-    connection: &Connection,
-    entrant: &Entrant,
-    conditions: &Conditions,
-) -> Result<i64> {
-    with_series_key(connection, entrant, conditions, row_id)
-}
-
-pub(super) fn find_series(
-    connection: &Connection,
-    entrant: &Entrant,
-    conditions: &Conditions,
-) -> Result<Option<i64>> {
-    with_series_key(connection, entrant, conditions, find_row)
-}
-
-fn with_series_key<T>(
-    connection: &Connection,
-    entrant: &Entrant,
-    conditions: &Conditions,
-    look_up: fn(&Connection, &str, &str, &[&dyn ToSql]) -> Result<T>,
-) -> Result<T> {
-    let values = params![
-        versions::id_of(connection, &entrant.version)?,
-        serde_json::to_string(&entrant.params)?,
-        conditions.seed.to_string(),
-        to_nanoseconds(conditions.time_limit),
-        conditions.memory_limit,
-        serde_json::to_string(&conditions.sandbox)?,
-    ];
-    let columns = "version, params, seed, time_limit_ns, memory_limit, sandbox";
-    look_up(connection, "series", columns, values)
-}
-
-fn find_row(
-    connection: &Connection,
-    table: &str,
-    columns: &str,
-    values: &[&dyn ToSql],
-) -> Result<Option<i64>> {
-    let marks = vec!["?"; values.len()].join(", ");
-    let select = format!("SELECT id FROM {table} WHERE ({columns}) = ({marks})");
-    let mut select = connection.prepare_cached(&select)?;
-    Ok(select.query_row(values, |row| row.get(0)).optional()?)
-}
-
-/// The id of the row with these values, which is added if it is new.
-fn row_id(
-    connection: &Connection,
-    table: &str,
-    columns: &str,
-    values: &[&dyn ToSql],
-) -> Result<i64> {
-    if let Some(id) = find_row(connection, table, columns, values)? {
-        return Ok(id);
-    }
-    let marks = vec!["?"; values.len()].join(", ");
-    let insert = format!("INSERT INTO {table} ({columns}) VALUES ({marks})");
-    Ok(connection.prepare_cached(&insert)?.insert(values)?)
-}
-
-fn board_id(connection: &Connection, Board { id, layout }: &Board) -> Result<i64> {
-    let mut select = connection.prepare_cached("SELECT id FROM boards WHERE hash = ?1")?;
-    if let Some(known) = select.query_row([id.hash.0], |row| row.get(0)).optional()? {
-        return Ok(known);
-    }
-    let insert = "INSERT INTO boards (hash, game, width, numbers, cells) VALUES (?, ?, ?, ?, ?)";
-    let numbers = serde_json::to_string(&layout.numbers)?;
-    let values = params![
-        id.hash.0,
-        id.game.name(),
-        layout.width,
-        numbers,
-        layout.cells
-    ];
-    Ok(connection.prepare_cached(insert)?.insert(values)?)
 }

@@ -5,34 +5,37 @@ use std::path::{self, Path};
 use anyhow::Result;
 
 use super::{Status, trials};
-use crate::boards::Board;
 use crate::commands::output::to_stdout;
-use crate::fingerprint::Fingerprint;
-use crate::record::Conditions;
-use crate::solvers::{Shelf, Solver};
-use crate::wording;
-use crate::worker::{Code, foreground};
+use crate::games::Registry;
+use crate::model::board::Board;
+use crate::model::conditions::Conditions;
+use crate::model::fingerprint::Fingerprint;
+use crate::play::{Code, foreground};
+use crate::solvers::{LibraryCache, Solver};
+use crate::text::wording;
 
 pub fn play(
     solver: &Solver,
-    shelf: Shelf,
+    libraries: LibraryCache,
     board: &Board,
+    games: &Registry,
     conditions: &Conditions,
 ) -> Result<Status> {
     let code = solver.code()?;
     // Debuggers and profilers look for symbols by the library's path, after the process has ended.
     let original = Path::new(&solver.selector);
     let is_same = |copy| Fingerprint::of_file(original).ok() == Fingerprint::of_file(copy).ok();
-    let (code, is_on_shelf) = match code {
+    let (code, is_cached) = match code {
         Code::Library(copy) if is_same(copy) => (Code::Library(path::absolute(original)?), false),
         other => (other.clone(), matches!(other, Code::Library(_))),
     };
-    // A crash would leave the shelf's folder behind.
-    let _shelf = is_on_shelf.then_some(shelf);
+    // A crash would leave the libraries's folder behind.
+    let _libraries = is_cached.then_some(libraries);
 
-    let outcome = foreground::play((&code, &solver.params), board, conditions)?;
+    let grid = games.grid(board)?;
+    let outcome = foreground::play((&code, &solver.params), (&board.id, &grid), conditions)?;
     let ending = match outcome.failure() {
-        Some(failure) => format!("{}: {}", failure.verdict, failure.detail),
+        Some(failure) => format!("{}: {}", failure.verdict, failure),
         None => format!("ok: {}", trials::figures(&outcome)),
     };
     let text = format!("{} on {}: {ending}", solver.name, board.id.name);

@@ -1,25 +1,26 @@
-//! Tells which games of sharded runs are missing, and what may have caused that. Gaps come in one
+//! Tells which plays of sharded runs are missing, and what may have caused that. Gaps come in one
 //! list for each plan.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use crate::record::Conditions;
+use crate::model::conditions::Conditions;
+use crate::report;
 use crate::store::Gap;
-use crate::{report, wording};
+use crate::text::wording;
 
 /// How many gaps are named, and how many boards of each.
 const GAPS_NAMED: usize = 50;
 const BOARDS_NAMED: usize = 20;
 
-/// A game that several plans lack is one game.
+/// A play that several plans lack is one play.
 pub fn count(plans: &[Vec<Gap>]) -> usize {
-    let mut games = HashSet::new();
+    let mut plays = HashSet::new();
     for gap in plans.iter().flatten() {
         let (version, params) = (&gap.entrant.version, &gap.entrant.params);
         let series = (&version.name, version.hash, params, &gap.conditions);
-        games.extend(gap.boards.iter().map(|board| (series, board.hash)));
+        plays.extend(gap.boards.iter().map(|board| (series, board.hash)));
     }
-    games.len()
+    plays.len()
 }
 
 pub fn name(plans: &[Vec<Gap>]) {
@@ -32,7 +33,7 @@ pub fn name(plans: &[Vec<Gap>]) {
     }
     warnings.extend(BTreeSet::from_iter(plans.iter().flat_map(|it| causes(it))));
     for warning in warnings {
-        wording::warn(wording::plain(&warning));
+        log::warn!("{}", wording::plain(&warning));
     }
 }
 

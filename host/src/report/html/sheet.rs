@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::boards::BoardId;
-use crate::games::Goal;
-use crate::record::Record;
+use crate::model::board::BoardId;
+use crate::model::game::Goal;
+use crate::model::record::Record;
 use crate::report::{Ranking, Report};
 
 /// The bytes that the games' figures may take, which is enough for about 150,000 games.
@@ -52,7 +52,7 @@ impl<'a> Sheet<'a> {
         let indices: HashMap<_, _> = boards.iter().map(|board| &board.hash).zip(0..).collect();
         let games = ranking.standings.iter().map(|standing| {
             let placed = |&game: &&'a Record| Some((*indices.get(&game.board.hash)?, game));
-            let mut games: Vec<_> = standing.games.iter().filter_map(placed).collect();
+            let mut games: Vec<_> = standing.plays.iter().filter_map(placed).collect();
             games.sort_unstable_by_key(|&(board, _)| board);
             games
         });
@@ -69,7 +69,7 @@ impl<'a> Sheet<'a> {
         for &(board, game) in self.games.iter().flatten() {
             if let Some(score) = game.outcome.score() {
                 let (best, worst) = extremes[board].unwrap_or((score, score));
-                extremes[board] = Some(match self.ranking.game.goal() {
+                extremes[board] = Some(match self.ranking.game.goal {
                     Goal::Lower => (score.min(best), score.max(worst)),
                     Goal::Higher => (score.max(best), score.min(worst)),
                 });
@@ -83,7 +83,7 @@ fn games_of<'a>(ranking: &Ranking<'a>) -> impl Iterator<Item = &'a Record> {
     ranking
         .standings
         .iter()
-        .flat_map(|standing| standing.games.iter().copied())
+        .flat_map(|standing| standing.plays.iter().copied())
 }
 
 fn boards_of<'a>(ranking: &Ranking<'a>) -> Vec<&'a BoardId> {
@@ -94,14 +94,14 @@ fn boards_of<'a>(ranking: &Ranking<'a>) -> Vec<&'a BoardId> {
 
 /// Where a game is in the page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-pub struct Seat {
+pub struct Slot {
     pub contest: usize,
     pub solver: usize,
     pub board: usize,
 }
 
 /// Every game in the page.
-pub fn seats<'a>(sheets: &[Sheet<'a>]) -> impl Iterator<Item = (Seat, &'a Record)> {
+pub fn slots<'a>(sheets: &[Sheet<'a>]) -> impl Iterator<Item = (Slot, &'a Record)> {
     sheets.iter().enumerate().flat_map(|(contest, sheet)| {
         sheet
             .games
@@ -110,7 +110,7 @@ pub fn seats<'a>(sheets: &[Sheet<'a>]) -> impl Iterator<Item = (Seat, &'a Record
             .flat_map(move |(solver, games)| {
                 games.iter().map(move |&(board, game)| {
                     (
-                        Seat {
+                        Slot {
                             contest,
                             solver,
                             board,

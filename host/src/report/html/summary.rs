@@ -7,13 +7,15 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::pairs::{self, Pair};
-use super::sheet::{Seat, Sheet, seats};
-use crate::games::Goal;
-use crate::params;
-use crate::record::{Conditions, Entrant, Record};
+use super::sheet::{Sheet, Slot, slots};
+use crate::model::conditions::Conditions;
+use crate::model::entrant::Entrant;
+use crate::model::game::Goal;
+use crate::model::params;
+use crate::model::record::Record;
 use crate::report::{Ranking, Report, Standing, flags};
 use crate::store::DEFAULT_OUT;
-use crate::wording::{self, command_line, plain};
+use crate::text::wording::{self, command_line, plain};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -22,7 +24,7 @@ pub struct Summary {
     notes: Vec<String>,
     contests: Vec<Contest>,
     /// The game that the page was made for, if it was made for one.
-    only: Option<Seat>,
+    only: Option<Slot>,
     /// The contest that was played last.
     latest: usize,
 }
@@ -82,8 +84,8 @@ struct Games {
 
 impl Summary {
     pub fn new(report: &Report<'_>, sheets: &[Sheet<'_>], only: Option<&Record>) -> Self {
-        let latest = seats(sheets).max_by_key(|(_, game)| game.id);
-        let only = only.and_then(|only| seats(sheets).find(|(_, game)| game.id == only.id));
+        let latest = slots(sheets).max_by_key(|(_, game)| game.id);
+        let only = only.and_then(|only| slots(sheets).find(|(_, game)| game.id == only.id));
         Self {
             version: env!("CARGO_PKG_VERSION"),
             notes: report.notes().iter().map(|note| plain(note)).collect(),
@@ -91,8 +93,8 @@ impl Summary {
                 .iter()
                 .map(|sheet| Contest::new(report, sheet))
                 .collect(),
-            only: only.map(|(seat, _)| seat),
-            latest: latest.map_or(0, |(seat, _)| seat.contest),
+            only: only.map(|(slot, _)| slot),
+            latest: latest.map_or(0, |(slot, _)| slot.contest),
         }
     }
 }
@@ -119,7 +121,7 @@ impl Contest {
             title: plain(&ranking.title()),
             headline: plain(&headline(ranking)),
             notes: notes.iter().map(|note| plain(note)).collect(),
-            lower_is_better: ranking.game.goal() == Goal::Lower,
+            lower_is_better: ranking.game.goal == Goal::Lower,
             boards: names().map(|name| plain(name)).collect(),
             board_hashes: sheet.boards.iter().map(|it| it.hash.short()).collect(),
             quoted_boards: quoted
@@ -179,7 +181,7 @@ impl Solver {
             interval: pairs::ends(standing.score_interval),
             relative_interval: pairs::ends(standing.relative_interval),
             relative: standing.relative_score,
-            played: standing.games.len(),
+            played: standing.plays.len(),
             solved: standing.solved,
             moves: standing.mean_moves,
             seconds: standing.mean_time.as_ref().map(Duration::as_secs_f64),
@@ -220,7 +222,7 @@ impl Games {
 
 /// The page's address holds this name, so it must not depend on which other tabs there are.
 fn tab_name(ranking: &Ranking<'_>) -> String {
-    let game = ranking.game.name();
+    let game = &ranking.game.name;
     let mut words = vec![ranking.set.to_owned()];
     if !ranking.set.starts_with(game) {
         words.push(format!("({game})"));
@@ -232,7 +234,7 @@ fn tab_name(ranking: &Ranking<'_>) -> String {
 fn headline(ranking: &Ranking<'_>) -> String {
     let (first, second) = (&ranking.standings[0], ranking.standings.get(1));
     let name = &first.entrant.label;
-    let boards = wording::count(first.games.len(), "board");
+    let boards = wording::count(first.plays.len(), "board");
     match second {
         Some(_) if first.is_eliminated => "Every solver failed on some board".to_owned(),
         Some(second) if second.is_separated == Some(true) => format!("{name} leads"),

@@ -8,7 +8,7 @@ use super::frame::{self, Window};
 use super::{Frame, Replay};
 use crate::report::terminal::{BOLD, RED};
 use crate::report::{Report, flags};
-use crate::wording::{self, plain, plain_lines};
+use crate::text::wording::{self, plain, plain_lines};
 
 /// Which positions are drawn.
 #[derive(Clone, Copy)]
@@ -98,7 +98,7 @@ pub fn caption(frame: &Frame<'_>, length: usize) -> String {
     )
 }
 
-/// Why the game failed, its log, and the command that repeats it.
+/// Why the play failed, its log, and the command that repeats it.
 pub fn aftermath(replay: &Replay<'_>, report: &Report<'_>) -> String {
     // Indented, so that no line of a solver's can pass for the replay's own.
     let quoted = |text: &str| plain_lines(text).replace('\n', "\n    | ");
@@ -107,7 +107,7 @@ pub fn aftermath(replay: &Replay<'_>, report: &Report<'_>) -> String {
         text += &format!(
             "{RED}{}{RED:#}: {}\n",
             failure.verdict,
-            quoted(&failure.detail)
+            quoted(&failure.to_string())
         );
     }
     if !replay.transcript.log.is_empty() {

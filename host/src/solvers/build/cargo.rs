@@ -7,9 +7,9 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::source::{Kind, SourceFolder};
-use super::{Built, Kit, announce, tool};
+use super::{BuildFolder, Built, announce, tool};
 use crate::solvers::library;
+use crate::solvers::source_folder::{Kind, SourceFolder};
 
 /// What `cargo metadata` prints.
 #[derive(Deserialize)]
@@ -24,11 +24,11 @@ struct Package {
     id: String,
     name: String,
     manifest_path: PathBuf,
-    targets: Vec<Target>,
+    targets: Vec<CargoTarget>,
 }
 
 #[derive(Deserialize)]
-struct Target {
+struct CargoTarget {
     name: String,
     kind: Vec<String>,
     crate_types: Vec<String>,
@@ -58,7 +58,7 @@ impl Package {
 
     /// The arguments that select its dynamic library.
     fn library_arguments(&self) -> Option<Vec<&str>> {
-        let is_dynamic = |it: &&Target| it.crate_types.iter().any(|kind| kind == "cdylib");
+        let is_dynamic = |it: &&CargoTarget| it.crate_types.iter().any(|kind| kind == "cdylib");
         let target = self.targets.iter().find(is_dynamic)?;
         Some(match target.kind.iter().any(|kind| kind == "example") {
             true => vec!["--package", &self.id, "--example", &target.name],
@@ -69,7 +69,10 @@ impl Package {
 
 /// Builds the first folder, and in the same call the others of its workspace. Each result comes
 /// with its folder's index.
-pub fn build_first(kit: &Kit, folders: &[SourceFolder]) -> Result<Vec<(usize, Result<Built>)>> {
+pub fn build_first(
+    build_folder: &BuildFolder,
+    folders: &[SourceFolder],
+) -> Result<Vec<(usize, Result<Built>)>> {
     let first = &folders[0];
     let metadata = ["metadata", "--quiet", "--no-deps", "--format-version=1"];
     let workspace: Workspace = serde_json::from_slice(&tool::run(cargo(first).args(metadata))?)?;
@@ -90,7 +93,7 @@ pub fn build_first(kit: &Kit, folders: &[SourceFolder]) -> Result<Vec<(usize, Re
         "--message-format=json",
     ]);
     if workspace.workspace_root.canonicalize()? == first.path.canonicalize()? {
-        share_target(kit, first, &workspace, &mut build)?;
+        share_target(build_folder, first, &workspace, &mut build)?;
     } else if members.iter().all(|it| it.2.contains(&"--example")) {
         // These are not compiled. With them selected, dependencies get the features that a plain
         // `cargo build` gave them, and are not compiled a second time.
@@ -104,7 +107,7 @@ pub fn build_first(kit: &Kit, folders: &[SourceFolder]) -> Result<Vec<(usize, Re
     let output = tool::output(build.args(arguments))?;
 
     let lines = output.stdout.split(|&byte| byte == b'\n');
-    let log = Log {
+    let log = CargoOutput {
         messages: lines.flat_map(serde_json::from_slice).collect(),
         stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
         root: &workspace.workspace_root,
@@ -116,7 +119,7 @@ pub fn build_first(kit: &Kit, folders: &[SourceFolder]) -> Result<Vec<(usize, Re
 /// Cargo tells crates in one build folder apart by name and judges them by their files' times.
 /// Two solvers may have the same crate name, so their own crates are always compiled afresh.
 fn share_target(
-    kit: &Kit,
+    build_folder: &BuildFolder,
     folder: &SourceFolder,
     workspace: &Workspace,
     build: &mut Command,
@@ -128,11 +131,11 @@ fn share_target(
     }
     let target = match env::var_os("CARGO_TARGET_DIR") {
         Some(chosen) => std::path::absolute(chosen)?,
-        None => kit.target(),
+        None => build_folder.target(),
     };
     build.env("CARGO_TARGET_DIR", &target);
     if !target.exists() {
-        crate::wording::tell("The first build also compiles the plugin API, and takes longer");
+        log::info!("The first build also compiles the plugin API, and takes longer");
         return Ok(());
     }
     tool::run(clean.env("CARGO_TARGET_DIR", &target)).map(drop)
@@ -151,13 +154,13 @@ fn cargo(folder: &SourceFolder) -> Command {
 }
 
 /// What one call of cargo said.
-struct Log<'a> {
+struct CargoOutput<'a> {
     messages: Vec<Message>,
     stderr: String,
     root: &'a Path,
 }
 
-impl Log<'_> {
+impl CargoOutput<'_> {
     fn result(&self, package: &Package) -> Result<Built> {
         let own = || {
             self.messages

@@ -2,10 +2,9 @@
 
 mod cargo;
 mod cc;
-mod kit;
+mod folder;
+mod last_build;
 mod python;
-mod receipt;
-mod source;
 mod tool;
 mod watch;
 
@@ -13,17 +12,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use boardbench_sandbox::interrupt;
 
-pub use kit::Kit;
-pub use receipt::is_stale;
-use source::Kind;
-pub use source::{SourceFolder, source_files};
-pub use watch::Watch;
+pub use folder::BuildFolder;
+pub use last_build::is_stale;
+pub use watch::SourceWatcher;
 
+use super::argument;
 use super::catalog::{Candidate, Catalog, Origin};
-use super::{program, select};
-use crate::{interrupt, wording};
-use receipt::Receipt;
+use super::source_folder::{Kind, SourceFolder};
+use crate::games::Registry;
+use last_build::LastBuild;
 
 /// What a compiler made of one folder.
 struct Built {
@@ -35,21 +34,21 @@ struct Built {
 
 /// Builds what has changed of the folders that the solver arguments mean, or of all if there are
 /// no arguments. Returns those that failed; an error is the host's.
-pub fn build(plugins: &Path, arguments: &[String]) -> Result<Vec<Candidate>> {
-    let wanted = wanted(plugins, arguments)?;
+pub fn build(plugins: &Path, arguments: &[String], games: &Registry) -> Result<Vec<Candidate>> {
+    let wanted = wanted(plugins, arguments, games)?;
     if wanted.is_empty() {
         return Ok(Vec::new());
     }
-    let kit = Kit::open(plugins)?;
+    let build_folder = BuildFolder::open(plugins)?;
     let mut changed = wanted;
-    changed.retain(|folder| !Receipt::read(folder).is_some_and(|it| it.spares_build(folder)));
-    let drafts: Vec<Receipt> = changed.iter().map(Receipt::draft).collect();
+    changed.retain(|folder| !LastBuild::read(folder).is_some_and(|it| it.spares_build(folder)));
+    let drafts: Vec<LastBuild> = changed.iter().map(LastBuild::draft).collect();
 
     let mut results: Vec<Option<Result<Built>>> = changed.iter().map(|_| None).collect();
     let mut unbuilt = Vec::new();
     for (index, draft) in drafts.into_iter().enumerate() {
         if results[index].is_none() {
-            compile_first(&kit, &changed[index..], &mut results[index..]);
+            compile_first(&build_folder, &changed[index..], &mut results[index..]);
         }
         ensure!(!interrupt::requested(), "the build was interrupted");
         let folder = &changed[index];
@@ -60,43 +59,47 @@ pub fn build(plugins: &Path, arguments: &[String]) -> Result<Vec<Candidate>> {
                 }
                 draft.complete(folder, &built.inputs)?;
             }
-            Err(error) => unbuilt.push(failed(folder, &error)),
+            Err(error) => unbuilt.push(failed(folder, error, games)),
         }
     }
     Ok(unbuilt)
 }
 
 /// Compiles the first folder, and with it any that the same call can build.
-fn compile_first(kit: &Kit, folders: &[SourceFolder], results: &mut [Option<Result<Built>>]) {
+fn compile_first(
+    build_folder: &BuildFolder,
+    folders: &[SourceFolder],
+    results: &mut [Option<Result<Built>>],
+) {
     let folder = &folders[0];
     results[0] = Some(match folder.kind {
-        Kind::Cargo => match cargo::build_first(kit, folders) {
+        Kind::Cargo => match cargo::build_first(build_folder, folders) {
             Ok(all) => {
                 return all.into_iter().for_each(|(at, it)| results[at] = Some(it));
             }
             Err(error) => Err(error),
         },
-        Kind::Cc => cc::build(kit, folder),
+        Kind::Cc => cc::build(build_folder, folder),
         Kind::Python => python::check(folder),
     });
 }
 
 fn announce<'a>(folders: impl IntoIterator<Item = &'a SourceFolder>) {
     let names: Vec<&str> = folders.into_iter().map(|it| it.name.as_str()).collect();
-    wording::tell(format!("Building {}", names.join(", ")));
+    log::info!("Building {}", names.join(", "));
 }
 
 /// An argument that means nothing yet may be a name inside source that was never built, so it
 /// selects every such folder.
-fn wanted(plugins: &Path, arguments: &[String]) -> Result<Vec<SourceFolder>> {
+fn wanted(plugins: &Path, arguments: &[String], games: &Registry) -> Result<Vec<SourceFolder>> {
     let all = SourceFolder::all(plugins)?;
     if arguments.is_empty() {
         return Ok(all);
     }
-    let catalog = Catalog::discover(plugins, Vec::new())?;
-    let names = arguments.iter().map(|it| select::bare_name(it));
+    let catalog = Catalog::discover(plugins, Vec::new(), games)?;
+    let names = arguments.iter().map(|it| argument::bare_name(it));
     let mut wanted = vec![false; all.len()];
-    for name in names.filter(|it| !it.starts_with(program::PREFIX)) {
+    for name in names.filter(|it| !it.starts_with(argument::PREFIX)) {
         let found = catalog.named(name);
         let mut paths: Vec<&Path> = found.iter().filter_map(Candidate::path).collect();
         paths.push(Path::new(name));
@@ -112,9 +115,9 @@ fn wanted(plugins: &Path, arguments: &[String]) -> Result<Vec<SourceFolder>> {
 
 /// The solver keeps the name and game that it had when it last compiled. The compiler's
 /// words come with its verdict.
-fn failed(folder: &SourceFolder, error: &anyhow::Error) -> Candidate {
-    wording::warn(format!("{} could not be built", folder.name));
-    let before = Candidate::from_file(&folder.product());
+fn failed(folder: &SourceFolder, error: anyhow::Error, games: &Registry) -> Candidate {
+    log::warn!("{} could not be built", folder.name);
+    let before = Candidate::from_file(&folder.product(), games);
     Candidate {
         game: before.game,
         ..Candidate::broken(before.name, Origin::Unbuilt(folder.product()), error)
@@ -127,7 +130,7 @@ fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<()> {
     if fs::read(path).is_ok_and(|present| present == bytes) {
         return Ok(());
     }
-    let name = super::catalog::file_name(path);
+    let name = super::folder::file_name(path);
     let staged = path.with_file_name(format!(".{name}.new"));
     fs::create_dir_all(path.with_file_name(""))
         .and_then(|()| fs::write(&staged, bytes))

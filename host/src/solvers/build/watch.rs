@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
+use boardbench_sandbox::interrupt;
 
-use super::{SourceFolder, receipt};
-use crate::interrupt;
+use super::{SourceFolder, last_build};
 use crate::solvers::pinned::{self, Stamp};
-use crate::solvers::{Solver, catalog};
+use crate::solvers::{Solver, folder};
 
 const POLL: Duration = Duration::from_millis(150);
 
 type Stamps = BTreeMap<PathBuf, Stamp>;
 
-pub struct Watch {
+pub struct SourceWatcher {
     plugins: PathBuf,
     /// Of the source, taken before it was built.
     before: Stamps,
@@ -24,7 +24,7 @@ pub struct Watch {
     seen: Stamps,
 }
 
-impl Watch {
+impl SourceWatcher {
     /// Call before building, so that a save in mid-build is noticed.
     pub fn new(plugins: &Path) -> Result<Self> {
         Ok(Self {
@@ -63,7 +63,7 @@ impl Watch {
     }
 
     fn look(&self) -> Result<Stamps> {
-        let mut files = catalog::entries(&self.plugins)?;
+        let mut files = folder::entries(&self.plugins)?;
         files.extend(self.products.iter().cloned());
         // A folder's time changes with each of an editor's swap files.
         files.retain(|file| file.is_file());
@@ -74,7 +74,7 @@ impl Watch {
 
 fn sources(plugins: &Path) -> Result<Vec<PathBuf>> {
     let folders = SourceFolder::all(plugins)?;
-    Ok(folders.iter().flat_map(receipt::inputs).collect())
+    Ok(folders.iter().flat_map(last_build::inputs).collect())
 }
 
 fn stamps(files: Vec<PathBuf>) -> Stamps {
