@@ -15,7 +15,7 @@ pub type Show<'a> = &'a mut dyn FnMut(&mut Picture);
 pub struct Legend {
     /// At most 256.
     pub looks: &'static [Look],
-    pub pens: &'static [BeamStyle],
+    pub beam_styles: &'static [BeamStyle],
     /// The names of the figures under the board.
     pub gauges: &'static [&'static str],
     /// What the [`MarkKind::Shade`] rectangle is, if the game has one.
@@ -96,8 +96,8 @@ pub type Point = (i32, i32);
 /// The lines that leave one cell.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Beams {
-    /// An index into the legend's pens.
-    pub pen: u8,
+    /// An index into the legend's beam styles.
+    pub style: u8,
     /// For each line, its corners and then its end, which may be just off the board. Lines run
     /// along rows and columns.
     pub paths: Vec<Vec<Point>>,

@@ -96,9 +96,9 @@ impl Scene {
             let corners = ray.turns.into_iter().chain([ray.end]);
             corners.map(|(row, col)| (col, row)).collect()
         });
-        let pen = item.kind.colour().map_or(0, u8::trailing_zeros) as u8;
+        let style = item.kind.colour().map_or(0, u8::trailing_zeros) as u8;
         let beams = Beams {
-            pen,
+            style,
             paths: paths.collect(),
         };
         self.picture.shine(self.cell_of(item), beams);

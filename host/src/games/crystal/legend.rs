@@ -6,10 +6,10 @@ use crate::games::picture::{BeamStyle, Dash, Finish, Hue, Legend, Look, Shape};
 
 pub static LEGEND: Legend = Legend {
     looks: &LOOKS,
-    pens: &[
-        pen("blue ray", Hue::Blue, Dash::Solid),
-        pen("yellow ray", Hue::Yellow, Dash::Dashed),
-        pen("red ray", Hue::Red, Dash::Dotted),
+    beam_styles: &[
+        ray("blue ray", Hue::Blue, Dash::Solid),
+        ray("yellow ray", Hue::Yellow, Dash::Dashed),
+        ray("red ray", Hue::Red, Dash::Dotted),
     ],
     gauges: &["right", "wrong", "dark", "points"],
     shade: None,
@@ -62,7 +62,7 @@ pub fn item_look(kind: ItemKind) -> u8 {
     WALL + 1 + among_items as u8
 }
 
-const fn pen(name: &'static str, hue: Hue, dash: Dash) -> BeamStyle {
+const fn ray(name: &'static str, hue: Hue, dash: Dash) -> BeamStyle {
     BeamStyle { name, hue, dash }
 }
 

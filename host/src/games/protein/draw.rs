@@ -25,7 +25,7 @@ static LEGEND: Legend = Legend {
         acid("green", 'G', Hue::Green),
         acid("orange", 'O', Hue::Orange),
     ],
-    pens: &[],
+    beam_styles: &[],
     gauges: &["bonded", "to go"],
     shade: Some("the protein"),
     opens_at_end: false,

@@ -2,7 +2,7 @@
 //!
 //! A frame is a row of whole numbers, in which a list is its length and then its entries:
 //! the moves played since the last frame; the runs of painted cells, each a gap and a list of
-//! looks; the replaced beams, each a cell, a pen and a list of paths, themselves lists of steps;
+//! looks; the replaced beams, each a cell, a style and a list of paths, themselves lists of steps;
 //! the marks; and the gauges.
 
 use serde::Serialize;
@@ -100,7 +100,7 @@ fn write_beams(out: &mut String, picture: &Picture, cells: &[usize]) {
     for &cell in cells {
         let beams = &picture.beams()[&cell];
         natural(out, cell);
-        natural(out, beams.pen.into());
+        natural(out, beams.style.into());
         natural(out, beams.paths.len());
         for path in &beams.paths {
             natural(out, path.len());

@@ -68,11 +68,11 @@ struct Solver {
     solved: usize,
     moves: Option<f64>,
     seconds: Option<f64>,
-    plays: Games,
+    plays: Plays,
 }
 
 #[derive(Default, Serialize)]
-struct Games {
+struct Plays {
     board: Vec<usize>,
     score: Vec<Option<f64>>,
     seconds: Vec<f64>,
@@ -129,7 +129,7 @@ impl Contest {
                 .collect(),
             replay_flags: plain(&replay_flags(report.out, ranking.conditions)),
             solvers: solvers
-                .map(|(it, games)| Solver::new(it, Games::new(games, &extremes)))
+                .map(|(it, games)| Solver::new(it, Plays::new(games, &extremes)))
                 .collect(),
             latest: (0..sheet.games.len())
                 .max_by_key(|&solver| sheet.games[solver].iter().map(|(_, it)| it.id).max())
@@ -140,7 +140,7 @@ impl Contest {
 }
 
 impl Solver {
-    fn new(standing: &Standing<'_>, games: Games) -> Self {
+    fn new(standing: &Standing<'_>, plays: Plays) -> Self {
         let Entrant {
             label,
             version,
@@ -185,12 +185,12 @@ impl Solver {
             solved: standing.solved,
             moves: standing.mean_moves,
             seconds: standing.mean_time.as_ref().map(Duration::as_secs_f64),
-            plays: games,
+            plays,
         }
     }
 }
 
-impl Games {
+impl Plays {
     fn new(games: &[(usize, &Record)], extremes: &[Option<(f64, f64)>]) -> Self {
         // Digits that the page does not show would double its size.
         let rounded = |value: f64, scale: f64| (value * scale).round() / scale;

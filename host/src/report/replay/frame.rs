@@ -129,7 +129,7 @@ struct Lit {
 fn light(picture: &Picture) -> Vec<Lit> {
     let mut light = vec![Lit::default(); picture.cells().len()];
     for (&source, beams) in picture.beams() {
-        let hue = Some(picture.legend.pens[usize::from(beams.pen)].hue);
+        let hue = Some(picture.legend.beam_styles[usize::from(beams.style)].hue);
         for path in &beams.paths {
             walk(picture.point(source), path, |(x, y), (dx, _)| {
                 if let Some(cell) = picture.index((x, y)) {

@@ -99,7 +99,7 @@
 /**
  * @typedef {object} Legend
  * @property {Look[]} looks
- * @property {BeamStyle[]} pens at most 8
+ * @property {BeamStyle[]} beamStyles at most 8
  * @property {string[]} gauges
  * @property {string | null} shade what the shaded part is called
  * @property {boolean} opensAtEnd

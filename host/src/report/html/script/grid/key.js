@@ -17,7 +17,7 @@ function swatch(draw) {
 }
 
 /** @param {Legend} legend */
-export function pictureKey({ looks, pens, shade }) {
+export function pictureKey({ looks, beamStyles, shade }) {
   const entry = (/** @type {string | null} */ name, /** @type {Element} */ sample) =>
     name && html("li", {}, html("span", { class: "swatch", "aria-hidden": "true" }, sample), name);
   return html(
@@ -31,7 +31,7 @@ export function pictureKey({ looks, pens, shade }) {
           swatch((context, size) => drawLook(context, look, size)),
         ),
     ),
-    ...pens.map((style) =>
+    ...beamStyles.map((style) =>
       entry(
         style.name,
         swatch((context, size) => drawBeam(context, style, LEFT_TO_RIGHT, size)),

@@ -148,7 +148,7 @@ export class Painter {
     scratch.fillStyle = "#ffffff0b";
     scratch.fillRect(0, 0, size, 1);
     scratch.fillRect(0, 0, 1, size);
-    legend.pens.forEach((style, index) => {
+    legend.beamStyles.forEach((style, index) => {
       const sides = ((number / BEAMS) >>> (4 * index)) & 15;
       if (sides) drawBeam(scratch, style, sides, size);
     });
