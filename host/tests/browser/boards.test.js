@@ -31,7 +31,7 @@ after(() => bench.close());
 const PAGE = "results/report.html";
 const PROTEIN = `${PAGE}#set=protein-32`;
 const SWEEP = `${PAGE}#set=protein-8`;
-const CRYSTAL = `${PAGE}#set=crystal-100 --time-limit 2s`;
+const CRYSTAL = `${PAGE}#set=crystal-100 --time-limit 60s`;
 bench.play(
   "protein-greedy",
   "protein-simple",
@@ -40,7 +40,7 @@ bench.play(
   "protein-32:1-2",
 );
 bench.play("protein-beam", "--param", "width=1,2,3,4,5,6,7,8,9,10", "--boards", "protein-8:1-21");
-bench.play("crystal-greedy", "--boards", "crystal-100:1", "--time-limit", "2s");
+bench.play("crystal-greedy[steps=100000]", "--boards", "crystal-100:1", "--time-limit", "60s");
 
 const pictures = (page) =>
   withAll(page, ".screen canvas", (all) => all.map((it) => it.toDataURL()));

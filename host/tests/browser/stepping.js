@@ -39,8 +39,10 @@ try {
 } finally {
   await bench.close();
 }
-const median = (list) => list.sort((a, b) => a - b)[list.length >> 1].toFixed(1);
-for (const { path, times } of pages)
-  console.log(
-    `${path}: a step takes ${median(times.forward)} ms forward, ${median(times.back)} ms back`,
-  );
+for (const { path, times } of pages) {
+  for (const [way, list] of Object.entries(times)) {
+    list.sort((a, b) => a - b);
+    const [fastest, median] = [list[0], list[list.length >> 1]].map((time) => time.toFixed(1));
+    console.log(`${path}, a step ${way}: median ${median} ms, fastest ${fastest} ms`);
+  }
+}

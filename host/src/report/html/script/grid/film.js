@@ -68,41 +68,51 @@ function readMark(digits) {
 /**
  * @param {Digits} digits
  * @param {Picture} picture
+ * @returns {() => void} takes the frame back
  */
 function applyFrame(digits, picture) {
+  const { at } = digits;
+  const { cells, beams, marks, gauges } = picture;
   digits.natural(); // The moves since the last frame, which `skipped` has already told.
-  for (let runs = digits.natural(), cell = 0; runs > 0; runs--) {
-    cell += digits.natural();
-    for (const end = cell + digits.natural(); cell < end;) picture.cells[cell++] = digits.natural();
-  }
-  for (const [cell, beams] of digits.list(() => readBeams(digits, picture.width))) {
-    picture.beams.set(cell, beams);
-  }
+  let cell = 0;
+  const oldRuns = digits.list(() => {
+    const first = (cell += digits.natural());
+    const looks = cells.slice(first, first + digits.natural());
+    while (cell < first + looks.length) cells[cell++] = digits.natural();
+    return { first, looks };
+  });
+  const oldBeams = digits.list(() => {
+    const [source, shone] = readBeams(digits, picture.width);
+    const old = beams.get(source) ?? { style: 0, paths: [] };
+    beams.set(source, shone);
+    return { source, old };
+  });
   picture.marks = digits.list(() => readMark(digits));
   picture.gauges = digits.list(() => digits.signed());
+  return () => {
+    digits.at = at;
+    for (const { first, looks } of oldRuns) cells.set(looks, first);
+    for (const { source, old } of oldBeams) beams.set(source, old);
+    Object.assign(picture, { marks, gauges });
+  };
 }
 
 export class Playback {
   /** @param {Replay} replay */
-  constructor({ film, skipped }) {
-    this.film = film;
+  constructor({ film: { width, height, frames, next }, skipped }) {
     this.skipped = skipped;
-    this.digits = new Digits(film.frames);
-    this.moves = film.next.split("\n").slice(0, -1);
-    this.frame = -1;
-    this.picture = this.blank();
-  }
-
-  /** @returns {Picture} */
-  blank() {
-    const { width, height } = this.film;
+    this.digits = new Digits(frames);
+    this.moves = next.split("\n").slice(0, -1);
+    /** @type {(() => void)[]} one for each frame that the picture has been through */
+    this.undo = [];
     const cells = new Uint8Array(width * height);
-    return { width, height, cells, beams: new Map(), marks: [], gauges: [] };
+    /** @type {Picture} */
+    this.picture = { width, height, cells, beams: new Map(), marks: [], gauges: [] };
   }
 
   /** The move that the current frame marks, or "" if there is none. */
   get markedMove() {
-    return this.moves[this.frame];
+    return this.moves[this.undo.length - 1];
   }
 
   /**
@@ -112,12 +122,8 @@ export class Playback {
   seek(played) {
     const { start, end } = this.skipped;
     const lost = Math.max(0, Math.min(played + 1, end) - start);
-    const frame = Math.min(played - lost, this.moves.length - 1);
-    if (frame < this.frame) {
-      this.digits.at = 0;
-      this.frame = -1;
-      this.picture = this.blank();
-    }
-    for (; this.frame < frame; this.frame++) applyFrame(this.digits, this.picture);
+    const frames = Math.min(played - lost + 1, this.moves.length);
+    while (this.undo.length > frames) this.undo.pop()?.();
+    while (this.undo.length < frames) this.undo.push(applyFrame(this.digits, this.picture));
   }
 }
