@@ -20,9 +20,7 @@ impl Progress {
         let bar = (BARS.add(ProgressBar::new(plays as u64)))
             .with_style(style.progress_chars("━╸ "))
             .with_finish(ProgressFinish::AndClear);
-        if !bar.is_hidden() {
-            bar.enable_steady_tick(Duration::from_millis(250));
-        }
+        bar.enable_steady_tick(Duration::from_millis(250));
         Self { bar, failures: 0 }
     }
 
@@ -32,11 +30,6 @@ impl Progress {
             self.bar.set_message(format!(", {} failed", self.failures));
         }
         self.bar.inc(1);
-    }
-
-    /// Takes the bar away while something else is printed.
-    pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
-        self.bar.suspend(print)
     }
 
     pub fn show(&self, array: ArrayProgress) {

@@ -24,14 +24,14 @@ pub struct Audit {
 #[derive(Default)]
 pub struct PlayedSet {
     /// Each board's game and name.
-    boards: BTreeMap<Fingerprint, (String, String)>,
+    pub boards: BTreeMap<Fingerprint, (String, String)>,
     conditions: BTreeSet<Conditions>,
     /// By label, and by hash so that no two builds can pass for one.
-    entrants: BTreeMap<(String, Fingerprint), Attendance>,
+    pub entrants: BTreeMap<(String, Fingerprint), Attendance>,
 }
 
 #[derive(Default)]
-struct Attendance {
+pub struct Attendance {
     games: BTreeSet<String>,
     boards: Contents,
     has_loaded: bool,
@@ -40,21 +40,20 @@ struct Attendance {
 impl Audit {
     /// Judges every play that counts again.
     pub fn of(store: &Store, games: &Registry) -> Result<Self> {
-        let (mut audit, listings) = (Self::default(), store.listings()?);
-        store.each_record(|record| {
+        let (mut audit, records) = (Self::default(), store.records()?);
+        for record in &records {
             // A board or a play that cannot even be read is one that has been changed.
             let found =
-                disagreement(store, &record, games).unwrap_or_else(|it| Some(format!("{it:#}")));
+                disagreement(store, record, games).unwrap_or_else(|it| Some(format!("{it:#}")));
             let (solver, board) = (&record.entrant.label, &record.board.name);
             (audit.mismatches).extend(found.map(|cause| format!("{solver} on {board}: {cause}")));
-            // A set is what `report` ranks under its name.
-            for listed in listings.of(&record).chain([record.clone()]) {
-                let set = audit.sets.entry(listed.board.set.clone());
-                set.or_default().add(&listed);
-            }
-            audit.plays += 1;
-            Ok(())
-        })?;
+        }
+        // A set is what `report` ranks under its name.
+        for listed in store.relisted(&records)?.iter().chain(&records) {
+            let set = audit.sets.entry(listed.board.set.clone());
+            set.or_default().add(listed);
+        }
+        audit.plays = records.len();
         Ok(audit)
     }
 
@@ -91,14 +90,6 @@ impl PlayedSet {
         attendance.games.insert(game.clone());
         attendance.boards.insert(board.hash);
         attendance.has_loaded |= record.outcome.verdict() != Verdict::LoadError;
-    }
-
-    pub fn board_count(&self) -> usize {
-        self.boards.len()
-    }
-
-    pub fn solver_count(&self) -> usize {
-        self.entrants.len()
     }
 
     pub fn fingerprint(&self) -> Fingerprint {

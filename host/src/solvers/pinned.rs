@@ -1,18 +1,14 @@
 //! Notices when a file of a program changes under a run.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 
-use crate::model::fingerprint::Fingerprint;
-
-/// A file's size and time of change.
-pub type Stamp = Option<(u64, SystemTime)>;
+use crate::model::fingerprint::{Fingerprint, Stamp, stamp};
 
 /// One of a program's files, with the content that its version has.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Pinned {
     pub file: PathBuf,
     /// Its path from the program's folder. `None` if it lies outside, as an interpreter does.
@@ -21,6 +17,7 @@ pub struct Pinned {
     /// Whether it is data that nothing names, and so may be a log.
     pub may_be_output: bool,
     /// The stamp with which the file was seen to have that content.
+    #[serde(skip)]
     stamp: Stamp,
 }
 
@@ -30,26 +27,17 @@ impl Pinned {
         let hash = Fingerprint::of_file(&file)
             .with_context(|| format!("cannot read {}", file.display()))?;
         Ok(Self {
-            stamp,
-            ..Self::unseen(file, hash)
-        })
-    }
-
-    pub fn expecting(file: PathBuf, hash: Fingerprint) -> Self {
-        let found = Self::as_it_is(file.clone())
-            .ok()
-            .filter(|it| it.hash == hash);
-        found.unwrap_or(Self::unseen(file, hash))
-    }
-
-    fn unseen(file: PathBuf, hash: Fingerprint) -> Self {
-        Self {
             file,
             name: None,
             hash,
             may_be_output: false,
-            stamp: None,
-        }
+            stamp,
+        })
+    }
+
+    /// Call on another machine, where the same content may have another time.
+    pub fn stamp_again(&mut self) {
+        self.stamp = stamp(&self.file).filter(|_| !self.has_changed());
     }
 
     /// The hash of its name and content, which is the same wherever the program's folder is.
@@ -60,18 +48,9 @@ impl Pinned {
         Fingerprint::of(parts.chain([&self.hash.0[..]]))
     }
 
-    /// Its present stamp, if that is not the one with which it was hashed.
-    pub fn new_stamp(&self) -> Option<Stamp> {
-        Some(stamp(&self.file)).filter(|now| now.is_none() || *now != self.stamp)
-    }
-
     /// Reads the file again only if its stamp differs.
     pub fn has_changed(&self) -> bool {
-        self.new_stamp().is_some() && Fingerprint::of_file(&self.file).ok() != Some(self.hash)
+        let is_untouched = self.stamp.is_some() && stamp(&self.file) == self.stamp;
+        !is_untouched && Fingerprint::of_file(&self.file).ok() != Some(self.hash)
     }
-}
-
-pub fn stamp(path: &Path) -> Stamp {
-    let metadata = fs::metadata(path).ok()?;
-    Some((metadata.len(), metadata.modified().ok()?))
 }

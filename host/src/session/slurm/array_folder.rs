@@ -19,7 +19,7 @@ use crate::model::board::Board;
 use crate::model::conditions::Conditions;
 use crate::play::HiddenPaths;
 use crate::session::{Plan, Shard, Task};
-use crate::solvers::{LibraryCache, Packed};
+use crate::solvers::{LibraryCache, Solver};
 
 /// Its one argument is the array's folder, so it holds no text of the user's.
 const SCRIPT: &str = "#!/bin/sh\nexec \"$1/boardbench\" __shard \"$1\" \"$SLURM_ARRAY_TASK_ID\"\n";
@@ -31,8 +31,8 @@ pub struct ArrayFolder {
 
 /// What all the shards read.
 #[derive(Serialize, Deserialize)]
-struct Terms {
-    solvers: Vec<Packed>,
+struct SharedPart {
+    solvers: Vec<Solver>,
     sets: Vec<(String, Arc<Conditions>)>,
     hidden: HiddenPaths,
 }
@@ -81,7 +81,7 @@ impl ArrayFolder {
             .and_then(|()| fs::write(self.script(), SCRIPT))
             .with_context(|| format!("cannot write to {}", self.folder.display()))?;
         let sets = plan.sets.iter();
-        let terms = Terms {
+        let shared = SharedPart {
             solvers: (plan.solvers.iter())
                 .map(|solver| solver.pack(&self.folder))
                 .collect::<Result<_>>()?,
@@ -90,7 +90,7 @@ impl ArrayFolder {
                 .collect(),
             hidden,
         };
-        folder::write(&self.folder.join("terms"), &terms)?;
+        folder::write(&self.folder.join("terms"), &shared)?;
 
         let boards: Vec<&[Task]> = tasks.chunk_by(Task::shares_board).collect();
         let shards = shards.min(boards.len());
@@ -111,9 +111,9 @@ impl ArrayFolder {
         shard: usize,
         libraries: &LibraryCache,
     ) -> Result<(Plan, HiddenPaths, Vec<Task>)> {
-        let terms: Terms = required(&self.folder.join("terms"))?;
-        let solvers = terms.solvers.into_iter().map(|it| it.unpack(libraries));
-        let sets = terms.sets.into_iter();
+        let shared: SharedPart = required(&self.folder.join("terms"))?;
+        let solvers = shared.solvers.into_iter().map(|it| it.unpack(libraries));
+        let sets = shared.sets.into_iter();
         let mut plan = Plan {
             games: Registry::built_in(),
             solvers: solvers.collect::<Result<_>>()?,
@@ -128,7 +128,7 @@ impl ArrayFolder {
             let solvers = deal.solvers.into_iter();
             tasks.extend(solvers.map(|solver| Task { set, board, solver }));
         }
-        Ok((plan, terms.hidden, tasks))
+        Ok((plan, shared.hidden, tasks))
     }
 }
 
