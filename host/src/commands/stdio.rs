@@ -7,10 +7,9 @@ use boardbench_sandbox::interrupt;
 
 use super::Status;
 use super::options::{ConditionFlags, GameFlags, Out};
-use super::output::to_stdout;
+use super::output::bytes_to_stdout;
 use crate::games::Registry;
 use crate::games::grid::Grid;
-use crate::games::grid::answer;
 use crate::games::programs::{self, JudgeKind, Settings};
 use crate::session;
 use crate::solvers::LibraryCache;
@@ -87,11 +86,7 @@ pub fn run(args: &Args) -> Result<Status> {
         log::info!("{}: {}: {}", solver.name, failure.verdict, failure);
     }
     // A tester waits for an answer, so even a failed play gives it what there is.
-    let answer = match games.find(&board.id.game.name)?.rules() {
-        Some(rules) => answer::write(rules, &transcript.moves()).into_bytes(),
-        None => transcript.answer,
-    };
-    to_stdout(|out| Ok(out.write_all(&answer)?))?;
+    bytes_to_stdout(&games.answer(&board.id.game, transcript)?)?;
     Ok(Status::fault_if(outcome.result.is_err()))
 }
 

@@ -108,7 +108,7 @@ fn screen(replay: &Replay<'_>, head: &mut Head) -> Result<String> {
         usize::from(lines).saturating_sub(CHROME),
         usize::from(columns),
     );
-    let mut screen = print::heading(replay);
+    let mut screen = print::heading(replay.record);
     replay.frames(|frame| {
         if frame.played == head.at {
             let key = frame::key(frame.picture);

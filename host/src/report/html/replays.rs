@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 use std::io::Write;
+use std::ops::Range;
 
 use anyhow::Result;
 use serde::Serialize;
 
+use super::exhibit::Exhibit;
 use super::film::Film;
 use super::sheet::{Sheet, Slot};
 use super::{Room, block, priority};
@@ -27,11 +29,25 @@ const MOST_MISFITS: usize = 3;
 
 #[derive(Serialize)]
 struct Shown {
-    film: Film,
-    gap: Option<String>,
+    #[serde(flatten)]
+    view: View,
     detail: Option<String>,
     log: String,
     command: String,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum View {
+    Grid {
+        film: Film,
+        /// The positions that the film lacks, and a sentence on them.
+        skipped: Range<usize>,
+        gap: Option<String>,
+    },
+    Programs {
+        exhibit: Exhibit,
+    },
 }
 
 /// Returns a note on what was left out, if anything was. The game asked for is never left out.
@@ -45,17 +61,34 @@ pub fn write(
 ) -> Result<Option<String>> {
     let is_asked = |game: &Record| asked.is_some_and(|asked| asked.id == game.id);
     let mut plays = priority::order(sheets);
-    plays.retain(|(_, game)| game.board.game.version.is_none());
     plays.sort_by_key(|(_, game)| !is_asked(game));
     let (mut kept, mut kept_failures, mut misfits) = (0, 0, 0);
     let mut has_legend = HashSet::new();
     for &(slot, game) in plays.iter().take(room.replays) {
-        let ends = if is_asked(game) {
-            ENDS_WHEN_ASKED
-        } else {
-            ENDS
+        let (view, log) = match game.board.game.version {
+            Some(_) if room.exhibits == 0 => continue,
+            Some(_) => {
+                room.exhibits -= 1;
+                let played = store.played(game)?;
+                let exhibit = Exhibit::of(&played, is_asked(game), games, &mut room.pictures);
+                (View::Programs { exhibit }, played.transcript.log)
+            }
+            None => {
+                let replay = Replay::load(game, store, games)?;
+                let ends = if is_asked(game) {
+                    ENDS_WHEN_ASKED
+                } else {
+                    ENDS
+                };
+                (shoot(&replay, ends)?, replay.transcript.log)
+            }
         };
-        let shown = show(report, &Replay::load(game, store, games)?, ends)?;
+        let shown = Shown {
+            view,
+            detail: game.outcome.detail().as_deref().map(plain_lines),
+            log: plain_lines(&log),
+            command: plain(&report.repeat_command(game)),
+        };
         let Slot {
             contest,
             solver,
@@ -71,8 +104,10 @@ pub fn write(
             continue;
         }
         room.bytes = room.bytes.saturating_sub(cost);
-        if has_legend.insert(contest) {
-            let legend = block(&format!("legend-{contest}"), &shown.film.legend)?;
+        if let View::Grid { film, .. } = &shown.view
+            && has_legend.insert(contest)
+        {
+            let legend = block(&format!("legend-{contest}"), &film.legend)?;
             room.bytes = room.bytes.saturating_sub(legend.len());
             out.write_all(legend.as_bytes())?;
         }
@@ -87,7 +122,7 @@ pub fn write(
     Ok((kept < plays.len()).then(|| omitted(report, kept, kept_failures) + more))
 }
 
-fn show(report: &Report<'_>, replay: &Replay<'_>, ends: usize) -> Result<Shown> {
+fn shoot(replay: &Replay<'_>, ends: usize) -> Result<View> {
     let record = replay.record;
     let skipped = ends + 1..record.outcome.move_count.saturating_sub(ends);
     let mut film = Film::default();
@@ -100,13 +135,7 @@ fn show(report: &Report<'_>, replay: &Replay<'_>, ends: usize) -> Result<Shown> 
         let end = skipped.end;
         format!("This game is very long, so the replay jumps from move {ends} to move {end}. boardbench replay shows those between.")
     });
-    Ok(Shown {
-        film,
-        gap,
-        detail: record.outcome.detail().as_deref().map(plain_lines),
-        log: plain_lines(&replay.transcript.log),
-        command: plain(&report.repeat_command(record)),
-    })
+    Ok(View::Grid { film, skipped, gap })
 }
 
 fn omitted(report: &Report<'_>, kept: usize, kept_failures: usize) -> String {

@@ -6,6 +6,8 @@ use anyhow::{Result, ensure};
 
 use super::frame::{self, Window};
 use super::{Frame, Replay};
+use crate::model::record::Record;
+use crate::model::transcript::Transcript;
 use crate::report::terminal::{BOLD, RED};
 use crate::report::{Report, if_unusual};
 use crate::text::wording::{self, plain, plain_lines};
@@ -30,7 +32,7 @@ pub fn write(
         let moves = wording::count(length, "legal move");
         ensure!(wanted <= length, "--move {wanted}: the game has {moves}");
     }
-    writeln!(out, "{}", heading(replay))?;
+    writeln!(out, "{}", heading(replay.record))?;
     let mut written = Ok(());
     replay.frames(|frame| {
         if written.is_ok() {
@@ -38,7 +40,11 @@ pub fn write(
         }
     })?;
     written?;
-    Ok(write!(out, "{}", aftermath(replay, report))?)
+    Ok(write!(
+        out,
+        "{}",
+        aftermath(replay.record, &replay.transcript, report)
+    )?)
 }
 
 fn write_frame(
@@ -64,8 +70,8 @@ fn write_frame(
 }
 
 /// Who played what, and how it ended.
-pub fn heading(replay: &Replay<'_>) -> String {
-    let (record, outcome) = (replay.record, &replay.record.outcome);
+pub fn heading(record: &Record) -> String {
+    let outcome = &record.outcome;
     let result = match &outcome.result {
         Ok(score) => format!("score {}", (score * 100.0).round() / 100.0),
         Err(failure) => format!("{RED}{}{RED:#}", failure.verdict),
@@ -94,22 +100,22 @@ pub fn caption(frame: &Frame<'_>, length: usize) -> String {
 }
 
 /// Why the play failed, its log, and the command that repeats it.
-pub fn aftermath(replay: &Replay<'_>, report: &Report<'_>) -> String {
+pub fn aftermath(record: &Record, transcript: &Transcript, report: &Report<'_>) -> String {
     // Indented, so that no line of a solver's can pass for the replay's own.
     let quoted = |text: &str| plain_lines(text).replace('\n', "\n    | ");
     let mut text = String::from("\n");
-    if let Some(failure) = replay.record.outcome.failure() {
+    if let Some(failure) = record.outcome.failure() {
         text += &format!(
             "{RED}{}{RED:#}: {}\n",
             failure.verdict,
             quoted(&failure.to_string())
         );
     }
-    if !replay.transcript.log.is_empty() {
-        text += &format!("Log:\n    | {}\n", quoted(&replay.transcript.log));
+    if !transcript.log.is_empty() {
+        text += &format!("Log:\n    | {}\n", quoted(&transcript.log));
     }
     text + &format!(
         "To play it again: {}\n",
-        plain(&report.repeat_command(replay.record))
+        plain(&report.repeat_command(record))
     )
 }

@@ -1,90 +1,166 @@
-// The replay of one board, by one solver or by two side by side.
+// The replay of one board, by one solver or by two side by side at the same move.
 
-import { card, iconButton, menu } from "../controls.js";
-import { fill, html } from "../dom.js";
-import { keptReplays } from "../games.js";
-import { pictureKey } from "../key.js";
-import { pane } from "../pane.js";
-import { Transport } from "../transport.js";
+import { beginView, recall, recallCount, remember } from "../address.js";
+import { button, card, iconButton, menu } from "../controls.js";
+import { embedded, fill, html } from "../dom.js";
+import { Camera } from "../grid/camera.js";
+import { GridView } from "../grid/view.js";
+import { boardId, lineName, recallBoard, recallSolver } from "../names.js";
+import { failingSolvers, firstFailure, keptReplays, playOf } from "../plays.js";
+import { pane } from "./pane.js";
+import { END, Transport } from "./transport.js";
 
-/** @import { Showing } from "../pane.js" */
-/** @import { Contest } from "../types.js" */
+/** @import { Contest, Legend, PlayIndex } from "../types.js" */
+/** @import { MoveView } from "./pane.js" */
 
 /** @typedef {(board: number, solver: number, beside?: number) => void} Watch */
 /** @typedef {{ board: number, solver: number, beside: number }} Choice */
 
-export const NOBODY = -1;
-const MOST_ZOOM = 8;
+const NOBODY = -1;
+const KEYS_HINT =
+  "Space plays, ← and → step (ten with Shift), Home and End jump, + and − zoom. Drag to pan.";
 
-export class Theatre {
+export class Viewer {
   /**
    * @param {Contest} contest
-   * @param {number} index the contest's
-   * @param {(choice: Choice) => void} chosen hears of each choice that the reader makes
+   * @param {PlayIndex | null} only the play that the page was made for
    */
-  constructor(contest, index, chosen) {
-    this.index = index;
-    this.kept = keptReplays(index);
+  constructor(contest, only) {
     this.contest = contest;
-    this.chosen = chosen;
-    this.choice = { board: 0, solver: 0, beside: NOBODY };
-    this.zoom = 1;
-    this.showings = /** @type {Showing[]} */ ([]);
-    this.transport = new Transport((frame) =>
-      this.showings.forEach((showing) => showing.show(frame)),
+    this.kept = keptReplays(contest);
+    this.legend = /** @type {Legend} */ (embedded(`legend-${contest.index}`));
+    this.views = /** @type {MoveView[]} */ ([]);
+    this.camera = new Camera(
+      () => this.show(this.transport.move),
+      () => this.markedPlace(),
+    );
+    this.transport = new Transport(
+      (move) => this.show(move),
+      (move) => this.views.some((view) => view.has(move)),
+    );
+    this.transport.element.append(
+      iconButton("minus", "Zoom out", () => this.camera.zoomBy(0.5)),
+      iconButton("plus", "Zoom in", () => this.camera.zoomBy(2)),
     );
     this.menus = html("div", { class: "toolbar" });
-    this.stages = html("div", { class: "panes" });
-    this.key = html("div");
-    this.notes = html("div", { class: "panes" });
-    const zoomOut = iconButton("minus", "Zoom out", () => this.magnify(0.5));
-    const zoomIn = iconButton("plus", "Zoom in", () => this.magnify(2));
-    this.transport.element.append(zoomOut, zoomIn);
-    const hint = "Space plays, ← and → step (ten with Shift), Home and End jump, + and − zoom.";
-    const parts = [this.menus, this.stages, this.transport.element, this.key, this.notes];
-    this.element = card("replay", "Replay", hint, ...parts);
+    this.panes = html("div", { class: "panes" });
+    this.stage = html("div", { class: "stage" }, this.menus, this.panes, this.transport.element);
+    this.notes = html("div", { class: "notes-of-panes" });
+    this.key = html("div", { class: "key-holder" });
+    this.newer = html("span", { class: "newer" });
+    this.element = card(
+      "replay",
+      "Replay",
+      KEYS_HINT,
+      this.newer,
+      this.stage,
+      this.key,
+      this.notes,
+    );
     this.element.tabIndex = -1;
+
+    const board = recallBoard(contest);
+    this.choice = this.recallChoice(board, only ? { ...only, beside: NOBODY } : this.firstChoice());
+    const move = recall("move") === "end" ? END : recallCount("move");
+    if (board === undefined) this.camera.reset();
+    else this.camera.recall();
+    this.open(this.choice, board === undefined ? undefined : move);
   }
 
-  /** The most telling board, with its two best-placed solvers side by side if they fit. */
+  /**
+   * A present build's failure, or else the first board that was given room, with its two
+   * best-placed solvers.
+   * @returns {Choice}
+   */
   firstChoice() {
+    const [failing] = failingSolvers(this.contest);
+    if (failing !== undefined)
+      return { board: firstFailure(this.contest, failing), solver: failing, beside: NOBODY };
     const board = this.kept.at(0)?.board ?? 0;
-    const players = this.kept.filter((seat) => seat.board === board).map(({ solver }) => solver);
+    const players = this.kept.filter((play) => play.board === board).map(({ solver }) => solver);
     const [solver = 0, beside = NOBODY] = players.sort((a, b) => a - b);
-    return { board, solver, beside: matchMedia("(width < 700px)").matches ? NOBODY : beside };
+    return { board, solver, beside };
+  }
+
+  /**
+   * @param {number | undefined} board
+   * @param {Choice} usual for what the address leaves open, or names in vain
+   * @returns {Choice}
+   */
+  recallChoice(board, usual) {
+    const solver = recallSolver(this.contest, "solver", "the replay is another solver's");
+    const beside = recallSolver(this.contest, "beside", "the replay has nobody beside it");
+    if (recall("solver") === null) return { ...usual, board: board ?? usual.board };
+    return {
+      board: board ?? usual.board,
+      solver: solver ?? usual.solver,
+      beside: beside ?? NOBODY,
+    };
   }
 
   /** @type {Watch} */
   watch = (board, solver, beside = NOBODY) => {
-    this.choose({ board, solver, beside });
-    this.element.focus({ preventScroll: true });
-    this.element.scrollIntoView();
+    beginView();
+    this.camera.reset();
+    this.open({ board, solver, beside });
+    // The view that is left keeps its own scroll position only if it is left before the scrolling.
+    queueMicrotask(() => this.reveal());
   };
 
-  /** @param {Choice} choice */
-  choose(choice) {
-    this.open(choice);
-    this.chosen(choice);
+  reveal() {
+    this.element.focus({ preventScroll: true });
+    this.stage.scrollIntoView();
   }
 
-  /** @param {Choice} choice */
-  open(choice) {
-    this.choice = choice;
-    const solvers = [choice.solver, choice.beside].filter((solver) => solver !== NOBODY);
-    const panes = solvers.map((solver) =>
-      pane(this.contest, { contest: this.index, solver, board: choice.board }),
+  /**
+   * Another board starts afresh. Another solver is shown at the same move and zoom.
+   * @param {Partial<Choice>} change
+   */
+  change(change) {
+    const isAfresh = "board" in change;
+    beginView();
+    if (isAfresh) this.camera.reset();
+    this.open({ ...this.choice, ...change }, isAfresh ? undefined : this.transport.wanted);
+  }
+
+  /**
+   * @param {Choice} choice
+   * @param {number} [move] by default a failure's, or where the game's replays open
+   */
+  open(choice, move) {
+    const { contest, legend, camera } = this;
+    const { board, solver, beside } = (this.choice = choice);
+    const ids = { solver: contest.solvers[solver].id, beside: contest.solvers[beside]?.id };
+    remember({ board: boardId(contest, board), ...ids });
+    const panes = (beside === NOBODY ? [solver] : [solver, beside]).map((one) =>
+      pane(contest, one, board, (replay, failed) => new GridView(replay, failed, legend, camera)),
     );
-    this.showings = panes.flatMap(({ showing }) => showing ?? []);
-    this.zoom = 1;
+    this.views = panes.flatMap(({ view }) => view ?? []);
     this.fillMenus();
-    fill(this.stages, ...panes.map(({ stage }) => stage));
-    fill(this.notes, ...panes.map(({ notes }) => notes ?? html("div")));
-    const legend = this.showings.at(0)?.legend;
-    fill(this.key, legend && pictureKey(legend));
-    this.transport.element.hidden = !legend;
-    const last = Math.max(0, ...this.showings.map(({ reel }) => reel.last));
-    const failure = this.showings.find(({ failed }) => failed);
-    this.transport.load(last, failure?.reel.last ?? (legend?.opensAtEnd ? last : 0));
+    this.offerNewerBuild();
+    fill(this.panes, ...panes.map(({ element }) => element));
+    fill(this.notes, ...panes.map(({ notes }) => notes));
+    const [first, failure] = [this.views.at(0), panes.find(({ failed }) => failed)?.view];
+    fill(this.key, first?.key());
+    this.element.classList.toggle("lone-failure", panes.length === 1 && panes[0].failed);
+    this.element.classList.toggle("still", !first);
+    this.transport.element.hidden = !first;
+    const last = Math.max(0, ...this.views.map(({ length }) => length));
+    const usual = first?.opensAtEnd ? END : 0;
+    this.transport.load(last, move ?? failure?.length ?? usual);
+  }
+
+  /** @param {number} move */
+  show(move) {
+    for (const view of this.views) view.show(move);
+  }
+
+  /** The middle of what is at fault, or else of the next move. */
+  markedPlace() {
+    const marks = this.views.flatMap((view) => view.marks);
+    const mark =
+      marks.find(({ kind }) => kind === "fault") ?? marks.find(({ kind }) => kind === "next");
+    return mark && { x: mark.x + mark.width / 2, y: mark.y + mark.height / 2 };
   }
 
   fillMenus() {
@@ -92,7 +168,7 @@ export class Theatre {
     const kept = this.kept.map(({ board }) => board);
     const listed = [...new Set([this.choice.board, ...kept])].sort((a, b) => a - b);
     /** @type {[number, string][]} */
-    const names = solvers.map(({ name }, index) => [index, name]);
+    const names = solvers.map((solver, index) => [index, lineName(solver, solvers)]);
     /** @type {[string, keyof Choice, [number, string][]][]} */
     const menus = [
       ["Board", "board", listed.map((board) => [board, boards[board]])],
@@ -101,39 +177,32 @@ export class Theatre {
     ];
     const build = menus.map(([label, part, choices], index) =>
       menu(label, choices, this.choice[part], (value) => {
-        this.choose({ ...this.choice, [part]: value });
-        this.menus.querySelectorAll("select")[index].focus();
+        this.change({ [part]: value });
+        this.menus.querySelectorAll("select")[index].focus({ preventScroll: true });
       }),
     );
     fill(this.menus, ...build);
   }
 
-  /** @param {number} factor */
-  magnify(factor) {
-    this.zoom = Math.max(1, Math.min(this.zoom * factor, MOST_ZOOM));
-    for (const { screen } of this.showings) screen.magnify(this.zoom);
+  /** A reload keeps to the build that was being watched, which may no longer be the present one. */
+  offerNewerBuild() {
+    const { solvers } = this.contest;
+    const { board, solver, beside } = this.choice;
+    const present = solvers.findIndex(
+      (other) =>
+        other.family === solvers[solver].family && !other.isEarlier && playOf(other, board),
+    );
+    const watch = () => this.change({ solver: present, beside: solver });
+    const isOffered = ![NOBODY, solver, beside].includes(present);
+    fill(this.newer, isOffered && button({}, watch, "Watch the present build beside it"));
   }
 
   /**
-   * Takes a key if the replay has the focus, or nothing has and the replay is in view.
-   * @param {KeyboardEvent} event
+   * What each key does.
+   * @param {boolean} shift
+   * @returns {Record<string, (() => void) | undefined>}
    */
-  press(event) {
-    const { target } = event;
-    if (!(target instanceof Element) || event.ctrlKey || event.metaKey || event.altKey) return;
-    const { top, bottom } = this.element.getBoundingClientRect();
-    const inView = top < innerHeight / 2 && bottom > innerHeight / 2;
-    if (!this.element.contains(target) && !(target === document.body && inView)) return;
-    if (target.matches(event.key === " " ? "select, pre, button, summary" : "select, pre")) return;
-    /** @type {Record<string, (() => void) | undefined>} */
-    const keys = {
-      ...this.transport.keys(event.shiftKey),
-      "+": () => this.magnify(2),
-      "=": () => this.magnify(2),
-      "-": () => this.magnify(0.5),
-    };
-    if (!keys[event.key]) return;
-    event.preventDefault();
-    keys[event.key]?.();
+  keys(shift) {
+    return this.views.length > 0 ? { ...this.transport.keys(shift), ...this.camera.keys() } : {};
   }
 }
