@@ -78,8 +78,11 @@ impl LibraryCache {
             Err(error) => return Ok(broken(name, selector, Failure::to_load(error))),
         };
         let hash = Fingerprint::of([bytes]);
-        // On Windows two plugins may need different DLLs of one name.
-        let folder = self.folder().join(hash.to_string());
+        // Two plugins may need different DLLs of one name.
+        let folder = match cfg!(windows) {
+            true => self.folder().join(hash.to_string()),
+            false => self.folder().to_owned(),
+        };
         let copy = folder.join(format!("{hash}{DLL_SUFFIX}"));
         (fs::create_dir_all(folder).and_then(|()| fs::write(&copy, bytes)))
             .with_context(|| format!("cannot copy {selector} to {}", copy.display()))?;

@@ -26,7 +26,9 @@ impl Store {
         self.query(|connection| {
             // One snapshot, though another run may be saving.
             let connection = &connection.unchecked_transaction()?;
-            let (series, setups) = (series(connection)?, setups(connection)?);
+            let has_plays =
+                "EXISTS (SELECT 1 FROM games WHERE games.series = series.id AND current)";
+            let (series, setups) = (series_where(connection, has_plays)?, setups(connection)?);
             let mut select = connection.prepare(&format!(
                 "SELECT {FIGURES}, games.id, series, board_name, board_set, game, hash
                  FROM games JOIN boards ON boards.id = board WHERE current ORDER BY games.id"
@@ -157,12 +159,6 @@ fn setups(connection: &Connection) -> Result<HashMap<i64, Arc<Setup>>> {
 }
 
 pub(super) type Series = (Arc<Entrant>, Arc<Conditions>);
-
-/// Each series that has plays.
-fn series(connection: &Connection) -> Result<HashMap<i64, Series>> {
-    let has_plays = "EXISTS (SELECT 1 FROM games WHERE games.series = series.id AND current)";
-    series_where(connection, has_plays)
-}
 
 /// Series that differ only in their conditions share an entrant.
 pub(super) fn series_where(
