@@ -81,7 +81,7 @@ fn every_way_to_doctor_the_results_is_a_mismatch() {
             "claims a score",
         ),
         (
-            "UPDATE games SET moves = '', move_count = 0",
+            "UPDATE games SET answer = x'', move_count = 0",
             FIRST_WIN,
             "its moves give",
         ),
@@ -139,7 +139,7 @@ fn every_way_to_doctor_the_results_is_a_mismatch() {
         ),
         ("DELETE FROM games", "", "no set has the fingerprint"),
         (
-            "UPDATE boards SET cells = (SELECT cells FROM boards WHERE id = 2)",
+            "UPDATE boards SET bytes = (SELECT bytes FROM boards WHERE id = 2)",
             "WHERE id = 1",
             "does not match its hash",
         ),
