@@ -24,6 +24,11 @@
  * lantern, a mirror and an obstacle, the most mirrors and the most obstacles. A move's operation
  * is the item's character ('1', '2', '4', '/', '\\' or 'X') and its arguments are row and column.
  * End with BOARDBENCH_FINISH.
+ *
+ * A game made of programs (a game.toml): `cells` is text, `width` its length and `height` 1.
+ * Under a `judge` it starts as the whole board. Under an `interactor` or a `tester` it starts
+ * empty, and each BOARDBENCH_LISTEN adds a line. It may move between calls, so keep offsets and
+ * not pointers. Answer with BOARDBENCH_SAY, newlines included, and end with BOARDBENCH_FINISH.
  */
 
 #ifndef BOARDBENCH_H
@@ -57,6 +62,18 @@
  * `message` may hold its text.
  */
 #define BOARDBENCH_PANIC 4
+
+/**
+ * Action, in a game made of programs: send the NUL-ended text in the board's `message` at once, as
+ * it is. A long answer takes several calls.
+ */
+#define BOARDBENCH_SAY 5
+
+/**
+ * Action, in a game made of programs: add exactly one more line of input to the board's `cells`,
+ * waiting for it if need be. At the input's end `cells` stays as it is.
+ */
+#define BOARDBENCH_LISTEN 6
 
 /**
  * Describes a plugin, which exports it as the constant `boardbench_plugin`. The host reads it
@@ -102,6 +119,7 @@ typedef struct BoardbenchBoard {
   const char *game;
   /**
    * `width * height` characters, row by row, as in a board file. No NUL follows them.
+   * In a game made of programs: the input so far, `width` bytes and then a NUL.
    */
   const char *cells;
   /**
@@ -113,7 +131,7 @@ typedef struct BoardbenchBoard {
    */
   const struct BoardbenchParam *params;
   /**
-   * `message_capacity` writable bytes, for a NUL-ended reason to give up.
+   * `message_capacity` writable bytes, for a NUL-ended reason to give up, or text to say.
    */
   char *message;
   /**
@@ -149,7 +167,7 @@ typedef struct BoardbenchBoard {
    */
   uint32_t message_capacity;
   /**
-   * How many moves have been made: 0 in a game's first call.
+   * How many calls came before this one: 0 in a game's first call.
    */
   uint32_t moves_made;
 } BoardbenchBoard;
@@ -159,7 +177,7 @@ typedef struct BoardbenchBoard {
  */
 typedef struct BoardbenchMove {
   /**
-   * `BOARDBENCH_PLAY`, `BOARDBENCH_FINISH`, `BOARDBENCH_GIVE_UP` or `BOARDBENCH_PANIC`.
+   * One of the actions, such as `BOARDBENCH_PLAY`.
    */
   int32_t action;
   /**

@@ -58,12 +58,13 @@ pub struct BoardbenchBoard {
     /// The game's name, ended by NUL.
     pub game: *const c_char,
     /// `width * height` characters, row by row, as in a board file. No NUL follows them.
+    /// In a game made of programs: the input so far, `width` bytes and then a NUL.
     pub cells: *const c_char,
     /// The game's `number_count` integers.
     pub numbers: *const i64,
     /// The user's `param_count` parameters.
     pub params: *const BoardbenchParam,
-    /// `message_capacity` writable bytes, for a NUL-ended reason to give up.
+    /// `message_capacity` writable bytes, for a NUL-ended reason to give up, or text to say.
     pub message: *mut c_char,
     /// NULL in this version. A later host may point it at more data.
     pub reserved: *const c_void,
@@ -81,7 +82,7 @@ pub struct BoardbenchBoard {
     pub param_count: u32,
     /// The length of `message`.
     pub message_capacity: u32,
-    /// How many moves have been made: 0 in a game's first call.
+    /// How many calls came before this one: 0 in a game's first call.
     pub moves_made: u32,
 }
 
@@ -89,7 +90,7 @@ pub struct BoardbenchBoard {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, StableAbi)]
 pub struct BoardbenchMove {
-    /// `BOARDBENCH_PLAY`, `BOARDBENCH_FINISH`, `BOARDBENCH_GIVE_UP` or `BOARDBENCH_PANIC`.
+    /// One of the actions, such as `BOARDBENCH_PLAY`.
     pub action: i32,
     /// The kind of move, as the game defines it.
     pub operation: i32,

@@ -1,8 +1,9 @@
-//! The code behind [`export_solver!`](crate::export_solver): the shim from the ABI to a
-//! [`Solver`], and the module whose layout abi_stable checks. Only the macros and the host use it.
+//! The code behind the export macros: the shims from the ABI to a [`Solver`] and a [`TextSolver`],
+//! and the module whose layout abi_stable checks. Only the macros and the host use it.
 #![allow(unsafe_code, missing_docs)]
 
 use std::any::Any;
+use std::cell::RefCell;
 use std::ffi::{CStr, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, PoisonError};
@@ -14,22 +15,40 @@ use abi_stable::{StableAbi, declare_root_module_statics, package_version_strings
 pub use abi_stable::{library, prefix_type};
 
 use crate::abi::{
-    BOARDBENCH_FINISH, BOARDBENCH_GIVE_UP, BOARDBENCH_PANIC, BOARDBENCH_PLAY, BoardbenchBoard,
-    BoardbenchMove, BoardbenchPlugin, MoveFunction,
+    BOARDBENCH_FINISH, BOARDBENCH_GIVE_UP, BOARDBENCH_LISTEN, BOARDBENCH_PANIC, BOARDBENCH_PLAY,
+    BOARDBENCH_SAY, BoardbenchBoard, BoardbenchMove, BoardbenchPlugin, MoveFunction,
 };
+use crate::text::{Conversation, Request, TextSolver};
 use crate::{Action, Game, Setup, Solver, Turn, View};
 
 /// Exports a [`Solver`] from a `cdylib`. See [the crate's example](crate).
 #[macro_export]
 macro_rules! export_solver {
     ($solver:ty) => {
+        $crate::export_entry!($crate::entry!($solver));
+    };
+}
+
+/// Exports a [`TextSolver`] from a `cdylib`. See [the example](crate::text).
+#[macro_export]
+macro_rules! export_text_solver {
+    ($solver:ty) => {
+        $crate::export_entry!($crate::export::Entry::of_text_solver::<$solver>());
+    };
+}
+
+/// Gives an [`Entry`] the ABI's symbols.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! export_entry {
+    ($entry:expr) => {
         #[allow(unsafe_code, non_upper_case_globals)]
         const _: () = {
             use $crate::abi::{BoardbenchBoard, BoardbenchMove, BoardbenchPlugin};
             use $crate::export::library::{self, CheckTypeLayout, LibHeader, RootModuleResult};
             use $crate::export::{Module, ModuleRef, prefix_type::PrefixTypeTrait};
 
-            const BOARDBENCH_ENTRY: $crate::export::Entry = $crate::entry!($solver);
+            const BOARDBENCH_ENTRY: $crate::export::Entry = $entry;
 
             #[unsafe(no_mangle)]
             static boardbench_plugin: BoardbenchPlugin = BOARDBENCH_ENTRY.describe();
@@ -92,6 +111,14 @@ pub struct Entry {
 }
 
 impl Entry {
+    pub const fn of_text_solver<S: TextSolver>() -> Self {
+        Self {
+            name: S::NAME,
+            game: S::GAME,
+            move_v1: converse::<S>,
+        }
+    }
+
     pub const fn describe(&self) -> BoardbenchPlugin {
         BoardbenchPlugin::new(self.name, self.game)
     }
@@ -139,7 +166,7 @@ impl<S: Solver> Shim<S> {
             Err(panic) => (BOARDBENCH_PANIC, panic_text(&*panic).to_owned()),
         };
         // SAFETY: the caller's promise is passed on.
-        unsafe { leave_message(raw, &message) };
+        unsafe { leave_message(raw, fitted(raw, &message)) };
         BoardbenchMove {
             action,
             ..BoardbenchMove::default()
@@ -181,6 +208,41 @@ impl<S: Solver> Shim<S> {
     }
 }
 
+/// Answers one call for a [`TextSolver`]. As unsafe as [`Shim::call`].
+unsafe extern "C" fn converse<S: TextSolver>(board: *const BoardbenchBoard) -> BoardbenchMove {
+    // The host makes all its calls on one thread, so a solver need not be `Send`.
+    thread_local! {
+        static CONVERSATION: RefCell<Option<Conversation>> = const { RefCell::new(None) };
+    }
+    // SAFETY: the host passes a board that is valid, with all it points to, for the call.
+    let (raw, input) = unsafe { (&*board, view(&*board).cells) };
+    let ask = |kept: &mut Option<Conversation>| {
+        let turn = Turn::new(
+            raw.moves_made as usize,
+            Duration::from_nanos(raw.time_left_ns),
+        );
+        let conversation = match kept {
+            Some(conversation) if raw.moves_made > 0 => conversation,
+            // SAFETY: the host's promise is passed on.
+            _ => kept.insert(Conversation::new::<S>(unsafe { setup(raw) })),
+        };
+        conversation.next(input, turn, raw.message_capacity.saturating_sub(1) as usize)
+    };
+    let (action, message) = match catch_unwind(|| CONVERSATION.with_borrow_mut(ask)) {
+        Ok(Request::Say(piece)) => (BOARDBENCH_SAY, piece),
+        Ok(Request::Listen) => (BOARDBENCH_LISTEN, Vec::new()),
+        Ok(Request::Finish) => (BOARDBENCH_FINISH, Vec::new()),
+        Ok(Request::GiveUp(reason)) => (BOARDBENCH_GIVE_UP, fitted(raw, &reason).into()),
+        Err(panic) => (BOARDBENCH_PANIC, fitted(raw, panic_text(&*panic)).into()),
+    };
+    // SAFETY: the host's promise is passed on.
+    unsafe { leave_message(raw, &message) };
+    BoardbenchMove {
+        action,
+        ..BoardbenchMove::default()
+    }
+}
+
 /// `start` must point to `length` values that outlive `'a`, unless `length` is 0.
 unsafe fn slice<'a, T>(start: *const T, length: usize) -> &'a [T] {
     if length == 0 {
@@ -214,12 +276,18 @@ unsafe fn setup(raw: &BoardbenchBoard) -> Setup {
     })
 }
 
+/// The whole characters of a reason that the board's message has room for.
+fn fitted<'a>(raw: &BoardbenchBoard, reason: &'a str) -> &'a [u8] {
+    let room = raw.message_capacity.saturating_sub(1) as usize;
+    &reason.as_bytes()[..reason.floor_char_boundary(room)]
+}
+
 /// As unsafe as [`Shim::call`].
-unsafe fn leave_message(raw: &BoardbenchBoard, message: &str) {
+unsafe fn leave_message(raw: &BoardbenchBoard, message: &[u8]) {
     let Some(room) = (raw.message_capacity as usize).checked_sub(1) else {
         return;
     };
-    let length = message.floor_char_boundary(room);
+    let length = message.len().min(room);
     // SAFETY: the ABI gives `message_capacity` writable bytes, and `length` is below that.
     unsafe {
         raw.message.copy_from(message.as_ptr().cast(), length);

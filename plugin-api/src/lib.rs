@@ -1,5 +1,5 @@
 //! Everything a boardbench solver depends on: the [`Solver`] trait, [`export_solver!`] and the
-//! rules of each game.
+//! rules of each built-in game. For a game made of programs, see [`text`].
 //!
 //! This is a complete plugin. Build it as a `cdylib` and copy the library into `plugins/`.
 //!
@@ -39,6 +39,7 @@ mod solver;
 #[cfg(feature = "source")]
 #[doc(hidden)]
 pub mod source;
+pub mod text;
 
 pub use game::{BoardError, Game, Step, View};
 pub use solver::{Action, Setup, SetupError, Solver, Turn};

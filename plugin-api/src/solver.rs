@@ -60,7 +60,7 @@ impl Setup {
         self
     }
 
-    /// A seed for the solver's random numbers. It depends only on the board and `--seed`.
+    /// A seed for the solver's random numbers. It depends only on which board this is, and `--seed`.
     pub fn seed(&self) -> u64 {
         self.seed
     }

@@ -9,7 +9,7 @@ macro_rules! files {
 
 /// Each file's path in the crate, and its text. The header is [`C_HEADER`](crate::C_HEADER).
 pub const FILES: &[(&str, &str)] = files! {
-    "abi.rs" "export.rs" "game.rs" "lib.rs" "solver.rs" "source.rs"
+    "abi.rs" "export.rs" "game.rs" "lib.rs" "solver.rs" "source.rs" "text.rs"
     "crystal/board.rs" "crystal/generate.rs" "crystal/item.rs" "crystal/light.rs"
     "crystal/mod.rs" "crystal/placement.rs"
     "protein/board.rs" "protein/certificate.rs" "protein/generate.rs" "protein/geometry.rs"
