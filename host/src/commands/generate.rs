@@ -5,7 +5,7 @@ use boardbench_sandbox::interrupt;
 
 use super::Status;
 use super::options::Plugins;
-use super::output::to_stdout;
+use super::output::bytes_to_stdout;
 use crate::boards;
 
 /// Print the board for a seed
@@ -45,6 +45,6 @@ pub fn run(args: &Args) -> Result<Status> {
             boards::find_one(&format!("{}:{}", args.game, args.seed), games)?.bytes
         }
     };
-    to_stdout(|out| Ok(out.write_all(&bytes)?))?;
+    bytes_to_stdout(&bytes)?;
     Ok(Status::Done)
 }

@@ -16,3 +16,9 @@ pub fn to_stdout<T>(print: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T
     out.flush()?;
     Ok(value)
 }
+
+/// Writes a board or an answer as it is, whatever it holds.
+pub fn bytes_to_stdout(bytes: &[u8]) -> Result<()> {
+    let mut out = io::stdout().lock();
+    Ok(out.write_all(bytes).and_then(|()| out.flush())?)
+}

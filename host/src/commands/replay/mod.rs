@@ -5,17 +5,22 @@ mod player;
 
 use std::io::{self, IsTerminal};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use super::Status;
 use super::options::Out;
-use super::output::to_stdout;
-use crate::report::replay::Replay;
+use super::output::{bytes_to_stdout, to_stdout};
+use crate::games::Registry;
+use crate::model::record::Played;
 use crate::report::replay::print::{self, Positions};
+use crate::report::replay::{Replay, exchange};
 use crate::report::{Report, html};
 use crate::store::Store;
 use choice::Choice;
+
+/// How many bytes from each end of an exchange are shown on a terminal.
+const ENDS_ON_A_SCREEN: usize = 2000;
 
 /// Watch a stored game
 #[derive(clap::Args)]
@@ -38,12 +43,18 @@ pub struct Args {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum ReplayFormat {
-    /// The first and last positions, and the moves between
+    /// The first and last positions and the moves between, or all that judge and solver said
     Text,
     /// Every position
     Frames,
     /// A page with this game, and the other solvers' games on its board
     Html,
+    /// The board, byte for byte
+    Board,
+    /// The solver's answer, byte for byte
+    Answer,
+    /// What the game's own program draws
+    Picture,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
@@ -53,23 +64,69 @@ pub fn run(args: &Args) -> Result<Status> {
     let play = args.choice.find(&store, &records, games)?.clone();
     records.retain(|it| it.board.hash == play.board.hash && it.conditions == play.conditions);
     let report = Report::new(&records, store.folder());
-    let replay = Replay::load(&play, &store, games)?;
-    let as_text = |positions| to_stdout(|out| print::write(&replay, &report, positions, out));
-    match (args.format, args.after) {
-        (Some(ReplayFormat::Html), _) => {
+    match args.format {
+        Some(ReplayFormat::Html) => {
             to_stdout(|out| html::write(&report, Some(&play), &store, games, out))
         }
-        (Some(ReplayFormat::Frames), _) => as_text(Positions::All),
-        (_, Some(moves)) => as_text(Positions::After(moves)),
-        (None, _) if has_screen() => {
-            player::play(&replay)?;
-            let (heading, aftermath) =
-                (print::heading(&replay), print::aftermath(&replay, &report));
-            to_stdout(|out| Ok(write!(out, "{heading}{aftermath}")?))
+        Some(ReplayFormat::Board) => bytes_to_stdout(&store.board(&play.board)?.bytes),
+        Some(ReplayFormat::Answer) => {
+            bytes_to_stdout(&games.answer(&play.board.game, store.transcript(play.id)?)?)
         }
-        _ => as_text(Positions::Ends),
+        Some(ReplayFormat::Picture) => {
+            let picture = exchange::picture(&store.played(&play)?, games)?;
+            let lack = || {
+                format!(
+                    "{} has no draw program; try --format html",
+                    play.board.game.name
+                )
+            };
+            bytes_to_stdout(picture.with_context(lack)?.as_bytes())
+        }
+        _ if play.board.game.version.is_some() => {
+            args.show_exchange(&store.played(&play)?, &report, games)
+        }
+        _ => args.show_positions(&Replay::load(&play, &store, games)?, &report),
     }?;
     Ok(Status::Done)
+}
+
+impl Args {
+    fn show_positions(&self, replay: &Replay<'_>, report: &Report<'_>) -> Result<()> {
+        let as_text = |positions| to_stdout(|out| print::write(replay, report, positions, out));
+        match (self.format, self.after) {
+            (Some(ReplayFormat::Frames), _) => as_text(Positions::All),
+            (_, Some(moves)) => as_text(Positions::After(moves)),
+            (None, _) if has_screen() => {
+                player::play(replay)?;
+                let heading = print::heading(replay.record);
+                let aftermath = print::aftermath(replay.record, &replay.transcript, report);
+                to_stdout(|out| Ok(write!(out, "{heading}{aftermath}")?))
+            }
+            _ => as_text(Positions::Ends),
+        }
+    }
+
+    fn show_exchange(&self, played: &Played, report: &Report<'_>, games: &Registry) -> Result<()> {
+        let Played {
+            record, transcript, ..
+        } = played;
+        ensure!(
+            self.after.is_none(),
+            "--move is for the built-in games, whose positions are known"
+        );
+        let ends = if self.format.is_some() || !has_screen() {
+            usize::MAX
+        } else {
+            ENDS_ON_A_SCREEN
+        };
+        let (heading, words) = (print::heading(record), exchange::text(played, ends));
+        let aftermath = print::aftermath(record, transcript, report);
+        to_stdout(|out| Ok(write!(out, "{heading}\n\n{words}{aftermath}")?))?;
+        if exchange::can_draw(played, games) {
+            log::info!("For its picture, add: --format html > replay.html");
+        }
+        Ok(())
+    }
 }
 
 fn has_screen() -> bool {

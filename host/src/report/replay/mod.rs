@@ -1,5 +1,6 @@
 //! A stored play, drawn again from its board and moves, and its forms in the terminal.
 
+pub mod exchange;
 pub mod frame;
 pub mod print;
 

@@ -1,0 +1,50 @@
+// A game of programs: its own picture, which can reach nothing, or else its exchange.
+
+import assert from "node:assert/strict";
+import { createServer } from "node:http";
+import { once } from "node:events";
+import { after, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import { Bench, PHONE } from "./bench.js";
+import { assertInView, choose, scrollTo, text, withAll } from "./reader.js";
+
+const bench = new Bench();
+const asked = [];
+const server = createServer((request, response) => response.end(String(asked.push(request.url))));
+await once(server.listen(0, "127.0.0.1"), "listening");
+after(() => Promise.all([bench.close(), server.close()]));
+
+const address = `http://127.0.0.1:${server.address().port}`;
+const game = `name = "echo"\ngoal = "higher"\ngenerate = "echo Score = {seed}"\njudge = "cat {answer}"\n`;
+bench.write("game.toml", `${game}draw = "cat picture.html"\n`);
+bench.write("picture.html", `<svg viewBox="0 0 9 9" width="900"><circle r="4"/></svg>`);
+bench.play("exec:cat", "--boards", "echo:1-5");
+
+test("a run draws a few games, and the others show their words and how to draw them", async () => {
+  const look = async (page) => {
+    await scrollTo(page, ".stage");
+    await assertInView(page, "iframe.exhibit");
+    await choose(page, "Board", "echo:5");
+    assert.equal(await text(page, ".exchange"), "< Score = 5\n> Score = 5\n");
+    bench.paste(await text(page, ".pane-notes code"));
+  };
+  await bench.visit("results/report.html", look, PHONE);
+  await bench.visit("replay.html", (page) => assertInView(page, "iframe.exhibit"));
+});
+
+test("a picture reaches neither the page nor the network", async () => {
+  bench.write(
+    "picture.html",
+    `<img src="${address}/image"><link rel="stylesheet" href="${address}/style">
+     <iframe src="${address}/frame"></iframe>
+     <script>parent.document.title = "reached"; location = "${address}/script"</script>`,
+  );
+  bench.paste("boardbench replay exec:cat echo:1 --format html > nosy.html");
+  const look = async (page) => {
+    await setTimeout(1000);
+    assert.match(await withAll(page, "iframe", ([it]) => it.srcdoc), /reached/);
+    assert.notEqual(await page.title(), "reached");
+    assert.deepEqual(asked, []);
+  };
+  await bench.visit("nosy.html", look, undefined, { mayComplain: true });
+});
