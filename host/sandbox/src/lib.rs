@@ -25,7 +25,7 @@ pub use activity::{Activity, Usage};
 pub use child::Function;
 pub use exit::{Error, Exit, ExitReason};
 pub use invocation::{CommandLine, Containment, Invocation, Stdin};
-pub use process::{Event, Launcher, Process, wait};
+pub use process::{Event, Launcher, Process, wait, wait_for_which};
 pub use system::{
     CPU_TIME_ERROR, Reader, Relay, Writer, cores, file_holding, own_executable, pin, processor,
     share,

@@ -148,6 +148,11 @@ impl Process<'_> {
         self.backend.usage()
     }
 
+    /// Whether its end has been seen. What it wrote may still be to come.
+    pub fn has_ended(&self) -> bool {
+        self.ended.is_some()
+    }
+
     /// Whether it has closed its output, and all of that has been delivered.
     pub fn has_output_ended(&self) -> bool {
         self.output.as_ref().is_none_or(Reader::has_ended)
@@ -182,11 +187,39 @@ pub fn wait(
     writers: &[&Writer],
     patience: Duration,
 ) -> io::Result<()> {
-    let (mut backends, mut readers, mut writers) = (Vec::new(), readers.to_vec(), writers.to_vec());
-    for process in processes.iter().filter(|it| it.ended.is_none()) {
-        backends.push(&*process.backend);
-        readers.extend(process.readers());
-        writers.extend(&process.input);
+    wait_for_which(processes, readers, writers, patience).map(drop)
+}
+
+/// Like [`wait`], and says what has news: each of the processes, and last any of the other pipes. This
+/// may follow a round that gave something, unless a process [has ended](Process::has_ended).
+pub fn wait_for_which(
+    processes: &[&Process<'_>],
+    readers: &[&Reader],
+    writers: &[&Writer],
+    patience: Duration,
+) -> io::Result<Vec<bool>> {
+    let live = || {
+        processes
+            .iter()
+            .enumerate()
+            .filter(|it| it.1.ended.is_none())
+    };
+    let (mut owners, backends): (Vec<_>, Vec<_>) =
+        live().map(|(at, it)| (at, &*it.backend)).unzip();
+    let own_readers = live().flat_map(|(at, it)| it.readers().map(move |reader| (at, reader)));
+    let own_writers = live().filter_map(|(at, it)| Some((at, it.input.as_ref()?)));
+    let nobody = processes.len();
+    let (mut all_readers, mut all_writers) = (Vec::new(), Vec::new());
+    for (owner, reader) in own_readers.chain(readers.iter().map(|&it| (nobody, it))) {
+        owners.push(owner);
+        all_readers.push(reader);
     }
-    system::wait(&backends, &readers, &writers, patience)
+    for (owner, writer) in own_writers.chain(writers.iter().map(|&it| (nobody, it))) {
+        owners.push(owner);
+        all_writers.push(writer);
+    }
+    let woken = system::wait(&backends, &all_readers, &all_writers, patience)?;
+    let mut causes = vec![false; nobody + 1];
+    (owners.into_iter().zip(woken)).for_each(|(owner, is_woken)| causes[owner] |= is_woken);
+    Ok(causes)
 }

@@ -19,6 +19,15 @@ const GRACE: Duration = Duration::from_millis(50);
 /// A judge that has been idle for this long is taken to wait for the solver.
 const IDLE: Duration = Duration::from_millis(200);
 
+/// What came of asking one side.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Round {
+    Quiet,
+    Words,
+    /// Anything else, after which both are asked again.
+    Change,
+}
+
 pub struct Dialogue<'a, 'b> {
     pub solver: Watchdog<'a>,
     pub judge: Judge<'b>,
@@ -60,17 +69,28 @@ impl<'a, 'b> Dialogue<'a, 'b> {
     /// Goes on until the solver exits or is stopped, or the judge hangs up. Returns the time to
     /// charge.
     pub fn hold(&mut self) -> Result<Duration> {
+        // Asking only the one that has news saves most of a round trip's system calls.
+        let mut is_due = [true; 2];
         while self.solver.exit.is_none()
             && self.solver.stopped == Decision::Continue
             && !self.has_hung_up
         {
-            let has_solver_news = self.hear_solver()?;
-            if !self.hear_judge()? && !has_solver_news {
-                self.pass_on_silence();
-                let glance = self.silent_since.map_or(Duration::MAX, |_| GLANCE);
-                let patience = self.solver.until_tick().min(glance);
-                self.judge.wait(Some(&self.solver.process), patience)?;
-            }
+            let of_solver = if is_due[0] {
+                self.hear_solver()?
+            } else {
+                Round::Quiet
+            };
+            let of_judge = if is_due[1] {
+                self.hear_judge()?
+            } else {
+                Round::Quiet
+            };
+            let has_ended = self.solver.process.has_ended() || self.judge.process().has_ended();
+            is_due = match of_solver.max(of_judge) {
+                Round::Change => [true; 2],
+                Round::Words if has_ended => [true; 2],
+                _ => self.wait()?,
+            };
         }
         let usage = self.solver.exit.map(|exit| Usage {
             cpu_time: exit.cpu_time,
@@ -84,20 +104,33 @@ impl<'a, 'b> Dialogue<'a, 'b> {
         })
     }
 
+    /// Says whether the solver and the judge are worth asking.
+    fn wait(&mut self) -> Result<[bool; 2]> {
+        self.pass_on_silence();
+        let glance = self.silent_since.map_or(Duration::MAX, |_| GLANCE);
+        let patience = self.solver.until_tick().min(glance);
+        let woken = self
+            .judge
+            .wait_beside(Some(&self.solver.process), patience)?;
+        let is_time = woken == [false; 2] || self.solver.until_tick().is_zero();
+        Ok(if is_time { [true; 2] } else { woken })
+    }
+
     /// What is left of the judge's own time.
     pub fn judges_time_left(&self) -> Duration {
         self.deadline.saturating_sub(self.clock.judges_time())
     }
 
-    fn hear_solver(&mut self) -> Result<bool> {
+    fn hear_solver(&mut self) -> Result<Round> {
         match self.solver.poll()? {
-            None => return Ok(false),
+            None => return Ok(Round::Quiet),
             Some(News::Output(bytes)) => {
                 self.clock.solver_spoke(Instant::now());
                 self.judge.tell(&bytes);
-                if !self.transcript.add_answer(&bytes) {
-                    self.solver.decide(Decision::Done);
+                if self.transcript.add_answer(&bytes) {
+                    return Ok(Round::Words);
                 }
+                self.solver.decide(Decision::Done);
             }
             Some(News::Tick) => self.check_time(),
             Some(News::Other) if self.solver.exit.is_some() => {
@@ -105,16 +138,17 @@ impl<'a, 'b> Dialogue<'a, 'b> {
             }
             Some(News::Other) => {}
         }
-        Ok(true)
+        Ok(Round::Change)
     }
 
-    fn hear_judge(&mut self) -> Result<bool> {
+    fn hear_judge(&mut self) -> Result<Round> {
         match self.judge.poll()? {
-            None => return Ok(false),
+            None => return Ok(Round::Quiet),
             Some(Heard::Reply(bytes)) => {
                 self.clock.judge_spoke(Instant::now());
                 (self.solver.process.input.iter_mut()).for_each(|input| input.write(&bytes));
                 self.transcript.add_reply(&bytes);
+                return Ok(Round::Words);
             }
             Some(Heard::NoMore) => self.silent_since = Some(Instant::now()),
             Some(Heard::HangUp) => {
@@ -123,7 +157,7 @@ impl<'a, 'b> Dialogue<'a, 'b> {
             }
             Some(Heard::Start | Heard::Aside) => {}
         }
-        Ok(true)
+        Ok(Round::Change)
     }
 
     /// A judge also falls silent as it exits. A solver must not be shown that, and then be blamed
@@ -197,7 +231,7 @@ impl<'a, 'b> Dialogue<'a, 'b> {
     pub fn let_judge_catch_up(&mut self, cancelled: &dyn Fn() -> bool) -> Result<()> {
         let (mut busy, due) = (Instant::now(), Instant::now() + self.judges_time_left());
         while !self.has_hung_up && Instant::now() < due.min(busy + IDLE) && !cancelled() {
-            if self.hear_judge()? {
+            if self.hear_judge()? != Round::Quiet {
                 continue;
             }
             if self.judge.awaits_solver() == Some(true) {
@@ -211,7 +245,7 @@ impl<'a, 'b> Dialogue<'a, 'b> {
             {
                 busy = Instant::now();
             }
-            self.judge.wait(None, GLANCE)?;
+            self.judge.wait(GLANCE)?;
         }
         Ok(())
     }

@@ -137,7 +137,7 @@ fn a_bad_game_file_is_refused_with_its_line_and_cause() {
     for (line, cause) in [
         ("judge = 'cat {anser}'", "answer"),
         ("jduge = 'cat'", "jduge"),
-        ("measure = 'best'", "\"relative\""),
+        ("measure = 'best'\njudge = 'cat'", "\"relative\""),
         ("tester = 'cat'", "{solver}"),
         ("kit = 'atcodre'", "atcoder"),
         ("judge = cat", "quote"),
@@ -206,10 +206,7 @@ fn only_the_games_that_are_shown_are_drawn() {
 #[test]
 fn parameters_are_compared_until_sure() {
     let bench = contest("interactor");
-    bench.write(
-        "mine.sh",
-        "read first; echo \"! $BOARDBENCH_PARAM_guess$BOARDBENCH_PARAM_GUESS\"",
-    );
+    bench.write("mine.sh", "read first; echo \"! $guess\"");
     let line = "compare mine[guess=500] mine[guess=400] --until-sure --json";
     let comparison: Value = serde_json::from_str(&bench.ok(line)).unwrap();
     assert_eq!(

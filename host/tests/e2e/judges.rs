@@ -28,7 +28,6 @@ fn a_solver_that_ends_has_the_verdict_of_what_it_did() {
                 "illegal-move",
                 "that is no move",
             ),
-            ("yes '# on and on'", "illegal-move", "32MiB"),
         ] {
             println!("{kind}: {script}");
             assert_verdict(&bench.play_script(script, "guess:7"), verdict, detail);
@@ -42,6 +41,16 @@ fn a_solver_that_ends_has_the_verdict_of_what_it_did() {
             let play = bench.play_script(script, "guess:7");
             assert_eq!(play["score"], 8.0, "{kind}: {script}: {play}");
         }
+    }
+}
+
+#[test]
+fn a_flood_is_refused_at_the_limit_of_an_answer() {
+    for kind in KINDS {
+        let bench = contest(kind);
+        bench.write("mine.sh", "yes \"#$(printf %0150d 0)\"");
+        assert_contains(&bench.ok("run --boards guess:7"), "illegal-move");
+        assert_contains(&bench.ok("report --format csv"), "the limit of 32MiB");
     }
 }
 

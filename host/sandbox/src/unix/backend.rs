@@ -166,18 +166,24 @@ impl Drop for Backend {
     }
 }
 
+/// Says of each, in order, whether it has news.
 pub fn wait(
     backends: &[&Backend],
     readers: &[&Reader],
     writers: &[&Writer],
     patience: Duration,
-) -> io::Result<()> {
-    let mut awaited: Vec<_> = (backends.iter())
-        .map(|backend| PollFd::new(&backend.socket, PollFlags::IN))
-        .chain(readers.iter().filter_map(|reader| reader.awaited()))
-        .chain(writers.iter().filter_map(|writer| writer.awaited()))
+) -> io::Result<Vec<bool>> {
+    let all: Vec<_> = (backends.iter())
+        .map(|backend| Some(PollFd::new(&backend.socket, PollFlags::IN)))
+        .chain(readers.iter().map(|reader| reader.awaited()))
+        .chain(writers.iter().map(|writer| writer.awaited()))
         .collect();
+    let mut awaited = Vec::from_iter(all.iter().flatten().cloned());
     let timeout = Timespec::try_from(patience).map_err(io::Error::other)?;
     retry_on_intr(|| poll(&mut awaited, Some(&timeout)))?;
-    Ok(())
+    let mut woken = awaited.iter().map(|it| !it.revents().is_empty());
+    Ok(Vec::from_iter(
+        all.iter()
+            .map(|it| it.is_some() && woken.next() == Some(true)),
+    ))
 }

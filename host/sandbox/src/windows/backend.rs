@@ -115,9 +115,14 @@ impl Backend {
 }
 
 /// Whatever has news wakes the thread that made it.
-pub fn wait(_: &[&Backend], _: &[&Reader], _: &[&Writer], patience: Duration) -> io::Result<()> {
+pub fn wait(
+    backends: &[&Backend],
+    readers: &[&Reader],
+    writers: &[&Writer],
+    patience: Duration,
+) -> io::Result<Vec<bool>> {
     thread::park_timeout(patience);
-    Ok(())
+    Ok(vec![true; backends.len() + readers.len() + writers.len()])
 }
 
 /// Gives a process a handle of its own for a file, and returns its number.

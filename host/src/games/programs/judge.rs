@@ -241,7 +241,7 @@ impl<'a> Judge<'a> {
                 Some(Heard::Start) => return Ok(true),
                 Some(Heard::HangUp) => break,
                 Some(_) => {}
-                None => self.wait(None, TICK)?,
+                None => self.wait(TICK)?,
             }
             if self.process.started.elapsed() > self.game.settings.deadline {
                 self.stop_as_late();
@@ -300,8 +300,17 @@ impl<'a> Judge<'a> {
         &self.process
     }
 
-    /// Sleeps until it or the solver may have done something.
-    pub fn wait(&self, solver: Option<&Process<'_>>, mut patience: Duration) -> Result<()> {
+    /// Sleeps until it may have done something.
+    pub fn wait(&self, patience: Duration) -> Result<()> {
+        self.wait_beside(None, patience).map(drop)
+    }
+
+    /// Sleeps until the solver or the judge may have done something, and says which of the two.
+    pub fn wait_beside(
+        &self,
+        solver: Option<&Process<'_>>,
+        mut patience: Duration,
+    ) -> Result<[bool; 2]> {
         if self.has_answer_ended && self.relay.is_some() {
             patience = patience.min(GLANCE);
         }
@@ -312,12 +321,9 @@ impl<'a> Judge<'a> {
                 .into_iter()
                 .chain(self.relay.as_ref().map(Relay::news)),
         );
-        Ok(sandbox::wait(
-            &processes,
-            &readers,
-            answer.as_slice(),
-            patience,
-        )?)
+        let woken = sandbox::wait_for_which(&processes, &readers, answer.as_slice(), patience)?;
+        let (solvers, judges) = woken.split_at(processes.len() - 1);
+        Ok([solvers, judges].map(|it| it.contains(&true)))
     }
 
     /// Waits for its ruling, for at most `time_left`. A judge that has not asked for the solver
@@ -342,7 +348,7 @@ impl<'a> Judge<'a> {
                     self.end_answer();
                 }
                 Some(_) => {}
-                None => self.wait(None, TICK)?,
+                None => self.wait(TICK)?,
             }
             if cancelled() {
                 return Ok(None);

@@ -1,6 +1,7 @@
 //! Reads a judge's ruling out of what it prints, in flat memory.
 
 use std::collections::VecDeque;
+use std::io::BufRead;
 
 use anyhow::{Result, anyhow, ensure};
 use regex_lite::Regex;
@@ -77,10 +78,12 @@ impl<'a> RulingReader<'a> {
         }
     }
 
-    pub fn feed(&mut self, stream: Stream, bytes: &[u8]) {
-        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+    pub fn feed(&mut self, stream: Stream, mut bytes: &[u8]) {
+        while !bytes.is_empty() {
+            let rest = bytes;
+            let piece = &rest[..bytes.skip_until(b'\n').unwrap_or(rest.len())];
             let line = &mut self.streams[stream as usize].unended;
-            line.extend(piece.iter().take(LONGEST_LINE - line.len()));
+            line.extend_from_slice(&piece[..piece.len().min(LONGEST_LINE - line.len())]);
             if piece.ends_with(b"\n") {
                 self.end_line(stream);
             }
@@ -116,14 +119,14 @@ impl<'a> RulingReader<'a> {
         if last.len() == LINES_QUOTED {
             last.pop_front();
         }
-        last.push_back(wording::excerpt(line, LONGEST_QUOTE));
+        last.push_back(line.to_owned());
     }
 
     fn quote(&self, stream: Stream) -> Option<String> {
         let lines = self.streams[stream as usize]
             .last
             .iter()
-            .map(String::as_str);
+            .map(|line| wording::excerpt(line, LONGEST_QUOTE));
         Some(Vec::from_iter(lines).join("; ")).filter(|it| !it.is_empty())
     }
 
