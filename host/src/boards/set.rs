@@ -126,6 +126,12 @@ impl BoardSet {
         }
     }
 
+    /// Keeps the boards at some indices, in that order.
+    pub fn select(&mut self, indices: impl IntoIterator<Item = usize>) {
+        let members = indices.into_iter().map(|index| self.members[index].clone());
+        self.members = members.collect();
+    }
+
     pub fn len(&self) -> usize {
         self.members.len()
     }

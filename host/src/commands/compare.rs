@@ -8,18 +8,18 @@ use serde_json::json;
 use super::options::{ConditionFlags, PlayFlags};
 use super::output::to_stdout;
 use super::progress::Progress;
+use super::selection::GroupCount;
 use super::{Status, playing};
 use crate::boards::MAX_BOARDS;
-use crate::games::Registry;
 use crate::model::entrant::Entrant;
-use crate::model::game::Goal;
+use crate::model::game::GameInfo;
 use crate::model::record::Record;
 use crate::report;
 use crate::report::comparison::{self, Comparison};
 use crate::session::until_sure::{self, Limits, Stop};
-use crate::session::{Plan, Session};
+use crate::session::{Plan, Session, require_names};
 use crate::solvers::{Solver, Source};
-use crate::stats::Looks;
+use crate::stats::{Looks, Margin};
 
 const DEFAULT_MAX_BOARDS: usize = 1000;
 
@@ -42,9 +42,16 @@ pub struct Args {
     #[arg(long)]
     until_sure: bool,
 
-    /// A difference in mean score that is too small to matter
-    #[arg(long, value_name = "SCORE", value_parser = parse_margin, allow_negative_numbers = true)]
-    margin: Option<f64>,
+    /// A difference that is too small to matter: in mean score, or as 1% in the game's measure
+    #[arg(long, value_name = "SIZE", allow_negative_numbers = true)]
+    margin: Option<Margin>,
+
+    /// Breaks the result down by this feature or counter; may be repeated [default: each feature]
+    #[arg(long, value_name = "NAME")]
+    by: Vec<String>,
+
+    #[command(flatten)]
+    groups: GroupCount,
 
     /// The most boards that --until-sure plays [default: 1000, or all of a larger set]
     #[arg(long, value_name = "N", requires = "until_sure")]
@@ -80,15 +87,22 @@ pub fn run(args: &Args) -> Result<Status> {
         plan.solvers.len() == admitted,
         "A and B have no board in common"
     );
-    let goal = only_goal(&plan)?;
+    let game = only_game(&plan)?;
     // A solver is its own equal, however many boards it plays.
-    let (records, stop) = if args.until_sure && plan.solvers.len() == 2 {
-        let (records, stop) = play_until_sure(args, &session, &mut plan, goal)?;
+    let (mut records, stop) = if args.until_sure && plan.solvers.len() == 2 {
+        let (records, stop) = play_until_sure(args, &session, &mut plan, &game)?;
         (records, Some(stop))
     } else {
+        plan.narrow_by_features(&session.store, &args.play.only.filters)?;
         let records = playing::play(&session, &plan, false)?;
         (records, args.until_sure.then(Stop::unsettled))
     };
+
+    let played = records.len();
+    if !args.play.only.filters.is_empty() {
+        let facts = session.store.facts(&records)?;
+        args.play.only.keep(&mut [&mut records], &facts)?;
+    }
 
     let plays_of = |solver: &Solver| {
         let key = (&solver.name, solver.hash, &solver.params);
@@ -102,10 +116,9 @@ pub fn run(args: &Args) -> Result<Status> {
         ..Comparison::new(plays_of(a), plays_of(b))
             .context("A and B have played no board in common")?
     };
-    print(&comparison, &records, stop, &session, games, args)?;
+    print(&comparison, &records, stop, &session, args)?;
     let status = Status::fault_if(args.fail_if_worse && comparison.is_b_worse());
     let is_whole = matches!(stop, Some(Stop::Sure | Stop::OutOfTime)) || status == Status::Fault;
-    let played = records.len();
     drop(comparison);
     drop(records);
     super::report::refresh_page(&session.store, games);
@@ -146,8 +159,8 @@ fn rivals(selected: Vec<Solver>, rules: &ConditionFlags) -> Result<Vec<Solver>> 
     Ok(rivals)
 }
 
-/// The goal of the plan's boards, which must be of one game: scores of different games do not add up.
-fn only_goal(plan: &Plan) -> Result<Goal> {
+/// The game of the plan's boards, which must be just one: scores of different games do not add up.
+fn only_game(plan: &Plan) -> Result<GameInfo> {
     let mut games = plan
         .tasks()
         .map(|task| plan.sets[task.set].0.game(task.board));
@@ -159,14 +172,14 @@ fn only_goal(plan: &Plan) -> Result<Goal> {
             other.name
         );
     }
-    Ok(first.goal)
+    Ok(GameInfo::clone(first))
 }
 
 fn play_until_sure(
     args: &Args,
     session: &Session,
     plan: &mut Plan,
-    goal: Goal,
+    game: &GameInfo,
 ) -> Result<(Vec<Record>, Stop)> {
     if let Some(gone) = plan
         .solvers
@@ -182,13 +195,20 @@ fn play_until_sure(
     let (set, _) = &mut plan.sets[0];
     let budget = args.max_boards.map(|boards| boards as usize);
     set.resize(budget.unwrap_or(set.len().max(DEFAULT_MAX_BOARDS)))?;
+    let filters = &args.play.only.filters;
+    if !filters.is_empty() {
+        // Boards that were picked by how the plays went would bias the test.
+        plan.narrow_by_features(&session.store, filters)?;
+        plan.require_features(&session.store, filters)
+            .context("with --until-sure, --where takes only features that are known before play")?;
+    }
     let limits = Limits {
         margin: args.margin,
         is_gate: args.fail_if_worse,
         time: args.max_time,
     };
     let mut progress = Progress::new(plan.tasks().count());
-    until_sure::play(session, plan, goal, &limits, |record| progress.note(record))
+    until_sure::play(session, plan, game, &limits, |record| progress.note(record))
 }
 
 fn print(
@@ -196,15 +216,11 @@ fn print(
     records: &[Record],
     stop: Option<Stop>,
     session: &Session,
-    games: &Registry,
     args: &Args,
 ) -> Result<()> {
-    let groups = comparison.breakdown(|record| {
-        games
-            .find(&record.board.game.name)?
-            .features(&session.store.played(record)?)
-    })?;
-    let report = args.play.report(records);
+    let report = args.play.report(records, &session.store)?;
+    require_names(&args.by, &report.facts.names())?;
+    let groups = comparison.breakdown(&report.facts, &args.by, args.groups.groups.into());
     if args.json {
         report.notes().iter().for_each(|it| log::info!("{it}"));
         let mut value = comparison::json::value(comparison, &groups);
@@ -222,12 +238,4 @@ fn print(
         comparison::terminal::write(comparison, &groups, &report, out)?;
         Ok(out.write_all(ending.as_bytes())?)
     })
-}
-
-fn parse_margin(text: &str) -> Result<f64> {
-    let margin = text
-        .parse()
-        .ok()
-        .filter(|it: &f64| it.is_finite() && *it >= 0.0);
-    margin.context("a margin is a difference in score, 0 or more, such as 0.5")
 }

@@ -1,5 +1,6 @@
 //! The command line. Each subcommand has a file that parses, calls and prints.
 
+mod best;
 mod check;
 mod compare;
 mod completions;
@@ -21,6 +22,7 @@ mod report;
 mod run;
 mod score;
 mod seal;
+mod selection;
 mod slurm;
 mod stdio;
 mod tag;
@@ -62,6 +64,7 @@ enum Action {
     Score(score::Args),
     Report(report::Args),
     Compare(compare::Args),
+    Best(best::Args),
     Replay(replay::Args),
     Stdio(stdio::Args),
     Versions(versions::Args),
@@ -103,6 +106,7 @@ pub fn main() -> ExitCode {
         Action::List(_)
             | Action::Generate(_)
             | Action::Report(_)
+            | Action::Best(_)
             | Action::Replay(_)
             | Action::Versions(_)
             | Action::Completions(_)
@@ -130,6 +134,7 @@ fn dispatch(command: Action) -> Result<Status> {
         Action::Score(args) => score::run(&args),
         Action::Report(args) => report::run(&args),
         Action::Compare(args) => compare::run(&args),
+        Action::Best(args) => best::run(&args),
         Action::Replay(args) => replay::run(&args),
         Action::Stdio(args) => stdio::run(&args),
         Action::Versions(args) => versions::run(&args),

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 
+use super::selection::Where;
 use crate::games::Registry;
 use crate::model::conditions::Conditions;
 use crate::model::conditions::parse_time_limit;
@@ -134,6 +135,9 @@ pub struct PlayFlags {
     /// [default: each game's practice set]
     #[arg(long, value_name = "SET")]
     pub boards: Vec<String>,
+
+    #[command(flatten)]
+    pub only: Where,
 
     #[command(flatten)]
     pub found: GameFlags,

@@ -52,7 +52,8 @@ pub fn print_play(
         Some(transcript) => transcript,
         None => &session.store.transcript(record.id)?,
     };
-    to_stdout(|out| json::write_play(record, transcript, out))
+    let facts = session.store.facts([record])?;
+    to_stdout(|out| json::write_play(record, transcript, &facts, out))
 }
 
 /// For plays on this machine. With `--fresh`, the same command would start again.

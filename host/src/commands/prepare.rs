@@ -91,8 +91,9 @@ impl PlayFlags {
     }
 
     /// The report of plays made under these flags.
-    pub fn report<'a>(&'a self, records: &'a [Record]) -> Report<'a> {
-        Report::new(records, &self.out.out).with_plugins(self.found.plugins.unusual())
+    pub fn report<'a>(&'a self, records: &'a [Record], store: &Store) -> Result<Report<'a>> {
+        let report = Report::new(records, &self.out.out).with_plugins(self.found.plugins.unusual());
+        Ok(report.with_facts(store.facts(records)?).of_a_run())
     }
 
     fn jobs(&self) -> usize {

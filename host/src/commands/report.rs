@@ -1,18 +1,24 @@
 //! `boardbench report`
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use clap::ValueEnum;
 
 use super::Status;
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
+use super::selection::{self, GroupCount, Where};
 use crate::games::Registry;
 use crate::report::{Report, csv, html, json, markdown, terminal};
+use crate::session::require_names;
 use crate::store::Store;
 
-/// Print all the stored results
+/// Print the stored results
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  boardbench report --format csv > games.csv")]
+#[command(after_help = "Examples:
+  boardbench report --format csv > games.csv
+  boardbench report --solver mine --where 'cells>=400' --by crystals")]
 pub struct Args {
     #[command(flatten)]
     out: Out,
@@ -20,6 +26,24 @@ pub struct Args {
     /// The form to print
     #[arg(long, value_enum, default_value_t = Format::Table)]
     format: Format,
+
+    /// Only this solver: NAME for all its versions, or NAME@VERSION; may be repeated
+    #[arg(long = "solver", value_name = "SOLVER")]
+    solvers: Vec<String>,
+
+    /// Only this set; may be repeated
+    #[arg(long = "set", value_name = "NAME")]
+    sets: Vec<String>,
+
+    #[command(flatten)]
+    only: Where,
+
+    /// Ranks the solvers apart on each range of this feature or counter
+    #[arg(long, value_name = "NAME")]
+    by: Option<String>,
+
+    #[command(flatten)]
+    groups: GroupCount,
 
     #[command(flatten)]
     plugins: Plugins,
@@ -37,12 +61,24 @@ enum Format {
 pub fn run(args: &Args) -> Result<Status> {
     let games = &args.plugins.games_if_any();
     let store = Store::open(&args.out.out)?;
-    let records = store.records()?;
+    let mut records = store.records()?;
     if records.is_empty() {
         log::warn!("{} holds no games", store.folder().display());
     }
-    let relisted = store.relisted(&records)?;
-    let report = Report::with_relisted(&records, &relisted, store.folder());
+    selection::keep_solvers(&args.solvers, &mut records, &store)?;
+    let mut relisted = store.relisted(&records)?;
+    let lists = &mut [&mut records, &mut relisted];
+    selection::keep_sets(&args.sets, lists, |it| &it.board.set)?;
+    let facts = store.facts(lists.iter().flat_map(|it| it.iter()))?;
+    args.only.keep(lists, &facts)?;
+    require_names(&args.by, &facts.names())?;
+    // A play that was first made in a set that is left out is still a row of the exports.
+    let mut listed = HashSet::<_>::from_iter(records.iter().map(|it| it.id));
+    records.extend(relisted.extract_if(.., |it| listed.insert(it.id)));
+    let mut report = Report::with_relisted(&records, &relisted, store.folder()).with_facts(facts);
+    if let Some(name) = &args.by {
+        report = report.split_by(name, args.groups.groups.into());
+    }
     to_stdout(|out| match args.format {
         Format::Table => Ok(terminal::write(&report, out)?),
         Format::Markdown => Ok(markdown::write(&report, out)?),

@@ -1,5 +1,7 @@
 //! `boardbench run`
 
+use std::num::NonZeroUsize;
+
 use anyhow::Result;
 
 use super::options::PlayFlags;
@@ -26,6 +28,14 @@ pub struct Args {
     /// Plays only share K of N of the boards
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
+
+    /// Plays only the N boards on which the solvers last fell furthest short of the best known
+    #[arg(long, value_name = "N", conflicts_with_all = ["shard", "watch"])]
+    worst: Option<NonZeroUsize>,
+
+    /// Plays each set's boards in an order drawn from this number
+    #[arg(long, value_name = "N", conflicts_with = "watch")]
+    shuffle: Option<u64>,
 
     /// Names the versions that play, for use as NAME@TAG
     #[arg(long, value_parser = store::check_tag)]
@@ -55,6 +65,14 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut flags = args.play.clone();
     let cluster = args.slurm.cluster(&mut flags.jobs)?;
     let (session, mut plan) = flags.prepare(&args.solvers, games)?;
+    plan.narrow(
+        &session.store,
+        &flags.only.filters,
+        args.worst.map(usize::from),
+    )?;
+    if let Some(seed) = args.shuffle {
+        plan.shuffle(seed);
+    }
     if let Some(shard) = args.shard {
         plan.shard = shard;
         session.note_shards(&plan)?;
@@ -75,7 +93,7 @@ pub fn run(args: &Args) -> Result<Status> {
         Some(cluster) => slurm::play(cluster, &session, &plan, args.json)?,
         None => playing::play(&session, &plan, args.json)?,
     };
-    let report = flags.report(&records);
+    let report = flags.report(&records, &session.store)?;
     if args.json {
         report.notes().iter().for_each(|it| log::info!("{it}"));
     } else {

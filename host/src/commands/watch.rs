@@ -16,6 +16,7 @@ use crate::model::record::Record;
 use crate::report::comparison::{self, Comparison};
 use crate::report::terminal;
 use crate::solvers::{Source, SourceWatcher};
+use crate::store::Store;
 
 /// The plays of one solver with one set of parameters. Never empty.
 type Plays = Vec<Record>;
@@ -58,6 +59,7 @@ fn play_round(
     let (session, mut plan) = flags.prepare(named, &flags.found.games()?)?;
     let game_files = plan.program_games().flat_map(ProgramGame::watched_files);
     watch.follow(&plan.solvers, game_files.map(Path::to_owned).collect())?;
+    plan.narrow(&session.store, &flags.only.filters, None)?;
     let all = plan.solvers.len();
     plan.solvers.retain(|solver| match &solver.source {
         Source::Broken(failure) => {
@@ -84,7 +86,7 @@ fn play_round(
         {
             Some(before) if before[0].entrant.version.hash == plays[0].entrant.version.hash => {}
             Some(before) => {
-                compare(before, &plays, flags)?;
+                compare(before, &plays, flags, &session.store)?;
                 (*before, has_change) = (plays, true);
             }
             None => {
@@ -94,7 +96,7 @@ fn play_round(
         }
     }
     if has_newcomer {
-        let report = flags.report(&records);
+        let report = flags.report(&records, &session.store)?;
         to_stdout(|out| Ok(terminal::write(&report, out)?))?;
     } else if !has_change && plan.solvers.len() == all {
         log::info!("No solver has changed.");
@@ -103,7 +105,7 @@ fn play_round(
     Ok(())
 }
 
-fn compare(before: &Plays, after: &Plays, flags: &PlayFlags) -> Result<()> {
+fn compare(before: &Plays, after: &Plays, flags: &PlayFlags, store: &Store) -> Result<()> {
     let mut entrants = [before, after].map(|plays| Entrant::clone(&plays[0].entrant));
     entrants[0].is_earlier = true;
     crate::model::entrant::label(&mut entrants);
@@ -114,9 +116,13 @@ fn compare(before: &Plays, after: &Plays, flags: &PlayFlags) -> Result<()> {
     };
     let records: Plays = before.iter().map(relabel).chain(after.clone()).collect();
     let (a, b) = records.split_at(before.len());
-    let report = flags.report(&records);
+    let report = flags.report(&records, store)?;
+    let latest = flags.report(after, store)?;
     to_stdout(|out| {
-        writeln!(out)?;
+        for ranking in &latest.rankings {
+            terminal::write_details(&latest, ranking, out)?;
+            writeln!(out)?;
+        }
         Ok(match Comparison::new(a, b) {
             Some(comparison) => comparison::terminal::write(&comparison, &[], &report, out),
             None => terminal::write(&report, out),

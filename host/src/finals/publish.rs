@@ -18,7 +18,7 @@ pub struct Extras {
     /// Includes the solvers' libraries
     #[arg(long)]
     with_libraries: bool,
-    /// Includes what the solvers printed
+    /// Includes what the solvers printed, and their counters
     #[arg(long)]
     with_logs: bool,
 }
@@ -78,6 +78,7 @@ fn copy(source: &Store, record: &Record, extras: Extras) -> Result<Played> {
     let mut played = source.played(record)?;
     if !extras.with_logs {
         played.transcript.log.clear();
+        played.transcript.counters.clear();
         let outcome = &mut played.record.outcome;
         outcome.result = outcome.result.clone().map_err(Failure::public);
     }

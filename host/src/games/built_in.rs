@@ -65,10 +65,8 @@ impl Game for BuiltIn {
         Ok(Layout::from_input(board)?.hash(&self.info.name))
     }
 
-    fn features(&self, played: &Played) -> Result<Features> {
-        Ok(self
-            .rules
-            .features(&Layout::from_input(&played.board.bytes)?))
+    fn features(&self, board: &[u8], _replies: &[u8]) -> Result<Features> {
+        Ok(self.rules.features(&Layout::from_input(board)?))
     }
 
     fn disagreement(&self, played: &Played) -> Result<Option<String>> {

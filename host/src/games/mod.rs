@@ -53,8 +53,8 @@ pub trait Game: Send + Sync {
     /// Stores, solvers' seeds and published fingerprints depend on it, so it never changes.
     fn hash(&self, board: &[u8]) -> Result<Fingerprint>;
 
-    /// Those of a play's board.
-    fn features(&self, played: &Played) -> Result<Features>;
+    /// Those of a board. One that is only a seed shows them in the judge's `replies` to a play.
+    fn features(&self, board: &[u8], replies: &[u8]) -> Result<Features>;
 
     /// Judges a stored answer again, and says how that differs from its outcome, if it does.
     fn disagreement(&self, played: &Played) -> Result<Option<String>>;

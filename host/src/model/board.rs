@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::fingerprint::Fingerprint;
 use super::game::GameInfo;
+use super::numbers::Numbers;
 
 #[derive(Clone)]
 pub struct Board {
@@ -27,5 +28,5 @@ pub struct BoardId {
 /// The largest board.
 pub const MAX_BOARD: usize = 32 << 20;
 
-/// The named numbers by which a comparison is broken down.
-pub type Features = Vec<(String, f64)>;
+/// The named numbers by which boards are filtered and grouped.
+pub type Features = Numbers;

@@ -66,3 +66,23 @@ impl Goal {
         }
     }
 }
+
+impl Measure {
+    /// Which of its values are the good ones, in a game with this goal.
+    pub fn goal(self, of_scores: Goal) -> Goal {
+        match self {
+            Self::Mean => of_scores,
+            Self::Relative => Goal::Higher,
+            Self::Rank => Goal::Lower,
+        }
+    }
+
+    /// What people call its figure.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Mean => "mean score",
+            Self::Relative => "relative score",
+            Self::Rank => "mean rank",
+        }
+    }
+}

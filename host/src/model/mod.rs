@@ -3,8 +3,11 @@
 pub mod board;
 pub mod conditions;
 pub mod entrant;
+pub mod facts;
+pub mod filter;
 pub mod fingerprint;
 pub mod game;
+pub mod numbers;
 pub mod outcome;
 pub mod params;
 pub mod record;

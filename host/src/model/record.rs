@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::board::{Board, BoardId};
+use super::board::{Board, BoardId, Features};
 use super::conditions::Conditions;
 use super::entrant::Entrant;
 use super::outcome::Outcome;
@@ -34,6 +34,8 @@ pub struct Record {
 pub struct Played {
     pub record: Record,
     pub board: Board,
+    /// The board's, as far as this play shows them.
+    pub features: Features,
     pub transcript: Transcript,
 }
 
@@ -44,6 +46,7 @@ impl Played {
             answer,
             replies,
             log,
+            ..
         } = &self.transcript;
         self.board.bytes.len() + answer.len() + replies.bytes().len() + log.len()
     }

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use super::numbers::Numbers;
+
 /// The most that a solver may say, and the most that it may be told.
 pub const MAX_ANSWER: usize = 32 << 20;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Transcript {
     /// What the solver said, byte for byte. For a built-in game it is the moves, one a line, in the
     /// game's notation; after an illegal move, that move is the last.
@@ -15,6 +17,8 @@ pub struct Transcript {
     pub replies: Replies,
     /// The head and tail of what the solver printed.
     pub log: String,
+    /// From the whole log, and as private as it.
+    pub counters: Numbers,
 }
 
 /// What an interactive judge told the solver.

@@ -189,6 +189,7 @@ impl Ended {
             move_count: self.lines,
         };
         self.transcript.log = self.observed.log;
+        self.transcript.counters = self.observed.counters;
         (outcome, self.transcript)
     }
 }

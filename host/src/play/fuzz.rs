@@ -56,6 +56,7 @@ pub fn judge_journal(grid: &Grid, bytes: &[u8]) -> anyhow::Result<()> {
             peak_memory: 0,
         },
         log: String::from_utf8_lossy(bytes).into_owned(),
+        counters: Vec::new(),
     };
     let conclusion = source.conclude(&mut referee, &watched.exit)?;
     let time = conclusion.time;

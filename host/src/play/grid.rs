@@ -44,6 +44,7 @@ pub fn play(start: Start<'_>, grid: &Grid) -> Result<Option<(Outcome, Transcript
     let transcript = Transcript {
         answer: referee.into_moves().into(),
         log: observed.log,
+        counters: observed.counters,
         ..Transcript::default()
     };
     Ok(Some((outcome, transcript)))

@@ -9,6 +9,7 @@ pub mod child;
 mod clock;
 mod containments;
 mod contest;
+mod counters;
 mod dialogue;
 pub mod foreground;
 #[cfg(any(test, feature = "fuzzing"))]

@@ -5,6 +5,7 @@ use std::time::Duration;
 use boardbench_sandbox::{Exit, ExitReason};
 
 use crate::model::conditions::Conditions;
+use crate::model::numbers::Numbers;
 use crate::model::outcome::{Failure, Verdict};
 use crate::text::wording;
 
@@ -36,6 +37,7 @@ pub struct Observed {
     pub exit: Exit,
     pub stopped: Decision,
     pub log: String,
+    pub counters: Numbers,
 }
 
 impl Observed {

@@ -6,6 +6,7 @@ use anyhow::Result;
 use boardbench_sandbox::{self as sandbox, Event, Exit, Process};
 
 use super::capped_log::CappedLog;
+use super::counters::CounterReader;
 use super::verdict::{Decision, Observed};
 
 /// How often memory, the deadline and a request to stop are checked.
@@ -21,6 +22,7 @@ pub struct Watchdog<'a> {
     memory_limit: u64,
     cancelled: &'a dyn Fn() -> bool,
     log: CappedLog,
+    counters: CounterReader,
     peak_memory: u64,
     next_tick: Instant,
     has_polled_when_due: bool,
@@ -44,6 +46,7 @@ impl<'a> Watchdog<'a> {
             memory_limit,
             cancelled,
             log: CappedLog::default(),
+            counters: CounterReader::default(),
             peak_memory: 0,
             next_tick: Instant::now() + TICK,
             has_polled_when_due: false,
@@ -61,7 +64,10 @@ impl<'a> Watchdog<'a> {
                 return Ok(Some(News::Output(bytes)));
             }
             Some(Event::Output(_)) => {}
-            Some(Event::Log(bytes)) => self.log.push(&bytes),
+            Some(Event::Log(bytes)) => {
+                self.log.push(&bytes);
+                self.counters.push(&bytes);
+            }
             Some(Event::Exited(exit)) => self.exit = Some(exit),
             None if is_due => {}
             None => return Ok(None),
@@ -117,6 +123,7 @@ impl<'a> Watchdog<'a> {
             exit,
             stopped: self.stopped,
             log: self.log.into_text(),
+            counters: self.counters.finish(),
         })
     }
 }

@@ -5,8 +5,8 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::Report;
-use crate::model::params;
 use crate::model::record::Record;
+use crate::model::{numbers, params};
 use crate::text::wording::plain;
 
 type Column = (&'static str, fn(&Record) -> String);
@@ -53,14 +53,39 @@ const COLUMNS: &[Column] = &[
         let version = it.board.game.version;
         version.map(|it| it.to_string()).unwrap_or_default()
     }),
+    ("name", |it| text(&it.entrant.version.name)),
 ];
+/// A solver that makes up names as it goes must not make the table endless.
+const MOST_COUNTERS: usize = 256;
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     // The crate's errors would hide a closed pipe.
     let mut writer = ::csv::Writer::from_writer(Vec::new());
-    writer.write_record(COLUMNS.iter().map(|(title, _)| title))?;
+    let facts = &report.facts;
+    let features = facts.feature_names(report.records);
+    let mut counters = facts.counter_names(report.records);
+    if counters.len() > MOST_COUNTERS {
+        log::warn!("only the first {MOST_COUNTERS} counters have columns; the JSON has them all");
+        counters.truncate(MOST_COUNTERS);
+    }
+    let mut titles = Vec::from_iter(COLUMNS.iter().map(|(title, _)| title.to_string()));
+    titles.push("best".into());
+    titles.extend(features.iter().map(|it| text(&format!("feature:{it}"))));
+    titles.extend(counters.iter().map(|it| text(&format!("counter:{it}"))));
+    writer.write_record(titles)?;
     for record in report.records {
-        writer.write_record(COLUMNS.iter().map(|(_, cell)| cell(record)))?;
+        let features = features
+            .iter()
+            .map(|it| numbers::find(facts.features(record), it));
+        let counters = counters
+            .iter()
+            .map(|it| numbers::find(facts.counters(record), it));
+        let figures = [facts.best(record)]
+            .into_iter()
+            .chain(features)
+            .chain(counters);
+        let figures = figures.map(|it| it.map(|it| it.to_string()).unwrap_or_default());
+        writer.write_record(COLUMNS.iter().map(|(_, cell)| cell(record)).chain(figures))?;
     }
     Ok(out.write_all(&writer.into_inner()?)?)
 }

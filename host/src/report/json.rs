@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Ranking, Report, Standing};
 use crate::model::conditions::Conditions;
+use crate::model::facts::Facts;
 use crate::model::game::Goal;
 use crate::model::params::Params;
 use crate::model::record::Record;
@@ -40,6 +41,10 @@ struct Play<'a> {
     terms: Terms,
     setup: &'a Setup,
     game_version: Option<String>,
+    name: &'a str,
+    features: Value,
+    counters: Value,
+    best: Option<f64>,
 }
 
 /// What a board was played under. With its game and set, they say which ranking it is in.
@@ -67,7 +72,12 @@ impl Terms {
 }
 
 /// One play on one line.
-pub fn write_play(record: &Record, transcript: &Transcript, out: &mut dyn Write) -> Result<()> {
+pub fn write_play(
+    record: &Record,
+    transcript: &Transcript,
+    facts: &Facts,
+    out: &mut dyn Write,
+) -> Result<()> {
     let Record {
         entrant,
         board,
@@ -97,8 +107,24 @@ pub fn write_play(record: &Record, transcript: &Transcript, out: &mut dyn Write)
         terms: Terms::new(&record.conditions),
         setup: &record.setup,
         game_version: board.game.version.map(|it| it.to_string()),
+        name: &entrant.version.name,
+        features: object(facts.features(record)),
+        counters: object(facts.counters(record)),
+        best: facts.best(record),
     };
     write_line(&play, out)
+}
+
+fn object(numbers: &[(String, f64)]) -> Value {
+    (numbers.iter().map(|(name, value)| (name, number(*value)))).collect()
+}
+
+/// A whole number is written without a fraction.
+pub(super) fn number(value: f64) -> Value {
+    match value as i64 as f64 == value {
+        true => json!(value as i64),
+        false => json!(value),
+    }
 }
 
 /// Any value on one line, with no character that a terminal would act on.
@@ -122,18 +148,25 @@ pub fn write(
     out: &mut dyn Write,
 ) -> Result<()> {
     write!(out, "{{\"rankings\":")?;
-    write_line(&report.rankings.iter().map(ranking).collect::<Value>(), out)?;
+    write_line(
+        &report
+            .rankings
+            .iter()
+            .map(|it| ranking(report, it))
+            .collect::<Value>(),
+        out,
+    )?;
     write!(out, ",\"setups\":")?;
     write_line(&report.setups.keys().collect::<Vec<_>>(), out)?;
     writeln!(out, ",\"games\":[")?;
     for (index, record) in report.records.iter().enumerate() {
         write!(out, "{}", if index == 0 { "" } else { "," })?;
-        write_play(record, &transcript(record)?, out)?;
+        write_play(record, &transcript(record)?, &report.facts, out)?;
     }
     Ok(writeln!(out, "]}}")?)
 }
 
-fn ranking(ranking: &Ranking<'_>) -> Value {
+fn ranking<'a>(report: &Report<'a>, ranking: &Ranking<'a>) -> Value {
     let terms = Terms::new(ranking.conditions);
     json!({
         "game": ranking.game.name,
@@ -141,6 +174,11 @@ fn ranking(ranking: &Ranking<'_>) -> Value {
         "measure": ranking.game.measure,
         "game_version": ranking.game.version.map(|it| it.to_string()),
         "set": ranking.set,
+        "group": ranking.span.as_ref().map(|span| json!({
+            "by": span.name,
+            "from": number(*span.values.start()),
+            "to": number(*span.values.end()),
+        })),
         "boards": ranking.board_count,
         "shared_boards": ranking.shared.len(),
         "seed": terms.seed,
@@ -148,13 +186,17 @@ fn ranking(ranking: &Ranking<'_>) -> Value {
         "memory_limit": terms.memory_limit,
         "sandbox": terms.sandbox,
         "allow_read": terms.allow_read,
-        "standings": ranking.standings.iter().map(standing).collect::<Value>(),
+        "standings": ranking.standings.iter().map(|it| standing(report, it)).collect::<Value>(),
     })
 }
 
-fn standing(standing: &Standing<'_>) -> Value {
+fn standing<'a>(report: &Report<'a>, standing: &Standing<'a>) -> Value {
+    let (best, slowest) = (report.against_best(standing), standing.slowest());
+    let counters = report.facts.counter_names(standing.plays.iter().copied());
+    let mean = |name| (name, standing.mean_counter(&report.facts, name));
     json!({
         "solver": standing.entrant.label,
+        "name": standing.entrant.version.name,
         "version": standing.entrant.version.number,
         "params": standing.entrant.params,
         "place": standing.place,
@@ -170,5 +212,10 @@ fn standing(standing: &Standing<'_>) -> Value {
         "separated_from_above": standing.is_separated,
         "mean_moves": standing.mean_moves,
         "mean_seconds": standing.mean_time.map(|time| time.as_secs_f64()),
+        "slowest_seconds": slowest.outcome.time.as_secs_f64(),
+        "slowest_board": slowest.board.name,
+        "of_best": best.mean,
+        "at_best": best.at_best,
+        "counters": counters.into_iter().map(mean).collect::<Value>(),
     })
 }

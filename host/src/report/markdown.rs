@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::table::{Align, Table};
-use super::{Report, rows};
+use super::{Report, details, rows};
 use crate::text::wording::plain;
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
@@ -11,6 +11,10 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "## {}\n", escape(&ranking.title()))?;
         write_table(&rows::ranking_table(ranking), out)?;
         write_paragraphs(&ranking.notes(), out)?;
+        for table in details::tables(report, ranking) {
+            write_table(&table, out)?;
+        }
+        write_paragraphs(&details::notes(report, ranking), out)?;
         for standing in ranking.standings.iter().filter(|it| it.is_eliminated) {
             let (lines, rest) = rows::failures(report, standing);
             for line in lines {
@@ -37,13 +41,25 @@ fn write_paragraphs(paragraphs: &[String], out: &mut dyn Write) -> io::Result<()
 
 fn write_table(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     let mut row = |cells: Vec<String>| writeln!(out, "| {} |", cells.join(" | "));
-    row(table.rows[0].1.clone())?;
+    row(table.rows[0]
+        .1
+        .iter()
+        .map(|title| escape_title(title))
+        .collect())?;
     let rule = |&align| if align == Align::Right { "--:" } else { ":--" }.to_owned();
     row(table.columns.iter().map(rule).collect())?;
     for (_, cells) in &table.rows[1..] {
         row(cells.iter().map(|cell| escape(cell)).collect())?;
     }
     writeln!(out)
+}
+
+/// A counter's name is users' text, and the place's title is not.
+fn escape_title(title: &str) -> String {
+    match title {
+        "#" => title.to_owned(),
+        _ => escape(title),
+    }
 }
 
 /// Keeps text from becoming markup or a tag, in any dialect.

@@ -1,7 +1,11 @@
 //! One model of a set of records, and the forms in which it is shown.
 
+mod best;
 pub mod comparison;
 pub mod csv;
+mod details;
+mod failures;
+mod grouping;
 pub mod html;
 pub mod json;
 pub mod markdown;
@@ -15,12 +19,14 @@ pub mod terminal;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
+use grouping::Grouping;
 pub use ranking::{Ranking, Standing};
 
 use crate::model::conditions::Conditions;
 use crate::model::entrant::Version;
+use crate::model::facts::Facts;
 use crate::model::game::{GameInfo, Goal};
 use crate::model::outcome::Verdict;
 use crate::model::params;
@@ -35,6 +41,10 @@ pub struct Report<'a> {
     pub rankings: Vec<Ranking<'a>>,
     /// Each setup, with its number of plays.
     pub setups: BTreeMap<&'a Setup, usize>,
+    /// Empty until [`Self::with_facts`].
+    pub facts: Facts,
+    /// When the first play ended that a run did not reuse, if this is a run's report.
+    run_began: Option<SystemTime>,
     /// The results folder that the records are in.
     pub out: &'a Path,
     /// The run's plugins folder, unless it is the usual one. The store does not keep it.
@@ -68,9 +78,45 @@ impl<'a> Report<'a> {
             records,
             rankings,
             setups,
+            facts: Facts::default(),
+            run_began: None,
             out,
             plugins: None,
         }
+    }
+
+    pub fn with_facts(self, facts: Facts) -> Self {
+        Self { facts, ..self }
+    }
+
+    /// Takes the plays that were not reused for one run's, which may have set records.
+    pub fn of_a_run(self) -> Self {
+        let played = self.records.iter().filter(|it| !it.reused);
+        let run_began = played.map(|it| it.ended).min();
+        Self { run_began, ..self }
+    }
+
+    /// Splits each ranking into at most `most`, by ranges of a feature or counter. The boards that
+    /// lack it are ranked last, together.
+    pub fn split_by(mut self, name: &str, most: usize) -> Self {
+        for whole in std::mem::take(&mut self.rankings) {
+            let plays = || {
+                whole
+                    .standings
+                    .iter()
+                    .flat_map(|it| it.plays.iter().copied())
+            };
+            let grouping = Grouping::new(name, most, plays(), &self.facts);
+            for index in (0..grouping.spans.len()).map(Some).chain([None]) {
+                let plays = Vec::from_iter(plays().filter(|it| grouping.span_of(it) == index));
+                self.rankings.extend((!plays.is_empty()).then(|| Ranking {
+                    has_other_version: whole.has_other_version,
+                    span: index.map(|index| grouping.spans[index].clone()),
+                    ..Ranking::new(plays)
+                }));
+            }
+        }
+        self
     }
 
     pub fn with_plugins(self, plugins: Option<&'a Path>) -> Self {

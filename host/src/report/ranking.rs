@@ -5,12 +5,15 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::grouping::Span;
 use super::measure::Scale;
 use super::{group, title};
 use crate::model::conditions::Conditions;
 use crate::model::entrant::Entrant;
+use crate::model::facts::Facts;
 use crate::model::fingerprint::Fingerprint;
 use crate::model::game::{GameInfo, Goal, Measure};
+use crate::model::numbers;
 use crate::model::outcome::Verdict;
 use crate::model::record::Record;
 use crate::stats::{Interval, Looks, Paired, Sample};
@@ -22,6 +25,8 @@ pub struct Ranking<'a> {
     pub has_other_version: bool,
     pub set: &'a str,
     pub conditions: &'a Conditions,
+    /// The part of the set that it covers, if the set was split.
+    pub span: Option<Span>,
     /// How many boards anyone played.
     pub board_count: usize,
     /// The boards that every ranked solver played. Their means cover just these.
@@ -54,6 +59,8 @@ pub struct Standing<'a> {
     pub is_separated: Option<bool>,
     pub mean_moves: Option<f64>,
     pub mean_time: Option<Duration>,
+    /// If it is eliminated: its mean score on the boards solved by all that solved as many.
+    common_score: Option<f64>,
 }
 
 impl<'a> Ranking<'a> {
@@ -99,6 +106,7 @@ impl<'a> Ranking<'a> {
             Standing::new(plays, counted, scale)
         };
         let mut standings: Vec<Standing<'a>> = played.into_iter().map(stand).collect();
+        note_common_scores(&mut standings);
         standings.sort_by(|a, b| {
             a.order(b, goal)
                 .then_with(|| a.entrant.label.cmp(&b.entrant.label))
@@ -113,6 +121,7 @@ impl<'a> Ranking<'a> {
             has_other_version: false,
             set: &board.set,
             conditions,
+            span: None,
             board_count,
             shared,
             standings,
@@ -121,10 +130,19 @@ impl<'a> Ranking<'a> {
 
     /// "protein-32: 20 boards, lower is better".
     pub fn title(&self) -> String {
-        let title = title(self.set, self.game, self.board_count, Some(self.conditions));
+        let mut title = title(self.set, self.game, self.board_count, Some(self.conditions));
+        title.extend(self.span.iter().map(|span| format!(", {span}")));
         match self.game.version.filter(|_| self.has_other_version) {
             Some(version) => format!("{title}, game version {}", version.short()),
             None => title,
+        }
+    }
+
+    /// The measure whose figures are worth showing. A lone solver is the best and first everywhere.
+    pub fn shown_measure(&self) -> Measure {
+        match self.standings.len() {
+            1 => Measure::Mean,
+            _ => self.game.measure,
         }
     }
 
@@ -199,6 +217,7 @@ impl<'a> Standing<'a> {
             score_interval: scores.interval(),
             relative_interval: relatives.and_then(|it| Some(it.interval()?.within(0.0, 1.0))),
             is_separated: None,
+            common_score: None,
             mean_rank: ranks.and_then(|it| it.mean()),
             rank_interval: ranks.and_then(|it| it.interval()),
             mean_moves: mean(solved().map(|play| play.outcome.move_count as f64)),
@@ -213,6 +232,16 @@ impl<'a> Standing<'a> {
             .iter()
             .copied()
             .filter(|play| play.outcome.result.is_err())
+    }
+
+    pub fn slowest(&self) -> &'a Record {
+        let slowest = self.plays.iter().max_by_key(|play| play.outcome.time);
+        slowest.expect("a standing has plays")
+    }
+
+    /// Over the plays that printed it.
+    pub fn mean_counter(&self, facts: &Facts, name: &str) -> Option<f64> {
+        mean((self.plays.iter()).filter_map(|play| numbers::find(facts.counters(play), name)))
     }
 
     /// False if every play is a `load-error`.
@@ -231,7 +260,7 @@ impl<'a> Standing<'a> {
             .iter()
             .map(|it| (it.board.hash, measure(it)))
             .collect();
-        let mut paired = Paired::new(scale.goal() == Goal::Lower);
+        let mut paired = Paired::new(scale.goal(), Measure::Mean);
         for play in self
             .plays
             .iter()
@@ -252,6 +281,7 @@ impl<'a> Standing<'a> {
             [
                 relative,
                 it.mean_rank,
+                it.common_score.map(|it| goal.cost(it)),
                 it.mean_score.map(|it| goal.cost(it)),
             ]
         };
@@ -270,6 +300,23 @@ fn has_loaded(plays: &[&Record]) -> bool {
     plays
         .iter()
         .any(|play| play.outcome.verdict() != Verdict::LoadError)
+}
+
+/// Solvers that failed on different boards have means that do not compare.
+fn note_common_scores(standings: &mut [Standing<'_>]) {
+    let eliminated = standings.iter_mut().filter(|it| it.is_eliminated);
+    for rivals in group(eliminated.map(|it| (it.solved, it))) {
+        let mut solvers: HashMap<Fingerprint, usize> = HashMap::new();
+        for play in rivals.iter().flat_map(|it| &it.plays) {
+            *solvers.entry(play.board.hash).or_default() +=
+                usize::from(play.outcome.result.is_ok());
+        }
+        let all = rivals.len();
+        for standing in rivals {
+            let common = (standing.plays.iter()).filter(|play| solvers[&play.board.hash] == all);
+            standing.common_score = mean(common.filter_map(|play| play.outcome.score()));
+        }
+    }
 }
 
 /// Equal solvers share a place.

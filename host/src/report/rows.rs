@@ -2,22 +2,28 @@
 
 use anstyle::{AnsiColor, Style};
 
+use super::failures::{self, FailureLine};
 use super::table::{Align, Table};
 use super::{Ranking, Report, Standing};
 use crate::model::game::Measure;
-use crate::model::outcome::{Failure, Verdict};
+use crate::model::outcome::Verdict;
 use crate::model::record::Record;
 use crate::text::wording;
 
-/// A solver that fails on thousands of boards must not bury the ranking.
-const MOST_FAILURES_LISTED: usize = 20;
+/// A solver that fails in thousands of ways must not bury the ranking.
+const MOST_CAUSES_LISTED: usize = 20;
 
-pub fn ranking_table(ranking: &Ranking<'_>) -> Table {
-    let measure = match ranking.game.measure {
+/// The title of the column that a measure needs beside the mean score.
+pub fn measure_column(measure: Measure) -> Option<&'static str> {
+    match measure {
         Measure::Mean => None,
         Measure::Relative => Some("relative"),
         Measure::Rank => Some("rank"),
-    };
+    }
+}
+
+pub fn ranking_table(ranking: &Ranking<'_>) -> Table {
+    let measure = measure_column(ranking.shown_measure());
     let mut columns = vec![("#", Align::Right), ("solver", Align::Name)];
     columns.extend([("solved", Align::Right), ("score", Align::Right)]);
     columns.extend(measure.map(|title| (title, Align::Right)));
@@ -37,7 +43,7 @@ pub fn ranking_table(ranking: &Ranking<'_>) -> Table {
             format!("{}/{}", standing.solved, standing.plays.len()),
             or_dash(standing.mean_score.map(|score| format!("{score:.1}"))),
         ];
-        let (mean, interval, decimals) = match ranking.game.measure {
+        let (mean, interval, decimals) = match ranking.shown_measure() {
             Measure::Mean => (None, standing.score_interval, 1),
             Measure::Relative => (standing.relative_score, standing.relative_interval, 4),
             Measure::Rank => (standing.mean_rank, standing.rank_interval, 2),
@@ -73,40 +79,15 @@ fn status(standing: &Standing<'_>) -> &'static str {
     }
 }
 
-pub struct FailureLine<'a> {
-    /// The solver, and the board if it matters.
-    pub subject: String,
-    pub failure: &'a Failure,
-    pub command: String,
-}
-
-/// A solver's first failures, and a sentence about the rest.
+/// The commonest causes of a solver's failures, and a sentence about the rest.
 pub fn failures<'a>(
     report: &Report<'_>,
     standing: &Standing<'a>,
 ) -> (Vec<FailureLine<'a>>, Option<String>) {
     let label = &standing.entrant.label;
-    let is_one_failure = !standing.has_loaded();
-    let most = if is_one_failure {
-        1
-    } else {
-        MOST_FAILURES_LISTED
-    };
-    let lines = standing.failures().take(most).filter_map(|play| {
-        let place = if is_one_failure {
-            String::new()
-        } else {
-            format!(" on {}", play.board.name)
-        };
-        Some(FailureLine {
-            subject: format!("{label}{place}"),
-            failure: play.outcome.failure()?,
-            command: report.repeat_command(play),
-        })
-    });
-    let rest = standing.failures().skip(most).count();
-    let rest = (rest > 0 && !is_one_failure).then(|| {
+    let (lines, rest) = failures::by_cause(report, label, standing.failures(), MOST_CAUSES_LISTED);
+    let rest = (rest > 0).then(|| {
         format!("{label} failed on {rest} more; boardbench report --format csv lists them all.")
     });
-    (lines.collect(), rest)
+    (lines, rest)
 }

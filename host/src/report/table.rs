@@ -25,7 +25,7 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(columns: impl Into<Vec<(&'static str, Align)>>) -> Self {
+    pub fn new<'a>(columns: impl Into<Vec<(&'a str, Align)>>) -> Self {
         let owned = |(title, align): (&str, Align)| (title.to_owned(), align);
         let (titles, columns) = columns.into().into_iter().map(owned).unzip();
         let rows = vec![(Style::new().dimmed(), titles)];

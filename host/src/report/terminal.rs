@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::Report;
-use super::rows::{self, FailureLine};
+use super::failures::FailureLine;
+use super::{Ranking, Report, details, rows};
 use crate::model::outcome::Verdict;
 use crate::text::wording::{plain, plain_lines};
 
@@ -21,6 +21,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         for note in ranking.notes() {
             writeln!(out, "{DIM}{}{DIM:#}", plain(&note))?;
         }
+        write_details(report, ranking, out)?;
         for standing in ranking.standings.iter().filter(|it| it.is_eliminated) {
             writeln!(out)?;
             let (lines, rest) = rows::failures(report, standing);
@@ -34,6 +35,21 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         .notes()
         .iter()
         .try_for_each(|note| writeln!(out, "{}", plain(note)))
+}
+
+/// How a ranking's solvers stand against the best known, and their counters.
+pub fn write_details<'a>(
+    report: &Report<'a>,
+    ranking: &Ranking<'a>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    for table in details::tables(report, ranking) {
+        write!(out, "\n{}", table.render())?;
+    }
+    let notes = details::notes(report, ranking);
+    notes
+        .iter()
+        .try_for_each(|it| writeln!(out, "{}", plain(it)))
 }
 
 pub(super) fn write_failure(line: &FailureLine<'_>, out: &mut dyn Write) -> io::Result<()> {

@@ -2,6 +2,7 @@
 
 mod elsewhere;
 mod hiding;
+mod narrow;
 mod one_off;
 mod plan;
 mod player;
@@ -18,12 +19,13 @@ use anyhow::Result;
 use boardbench_sandbox::{self as sandbox, interrupt};
 
 pub use hiding::surroundings;
+pub use narrow::require_names;
 pub use one_off::play_once;
 pub use plan::{Plan, Shard, Task};
 use player::{Ending, Player, Reusable, Shared};
 
 use crate::games::Game;
-use crate::model::board::Board;
+use crate::model::board::{Board, Features};
 use crate::model::conditions::Conditions;
 use crate::model::entrant::{self, Entrant};
 use crate::model::outcome::Verdict;
@@ -113,10 +115,9 @@ impl Session {
         runner::run(self.jobs, tasks, new_player, Player::play, |batch| {
             let complete = |(task, board, ending): (Task, Board, Ending)| {
                 let (entrant, conditions) = (&entrants[task.solver], &plan.sets[task.set].1);
-                Ok((
-                    task,
-                    self.complete(ending, board, entrant, conditions, &setup)?,
-                ))
+                let mut played = self.complete(ending, board, entrant, conditions, &setup)?;
+                played.features = self.features(plan, &played)?;
+                Ok((task, played))
             };
             let mut plays = batch
                 .into_iter()
@@ -165,6 +166,21 @@ impl Session {
         sets.collect()
     }
 
+    /// They are found for a reused play too, since its game may have named others since.
+    fn features(&self, plan: &Plan, played: &Played) -> Result<Features> {
+        let (game, board) = (
+            plan.games.find(&played.board.id.game.name)?,
+            &played.board.bytes,
+        );
+        let features = game.features(board, played.transcript.replies.bytes())?;
+        let has_names = (game.programs()).is_some_and(|it| !it.settings.features.is_empty());
+        if features.is_empty() && has_names && played.record.reused {
+            let stored = self.store.transcript(played.record.id)?;
+            return game.features(board, stored.replies.bytes());
+        }
+        Ok(features)
+    }
+
     /// A stored play's transcript is left in the store, since few listeners want it.
     fn complete(
         &self,
@@ -202,6 +218,7 @@ impl Session {
         Ok(Played {
             record,
             board,
+            features: Features::new(),
             transcript,
         })
     }

@@ -8,9 +8,9 @@ use anyhow::Result;
 use boardbench_sandbox::interrupt;
 
 use super::{Plan, Session};
-use crate::model::game::Goal;
+use crate::model::game::GameInfo;
 use crate::model::record::Record;
-use crate::stats::Paired;
+use crate::stats::{Margin, Paired};
 
 /// Why play ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -34,7 +34,7 @@ impl Stop {
 
 /// When to stop, short of the plan's last board.
 pub struct Limits {
-    pub margin: Option<f64>,
+    pub margin: Option<Margin>,
     /// Whether a loss by B beyond the margin is what is being looked for.
     pub is_gate: bool,
     pub time: Option<Duration>,
@@ -45,12 +45,12 @@ pub struct Limits {
 pub fn play(
     session: &Session,
     plan: &Plan,
-    goal: Goal,
+    game: &GameInfo,
     limits: &Limits,
     mut listen: impl FnMut(&Record),
 ) -> Result<(Vec<Record>, Stop)> {
     let started = Instant::now();
-    let mut paired = Paired::new(goal == Goal::Lower);
+    let mut paired = Paired::new(game.goal, game.measure);
     let mut queue = BoardOrder::new(plan.tasks().map(|task| task.board));
     let (mut seen, mut counted, mut stop) = (HashSet::new(), Vec::new(), None);
     session.play(plan, plan.tasks(), |task, record, _| {

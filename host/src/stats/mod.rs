@@ -1,10 +1,14 @@
 //! Statistics over plain numbers: intervals of a mean, and what paired scores prove.
 
+mod margin;
+mod measure;
 mod paired;
 mod sample;
 #[cfg(test)]
 mod simulation;
 
+pub use margin::Margin;
+pub use measure::{Field, share_of_best};
 pub use paired::{Finding, Looks, Paired, Side};
 pub use sample::{Interval, Sample};
 

@@ -7,7 +7,8 @@ use serde::Serialize;
 use statrs::distribution::{Binomial, DiscreteCDF};
 use statrs::function::beta::ln_beta;
 
-use super::{Interval, RISK, Sample};
+use super::{Field, Interval, Margin, RISK, Sample};
+use crate::model::game::{Goal, Measure};
 
 /// Of the risk of a test that looks after every board, the part spent on failures.
 const FAILURES_RISK: f64 = 0.01;
@@ -98,19 +99,26 @@ impl Tally {
     }
 }
 
-/// The results of A and B, board by board.
+/// The results of A and B, board by board. The measure decides between them.
 #[derive(Clone, Copy, Debug)]
 pub struct Paired {
-    lower_is_better: bool,
+    goal: Goal,
+    measure: Measure,
+    /// B minus A, in the measure and in score.
     differences: Sample,
+    score_differences: Sample,
+    scores_of_a: Sample,
     tally: Tally,
 }
 
 impl Paired {
-    pub fn new(lower_is_better: bool) -> Self {
+    pub fn new(goal: Goal, measure: Measure) -> Self {
         Self {
-            lower_is_better,
+            goal,
+            measure,
             differences: Sample::default(),
+            score_differences: Sample::default(),
+            scores_of_a: Sample::default(),
             tally: Tally::default(),
         }
     }
@@ -119,8 +127,11 @@ impl Paired {
     pub fn push(&mut self, a: Option<f64>, b: Option<f64>) {
         match (a, b) {
             (Some(a), Some(b)) => {
-                self.differences.push(b - a);
-                match self.favoured_by(b - a) {
+                let difference = self.difference(a, b);
+                self.differences.push(difference);
+                self.score_differences.push(b - a);
+                self.scores_of_a.push(a);
+                match self.favoured_by(difference) {
                     Some(Side::A) => self.tally.a_won += 1,
                     Some(Side::B) => self.tally.b_won += 1,
                     None => self.tally.tied += 1,
@@ -132,9 +143,24 @@ impl Paired {
         }
     }
 
-    /// The side that is ahead when B minus A is `difference`.
+    /// What the scores of A and B on one board are worth in the measure.
+    pub fn values(&self, a: f64, b: f64) -> [f64; 2] {
+        if self.measure == Measure::Mean {
+            return [a, b];
+        }
+        let field = Field::new(self.goal, &[Some(a), Some(b)]);
+        [a, b].map(|score| field.value(self.measure, Some(score)).unwrap_or(score))
+    }
+
+    /// B minus A on one board, in the measure.
+    pub fn difference(&self, a: f64, b: f64) -> f64 {
+        let [a, b] = self.values(a, b);
+        b - a
+    }
+
+    /// The side that is ahead when B minus A, in the measure, is `difference`.
     pub fn favoured_by(&self, difference: f64) -> Option<Side> {
-        let b_is_ahead = (difference < 0.0) == self.lower_is_better;
+        let b_is_ahead = self.measure.goal(self.goal).cost(difference) < 0.0;
         (difference != 0.0).then_some(if b_is_ahead { Side::B } else { Side::A })
     }
 
@@ -147,21 +173,39 @@ impl Paired {
         self.differences.count()
     }
 
-    /// The mean of B minus A over the boards that both solved.
+    /// The mean of B minus A in the measure, over the boards that both solved.
     pub fn mean_difference(&self) -> Option<f64> {
         self.differences.mean()
     }
 
     /// The 95% interval of the mean difference, once there are boards enough for one.
     pub fn interval(&self, looks: Looks) -> Option<Interval> {
-        match looks {
-            Looks::Once => self.differences.interval(),
-            Looks::EveryBoard => self.differences.confidence_sequence(RISK - FAILURES_RISK),
-        }
+        interval_of(&self.differences, looks)
+    }
+
+    /// Like [`Self::mean_difference`], in the game's own score.
+    pub fn score_difference(&self) -> Option<f64> {
+        self.score_differences.mean()
+    }
+
+    pub fn score_interval(&self, looks: Looks) -> Option<Interval> {
+        interval_of(&self.score_differences, looks)
+    }
+
+    /// The interval that a margin applies to, and the margin in its units.
+    fn against(&self, looks: Looks, margin: Margin) -> Option<(Interval, f64)> {
+        let whole = match self.measure {
+            Measure::Mean => self.scores_of_a.mean()?.abs(),
+            Measure::Relative | Measure::Rank => 1.0,
+        };
+        Some(match margin {
+            Margin::Score(score) => (self.score_interval(looks)?, score),
+            Margin::Percent(percent) => (self.interval(looks)?, whole * percent / 100.0),
+        })
     }
 
     /// What the results prove. A difference that is surely within `margin` names no winner.
-    pub fn finding(&self, looks: Looks, margin: Option<f64>) -> Finding {
+    pub fn finding(&self, looks: Looks, margin: Option<Margin>) -> Finding {
         let steadier = self.tally.steadier();
         if let Some(side) = steadier.filter(|_| self.tally.failures_differ(looks)) {
             return Finding::FailsLess(side);
@@ -185,19 +229,19 @@ impl Paired {
     }
 
     /// If the interval lies within `margin`, how many more boards it must hold for.
-    pub fn boards_to_prove_margin(&self, looks: Looks, margin: Option<f64>) -> Option<usize> {
-        let (interval, margin) = self.interval(looks).zip(margin)?;
+    pub fn boards_to_prove_margin(&self, looks: Looks, margin: Option<Margin>) -> Option<usize> {
+        let (interval, margin) = self.against(looks, margin?)?;
         (-margin <= interval.low && interval.high <= margin)
             .then(|| MIN_BOARDS_FOR_MARGIN.saturating_sub(self.scored()))
     }
 
     /// Whether a test that looks after every board need not play on. A gate passes a loss within
     /// the margin, and so plays on until it knows on which side of the margin B's loss lies.
-    pub fn is_settled(&self, margin: Option<f64>, is_gate: bool) -> bool {
+    pub fn is_settled(&self, margin: Option<Margin>, is_gate: bool) -> bool {
         match (self.finding(Looks::EveryBoard, margin), margin) {
             (Finding::ScoresBetter(Side::A), Some(margin)) if is_gate => self
-                .interval(Looks::EveryBoard)
-                .is_some_and(|it| it.low > margin || it.high < -margin),
+                .against(Looks::EveryBoard, margin)
+                .is_some_and(|(it, margin)| it.low > margin || it.high < -margin),
             (finding, _) => finding.better().is_some() || finding == Finding::WithinMargin,
         }
     }
@@ -212,6 +256,13 @@ impl Paired {
     }
 }
 
+fn interval_of(differences: &Sample, looks: Looks) -> Option<Interval> {
+    match looks {
+        Looks::Once => differences.interval(),
+        Looks::EveryBoard => differences.confidence_sequence(RISK - FAILURES_RISK),
+    }
+}
+
 /// Keeps two digits: an estimate from a few boards has no more.
 fn round_up(count: usize) -> usize {
     count.next_multiple_of(10_usize.pow(count.ilog10().saturating_sub(1)))
@@ -223,7 +274,7 @@ mod tests {
     use Looks::{EveryBoard, Once};
 
     fn differing_by(differences: &[f64]) -> Paired {
-        let mut paired = Paired::new(true);
+        let mut paired = Paired::new(Goal::Lower, Measure::Mean);
         for difference in differences {
             paired.push(Some(100.0), Some(100.0 + difference));
         }
@@ -242,7 +293,10 @@ mod tests {
         assert_eq!(paired.mean_difference(), Some(-50.0));
         for looks in [Once, EveryBoard] {
             assert_eq!(paired.interval(looks), None);
-            assert_eq!(paired.finding(looks, Some(99.0)), Finding::Unsure);
+            assert_eq!(
+                paired.finding(looks, Some(Margin::Score(99.0))),
+                Finding::Unsure
+            );
         }
     }
 
@@ -254,8 +308,14 @@ mod tests {
             let interval = many.interval(looks).unwrap();
             assert_eq!((interval.low, interval.high), (0.0, 0.0));
             assert_eq!(many.finding(looks, None), Finding::Unsure);
-            assert_eq!(few.finding(looks, Some(1.0)), Finding::Unsure);
-            assert_eq!(many.finding(looks, Some(1.0)), Finding::WithinMargin);
+            assert_eq!(
+                few.finding(looks, Some(Margin::Score(1.0))),
+                Finding::Unsure
+            );
+            assert_eq!(
+                many.finding(looks, Some(Margin::Score(1.0))),
+                Finding::WithinMargin
+            );
         }
     }
 
@@ -263,26 +323,32 @@ mod tests {
     fn near_ties_prove_a_margin_no_sooner_than_ties() {
         let paired = differing_by(&[1e-4, -1e-4].repeat(29));
         for looks in [Once, EveryBoard] {
-            assert_eq!(paired.finding(looks, Some(0.5)), Finding::Unsure);
-            assert_eq!(paired.boards_to_prove_margin(looks, Some(0.5)), Some(2));
+            assert_eq!(
+                paired.finding(looks, Some(Margin::Score(0.5))),
+                Finding::Unsure
+            );
+            assert_eq!(
+                paired.boards_to_prove_margin(looks, Some(Margin::Score(0.5))),
+                Some(2)
+            );
         }
     }
 
     #[test]
     fn a_gate_stops_at_a_loss_only_once_it_is_beyond_the_margin() {
-        for (lower_is_better, worse) in [(true, 1.0), (false, -1.0)] {
+        for (goal, worse) in [(Goal::Lower, 1.0), (Goal::Higher, -1.0)] {
             let after = |loss: f64| {
-                let mut paired = Paired::new(lower_is_better);
+                let mut paired = Paired::new(goal, Measure::Mean);
                 for noise in [-1.0, 1.0].repeat(20) {
                     paired.push(Some(0.0), Some(worse * loss + noise));
                 }
                 paired
             };
-            assert!(!after(5.0).is_settled(Some(5.0), true));
-            assert!(after(5.0).is_settled(Some(5.0), false));
+            assert!(!after(5.0).is_settled(Some(Margin::Score(5.0)), true));
+            assert!(after(5.0).is_settled(Some(Margin::Score(5.0)), false));
             assert!(after(5.0).is_settled(None, true));
-            assert!(after(9.0).is_settled(Some(5.0), true));
-            assert!(after(-5.0).is_settled(Some(5.0), true));
+            assert!(after(9.0).is_settled(Some(Margin::Score(5.0)), true));
+            assert!(after(-5.0).is_settled(Some(Margin::Score(5.0)), true));
         }
     }
 
@@ -298,8 +364,8 @@ mod tests {
 
     #[test]
     fn the_winner_follows_the_direction_of_the_score() {
-        for (lower_is_better, side, b_won) in [(true, Side::A, 0), (false, Side::B, 3)] {
-            let mut paired = Paired::new(lower_is_better);
+        for (goal, side, b_won) in [(Goal::Lower, Side::A, 0), (Goal::Higher, Side::B, 3)] {
+            let mut paired = Paired::new(goal, Measure::Mean);
             for b in [11.0, 12.0, 13.0] {
                 paired.push(Some(1.0), Some(b));
             }
@@ -311,13 +377,16 @@ mod tests {
 
     #[test]
     fn failing_together_proves_nothing() {
-        let mut paired = Paired::new(true);
+        let mut paired = Paired::new(Goal::Lower, Measure::Mean);
         (0..100).for_each(|_| paired.push(None, None));
         assert_eq!(paired.tally().both_failed, 100);
         assert_eq!(paired.mean_difference(), None);
         assert_eq!(paired.more_boards(), None);
         for looks in [Once, EveryBoard] {
-            assert_eq!(paired.finding(looks, Some(1.0)), Finding::Unsure);
+            assert_eq!(
+                paired.finding(looks, Some(Margin::Score(1.0))),
+                Finding::Unsure
+            );
         }
     }
 
@@ -332,7 +401,8 @@ mod tests {
             (40, 60, 0.0569),
             (39, 61, 0.0352),
         ] {
-            let finding = with_failures(Paired::new(true), only_a, only_b).finding(Once, None);
+            let finding = with_failures(Paired::new(Goal::Lower, Measure::Mean), only_a, only_b)
+                .finding(Once, None);
             assert_eq!(finding == Finding::FailsLess(Side::A), p < RISK, "{p}");
         }
     }
@@ -342,14 +412,62 @@ mod tests {
         let paired = with_failures(differing_by(&[-1.0; 100]), 0, 1);
         let mixed = Finding::ScoresBetterButFails(Side::B);
         assert_eq!(paired.finding(Once, None), mixed);
-        assert_eq!(paired.finding(Once, Some(5.0)), Finding::Unsure);
+        assert_eq!(
+            paired.finding(Once, Some(Margin::Score(5.0))),
+            Finding::Unsure
+        );
     }
 
     #[test]
     fn a_sure_difference_within_the_margin_names_no_winner() {
         let paired = differing_by(&[1.0; 60]);
-        assert_eq!(paired.finding(Once, Some(2.0)), Finding::WithinMargin);
-        assert_eq!(paired.finding(Once, Some(0.5)).better(), Some(Side::A));
+        assert_eq!(
+            paired.finding(Once, Some(Margin::Score(2.0))),
+            Finding::WithinMargin
+        );
+        assert_eq!(
+            paired.finding(Once, Some(Margin::Score(0.5))).better(),
+            Some(Side::A)
+        );
+    }
+
+    /// B doubles A's score on small boards, and is 1% behind on large ones.
+    #[test]
+    fn the_measure_decides_and_a_margin_keeps_its_units() {
+        let under = |goal, measure| {
+            let mut paired = Paired::new(goal, measure);
+            for [a, b] in [[10.0, 20.0], [10.0, 20.0], [1e5, 0.99e5]].repeat(40) {
+                paired.push(Some(a), Some(b));
+            }
+            paired
+        };
+        for (goal, by_mean, by_share) in [
+            (Goal::Higher, Side::A, Side::B),
+            (Goal::Lower, Side::B, Side::A),
+        ] {
+            let better = |measure| under(goal, measure).finding(Once, None).better();
+            assert_eq!(better(Measure::Mean), Some(by_mean));
+            assert_eq!(better(Measure::Relative), Some(by_share));
+            assert_eq!(better(Measure::Rank), Some(by_share));
+        }
+        for (measure, too_small, enough) in [
+            (Measure::Mean, Margin::Percent(1.0), Margin::Percent(1.5)),
+            (
+                Measure::Relative,
+                Margin::Percent(33.0),
+                Margin::Percent(40.0),
+            ),
+            (Measure::Rank, Margin::Percent(33.0), Margin::Percent(60.0)),
+            (
+                Measure::Relative,
+                Margin::Score(300.0),
+                Margin::Score(450.0),
+            ),
+        ] {
+            let finding = |margin| under(Goal::Higher, measure).finding(Once, Some(margin));
+            assert_ne!(finding(too_small), Finding::WithinMargin, "{measure:?}");
+            assert_eq!(finding(enough), Finding::WithinMargin, "{measure:?}");
+        }
     }
 
     #[test]

@@ -5,7 +5,8 @@ use std::f64::consts::TAU;
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::{RngExt, SeedableRng};
 
-use super::{Finding, Looks, Paired, Sample, Side};
+use super::{Finding, Looks, Margin, Paired, Sample, Side};
+use crate::model::game::{Goal, Measure};
 
 type Score = fn(&mut Random) -> f64;
 
@@ -41,7 +42,7 @@ fn mean<T: Into<f64>>(label: &str, trials: usize, mut trial: impl FnMut(&mut Ran
 }
 
 fn fixed_run(boards: usize, mut scores: impl FnMut() -> (f64, f64)) -> Paired {
-    let mut paired = Paired::new(true);
+    let mut paired = Paired::new(Goal::Lower, Measure::Mean);
     for (a, b) in (0..boards).map(|_| scores()) {
         paired.push(Some(a), Some(b));
     }
@@ -50,7 +51,8 @@ fn fixed_run(boards: usize, mut scores: impl FnMut() -> (f64, f64)) -> Paired {
 
 /// The finding, and the number of boards that it took.
 fn until_sure(margin: Option<f64>, mut scores: impl FnMut() -> [Option<f64>; 2]) -> (Finding, u32) {
-    let mut paired = Paired::new(true);
+    let margin = margin.map(Margin::Score);
+    let mut paired = Paired::new(Goal::Lower, Measure::Mean);
     for boards in 1..=BUDGET as u32 {
         let [a, b] = scores();
         paired.push(a, b);
@@ -161,4 +163,50 @@ fn until_sure_proves_a_margin_that_holds_and_rarely_one_that_does_not() {
     assert!(within("false margin, mostly ties", 1.0, rare_loss) <= 0.05);
     let timed: Score = |it| 20.0 * f64::from(it.random_bool(0.1)) + 1e-3 * normal(it);
     assert!(within("false margin, mostly near ties", 1.0, timed) <= 0.05);
+}
+
+const MEASURES: [Measure; 3] = [Measure::Mean, Measure::Relative, Measure::Rank];
+
+/// Scores from 10 to 10,000 with 10% of noise, B's higher by a share of `lead`.
+fn widely_spread(random: &mut Random, lead: f64) -> [Option<f64>; 2] {
+    let size = 10_f64.powf(random.random_range(1.0..4.0));
+    [0.0, lead].map(|lead| Some(size * (lead + 0.1 * normal(random)).exp()))
+}
+
+#[test]
+fn over_three_orders_of_magnitude_each_measure_is_covered_93_to_97_times_in_100() {
+    for (measure, lead) in MEASURES.into_iter().flat_map(|it| [(it, 0.0), (it, 0.02)]) {
+        let run = |random: &mut Random, boards| {
+            let mut paired = Paired::new(Goal::Higher, measure);
+            for [a, b] in (0..boards).map(|_| widely_spread(random, lead)) {
+                paired.push(a, b);
+            }
+            paired
+        };
+        let endless = || run(&mut Random::seed_from_u64(1), 300_000).mean_difference();
+        let truth = if lead == 0.0 { 0.0 } else { endless().unwrap() };
+        for boards in [30, 100] {
+            let label = format!("covers the truth, {measure:?}, lead {lead}, {boards} boards");
+            let rate = mean(&label, 3000, |random| {
+                (run(random, boards).interval(Looks::Once).unwrap()).contains(truth)
+            });
+            assert!((0.93..=0.97).contains(&rate), "{label}: {rate}");
+        }
+    }
+}
+
+#[test]
+fn over_three_orders_of_magnitude_until_sure_names_a_false_winner_at_most_5_times_in_100() {
+    for measure in MEASURES {
+        let label = format!("false winner, {measure:?}");
+        let rate = mean(&label, 500, |random| {
+            let mut paired = Paired::new(Goal::Higher, measure);
+            (0..BUDGET).any(|_| {
+                let [a, b] = widely_spread(random, 0.0);
+                paired.push(a, b);
+                paired.is_settled(None, false)
+            })
+        });
+        assert!(rate <= 0.05, "{label}: {rate}");
+    }
 }

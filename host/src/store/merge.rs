@@ -1,5 +1,7 @@
 //! Copies one store into another, a few plays at a time, and lets the referee check each.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use super::{Arrival, Duplicate, Store};
@@ -33,6 +35,8 @@ pub struct Merge<'a> {
     pub replaced: usize,
     pub known: usize,
     pub refused: usize,
+    /// Where the present source had a play refused, so that its best there is not believed.
+    refused_boards: HashSet<Fingerprint>,
     /// The plans that the sources were shards of, once for each source.
     pub plans: Vec<Fingerprint>,
 }
@@ -47,6 +51,7 @@ impl<'a> Merge<'a> {
             replaced: 0,
             known: 0,
             refused: 0,
+            refused_boards: HashSet::new(),
             plans: Vec::new(),
         }
     }
@@ -82,7 +87,40 @@ impl<'a> Merge<'a> {
             }
         }
         self.target.save(&mut batch, Duplicate::Supersede)?;
+        self.add_best_answers(source)?;
         self.target.list(&relisted)
+    }
+
+    /// Takes the best answers whose plays did not come: those were pruned, or played again.
+    fn add_best_answers(&mut self, source: &Store) -> Result<()> {
+        for best in source.best_plays()? {
+            let (board, goal) = (&best.board, best.board.game.goal);
+            let ours = self.target.best(board.hash)?;
+            if ours.is_some_and(|ours| goal.cost(ours.score) <= goal.cost(best.score))
+                || self.refused_boards.contains(&board.hash)
+            {
+                continue;
+            }
+            let played = source.best_played(&best)?;
+            match (self.judge)(&played)? {
+                None => self.target.offer_best(&played)?,
+                Some(cause) => self.refuse(source, "best answer", &played.record, &cause),
+            }
+        }
+        self.refused_boards.clear();
+        Ok(())
+    }
+
+    fn refuse(&mut self, source: &Store, what: &str, record: &Record, cause: &str) {
+        self.refused += 1;
+        self.refused_boards.insert(record.board.hash);
+        if self.refused <= REFUSALS_NAMED {
+            let (folder, solver) = (source.folder().display(), &record.entrant.label);
+            let board = &record.board.name;
+            let warning =
+                format!("{folder}: the {what} of {solver} on {board} is left out: {cause}");
+            log::warn!("{}", wording::plain(&warning));
+        }
     }
 
     fn needs(&self, arrival: Arrival) -> bool {
@@ -98,17 +136,7 @@ impl<'a> Merge<'a> {
     ) -> Result<Option<Played>> {
         let played = source.played(&record)?;
         if let Some(cause) = (self.judge)(&played)? {
-            self.refused += 1;
-            if self.refused <= REFUSALS_NAMED {
-                let (folder, solver) = (source.folder().display(), &record.entrant.label);
-                log::warn!(
-                    "{}",
-                    wording::plain(&format!(
-                        "{folder}: the game of {solver} on {} is left out: {cause}",
-                        record.board.name
-                    ))
-                );
-            }
+            self.refuse(source, "game", &record, &cause);
             return Ok(None);
         }
         self.added += 1;

@@ -4,7 +4,8 @@
 use anyhow::{Result, bail};
 use rusqlite::{Connection, params};
 
-use super::{compression, game_versions};
+use super::{bests, compression, game_versions, numbers};
+use crate::games::Registry;
 use crate::model::game::{GameInfo, Goal, Measure};
 use crate::model::outcome::{Failure, Verdict};
 
@@ -22,16 +23,26 @@ pub fn from_format_1(connection: &Connection, schema: &str) -> Result<()> {
     connection.execute_batch(schema)?;
     copy_boards(connection)?;
     copy_plays(connection)?;
+    bests::find_all(connection)?;
     Ok(connection.execute_batch("DROP TABLE old_games; DROP TABLE old_boards")?)
 }
 
 fn copy_boards(connection: &Connection) -> Result<()> {
     let mut select = connection.prepare("SELECT * FROM old_boards")?;
     let mut insert = connection.prepare("INSERT INTO boards VALUES (?, ?, ?, ?)")?;
+    let games = Registry::built_in();
     for row in select.query_map([], |row| row.try_into())? {
         let (id, hash, name, width, numbers, cells): (i64, Vec<u8>, _, _, _, _) = row?;
-        let game = game_versions::id(connection, &game(name)?)?;
-        insert.execute(params![id, hash, game, board(width, numbers, cells)?])?;
+        let (game, bytes) = (game(name)?, board(width, numbers, cells)?);
+        insert.execute(params![
+            id,
+            hash,
+            game_versions::id(connection, &game)?,
+            bytes
+        ])?;
+        // A damaged board is for `verify` to name, and must not keep the store shut.
+        let features = games.find(&game.name)?.features(&bytes, &[]);
+        numbers::note_features(connection, id, &features.unwrap_or_default())?;
     }
     Ok(())
 }

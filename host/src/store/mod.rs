@@ -1,13 +1,16 @@
 //! The results folder's SQLite database. It is never replaced. A play's moves and figures never
 //! change: playing it again only stops it from counting, and only `prune` deletes it.
 
+mod bests;
 mod compression;
+mod facts;
 mod game_versions;
 mod ids;
 mod import;
 mod listings;
 pub mod merge;
 mod migrate;
+mod numbers;
 mod open;
 mod plans;
 mod read;
@@ -22,6 +25,8 @@ use anyhow::{Result, anyhow};
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 use tempfile::TempDir;
 
+pub use bests::BestPlay;
+pub use facts::LastPlay;
 pub use import::Arrival;
 pub use open::file_in;
 pub use plans::{Gap, PlannedBoard, StoredPlan};

@@ -117,6 +117,8 @@ impl Store {
         let connection = Connection::open_with_flags(name, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)
             .and_then(|connection| connection.busy_timeout(PATIENCE).map(|()| connection))
             .map_err(|error| explain(&file_in(folder), &error.into()))?;
+        // Saving one play takes most of the default 16.
+        connection.set_prepared_statement_cache_capacity(64);
         Ok(Self {
             connection,
             folder: folder.to_owned(),

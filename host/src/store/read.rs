@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result};
 use rusqlite::{Connection, Row};
 
-use super::{Store, compression, from_milliseconds, game_versions, ids, versions};
+use super::{Store, compression, from_milliseconds, game_versions, ids, numbers, versions};
 use crate::model::board::{Board, BoardId};
 use crate::model::conditions::Conditions;
 use crate::model::entrant::{self, Entrant};
@@ -117,6 +117,7 @@ impl Store {
                 answer,
                 replies,
                 log,
+                counters: numbers::counters(connection, id)?,
             })
         })
     }
@@ -126,6 +127,7 @@ impl Store {
         Ok(Played {
             record: record.clone(),
             board: self.board(&record.board)?,
+            features: self.features(record.board.hash)?,
             transcript: self.transcript(record.id)?,
         })
     }

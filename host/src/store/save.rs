@@ -3,9 +3,10 @@
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, params};
 
+use super::bests::{self, Answer};
 use super::compression::compress;
 use super::ids::{board_id, row_id, series_id};
-use super::{Store, listings, to_milliseconds, to_nanoseconds};
+use super::{Store, listings, numbers, to_milliseconds, to_nanoseconds};
 use crate::model::outcome::Verdict;
 use crate::model::record::{Played, Record, RecordId};
 
@@ -33,6 +34,7 @@ impl Store {
                 let key = [series, board_id(connection, &played.board)?];
                 let values = params![setup.system, setup.processor, setup.build];
                 let setup = row_id(connection, "setups", "system, processor, build", values)?;
+                numbers::note_features(connection, key[1], &played.features)?;
                 played.record.id = save_one(connection, played, key, setup, duplicate)?;
             }
             Ok(())
@@ -81,7 +83,7 @@ fn save_one(
                             answer, replies, log)
          VALUES (?, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
-    Ok(RecordId(insert.insert(params![
+    let id = RecordId(insert.insert(params![
         series,
         board,
         setup,
@@ -100,5 +102,8 @@ fn save_one(
         compress(&transcript.answer)?,
         compress(&replies)?,
         transcript.log,
-    ])?))
+    ])?);
+    numbers::add_counters(connection, id, &transcript.counters)?;
+    bests::offer(connection, board, record, Answer::InPlay(id))?;
+    Ok(id)
 }

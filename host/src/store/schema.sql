@@ -114,3 +114,29 @@ CREATE TABLE IF NOT EXISTS plan_series (
     series INTEGER NOT NULL REFERENCES series ON DELETE CASCADE,
     PRIMARY KEY (plan, series)
 ) STRICT, WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS features (
+    board INTEGER PRIMARY KEY REFERENCES boards ON DELETE CASCADE,
+    numbers TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE IF NOT EXISTS counters (
+    game INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE,
+    numbers TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE IF NOT EXISTS bests (
+    board INTEGER PRIMARY KEY REFERENCES boards,
+    score REAL NOT NULL,
+    game INTEGER,
+    board_name TEXT NOT NULL,
+    board_set TEXT NOT NULL,
+    solver TEXT NOT NULL,
+    solver_hash BLOB NOT NULL,
+    params TEXT NOT NULL,
+    time_ns INTEGER NOT NULL,
+    move_count INTEGER NOT NULL,
+    ended_ms INTEGER NOT NULL,
+    first_ms INTEGER NOT NULL,
+    answer BLOB
+) STRICT;

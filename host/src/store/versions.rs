@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{Store, from_milliseconds, to_milliseconds};
+use super::{Store, bests, from_milliseconds, to_milliseconds};
 use crate::model::entrant::Version;
 use crate::model::fingerprint::Fingerprint;
 use crate::text::wording;
@@ -155,16 +155,19 @@ impl Store {
         })
     }
 
-    /// Deletes versions with their plays, and the boards that nothing else was played on.
+    /// Deletes versions with their plays, and the boards that are left with no play and no best
+    /// answer.
     pub fn prune(&self, versions: &[StoredVersion]) -> Result<()> {
         self.change(|connection| {
             for stored in versions {
+                bests::rescue(connection, stored.id)?;
                 connection.execute("DELETE FROM versions WHERE id = ?1", [stored.id])?;
             }
             // Without the index, each deleted board would be looked for in every play.
             Ok(connection.execute_batch(
                 "CREATE INDEX games_by_board ON games (board);
-                 DELETE FROM boards WHERE id NOT IN (SELECT board FROM games);
+                 DELETE FROM boards WHERE id NOT IN (SELECT board FROM games)
+                                      AND id NOT IN (SELECT board FROM bests);
                  DROP INDEX games_by_board;
                  DELETE FROM game_versions WHERE id NOT IN (SELECT game_version FROM boards);
                  DELETE FROM plans WHERE id NOT IN (SELECT plan FROM plan_series)",

@@ -57,6 +57,19 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// A number with all of its whole part, and decimals up to about six digits.
+pub fn figure(value: f64) -> String {
+    if value != 0.0 && !(1e-6..1e18).contains(&value.abs()) {
+        return format!("{value:.3e}");
+    }
+    let decimals = (5.0 - value.abs().log10().floor()).clamp(0.0, 9.0) as usize;
+    let text = format!("{value:.decimals$}");
+    match decimals {
+        0 => text,
+        _ => text.trim_end_matches('0').trim_end_matches('.').to_owned(),
+    }
+}
+
 /// A time to about three digits.
 pub fn time(time: Duration) -> String {
     match time.as_secs_f64() {

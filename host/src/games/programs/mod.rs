@@ -311,10 +311,10 @@ impl Game for ProgramGame {
     }
 
     /// The first numbers of what the solver is given first.
-    fn features(&self, played: &Played) -> Result<Features> {
+    fn features(&self, board: &[u8], replies: &[u8]) -> Result<Features> {
         let opening = match self.settings.source {
-            BoardSource::Seeds => played.transcript.replies.bytes(),
-            _ => &played.board.bytes,
+            BoardSource::Seeds => replies,
+            _ => board,
         };
         let words = opening
             .split(u8::is_ascii_whitespace)

@@ -1,87 +1,37 @@
-//! Splits a comparison by the features of its boards, to show where the difference comes from.
+//! Splits a comparison by features or counters, to show where the difference comes from.
 
-use std::ops::RangeInclusive;
-
-use anyhow::Result;
-
-use super::{Comparison, Pair, summarise};
-use crate::model::board::Features;
-use crate::model::record::Record;
-use crate::report::group;
+use super::{Comparison, summarise};
+use crate::model::facts::Facts;
+use crate::report::grouping::{Grouping, Span};
 use crate::stats::Paired;
 
-/// A feature with more values than this is cut into this many ranges.
-const MOST_GROUPS: usize = 3;
-
-/// The boards on which one feature lies in a range.
 pub struct Group {
-    pub feature: String,
-    pub values: RangeInclusive<f64>,
+    pub span: Span,
     pub boards: usize,
     pub paired: Paired,
 }
 
 impl Comparison<'_> {
-    /// The groups of each feature in which the boards differ. `read` finds a play's features.
-    pub fn breakdown(&self, read: impl Fn(&Record) -> Result<Features>) -> Result<Vec<Group>> {
-        let mut measured = Vec::new();
-        for &pair in &self.pairs {
-            let features = read(pair.a)?.into_iter();
-            measured.extend(features.map(|(name, value)| (name.clone(), (name, value, pair))));
-        }
+    /// At most `most` groups for each name, or with none for each feature in which boards differ.
+    pub fn breakdown(&self, facts: &Facts, names: &[String], most: usize) -> Vec<Group> {
+        let plays = || self.pairs.iter().flat_map(|pair| [pair.a, pair.b]);
+        let (names, fewest) = match names {
+            [] => (facts.feature_names(plays()), 2),
+            _ => (names.iter().map(String::as_str).collect(), 1),
+        };
+        let groupings = (names.into_iter()).map(|name| Grouping::new(name, most, plays(), facts));
         let mut groups = Vec::new();
-        for mut boards in group(measured.into_iter()) {
-            boards.sort_by(|a, b| a.1.total_cmp(&b.1));
-            let values: Vec<f64> = boards.iter().map(|&(_, value, _)| value).collect();
-            for values in ranges(&values) {
-                let members = boards.iter().filter(|(_, value, _)| values.contains(value));
-                let pairs: Vec<Pair<'_>> = members.map(|&(_, _, pair)| pair).collect();
+        for grouping in groupings.filter(|it| it.spans.len() >= fewest) {
+            for (index, span) in grouping.spans.iter().enumerate() {
+                let mut pairs = self.pairs.clone();
+                pairs.retain(|pair| grouping.span_of(pair.a) == Some(index));
                 groups.extend(summarise(&pairs).map(|paired| Group {
-                    feature: boards[0].0.clone(),
-                    values,
+                    span: span.clone(),
                     boards: pairs.len(),
                     paired,
                 }));
             }
         }
-        Ok(groups)
-    }
-}
-
-/// Cuts sorted values into ranges that hold about as many each, or none if all are equal.
-fn ranges(sorted: &[f64]) -> Vec<RangeInclusive<f64>> {
-    let runs: Vec<&[f64]> = sorted.chunk_by(f64::eq).collect();
-    let mut ranges = Vec::new();
-    let (mut first, mut taken, mut left) = (None, 0, sorted.len());
-    for (index, run) in runs.iter().enumerate().filter(|_| runs.len() > 1) {
-        let start = *first.get_or_insert(run[0]);
-        taken += run.len();
-        let ranges_left = MOST_GROUPS - ranges.len();
-        if taken * ranges_left >= left || runs.len() - index <= ranges_left {
-            ranges.push(start..=run[0]);
-            (first, taken, left) = (None, 0, left - taken);
-        }
-    }
-    ranges
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn values_are_cut_into_even_ranges_that_never_split_equal_ones() {
-        let ranges = |values: &[i32]| -> Vec<_> {
-            let found = ranges(&Vec::from_iter(values.iter().copied().map(f64::from)));
-            found
-                .iter()
-                .map(|it| *it.start() as i32..=*it.end() as i32)
-                .collect()
-        };
-        assert_eq!(ranges(&[32; 5]), []);
-        assert_eq!(ranges(&[8, 16, 32, 32, 32, 32]), [8..=8, 16..=16, 32..=32]);
-        assert_eq!(ranges(&[1, 2, 3, 4, 5, 6]), [1..=2, 3..=4, 5..=6]);
-        assert_eq!(ranges(&[0, 0, 0, 0, 0, 1, 2, 3, 4]), [0..=0, 1..=2, 3..=4]);
-        assert_eq!(ranges(&[1, 2, 3, 9, 9, 9, 9, 9, 9]), [1..=2, 3..=3, 9..=9]);
+        groups
     }
 }

@@ -4,11 +4,17 @@ use serde_json::{Value, json};
 
 use super::{Comparison, Group, Pair};
 use crate::model::record::Record;
-use crate::stats::{Looks, Side};
+use crate::report::json::number;
+use crate::stats::{Looks, Margin, Side};
 
 pub fn value(comparison: &Comparison<'_>, groups: &[Group]) -> Value {
     let (game, paired) = (&comparison.pairs[0].a.board.game, &comparison.paired);
     let (tally, finding) = (paired.tally(), json!(comparison.finding()));
+    let (margin, margin_percent) = match comparison.margin {
+        Some(Margin::Score(score)) => (Some(score), None),
+        Some(Margin::Percent(percent)) => (None, Some(percent)),
+        None => (None, None),
+    };
     json!({
         "a": side(comparison, Side::A),
         "b": side(comparison, Side::B),
@@ -17,13 +23,17 @@ pub fn value(comparison: &Comparison<'_>, groups: &[Group]) -> Value {
         "boards": comparison.pairs.len(),
         "scored_boards": paired.scored(),
         "unpaired_boards": comparison.unpaired,
-        "mean_difference": paired.mean_difference(),
-        "interval": comparison.interval(),
+        "mean_difference": paired.score_difference(),
+        "interval": paired.score_interval(comparison.looks),
+        "measure": game.measure,
+        "measure_difference": paired.mean_difference(),
+        "measure_interval": comparison.interval(),
         "better": comparison.finding().better(),
         "finding": finding["name"],
         "finding_side": finding["side"],
         "summary": comparison.summary(),
-        "margin": comparison.margin,
+        "margin": margin,
+        "margin_percent": margin_percent,
         "more_boards": comparison.more_boards(),
         "wins": tally.b_won,
         "ties": tally.tied,
@@ -37,10 +47,12 @@ fn side(comparison: &Comparison<'_>, side: Side) -> Value {
     let entrant = comparison.entrant(side);
     json!({
         "solver": entrant.label,
+        "name": entrant.version.name,
         "version": entrant.version.number,
         "hash": entrant.version.hash.to_string(),
         "params": entrant.params,
         "mean_score": comparison.mean_score(side),
+        "measure_value": comparison.mean_value(side),
         "failures": comparison.failures(side).map(failure).collect::<Value>(),
     })
 }
@@ -55,20 +67,14 @@ fn regression(Pair { a, b }: Pair<'_>) -> Value {
 
 fn group(group: &Group) -> Value {
     json!({
-        "feature": group.feature,
-        "from": number(*group.values.start()),
-        "to": number(*group.values.end()),
+        "feature": group.span.name,
+        "from": number(*group.span.values.start()),
+        "to": number(*group.span.values.end()),
         "boards": group.boards,
         "scored_boards": group.paired.scored(),
-        "mean_difference": group.paired.mean_difference(),
-        "interval": group.paired.interval(Looks::Once),
+        "mean_difference": group.paired.score_difference(),
+        "interval": group.paired.score_interval(Looks::Once),
+        "measure_difference": group.paired.mean_difference(),
+        "measure_interval": group.paired.interval(Looks::Once),
     })
-}
-
-/// A whole number is written without a fraction.
-fn number(value: f64) -> Value {
-    match value as i64 as f64 == value {
-        true => json!(value as i64),
-        false => json!(value),
-    }
 }

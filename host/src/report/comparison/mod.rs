@@ -2,6 +2,8 @@
 
 mod breakdown;
 pub mod json;
+#[cfg(test)]
+mod simulation;
 pub mod terminal;
 
 use std::collections::{BTreeSet, HashMap};
@@ -9,9 +11,9 @@ use std::collections::{BTreeSet, HashMap};
 pub use breakdown::Group;
 
 use crate::model::entrant::Entrant;
-use crate::model::game::Goal;
+use crate::model::game::{GameInfo, Measure};
 use crate::model::record::Record;
-use crate::stats::{Finding, Interval, Looks, Paired, Sample, Side};
+use crate::stats::{Finding, Interval, Looks, Margin, Paired, Sample, Side};
 use crate::text::wording;
 
 /// Both solvers' plays on one board.
@@ -29,9 +31,14 @@ impl<'a> Pair<'a> {
         }
     }
 
+    /// A's score and B's, if both solved the board.
+    pub fn scores(self) -> Option<(f64, f64)> {
+        self.a.outcome.score().zip(self.b.outcome.score())
+    }
+
     /// B's score minus A's, if both solved the board.
     pub fn difference(self) -> Option<f64> {
-        Some(self.b.outcome.score()? - self.a.outcome.score()?)
+        self.scores().map(|(a, b)| b - a)
     }
 }
 
@@ -42,8 +49,7 @@ pub struct Comparison<'a> {
     pub unpaired: usize,
     pub paired: Paired,
     pub looks: Looks,
-    /// A mean difference up to this size does not matter.
-    pub margin: Option<f64>,
+    pub margin: Option<Margin>,
 }
 
 impl<'a> Comparison<'a> {
@@ -73,6 +79,10 @@ impl<'a> Comparison<'a> {
         })
     }
 
+    pub fn game(&self) -> &'a GameInfo {
+        &self.pairs[0].a.board.game
+    }
+
     pub fn entrant(&self, side: Side) -> &'a Entrant {
         &self.pairs[0].play(side).entrant
     }
@@ -94,12 +104,24 @@ impl<'a> Comparison<'a> {
         scores.collect::<Sample>().mean()
     }
 
+    /// One side's figure in the game's measure, over the boards that both solved.
+    pub fn mean_value(&self, side: Side) -> Option<f64> {
+        let scores = self.pairs.iter().filter_map(|pair| pair.scores());
+        let values = scores.map(|(a, b)| self.paired.values(a, b)[side as usize]);
+        values.collect::<Sample>().mean()
+    }
+
+    /// B minus A on one board, in the game's measure.
+    pub fn difference(&self, pair: Pair<'_>) -> Option<f64> {
+        pair.scores().map(|(a, b)| self.paired.difference(a, b))
+    }
+
     pub fn failures(&self, side: Side) -> impl Iterator<Item = &'a Record> + '_ {
         let plays = self.pairs.iter().map(move |pair| pair.play(side));
         plays.filter(|play| play.outcome.result.is_err())
     }
 
-    /// The 95% interval of the mean of B minus A.
+    /// The 95% interval of the mean of B minus A, in the game's measure.
     pub fn interval(&self) -> Option<Interval> {
         self.paired.interval(self.looks)
     }
@@ -128,37 +150,36 @@ impl<'a> Comparison<'a> {
         lacking.filter(|_| self.paired.tally().steadier().is_none())
     }
 
-    /// The boards that both solved and on which B scored worse, the worst first.
+    /// The boards that both solved and on which B scored worse: the worst in the measure first, and
+    /// then the worst in score.
     pub fn regressions(&self) -> Vec<Pair<'a>> {
-        let loss = |pair: &Pair<'_>| {
-            let is_loss = |it: &f64| self.paired.favoured_by(*it) == Some(Side::A);
-            pair.difference().filter(is_loss).map_or(0.0, f64::abs)
-        };
-        let mut lost: Vec<_> = self
-            .pairs
-            .iter()
-            .copied()
-            .filter(|it| loss(it) > 0.0)
-            .collect();
-        lost.sort_by(|x, y| loss(y).total_cmp(&loss(x)));
-        lost
+        let losses = self.pairs.iter().filter_map(|&pair| {
+            let (measured, score) = self.difference(pair).zip(pair.difference())?;
+            let is_loss = self.paired.favoured_by(measured) == Some(Side::A);
+            is_loss.then_some((measured.abs(), score.abs(), pair))
+        });
+        let mut losses = Vec::from_iter(losses);
+        losses.sort_by(|x, y| y.0.total_cmp(&x.0).then(y.1.total_cmp(&x.1)));
+        losses.into_iter().map(|(.., pair)| pair).collect()
     }
 
     /// The finding in one sentence, which calls the solvers A and B.
     pub fn summary(&self) -> String {
         let scored = self.paired.scored();
+        let by_measure = match self.game().measure {
+            Measure::Mean => String::new(),
+            measure => format!(" by {}", measure.noun()),
+        };
         match self.finding() {
-            Finding::ScoresBetter(side) => format!("{side:?} is better."),
+            Finding::ScoresBetter(side) => format!("{side:?} is better{by_measure}."),
             Finding::FailsLess(side) => format!("{side:?} is better: it fails less often."),
             Finding::ScoresBetterButFails(side) => {
-                format!("No winner: {side:?} scores better, but failed on more boards.")
+                format!("No winner: {side:?} scores better{by_measure}, but failed on more boards.")
             }
-            Finding::WithinMargin => {
-                format!(
-                    "A and B are within {} of each other.",
-                    self.margin.unwrap_or(0.0)
-                )
-            }
+            Finding::WithinMargin => match self.margin.unwrap_or(Margin::Score(0.0)) {
+                Margin::Score(score) => format!("A and B are within {score} of each other."),
+                share => format!("A and B are within {share} of each other{by_measure}."),
+            },
             Finding::Unsure if self.entrant(Side::A) == self.entrant(Side::B) => {
                 "No winner: A and B are the same version with the same parameters.".into()
             }
@@ -201,7 +222,8 @@ impl<'a> Comparison<'a> {
 }
 
 fn summarise(pairs: &[Pair<'_>]) -> Option<Paired> {
-    let mut paired = Paired::new(pairs.first()?.a.board.game.goal == Goal::Lower);
+    let game = &pairs.first()?.a.board.game;
+    let mut paired = Paired::new(game.goal, game.measure);
     for Pair { a, b } in pairs {
         paired.push(a.outcome.score(), b.outcome.score());
     }

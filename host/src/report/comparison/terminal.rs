@@ -5,14 +5,14 @@ use std::io::{self, Write};
 use anstyle::Style;
 
 use super::{Comparison, Group};
-use crate::report::Report;
-use crate::report::rows::FailureLine;
+use crate::model::game::Measure;
 use crate::report::table::{Align, Table};
 use crate::report::terminal::{BOLD, DIM, write_failure};
+use crate::report::{Report, failures, rows};
 use crate::stats::{Interval, Looks, Side};
 use crate::text::wording::plain;
 
-/// How many regressions, and failures of each side, are listed. The JSON has them all.
+/// How many regressions, and causes of each side's failures, are listed. The JSON has them all.
 const MOST_LISTED: usize = 5;
 
 /// `report` is that of the same records. `out` must strip colour where it is not wanted.
@@ -22,10 +22,19 @@ pub fn write(
     report: &Report<'_>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let figures = Figures::fitting(comparison);
+    let (paired, measure) = (&comparison.paired, comparison.game().measure);
+    let score_interval = paired.score_interval(comparison.looks);
+    let figures = Figures::fitting(score_interval, 1.0);
+    let measured = match measure {
+        Measure::Mean => figures,
+        _ => Figures::fitting(comparison.interval(), 4.0),
+    };
     writeln!(out, "{BOLD}{}{BOLD:#}", plain(&comparison.title()))?;
-    writeln!(out, "{}", sides(comparison, figures).render())?;
-    for table in [regressions(comparison, figures), breakdown(groups, figures)] {
+    writeln!(out, "{}", sides(comparison, figures, measured).render())?;
+    for table in [
+        regressions(comparison, figures, measured),
+        breakdown(groups, measure, measured),
+    ] {
         if table.rows.len() > 1 {
             writeln!(out, "{}", table.render())?;
         }
@@ -39,7 +48,7 @@ pub fn write(
         writeln!(out, "{note}")?;
     }
     let tally = comparison.paired.tally();
-    if let Some(mean) = comparison.paired.mean_difference() {
+    if let Some(mean) = paired.score_difference() {
         writeln!(
             out,
             "B won {}, tied {} and lost {}.",
@@ -49,73 +58,91 @@ pub fn write(
         if let Some(base) = comparison.mean_score(Side::A).filter(|base| *base > 0.0) {
             write!(out, " ({:+.2}%)", 100.0 * mean / base)?;
         }
-        if let interval @ Some(_) = comparison.interval() {
+        if let interval @ Some(_) = score_interval {
             write!(out, ", 95% interval {}", figures.interval(interval))?;
+        }
+        writeln!(out, ".")?;
+    }
+    if let mean @ Some(_) = paired
+        .mean_difference()
+        .filter(|_| measure != Measure::Mean)
+    {
+        let (noun, mean) = (measure.noun(), measured.difference(mean));
+        write!(out, "In {noun}, which decides: {mean}")?;
+        if let interval @ Some(_) = comparison.interval() {
+            write!(out, ", 95% interval {}", measured.interval(interval))?;
         }
         writeln!(out, ".")?;
     }
     writeln!(out, "{BOLD}{}{BOLD:#}", comparison.summary())
 }
 
-fn sides(comparison: &Comparison<'_>, figures: Figures) -> Table {
-    let mut table = Table::new([
+fn sides(comparison: &Comparison<'_>, figures: Figures, measured: Figures) -> Table {
+    let measure = rows::measure_column(comparison.game().measure);
+    let mut columns = vec![
         ("", Align::Left),
         ("solver", Align::Name),
         ("solved", Align::Right),
         ("score", Align::Right),
-    ]);
+    ];
+    columns.extend(measure.map(|title| (title, Align::Right)));
+    let mut table = Table::new(columns);
     let boards = comparison.pairs.len();
     for side in [Side::A, Side::B] {
         let is_better = comparison.finding().better() == Some(side);
-        let cells = [
+        let mut cells = vec![
             format!("{side:?}"),
             comparison.entrant(side).label.clone(),
             format!("{}/{boards}", boards - comparison.failures(side).count()),
             figures.score(comparison.mean_score(side)),
         ];
+        cells.extend(measure.map(|_| measured.score(comparison.mean_value(side))));
         table.add(if is_better { BOLD } else { Style::new() }, cells);
     }
     table
 }
 
-fn regressions(comparison: &Comparison<'_>, figures: Figures) -> Table {
-    let mut table = Table::new([
+fn regressions(comparison: &Comparison<'_>, figures: Figures, measured: Figures) -> Table {
+    let is_relative = comparison.game().measure == Measure::Relative;
+    let mut columns = vec![
         ("B's worst boards", Align::Name),
         ("A", Align::Right),
         ("B", Align::Right),
         ("B - A", Align::Right),
-    ]);
+    ];
+    columns.extend(is_relative.then_some(("relative", Align::Right)));
+    let mut table = Table::new(columns);
     for pair in comparison.regressions().into_iter().take(MOST_LISTED) {
         let [a, b] = [pair.a, pair.b].map(|play| figures.score(play.outcome.score()));
         let difference = figures.difference(pair.difference());
-        table.add(Style::new(), [pair.a.board.name.clone(), a, b, difference]);
+        let mut cells = vec![pair.a.board.name.clone(), a, b, difference];
+        cells.extend(is_relative.then(|| measured.difference(comparison.difference(pair))));
+        table.add(Style::new(), cells);
     }
     table
 }
 
-fn breakdown(groups: &[Group], figures: Figures) -> Table {
+fn breakdown(groups: &[Group], measure: Measure, figures: Figures) -> Table {
+    let title = rows::measure_column(measure).map_or("B - A".into(), |it| format!("{it} B - A"));
     let mut table = Table::new([
         ("boards by", Align::Left),
         ("", Align::Left),
         ("both solved", Align::Right),
-        ("B - A", Align::Right),
+        (&title, Align::Right),
         ("95% interval", Align::Right),
     ]);
     let mut above = None;
     for Group {
-        feature,
-        values,
+        span,
         boards,
         paired,
     } in groups
     {
+        let feature = &span.name;
         let is_repeated = above.replace(feature) == Some(feature);
         let cells = [
             if is_repeated { "" } else { feature }.to_owned(),
-            match (values.start(), values.end()) {
-                (low, high) if low == high => low.to_string(),
-                (low, high) => format!("{low}-{high}"),
-            },
+            span.range(),
             format!("{}/{boards}", paired.scored()),
             figures.difference(paired.mean_difference()),
             figures.interval(paired.interval(Looks::Once)),
@@ -131,43 +158,28 @@ fn write_failures(
     report: &Report<'_>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    for play in comparison.failures(side).take(MOST_LISTED) {
-        if let Some(failure) = play.outcome.failure() {
-            let subject = format!("{side:?} on {}", play.board.name);
-            let command = report.repeat_command(play);
-            write_failure(
-                &FailureLine {
-                    subject,
-                    failure,
-                    command,
-                },
-                out,
-            )?;
-        }
-    }
-    match comparison.failures(side).count() {
-        0 => Ok(()),
-        1..=MOST_LISTED => writeln!(out),
-        all => writeln!(
-            out,
-            "{side:?} failed on {} more; --json lists them.\n",
-            all - MOST_LISTED
-        ),
+    let (name, plays) = (format!("{side:?}"), comparison.failures(side));
+    let (lines, rest) = failures::by_cause(report, &name, plays, MOST_LISTED);
+    lines.iter().try_for_each(|line| write_failure(line, out))?;
+    match (lines.len(), rest) {
+        (0, _) => Ok(()),
+        (_, 0) => writeln!(out),
+        _ => writeln!(out, "{name} failed on {rest} more; --json lists them.\n"),
     }
 }
 
-/// Writes all of a comparison's numbers to the same precision.
+/// Writes a comparison's numbers of one kind to the same precision.
 #[derive(Clone, Copy)]
 struct Figures {
     decimals: usize,
 }
 
 impl Figures {
-    /// Shows two digits of the interval's radius, with one to four decimals.
-    fn fitting(comparison: &Comparison<'_>) -> Self {
-        let radius = comparison.interval().map(Interval::radius);
+    /// Shows two digits of the interval's radius, with `fewest` decimals or up to three more.
+    fn fitting(interval: Option<Interval>, fewest: f64) -> Self {
+        let radius = interval.map(Interval::radius);
         let scale = radius.filter(|radius| *radius > 0.0).unwrap_or(1.0);
-        let decimals = (1.0 - scale.log10().floor()).clamp(1.0, 4.0) as usize;
+        let decimals = (1.0 - scale.log10().floor()).clamp(fewest, fewest + 3.0) as usize;
         Self { decimals }
     }
 

@@ -228,6 +228,7 @@ fn tab_name(ranking: &Ranking<'_>) -> String {
         words.push(format!("({game})"));
     }
     words.extend(flags(ranking.conditions));
+    words.extend(ranking.span.iter().map(|span| format!("· {span}")));
     words.join(" ")
 }
 

@@ -1,0 +1,141 @@
+//! `boardbench best`
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anstyle::Style;
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::Status;
+use super::options::Out;
+use super::output::to_stdout;
+use super::selection::keep_sets;
+use crate::model::board::BoardId;
+use crate::model::params;
+use crate::report::json;
+use crate::report::table::{Align, Table};
+use crate::store::{BestPlay, Store};
+use crate::text::{self, wording};
+
+/// In characters. The end of a board's name is kept.
+const LONGEST_STEM: usize = 50;
+
+/// List the best score known on each board, and write out the answers
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  boardbench best --write answers")]
+pub struct Args {
+    /// Writes each best answer to a file in this folder
+    #[arg(long, value_name = "DIR")]
+    write: Option<PathBuf>,
+
+    /// Only the boards whose best was reached in this set; may be repeated
+    #[arg(long = "set", value_name = "NAME")]
+    sets: Vec<String>,
+
+    /// Prints one line of JSON for each board
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    out: Out,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let store = Store::open(&args.out.out)?;
+    let mut bests = store.best_plays()?;
+    keep_sets(&args.sets, &mut [&mut bests], |it| &it.board.set)?;
+    // Shorter names come first, so that seed 2 is before seed 10.
+    bests.sort_by_key(|it| {
+        (
+            it.board.set.clone(),
+            it.board.name.len(),
+            it.board.name.clone(),
+        )
+    });
+    if bests.is_empty() {
+        log::warn!("{} holds no solved board", store.folder().display());
+    }
+    let files = match &args.write {
+        Some(folder) => write_answers(&store, &bests, folder)?,
+        None => Vec::new(),
+    };
+    to_stdout(|out| {
+        if !args.json {
+            return Ok(write!(out, "{}", table(&bests).render())?);
+        }
+        for (index, best) in bests.iter().enumerate() {
+            let line = json!({
+                "game": best.board.game.name,
+                "game_version": best.board.game.version.map(|it| it.to_string()),
+                "set": best.board.set,
+                "board": best.board.name,
+                "best": best.score,
+                "name": best.solver,
+                "hash": best.hash.to_string(),
+                "params": best.params,
+                "seconds": best.time.as_secs_f64(),
+                "file": files.get(index).map(|it| it.to_string_lossy()),
+            });
+            json::write_line(&line, out)?;
+        }
+        Ok(())
+    })?;
+    Ok(Status::Done)
+}
+
+fn table(bests: &[BestPlay]) -> Table {
+    let mut table = Table::new([
+        ("board", Align::Name),
+        ("best", Align::Right),
+        ("by", Align::Name),
+        ("time", Align::Right),
+    ]);
+    for best in bests {
+        let mut solver = format!("{}@{}", best.solver, best.hash.short());
+        if !best.params.is_empty() {
+            solver += &format!("[{}]", params::write(&best.params));
+        }
+        let (score, time) = (wording::figure(best.score), wording::time(best.time));
+        table.add(Style::new(), [best.board.name.clone(), score, solver, time]);
+    }
+    table
+}
+
+/// Boards that would share a file name are told apart by their hashes.
+fn write_answers(store: &Store, bests: &[BestPlay], folder: &Path) -> Result<Vec<PathBuf>> {
+    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    let mut namesakes: HashMap<String, usize> = HashMap::new();
+    for best in bests {
+        *namesakes
+            .entry(stem(&best.board).to_lowercase())
+            .or_default() += 1;
+    }
+    let write = |BestPlay { board, .. }: &BestPlay| {
+        let stem = stem(board);
+        let file = folder.join(match namesakes[&stem.to_lowercase()] {
+            1 => format!("{stem}.out"),
+            _ => format!("{stem}-{}.out", board.hash.short()),
+        });
+        text::replace_file(&file, &store.best_answer(board.hash)?)?;
+        Ok(file)
+    };
+    let files = bests.iter().map(write).collect::<Result<Vec<_>>>()?;
+    let answers = wording::count(files.len(), "answer");
+    log::info!("Wrote {answers} to {}.", folder.display());
+    Ok(files)
+}
+
+/// `crystal:7` gives `crystal-7`, and `in/0007.txt` gives `0007`.
+fn stem(board: &BoardId) -> String {
+    let name = board.name.rsplit('/').next().unwrap_or_default();
+    let name = name.strip_suffix(".txt").unwrap_or(name);
+    let words = name.split(|it: char| !it.is_alphanumeric() && it != '_');
+    let stem = Vec::from_iter(words.filter(|it| !it.is_empty())).join("-");
+    let excess = stem.chars().count().saturating_sub(LONGEST_STEM);
+    match stem.is_empty() {
+        true => "board".to_owned(),
+        false => stem.chars().skip(excess).collect(),
+    }
+}
