@@ -1,6 +1,7 @@
 """Runs tune.py as a user does. BOARDBENCH is the path of the host."""
 
 import json
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -69,10 +70,37 @@ class Tuning(unittest.TestCase):
         after = self.trials()
         self.assertEqual((after[: len(before)], len(after)), (before, 13))
         self.assertEqual(after[killed.number + 1].params, killed.params)
-        pruned = [trial for trial in after if trial.state == TrialState.PRUNED]
-        self.assertLess(min(len(trial.intermediate_values) for trial in pruned), 10)
+        told = [trial for trial in after if trial.state == TrialState.COMPLETE]
+        stopped = [trial for trial in told if len(trial.intermediate_values) < 10]
+        for trial in stopped:
+            self.assertAlmostEqual(trial.value, statistics.fmean(trial.intermediate_values.values()))
+            self.assertNotEqual(trial.params, result["params"])
+        # In one fixed order, no stopped trial would have reached the last boards.
+        self.assertTrue(any(max(it.intermediate_values) > len(it.intermediate_values) + 1 for it in stopped))
         self.assertTrue(result["confirmed"])
         self.assertEqual(result["holdout"]["boards"], 12)
+
+    def test_the_games_measure_picks_the_winner(self) -> None:
+        # `bold` doubles the score on small boards, and loses a hundredth on large ones.
+        (self.folder / "generate.sh").write_text("echo $1")
+        (self.folder / "judge.sh").write_text('echo Score = $(cat "$1")')
+        (self.folder / "solve.sh").write_text(
+            'read n; [ "${style:-}" = bold ] && echo $((n % 2 ? 20 : 99000)) '
+            "|| echo $((n % 2 ? 10 : 100000))"
+        )
+        space = """
+            solver = "exec:sh solve.sh"
+            boards = "g:1-3"
+            holdout = "g:4-5"
+            params.style = { choices = ["plain", "bold"] }
+        """
+        for measure, style in [("mean", "plain"), ("relative", "bold"), ("rank", "bold")]:
+            (self.folder / "game.toml").write_text(
+                f"name = 'g'\ngoal = 'higher'\nmeasure = '{measure}'\ntime_limit = '10m'\n"
+                "generate = 'sh generate.sh {seed}'\njudge = 'sh judge.sh {answer}'"
+            )
+            result = json.loads(self.finish(space, 8, 0)[0])
+            self.assertEqual((result["measure"], result["params"]), (measure, {"style": style}))
 
     def test_the_example_space_runs(self) -> None:
         space = (HERE / "space.toml").read_text()

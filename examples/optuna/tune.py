@@ -74,15 +74,32 @@ def boardbench(space: Space, *arguments: str) -> Generator[Json, None, None]:
         sys.stderr.writelines(line for line in notes if line.startswith("warning:"))
 
 
-def open_study(space: Space, defaults: list[Json], out: Path) -> optuna.Study:
+def worth(measure: str, game: Json, default: Json) -> float:
+    """What a board adds to a trial: its score, or its lead over the defaults in the measure."""
+    score: float = game["score"]
+    if measure == "mean":
+        return score
+    if default["score"] is None:
+        return 1.0
+    low, high = sorted((score, default["score"]))
+    if low == high:
+        return 0.0
+    relative = 1 - low / high if low > 0 else 1.0
+    # Many trials may win on every board, and their relative scores then tell them apart.
+    lead = relative if measure == "relative" else 1 + relative / 1000
+    return lead if (score == high) == (game["goal"] == "higher") else -lead
+
+
+def open_study(space: Space, measure: str, defaults: list[Json], out: Path) -> optuna.Study:
     """A new space, other boards or a new build of the solver get a new study."""
     # A solver's seed stands for its board's content. The first option is --out, which may move.
     boards = sorted((game["board"], game["solver_seed"]) for game in defaults)
     subject = (space.solver, boards, space.params, space.options[1:], defaults[0]["hash"])
+    units = "" if measure == "mean" else measure
     study = optuna.create_study(
-        study_name=hashlib.sha256(repr(subject).encode()).hexdigest()[:12],
+        study_name=hashlib.sha256((repr(subject) + units).encode()).hexdigest()[:12],
         storage=f"sqlite:///{out / 'optuna.sqlite'}",
-        direction="maximize" if defaults[0]["goal"] == "higher" else "minimize",
+        direction="maximize" if units or defaults[0]["goal"] == "higher" else "minimize",
         pruner=optuna.pruners.WilcoxonPruner(p_threshold=0.1),
         load_if_exists=True,
     )
@@ -95,40 +112,47 @@ def open_study(space: Space, defaults: list[Json], out: Path) -> optuna.Study:
     return study
 
 
-def play_trial(space: Space, trial: optuna.Trial, steps: dict[str, int]) -> float | str:
-    """The mean score, or why the trial was stopped."""
-    scores = []
-    games = boardbench(space, "run", space.entrant(trial.params), "--boards", space.boards)
+def play_trial(
+    space: Space, trial: optuna.Trial, measure: str, defaults: dict[str, Json]
+) -> float | str:
+    """Its mean worth on the boards that it got to play, or why it failed."""
+    steps = {name: step for step, name in enumerate(sorted(defaults, key=lambda it: (len(it), it)))}
+    values = []
+    # In one fixed order, the first few boards would decide which trials go on.
+    boards = ["--boards", space.boards, f"--shuffle={trial.number}"]
+    games = boardbench(space, "run", space.entrant(trial.params), *boards)
     with closing(games):
         for game in games:
             if game["verdict"] != "ok":
                 return f"{game['verdict']} on {game['board']}: {game['detail']!r}"
-            scores.append(game["score"])
-            # The pruner pairs this score with the best trial's on the same board.
-            trial.report(game["score"], steps[game["board"]])
-            if len(scores) < len(steps) and trial.should_prune():
-                return f"pruned after {len(scores)} boards"
-    if len(scores) < len(steps):
+            values.append(worth(measure, game, defaults[game["board"]]))
+            # The pruner pairs this with the best trial's on the same board. It never stops a trial
+            # whose mean is ahead, so one that it stops cannot win.
+            trial.report(values[-1], steps[game["board"]])
+            if len(values) < len(steps) and trial.should_prune():
+                return statistics.fmean(values)
+    if len(values) < len(steps):
         sys.exit("error: games were left out, so the solver has changed in mid-study")
-    return statistics.fmean(scores)
+    return statistics.fmean(values)
 
 
 def tune(space: Space, ranges: dict[str, BaseDistribution], trials: int, out: Path) -> Json:
     print("Playing the defaults on both sets of boards.", file=sys.stderr)
     # This plays the defaults, and finds an option that `compare` refuses before any trial is spent.
-    list(boardbench(space, "compare", space.solver, space.solver, "--boards", space.holdout))
+    [mirror] = boardbench(space, "compare", space.solver, space.solver, "--boards", space.holdout)
+    measure = mirror["measure"]
     defaults = list(boardbench(space, "run", space.solver, "--boards", space.boards))
     unseen = boardbench(space, "run", space.solver, "--boards", space.holdout)
     # A solver's seed comes from the board's content, so this finds a renamed board too.
     if {game["solver_seed"] for game in defaults} & {game["solver_seed"] for game in unseen}:
         sys.exit("error: holdout and boards have a board in common")
-    names = sorted((game["board"] for game in defaults), key=lambda name: (len(name), name))
-    steps = {name: step for step, name in enumerate(names)}
+    by_board = {game["board"]: game for game in defaults}
+    print(f"Trials are judged by the game's measure, {measure}.", file=sys.stderr)
 
-    study = open_study(space, defaults, out)
+    study = open_study(space, measure, defaults, out)
     while len(study.get_trials(False, [TrialState.COMPLETE, TrialState.PRUNED])) < trials:
         trial = study.ask(ranges)
-        result = play_trial(space, trial, steps)
+        result = play_trial(space, trial, measure, by_board)
         if isinstance(result, str):
             study.tell(trial, state=TrialState.PRUNED)
         else:
@@ -138,11 +162,14 @@ def tune(space: Space, ranges: dict[str, BaseDistribution], trials: int, out: Pa
         sys.exit("error: no trial solved all the boards")
 
     winner = space.entrant(study.best_params)
+    games = boardbench(space, "run", winner, "--boards", space.boards)
+    mean_score = statistics.fmean(game["score"] for game in games)
     [holdout] = boardbench(space, "compare", space.solver, winner, "--boards", space.holdout)
     return {
         "solver": winner,
         "params": study.best_params,
-        "mean_score": study.best_value,
+        "mean_score": mean_score,
+        "measure": measure,
         "confirmed": holdout["better"] == "B",
         "holdout": holdout,
     }

@@ -131,7 +131,7 @@ fn failures_are_counted_apart_and_outweigh_scores() {
     let text = bench.ok(&format!("compare {line}"));
     assert_contains(&text, "0 of A alone, 6 of B alone, 0 of both");
     assert_contains(&text, "--param quit=odd");
-    assert_contains(&text, "B failed on 1 more");
+    assert_contains(&text, "B, 6 times, first on own/");
 }
 
 #[test]
@@ -279,7 +279,7 @@ fn the_ranking_shows_intervals_and_marks_places_that_it_cannot_separate() {
     let bench = bench();
     let table = bench.ok("run s --param buy=none,odd,even --boards own");
     let is_marked = |text: &str| -> Vec<bool> {
-        let rows = text.lines().filter(|line| line.contains("buy="));
+        let rows = text.lines().filter(|line| line.contains("buy=")).take(3);
         rows.map(|row| row.contains('≈')).collect()
     };
     assert_eq!(is_marked(&table), [false, false, true], "{table}");

@@ -13,6 +13,7 @@ mod finals;
 mod finding;
 mod frozen;
 mod judges;
+mod measures;
 mod old_stores;
 mod processes;
 mod program_files;
