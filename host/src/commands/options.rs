@@ -138,7 +138,7 @@ pub struct PlayFlags {
     #[command(flatten)]
     pub found: GameFlags,
 
-    /// First builds the solvers whose source folders have changed
+    /// First builds the solvers whose source has changed
     #[arg(long)]
     pub build: bool,
 

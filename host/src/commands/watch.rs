@@ -27,7 +27,7 @@ pub fn run(flags: &PlayFlags, named: &[String]) -> Result<Status> {
     };
     let mut latest = BTreeMap::new();
     for round in 0.. {
-        let mut watch = SourceWatcher::new(&flags.found.plugins.plugins)?;
+        let mut watch = SourceWatcher::new(&flags.found.plugins.plugins, named)?;
         match play_round(&flags, named, &mut watch, &mut latest) {
             // A file may be missing for a moment, and the next save can put that right.
             Err(error) if round > 0 && !output::is_closed(&error) => {

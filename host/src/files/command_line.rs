@@ -44,6 +44,16 @@ pub fn needs_shell(line: &str, words: &[String]) -> bool {
     is_assignment || has_shell_syntax(line) || (cfg!(windows) && is_part_of_cmd)
 }
 
+/// What is started for a line: its own words, or a shell.
+pub fn program_and_arguments(line: &str) -> Result<(String, Vec<String>)> {
+    let words = split(line).context(UNCLOSED_QUOTE)?;
+    let (first, arguments) = words.split_first().context("the command is empty")?;
+    Ok(match needs_shell(line, &words) {
+        true => in_shell(line),
+        false => (first.clone(), arguments.to_vec()),
+    })
+}
+
 /// The shell, and the arguments with which it runs a line.
 pub fn in_shell(line: &str) -> (String, Vec<String>) {
     let (shell, flag) = if cfg!(windows) {

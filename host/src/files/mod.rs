@@ -5,5 +5,6 @@ pub mod folder;
 pub mod language;
 pub mod pinned;
 pub mod scripts;
+pub mod toolchain;
 pub mod tree;
 pub mod written;

@@ -16,6 +16,8 @@ pub struct Pinned {
     pub hash: Fingerprint,
     /// Whether it is data that nothing names, and so may be a log.
     pub may_be_output: bool,
+    /// Whether only its build reads it, so that an edit does not disturb a run.
+    pub is_compiled: bool,
     /// The stamp with which the file was seen to have that content.
     #[serde(skip)]
     stamp: Stamp,
@@ -31,6 +33,7 @@ impl Pinned {
             name: None,
             hash,
             may_be_output: false,
+            is_compiled: false,
             stamp,
         })
     }

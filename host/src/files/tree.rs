@@ -8,6 +8,7 @@ use toml::Spanned;
 use walkdir::WalkDir;
 
 use super::folder::{GAME_FILE, file_name, is_made_by_tools};
+use super::toolchain::BUILT;
 use crate::store;
 use crate::text::{self, Text, wording};
 
@@ -17,8 +18,9 @@ const MAX_BYTES: u64 = 1 << 30;
 
 /// How the names end of what editors and version control leave. It changes while nothing else does.
 #[rustfmt::skip]
-const LITTER: [&str; 10] = [
+const LITTER: [&str; 11] = [
     ".git", ".hg", ".svn", ".idea", ".vscode", ".DS_Store", ".swp", "~", ".boardbench", NOTE,
+    BUILT,
 ];
 /// The list of the files that a solver wrote, in its folder.
 pub const NOTE: &str = ".boardbench-written";

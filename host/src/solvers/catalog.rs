@@ -1,13 +1,15 @@
 //! The solvers that are in the plugins folder, beside `./game.toml` or built in.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
 use super::source_folder::SourceFolder;
 use super::{argument, dlls, library, manifest, scan};
 use crate::files::folder::{GAME_FILE, MANIFEST, file_name, file_stem};
-use crate::games::Registry;
+use crate::files::toolchain::Language;
+use crate::games::{Game, Registry};
 use crate::model::outcome::Failure;
 use crate::play::built_in;
 use crate::text;
@@ -31,6 +33,8 @@ pub enum Origin {
     Library(PathBuf),
     /// A program's TOML file.
     Manifest(PathBuf),
+    /// One file of source, which is built whenever it has changed.
+    SourceFile(PathBuf),
     /// The line after `exec:`.
     Command(String),
     /// The library or TOML file of a source folder that failed to build.
@@ -63,15 +67,26 @@ impl Candidate {
         )
     }
 
-    /// A TOML file is a program's; any other file is taken for a library.
+    /// A TOML file or a source file is a program's; any other file is taken for a library.
     pub fn from_file(path: &Path, games: &Registry) -> Self {
-        let default_name = file_stem(own_folder(path).unwrap_or(path));
+        if Language::of(path).is_some() {
+            let here = std::env::current_dir().unwrap_or_default();
+            let name = path.strip_prefix(".").or(path.strip_prefix(here));
+            let name = name.unwrap_or(path).display().to_string();
+            return Self::new(name, None, Origin::SourceFile(path.into()));
+        }
+        let default_name = default_name(path);
         let known = |game: &str| anyhow::Ok(games.find(game)?.name().to_owned());
         let (origin, described) = if text::is_toml(path) {
             let manifest = manifest::read(path, &default_name);
             (
                 Origin::Manifest(path.into()),
-                manifest.and_then(|it| Ok((it.name, known(&it.game).context(it.game_place)?))),
+                manifest.and_then(|it| {
+                    let game = it
+                        .game
+                        .map_or_else(|| game_here(games), |game| known(&game));
+                    Ok((it.name, game.context(it.game_place)?))
+                }),
             )
         } else {
             let description = library::read(path).and_then(|bytes| library::describe(&bytes));
@@ -102,7 +117,10 @@ impl Candidate {
 
     pub fn path(&self) -> Option<&Path> {
         match &self.origin {
-            Origin::Library(path) | Origin::Manifest(path) | Origin::Unbuilt(path) => Some(path),
+            Origin::Library(path)
+            | Origin::Manifest(path)
+            | Origin::SourceFile(path)
+            | Origin::Unbuilt(path) => Some(path),
             Origin::BuiltIn | Origin::Command(_) => None,
         }
     }
@@ -129,14 +147,7 @@ impl Catalog {
     /// Looks through a folder, which need not exist. `unbuilt` replace what was built before.
     pub fn discover(folder: &Path, unbuilt: Vec<Candidate>, games: &Registry) -> Result<Self> {
         let is_outdated = |path: &Path| unbuilt.iter().any(|it| it.path() == Some(path));
-        let mut files = scan::solver_files(folder)?;
-        let here = Path::new(MANIFEST);
-        let is_listed = files
-            .iter()
-            .any(|it| it.canonicalize().ok() == here.canonicalize().ok());
-        if Path::new(GAME_FILE).is_file() && here.is_file() && !is_listed {
-            files.push(here.to_owned());
-        }
+        let mut files = scan::with_solver_here(folder)?;
         files.retain(|file| !is_outdated(file));
         let mut candidates: Vec<_> = files
             .iter()
@@ -196,6 +207,15 @@ impl Catalog {
         by_name
     }
 
+    /// The solvers that an argument names in the catalog or on disk.
+    pub fn present(&self, argument: &str) -> Vec<Candidate> {
+        let (named, path) = (self.named(argument), Path::new(argument));
+        if named.is_empty() && path.is_file() {
+            return vec![self.at(path)];
+        }
+        named
+    }
+
     /// The names of the source folders that no solver has come from yet.
     pub fn never_built(&self) -> Result<Vec<String>> {
         let mut folders = SourceFolder::all(&self.folder)?;
@@ -220,6 +240,30 @@ impl Catalog {
             .cloned()
             .unwrap_or_else(|| Candidate::from_file(path, &self.games))
     }
+}
+
+/// What a solver is called that gives itself no name.
+fn default_name(path: &Path) -> String {
+    match own_folder(path) {
+        Some(folder) if folder.file_name().is_some() => file_stem(folder),
+        _ if path.ends_with(MANIFEST) => {
+            let folder = Path::new(".").join(path).with_file_name("").canonicalize();
+            let name = folder.ok().map(|it| file_name(&it));
+            name.filter(|it| !it.is_empty()).unwrap_or(file_stem(path))
+        }
+        _ => file_stem(path),
+    }
+}
+
+/// The name of the game of `./game.toml`.
+fn game_here(games: &Registry) -> Result<String> {
+    let is_here = |game: &&Arc<dyn Game>| {
+        game.programs()
+            .is_some_and(|it| it.file == Path::new(GAME_FILE))
+    };
+    let found = games.all().iter().find(is_here);
+    let found = found.context("missing field `game`, which only a ./game.toml can stand in for")?;
+    Ok(found.name().to_owned())
 }
 
 /// The folder of a program that has one to itself.

@@ -5,12 +5,13 @@ use std::env::consts::DLL_SUFFIX;
 use std::fs;
 use std::path::{self, Path};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use boardbench_sandbox as sandbox;
 use tempfile::TempDir;
 
 use super::catalog::{Candidate, Origin};
-use super::{Solver, Source, dlls, library, manifest, program};
+use super::recipe::Recipe;
+use super::{Solver, Source, build, dlls, library, program};
 use crate::model::fingerprint::Fingerprint;
 use crate::model::outcome::Failure;
 use crate::play::Code;
@@ -54,17 +55,21 @@ impl LibraryCache {
                 }
                 Err(error) => Err(error),
             },
-            (None, Origin::Manifest(path)) => manifest::read(path, &name).and_then(|manifest| {
-                program::solver(
-                    name,
-                    selector,
-                    &manifest.command,
-                    Some(path),
-                    manifest.files,
-                )
+            (None, Origin::Manifest(path)) => {
+                Recipe::read(path).and_then(|it| program::solver(name, selector, it))
+            }
+            (None, Origin::SourceFile(path)) => Recipe::read(path).and_then(|recipe| {
+                build::build_if_changed(&recipe, &name)?;
+                program::solver(name, selector, recipe)
             }),
-            (None, Origin::Command(line)) => program::solver(name, selector, line, None, None),
+            (None, Origin::Command(line)) => {
+                Recipe::typed(line).and_then(|it| program::solver(name, selector, it))
+            }
         };
+        ensure!(
+            solver.is_ok() || !sandbox::interrupt::requested(),
+            "the build was interrupted"
+        );
         Ok(Solver {
             name: candidate.stored_name().to_owned(),
             game: candidate.game.clone(),

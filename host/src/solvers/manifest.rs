@@ -14,10 +14,12 @@ use crate::text::{self, Text};
 /// A solver's TOML file.
 pub struct Manifest {
     pub name: String,
-    pub game: String,
+    /// `None` for the game of `./game.toml`.
+    pub game: Option<String>,
     /// Where the file names its game, as `FILE:LINE:COLUMN`.
     pub game_place: String,
     pub command: String,
+    pub build: Option<String>,
     pub files: Option<FilesKey>,
 }
 
@@ -25,13 +27,14 @@ pub struct Manifest {
 #[serde(deny_unknown_fields)]
 struct Written {
     name: Option<Spanned<String>>,
-    game: Spanned<String>,
+    game: Option<Spanned<String>>,
     command: Spanned<WrittenCommand>,
+    build: Option<Spanned<WrittenCommand>>,
     files: Option<Vec<Spanned<String>>>,
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "command is a string, or an array of strings")]
+#[serde(untagged, expecting = "a command is a string, or an array of strings")]
 enum WrittenCommand {
     Line(String),
     Words(Vec<String>),
@@ -63,6 +66,7 @@ pub fn parse(file: &Text, default_name: &str, folder: &Path) -> Result<Manifest>
         name,
         game,
         command,
+        build,
         files,
     } = file.toml()?;
     let name = match name {
@@ -73,6 +77,18 @@ pub fn parse(file: &Text, default_name: &str, folder: &Path) -> Result<Manifest>
         Some(name) => name.get_ref().trim().to_owned(),
         None => default_name.to_owned(),
     };
+    let line = |command| line(file, command, folder);
+    Ok(Manifest {
+        name,
+        game_place: file.place(game.as_ref().map_or(0, |it| it.span().start)),
+        game: game.map(|it| it.get_ref().trim().to_owned()),
+        command: line(command)?,
+        build: build.map(line).transpose()?,
+        files: files.map(|entries| FilesKey::new(file, entries)),
+    })
+}
+
+fn line(file: &Text, command: Spanned<WrittenCommand>, folder: &Path) -> Result<String> {
     let line = match command.get_ref() {
         WrittenCommand::Line(line) => with_native_paths(line, folder),
         WrittenCommand::Words(words) => join(
@@ -86,13 +102,7 @@ pub fn parse(file: &Text, default_name: &str, folder: &Path) -> Result<Manifest>
         _ if line.contains('\0') => Err(at_command("a command cannot hold a NUL character")),
         None => Err(at_command(UNCLOSED_QUOTE)),
         Some(words) if words.is_empty() => Err(at_command("the command is empty")),
-        Some(_) => Ok(Manifest {
-            name,
-            game: game.get_ref().trim().to_owned(),
-            game_place: file.place(game.span().start),
-            command: line,
-            files: files.map(|entries| FilesKey::new(file, entries)),
-        }),
+        Some(_) => Ok(line),
     }
 }
 

@@ -10,6 +10,7 @@ mod library_cache;
 pub mod manifest;
 mod packed;
 mod program;
+mod recipe;
 pub mod scaffold;
 mod scan;
 mod select;
@@ -120,7 +121,7 @@ impl Solver {
         let file = self
             .files
             .iter()
-            .find(|it| it.has_changed())?
+            .find(|it| !it.is_compiled && it.has_changed())?
             .file
             .display();
         Some(format!(

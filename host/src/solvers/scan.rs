@@ -8,7 +8,7 @@ use boardbench_sandbox as sandbox;
 
 use super::source_folder::SourceFolder;
 use super::{library, manifest};
-use crate::files::folder::{MANIFEST, entries};
+use crate::files::folder::{GAME_FILE, MANIFEST, entries};
 use crate::text;
 
 /// The files that are meant as solvers, whether or not they work.
@@ -22,6 +22,16 @@ pub fn solver_files(plugins: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     files.retain(|file| !sandbox::is_contained() || File::open(file).is_ok());
+    Ok(files)
+}
+
+/// Those of the plugins folder, and the `solver.toml` beside `./game.toml`.
+pub fn with_solver_here(plugins: &Path) -> Result<Vec<PathBuf>> {
+    let (mut files, here) = (solver_files(plugins)?, Path::new(MANIFEST));
+    let is_listed = (files.iter()).any(|it| it.canonicalize().ok() == here.canonicalize().ok());
+    if Path::new(GAME_FILE).is_file() && here.is_file() && !is_listed {
+        files.push(here.to_owned());
+    }
     Ok(files)
 }
 

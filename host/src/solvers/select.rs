@@ -1,11 +1,11 @@
 //! Turns the command line's solver arguments into solvers.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, bail};
 
 use super::argument::{PREFIX, bracketed};
+use super::build::Freshness;
 use super::catalog::{self, Candidate, Catalog, Origin};
+use super::recipe::Recipe;
 use super::{LibraryCache, Solver, Source, build};
 use crate::model::params::{self, Params};
 use crate::store::Store;
@@ -28,7 +28,14 @@ pub fn select(
     if arguments.is_empty() {
         catalog.warn_of_omissions()?;
         let all = catalog.candidates.iter().cloned();
-        choices.extend(all.map(|candidate| (Selected::Current(candidate), Params::new())));
+        let (unbuilt, all): (Vec<_>, Vec<_>) = all.partition(is_never_built);
+        for Candidate { name, .. } in unbuilt {
+            log::warn!("{name} is not built yet; add --build");
+        }
+        choices.extend(
+            all.into_iter()
+                .map(|candidate| (Selected::Current(candidate), Params::new())),
+        );
     }
     for argument in arguments {
         let (found, params) = lookup.find_with_params(argument)?;
@@ -53,7 +60,23 @@ pub fn select(
     solvers.collect()
 }
 
+/// Of a program with a TOML file. What keeps it from being told comes out when it is loaded.
+fn freshness(candidate: &Candidate) -> Option<Freshness> {
+    match (&candidate.problem, &candidate.origin) {
+        (None, Origin::Manifest(path)) => build::freshness(&Recipe::read(path).ok()?).ok(),
+        _ => None,
+    }
+}
+
+fn is_never_built(candidate: &Candidate) -> bool {
+    freshness(candidate) == Some(Freshness::NeverBuilt)
+}
+
 fn warn_if_stale(candidate: &Candidate) {
+    if freshness(candidate) == Some(Freshness::Stale) {
+        let name = &candidate.name;
+        log::warn!("{name} is older than its source; add --build to rebuild it");
+    }
     if let Origin::Library(path) = &candidate.origin
         && build::is_stale(path)
     {
@@ -76,7 +99,7 @@ struct Lookup<'a> {
 impl Lookup<'_> {
     fn find_with_params(&self, argument: &str) -> Result<(Vec<Selected>, Params)> {
         match bracketed(argument) {
-            Some((solver, list)) if self.present(argument).is_empty() => {
+            Some((solver, list)) if self.catalog.present(argument).is_empty() => {
                 let params = params::parse(list).with_context(|| format!("in {argument}"))?;
                 Ok((self.find(solver)?, params))
             }
@@ -85,7 +108,10 @@ impl Lookup<'_> {
     }
 
     fn find(&self, argument: &str) -> Result<Vec<Selected>> {
-        let present = self.present(argument);
+        let present = self.catalog.present(argument);
+        if let Some(unbuilt) = present.iter().find(|it| is_never_built(it)) {
+            bail!("{} is not built yet; add --build", unbuilt.name);
+        }
         if !present.is_empty() {
             return Ok(present.into_iter().map(Selected::Current).collect());
         }
@@ -105,7 +131,7 @@ impl Lookup<'_> {
             return Ok(vec![Selected::Stored(stored.into())]);
         }
         let name = argument.rsplit_once('@').map_or(argument, |(name, _)| name);
-        if !self.present(name).is_empty() {
+        if !self.catalog.present(name).is_empty() {
             bail!("no version of {name} is stored yet, so there is no {argument}");
         }
         if name.contains(['/', '\\']) {
@@ -119,15 +145,6 @@ impl Lookup<'_> {
         )
     }
 
-    /// The solvers that an argument names in the catalog or on disk.
-    fn present(&self, argument: &str) -> Vec<Candidate> {
-        let (named, path) = (self.catalog.named(argument), Path::new(argument));
-        if named.is_empty() && path.is_file() {
-            return vec![self.catalog.at(path)];
-        }
-        named
-    }
-
     /// A stored version of a solver, unless none at all is stored.
     fn stored(&self, argument: &str, wanted: &str) -> Result<Option<Solver>> {
         let Some(store) = self.store else {
@@ -135,7 +152,7 @@ impl Lookup<'_> {
         };
         let candidate = match argument.strip_prefix(PREFIX) {
             Some(line) => Some(Candidate::from_command(line)),
-            None => self.present(argument).into_iter().next(),
+            None => self.catalog.present(argument).into_iter().next(),
         };
         let name = candidate.as_ref().map_or(argument, Candidate::stored_name);
         if store.versions(Some(name))?.is_empty() {

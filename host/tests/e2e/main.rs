@@ -2,6 +2,8 @@
 
 mod bench;
 mod building;
+#[cfg(unix)]
+mod built_programs;
 mod checking;
 mod comparing;
 mod contained_programs;

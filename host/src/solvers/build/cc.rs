@@ -40,7 +40,7 @@ const C: Compiler = Compiler {
 const CPP: Compiler = Compiler {
     variable: "CXX",
     default: if cfg!(windows) { "g++" } else { "c++" },
-    standard: "-std=gnu++20",
+    standard: "-std=gnu++2a",
     flags_variable: "CXXFLAGS",
 };
 

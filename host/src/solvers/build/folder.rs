@@ -21,14 +21,7 @@ impl BuildFolder {
     /// Brings the folder up to date, and keeps other builds out of it until dropped.
     pub fn open(plugins: &Path) -> Result<Self> {
         let folder = path::absolute(plugins)?.join(FOLDER);
-        let lock = std::fs::create_dir_all(&folder)
-            .and_then(|()| File::create(folder.join("lock")))
-            .with_context(|| format!("cannot write in {}", folder.display()))?;
-        if let Err(std::fs::TryLockError::WouldBlock) = lock.try_lock() {
-            log::info!("Waiting for another build");
-            lock.lock()?;
-        }
-        write_if_changed(&folder.join(".gitignore"), b"*\n")?;
+        let lock = lock(&folder)?;
         let header = ("include/boardbench.h", C_HEADER);
         for (name, text) in source::FILES.iter().chain([&header]) {
             write_if_changed(&folder.join(API).join(name), text.as_bytes())?;
@@ -52,4 +45,17 @@ impl BuildFolder {
     pub(super) fn target(&self) -> PathBuf {
         self.folder.join("target")
     }
+}
+
+/// Makes a folder for builds, and keeps other builds out of it until the result is dropped.
+pub fn lock(folder: &Path) -> Result<File> {
+    let lock = std::fs::create_dir_all(folder)
+        .and_then(|()| File::create(folder.join("lock")))
+        .with_context(|| format!("cannot write in {}", folder.display()))?;
+    if let Err(std::fs::TryLockError::WouldBlock) = lock.try_lock() {
+        log::info!("Waiting for another build");
+        lock.lock()?;
+    }
+    write_if_changed(&folder.join(".gitignore"), b"*\n")?;
+    Ok(lock)
 }

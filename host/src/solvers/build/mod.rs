@@ -1,9 +1,11 @@
-//! Builds the source folders in the plugins folder into libraries beside them.
+//! Builds the source folders in the plugins folder into libraries beside them, and the programs
+//! that say how they are built.
 
 mod cargo;
 mod cc;
 mod folder;
 mod last_build;
+mod program;
 mod python;
 mod tool;
 mod watch;
@@ -16,12 +18,16 @@ use boardbench_sandbox::interrupt;
 
 pub use folder::BuildFolder;
 pub use last_build::is_stale;
+pub use program::{Freshness, build_if_changed, freshness};
+pub use tool::dependencies;
 pub use watch::SourceWatcher;
 
 use super::argument;
 use super::catalog::{Candidate, Catalog, Origin};
+use super::recipe::Recipe;
 use super::source_folder::{Kind, SourceFolder};
 use crate::games::Registry;
+use crate::model::outcome::Failure;
 use crate::text;
 use last_build::LastBuild;
 
@@ -33,9 +39,49 @@ struct Built {
     inputs: Vec<PathBuf>,
 }
 
-/// Builds what has changed of the folders that the solver arguments mean, or of all if there are
+/// Builds what has changed of the folders and programs that the solver arguments mean, or of all if there are
 /// no arguments. Returns those that failed; an error is the host's.
 pub fn build(plugins: &Path, arguments: &[String], games: &Registry) -> Result<Vec<Candidate>> {
+    let mut unbuilt = build_folders(plugins, arguments, games)?;
+    let catalog = Catalog::discover(plugins, unbuilt.clone(), games)?;
+    let mut wanted = Vec::from_iter(
+        catalog
+            .candidates
+            .iter()
+            .filter(|_| arguments.is_empty())
+            .cloned(),
+    );
+    for name in arguments
+        .iter()
+        .flat_map(|it| [it, argument::bare_name(it)])
+    {
+        let new = Vec::from_iter(
+            catalog
+                .present(name)
+                .into_iter()
+                .filter(|new| wanted.iter().all(|it| it.origin != new.origin)),
+        );
+        wanted.extend(new);
+    }
+    for candidate in wanted {
+        let (None, Origin::Manifest(path)) = (&candidate.problem, &candidate.origin) else {
+            continue;
+        };
+        let built = Recipe::read(path).and_then(|it| build_if_changed(&it, &candidate.name));
+        ensure!(!interrupt::requested(), "the build was interrupted");
+        if let Err(error) = built {
+            log::warn!("{} could not be built", candidate.name);
+            unbuilt.push(Candidate {
+                name: candidate.own_name.clone(),
+                problem: Some(Failure::to_load(error)),
+                ..candidate
+            });
+        }
+    }
+    Ok(unbuilt)
+}
+
+fn build_folders(plugins: &Path, arguments: &[String], games: &Registry) -> Result<Vec<Candidate>> {
     let wanted = wanted(plugins, arguments, games)?;
     if wanted.is_empty() {
         return Ok(Vec::new());

@@ -17,6 +17,8 @@ pub fn run(command: &mut Command) -> Result<Vec<u8>> {
     let output = output(command)?;
     let words = String::from_utf8_lossy(&output.stderr);
     if !output.status.success() {
+        // Some compilers, such as .NET's, speak on stdout.
+        let words = words + String::from_utf8_lossy(&output.stdout);
         return Err(match words.trim() {
             "" => refusal(&format!("the compiler failed ({})", output.status)),
             words => refusal(words),
@@ -26,6 +28,7 @@ pub fn run(command: &mut Command) -> Result<Vec<u8>> {
     Ok(output.stdout)
 }
 
+/// Every build of a solver starts here.
 pub fn output(command: &mut Command) -> Result<Output> {
     let output = command.stdin(Stdio::null()).output();
     output.with_context(|| format!("cannot run {}", command.get_program().display()))

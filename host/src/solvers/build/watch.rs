@@ -10,7 +10,8 @@ use boardbench_sandbox::interrupt;
 use super::{SourceFolder, last_build};
 use crate::files::folder;
 use crate::model::fingerprint::{Stamp, stamp};
-use crate::solvers::Solver;
+use crate::solvers::recipe::Recipe;
+use crate::solvers::{Solver, argument, scan};
 
 const POLL: Duration = Duration::from_millis(150);
 
@@ -18,6 +19,8 @@ type Stamps = BTreeMap<PathBuf, Stamp>;
 
 pub struct SourceWatcher {
     plugins: PathBuf,
+    /// The solver arguments, as paths.
+    named: Vec<PathBuf>,
     /// Of the source, taken before it was built.
     before: Stamps,
     /// Libraries, programs and games' files, which may be anywhere.
@@ -27,10 +30,12 @@ pub struct SourceWatcher {
 
 impl SourceWatcher {
     /// Call before building, so that a save in mid-build is noticed.
-    pub fn new(plugins: &Path) -> Result<Self> {
+    pub fn new(plugins: &Path, arguments: &[String]) -> Result<Self> {
+        let named = Vec::from_iter(arguments.iter().map(|it| argument::bare_name(it).into()));
         Ok(Self {
             plugins: plugins.to_owned(),
-            before: stamps(sources(plugins)?),
+            before: stamps(sources(plugins, &named)?),
+            named,
             products: Vec::new(),
             seen: Stamps::new(),
         })
@@ -69,14 +74,21 @@ impl SourceWatcher {
         files.extend(self.products.iter().cloned());
         // A folder's time changes with each of an editor's swap files.
         files.retain(|file| file.is_file());
-        files.extend(sources(&self.plugins)?);
+        files.extend(sources(&self.plugins, &self.named)?);
         Ok(stamps(files))
     }
 }
 
-fn sources(plugins: &Path) -> Result<Vec<PathBuf>> {
+fn sources(plugins: &Path, named: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let folders = SourceFolder::all(plugins)?;
-    Ok(folders.iter().flat_map(last_build::inputs).collect())
+    let programs = scan::with_solver_here(plugins)?;
+    let recipes = programs.iter().chain(named).flat_map(|it| Recipe::read(it));
+    let built_from = recipes.flat_map(|it| it.source().unwrap_or_default());
+    Ok(folders
+        .iter()
+        .flat_map(last_build::inputs)
+        .chain(built_from)
+        .collect())
 }
 
 fn stamps(files: Vec<PathBuf>) -> Stamps {

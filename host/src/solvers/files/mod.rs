@@ -2,6 +2,7 @@
 //! that list. The list does not depend on who else plays, or on which boards.
 
 mod foreign;
+mod source;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -27,6 +28,8 @@ pub struct Program {
     pub folder: PathBuf,
     pub manifest: Option<PathBuf>,
     pub key: Option<FilesKey>,
+    /// What its build reads.
+    pub source: BTreeSet<PathBuf>,
 }
 
 pub struct FileList<'a> {
@@ -55,10 +58,19 @@ impl<'a> FileList<'a> {
         let real = |it: &Path| Some(it.parent()?.canonicalize().ok()?.join(it.file_name()?));
         named.extend(real(&program.executable));
         named.iter().for_each(|file| list.add_named(file));
+        for file in &program.source {
+            match file.starts_with(folder) {
+                true => list.tree.files.insert(file.clone()),
+                false => list.unclaimed.insert(file.clone()),
+            };
+        }
         if let Some(key) = &program.key {
             list.launched = key.expand(folder, &mut list.tree)?;
             let first_lines = named.iter().flat_map(|it| scripts::interpreter(it));
             list.launched.extend(first_lines);
+            if !program.source.is_empty() {
+                list.add_found_by_name()?;
+            }
             return Ok(list);
         }
         let own = program.manifest.as_deref().and_then(own_folder);
@@ -81,7 +93,9 @@ impl<'a> FileList<'a> {
                 Ok(it) if written.contains(&(self.name(file), it.hash)) => {}
                 Ok(mut it) => {
                     it.name = self.name(file);
-                    it.may_be_output = !is_named && !is_code(file);
+                    let is_source = self.program.source.contains(file);
+                    it.may_be_output = !is_named && !is_source && !is_code(file);
+                    it.is_compiled = is_source && source::is_compiled(file);
                     pinned.push(it);
                 }
                 Err(error) if is_named => return Err(error),
