@@ -12,6 +12,7 @@ use crate::files::folder::{GAME_FILE, entries, file_name};
 use crate::model::board::Board;
 use crate::model::game::GameInfo;
 use crate::model::record::Played;
+use crate::model::transcript::Transcript;
 use crate::text::{Text, wording};
 
 #[derive(Clone)]
@@ -143,6 +144,15 @@ impl Registry {
     /// A board as its game's rules see it.
     pub fn grid(&self, board: &Board) -> Result<Grid> {
         Grid::of(&**self.find(&board.id.game.name)?, board)
+    }
+
+    /// An answer as a contest program prints it.
+    pub fn answer(&self, game: &GameInfo, transcript: Transcript) -> Result<Vec<u8>> {
+        let built_in = game.version.is_none().then(|| self.find(&game.name));
+        Ok(match built_in.transpose()?.and_then(|game| game.rules()) {
+            Some(rules) => grid::answer::write(rules, &transcript.moves()).into_bytes(),
+            None => transcript.answer,
+        })
     }
 
     /// Reads a board file whose content tells its game.

@@ -197,7 +197,7 @@ impl<'a> Standing<'a> {
             mean_score: scores.mean(),
             relative_score: relatives.and_then(|it| it.mean()),
             score_interval: scores.interval(),
-            relative_interval: relatives.and_then(|it| it.interval()),
+            relative_interval: relatives.and_then(|it| Some(it.interval()?.within(0.0, 1.0))),
             is_separated: None,
             mean_rank: ranks.and_then(|it| it.mean()),
             rank_interval: ranks.and_then(|it| it.interval()),

@@ -43,8 +43,9 @@ pub fn ranking_table(ranking: &Ranking<'_>) -> Table {
             Measure::Rank => (standing.mean_rank, standing.rank_interval, 2),
         };
         cells.extend(measure.map(|_| or_dash(mean.map(|it| format!("{it:.decimals$}")))));
+        let interval = interval.zip(mean.or(standing.mean_score));
         cells.push(or_dash(
-            interval.map(|it| format!("{:.decimals$}", it.radius())),
+            interval.map(|(it, mean)| format!("{:.decimals$}", it.reach(mean))),
         ));
         cells.push(or_dash(
             standing.mean_moves.map(|moves| format!("{moves:.1}")),

@@ -168,13 +168,13 @@ fn json_and_csv_tie_each_game_to_one_ranking_and_setup() {
     }
     let csv = bench.ok("report --format csv");
     let rows: Vec<&str> = csv.lines().collect();
-    for (row, end) in [
-        (0, ",ended,sandbox,allow_read"),
-        (1, ",true,"),
-        (5, ",false,"),
-        (6, "data"),
+    for (row, part) in [
+        (0, ",ended,sandbox,allow_read,"),
+        (1, "Z,true,,"),
+        (5, "Z,false,,"),
+        (6, "data,"),
     ] {
-        assert!(rows[row].ends_with(end), "{csv}");
+        assert!(rows[row].contains(part), "{csv}");
     }
 }
 

@@ -286,3 +286,11 @@ fn what_cannot_be_submitted_is_refused_with_its_cause() {
     let printed = Printed::from(output.unwrap()).expect(2);
     assert_contains(&printed.stderr, "--slurm needs sbatch");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_nodes_play_a_game_of_programs() {
+    let bench = crate::contest::contest("tester");
+    fs::create_dir(bench.path("queue")).unwrap();
+    assert_eq!(solved(&run(&bench, "--slurm 2 --json").expect(0)), 4);
+}

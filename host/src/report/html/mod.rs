@@ -2,6 +2,7 @@
 //! and as many replays as fit. Users' text reaches it only as JSON, which the script shows as text.
 
 mod assets;
+mod exhibit;
 mod film;
 mod pairs;
 mod priority;
@@ -29,6 +30,9 @@ use crate::text;
 struct Room {
     bytes: usize,
     replays: usize,
+    /// Of those, how many may be of games of programs, and how many of these are drawn.
+    exhibits: usize,
+    pictures: usize,
 }
 
 impl Room {
@@ -36,15 +40,20 @@ impl Room {
     const FULL: Self = Self {
         bytes: 24_000_000,
         replays: usize::MAX,
+        exhibits: usize::MAX,
+        pictures: 40,
     };
     /// To draw every one of a great many quick games would add much to their run.
     const AFTER_A_RUN: Self = Self {
         replays: 1000,
+        exhibits: 40,
+        pictures: 3,
         ..Self::FULL
     };
     /// Nobody wants to wait after Ctrl-C.
     const INTERRUPTED: Self = Self {
         replays: 20,
+        pictures: 0,
         ..Self::FULL
     };
 }

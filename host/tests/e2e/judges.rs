@@ -1,0 +1,191 @@
+//! Under each kind of judge, a verdict is the doing of the one that it names.
+#![cfg(target_os = "linux")]
+
+use std::fs;
+use std::process::Stdio;
+
+use crate::bench::{assert_contains, assert_verdict, eventually};
+use crate::contest::{INTERACTIVE, KINDS, contest};
+
+const GOOD: &str = "read first; echo '! 0'";
+
+#[test]
+fn a_solver_that_ends_has_the_verdict_of_what_it_did() {
+    for kind in KINDS {
+        let bench = contest(kind);
+        for (script, verdict, detail) in [
+            ("read first; kill -SEGV $$", "crash", "SIGSEGV"),
+            ("read first; exit 3", "crash", "status 3"),
+            ("read first; echo '! 0'; exit 3", "crash", "status 3"),
+            ("read first", "illegal-move", "no answer"),
+            (
+                "read first; echo Score = 1",
+                "illegal-move",
+                "that is no move",
+            ),
+            (
+                "read first; echo what; echo Score = 1 >&2",
+                "illegal-move",
+                "that is no move",
+            ),
+            ("yes '# on and on'", "illegal-move", "32MiB"),
+        ] {
+            println!("{kind}: {script}");
+            assert_verdict(&bench.play_script(script, "guess:7"), verdict, detail);
+        }
+        for script in [
+            GOOD,
+            "echo '! 0'",
+            "printf '! 0'",
+            "echo '! 0'; echo Score = 1 >&2",
+        ] {
+            let play = bench.play_script(script, "guess:7");
+            assert_eq!(play["score"], 8.0, "{kind}: {script}: {play}");
+        }
+    }
+}
+
+#[test]
+fn a_solver_that_does_not_end_is_late() {
+    for kind in KINDS {
+        let bench = contest(kind);
+        for script in ["sleep 60", "while :; do :; done", "exec >&-; sleep 60"] {
+            let play = bench.play_script(script, "guess:7 --time-limit 300ms");
+            // An interactive judge refuses an answer that has ended.
+            let is_refused = script.starts_with("exec") && play["verdict"] == "illegal-move";
+            assert!(
+                play["verdict"] == "timeout" || is_refused,
+                "{kind}: {script}: {play}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_solver_that_reads_to_the_end_of_its_input_waits_at_its_own_cost() {
+    let script = "cat > /dev/null; echo '! 0'";
+    assert_verdict(&contest("judge").play_script(script, "guess:7"), "ok", "");
+    for kind in INTERACTIVE {
+        let play = contest(kind).play_script(script, "guess:7 --time-limit 300ms");
+        assert_verdict(&play, "timeout", "");
+    }
+}
+
+#[test]
+fn the_refusal_of_a_move_stands_whatever_the_solver_does_next() {
+    for kind in INTERACTIVE {
+        let bench = contest(kind);
+        for script in [
+            "echo what; sleep 60",
+            "read first; echo what; read reply || exit 9",
+        ] {
+            assert_verdict(
+                &bench.play_script(script, "guess:7"),
+                "illegal-move",
+                "no move",
+            );
+        }
+    }
+}
+
+#[test]
+fn a_solver_cannot_read_what_the_judge_hides() {
+    let script = "cat game.toml gen.sh .boardbench/boards/*/*/7 /proc/*/cwd/board.txt \
+                  /tmp/boardbench-*/*/board.txt >&2; echo '! 0'";
+    for kind in INTERACTIVE {
+        let bench = contest(kind);
+        let play = bench.play_script(script, "guess:7");
+        let log = play["log"].as_str().unwrap();
+        assert_contains(log, "game.toml: Permission denied");
+        assert!(
+            !log.contains("7 0 0 none") && !log.contains("eval"),
+            "{log}"
+        );
+        let free = bench.play_script(script, "guess:7 --no-sandbox");
+        assert_contains(free["log"].as_str().unwrap(), "7 0 0 none");
+    }
+}
+
+#[test]
+fn a_judge_that_gives_no_ruling_is_flagged_and_never_reused() {
+    for kind in KINDS {
+        let bench = contest(kind);
+        for (fault, detail) in [
+            ("crash", "the judge's last words"),
+            ("silent", "status 0"),
+            ("nan", "NaN"),
+            ("flood", "printed over 128MiB"),
+        ] {
+            let play = bench.play_script(GOOD, &format!("guess[fault={fault}]:7"));
+            assert_verdict(&play, "judge-error", detail);
+        }
+        let again = bench.play_script(GOOD, "guess[fault=nan]:7");
+        assert_eq!(again["reused"], false);
+        for format in ["table", "markdown", "html"] {
+            assert_contains(
+                &bench.ok(&format!("report --format {format}")),
+                "gave no ruling",
+            );
+        }
+        bench.set_game_key("deadline = '1s'");
+        let play = bench.play_script(GOOD, "guess[fault=hang]:7");
+        assert_verdict(&play, "judge-error", "deadline of 1s");
+    }
+}
+
+#[test]
+fn ten_megabytes_pass_each_way_though_both_write_before_they_read() {
+    let script =
+        "yes \"#$(printf %098d 0)\" | head -n 100000; head -n 100001 | wc -c >&2; echo '! 0'";
+    for kind in INTERACTIVE {
+        let bench = contest(kind);
+        let play = bench.play_script(script, "guess[bulk=100000]:7");
+        assert_verdict(&play, "ok", "");
+        assert_eq!(play["log"].as_str().unwrap().trim(), "10000007");
+        let deaf = bench.play_script("echo '! 0'", "guess[bulk=100000]:7");
+        assert_verdict(&deaf, "ok", "");
+        bench.ok("verify");
+    }
+}
+
+#[test]
+fn the_time_that_a_judge_takes_to_start_and_to_think_is_free() {
+    let script = "read first; echo '?'; read reply; echo '! 0'";
+    for kind in INTERACTIVE {
+        let play = contest(kind).play_script(script, "guess[thinking=2000]:7 --time-limit 1500ms");
+        assert_verdict(&play, "ok", "");
+    }
+}
+
+#[test]
+fn no_process_outlives_a_killed_host() {
+    for kind in KINDS {
+        let bench = contest(kind);
+        let folder = bench.path("").canonicalize().unwrap();
+        let names_here = || {
+            let all = fs::read_dir("/proc").unwrap().flatten().map(|it| it.path());
+            let here = all.filter(|it| fs::read_link(it.join("cwd")).is_ok_and(|it| it == folder));
+            Vec::from_iter(here.filter_map(|it| fs::read_to_string(it.join("comm")).ok()))
+        };
+        bench.write("mine.sh", if kind == "judge" { GOOD } else { "sleep 600" });
+        fs::create_dir(bench.path("tmp")).unwrap();
+        let mut command = bench.command("run --boards guess[fault=hang]:7");
+        command
+            .env("TMPDIR", bench.path("tmp"))
+            .stderr(Stdio::null());
+        let mut host = command.spawn().unwrap();
+        let last = if kind == "judge" {
+            "toolkit\n"
+        } else {
+            "sleep\n"
+        };
+        eventually("all have started", || {
+            names_here().iter().any(|it| it == last)
+        });
+        host.kill().and_then(|()| host.wait()).unwrap();
+        eventually("all have ended", || names_here().is_empty());
+        eventually("their files are gone", || {
+            fs::read_dir(bench.path("tmp")).unwrap().count() == 0
+        });
+    }
+}
