@@ -9,6 +9,7 @@ mod finals;
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod fuzz;
 mod games;
+mod init;
 mod model;
 mod play;
 mod report;

@@ -5,6 +5,7 @@ mod compare;
 mod completions;
 mod fingerprint;
 mod generate;
+mod init;
 mod list;
 mod merge;
 mod messages;
@@ -55,6 +56,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Action {
     Run(run::Args),
+    Init(init::Args),
     New(new::Args),
     Check(check::Args),
     List(list::Args),
@@ -123,6 +125,7 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Action) -> Result<Status> {
     match command {
         Action::Run(args) => run::run(&args),
+        Action::Init(args) => init::run(&args),
         Action::New(args) => new::run(&args),
         Action::Check(args) => check::run(&args),
         Action::List(args) => list::run(&args),

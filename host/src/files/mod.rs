@@ -1,6 +1,7 @@
 //! What solvers and games made of programs share: command lines, and the files behind them.
 
 pub mod command_line;
+pub mod dependencies;
 pub mod folder;
 pub mod language;
 pub mod pinned;

@@ -31,7 +31,8 @@ pub enum Reach {
     Neighbours,
 }
 
-/// `{file}` is the source, `{stem}` its name without the extension, and `{out}` a folder.
+/// `{file}` is the source, and `{out}` a folder. `{class}` is the full name of a Java file's class,
+/// and `{root}` the folder in which its package starts.
 struct Way {
     build: Option<&'static str>,
     run: &'static str,
@@ -107,8 +108,8 @@ pub const LANGUAGES: [Language; 7] = [
         reach: Reach::Neighbours,
         variable: None,
         ways: &[compiled(
-            "javac -encoding UTF-8 -d {out}/classes {file}",
-            "java -cp {out}/classes {stem}",
+            "javac -encoding UTF-8 -sourcepath {root} -d {out}/classes {file}",
+            "java -cp {out}/classes {class}",
         )],
     },
     Language {
@@ -150,11 +151,17 @@ impl Language {
         self.ways[0].build.is_some()
     }
 
-    /// `file` and `out` are paths from the folder in which the commands run.
-    pub fn commands(&self, file: &str, out: &str) -> Commands {
+    /// For a message about a file of none of them.
+    pub fn advice() -> String {
+        let endings = LANGUAGES.map(|it| format!(".{}", it.extensions[0]));
+        format!("a source file ends in {}", endings.join(", "))
+    }
+
+    /// `file` and `out` are paths from `folder`, in which the commands run.
+    pub fn commands(&self, folder: &Path, file: &str, out: &str) -> Commands {
         let is_installed = |way: &&Way| which::which(program(way.build.unwrap_or(way.run))).is_ok();
         let way = self.ways.iter().find(is_installed).unwrap_or(&self.ways[0]);
-        let stem = file_stem(file.as_ref());
+        let (class, root) = java_class(folder, file);
         let file = match file.starts_with('-') {
             true => format!("./{file}"),
             false => file.to_owned(),
@@ -162,7 +169,9 @@ impl Language {
         let fill = |line: &str| {
             command_line::join(line.split(' ').map(|word| {
                 let word = word.replace("{exe}", EXE_SUFFIX).replace("{out}", out);
-                word.replace("{stem}", &stem).replace("{file}", &file)
+                word.replace("{class}", &class)
+                    .replace("{root}", &root)
+                    .replace("{file}", &file)
             }))
         };
         let chosen = self.variable.and_then(|name| std::env::var(name).ok());
@@ -175,6 +184,21 @@ impl Language {
             run: fill(way.run),
         }
     }
+}
+
+/// The full name of a file's class, and the folder in which its package starts.
+fn java_class(folder: &Path, file: &str) -> (String, String) {
+    let bytes = std::fs::read(folder.join(file)).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    let package = text
+        .lines()
+        .find_map(|it| it.strip_prefix("package ")?.split_once(';'));
+    let mut parts = Vec::from_iter(package.into_iter().flat_map(|it| it.0.trim().split('.')));
+    let root = Path::new(file).ancestors().nth(parts.len() + 1);
+    let root = root.and_then(Path::to_str).filter(|it| !it.is_empty());
+    let stem = file_stem(file.as_ref());
+    parts.push(&stem);
+    (parts.join("."), root.unwrap_or(".").to_owned())
 }
 
 fn program(line: &str) -> &str {

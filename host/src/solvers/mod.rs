@@ -22,7 +22,7 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 pub use argument::{PREFIX, bracketed};
-pub use build::{SourceWatcher, build};
+pub use build::{SourceWatcher, build, cargo_program};
 pub use catalog::{Candidate, Catalog, Origin};
 pub use library_cache::LibraryCache;
 pub use select::select;

@@ -50,8 +50,8 @@ impl Recipe {
                 file_name,
             });
         }
-        let language = Language::of(file).context("it is no TOML file and no source file")?;
-        let commands = language.commands(&file_name, &format!("{BUILT}/{file_name}"));
+        let language = Language::of(file).with_context(Language::advice)?;
+        let commands = language.commands(&folder, &file_name, &format!("{BUILT}/{file_name}"));
         Ok(Self {
             command: commands.run,
             build: commands.build,

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
 use crate::files::command_line;
+use crate::files::folder::file_stem;
 use crate::model::fingerprint::Fingerprint;
 use crate::text::{Text, as_typed, wording};
 
@@ -102,7 +103,11 @@ impl Keys {
         let exists = |value: &&Value| folder.join(path(value)).exists();
         for mut layer in kit.layer {
             let (file, key) = (layer.remove("if_exists"), layer.remove("if_key"));
-            if file.is_some_and(|it| !exists(&&it)) || key.is_some_and(|it| !self.has(&path(&it))) {
+            let ending = layer.remove("if_toolkit_ends");
+            if ending.is_some_and(|it| !toolkit.ends_with(&as_typed(&it)))
+                || file.is_some_and(|it| !exists(&&it))
+                || key.is_some_and(|it| !self.has(&path(&it)))
+            {
                 continue;
             }
             for (key, mut value) in layer {
@@ -166,12 +171,17 @@ impl Keys {
         parse: impl FnOnce(&str) -> Result<T>,
     ) -> Result<Option<T>> {
         let toolkit = command_line::join(self.toolkit.iter().cloned());
+        let stem = command_line::join(self.toolkit.iter().map(|it| file_stem(it.as_ref())));
         self.parsed(key, |value| {
             let line = match value {
                 Value::String(line) => line.clone(),
                 words => command_line::join(strings(key, words)?.into_iter()),
             };
-            parse(&line.replace("{toolkit}", &toolkit))
+            parse(
+                &line
+                    .replace("{toolkit}", &toolkit)
+                    .replace("{toolkit_stem}", &stem),
+            )
         })
     }
 

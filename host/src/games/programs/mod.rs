@@ -23,9 +23,9 @@ use tempfile::TempDir;
 
 pub use generator::read_board;
 pub use judge::{Heard, Judge, Ruling};
-use keys::Keys;
+pub use keys::Keys;
 use run::Scratch;
-pub use settings::{BoardSource, JudgeKind, Settings};
+pub use settings::{BoardSource, JudgeKind, MAX_NAME, Settings, check_name};
 use sources::Sources;
 use template::{Filling, Template};
 

@@ -8,8 +8,11 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::{BuildFolder, Built, announce, tool};
+use crate::files::dependencies::dependencies;
 use crate::solvers::library;
 use crate::solvers::source_folder::{Kind, SourceFolder};
+
+const METADATA: [&str; 4] = ["metadata", "--quiet", "--no-deps", "--format-version=1"];
 
 /// What `cargo metadata` prints.
 #[derive(Deserialize)]
@@ -32,6 +35,7 @@ struct CargoTarget {
     name: String,
     kind: Vec<String>,
     crate_types: Vec<String>,
+    src_path: PathBuf,
 }
 
 /// A line of `cargo build --message-format json`.
@@ -67,6 +71,18 @@ impl Package {
     }
 }
 
+/// The name of the program that starts in a source file, if the package has one.
+pub fn cargo_program(manifest: &Path, source: &Path) -> Option<String> {
+    let mut cargo = Command::new("cargo");
+    let output = tool::output(cargo.args(METADATA).arg("--manifest-path").arg(manifest)).ok()?;
+    let workspace: Workspace = serde_json::from_slice(&output.stdout).ok()?;
+    let mut targets = workspace.packages.into_iter().flat_map(|it| it.targets);
+    let is_meant = |it: &CargoTarget| {
+        it.kind == ["bin"] && it.src_path.canonicalize().ok() == source.canonicalize().ok()
+    };
+    Some(targets.find(is_meant)?.name)
+}
+
 /// Builds the first folder, and in the same call the others of its workspace. Each result comes
 /// with its folder's index.
 pub fn build_first(
@@ -74,8 +90,7 @@ pub fn build_first(
     folders: &[SourceFolder],
 ) -> Result<Vec<(usize, Result<Built>)>> {
     let first = &folders[0];
-    let metadata = ["metadata", "--quiet", "--no-deps", "--format-version=1"];
-    let workspace: Workspace = serde_json::from_slice(&tool::run(cargo(first).args(metadata))?)?;
+    let workspace: Workspace = serde_json::from_slice(&tool::run(cargo(first).args(METADATA))?)?;
     let member = |(index, folder)| {
         let package = workspace.packages.iter().find(|it| it.is_in(folder))?;
         Some((index, package, package.library_arguments()?))
@@ -178,7 +193,7 @@ impl CargoOutput<'_> {
             return Err(tool::refusal(words.map_or("cargo gave no reason", |it| it)));
         };
         tool::pass_on(&words(own(), "warning"));
-        let sources = tool::dependencies(&file.with_extension("d"), self.root);
+        let sources = dependencies(&file.with_extension("d"), self.root);
         let is_used = |manifest: &&PathBuf| {
             let folder = manifest.with_file_name("");
             sources.iter().any(|it| it.starts_with(&folder))

@@ -7,6 +7,7 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 
 use super::{BuildFolder, Built, announce, tool};
+use crate::files::dependencies::dependencies;
 use crate::files::folder::has_extension;
 use crate::solvers::source_folder::{self, FLAGS_FILE, SourceFolder, units};
 use crate::text::{self, Text};
@@ -70,7 +71,7 @@ pub fn build(build_folder: &BuildFolder, folder: &SourceFolder) -> Result<Built>
         command.current_dir(&base).args(&own_flags);
         command.arg("-I.").arg("-I").arg(build_folder.include());
         tool::run(command.args(["-MMD", "-c", "-o"]).args([&object, unit]))?;
-        inputs.extend(tool::dependencies(&object.with_extension("d"), &base));
+        inputs.extend(dependencies(&object.with_extension("d"), &base));
         objects.push(object);
     }
     let library = scratch.path().join("solver.library");

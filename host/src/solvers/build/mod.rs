@@ -16,10 +16,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use boardbench_sandbox::interrupt;
 
+pub use cargo::cargo_program;
 pub use folder::BuildFolder;
 pub use last_build::is_stale;
 pub use program::{Freshness, build_if_changed, freshness};
-pub use tool::dependencies;
 pub use watch::SourceWatcher;
 
 use super::argument;

@@ -1,7 +1,5 @@
 //! Runs a compiler and reads what it has to say.
 
-use std::fs;
-use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result};
@@ -43,35 +41,5 @@ pub fn refusal(words: &str) -> anyhow::Error {
 pub fn pass_on(warnings: &str) {
     if !warnings.trim().is_empty() {
         log::info!("{}", wording::excerpt(warnings.trim(), MOST_CHARACTERS));
-    }
-}
-
-/// The inputs in a dependency file, which cargo and C compilers write in make's syntax. Relative
-/// paths start at `base`.
-pub fn dependencies(file: &Path, base: &Path) -> Vec<PathBuf> {
-    let rule = fs::read_to_string(file).unwrap_or_default();
-    prerequisites(&rule).map(|it| base.join(it)).collect()
-}
-
-fn prerequisites(rule: &str) -> impl Iterator<Item = String> {
-    let joined = rule.replace("\\\r\n", " ").replace("\\\n", " ");
-    let (_, list) = joined.split_once(": ").unwrap_or_default();
-    // No path holds a NUL, so it can stand in for a space that belongs to one.
-    let list = list.lines().next().unwrap_or_default().replace("\\ ", "\0");
-    let unescape = |it: &str| it.replace('\0', " ").replace("\\#", "#").replace("$$", "$");
-    Vec::from_iter(list.split_ascii_whitespace().map(unescape)).into_iter()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_rule_may_span_lines_and_name_paths_with_spaces_or_drives() {
-        let rule = "C:\\out\\a.o: a.c /my\\ é/b\\#.h \\\n C:\\c.h\n";
-        assert_eq!(
-            Vec::from_iter(prerequisites(rule)),
-            ["a.c", "/my é/b#.h", "C:\\c.h"]
-        );
     }
 }

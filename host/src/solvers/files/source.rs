@@ -11,6 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::foreign;
 use crate::files::command_line::{named_files, split};
+use crate::files::dependencies::dependencies;
 use crate::files::folder::{
     MANIFEST, entries, file_name, has_extension, is_made_by_tools, source_files,
 };
@@ -18,7 +19,6 @@ use crate::files::language::is_binary;
 use crate::files::toolchain::{BUILT, Language, Reach};
 use crate::files::tree::Tree;
 use crate::play::own_folder;
-use crate::solvers::build::dependencies;
 use crate::solvers::recipe::Recipe;
 
 /// Beside the languages' own files, what builds read.

@@ -1,0 +1,198 @@
+//! `boardbench init`
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use boardbench_sandbox::interrupt;
+
+use super::Status;
+use super::options::Plugins;
+use super::output::to_stdout;
+use crate::files::folder::{GAME_FILE, MANIFEST};
+use crate::files::toolchain::Language;
+use crate::games::Registry;
+use crate::games::programs::check_name;
+use crate::init::{self, GameDraft, SolverDraft, Toolkit};
+use crate::model::board::Board;
+use crate::model::conditions::{Conditions, parse_time_limit};
+use crate::model::outcome::{Outcome, Verdict};
+use crate::solvers::{self, LibraryCache};
+use crate::store::DEFAULT_OUT;
+use crate::text::wording;
+use crate::{boards, session};
+
+/// How many of the files that could be the solver are named.
+const OTHERS_NAMED: usize = 4;
+
+/// Set up a contest's folder: write game.toml and solver.toml, build the tools, and try one board
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example, in a folder with tools/ or tester.jar, and main.cpp:
+  boardbench init --goal lower --time-limit 3s
+  boardbench run --build"
+)]
+pub struct Args {
+    /// Which scores are better
+    #[arg(long, value_parser = ["higher", "lower"], ignore_case = true)]
+    goal: String,
+
+    /// The time that the contest gives a solver for each board
+    #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
+    time_limit: Duration,
+
+    /// The game's name [default: the folder's]
+    #[arg(long, value_parser = check_name)]
+    name: Option<String>,
+
+    /// The contest's Cargo package or its tester's jar, if the wrong one is found
+    #[arg(long, value_name = "PATH")]
+    toolkit: Option<PathBuf>,
+
+    /// The solver's source file, if the wrong one is found
+    #[arg(long, value_name = "FILE")]
+    solver: Option<PathBuf>,
+
+    #[command(flatten)]
+    plugins: Plugins,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    args.write_files()?;
+    interrupt::watch();
+    let games = &args.plugins.games(None)?;
+    let game = games.chosen().context("there is no game.toml here")?;
+    game.programs().map_or(Ok(()), |it| it.prepare())?;
+    let set = boards::practice(game)?;
+    let board = set.board(0).map_err(|error| {
+        anyhow::anyhow!(
+            "{error:#}\nIf it needs an option such as --KEY VALUE, set options = \"KEY=VALUE\" in \
+             {GAME_FILE}. Then run init again"
+        )
+    })?;
+    if !Path::new(MANIFEST).exists() {
+        say(&format!(
+            "Made the board {}, but found no solver to try on it ({}). Write one, such as \
+             main.cpp, and run init again.",
+            board.id.name,
+            Language::advice()
+        ))?;
+        return Ok(Status::Done);
+    }
+    let conditions = Conditions {
+        time_limit: set.time_limit.unwrap_or(args.time_limit),
+        ..Conditions::default()
+    };
+    match args.try_board(&board, games, &conditions)? {
+        Some(outcome) => conclude(&board, &outcome),
+        None => Ok(Status::Done),
+    }
+}
+
+impl Args {
+    /// All is worked out before anything is written.
+    fn write_files(&self) -> Result<()> {
+        let is_there = |file: &str| Path::new(file).symlink_metadata().is_ok();
+        let mut drafts = [(GAME_FILE, None), (MANIFEST, None)];
+        let toolkit = Toolkit::find(self.toolkit.as_deref());
+        let toolkit = match is_there(GAME_FILE) {
+            true => toolkit.ok(),
+            false => Some(toolkit?),
+        };
+        if let Some(toolkit) = toolkit.as_ref().filter(|_| !is_there(GAME_FILE)) {
+            drafts[0].1 = Some(self.game_text(toolkit)?);
+        }
+        if !is_there(MANIFEST) {
+            let found = SolverDraft::find(toolkit.as_ref(), self.solver.as_deref())?;
+            drafts[1].1 = found.map(|it| (it.text(), describe(&it)));
+        }
+        for (file, draft) in drafts {
+            if let Some((text, about)) = draft {
+                let written =
+                    File::create_new(file).and_then(|mut it| it.write_all(text.as_bytes()));
+                written.with_context(|| format!("cannot write {file}"))?;
+                say(&format!("Wrote {file}, for {about}"))?;
+            } else if is_there(file) {
+                say(&format!(
+                    "{file} already exists and is kept as it is, whatever the flags say."
+                ))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// With what it is for.
+    fn game_text(&self, toolkit: &Toolkit) -> Result<(String, String)> {
+        let name = &self.name.clone().map_or_else(init::default_name, Ok)?;
+        ensure!(
+            self.plugins.games(None)?.find(name).is_err(),
+            "there is already a game called {name}; choose another name with --name NAME"
+        );
+        let draft = GameDraft {
+            name,
+            goal: &self.goal.to_lowercase(),
+            time_limit: self.time_limit,
+            toolkit,
+        };
+        let (path, kit) = (Path::new(".").join(&toolkit.path), toolkit.kit);
+        let about = format!(
+            "the game {name}, with {} and the kit {kit}.",
+            path.display()
+        );
+        Ok((draft.text()?, about))
+    }
+
+    /// `None` if the user interrupts.
+    fn try_board(
+        &self,
+        board: &Board,
+        games: &Registry,
+        conditions: &Conditions,
+    ) -> Result<Option<Outcome>> {
+        let (named, libraries) = ([format!("./{MANIFEST}")], LibraryCache::new()?);
+        let catalog = self.plugins.catalog(Some(&named), games)?;
+        let mut solver = solvers::select(&named, &catalog, &libraries, None)?.remove(0);
+        solver.prepare_for(conditions);
+        let hidden = session::surroundings(Path::new(DEFAULT_OUT), &self.plugins.plugins, &catalog);
+        let played = session::play_once(&solver, board, conditions, games, &libraries, hidden)?;
+        Ok(played.map(|(outcome, _)| outcome))
+    }
+}
+
+fn describe(solver: &SolverDraft) -> String {
+    let mut text = format!("{} ({}).", solver.source.display(), solver.language.name);
+    let named = solver.others.iter().take(OTHERS_NAMED);
+    let mut named = Vec::from_iter(named.map(|it| it.display().to_string()));
+    named.extend((solver.others.len() > OTHERS_NAMED).then(|| "others".to_owned()));
+    if !named.is_empty() {
+        text += &format!(
+            "\n  It passed over {}. For one of those, delete {MANIFEST} and add --solver FILE.",
+            named.join(", ")
+        );
+    }
+    text
+}
+
+/// A solver that fails is usual at a contest's start, and no fault of the setup.
+fn conclude(board: &Board, outcome: &Outcome) -> Result<Status> {
+    let result = match &outcome.result {
+        Ok(score) => format!("score {score} in {}", wording::time(outcome.time)),
+        Err(failure) => format!("{}: {failure}", failure.verdict),
+    };
+    let next = match outcome.verdict() {
+        Verdict::Ok => "Next: boardbench run --build".to_owned(),
+        Verdict::JudgeError => format!(
+            "Could not work out how these tools rule. If they are called in another way, or write \
+             the score in another way, change the last lines of {GAME_FILE} and run init again."
+        ),
+        _ => format!("Mend the solver or {MANIFEST}. Then: boardbench run --build"),
+    };
+    say(&format!("Tried {}: {result}\n{next}", board.id.name))?;
+    Ok(Status::fault_if(outcome.verdict() == Verdict::JudgeError))
+}
+
+fn say(text: &str) -> Result<()> {
+    to_stdout(|out| Ok(writeln!(out, "{}", wording::plain_lines(text))?))
+}
