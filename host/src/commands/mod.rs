@@ -9,6 +9,7 @@ mod list;
 mod merge;
 mod messages;
 mod new;
+mod new_game;
 mod options;
 mod output;
 mod playing;
@@ -56,6 +57,7 @@ struct Cli {
 enum Action {
     Run(run::Args),
     New(new::Args),
+    NewGame(new_game::Args),
     Check(check::Args),
     List(list::Args),
     Generate(generate::Args),
@@ -124,6 +126,7 @@ fn dispatch(command: Action) -> Result<Status> {
     match command {
         Action::Run(args) => run::run(&args),
         Action::New(args) => new::run(&args),
+        Action::NewGame(args) => new_game::run(&args),
         Action::Check(args) => check::run(&args),
         Action::List(args) => list::run(&args),
         Action::Generate(args) => generate::run(&args),

@@ -15,7 +15,7 @@ pub struct Args {
     /// The name of the solver and of its folder
     name: String,
 
-    /// The game that it plays [default: protein]
+    /// The game that it plays [default: that of ./game.toml, or protein]
     #[arg(long, value_name = "GAME")]
     game: Option<String>,
 
@@ -29,13 +29,20 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let games = &args.plugins.games(None)?;
-    let game = args.game.as_deref().unwrap_or(games.all()[0].name());
-    let source = scaffold::create(&args.plugins.plugins, &args.name, game, args.lang, games)?;
-    let mut words = vec!["boardbench", "run", &args.name, "--build"];
-    let folder = args.plugins.unusual().map(|it| it.to_string_lossy());
-    words.extend(folder.iter().flat_map(|it| ["--plugins", it]));
-    let next = wording::command_line(words);
-    let text = format!("Wrote {}. Score it with:\n  {next}", source.display());
+    let game = match &args.game {
+        Some(name) => games.find(name)?,
+        None => games.chosen().unwrap_or(&games.all()[0]),
+    };
+    let source = scaffold::create(&args.plugins.plugins, &args.name, &**game, args.lang, games)?;
+    let (mut words, mut caveat) = (vec!["run", &args.name, "--build"], "");
+    if game.programs().is_some() {
+        caveat = ", which knows no rules yet and answers 0";
+        if games.chosen().is_none_or(|it| it.name() != game.name()) {
+            words.extend(["--game", game.name()]);
+        }
+    }
+    let (source, next) = (source.display(), args.plugins.command_line(&words));
+    let text = format!("Wrote {source}{caveat}. Score it with:\n  {next}");
     to_stdout(|out| Ok(writeln!(out, "{}", wording::plain_lines(&text))?))?;
     Ok(Status::Done)
 }

@@ -52,6 +52,14 @@ impl Plugins {
         Catalog::discover(folder, unbuilt.transpose()?.unwrap_or_default(), games)
     }
 
+    /// A command for the user to run next, with this folder.
+    pub fn command_line(&self, words: &[&str]) -> String {
+        let folder = self.unusual().map(Path::to_string_lossy);
+        let flag = folder.iter().flat_map(|it| ["--plugins", it]);
+        let words = ["boardbench"].iter().chain(words).copied();
+        crate::text::wording::command_line(words.chain(flag))
+    }
+
     /// The folder, if a command has to name it.
     pub fn unusual(&self) -> Option<&Path> {
         Some(&*self.plugins).filter(|&it| it != Path::new(DEFAULT_PLUGINS))

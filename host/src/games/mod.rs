@@ -7,6 +7,7 @@ pub mod picture;
 pub mod programs;
 mod protein;
 mod registry;
+pub mod templates;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use super::outcome::{Failure, Verdict};
+use crate::text::wording;
+
 /// The most that a solver may say, and the most that it may be told.
 pub const MAX_ANSWER: usize = 32 << 20;
 
@@ -42,6 +45,12 @@ impl Transcript {
     /// Whether the answer has reached its limit, and so is refused.
     pub fn is_full(&self) -> bool {
         self.answer.len() >= MAX_ANSWER
+    }
+
+    /// The failure of an answer that [is full](Self::is_full).
+    pub fn too_long() -> Failure {
+        let limit = wording::exact_memory(MAX_ANSWER as u64);
+        Verdict::IllegalMove.because(format!("the answer has reached the limit of {limit}"))
     }
 
     /// The answer as text.

@@ -51,7 +51,8 @@ fn load(job: &Job, writer: &JournalWriter<'_>) -> Option<(MoveFunction, Duration
 /// In a game made of programs the worker acts as a program, and notes only how the plugin ended.
 fn converse(job: &Job, mut writer: JournalWriter<'_>, has_board: bool, output: File) {
     if let Some(loaded) = load(job, &writer) {
-        let (last, message) = text_plugin::play(loaded, job, has_board, io::stdin().lock(), output);
+        let streams = &mut (io::stdin().lock(), output);
+        let (last, message) = text_plugin::play(loaded, job, has_board, streams);
         writer.say(&message);
         writer.note(last);
         writer.reach(Stage::Ended);

@@ -16,7 +16,7 @@ use crate::games::programs::{Judge, JudgeKind, ProgramGame, Ruling};
 use crate::model::board::Board;
 use crate::model::conditions::Conditions;
 use crate::model::outcome::{Failure, Outcome, Verdict};
-use crate::model::transcript::{MAX_ANSWER, Transcript};
+use crate::model::transcript::Transcript;
 use crate::text::wording;
 
 /// `None` if it is cancelled.
@@ -145,9 +145,7 @@ impl Ended {
             }
         }
         if transcript.is_full() {
-            let limit = wording::exact_memory(MAX_ANSWER as u64);
-            let cause = format!("the answer has reached the limit of {limit}");
-            own_failure = Some(Verdict::IllegalMove.because(cause));
+            own_failure = Some(Transcript::too_long());
         }
         Ok(Self {
             has_died: !is_well && observed.stopped == Decision::Continue,

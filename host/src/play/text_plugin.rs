@@ -1,6 +1,6 @@
 //! Lets a plugin play a game made of programs, through `BOARDBENCH_SAY` and `BOARDBENCH_LISTEN`.
 
-use std::io::{BufRead, Write};
+use std::io::{self, BufRead, Write};
 use std::time::{Duration, Instant};
 
 use boardbench_plugin_api::View;
@@ -18,21 +18,35 @@ const MESSAGE_CAPACITY: usize = 64 << 10;
 /// The host's clock also covers the worker's start and end, so the plugin is told of less time.
 const OWN_TIME: Duration = Duration::from_millis(5);
 
+/// A plugin's input and answer. An error means that the judge wants no more.
+pub trait Streams {
+    fn say(&mut self, text: &[u8]) -> io::Result<()>;
+
+    /// Adds a line to `heard`, and returns its length: 0 at the input's end.
+    fn listen(&mut self, heard: &mut Vec<u8>) -> io::Result<usize>;
+}
+
+impl<R: BufRead, W: Write> Streams for (R, W) {
+    fn say(&mut self, text: &[u8]) -> io::Result<()> {
+        self.1.write_all(text)
+    }
+
+    fn listen(&mut self, heard: &mut Vec<u8>) -> io::Result<usize> {
+        self.0.read_until(b'\n', heard)
+    }
+}
+
 /// Calls the plugin until it neither says nor listens. Returns that last answer and its message.
-/// With `has_board`, all of `input` is there from the start.
+/// With `has_board`, all of the input is there from the start.
 pub fn play(
     (function, loading): (MoveFunction, Duration),
     job: &Job,
     has_board: bool,
-    mut input: impl BufRead,
-    mut output: impl Write,
+    streams: &mut impl Streams,
 ) -> (BoardbenchMove, Vec<u8>) {
     let (started, mut waited, mut heard) = (Instant::now(), Duration::ZERO, Vec::new());
     let mut caller = Caller::new(function, job, MESSAGE_CAPACITY);
-    // A stream that fails has ended: the judge has hung up, and the host knows.
-    if has_board {
-        let _ = input.read_to_end(&mut heard);
-    }
+    while has_board && streams.listen(&mut heard).is_ok_and(|length| length > 0) {}
     let mut calls = 0;
     loop {
         let spent = loading + OWN_TIME + started.elapsed() - waited;
@@ -45,10 +59,14 @@ pub fn play(
         calls = (calls + 1).min(u32::MAX as usize);
         // On one core the judge may take its turn as soon as it has been written to.
         let paused = Instant::now();
-        match answer.action {
-            BOARDBENCH_SAY => drop(output.write_all(caller.message())),
-            BOARDBENCH_LISTEN => drop(input.read_until(b'\n', &mut heard)),
+        let passed = match answer.action {
+            BOARDBENCH_SAY => streams.say(caller.message()),
+            BOARDBENCH_LISTEN => streams.listen(&mut heard).map(drop),
             _ => return (answer, caller.message().to_vec()),
+        };
+        if passed.is_err() {
+            let action = BOARDBENCH_FINISH;
+            return (BoardbenchMove { action, ..answer }, Vec::new());
         }
         if !has_board {
             waited += paused.elapsed();

@@ -1,4 +1,4 @@
-//! Writes a new solver's folder from its game's template.
+//! Writes the folder of a new solver or a new game from a template.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,11 +10,13 @@ use super::MAX_NAME;
 use super::build::{BuildFolder, write_if_changed};
 use super::catalog::Catalog;
 use crate::files::folder::{MANIFEST, entries, file_name};
-use crate::games::Registry;
-use crate::games::grid::Rules;
+use crate::games::programs::examples::{self, Example};
+use crate::games::programs::{self};
+use crate::games::{Game, Registry};
 
-/// The solver's name in every template, which keeps each one valid as it stands.
-const PLACEHOLDER: &str = "my-solver";
+/// The names in every template, which keep each one valid as it stands.
+const SOLVER_PLACEHOLDER: &str = "my-solver";
+const GAME_PLACEHOLDER: &str = "my-game";
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -30,33 +32,59 @@ pub enum Language {
 pub fn create(
     plugins: &Path,
     name: &str,
-    game: &str,
+    game: &dyn Game,
     language: Language,
     games: &Registry,
 ) -> Result<PathBuf> {
-    let rules = games
-        .find(game)?
-        .rules()
-        .context("that game has no templates")?;
-    check_name(plugins, name, games)?;
-    let files = files(name, rules, language);
+    check_name(plugins, name, ("solver", MAX_NAME), games)?;
+    let files = files(name, game, language);
     drop(BuildFolder::open(plugins)?);
+    Ok(write_folder(plugins, name, &files)?.join(files[0].0))
+}
+
+/// Makes `plugins/NAME` and a solver's folder beside it, and returns both.
+pub fn create_game(
+    plugins: &Path,
+    name: &str,
+    example: &Example,
+    games: &Registry,
+) -> Result<[PathBuf; 2]> {
+    let solver = format!("{name}-example");
+    check_name(plugins, name, ("game", programs::MAX_NAME), games)?;
+    check_name(plugins, &solver, ("solver", MAX_NAME), games)?;
+    let fill = |text: &str| (text.replace("python3", PYTHON)).replace(GAME_PLACEHOLDER, name);
+    let files = example.files.map(|(file, text)| (file, fill(text)));
+    let solver_files = python_files(example.solver.to_owned(), name);
+    Ok([
+        write_folder(plugins, name, &files)?,
+        write_folder(plugins, &solver, &solver_files)?,
+    ])
+}
+
+/// Fails if the folder exists.
+fn write_folder(plugins: &Path, name: &str, files: &[(&str, String)]) -> Result<PathBuf> {
     let folder = plugins.join(name);
-    fs::create_dir(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    for (file, text) in &files {
+    let made = fs::create_dir_all(plugins).and_then(|()| fs::create_dir(&folder));
+    made.with_context(|| format!("cannot make {}", folder.display()))?;
+    for (file, text) in files {
         write_if_changed(&folder.join(file), text.as_bytes())?;
     }
-    Ok(folder.join(files[0].0))
+    Ok(folder)
 }
 
 /// The name must suit a folder, a crate, a string in each language and a solver argument.
-fn check_name(plugins: &Path, name: &str, games: &Registry) -> Result<()> {
+fn check_name(
+    plugins: &Path,
+    name: &str,
+    (kind, longest): (&str, usize),
+    games: &Registry,
+) -> Result<()> {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
     ensure!(
         name.starts_with(|c: char| c.is_ascii_alphanumeric())
             && name.chars().all(is_allowed)
-            && name.len() <= MAX_NAME,
-        "'{name}' cannot be a new solver's name: use up to {MAX_NAME} of a-z, A-Z, 0-9, - and _, \
+            && name.len() <= longest,
+        "'{name}' cannot be a new {kind}'s name: use up to {longest} of a-z, A-Z, 0-9, - and _, \
          starting with a letter or a digit"
     );
     let is_namesake = |path: &PathBuf| file_name(path).eq_ignore_ascii_case(name);
@@ -74,9 +102,13 @@ fn check_name(plugins: &Path, name: &str, games: &Registry) -> Result<()> {
 }
 
 /// The file to edit comes first.
-fn files(name: &str, game: &dyn Rules, language: Language) -> [(&'static str, String); 2] {
-    let templates = game.templates();
-    let named = |template: &str| template.replace(PLACEHOLDER, name);
+fn files(name: &str, game: &dyn Game, language: Language) -> [(&'static str, String); 2] {
+    let templates = (game.rules()).map_or(examples::SKELETONS, |it| it.templates());
+    let game = &*game.info().name;
+    let named = |template: &str| {
+        let pieces = template.split(SOLVER_PLACEHOLDER);
+        Vec::from_iter(pieces.map(|it| it.replace(GAME_PLACEHOLDER, game))).join(name)
+    };
     let header = ("boardbench.h", C_HEADER.to_owned());
     match language {
         Language::Rust => [
@@ -85,12 +117,13 @@ fn files(name: &str, game: &dyn Rules, language: Language) -> [(&'static str, St
         ],
         Language::C => [("solver.c", named(templates.c)), header],
         Language::Cpp => [("solver.cpp", named(templates.cpp)), header],
-        Language::Python => {
-            let game = game.name();
-            let manifest = format!("game = \"{game}\"\ncommand = \"{PYTHON} solver.py\"\n");
-            [("solver.py", named(templates.python)), (MANIFEST, manifest)]
-        }
+        Language::Python => python_files(named(templates.python), game),
     }
+}
+
+fn python_files(source: String, game: &str) -> [(&'static str, String); 2] {
+    let manifest = format!("game = \"{game}\"\ncommand = \"{PYTHON} solver.py\"\n");
+    [("solver.py", source), (MANIFEST, manifest)]
 }
 
 /// The prefix keeps the crate's name clear of keywords and of its dependencies' names.

@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::files::folder::{MANIFEST, entries, file_name, source_files};
+use crate::files::folder::{GAME_FILE, MANIFEST, entries, file_name, source_files};
 
 /// A solver's own flags, one a line. Editors that use clangd read the same file.
 pub const FLAGS_FILE: &str = "compile_flags.txt";
@@ -27,6 +27,9 @@ impl Kind {
             // A program runs by its own command, so only Python has a known way to be compiled.
             let has_python = !source_files(folder, &["py"]).is_empty();
             has_python.then_some(Self::Python)
+        } else if folder.join(GAME_FILE).is_file() {
+            // The source there is the game's, which builds its own programs.
+            None
         } else if folder.join("Cargo.toml").is_file() {
             Some(Self::Cargo)
         } else {

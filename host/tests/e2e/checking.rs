@@ -19,7 +19,7 @@ fn with_solver(body: &str) -> Bench {
     bench
 }
 
-fn marked<'a>(printed: &'a str, mark: &str) -> Vec<&'a str> {
+pub fn marked<'a>(printed: &'a str, mark: &str) -> Vec<&'a str> {
     let lines = printed.lines().filter_map(|line| line.strip_prefix(mark));
     lines
         .filter_map(|it| it.split_whitespace().next())

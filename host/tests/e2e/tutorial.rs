@@ -7,8 +7,9 @@ use crate::bench::{Bench, assert_contains, assert_verdict};
 /// So that a loaded machine fails no game.
 const PATIENCE: &str = "--time-limit 5m";
 
-fn commands() -> Vec<String> {
-    let page = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/tutorial.md");
+/// Those in the shell blocks of a page of the manual.
+pub fn commands(page: &str) -> Vec<String> {
+    let page = format!("{}/../docs/{page}.md", env!("CARGO_MANIFEST_DIR"));
     let page = fs::read_to_string(page).unwrap();
     let blocks = page.split("```sh\n").skip(1);
     let lines = blocks.flat_map(|block| block.split("```").next().unwrap().lines());
@@ -19,7 +20,7 @@ fn commands() -> Vec<String> {
 fn follow(game: &str, language: &str) {
     let bench = Bench::new();
     fs::remove_dir(bench.path("plugins")).unwrap();
-    for command in commands() {
+    for command in commands("tutorial") {
         let choice = format!("--game {game} --lang {language}");
         let mut command = command.replace("--game protein --lang rust", &choice);
         if command.starts_with("run") || command.starts_with("check") {

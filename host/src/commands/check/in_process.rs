@@ -4,13 +4,14 @@ use std::path::{self, Path};
 
 use anyhow::Result;
 
-use super::{Status, trials};
+use super::{Status, lines};
 use crate::commands::output::to_stdout;
 use crate::games::Registry;
 use crate::model::board::Board;
 use crate::model::conditions::Conditions;
 use crate::model::fingerprint::Fingerprint;
-use crate::play::{Code, foreground};
+use crate::play::Code;
+use crate::play::foreground::{self, Seat};
 use crate::solvers::{LibraryCache, Solver};
 use crate::text::wording;
 
@@ -20,6 +21,7 @@ pub fn play(
     board: &Board,
     games: &Registry,
     conditions: &Conditions,
+    seat: Seat,
 ) -> Result<Status> {
     let code = solver.code()?;
     // Debuggers and profilers look for symbols by the library's path, after the process has ended.
@@ -32,11 +34,11 @@ pub fn play(
     // A crash would leave the cache's folder behind.
     let _libraries = is_cached.then_some(libraries);
 
-    let grid = games.grid(board)?;
-    let outcome = foreground::play((&code, &solver.params), (&board.id, &grid), conditions)?;
+    let game = &**games.find(&board.id.game.name)?;
+    let outcome = foreground::play((&code, &solver.params), (game, board), conditions, seat)?;
     let ending = match outcome.failure() {
         Some(failure) => format!("{}: {}", failure.verdict, failure),
-        None => format!("ok: {}", trials::figures(&outcome)),
+        None => format!("ok: {}", lines::figures(&outcome)),
     };
     let text = format!("{} on {}: {ending}", solver.name, board.id.name);
     to_stdout(|out| Ok(writeln!(out, "{}", wording::plain_lines(&text))?))?;

@@ -1,9 +1,14 @@
 //! `boardbench check`
 
+mod bad_answers;
+mod game;
 mod in_process;
+mod lines;
+mod subject;
 mod trials;
 
 use std::path::Path;
+use std::process::Command;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,10 +17,12 @@ use boardbench_sandbox::interrupt;
 use super::Status;
 use super::options::{ConditionFlags, Out, Plugins};
 use crate::boards::{self};
+use crate::files::folder::MANIFEST;
 use crate::games::grid::{Awkward, Grid};
 use crate::games::{Game, Registry};
 use crate::model::board::Board;
 use crate::model::conditions::Conditions;
+use crate::play::foreground::Seat;
 use crate::session;
 use crate::solvers::{LibraryCache, Solver, Source};
 use crate::text::wording;
@@ -24,19 +31,28 @@ use crate::text::wording;
 const USUAL: &str = "usual";
 /// How many boards are tried of a game that knows no awkward ones.
 const PRACTICE_TRIALS: usize = 3;
+/// How many of its solvers are asked for a sound answer, when a game is checked.
+const SOLVERS_ASKED: usize = 4;
 
-/// Find out in seconds what would fail: loading, awkward boards, and two runs that differ
+/// Find out in seconds what would fail in a solver, or in a game of your own
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   boardbench check mine --build
+  boardbench check plugins/maze/game.toml
   gdb --args boardbench check mine --in-process --board largest")]
 pub struct Args {
-    /// A name, NAME@VERSION, the path of a library or exec:COMMAND
-    solver: String,
+    /// A solver (a name, NAME@VERSION, the path of a library or exec:COMMAND), or a game (a name or
+    /// the path of a game.toml) [default: ./game.toml]
+    #[arg(value_name = "SOLVER|GAME")]
+    subject: Option<String>,
 
     /// Plays one board in this process, with no limits and no containment, for gdb and perf
     #[arg(long)]
     in_process: bool,
+
+    /// Judges the program that the parent process has become, under a debugger
+    #[arg(long, hide = true, requires = "in_process")]
+    referee: bool,
 
     /// Plays only this board: a name that check prints, a board file or SET:SEED
     #[arg(long)]
@@ -67,15 +83,49 @@ struct Trial {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let games = &args.plugins.games(args.game.as_deref())?;
+    let games = args.plugins.games(args.game.as_deref())?;
+    match subject::find(args.subject.as_deref(), games, &args.plugins)? {
+        (Some(solver), games) => check_solver(args, solver, &games),
+        (None, games) => check_game(args, &games),
+    }
+}
+
+fn check_game(args: &Args, games: &Registry) -> Result<Status> {
+    let game = games.chosen().expect("it is the subject");
+    ensure!(
+        !args.in_process && args.board.is_none(),
+        "{} is a game, and --in-process and --board are for checking a solver",
+        game.name()
+    );
+    interrupt::watch();
+    let libraries = LibraryCache::new()?;
+    let catalog = args.plugins.catalog(args.build.then_some(&[]), games)?;
+    let beside = game.programs().map(|it| it.file.with_file_name(MANIFEST));
+    let beside = beside.filter(|it| it.is_file()).map(|it| catalog.at(&it));
+    let others = catalog.candidates.iter();
+    let others = others.filter(|it| beside.as_ref().is_none_or(|own| own.origin != it.origin));
+    let solvers: Vec<Solver> = (beside.iter().chain(others))
+        .filter(|it| it.game.as_deref() == Some(game.name()))
+        .take(SOLVERS_ASKED)
+        .map(|it| (args.rules).one_solver(&it.selector(), &catalog, &libraries, &args.out))
+        .collect::<Result<_>>()?;
+    let conditions = args.conditions(game)?;
+    let hidden = session::surroundings(&args.out.out, &args.plugins.plugins, &catalog);
+    game::check(game, &solvers, |solver, board| {
+        let hidden = hidden.clone();
+        session::play_once(solver, board, &conditions, games, &libraries, hidden)
+    })
+}
+
+fn check_solver(args: &Args, argument: &str, games: &Registry) -> Result<Status> {
     // In process, Ctrl-C must end a solver that never returns.
     if !args.in_process {
         interrupt::watch();
     }
     let libraries = LibraryCache::new()?;
-    let to_build = args.build.then(|| std::slice::from_ref(&args.solver));
+    let to_build = args.build.then(|| args.subject.as_slice());
     let catalog = args.plugins.catalog(to_build, games)?;
-    let solver = (args.rules).one_solver(&args.solver, &catalog, &libraries, &args.out)?;
+    let solver = (args.rules).one_solver(argument, &catalog, &libraries, &args.out)?;
     if let Source::Broken(failure) = &solver.source {
         return trials::refuse(failure);
     }
@@ -83,11 +133,10 @@ pub fn run(args: &Args) -> Result<Status> {
     let game = games.find(&trials[0].board.id.game.name)?;
     let plays = solver.plays(game.name());
     ensure!(plays, "{} does not play {}", solver.name, game.name());
-    let mut conditions: Conditions = args.rules.conditions()?;
-    let time_limit = args.rules.time_limit.or(game.practice().time_limit);
-    conditions.time_limit = time_limit.unwrap_or(conditions.time_limit);
+    let conditions = args.conditions(game)?;
     if args.in_process {
-        return in_process::play(&solver, libraries, &trials[0].board, games, &conditions);
+        let (board, seat) = (&trials[0].board, args.seat()?);
+        return in_process::play(&solver, libraries, board, games, &conditions, seat);
     }
     let hidden = session::surroundings(&args.out.out, &args.plugins.plugins, &catalog);
     let play = |board: &Board| {
@@ -98,6 +147,27 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
+    fn conditions(&self, game: &Arc<dyn Game>) -> Result<Conditions> {
+        let mut conditions = self.rules.conditions()?;
+        let time_limit = self.rules.time_limit.or(game.practice().time_limit);
+        conditions.time_limit = time_limit.unwrap_or(conditions.time_limit);
+        Ok(conditions)
+    }
+
+    fn seat(&self) -> Result<Seat> {
+        if self.referee {
+            return Ok(Seat::Parent);
+        }
+        // A referee could not read that board again.
+        if self.board.as_deref() == Some("-") {
+            return Ok(Seat::Child);
+        }
+        let mut referee = Command::new(std::env::current_exe()?);
+        referee.args(["check", "--referee"]);
+        referee.args(std::env::args_os().skip(2));
+        Ok(Seat::Debugged(referee))
+    }
+
     fn trials(&self, solver: &Solver, games: &Registry) -> Result<Vec<Trial>> {
         let game = self.game.as_ref().or(solver.game.as_ref());
         let game = game

@@ -1,11 +1,10 @@
 //! Plays the boards of `check` under the watchdog, and prints a line as each ends.
 
-use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use boardbench_plugin_api::abi::BOARDBENCH_ABI_VERSION;
 
+use super::lines::{FAIL, OK, SKIP, WARN, figures, line};
 use super::{Status, Trial};
-use crate::commands::output::to_stdout;
 use crate::model::board::Board;
 use crate::model::outcome::{Failure, Outcome, Verdict};
 use crate::model::transcript::Transcript;
@@ -15,11 +14,6 @@ use crate::text::wording;
 
 /// How much of a failed play's log is shown.
 const LOG_LINES: usize = 5;
-
-const OK: (&str, Style) = ("ok", AnsiColor::Green.on_default());
-const WARN: (&str, Style) = ("warn", AnsiColor::Yellow.on_default());
-const FAIL: (&str, Style) = ("FAIL", AnsiColor::Red.on_default().bold());
-const SKIP: (&str, Style) = ("skip", Style::new().dimmed());
 
 /// Reports a solver that cannot be loaded.
 pub fn refuse(failure: &Failure) -> Result<Status> {
@@ -101,13 +95,6 @@ fn report(name: &str, about: &str, outcome: &Outcome, transcript: &Transcript) -
     )
 }
 
-/// "score 12.50 in 3 ms"
-pub fn figures(outcome: &Outcome) -> String {
-    let score = outcome.score().unwrap_or_default();
-    let places = if score.fract() == 0.0 { 0 } else { 2 };
-    format!("score {score:.places$} in {}", wording::time(outcome.time))
-}
-
 /// A solver that searches until its time is up differs from run to run, and is not at fault.
 fn agreement(first: &str, second: &str) -> Result<()> {
     if first == second {
@@ -121,15 +108,4 @@ fn agreement(first: &str, second: &str) -> Result<()> {
          unseeded random numbers or uninitialised memory."
     );
     line(WARN, "two runs", &text)
-}
-
-fn line((word, style): (&str, Style), name: &str, text: &str) -> Result<()> {
-    let name = wording::plain(name);
-    let text = wording::plain_lines(text).replace('\n', "\n      ");
-    to_stdout(|out| {
-        Ok(writeln!(
-            out,
-            "{style}{word:<4}{style:#}  {name:<13}  {text}"
-        )?)
-    })
 }

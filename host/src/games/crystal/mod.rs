@@ -10,9 +10,10 @@ use anyhow::Result;
 use boardbench_plugin_api::crystal::{self as rules, Item, ItemKind, MAX_NUMBER, Placement};
 use boardbench_plugin_api::{BoardError, Game as _, Step, View};
 
-use super::grid::{self, Awkward, Layout, Position, Rules, Templates, Unreadable};
+use super::grid::{self, Awkward, Layout, Position, Rules, Unreadable};
 use super::picture::Show;
 use super::{Practice, sized};
+use crate::games::templates::{self, Templates};
 use crate::model::board::Features;
 use crate::model::game::{GameInfo, Goal, Measure};
 use crate::text::{self, Line, Text};
@@ -123,12 +124,7 @@ impl Rules for Crystal {
     }
 
     fn templates(&self) -> Templates {
-        Templates {
-            rust: include_str!("templates/solver.rs"),
-            c: include_str!("templates/solver.c"),
-            cpp: include_str!("templates/solver.cpp"),
-            python: include_str!("templates/solver.py"),
-        }
+        templates::beside_this_file!()
     }
 
     fn solver_finishes(&self) -> bool {

@@ -13,7 +13,7 @@ mod rules;
 use anyhow::{Context, Result, ensure};
 
 pub use layout::Layout;
-pub use rules::{Awkward, Position, Rules, Templates, Unreadable};
+pub use rules::{Awkward, Position, Rules, Unreadable};
 
 use super::{Game, SIZE};
 use crate::model::board::Board;

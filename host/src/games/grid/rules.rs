@@ -8,6 +8,7 @@ use boardbench_plugin_api::{BoardError, Step, View};
 use super::layout::Layout;
 use crate::games::Practice;
 use crate::games::picture::Show;
+use crate::games::templates::Templates;
 use crate::model::board::Features;
 use crate::model::game::GameInfo;
 use crate::text::{Line, Text};
@@ -117,14 +118,6 @@ impl Awkward {
             layout,
         }
     }
-}
-
-/// A small, working solver in each language. Each calls itself `my-solver`.
-pub struct Templates {
-    pub rust: &'static str,
-    pub c: &'static str,
-    pub cpp: &'static str,
-    pub python: &'static str,
 }
 
 /// Why a line is not a move.

@@ -2,6 +2,7 @@
 
 mod build;
 mod draw;
+pub mod examples;
 mod generator;
 mod judge;
 mod keys;
@@ -25,7 +26,7 @@ pub use generator::read_board;
 pub use judge::{Heard, Judge, Ruling};
 use keys::Keys;
 use run::Scratch;
-pub use settings::{BoardSource, JudgeKind, Settings};
+pub use settings::{BoardSource, JudgeKind, MAX_NAME, Settings};
 use sources::Sources;
 use template::{Filling, Template};
 

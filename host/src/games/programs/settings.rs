@@ -15,7 +15,7 @@ use crate::model::params::{self, Params};
 use crate::model::seeds;
 
 /// In bytes, as in the ABI.
-const MAX_NAME: usize = 31;
+pub const MAX_NAME: usize = 31;
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(30);
 const DEFAULT_OPTION: &str = "--{key} {value}";
 

@@ -9,9 +9,10 @@ use anyhow::Result;
 use boardbench_plugin_api::protein::{self as rules, Board, Move, Operation, Rect};
 use boardbench_plugin_api::{BoardError, Game as _, Step, View};
 
-use super::grid::{self, Awkward, Layout, Position, Rules, Templates, Unreadable};
+use super::grid::{self, Awkward, Layout, Position, Rules, Unreadable};
 use super::picture::Show;
 use super::{Practice, sized};
+use crate::games::templates::{self, Templates};
 use crate::model::game::{GameInfo, Goal, Measure};
 use crate::text::wording;
 use crate::text::{self, Line, Text};
@@ -110,12 +111,7 @@ impl Rules for Protein {
     }
 
     fn templates(&self) -> Templates {
-        Templates {
-            rust: include_str!("templates/solver.rs"),
-            c: include_str!("templates/solver.c"),
-            cpp: include_str!("templates/solver.cpp"),
-            python: include_str!("templates/solver.py"),
-        }
+        templates::beside_this_file!()
     }
 
     fn solver_finishes(&self) -> bool {

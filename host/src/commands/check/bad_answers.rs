@@ -1,0 +1,44 @@
+//! Answers that a judge must rule on, made by spoiling a sound one.
+
+/// Answers of one kind, each with what was done to it.
+pub type Kind = (&'static str, Vec<(String, Vec<u8>)>);
+
+pub const EMPTY: &str = "empty";
+
+pub fn from(sound: &[u8]) -> [Kind; 6] {
+    let one = |about: &str, answer: &[u8]| (about.to_owned(), answer.to_owned());
+    let words = sound.trim_ascii_end();
+    let last_line = words.iter().rposition(|&it| it == b'\n');
+    let cut = vec![
+        one("only its first half", &words[..words.len() / 2]),
+        one(
+            "without its last line",
+            &words[..last_line.map_or(0, |at| at + 1)],
+        ),
+    ];
+    let empty = vec![one("nothing at all", b""), one("a blank line", b"\n")];
+    let twice = [words, b"\n"].concat().repeat(2);
+    [
+        (EMPTY, empty),
+        ("cut", cut),
+        ("garbled", replaced(sound, &[b"oops", b"nan", b"1.5"])),
+        ("out of range", replaced(sound, &[b"-1", &[b'9'; 20]])),
+        ("not text", replaced(sound, &[b"\xff\0\xfe"])),
+        ("too long", vec![one("said twice", &twice)]),
+    ]
+}
+
+/// The answer with each of `strangers` in place of its first word, and of its last.
+fn replaced(sound: &[u8], strangers: &[&[u8]]) -> Vec<(String, Vec<u8>)> {
+    let (words, is_blank) = (sound.trim_ascii(), u8::is_ascii_whitespace);
+    let after_first = &words[words.iter().position(is_blank).unwrap_or(words.len())..];
+    let before_last = &words[..words.iter().rposition(is_blank).map_or(0, |at| at + 1)];
+    let at_both_ends = |&stranger: &&[u8]| {
+        let about = |end| format!("with {} as its {end} word", stranger.escape_ascii());
+        [
+            (about("first"), [stranger, after_first, b"\n"].concat()),
+            (about("last"), [before_last, stranger, b"\n"].concat()),
+        ]
+    };
+    strangers.iter().flat_map(at_both_ends).collect()
+}

@@ -1,0 +1,34 @@
+//! The lines that `check` prints.
+
+use anstyle::{AnsiColor, Style};
+use anyhow::Result;
+
+use crate::commands::output::to_stdout;
+use crate::model::outcome::Outcome;
+use crate::text::wording;
+
+/// The word that opens a line.
+pub type Mark = (&'static str, Style);
+
+pub const OK: Mark = ("ok", AnsiColor::Green.on_default());
+pub const WARN: Mark = ("warn", AnsiColor::Yellow.on_default());
+pub const FAIL: Mark = ("FAIL", AnsiColor::Red.on_default().bold());
+pub const SKIP: Mark = ("skip", Style::new().dimmed());
+
+pub fn line((word, style): Mark, name: &str, text: &str) -> Result<()> {
+    let name = wording::plain(name);
+    let text = wording::plain_lines(text).replace('\n', "\n      ");
+    to_stdout(|out| {
+        Ok(writeln!(
+            out,
+            "{style}{word:<4}{style:#}  {name:<13}  {text}"
+        )?)
+    })
+}
+
+/// "score 12.50 in 3 ms"
+pub fn figures(outcome: &Outcome) -> String {
+    let score = outcome.score().unwrap_or_default();
+    let places = if score.fract() == 0.0 { 0 } else { 2 };
+    format!("score {score:.places$} in {}", wording::time(outcome.time))
+}

@@ -1,0 +1,60 @@
+//! Whether the argument of `check` means a solver or a game.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::commands::options::Plugins;
+use crate::files::folder::GAME_FILE;
+use crate::games::Registry;
+use crate::games::programs::ProgramGame;
+
+/// The solver, if it means one. If not, the game is the registry's chosen one. A solver's name
+/// comes before a game's.
+pub fn find<'a>(
+    argument: Option<&'a str>,
+    games: Registry,
+    plugins: &Plugins,
+) -> Result<(Option<&'a str>, Registry)> {
+    let games = match argument {
+        None => games,
+        Some(path) if Path::new(path).ends_with(GAME_FILE) => choosing_file(games, path.as_ref())?,
+        Some(name) => {
+            let is_game = games.find(name).is_ok() || games.problem_of(name).is_some();
+            let file = Path::new(name).join(GAME_FILE);
+            if !(is_game || file.is_file()) || is_solver(name, &games, plugins)? {
+                return Ok((argument, games));
+            }
+            match is_game {
+                true => games.choosing(argument)?,
+                false => choosing_file(games, &file)?,
+            }
+        }
+    };
+    let game = games.chosen();
+    let game = game.context("name a solver or a game to check, since there is no ./game.toml")?;
+    if game.programs().is_none() {
+        bail!("{} is a built-in game; name a solver to check", game.name());
+    }
+    Ok((None, games))
+}
+
+fn is_solver(name: &str, games: &Registry, plugins: &Plugins) -> Result<bool> {
+    let catalog = plugins.catalog(None, games)?;
+    let is_unbuilt = catalog.never_built()?.iter().any(|it| it == name);
+    Ok(is_unbuilt || Path::new(name).is_file() || !catalog.named(name).is_empty())
+}
+
+fn choosing_file(mut games: Registry, file: &Path) -> Result<Registry> {
+    ensure!(file.is_file(), "{}: no such file", file.display());
+    let real = file.canonicalize().ok();
+    let mut known = games.all().iter().filter_map(|it| it.programs());
+    let name = match known.find(|it| it.file.canonicalize().ok() == real) {
+        Some(game) => game.settings.name.clone(),
+        None => games
+            .add(ProgramGame::read(file, false)?)?
+            .name()
+            .to_owned(),
+    };
+    games.choosing(Some(&name))
+}

@@ -1,0 +1,50 @@
+//! `boardbench new-game`
+
+use anyhow::{Result, ensure};
+
+use super::Status;
+use super::options::Plugins;
+use super::output::to_stdout;
+use crate::boards;
+use crate::games::programs::examples;
+use crate::solvers::scaffold;
+use crate::text::wording;
+
+/// Write a small, working game in Python, and a solver for it, into the plugins folder
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  boardbench new-game maze --interactive")]
+pub struct Args {
+    /// The name of the game and of its folder
+    name: String,
+
+    /// Makes a game whose judge talks with the solver, and keeps part of the board from it
+    #[arg(long)]
+    interactive: bool,
+
+    #[command(flatten)]
+    plugins: Plugins,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let (games, name) = (&args.plugins.games(None)?, args.name.as_str());
+    let mut sets = boards::names(games).into_iter();
+    ensure!(
+        games.find(name).is_err() && !sets.any(|it| it.eq_ignore_ascii_case(name)),
+        "a game or a board set called {name} already exists; choose another name"
+    );
+    let example = match args.interactive {
+        true => &examples::INTERACTIVE,
+        false => &examples::BATCH,
+    };
+    let [game, solver] = scaffold::create_game(&args.plugins.plugins, name, example, games)?;
+    let text = format!(
+        "Wrote the game {} and the solver {}. Play it with:\n  {}\n\
+         Its rules are at the top of its game.toml. After you change them, try it with:\n  {}",
+        game.display(),
+        solver.display(),
+        args.plugins.command_line(&["run", "--game", name]),
+        args.plugins.command_line(&["check", name]),
+    );
+    to_stdout(|out| Ok(writeln!(out, "{}", wording::plain_lines(&text))?))?;
+    Ok(Status::Done)
+}
