@@ -195,7 +195,7 @@ fn assert_closed(bench: &Bench, (solver, name): (&str, &str), files: &[&str]) {
 
 #[test]
 fn a_solver_in_a_contests_folder_gets_neither_the_folder_nor_the_game() {
-    let game = "judge = 'sh judge.sh {board}'\nboards = 'in/'\nfiles = ['rules.sh']";
+    let game = "name = 'own'\ngoal = 'lower'\njudge = 'sh judge.sh {board}'\nboards = 'in/'\nfiles = ['rules.sh']";
     let bench = with_files(&[("s.sh", "echo 0"), ("game.toml", game)]);
     let files = [
         "helper.sh",
