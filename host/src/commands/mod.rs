@@ -10,6 +10,7 @@ mod list;
 mod merge;
 mod messages;
 mod new;
+mod new_game;
 mod options;
 mod output;
 mod playing;
@@ -58,6 +59,7 @@ enum Action {
     Run(run::Args),
     Init(init::Args),
     New(new::Args),
+    NewGame(new_game::Args),
     Check(check::Args),
     List(list::Args),
     Generate(generate::Args),
@@ -127,6 +129,7 @@ fn dispatch(command: Action) -> Result<Status> {
         Action::Run(args) => run::run(&args),
         Action::Init(args) => init::run(&args),
         Action::New(args) => new::run(&args),
+        Action::NewGame(args) => new_game::run(&args),
         Action::Check(args) => check::run(&args),
         Action::List(args) => list::run(&args),
         Action::Generate(args) => generate::run(&args),

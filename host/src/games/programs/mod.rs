@@ -2,6 +2,7 @@
 
 mod build;
 mod draw;
+pub mod examples;
 mod generator;
 mod judge;
 mod keys;
