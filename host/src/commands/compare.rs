@@ -120,8 +120,9 @@ pub fn run(args: &Args) -> Result<Status> {
     let status = Status::fault_if(args.fail_if_worse && comparison.is_b_worse());
     let is_whole = matches!(stop, Some(Stop::Sure | Stop::OutOfTime)) || status == Status::Fault;
     drop(comparison);
+    let ids = Vec::from_iter(records.iter().map(|record| record.id));
     drop(records);
-    super::report::refresh_page(&session.store, games);
+    super::report::refresh_page(&session.store, games, &args.play.found.plugins, Some(&ids));
     if args.fail_if_worse && !is_whole {
         playing::require_all(played, &plan)?;
     }
@@ -184,7 +185,7 @@ fn play_until_sure(
     if let Some(gone) = plan
         .solvers
         .iter()
-        .find(|it| matches!(it.source, Source::Gone))
+        .find(|it| matches!(it.source, Source::Gone(_)))
     {
         bail!(
             "the store has the games of that version of {} but not its code, so it cannot play \

@@ -4,6 +4,7 @@ mod best;
 mod check;
 mod compare;
 mod completions;
+mod diff;
 mod fingerprint;
 mod generate;
 mod init;
@@ -21,6 +22,7 @@ mod prune;
 mod publish;
 mod replay;
 mod report;
+mod restore;
 mod run;
 mod score;
 mod seal;
@@ -73,6 +75,8 @@ enum Action {
     Stdio(stdio::Args),
     Versions(versions::Args),
     Tag(tag::Args),
+    Restore(restore::Args),
+    Diff(diff::Args),
     Prune(prune::Args),
     Merge(merge::Args),
     Seal(seal::Args),
@@ -113,6 +117,7 @@ pub fn main() -> ExitCode {
             | Action::Best(_)
             | Action::Replay(_)
             | Action::Versions(_)
+            | Action::Diff(_)
             | Action::Completions(_)
     );
     let status = match dispatch(command) {
@@ -145,6 +150,8 @@ fn dispatch(command: Action) -> Result<Status> {
         Action::Stdio(args) => stdio::run(&args),
         Action::Versions(args) => versions::run(&args),
         Action::Tag(args) => tag::run(&args),
+        Action::Restore(args) => restore::run(&args),
+        Action::Diff(args) => diff::run(&args),
         Action::Prune(args) => prune::run(&args),
         Action::Merge(args) => merge::run(&args),
         Action::Seal(args) => seal::run(&args),

@@ -12,6 +12,7 @@ use crate::model::record::Record;
 use crate::report::Report;
 use crate::session::slurm;
 use crate::session::{self, Plan, Session};
+use crate::solvers::Source;
 use crate::solvers::{self, Catalog, LibraryCache, Solver};
 use crate::store::Store;
 use crate::text::wording;
@@ -75,6 +76,14 @@ impl PlayFlags {
             bail!(
                 "no solver plays {game}: name one, or write one with `boardbench new NAME --game {game}`"
             );
+        }
+        for solver in plan.solvers.iter().filter(|_| self.fresh) {
+            if let Source::Gone(why) = &solver.source {
+                log::warn!(
+                    "--fresh cannot play that version of {} again: {why}",
+                    solver.name
+                );
+            }
         }
         plan.program_games().try_for_each(ProgramGame::prepare)?;
         let store = store.map_or_else(|| Store::create(out), Ok)?;

@@ -12,9 +12,9 @@ use crate::text::wording;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  boardbench prune my-solver --keep 3")]
 pub struct Args {
-    /// NAME@VERSION to delete just that version; with --keep, a solver's name [default: all]
+    /// Each NAME@VERSION to delete; with --keep, solvers' names [default: all]
     #[arg(required_unless_present = "keep")]
-    solver: Option<String>,
+    solvers: Vec<String>,
 
     /// Deletes all but each solver's N latest versions and its tagged ones
     #[arg(long, value_name = "N")]
@@ -34,23 +34,30 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let games = &args.plugins.games_if_any();
     let store = Store::edit(&args.out.out)?;
-    let doomed = match (args.keep, args.solver.as_deref()) {
-        (Some(keep), name) => beyond(keep, &versions::of(&store, name)?),
-        (None, argument) => {
-            let argument = argument.unwrap_or_default();
-            let found = versions::find(&store, argument, &args.plugins, games)?;
-            ensure!(
-                found.version.name != argument,
-                "name a version, {argument}@N, or add --keep N"
-            );
-            vec![found]
-        }
-    };
+    let mut doomed = Vec::new();
+    if let (Some(keep), []) = (args.keep, &args.solvers[..]) {
+        doomed = beyond(keep, &versions::of(&store, None)?);
+    }
+    for argument in &args.solvers {
+        let mut found = match args.keep {
+            Some(keep) => beyond(keep, &versions::of(&store, Some(argument))?),
+            None => {
+                let found = versions::find(&store, argument, &args.plugins, games)?;
+                ensure!(
+                    found.version.name != *argument,
+                    "name a version, {argument}@N, or add --keep N"
+                );
+                vec![found]
+            }
+        };
+        found.retain(|new| doomed.iter().all(|it| it.version != new.version));
+        doomed.extend(found);
+    }
     if !doomed.is_empty() {
         let table = versions::table(&store, &doomed)?;
         if !args.dry_run {
             store.prune(&doomed)?;
-            super::report::refresh_page(&store, games);
+            super::report::refresh_page(&store, games, &args.plugins, None);
         }
         to_stdout(|out| Ok(write!(out, "{table}")?))?;
     }

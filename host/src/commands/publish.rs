@@ -15,7 +15,7 @@ use crate::model::record::Record;
 use crate::store::{self, Store};
 use crate::text::wording;
 
-/// Copy results to a new folder, without the solvers' libraries and logs
+/// Copy results to a new folder, without the solvers' code and logs
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  boardbench publish public --boards final.toml")]
 pub struct Args {
@@ -79,7 +79,12 @@ pub fn run(args: &Args) -> Result<Status> {
     )?;
     fs::rename(store::file_in(draft.path()), store::file_in(&args.target))
         .with_context(|| format!("cannot write to {folder}"))?;
-    super::report::refresh_page(&Store::open(&args.target)?, games);
+    super::report::refresh_page(
+        &Store::open(&args.target)?,
+        games,
+        &args.found.plugins,
+        None,
+    );
 
     let plays = wording::count(records.len(), "game");
     let line = wording::plain(&format!("Copied {plays} to {folder}."));

@@ -10,6 +10,7 @@ use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use super::selection::{self, GroupCount, Where};
 use crate::games::Registry;
+use crate::model::record::RecordId;
 use crate::report::{Report, csv, html, json, markdown, terminal};
 use crate::session::require_names;
 use crate::store::Store;
@@ -75,7 +76,9 @@ pub fn run(args: &Args) -> Result<Status> {
     // A play that was first made in a set that is left out is still a row of the exports.
     let mut listed = HashSet::<_>::from_iter(records.iter().map(|it| it.id));
     records.extend(relisted.extract_if(.., |it| listed.insert(it.id)));
-    let mut report = Report::with_relisted(&records, &relisted, store.folder()).with_facts(facts);
+    let mut report = Report::with_relisted(&records, &relisted, store.folder())
+        .with_facts(facts)
+        .with_plugins(args.plugins.unusual());
     if let Some(name) = &args.by {
         report = report.split_by(name, args.groups.groups.into());
     }
@@ -90,8 +93,8 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 /// Brings the results folder's page up to date. The plays are safe, so a failure is a warning.
-pub fn refresh_page(store: &Store, games: &Registry) {
-    match html::save(store, games) {
+pub fn refresh_page(store: &Store, games: &Registry, plugins: &Plugins, run: Option<&[RecordId]>) {
+    match html::save(store, games, plugins.unusual(), run) {
         Ok(path) => log::info!("Plots and replays: {}", path.display()),
         Err(error) => log::warn!("{error:#}"),
     }

@@ -41,6 +41,10 @@ pub struct Args {
     #[arg(long, value_parser = store::check_tag)]
     tag: Option<String>,
 
+    /// Says what is new in the versions that play; `versions` shows it
+    #[arg(long, value_name = "TEXT", conflicts_with = "watch")]
+    note: Option<String>,
+
     /// Prints one line of JSON for each game, in place of the ranking
     #[arg(long)]
     json: bool,
@@ -81,11 +85,22 @@ pub fn run(args: &Args) -> Result<Status> {
             log::info!("Shard {number}/{count} has no games to play.");
         }
     }
-    if let Some(tag) = &args.tag {
+    if args.tag.is_some() || args.note.is_some() {
         for (entrant, solver) in session.enter(&plan.solvers)?.iter().zip(&plan.solvers) {
             // A failed build must not take the tag from a version that works.
-            if !matches!(solver.source, Source::Broken(_)) {
+            if let Some(tag) = args
+                .tag
+                .as_ref()
+                .filter(|_| !matches!(solver.source, Source::Broken(_)))
+            {
                 session.store.tag(&entrant.version, tag)?;
+            }
+            if let Some(note) = args
+                .note
+                .as_ref()
+                .filter(|_| !solver.is_earlier || plan.solvers.len() == 1)
+            {
+                session.store.set_note(&entrant.version, note)?;
             }
         }
     }
@@ -101,10 +116,11 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let has_failures = records.iter().any(|record| record.outcome.result.is_err());
     let played = records.len();
-    // The page reads all the store's records, which need this room.
+    // The page reads these records again, which need this room.
     drop(report);
+    let ids = Vec::from_iter(records.iter().map(|record| record.id));
     drop(records);
-    super::report::refresh_page(&session.store, games);
+    super::report::refresh_page(&session.store, games, &args.play.found.plugins, Some(&ids));
     if args.strict && !has_failures {
         playing::require_all(played, &plan)?;
     }

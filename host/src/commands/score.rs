@@ -1,6 +1,6 @@
 //! `boardbench score`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -11,9 +11,11 @@ use super::Status;
 use super::options::GameFlags;
 use super::output::to_stdout;
 use crate::boards;
+use crate::games::Registry;
 use crate::games::grid::answer;
 use crate::games::grid::referee::Referee;
-use crate::model::outcome::Verdict;
+use crate::model::board::Board;
+use crate::model::outcome::{Failure, Verdict};
 use crate::model::transcript::MAX_ANSWER;
 use crate::report::json;
 use crate::text::{self, Text, wording};
@@ -43,30 +45,45 @@ struct Judgement {
     detail: Option<String>,
 }
 
+/// What a game makes of an answer in a file.
+pub struct Judged {
+    /// There is no score if the game has not ended.
+    pub result: Result<Option<f64>, Failure>,
+    pub move_count: usize,
+    /// As a play's transcript holds it.
+    pub answer: Vec<u8>,
+}
+
+/// `None` if the user interrupts.
+pub fn judge(board: &Board, file: &Path, games: &Registry) -> Result<Option<Judged>> {
+    if let Some(game) = games.find(&board.id.game.name)?.programs() {
+        let answer = text::read_bytes(file, MAX_ANSWER as u64)?;
+        let ruling = game.rule(board, &answer, &interrupt::requested)?;
+        let move_count = String::from_utf8_lossy(&answer).lines().count();
+        return Ok(ruling.map(|ruling| Judged {
+            result: ruling.map(Some),
+            move_count,
+            answer,
+        }));
+    }
+    let mut referee = Referee::new(&games.grid(board)?)?;
+    let played = answer::play_file(&mut referee, &Text::read(file, answer::MAX_FILE)?);
+    Ok(Some(Judged {
+        result: played.and_then(|()| referee.score(Duration::ZERO).transpose()),
+        move_count: referee.move_count(),
+        answer: referee.into_moves().into(),
+    }))
+}
+
 pub fn run(args: &Args) -> Result<Status> {
     let games = &args.found.games()?;
     interrupt::watch();
     let board = boards::find_one(&args.board, games)?;
-    let (result, move_count) = match games.find(&board.id.game.name)?.programs() {
-        Some(game) => {
-            let answer = text::read_bytes(&args.moves, MAX_ANSWER as u64)?;
-            let Some(ruling) = game.rule(&board, &answer, &interrupt::requested)? else {
-                return Ok(Status::Done);
-            };
-            (
-                ruling.map(Some),
-                String::from_utf8_lossy(&answer).lines().count(),
-            )
-        }
-        None => {
-            let mut referee = Referee::new(&games.grid(&board)?)?;
-            let played =
-                answer::play_file(&mut referee, &Text::read(&args.moves, answer::MAX_FILE)?);
-            (
-                played.and_then(|()| referee.score(Duration::ZERO).transpose()),
-                referee.move_count(),
-            )
-        }
+    let Some(Judged {
+        result, move_count, ..
+    }) = judge(&board, &args.moves, games)?
+    else {
+        return Ok(Status::Done);
     };
     let moves = wording::count(move_count, "move");
     let (verdict, score, detail) = match result {

@@ -10,6 +10,7 @@ use crate::games::Registry;
 use crate::model::fingerprint::Fingerprint;
 use crate::report::table::{Align, Table};
 use crate::solvers::{self, Candidate, LibraryCache};
+use crate::stats::share_of_best;
 use crate::store::{PREVIOUS, Store, StoredVersion};
 use crate::text::wording;
 
@@ -78,19 +79,38 @@ pub fn table(store: &Store, versions: &[StoredVersion]) -> Result<String> {
         ("hash", Align::Left),
         ("first run (UTC)", Align::Left),
         ("games", Align::Right),
+        ("solved", Align::Right),
+        ("score", Align::Right),
+        ("of best", Align::Right),
         ("tags", Align::Name),
+        ("note", Align::Left),
     ]);
     for stored in versions {
         let version = &stored.version;
         let first_run = humantime::format_rfc3339_seconds(version.first_run).to_string();
         let latest = stored.is_latest.then(|| "(latest)".to_owned());
         let tags: Vec<String> = version.tags.iter().cloned().chain(latest).collect();
+        let scores = store.scores(stored)?;
+        let solved = Vec::from_iter(scores.iter().filter_map(|it| it.0));
+        let shares = Vec::from_iter(
+            scores
+                .iter()
+                .map(|&(score, best)| share_of_best(score, best)),
+        );
+        let mean = |values: &[f64], places: usize| match values.len() {
+            0 => "-".to_owned(),
+            count => format!("{:.places$}", values.iter().sum::<f64>() / count as f64),
+        };
         let cells = [
             format!("{}@{}", version.name, version.number),
             version.hash.short(),
             first_run[..16].replace('T', " "),
-            store.play_count(stored)?.to_string(),
+            scores.len().to_string(),
+            solved.len().to_string(),
+            mean(&solved, 1),
+            mean(&shares, 4),
             tags.join(" "),
+            wording::excerpt(&store.note(version)?.unwrap_or_default(), 200),
         ];
         table.add(Style::new(), cells);
     }

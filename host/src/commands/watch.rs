@@ -101,7 +101,13 @@ fn play_round(
     } else if !has_change && plan.solvers.len() == all {
         log::info!("No solver has changed.");
     }
-    super::report::refresh_page(&session.store, &plan.games);
+    let ids = Vec::from_iter(records.iter().map(|record| record.id));
+    super::report::refresh_page(
+        &session.store,
+        &plan.games,
+        &flags.found.plugins,
+        Some(&ids),
+    );
     Ok(())
 }
 

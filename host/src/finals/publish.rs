@@ -18,6 +18,9 @@ pub struct Extras {
     /// Includes the solvers' libraries
     #[arg(long)]
     with_libraries: bool,
+    /// Includes the solvers' source, programs and notes
+    #[arg(long)]
+    with_sources: bool,
     /// Includes what the solvers printed, and their counters
     #[arg(long)]
     with_logs: bool,
@@ -66,6 +69,9 @@ pub fn publish(
             library: library.as_deref(),
             is_current: stored.was_current,
         })?;
+        if extras.with_sources {
+            target.copy_archive(source, version)?;
+        }
     }
     for batch in records.chunks(BATCH) {
         let plays = batch.iter().map(|record| copy(source, record, extras));

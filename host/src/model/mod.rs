@@ -1,5 +1,6 @@
 //! Plain data: what is known of games, boards, solvers and plays. It runs nothing.
 
+pub mod archive;
 pub mod board;
 pub mod conditions;
 pub mod entrant;

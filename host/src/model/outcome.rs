@@ -86,6 +86,17 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// Adds to a timeout what its answer would have scored, if that was legal.
+    pub fn with_late_score(mut self, score: Option<f64>) -> Self {
+        if let Some(score) = score.filter(|_| self.verdict == Verdict::Timeout) {
+            self.cause += &format!(
+                "; its late answer would score {}",
+                (score * 1e4).round() / 1e4
+            );
+        }
+        self
+    }
+
     /// A `load-error`. An error that is itself a failure keeps its parts.
     pub fn to_load(error: anyhow::Error) -> Self {
         let other = |error| Verdict::LoadError.because(format!("{error:#}"));

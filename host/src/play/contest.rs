@@ -45,6 +45,15 @@ fn answer_then_judge(start: Start<'_>, game: &ProgramGame, board: &Board) -> Res
     let ended = Ended::new(observed, started.elapsed(), transcript, journal)?;
     let ruling = match ended.failure(conditions, game.settings.heeds_exit_status) {
         _ if ended.observed.stopped == Decision::Cancelled => None,
+        Some(failure) if failure.verdict == Verdict::Timeout && ended.lines > 0 => {
+            let late = game.rule(board, &ended.transcript.answer, cancelled)?;
+            return Ok(late.map(|late| {
+                let (mut outcome, transcript) =
+                    ended.conclude(Err(failure.clone()), conditions, true);
+                outcome.result = Err(failure.with_late_score(late.ok()));
+                (outcome, transcript)
+            }));
+        }
         Some(failure) => Some(Err(failure)),
         None => game.rule(board, &ended.transcript.answer, cancelled)?,
     };

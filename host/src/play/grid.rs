@@ -64,6 +64,7 @@ pub(super) fn judge(
         true => "while loading".to_owned(),
         false => format!("after {}", wording::count(referee.move_count(), "move")),
     };
-    observed.within_limits(failure, time, &when, conditions)?;
+    let limits = observed.within_limits(failure, time, &when, conditions);
+    limits.map_err(|it| it.with_late_score(referee.score(time).and_then(Result::ok)))?;
     (referee.score(time)).unwrap_or_else(|| Err(observed.crash(&when)))
 }

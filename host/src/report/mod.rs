@@ -49,6 +49,10 @@ pub struct Report<'a> {
     pub out: &'a Path,
     /// The run's plugins folder, unless it is the usual one. The store does not keep it.
     plugins: Option<&'a Path>,
+    /// What it leaves out of the store, if a reader would not expect that.
+    caveat: Option<String>,
+    /// The command that repeats its one play, if no solver played that.
+    pub judged_by: Option<String>,
 }
 
 impl<'a> Report<'a> {
@@ -82,6 +86,8 @@ impl<'a> Report<'a> {
             run_began: None,
             out,
             plugins: None,
+            caveat: None,
+            judged_by: None,
         }
     }
 
@@ -125,7 +131,7 @@ impl<'a> Report<'a> {
 
     /// What a reader should know about all the rankings.
     pub fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
+        let mut notes = Vec::from_iter(self.caveat.clone());
         let reused = self.records.iter().filter(|record| record.reused).count();
         if reused > 0 {
             let all = wording::count(self.records.len(), "game");
@@ -165,6 +171,9 @@ impl<'a> Report<'a> {
             ..
         }: &Record,
     ) -> String {
+        if let Some(command) = &self.judged_by {
+            return command.clone();
+        }
         let solver = match entrant.is_earlier {
             true => format!("{}@{}", entrant.version.name, entrant.version.number),
             false => entrant.version.selector.clone(),
@@ -178,10 +187,7 @@ impl<'a> Report<'a> {
             words.extend(["--param".into(), params::write([pair])]);
         }
         words.extend(flags(conditions));
-        if let Some(plugins) = self.plugins {
-            words.extend(["--plugins".into(), plugins.display().to_string()]);
-        }
-        words.extend(out_flag(self.out));
+        words.extend(folder_flags(self.plugins, self.out));
         // Only a source folder that failed to build is selected by name and yet cannot load.
         let Version { name, selector, .. } = &entrant.version;
         if outcome.verdict() == Verdict::LoadError && name == selector && !name.contains([':', '.'])
@@ -252,10 +258,13 @@ pub fn spell_flags(
     words
 }
 
-/// Nothing for the usual folder.
-pub fn out_flag(out: &Path) -> impl Iterator<Item = String> {
-    let words = ["--out".into(), out.display().to_string()];
-    (out != DEFAULT_OUT).then_some(words).into_iter().flatten()
+/// Nothing for the usual folders.
+pub fn folder_flags<'a>(plugins: Option<&'a Path>, out: &'a Path) -> impl Iterator<Item = String> {
+    let out = Some(out).filter(|&it| it != DEFAULT_OUT);
+    let given = [("--plugins", plugins), ("--out", out)].into_iter();
+    given
+        .filter_map(|(flag, path)| Some([flag.to_owned(), path?.display().to_string()]))
+        .flatten()
 }
 
 /// " (--seed 5)", or nothing for the usual conditions.

@@ -47,7 +47,7 @@ pub struct Session {
 }
 
 impl Session {
-    /// Registers the solvers' versions, and gives each its label.
+    /// Registers the solvers' versions with their files, and gives each its label.
     pub fn enter(&self, solvers: &[Solver]) -> Result<Vec<Arc<Entrant>>> {
         let enter = |solver: &Solver| {
             let library = match &solver.source {
@@ -63,6 +63,15 @@ impl Session {
                 // `NAME@previous` should be a version that played, not a failed build.
                 is_current: !solver.is_earlier && !matches!(solver.source, Source::Broken(_)),
             })?;
+            if !self.store.has_archive(&version)? {
+                match solver.archive() {
+                    Ok(None) => {}
+                    Ok(Some(archive)) => self.store.keep_archive(&version, &archive)?,
+                    Err(error) => {
+                        log::warn!("this version of {} is not kept: {error:#}", solver.name)
+                    }
+                }
+            }
             let (is_earlier, params) = (solver.is_earlier, solver.params.clone());
             Ok(Entrant {
                 label: String::new(),

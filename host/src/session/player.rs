@@ -80,10 +80,11 @@ impl<'a> Player<'a> {
                 let outcome = Outcome::unplayed(failure.clone());
                 return Ok(Some(Ending::Played(outcome, Transcript::default())));
             }
-            Source::Gone => {
-                let reason = "only libraries are stored, so the games that this earlier version \
-                              has not played are left out";
-                self.drop_out(task, reason);
+            Source::Gone(why) => {
+                let reason = format!(
+                    "{why}, so the games that this earlier version has not played are left out"
+                );
+                self.drop_out(task, &reason);
                 return Ok(None);
             }
         };

@@ -1,5 +1,6 @@
 //! Finds solvers, and fixes each one's content for the length of a run.
 
+pub mod archive;
 mod argument;
 mod build;
 mod catalog;
@@ -57,6 +58,10 @@ pub struct Solver {
     files: Vec<Pinned>,
     #[serde(skip)]
     program: Option<files::Program>,
+    #[serde(skip)]
+    recipe: Option<recipe::Recipe>,
+    /// Whether it is an earlier program, which runs from a temporary folder.
+    is_unpacked: bool,
     /// Held until the run ends, if it may write among its own files.
     #[serde(skip)]
     _written: Option<Arc<files::WrittenFiles>>,
@@ -67,8 +72,8 @@ pub enum Source {
     Ready(Code),
     /// It is known to fail before any play.
     Broken(Failure),
-    /// An earlier version whose plays are stored, but not its code.
-    Gone,
+    /// An earlier version whose plays are stored, but which cannot play, for this reason.
+    Gone(String),
 }
 
 impl Solver {
@@ -84,6 +89,8 @@ impl Solver {
             params: Params::new(),
             files: Vec::new(),
             program: None,
+            recipe: None,
+            is_unpacked: false,
             _written: None,
         }
     }
@@ -102,7 +109,7 @@ impl Solver {
         match &self.source {
             Source::Ready(code) => Ok(code),
             Source::Broken(failure) => bail!("{}: {}", self.name, failure),
-            Source::Gone => bail!("the code of that version of {} is not stored", self.name),
+            Source::Gone(why) => bail!("that version of {} cannot play: {why}", self.name),
         }
     }
 

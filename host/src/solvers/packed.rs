@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::{LibraryCache, Solver, Source};
 use crate::play::Code;
@@ -11,6 +11,11 @@ use crate::play::Code;
 impl Solver {
     /// A library is copied into `folder`, which the other machine must see under the same path.
     pub fn pack(&self, folder: &Path) -> Result<Self> {
+        ensure!(
+            !self.is_unpacked,
+            "an earlier version of {} cannot be sent to other machines; restore it first",
+            self.name
+        );
         let mut packed = self.clone();
         if let Source::Ready(Code::Library(library)) = &mut packed.source {
             let copy = folder.join(self.hash.to_string());

@@ -11,7 +11,7 @@ use crate::play::{Code, Command};
 
 /// Its hash covers its commands, and the names and content of its files.
 pub fn solver(name: String, selector: String, recipe: Recipe) -> Result<Solver> {
-    let source = recipe.source()?;
+    let (source, kept) = (recipe.source()?, recipe.clone());
     let (line, build) = (&recipe.command, &recipe.build);
     let (first, arguments) = program_and_arguments(line)?;
     // On Windows a real path has a prefix that `cmd` refuses.
@@ -39,6 +39,7 @@ pub fn solver(name: String, selector: String, recipe: Recipe) -> Result<Solver> 
     Ok(Solver {
         files,
         program: Some(program),
+        recipe: Some(kept),
         ..Solver::new(name, selector, Fingerprint::of(parts), source)
     })
 }

@@ -170,10 +170,26 @@ impl Lookup<'_> {
         let (name, selector) = (stored.version.name.clone(), stored.version.selector.clone());
         let solver = match store.library(&stored.version)? {
             Some(bytes) => self.libraries.take_library(name, selector, &bytes)?,
-            None => Solver {
-                game: stored.game,
-                ..Solver::new(name, selector, stored.version.hash, Source::Gone)
-            },
+            None => {
+                let gone = |why: String| Solver {
+                    game: stored.game.clone(),
+                    ..Solver::new(
+                        name.clone(),
+                        selector.clone(),
+                        stored.version.hash,
+                        Source::Gone(why),
+                    )
+                };
+                let solver = gone("its code is not stored".to_owned());
+                match store.archive(&stored.version)? {
+                    Some(archive) => {
+                        let root = tempfile::tempdir_in(self.libraries.folder())?.keep();
+                        (solver.unpacked(&archive, &root))
+                            .unwrap_or_else(|why| gone(format!("{why:#}")))
+                    }
+                    None => solver,
+                }
+            }
         };
         Ok(Some(Solver {
             is_earlier: current.is_some() || !stored.is_latest,

@@ -1,4 +1,4 @@
-//! How answers and replies are stored: in zlib's format, and nothing as nothing.
+//! How answers, replies and files are stored: in zlib's format, and nothing as nothing.
 
 use std::io::{Read, Write};
 
@@ -11,14 +11,17 @@ use crate::model::transcript::MAX_ANSWER;
 
 /// Replies at their limit, with a turn for every byte.
 const LARGEST: usize = 10 * MAX_ANSWER;
-/// Higher levels take several times as long on a long answer, to save a few percent.
-const LEVEL: u32 = 3;
+/// Beyond this, the usual level takes several times as long as a quick one, to save a few percent.
+const LONG: usize = 64 << 10;
 
 pub fn compress(bytes: &[u8]) -> Result<Vec<u8>> {
     if bytes.is_empty() {
         return Ok(Vec::new());
     }
-    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(LEVEL));
+    let mut encoder = ZlibEncoder::new(
+        Vec::new(),
+        Compression::new(if bytes.len() > LONG { 3 } else { 6 }),
+    );
     encoder.write_all(bytes)?;
     Ok(encoder.finish()?)
 }
@@ -29,8 +32,8 @@ pub fn expand(stored: &[u8]) -> Result<Vec<u8>> {
         let mut decoder = ZlibDecoder::new(stored).take(LARGEST as u64 + 1);
         decoder
             .read_to_end(&mut bytes)
-            .context("an answer is damaged")?;
+            .context("a stored text is damaged")?;
     }
-    ensure!(bytes.len() <= LARGEST, "an answer is over the limit");
+    ensure!(bytes.len() <= LARGEST, "a stored text is over the limit");
     Ok(bytes)
 }

@@ -22,7 +22,7 @@ pub enum Arrival {
 }
 
 impl Store {
-    /// Adds the versions that only `source` has, with their libraries and tags. Returns the
+    /// Adds the versions that only `source` has, with their files and tags. Returns the
     /// versions and tags that were not carried, since here the tag means another version.
     pub fn import_versions(&self, source: &Self) -> Result<Vec<(Version, String)>> {
         let theirs = source.versions(None)?;
@@ -47,6 +47,7 @@ impl Store {
                 }
                 add_tags(connection, &version, id)
             })?;
+            self.copy_archive(source, &version)?;
             contested.extend(tags.into_iter().map(|tag| (version.clone(), tag)));
         }
         Ok(contested)

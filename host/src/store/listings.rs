@@ -1,41 +1,37 @@
 //! The further sets that a play belongs to. A board that two sets hold is played once, and counts
 //! in the ranking of each.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Result;
 use rusqlite::{Connection, params};
 
 use super::{Store, ids};
-use crate::model::record::{Record, RecordId};
+use crate::model::record::Record;
 
 impl Store {
     /// These plays, as each of their other sets knows them.
     pub fn relisted(&self, records: &[Record]) -> Result<Vec<Record>> {
-        let listings = self.query(|connection| {
+        self.query(|connection| {
+            let (connection, mut relisted) = (connection.unchecked_transaction()?, Vec::new());
+            if !connection.prepare("SELECT 1 FROM listings")?.exists([])? {
+                return Ok(relisted);
+            }
             let mut select = connection.prepare(
-                "SELECT games.id, listings.board_set, listings.board_name
-                 FROM listings CROSS JOIN games USING (series, board)
-                 WHERE current AND listings.board_set != games.board_set",
+                "SELECT listings.board_set, listings.board_name
+                 FROM games CROSS JOIN listings USING (series, board)
+                 WHERE games.id = ?1 AND listings.board_set != games.board_set",
             )?;
-            let mut listings: HashMap<_, Vec<_>> = HashMap::new();
-            for row in select.query_map([], |row| row.try_into())? {
-                let (id, set, name) = row?;
-                listings.entry(RecordId(id)).or_default().push((set, name));
+            for record in records {
+                for listing in select.query_map([record.id.0], |row| row.try_into())? {
+                    let mut record = record.clone();
+                    let board = Arc::make_mut(&mut record.board);
+                    (board.set, board.name) = listing?;
+                    relisted.push(record);
+                }
             }
-            Ok(listings)
-        })?;
-        let mut relisted = Vec::new();
-        for record in records {
-            for (set, name) in listings.get(&record.id).cloned().unwrap_or_default() {
-                let mut record = record.clone();
-                let board = Arc::make_mut(&mut record.board);
-                (board.set, board.name) = (set, name);
-                relisted.push(record);
-            }
-        }
-        Ok(relisted)
+            Ok(relisted)
+        })
     }
 
     /// Notes that plays belong to their records' sets too. One that is not stored is passed over.

@@ -1,6 +1,7 @@
 //! The results folder's SQLite database. It is never replaced. A play's moves and figures never
 //! change: playing it again only stops it from counting, and only `prune` deletes it.
 
+mod archives;
 mod bests;
 mod compression;
 mod facts;
@@ -15,6 +16,7 @@ mod open;
 mod plans;
 mod read;
 mod save;
+mod scope;
 mod snapshot;
 mod versions;
 
@@ -31,6 +33,7 @@ pub use import::Arrival;
 pub use open::file_in;
 pub use plans::{Gap, PlannedBoard, StoredPlan};
 pub use save::Duplicate;
+pub use scope::Scope;
 pub use versions::{NewVersion, PREVIOUS, StoredVersion, check_tag};
 
 /// The results folder when `--out` is not given.

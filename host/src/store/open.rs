@@ -18,7 +18,7 @@ const APPLICATION_ID: i32 = 0x4264_426E;
 /// How long another process may hold the write lock.
 const PATIENCE: Duration = Duration::from_secs(60);
 /// A larger store is not read through before each run; damage there is found when it is met.
-const LARGEST_CHECKED: u64 = 128 << 20;
+const LARGEST_CHECKED: u64 = 4 << 20;
 
 pub const DAMAGED: &str =
     "the store is damaged, and has been left as it is. Move it away, or choose another --out";

@@ -116,7 +116,7 @@ fn planned_boards(connection: &Connection, plan: i64) -> Result<Vec<PlannedBoard
 }
 
 fn planned_series(connection: &Connection, plan: i64) -> Result<Vec<read::Series>> {
-    let planned = read::series_where(connection, "id IN (SELECT series FROM plan_series)")?;
+    let planned = read::series_where(connection, "id IN (SELECT series FROM plan_series)", &[])?;
     let mut select = connection.prepare_cached("SELECT series FROM plan_series WHERE plan = ?1")?;
     let series = select.query_and_then([plan], |row| {
         Ok(planned.get(&row.get(0)?).context("a lost series")?.clone())

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
-use rusqlite::{Connection, Row};
+use rusqlite::types::Value;
+use rusqlite::{Connection, Row, params_from_iter};
 
-use super::{Store, compression, from_milliseconds, game_versions, ids, numbers, versions};
+use super::{Scope, Store, compression, from_milliseconds, game_versions, ids, numbers, versions};
 use crate::model::board::{Board, BoardId};
 use crate::model::conditions::Conditions;
 use crate::model::entrant::{self, Entrant};
@@ -24,18 +25,36 @@ const FIGURES: &str = "setup, ended_ms, verdict, score, detail, time_ns, cpu_ns,
 impl Store {
     /// Every play that counts, in the order saved.
     pub fn records(&self) -> Result<Vec<Record>> {
+        self.records_in(&Scope::All)
+    }
+
+    /// Whether more than so many plays have been saved.
+    pub fn holds_over(&self, count: usize) -> Result<bool> {
+        self.query(|it| {
+            Ok(it
+                .prepare("SELECT 1 FROM games LIMIT 1 OFFSET ?1")?
+                .exists([count])?)
+        })
+    }
+
+    pub fn records_in(&self, scope: &Scope<'_>) -> Result<Vec<Record>> {
+        let (condition, values) = scope.condition()?;
         self.query(|connection| {
             // One snapshot, though another run may be saving.
             let connection = &connection.unchecked_transaction()?;
             let has_plays =
-                "EXISTS (SELECT 1 FROM games WHERE games.series = series.id AND current)";
-            let (series, setups) = (series_where(connection, has_plays)?, setups(connection)?);
+                format!("id IN (SELECT series FROM games WHERE current AND {condition})");
+            let (series, setups) = (
+                series_where(connection, &has_plays, &values)?,
+                setups(connection)?,
+            );
             let games = game_versions::all(connection)?;
             let mut select = connection.prepare(&format!(
                 "SELECT {FIGURES}, games.id, series, board_name, board_set, game_version, hash
-                 FROM games JOIN boards ON boards.id = board WHERE current ORDER BY games.id"
+                 FROM games CROSS JOIN boards ON boards.id = board
+                 WHERE current AND {condition} ORDER BY games.id"
             ))?;
-            let records = select.query_and_then([], |row| {
+            let records = select.query_and_then(params_from_iter(&values), |row| {
                 let (setup, ended, outcome) = figures(row)?;
                 let (entrant, conditions) = series.get(&row.get(12)?).context("a lost series")?;
                 Ok(Record {
@@ -182,21 +201,20 @@ pub(super) type Series = (Arc<Entrant>, Arc<Conditions>);
 /// Series that differ only in their conditions share an entrant.
 pub(super) fn series_where(
     connection: &Connection,
-    condition: &'static str,
+    condition: &str,
+    values: &[Value],
 ) -> Result<HashMap<i64, Series>> {
     let versions = versions::all(connection, None)?;
+    let versions = HashMap::<_, _>::from_iter(versions.iter().map(|it| (it.id, it)));
     let mut select = connection.prepare(&format!(
         "SELECT id, version, params, seed, time_limit_ns, memory_limit, sandbox FROM series
          WHERE {condition}"
     ))?;
-    let mut rows = select.query([])?;
+    let mut rows = select.query(params_from_iter(values))?;
     let (mut entrants, mut indices, mut series) = (Vec::new(), HashMap::new(), Vec::new());
     while let Some(row) = rows.next()? {
         let (version, params): (i64, String) = (row.get(1)?, row.get(2)?);
-        let stored = versions
-            .iter()
-            .find(|it| it.id == version)
-            .context("a lost version")?;
+        let stored = versions.get(&version).context("a lost version")?;
         let entrant = Entrant {
             label: String::new(),
             version: stored.version.clone(),

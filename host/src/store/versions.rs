@@ -1,5 +1,6 @@
 //! Solver versions in the store: registering, finding, tagging and pruning them.
 
+use std::collections::HashMap;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
@@ -146,12 +147,15 @@ impl Store {
         })
     }
 
-    /// How many plays of a version count in reports.
-    pub fn play_count(&self, stored: &StoredVersion) -> Result<usize> {
+    /// For each of a version's plays that count, its score and the best on its board.
+    pub fn scores(&self, stored: &StoredVersion) -> Result<Vec<(Option<f64>, Option<f64>)>> {
         self.query(|connection| {
-            let select = "SELECT count(*) FROM series JOIN games ON games.series = series.id
-                          WHERE version = ?1 AND current";
-            Ok(connection.query_row(select, [stored.id], |row| row.get(0))?)
+            let mut select = connection.prepare_cached(
+                "SELECT games.score, bests.score FROM series JOIN games ON games.series = series.id
+                 LEFT JOIN bests USING (board) WHERE version = ?1 AND current",
+            )?;
+            let scores = select.query_map([stored.id], |row| row.try_into())?;
+            Ok(scores.collect::<Result<_, _>>()?)
         })
     }
 
@@ -170,6 +174,7 @@ impl Store {
                                       AND id NOT IN (SELECT board FROM bests);
                  DROP INDEX games_by_board;
                  DELETE FROM game_versions WHERE id NOT IN (SELECT game_version FROM boards);
+                 DELETE FROM contents WHERE id NOT IN (SELECT content FROM files);
                  DELETE FROM plans WHERE id NOT IN (SELECT plan FROM plan_series)",
             )?)
         })?;
@@ -188,8 +193,12 @@ pub(super) fn id_of(connection: &Connection, version: &Version) -> Result<i64> {
 }
 
 pub(super) fn all(connection: &Connection, name: Option<&str>) -> Result<Vec<StoredVersion>> {
-    let mut tags =
-        connection.prepare_cached("SELECT tag FROM tags WHERE version = ?1 ORDER BY rowid")?;
+    let mut tags: HashMap<i64, Vec<String>> = HashMap::new();
+    let mut select = connection.prepare_cached("SELECT version, tag FROM tags ORDER BY rowid")?;
+    for row in select.query_map([], |row| row.try_into())? {
+        let (version, tag) = row?;
+        tags.entry(version).or_default().push(tag);
+    }
     let mut select = connection.prepare_cached(
         "SELECT id, name, number, hash, game, selector, first_run_ms, recency != 0 FROM versions
          WHERE ?1 IS NULL OR name = ?1 ORDER BY name, recency = 0, recency DESC, number DESC",
@@ -202,9 +211,7 @@ pub(super) fn all(connection: &Connection, name: Option<&str>) -> Result<Vec<Sto
             name,
             hash: Fingerprint(hash),
             number,
-            tags: tags
-                .query_map([id], |row| row.get(0))?
-                .collect::<Result<_, _>>()?,
+            tags: tags.remove(&id).unwrap_or_default(),
             selector,
             first_run: from_milliseconds(first_run),
         };

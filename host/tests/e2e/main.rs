@@ -1,5 +1,6 @@
 //! End-to-end tests: the real executable, with real compiled plugins.
 
+mod archives;
 mod bench;
 mod building;
 #[cfg(unix)]
@@ -10,6 +11,7 @@ mod contained_programs;
 mod containment;
 mod contest;
 mod contest_commands;
+mod conveniences;
 mod files;
 mod finals;
 mod finding;

@@ -115,7 +115,7 @@ impl Trials<'_> {
                         Some(Heard::Reply(bytes)) => told.extend(bytes),
                         Some(Heard::NoMore | Heard::HangUp) => break,
                         Some(_) => {}
-                        None => judge.wait(None, GLANCE)?,
+                        None => judge.wait(GLANCE)?,
                     }
                 }
             }

@@ -69,7 +69,7 @@ pub fn run(args: &Args) -> Result<Status> {
     notes.iter().for_each(|it| log::info!("{it}"));
     let missing = gaps::count(&gaps);
     to_stdout(|out| Ok(writeln!(out, "{}", summary(&merge, missing, &target))?))?;
-    super::report::refresh_page(&target, games);
+    super::report::refresh_page(&target, games, &args.plugins, None);
     Ok(Status::fault_if(
         merge.refused > 0 || (args.strict && missing > 0),
     ))

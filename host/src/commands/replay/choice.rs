@@ -14,17 +14,20 @@ use crate::model::entrant::Version;
 use crate::model::fingerprint::Fingerprint;
 use crate::model::params::{self, Params};
 use crate::model::record::Record;
+use crate::store::Scope;
 use crate::store::Store;
 use crate::text::wording;
 use crate::{boards, report, solvers};
 
 #[derive(clap::Args)]
 pub struct Choice {
-    /// NAME for its latest stored version, or NAME@VERSION; then any [KEY=VALUE,…]
-    solver: String,
+    /// NAME for its latest stored version, or NAME@VERSION; then any [KEY=VALUE,…]. With
+    /// --moves, the board
+    pub solver: String,
 
     /// A board's name, such as crystal:7, or a board file
-    board: String,
+    #[arg(required_unless_present = "moves", conflicts_with = "moves")]
+    board: Option<String>,
 
     #[command(flatten)]
     pub plugins: Plugins,
@@ -57,16 +60,50 @@ pub struct Choice {
 impl Choice {
     /// The latest play that fits. One on the board as it is now comes first, and then one with no
     /// parameters but those named.
-    pub fn find<'a>(
+    pub fn find(&self, store: &Store, games: &Registry) -> Result<Record> {
+        let solver = find_solver(store, &self.solver, &self.plugins, games)?;
+        let board = self
+            .board
+            .as_deref()
+            .context("name a solver and then a board")?;
+        let present = || boards::find_one(board, games).map(|it| it.id.hash);
+        // Nobody is waiting to type a stored board in again.
+        let present = (board != "-").then(present);
+        if let Some(Ok(hash)) = present {
+            let likely = store.records_in(&Scope::OfSolver(&solver.0, &solver.1, hash))?;
+            if let Some(play) = self.best_of(likely.iter(), &solver, Some(hash)) {
+                return Ok(play.clone());
+            }
+        }
+        // The board's file may be gone or changed, so it is looked for by its name too.
+        let records = store.records()?;
+        let is_named = |play: &&Record| without_dot(&play.board.name) == without_dot(board);
+        let stored = records.iter().rfind(is_named).map(|play| play.board.hash);
+        let present = match (stored, present) {
+            (None, None) => Some(boards::find_one(board, games)?.id.hash),
+            (None, Some(present)) => Some(present?),
+            (Some(_), present) => present.and_then(Result::ok),
+        };
+        let is_on_board =
+            |play: &&Record| is_named(play) || [stored, present].contains(&Some(play.board.hash));
+        let on_board = Vec::from_iter(records.iter().filter(is_on_board));
+        let play = self.best_of(on_board.iter().copied(), &solver, present);
+        let play = play.ok_or_else(|| self.no_such_play(board, store.folder(), &on_board))?;
+        // A file that is there but is no longer a board has changed too.
+        if Some(play.board.hash) != present && (present.is_some() || Path::new(board).is_file()) {
+            log::warn!("{board} has changed; this game was played on its older content");
+        }
+        Ok(play.clone())
+    }
+
+    fn best_of<'a>(
         &self,
-        store: &Store,
-        records: &'a [Record],
-        games: &Registry,
-    ) -> Result<&'a Record> {
-        let (version, params) = find_solver(store, &self.solver, &self.plugins, games)?;
-        let (on_board, present) = plays_on(&self.board, records, games)?;
+        plays: impl Iterator<Item = &'a Record>,
+        (version, params): &(Version, Params),
+        present: Option<Fingerprint>,
+    ) -> Option<&'a Record> {
         let sandbox = self.wanted_sandbox();
-        let fitting = on_board.iter().filter(|play| {
+        let fitting = plays.filter(|play| {
             let Record {
                 entrant,
                 conditions,
@@ -80,16 +117,7 @@ impl Choice {
                 && sandbox.as_ref().is_none_or(|it| *it == conditions.sandbox)
         });
         let is_present = |play: &Record| Some(play.board.hash) == present;
-        let best = fitting.max_by_key(|it| (is_present(it), it.entrant.params == params, it.id));
-        let play = best.ok_or_else(|| self.no_such_play(store.folder(), &on_board))?;
-        // A file that is there but is no longer a board has changed too.
-        if !is_present(play) && (present.is_some() || Path::new(&self.board).is_file()) {
-            log::warn!(
-                "{} has changed; this game was played on its older content",
-                self.board
-            );
-        }
-        Ok(play)
+        fitting.max_by_key(|it| (is_present(it), it.entrant.params == *params, it.id))
     }
 
     fn allows_seed_and_limits(&self, played: &Conditions) -> bool {
@@ -108,7 +136,7 @@ impl Choice {
         (is_contained || self.no_sandbox).then(|| is_contained.then_some(readable))
     }
 
-    fn no_such_play(&self, out: &Path, on_board: &[&Record]) -> anyhow::Error {
+    fn no_such_play(&self, board: &str, out: &Path, on_board: &[&Record]) -> anyhow::Error {
         let mut played: Vec<&str> = on_board.iter().map(|play| &*play.entrant.label).collect();
         played.sort_unstable();
         played.dedup();
@@ -116,12 +144,16 @@ impl Choice {
             names if names.is_empty() => names,
             names => format!(" (it has games by {})", wording::excerpt(&names, 200)),
         };
-        let (solver, board) = (&self.solver, &self.board);
+        let solver = &self.solver;
         let start = ["boardbench", "run", solver, "--boards", board].map(str::to_owned);
         let sandbox = (!self.no_sandbox).then_some(&self.allow_read[..]);
         let flags = report::spell_flags(self.seed, self.time_limit, self.memory_limit, sandbox);
-        let run =
-            wording::command_line(start.into_iter().chain(flags).chain(report::out_flag(out)));
+        let run = wording::command_line(
+            start
+                .into_iter()
+                .chain(flags)
+                .chain(report::folder_flags(self.plugins.unusual(), out)),
+        );
         let out = out.display();
         anyhow!("{out} holds no such game of {solver} on {board}{others}; to play it: {run}")
     }
@@ -149,28 +181,6 @@ fn find_solver(
         }
         (version, _) => Ok((version?, Params::new())),
     }
-}
-
-/// The plays on a board, and the hash of what its name means now. Those that the store knows by
-/// that name count too, since the board's file may be gone or changed.
-fn plays_on<'a>(
-    board: &str,
-    records: &'a [Record],
-    games: &Registry,
-) -> Result<(Vec<&'a Record>, Option<Fingerprint>)> {
-    let is_named = |play: &Record| without_dot(&play.board.name) == without_dot(board);
-    let stored = records.iter().rfind(|play| is_named(play));
-    let stored = stored.map(|play| play.board.hash);
-    let read = || boards::find_one(board, games).map(|it| it.id.hash);
-    let present = match stored {
-        None => Some(read()?),
-        // Nobody is waiting to type that board in again.
-        Some(_) if board == "-" => None,
-        Some(_) => read().ok(),
-    };
-    let fits =
-        |play: &&Record| is_named(play) || [stored, present].contains(&Some(play.board.hash));
-    Ok((records.iter().filter(fits).collect(), present))
 }
 
 fn without_dot(name: &str) -> &Path {

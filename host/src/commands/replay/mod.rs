@@ -1,9 +1,11 @@
 //! `boardbench replay`
 
 mod choice;
+mod given;
 mod player;
 
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
@@ -16,13 +18,13 @@ use crate::model::record::Played;
 use crate::report::replay::print::{self, Positions};
 use crate::report::replay::{Replay, exchange};
 use crate::report::{Report, html};
-use crate::store::Store;
+use crate::store::{Scope, Store};
 use choice::Choice;
 
 /// How many bytes from each end of an exchange are shown on a terminal.
 const ENDS_ON_A_SCREEN: usize = 2000;
 
-/// Watch a stored game
+/// Watch a stored game, or a file of moves
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  boardbench replay protein-beam protein-32:7")]
 pub struct Args {
@@ -31,6 +33,10 @@ pub struct Args {
 
     #[command(flatten)]
     out: Out,
+
+    /// Shows the answer in this file, in place of a stored game: replay --moves FILE BOARD
+    #[arg(long, value_name = "FILE")]
+    moves: Option<PathBuf>,
 
     /// The form to show [default: a player on a terminal, else text]
     #[arg(long, value_enum)]
@@ -59,11 +65,33 @@ enum ReplayFormat {
 
 pub fn run(args: &Args) -> Result<Status> {
     let games = &args.choice.plugins.games_if_any();
-    let store = Store::open(&args.out.out)?;
-    let mut records = store.records()?;
-    let play = args.choice.find(&store, &records, games)?.clone();
-    records.retain(|it| it.board.hash == play.board.hash && it.conditions == play.conditions);
-    let report = Report::new(&records, store.folder());
+    let temporary = args
+        .moves
+        .as_ref()
+        .map(|_| tempfile::tempdir())
+        .transpose()?;
+    let store = match &temporary {
+        Some(folder) => Store::create(folder.path())?,
+        None => Store::open(&args.out.out)?,
+    };
+    let play = match &args.moves {
+        Some(file) => given::play(file, &args.choice.solver, games, &store)?,
+        None => args.choice.find(&store, games)?,
+    };
+    let mut records = vec![play.clone()];
+    if matches!(args.format, Some(ReplayFormat::Html)) {
+        records = store.records_in(&Scope::Beside(play.id))?;
+        records.retain(|it| it.conditions == play.conditions);
+    }
+    let play = (records.iter().find(|it| it.id == play.id)).map_or(play.clone(), Clone::clone);
+    let mut report =
+        Report::new(&records, &args.out.out).with_plugins(args.choice.plugins.unusual());
+    let score = |file: &PathBuf| {
+        args.choice
+            .plugins
+            .command_line(&["score", &args.choice.solver, &file.to_string_lossy()])
+    };
+    report.judged_by = args.moves.as_ref().map(score);
     match args.format {
         Some(ReplayFormat::Html) => {
             to_stdout(|out| html::write(&report, Some(&play), &store, games, out))

@@ -118,7 +118,7 @@ impl<'a> Table<'a> {
             Some(Heard::NoMore) => self.has_input_ended = true,
             Some(Heard::HangUp) => self.has_hung_up = true,
             Some(_) => {}
-            None => judge.wait(None, patience)?,
+            None => judge.wait(patience)?,
         }
         Ok(())
     }

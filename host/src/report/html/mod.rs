@@ -11,7 +11,7 @@ mod sheet;
 mod summary;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use boardbench_sandbox::interrupt;
@@ -21,9 +21,14 @@ use self::sheet::Sheet;
 use self::summary::Summary;
 use super::Report;
 use crate::games::Registry;
-use crate::model::record::Record;
-use crate::store::Store;
-use crate::text;
+use crate::model::record::{Record, RecordId};
+use crate::store::{Scope, Store};
+use crate::text::{self, wording};
+
+/// The page that a run leaves has at least so many plays and replays, and room for so many such runs.
+const LATEST: usize = 1000;
+const FEWEST_REPLAYS: usize = 20;
+const RUNS_SHOWN: usize = 3;
 
 /// What a page may hold.
 #[derive(Clone, Copy)]
@@ -69,17 +74,37 @@ pub fn write(
     write_within(Room::FULL, report, only, store, games, out)
 }
 
-/// Replaces the store's `report.html`.
-pub fn save(store: &Store, games: &Registry) -> Result<PathBuf> {
+/// Replaces the store's `report.html`. After a `run`, a large store's page has only the latest
+/// plays, so that its cost follows the run's size and not the store's.
+pub fn save(
+    store: &Store,
+    games: &Registry,
+    plugins: Option<&Path>,
+    run: Option<&[RecordId]>,
+) -> Result<PathBuf> {
     let path = store.folder().join("report.html");
-    let records = store.records()?;
-    let relisted = store.relisted(&records)?;
-    let room = if interrupt::requested() {
+    let mut room = if interrupt::requested() {
         Room::INTERRUPTED
     } else {
         Room::AFTER_A_RUN
     };
-    let report = Report::with_relisted(&records, &relisted, store.folder());
+    let (mut scope, mut caveat) = (Scope::All, None);
+    if let Some(run) = run
+        && store.holds_over(LATEST.max(RUNS_SHOWN * run.len()))?
+    {
+        let count = LATEST.max(RUNS_SHOWN * run.len());
+        room.replays = room.replays.min(FEWEST_REPLAYS.max(2 * run.len()));
+        scope = Scope::Latest(count, run);
+        caveat = Some(format!(
+            "This page has the last run and the latest {}. boardbench report --format html has all.",
+            wording::count(count, "game")
+        ));
+    }
+    let records = store.records_in(&scope)?;
+    let relisted = store.relisted(&records)?;
+    let mut report =
+        Report::with_relisted(&records, &relisted, store.folder()).with_plugins(plugins);
+    report.caveat = caveat;
     let mut page = Vec::new();
     write_within(room, &report, None, store, games, &mut page)
         .with_context(|| format!("cannot write {}", path.display()))?;

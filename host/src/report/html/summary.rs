@@ -1,7 +1,6 @@
 //! All that the page shows apart from replays, in the shape that `script/types.js` describes.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -13,7 +12,7 @@ use crate::model::entrant::Entrant;
 use crate::model::game::Goal;
 use crate::model::params;
 use crate::model::record::Record;
-use crate::report::{Ranking, Report, Standing, flags, out_flag, spell_flags};
+use crate::report::{Ranking, Report, Standing, flags, folder_flags, spell_flags};
 use crate::stats::Interval;
 use crate::text::wording::{self, command_line, plain};
 
@@ -127,7 +126,7 @@ impl Contest {
             quoted_boards: quoted
                 .map(|(index, (_, quoted))| (index, plain(&quoted)))
                 .collect(),
-            replay_flags: plain(&replay_flags(report.out, ranking.conditions)),
+            replay_flags: plain(&replay_flags(report, ranking.conditions)),
             solvers: solvers
                 .map(|(it, games)| Solver::new(it, Plays::new(games, &extremes)))
                 .collect(),
@@ -247,7 +246,7 @@ fn headline(ranking: &Ranking<'_>) -> String {
 }
 
 /// What `replay SOLVER BOARD` needs in order to find a game of this contest and no other.
-fn replay_flags(out: &Path, conditions: &Conditions) -> String {
+fn replay_flags(report: &Report<'_>, conditions: &Conditions) -> String {
     let (time, memory) = (Some(conditions.time_limit), Some(conditions.memory_limit));
     let mut words = spell_flags(
         Some(conditions.seed),
@@ -256,6 +255,6 @@ fn replay_flags(out: &Path, conditions: &Conditions) -> String {
         conditions.sandbox.as_deref(),
     );
     words.extend(conditions.sandbox.is_some().then(|| "--sandbox".into()));
-    words.extend(out_flag(out));
+    words.extend(folder_flags(report.plugins, report.out));
     command_line(words) + " --format html"
 }

@@ -18,7 +18,7 @@ use boardbench_sandbox::interrupt;
 
 pub use cargo::cargo_program;
 pub use folder::BuildFolder;
-pub use last_build::is_stale;
+pub use last_build::{inputs, is_stale};
 pub use program::{Freshness, build_if_changed, freshness};
 pub use watch::SourceWatcher;
 
