@@ -73,10 +73,14 @@ class Tuning(unittest.TestCase):
         told = [trial for trial in after if trial.state == TrialState.COMPLETE]
         stopped = [trial for trial in told if len(trial.intermediate_values) < 10]
         for trial in stopped:
-            self.assertAlmostEqual(trial.value, statistics.fmean(trial.intermediate_values.values()))
+            self.assertAlmostEqual(
+                trial.value, statistics.fmean(trial.intermediate_values.values())
+            )
             self.assertNotEqual(trial.params, result["params"])
         # In one fixed order, no stopped trial would have reached the last boards.
-        self.assertTrue(any(max(it.intermediate_values) > len(it.intermediate_values) + 1 for it in stopped))
+        self.assertTrue(
+            any(max(it.intermediate_values) > len(it.intermediate_values) + 1 for it in stopped)
+        )
         self.assertTrue(result["confirmed"])
         self.assertEqual(result["holdout"]["boards"], 12)
 

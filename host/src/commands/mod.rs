@@ -6,10 +6,12 @@ mod compare;
 mod completions;
 mod fingerprint;
 mod generate;
+mod init;
 mod list;
 mod merge;
 mod messages;
 mod new;
+mod new_game;
 mod options;
 mod output;
 mod playing;
@@ -57,7 +59,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Action {
     Run(run::Args),
+    Init(init::Args),
     New(new::Args),
+    NewGame(new_game::Args),
     Check(check::Args),
     List(list::Args),
     Generate(generate::Args),
@@ -127,7 +131,9 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Action) -> Result<Status> {
     match command {
         Action::Run(args) => run::run(&args),
+        Action::Init(args) => init::run(&args),
         Action::New(args) => new::run(&args),
+        Action::NewGame(args) => new_game::run(&args),
         Action::Check(args) => check::run(&args),
         Action::List(args) => list::run(&args),
         Action::Generate(args) => generate::run(&args),

@@ -10,6 +10,7 @@ mod library_cache;
 pub mod manifest;
 mod packed;
 mod program;
+mod recipe;
 pub mod scaffold;
 mod scan;
 mod select;
@@ -21,7 +22,7 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 pub use argument::{PREFIX, bracketed};
-pub use build::{SourceWatcher, build};
+pub use build::{SourceWatcher, build, cargo_program};
 pub use catalog::{Candidate, Catalog, Origin};
 pub use library_cache::LibraryCache;
 pub use select::select;
@@ -120,7 +121,7 @@ impl Solver {
         let file = self
             .files
             .iter()
-            .find(|it| it.has_changed())?
+            .find(|it| !it.is_compiled && it.has_changed())?
             .file
             .display();
         Some(format!(

@@ -2,6 +2,8 @@
 
 mod bench;
 mod building;
+#[cfg(unix)]
+mod built_programs;
 mod checking;
 mod comparing;
 mod contained_programs;
@@ -15,6 +17,7 @@ mod frozen;
 mod judges;
 mod measures;
 mod old_stores;
+mod own_games;
 mod processes;
 mod program_files;
 mod programs;
@@ -23,6 +26,7 @@ mod running;
 mod shards;
 mod slurm;
 mod store;
+mod text_plugins;
 mod tutorial;
 mod versions;
 mod watchdog;

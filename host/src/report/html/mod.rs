@@ -4,6 +4,7 @@
 mod assets;
 mod exhibit;
 mod film;
+mod numbers;
 mod pairs;
 mod priority;
 mod replays;
@@ -80,6 +81,7 @@ pub fn save(store: &Store, games: &Registry) -> Result<PathBuf> {
         Room::AFTER_A_RUN
     };
     let report = Report::with_relisted(&records, &relisted, store.folder());
+    let report = report.with_facts(store.facts(&records)?);
     let mut page = Vec::new();
     write_within(room, &report, None, store, games, &mut page)
         .with_context(|| format!("cannot write {}", path.display()))?;

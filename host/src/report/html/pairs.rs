@@ -9,7 +9,7 @@ use crate::stats::Interval;
 /// Up to this many solvers, every pair is offered.
 const FEW: usize = 6;
 
-/// Two standings, by their indices. Differences and wins are B's.
+/// Two standings, by their indices. Differences and wins are B's, in the game's measure.
 #[derive(Serialize)]
 pub struct Pair {
     a: usize,

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::numbers::Columns;
 use crate::model::board::BoardId;
 use crate::model::game::Goal;
 use crate::model::record::Record;
@@ -26,7 +27,9 @@ impl<'a> Sheet<'a> {
         let size = |ranking: &Ranking<'_>| {
             let boards = boards_of(ranking).into_iter();
             let names = boards.map(|board| board.name.len() + BYTES_A_HASH);
-            names.sum::<usize>() + BYTES_A_GAME * games_of(ranking).count()
+            let games = games_of(ranking).count();
+            let numbers = Columns::new(ranking, &report.facts).size(ranking.board_count, games);
+            names.sum::<usize>() + BYTES_A_GAME * games + numbers
         };
         let share = ROOM as f64 / report.rankings.iter().map(size).sum::<usize>() as f64;
         report

@@ -7,6 +7,7 @@ import { failureList } from "./failures.js";
 import { versionHistory } from "./history.js";
 import { masthead } from "./masthead.js";
 import { dismissNotice, notice, reportGone } from "./notice.js";
+import { byNumber, winners } from "./numbers.js";
 import { ranking } from "./ranking.js";
 import { sendKeysTo } from "./replay/keyboard.js";
 import { Viewer } from "./replay/viewer.js";
@@ -39,6 +40,8 @@ function sections(contest, { element, watch }) {
     scoreByBoard(contest, watch),
     pairedDifferences(contest, watch),
     scoreAgainstTime(contest, watch),
+    byNumber(contest, watch),
+    winners(contest, watch),
     versionHistory(contest),
     new BoardTable(contest, watch).element,
   ];

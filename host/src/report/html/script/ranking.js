@@ -2,8 +2,8 @@
 
 import { card } from "./controls.js";
 import { html, svg } from "./dom.js";
-import { average, duration, number, range, ratio } from "./format.js";
-import { measureOf } from "./plays.js";
+import { average, duration, number, range } from "./format.js";
+import { MEASURES, measureOf, percentage } from "./measure.js";
 import { classOf, outlineOf, solverLabel } from "./markers.js";
 import { scale } from "./scale.js";
 
@@ -33,8 +33,10 @@ function intervalBar(solver, series, percent) {
  * @param {Solver} solver
  * @param {number} series
  * @param {Scale} percent
+ * @param {Contest["measure"]} measure
  */
-function rankingRow(solver, series, percent) {
+function rankingRow(solver, series, percent, measure) {
+  const { format } = MEASURES[measure];
   const solved = `${number(solver.solved)} / ${number(solver.played)}`;
   return html(
     "tr",
@@ -52,12 +54,12 @@ function rankingRow(solver, series, percent) {
       average(solver.mean),
       html("small", {}, solver.interval && range(solver.interval)),
     ),
-    solver.relative !== null &&
+    measure !== "mean" &&
       html(
         "td",
         { class: "mean" },
-        ratio(solver.relative),
-        html("small", {}, solver.relativeInterval && range(solver.relativeInterval, ratio)),
+        solver.value === null ? "–" : format(solver.value),
+        html("small", {}, solver.valueInterval && range(solver.valueInterval, format)),
       ),
     html("td", { class: "bar" }, intervalBar(solver, series, percent)),
     html(
@@ -66,24 +68,31 @@ function rankingRow(solver, series, percent) {
       solved,
       solver.isEliminated && html("small", {}, "✕ eliminated"),
     ),
+    html("td", { class: "wide" }, solver.ofBest === null ? "–" : percentage(solver.ofBest)),
     html("td", { class: "wide" }, average(solver.moves)),
-    html("td", { class: "wide" }, solver.seconds === null ? "–" : duration(solver.seconds)),
+    html(
+      "td",
+      { class: "wide" },
+      solver.seconds === null ? "–" : duration(solver.seconds),
+      html("small", {}, `slowest ${duration(solver.slowest)}`),
+    ),
   );
 }
 
 /** @param {Contest} contest */
 export function ranking(contest) {
-  const { solvers } = contest;
-  const isRelative = solvers.some(({ relative }) => relative !== null);
+  const { solvers, measure } = contest;
+  const { title, column, hint } = MEASURES[measure];
   const values = solvers.map(measureOf).flatMap(({ value, interval }) => interval ?? value ?? []);
   const percent = scale({ title: "", format: number }, values, 2, 98);
   const columns = [
     ["#", "place"],
     ["Solver", "name"],
     ["Mean score", "mean"],
-    ...(isRelative ? [["Relative", "mean"]] : []),
+    ...(column ? [[column, "mean"]] : []),
     ["95% interval", "bar"],
     ["Solved", ""],
+    ["Of best known", "wide"],
     ["Moves", "wide"],
     ["Time", "wide"],
   ];
@@ -92,15 +101,12 @@ export function ranking(contest) {
     {},
     ...columns.map(([name, kind]) => html("th", { scope: "col", class: kind }, name)),
   );
-  const rows = solvers.map((solver, series) => rankingRow(solver, series, percent));
+  const rows = solvers.map((solver, series) => rankingRow(solver, series, percent, measure));
   const table = html("table", {}, html("thead", {}, head), html("tbody", {}, ...rows));
-  const hint = isRelative
-    ? "By relative score: the mean of a solver's score over the best on each board."
-    : "By mean score.";
   return card(
     "ranking",
     "Ranking",
-    `${hint} Places are tested board by board, so intervals may overlap.`,
+    `By ${title.toLowerCase()}${hint}. Places are tested board by board, so intervals may overlap.`,
     html("div", { class: "scroll" }, table),
     ...contest.notes.map((note) => html("p", { class: "hint" }, note)),
   );

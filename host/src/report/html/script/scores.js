@@ -24,7 +24,7 @@ const SHOWN_AT_FIRST = 7;
  * @param {string} plotId
  * @param {(isShown: (solver: number) => boolean) => void} draw
  */
-function solverSwitches(contest, plotId, draw) {
+export function solverSwitches(contest, plotId, draw) {
   const [on, off] = ["on", "off"].map((state) => new Set(recallAll(`${plotId}-${state}`)));
   const newsworthy = [contest.latest, ...failingSolvers(contest)];
   const isShown = (/** @type {number} */ solver) => {
