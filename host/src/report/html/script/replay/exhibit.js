@@ -26,10 +26,17 @@ function framed(markup) {
  */
 export function exhibitParts({ exchange, picture, pictureFault, isUndrawn }, command) {
   const words = html("pre", { class: "exchange", tabindex: 0 }, exchange);
-  const key = html("p", { class: "hint" }, "The solver was given each < line, and said each > line.");
-  if (picture) return { shown: framed(picture), notes: [fold("As text", false, key, words)] };
+  const key = html(
+    "p",
+    { class: "hint" },
+    "The solver was given each < line, and said each > line.",
+  );
+  if (picture)
+    return { shown: framed(picture), notes: [fold("As text", false, html("div", {}, key, words))] };
   const notes = [key];
   if (pictureFault) notes.push(html("p", { class: "hint" }, pictureFault));
-  const offer = isUndrawn ? [fold("Its picture is not in this page", true, commandLine(command))] : [];
+  const offer = isUndrawn
+    ? [fold("Its picture is not in this page", true, commandLine(command))]
+    : [];
   return { shown: words, notes: [...notes, ...offer] };
 }
