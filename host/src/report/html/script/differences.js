@@ -5,7 +5,7 @@ import { card, menu } from "./controls.js";
 import { fill, html } from "./dom.js";
 import { counted, number, range, signed } from "./format.js";
 import { solverLabel } from "./markers.js";
-import { MEASURES, differenceIn, lowerWins } from "./measure.js";
+import { GAME_MEASURES, differenceIn, lowerWins } from "./measure.js";
 import { lineName } from "./names.js";
 import { playOf } from "./plays.js";
 import { scatter } from "./plot.js";
@@ -15,7 +15,7 @@ import { scatter } from "./plot.js";
 
 /** @param {Contest} contest */
 function unitOf({ measure }) {
-  return measure === "mean" ? "" : ` in ${MEASURES[measure].title.toLowerCase()}`;
+  return measure === "mean" ? "" : ` in ${GAME_MEASURES[measure].title.toLowerCase()}`;
 }
 
 /**

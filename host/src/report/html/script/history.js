@@ -4,7 +4,7 @@ import { card } from "./controls.js";
 import { html } from "./dom.js";
 import { counted, number, range } from "./format.js";
 import { solverLabel } from "./markers.js";
-import { MEASURES, measureOf } from "./measure.js";
+import { GAME_MEASURES, measureOf } from "./measure.js";
 import { aside, scatter } from "./plot.js";
 
 /** @import { Contest, Solver } from "./types.js" */
@@ -17,7 +17,7 @@ function describeVersion(solver, measure) {
   const { name, version, played, solved, place } = solver;
   if (solved < played) return [name, version, `failed on ${counted(played - solved, "board")}`];
   const { value, interval } = measureOf(solver);
-  const { format } = MEASURES[measure];
+  const { format } = GAME_MEASURES[measure];
   const spread = interval ? ` (${range(interval, format)})` : "";
   const caveat = place === null ? [`on only ${counted(played, "board")}, too few to compare`] : [];
   return [name, version, `${measure} ${format(value ?? 0)}${spread}`, ...caveat];
@@ -46,7 +46,7 @@ export function versionHistory({ solvers, measure }) {
   );
   const plot = scatter({
     x: { title: "Version", kind: "whole", format: number },
-    y: { title: MEASURES[measure].title, format: MEASURES[measure].tick },
+    y: { title: GAME_MEASURES[measure].title, format: GAME_MEASURES[measure].tick },
     series,
   });
   const hollow = solvers.some(({ place }) => place === null)

@@ -4,7 +4,7 @@ import { average, number, ratio } from "./format.js";
 
 /** @import { Contest, Interval, Solver } from "./types.js" */
 
-export const MEASURES = {
+export const GAME_MEASURES = {
   mean: { title: "Mean score", column: "", format: average, tick: number, hint: "" },
   relative: {
     title: "Relative score",

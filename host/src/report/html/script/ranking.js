@@ -3,7 +3,7 @@
 import { card } from "./controls.js";
 import { html, svg } from "./dom.js";
 import { average, duration, number, range } from "./format.js";
-import { MEASURES, measureOf, percentage } from "./measure.js";
+import { GAME_MEASURES, measureOf, percentage } from "./measure.js";
 import { classOf, outlineOf, solverLabel } from "./markers.js";
 import { scale } from "./scale.js";
 
@@ -36,7 +36,7 @@ function intervalBar(solver, series, percent) {
  * @param {Contest["measure"]} measure
  */
 function rankingRow(solver, series, percent, measure) {
-  const { format } = MEASURES[measure];
+  const { format } = GAME_MEASURES[measure];
   const solved = `${number(solver.solved)} / ${number(solver.played)}`;
   return html(
     "tr",
@@ -82,7 +82,7 @@ function rankingRow(solver, series, percent, measure) {
 /** @param {Contest} contest */
 export function ranking(contest) {
   const { solvers, measure } = contest;
-  const { title, column, hint } = MEASURES[measure];
+  const { title, column, hint } = GAME_MEASURES[measure];
   const values = solvers.map(measureOf).flatMap(({ value, interval }) => interval ?? value ?? []);
   const percent = scale({ title: "", format: number }, values, 2, 98);
   const columns = [
