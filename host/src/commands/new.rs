@@ -19,9 +19,13 @@ pub struct Args {
     #[arg(long, value_name = "GAME")]
     game: Option<String>,
 
-    /// Its language; Python makes a contest program, and the others a plugin
+    /// Its language; Rust, C and C++ make a plugin, and the others a contest program
     #[arg(long, value_enum, default_value = "rust", ignore_case = true)]
     lang: Language,
+
+    /// Makes a contest program in C++, in place of a plugin
+    #[arg(long)]
+    program: bool,
 
     #[command(flatten)]
     plugins: Plugins,
@@ -33,7 +37,8 @@ pub fn run(args: &Args) -> Result<Status> {
         Some(name) => games.find(name)?,
         None => games.chosen().unwrap_or(&games.all()[0]),
     };
-    let source = scaffold::create(&args.plugins.plugins, &args.name, &**game, args.lang, games)?;
+    let kind = (args.lang, args.program);
+    let source = scaffold::create(&args.plugins.plugins, &args.name, &**game, kind, games)?;
     let (mut words, mut caveat) = (vec!["run", &args.name, "--build"], "");
     if game.programs().is_some() {
         caveat = ", which knows no rules yet and answers 0";

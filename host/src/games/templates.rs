@@ -6,7 +6,10 @@ pub struct Templates {
     pub rust: &'static str,
     pub c: &'static str,
     pub cpp: &'static str,
+    pub cpp_program: &'static str,
     pub python: &'static str,
+    pub java: &'static str,
+    pub csharp: &'static str,
 }
 
 /// The [`Templates`] in the folder `templates` beside the calling file.
@@ -16,7 +19,10 @@ macro_rules! beside_this_file {
             rust: include_str!("templates/solver.rs"),
             c: include_str!("templates/solver.c"),
             cpp: include_str!("templates/solver.cpp"),
+            cpp_program: include_str!("templates/main.cpp"),
             python: include_str!("templates/solver.py"),
+            java: include_str!("templates/Main.java"),
+            csharp: include_str!("templates/Main.cs"),
         }
     };
 }

@@ -3,16 +3,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use boardbench_plugin_api::C_HEADER;
 
 use super::MAX_NAME;
 use super::build::{BuildFolder, write_if_changed};
 use super::catalog::Catalog;
 use crate::files::folder::{MANIFEST, entries, file_name};
+use crate::files::toolchain::{self, BUILT, Commands};
 use crate::games::programs::examples::{self, Example};
-use crate::games::programs::{self};
-use crate::games::{Game, Registry};
+use crate::games::{Game, Registry, programs};
 
 /// The names in every template, which keep each one valid as it stands.
 const SOLVER_PLACEHOLDER: &str = "my-solver";
@@ -26,18 +26,22 @@ pub enum Language {
     #[value(alias = "c++")]
     Cpp,
     Python,
+    Java,
+    #[value(aliases = ["c#", "cs"])]
+    Csharp,
 }
 
-/// Makes `plugins/NAME`, and returns the file to edit.
+/// Makes `plugins/NAME`, and returns the file to edit. `is_program` decides where a language can
+/// make both a plugin and a contest program.
 pub fn create(
     plugins: &Path,
     name: &str,
     game: &dyn Game,
-    language: Language,
+    (language, is_program): (Language, bool),
     games: &Registry,
 ) -> Result<PathBuf> {
     check_name(plugins, name, ("solver", MAX_NAME), games)?;
-    let files = files(name, game, language);
+    let files = files(plugins, name, game, (language, is_program))?;
     drop(BuildFolder::open(plugins)?);
     Ok(write_folder(plugins, name, &files)?.join(files[0].0))
 }
@@ -54,7 +58,12 @@ pub fn create_game(
     check_name(plugins, &solver, ("solver", MAX_NAME), games)?;
     let fill = |text: &str| (text.replace("python3", PYTHON)).replace(GAME_PLACEHOLDER, name);
     let files = example.files.map(|(file, text)| (file, fill(text)));
-    let solver_files = python_files(example.solver.to_owned(), name);
+    let solver_files = program(
+        &plugins.join(&solver),
+        "solver.py",
+        example.solver.into(),
+        name,
+    );
     Ok([
         write_folder(plugins, name, &files)?,
         write_folder(plugins, &solver, &solver_files)?,
@@ -96,13 +105,15 @@ fn check_name(
     let rival = solvers.find(|it| it.own_name == name || it.path().is_some_and(has_stem));
     let taken = folder.map(|path| path.display().to_string());
     match taken.or(rival.map(|it| it.selector())) {
-        Some(taken) => anyhow::bail!("{taken} already exists; choose another name"),
+        Some(taken) => bail!("{taken} already exists; choose another name"),
         None => Ok(()),
     }
 }
 
-/// The file to edit comes first.
-fn files(name: &str, game: &dyn Game, language: Language) -> [(&'static str, String); 2] {
+/// A solver's files, by name. The one to edit comes first.
+type Files = [(&'static str, String); 2];
+
+fn files(plugins: &Path, name: &str, game: &dyn Game, kind: (Language, bool)) -> Result<Files> {
     let templates = (game.rules()).map_or(examples::SKELETONS, |it| it.templates());
     let game = &*game.info().name;
     let named = |template: &str| {
@@ -110,20 +121,32 @@ fn files(name: &str, game: &dyn Game, language: Language) -> [(&'static str, Str
         Vec::from_iter(pieces.map(|it| it.replace(GAME_PLACEHOLDER, game))).join(name)
     };
     let header = ("boardbench.h", C_HEADER.to_owned());
-    match language {
-        Language::Rust => [
+    let program = |file, template| program(&plugins.join(name), file, named(template), game);
+    Ok(match kind {
+        (Language::Rust, false) => [
             ("src/lib.rs", named(templates.rust)),
             ("Cargo.toml", cargo_manifest(name)),
         ],
-        Language::C => [("solver.c", named(templates.c)), header],
-        Language::Cpp => [("solver.cpp", named(templates.cpp)), header],
-        Language::Python => python_files(named(templates.python), game),
-    }
+        (Language::C, false) => [("solver.c", named(templates.c)), header],
+        (Language::Cpp, false) => [("solver.cpp", named(templates.cpp)), header],
+        (Language::Cpp, true) => program("main.cpp", templates.cpp_program),
+        (Language::Python, _) => program("solver.py", templates.python),
+        (Language::Java, _) => program("Main.java", templates.java),
+        (Language::Csharp, _) => program("Main.cs", templates.csharp),
+        (Language::Rust | Language::C, true) => {
+            bail!("--program needs --lang cpp, python, java or csharp")
+        }
+    })
 }
 
-fn python_files(source: String, game: &str) -> [(&'static str, String); 2] {
-    let manifest = format!("game = \"{game}\"\ncommand = \"{PYTHON} solver.py\"\n");
-    [("solver.py", source), (MANIFEST, manifest)]
+/// A contest program, with the commands that suit the tools that are installed.
+fn program(folder: &Path, file: &'static str, source: String, game: &str) -> Files {
+    let language = toolchain::Language::of(file.as_ref()).expect("a template's language is known");
+    let Commands { build, run } = language.commands(folder, file, BUILT);
+    let line = |key: &str, value: &str| format!("{key} = {}\n", toml::Value::from(value));
+    let build = build.map(|it| line("build", &it)).unwrap_or_default();
+    let manifest = [line("game", game), build, line("command", &run)].concat();
+    [(file, source), (MANIFEST, manifest)]
 }
 
 /// The prefix keeps the crate's name clear of keywords and of its dependencies' names.

@@ -44,6 +44,7 @@ fn new_refuses_bad_or_taken_names_and_overwrites_nothing() {
         assert_contains(&bench.refusal(&format!("new {name}")), "cannot be");
     }
     assert_contains(&bench.refusal("new x --game protien"), "protein?");
+    assert_contains(&bench.refusal("new x --program"), "--lang cpp");
     assert_eq!(fs::read_to_string(source).unwrap(), "my work");
     assert!(!bench.path("plugins/x").exists());
 }

@@ -206,7 +206,7 @@ fn the_skeleton_in_c_plays() {
 #[test]
 #[ignore = "needs each language's tools"]
 fn the_skeletons_in_the_other_languages_play() {
-    for language in ["cpp", "python", "rust"] {
+    for language in ["cpp", "cpp --program", "python", "java", "csharp", "rust"] {
         skeleton_plays(language);
     }
 }

@@ -59,6 +59,47 @@ fn in_cpp() {
 }
 
 #[test]
+#[ignore = "needs a C++ compiler"]
+fn as_a_cpp_program() {
+    follow_for_both_games("cpp --program");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn in_java() {
+    follow_for_both_games("java");
+}
+
+#[test]
+#[ignore = "needs .NET or Mono"]
+fn in_csharp() {
+    follow_for_both_games("csharp");
+}
+
+/// A board that it followed wrongly would leave the referee's unsolved.
+#[test]
+#[ignore = "needs .NET or Mono"]
+fn the_csharp_protein_board_follows_every_operation() {
+    let bench = Bench::new();
+    bench.ok("new mine --lang csharp");
+    let source = fs::read_to_string(bench.path("plugins/mine/Main.cs")).unwrap();
+    let (before, body) = source
+        .split_once("public Move Move(Board board)\n    {")
+        .unwrap();
+    let stirring = "int calls;
+        public Move Move(Board board) {
+            Rect all = board.Protein;
+            int side = Math.Min(all.Width, all.Height);
+            if (++calls % 7 == 0 && calls < 300)
+                return new Move((Operation)(calls / 7 % 6), new Rect(all.Left, all.Top, side, side));";
+    bench.write("plugins/mine/Main.cs", [before, stirring, body].concat());
+    for played in bench.games(&format!("mine --build --boards protein-16:1-3 {PATIENCE}")) {
+        assert_verdict(&played, "ok", "");
+        assert_contains(&played["moves"].to_string(), "Rotate270");
+    }
+}
+
+#[test]
 #[ignore = "needs Python"]
 fn in_python() {
     follow_for_both_games("python");
