@@ -15,6 +15,7 @@ mod finals;
 mod finding;
 mod frozen;
 mod judges;
+mod measures;
 mod old_stores;
 mod own_games;
 mod processes;

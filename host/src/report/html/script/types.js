@@ -21,6 +21,10 @@
  * @property {string} headline
  * @property {string[]} notes
  * @property {boolean} lowerIsBetter
+ * @property {"mean" | "relative" | "rank"} measure which ranks the solvers and decides the pairs
+ * @property {[name: string, byBoard: (number | null)[]][]} features those in which boards differ
+ * @property {string[]} counters
+ * @property {(number | null)[]} bests the best score that the store knows on each board
  * @property {string[]} boards
  * @property {string[]} boardHashes
  * @property {Record<number, string>} quotedBoards the names that a shell needs quoted
@@ -46,8 +50,10 @@
  * @property {boolean} isEliminated
  * @property {number | null} mean
  * @property {Interval | null} interval
- * @property {number | null} relative
- * @property {Interval | null} relativeInterval
+ * @property {number | null} value in the contest's measure
+ * @property {Interval | null} valueInterval
+ * @property {number | null} ofBest its mean share of the best scores known
+ * @property {number} slowest in seconds
  * @property {number} played
  * @property {number} solved
  * @property {number | null} moves
@@ -65,10 +71,11 @@
  * @property {number[]} mebibytes
  * @property {Record<number, string>} failures verdicts, by board
  * @property {number[]} best the boards on which no solver did better
+ * @property {(number | null)[][]} counters a column for each of the contest's, empty if it has none
  */
 
 /**
- * A comparison of two solvers. Differences are b's score less a's.
+ * A comparison of two solvers. Differences are b less a, in the contest's measure.
  * @typedef {object} Pair
  * @property {number} a
  * @property {number} b
