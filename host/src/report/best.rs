@@ -1,7 +1,6 @@
 //! How a solver's plays stand against the best scores that their store knows.
 
-use super::Standing;
-use crate::model::facts::Facts;
+use super::{Report, Standing};
 use crate::model::record::Record;
 use crate::stats::{Sample, share_of_best};
 
@@ -16,9 +15,9 @@ pub struct AgainstBest<'a> {
     pub behind: Vec<(&'a Record, f64)>,
 }
 
-impl<'a> super::Report<'a> {
+impl<'a> Report<'a> {
     pub fn against_best(&self, standing: &Standing<'a>) -> AgainstBest<'a> {
-        let facts: &Facts = &self.facts;
+        let facts = &self.facts;
         let share = |&play: &&'a Record| {
             let best = facts.best(play)?;
             Some((play, share_of_best(play.outcome.score(), Some(best))))

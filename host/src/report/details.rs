@@ -94,12 +94,10 @@ pub fn notes<'a>(report: &Report<'a>, ranking: &Ranking<'a>) -> Vec<String> {
 }
 
 fn first_few(boards: impl ExactSizeIterator<Item = String>) -> String {
-    let end = if boards.len() > MOST_BOARDS_NAMED {
-        ", …"
-    } else {
-        "."
-    };
-    Vec::from_iter(boards.take(MOST_BOARDS_NAMED)).join(", ") + end
+    let rest = boards.len().saturating_sub(MOST_BOARDS_NAMED);
+    let mut named = Vec::from_iter(boards.take(MOST_BOARDS_NAMED));
+    named.extend((rest > 0).then(|| format!("and {rest} more")));
+    named.join(", ") + "."
 }
 
 /// Only the best itself is 100%.

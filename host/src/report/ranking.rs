@@ -234,6 +234,15 @@ impl<'a> Standing<'a> {
             .filter(|play| play.outcome.result.is_err())
     }
 
+    /// Its mean in a measure, with the interval. Only its game's own and the mean score are known.
+    pub fn figure(&self, measure: Measure) -> (Option<f64>, Option<Interval>) {
+        match measure {
+            Measure::Mean => (self.mean_score, self.score_interval),
+            Measure::Relative => (self.relative_score, self.relative_interval),
+            Measure::Rank => (self.mean_rank, self.rank_interval),
+        }
+    }
+
     pub fn slowest(&self) -> &'a Record {
         let slowest = self.plays.iter().max_by_key(|play| play.outcome.time);
         slowest.expect("a standing has plays")

@@ -43,13 +43,14 @@ pub fn ranking_table(ranking: &Ranking<'_>) -> Table {
             format!("{}/{}", standing.solved, standing.plays.len()),
             or_dash(standing.mean_score.map(|score| format!("{score:.1}"))),
         ];
-        let (mean, interval, decimals) = match ranking.shown_measure() {
-            Measure::Mean => (None, standing.score_interval, 1),
-            Measure::Relative => (standing.relative_score, standing.relative_interval, 4),
-            Measure::Rank => (standing.mean_rank, standing.rank_interval, 2),
+        let (mean, interval) = standing.figure(ranking.shown_measure());
+        let decimals = match ranking.shown_measure() {
+            Measure::Mean => 1,
+            Measure::Relative => 4,
+            Measure::Rank => 2,
         };
         cells.extend(measure.map(|_| or_dash(mean.map(|it| format!("{it:.decimals$}")))));
-        let interval = interval.zip(mean.or(standing.mean_score));
+        let interval = interval.zip(mean);
         cells.push(or_dash(
             interval.map(|(it, mean)| format!("{:.decimals$}", it.reach(mean))),
         ));

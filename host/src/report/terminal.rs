@@ -3,8 +3,10 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
 
 use super::failures::FailureLine;
+use super::table::WIDTH;
 use super::{Ranking, Report, details, rows};
 use crate::model::outcome::Verdict;
 use crate::text::wording::{plain, plain_lines};
@@ -49,7 +51,19 @@ pub fn write_details<'a>(
     let notes = details::notes(report, ranking);
     notes
         .iter()
-        .try_for_each(|it| writeln!(out, "{}", plain(it)))
+        .try_for_each(|it| writeln!(out, "{}", wrap(&plain(it))))
+}
+
+/// Breaks a list after its commas, where it is too wide.
+fn wrap(list: &str) -> String {
+    let mut lines = vec![String::new()];
+    for item in list.split_inclusive(", ") {
+        match lines.last_mut() {
+            Some(line) if line.is_empty() || line.width() + item.width() <= WIDTH => *line += item,
+            _ => lines.push(format!("    {item}")),
+        }
+    }
+    Vec::from_iter(lines.iter().map(|line| line.trim_end())).join("\n")
 }
 
 pub(super) fn write_failure(line: &FailureLine<'_>, out: &mut dyn Write) -> io::Result<()> {

@@ -4,6 +4,7 @@
 mod assets;
 mod exhibit;
 mod film;
+mod numbers;
 mod pairs;
 mod priority;
 mod replays;
@@ -104,7 +105,7 @@ pub fn save(
     let relisted = store.relisted(&records)?;
     let mut report =
         Report::with_relisted(&records, &relisted, store.folder()).with_plugins(plugins);
-    report.caveat = caveat;
+    (report.facts, report.caveat) = (store.facts(&records)?, caveat);
     let mut page = Vec::new();
     write_within(room, &report, None, store, games, &mut page)
         .with_context(|| format!("cannot write {}", path.display()))?;

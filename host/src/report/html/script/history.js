@@ -1,27 +1,30 @@
-// The plot of each solver's mean score, version by version.
+// The plot of each solver's figure in the game's measure, version by version.
 
 import { card } from "./controls.js";
 import { html } from "./dom.js";
-import { average, counted, number, range, ratio } from "./format.js";
+import { counted, number, range } from "./format.js";
 import { solverLabel } from "./markers.js";
-import { measureOf } from "./plays.js";
+import { GAME_MEASURES, measureOf } from "./measure.js";
 import { aside, scatter } from "./plot.js";
 
 /** @import { Contest, Solver } from "./types.js" */
 
-/** @param {Solver} solver */
-function describeVersion(solver) {
-  const { name, version, played, solved, relative, place } = solver;
+/**
+ * @param {Solver} solver
+ * @param {Contest["measure"]} measure
+ */
+function describeVersion(solver, measure) {
+  const { name, version, played, solved, place } = solver;
   if (solved < played) return [name, version, `failed on ${counted(played - solved, "board")}`];
   const { value, interval } = measureOf(solver);
-  const [measure, format] = relative === null ? ["mean", average] : ["relative", ratio];
+  const { format } = GAME_MEASURES[measure];
   const spread = interval ? ` (${range(interval, format)})` : "";
   const caveat = place === null ? [`on only ${counted(played, "board")}, too few to compare`] : [];
   return [name, version, `${measure} ${format(value ?? 0)}${spread}`, ...caveat];
 }
 
 /** @param {Contest} contest */
-export function versionHistory({ solvers }) {
+export function versionHistory({ solvers, measure }) {
   const oldestFirst = [...solvers.keys()].sort((a, b) => solvers[a].number - solvers[b].number);
   const families = [...new Set(solvers.map(({ family }) => family))];
   const series = families.map((family, order) => {
@@ -35,7 +38,7 @@ export function versionHistory({ solvers }) {
       return place === null ? { id, x, y: value, isApart: true } : { id, x, y: value, interval };
     });
     const style = versions.find((id) => !solvers[id].isEarlier) ?? versions[versions.length - 1];
-    const describe = (/** @type {number} */ id) => describeVersion(solvers[id]);
+    const describe = (/** @type {number} */ id) => describeVersion(solvers[id], measure);
     return { style, dots, describe, joined: true };
   });
   const labels = series.map(({ style }) =>
@@ -43,10 +46,7 @@ export function versionHistory({ solvers }) {
   );
   const plot = scatter({
     x: { title: "Version", kind: "whole", format: number },
-    y:
-      solvers[0].relative === null
-        ? { title: "Mean score", format: number }
-        : { title: "Relative score", format: ratio },
+    y: { title: GAME_MEASURES[measure].title, format: GAME_MEASURES[measure].tick },
     series,
   });
   const hollow = solvers.some(({ place }) => place === null)
