@@ -31,7 +31,7 @@ after(() => bench.close());
 const PAGE = "results/report.html";
 const PROTEIN = `${PAGE}#set=protein-32`;
 const SWEEP = `${PAGE}#set=protein-8`;
-const CRYSTAL = `${PAGE}#set=crystal-100 --time-limit 60s`;
+const CRYSTAL = `${PAGE}#set=crystal-100 --time-limit 1m`;
 bench.play(
   "protein-greedy",
   "protein-simple",
@@ -40,7 +40,7 @@ bench.play(
   "protein-32:1-2",
 );
 bench.play("protein-beam", "--param", "width=1,2,3,4,5,6,7,8,9,10", "--boards", "protein-8:1-21");
-bench.play("crystal-greedy[steps=100000]", "--boards", "crystal-100:1", "--time-limit", "60s");
+bench.play("crystal-greedy[steps=100000]", "--boards", "crystal-100:1", "--time-limit", "1m");
 
 const pictures = (page) =>
   withAll(page, ".screen canvas", (all) => all.map((it) => it.toDataURL()));
@@ -128,6 +128,7 @@ test("a step paints few cells, and leaves the picture that painting them all giv
       ".screen canvas",
       (it) => window.pixels / 15 / it.width / it.height,
     );
+    assert.equal(await text(page, ".counter"), "move 505");
     assert.ok(share > 0 && share < 0.01, `a step paints ${share} of the board`);
     for (const keys of [[], ["+", "d", "s", "Shift+ArrowRight"]]) {
       await press(page, ...keys);
