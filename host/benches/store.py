@@ -1,0 +1,89 @@
+"""What a one-board command costs in a large store. docs/performance.md has the method.
+
+boardbench must be on the PATH.
+"""
+
+import argparse
+import os
+import shutil
+import sqlite3
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+SOLVER = "crystal-greedy"
+COMMANDS = {
+    "run": f"run {SOLVER} --boards crystal:7 --fresh",
+    "compare": f"compare crystal-anneal {SOLVER} --boards crystal:7",
+    "replay": f"replay {SOLVER} crystal:7",
+}
+# Each adds the series ?1, a copy of the first under another version or another parameter.
+FILLINGS = {
+    "versions": [
+        "INSERT INTO versions SELECT ?1, name, ?1, randomblob(32), game, selector, first_run_ms, "
+        "-?1 FROM versions WHERE id = 1",
+        "INSERT INTO series SELECT ?1, ?1, params, seed, time_limit_ns, memory_limit, sandbox "
+        "FROM series WHERE id = 1",
+    ],
+    "parameters": [
+        "INSERT INTO series SELECT ?1, 1, json_object('a', '' || ?1), seed, time_limit_ns, "
+        "memory_limit, sandbox FROM series WHERE id = 1",
+    ],
+}
+
+
+def cost(command: str, out: Path) -> tuple[float, float]:
+    """Its seconds, and its peak memory in MiB."""
+    words = ["boardbench", *command.split(), "--out", str(out)]
+    started = time.perf_counter()
+    child = subprocess.Popen(
+        words, cwd=out.parent, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(child.pid, 0)
+    child.returncode = status
+    if status:
+        sys.exit(f"{command} failed")
+    return time.perf_counter() - started, usage.ru_maxrss / 1024
+
+
+def fill(out: Path, filling: str, count: int) -> None:
+    """Copies the one series of a store, with its games, until there are `count`."""
+    with closing(sqlite3.connect(out / "results.sqlite")) as store, store:
+        names = [row[1] for row in store.execute("PRAGMA table_info(games)")]
+        kept = ", ".join(name for name in names if name not in ("id", "series"))
+        games = f"INSERT INTO games (series, {kept}) SELECT ?1, {kept} FROM games WHERE series = 1"
+        for series in range(2, count + 1):
+            for statement in [*FILLINGS[filling], games + " AND current"]:
+                store.execute(statement, [series])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--boards", type=int, default=1000)
+    parser.add_argument("--copies", type=int, nargs="+", default=[4, 40, 200])
+    parser.add_argument("--rounds", type=int, default=7)
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        first, out = Path(name) / "first", Path(name) / "filled"
+        cost(f"run {SOLVER} --boards crystal:1-{args.boards}", first)
+        for filling in FILLINGS:
+            for count in args.copies:
+                shutil.rmtree(out, ignore_errors=True)
+                shutil.copytree(first, out)
+                fill(out, filling, count)
+                os.sync()
+                size = (out / "results.sqlite").stat().st_size / (count * args.boards)
+                line = f"{count * args.boards:7} games by {filling:10} {size:5.0f} B a game"
+                for label, command in COMMANDS.items():
+                    times, peaks = zip(*(cost(command, out) for _ in range(args.rounds)))
+                    line += f" | {label} {statistics.median(times) * 1e3:4.0f} ms"
+                    line += f" {max(peaks):3.0f} MiB"
+                print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()
