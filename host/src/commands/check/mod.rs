@@ -123,7 +123,7 @@ fn check_solver(args: &Args, argument: &str, games: &Registry) -> Result<Status>
         interrupt::watch();
     }
     let libraries = LibraryCache::new()?;
-    let to_build = args.build.then(|| args.subject.as_slice());
+    let to_build = args.build.then_some(args.subject.as_slice());
     let catalog = args.plugins.catalog(to_build, games)?;
     let solver = (args.rules).one_solver(argument, &catalog, &libraries, &args.out)?;
     if let Source::Broken(failure) = &solver.source {
