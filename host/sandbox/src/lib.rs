@@ -7,6 +7,8 @@
 
 mod activity;
 mod child;
+mod cores;
+pub mod disk;
 mod exit;
 pub mod interrupt;
 mod invocation;
@@ -14,6 +16,7 @@ mod process;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
 mod system;
+mod waiting;
 
 #[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
 compile_error!("boardbench runs on Linux, macOS and Windows");
@@ -23,6 +26,7 @@ use std::process::ExitCode;
 
 pub use activity::{Activity, Usage};
 pub use child::Function;
+pub use cores::Cores;
 pub use exit::{Error, Exit, ExitReason};
 pub use invocation::{CommandLine, Containment, Invocation, Stdin};
 pub use process::{Event, Launcher, Process, wait};
@@ -30,6 +34,7 @@ pub use system::{
     CPU_TIME_ERROR, Reader, Relay, Writer, cores, file_holding, own_executable, pin, processor,
     share,
 };
+pub use waiting::Waiting;
 
 /// The first argument with which the host's executable is started again.
 const SERVE_ARGUMENT: &str = "__sandbox";

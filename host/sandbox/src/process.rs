@@ -148,6 +148,22 @@ impl Process<'_> {
         self.backend.usage()
     }
 
+    /// Whether any of its threads is on a core or waits for one. False where the system does not say.
+    pub fn wants_core(&self) -> bool {
+        self.ended.is_none() && self.backend.wants_core()
+    }
+
+    /// With that of all that it has started, alive or not. Until its end this may be some clock
+    /// ticks short, and is zero where the system does not say.
+    pub fn cpu_time(&self) -> Duration {
+        (self.ended).map_or_else(|| self.backend.cpu_time(), |(exit, _)| exit.cpu_time)
+    }
+
+    /// Once it has ended: the bytes that a new file in the temporary folder could then have held.
+    pub fn room(&self) -> Option<u64> {
+        self.backend.room()
+    }
+
     /// Whether it has closed its output, and all of that has been delivered.
     pub fn has_output_ended(&self) -> bool {
         self.output.as_ref().is_none_or(Reader::has_ended)

@@ -32,6 +32,11 @@ impl Generator {
         self.game.set_name(&self.options)
     }
 
+    /// What its boards are called, before a colon and their seeds.
+    pub fn prefix(&self) -> String {
+        (self.secret.as_ref()).map_or_else(|| self.name(), |it| it.file.clone())
+    }
+
     /// Checks that it takes its options, and a lowest and a highest seed.
     pub fn check(&self, seeds: [u64; 2]) -> Result<()> {
         let seeds = if self.secret.is_some() { [1; 2] } else { seeds };
@@ -46,10 +51,7 @@ impl Generator {
         set: &str,
     ) -> Result<Board> {
         let own_name = self.name();
-        let name = format!(
-            "{}:{seed}",
-            self.secret.as_ref().map_or(&own_name, |it| &it.file)
-        );
+        let name = format!("{}:{seed}", self.prefix());
         let real = |seed| {
             self.secret
                 .as_ref()

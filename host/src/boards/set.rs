@@ -138,6 +138,14 @@ impl BoardSet {
         }
     }
 
+    /// What a board will be made from, unless it is a file's.
+    pub fn seed(&self, index: usize) -> Option<(&Arc<Generator>, u64)> {
+        match &self.members[index] {
+            Member::Seed(generator, seed) => Some((generator, *seed)),
+            Member::Read(_) | Member::File(..) => None,
+        }
+    }
+
     pub fn board(&self, index: usize) -> Result<Board> {
         match &self.members[index] {
             Member::Seed(generator, seed) => {

@@ -33,7 +33,7 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 use boardbench_plugin_api::abi::BOARDBENCH_ABI_VERSION;
-use boardbench_sandbox::interrupt;
+use boardbench_sandbox::{disk, interrupt};
 use clap::{Parser, Subcommand};
 
 use crate::play::child;
@@ -97,6 +97,7 @@ pub fn main() -> ExitCode {
         return code;
     }
     messages::start();
+    disk::survive_file_limit();
     let command = Cli::parse().command;
     let only_prints = matches!(
         command,
@@ -112,6 +113,10 @@ pub fn main() -> ExitCode {
         // The reader has all that it wanted, as with `| head`, but work cut short is no success.
         Err(error) if output::is_closed(&error) && only_prints => 0,
         Err(error) if output::is_closed(&error) => 2,
+        Err(error) if disk::has_met_file_limit() => {
+            log::error!("{error:#}; a file has reached the limit on file size, so raise `ulimit -f`");
+            2
+        }
         Err(error) => {
             log::error!("{error:#}");
             2

@@ -155,6 +155,10 @@ pub struct PlayFlags {
     /// Plays games again even if they are stored
     #[arg(long)]
     pub fresh: bool,
+
+    /// Plays the stored failures again, and reuses the other stored games
+    #[arg(long, conflicts_with = "fresh")]
+    pub retry_failed: bool,
 }
 
 pub fn parse_memory_limit(text: &str) -> Result<u64> {

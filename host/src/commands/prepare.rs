@@ -85,6 +85,7 @@ impl PlayFlags {
                 hidden: session::surroundings(out, &self.found.plugins.plugins, &catalog),
                 jobs: self.jobs(),
                 fresh: self.fresh,
+                retries_failures: self.retry_failed,
             },
             plan,
         ))

@@ -53,6 +53,8 @@ pub fn run(args: &Args) -> Result<Status> {
             super::report::refresh_page(&store, games);
         }
         to_stdout(|out| Ok(write!(out, "{table}")?))?;
+    } else if !args.dry_run && store.has_unused_room()? {
+        store.prune(&[])?;
     }
     let verb = if args.dry_run {
         "Would delete"

@@ -87,6 +87,7 @@ pub fn run(args: &Args) -> Result<Status> {
     drop(report);
     drop(records);
     super::report::refresh_page(&session.store, games);
+    session.store.require_in_place()?;
     if args.strict && !has_failures {
         playing::require_all(played, &plan)?;
     }

@@ -36,7 +36,7 @@ pub fn run(flags: &PlayFlags, named: &[String]) -> Result<Status> {
             }
             result => result?,
         }
-        flags.fresh = false;
+        (flags.fresh, flags.retry_failed) = (false, false);
         if !interrupt::requested() {
             log::info!("Watching for changes. Ctrl-C stops.");
             watch.wait()?;

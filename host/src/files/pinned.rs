@@ -1,6 +1,7 @@
 //! Notices when a file of a program changes under a run.
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -24,7 +25,7 @@ pub struct Pinned {
 impl Pinned {
     pub fn as_it_is(file: PathBuf) -> Result<Self> {
         let stamp = stamp(&file);
-        let hash = Fingerprint::of_file(&file)
+        let hash = content_hash(&file)
             .with_context(|| format!("cannot read {}", file.display()))?;
         Ok(Self {
             file,
@@ -59,6 +60,24 @@ impl Pinned {
     /// Reads the file again only if its stamp differs.
     pub fn has_changed(&self) -> bool {
         let is_untouched = self.stamp.is_some() && stamp(&self.file) == self.stamp;
-        !is_untouched && Fingerprint::of_file(&self.file).ok() != Some(self.hash)
+        !is_untouched && content_hash(&self.file).ok() != Some(self.hash)
+    }
+}
+
+/// A program that can be run but not read goes by its size and time of change.
+fn content_hash(file: &Path) -> io::Result<Fingerprint> {
+    Fingerprint::of_file(file).or_else(|error| {
+        let (size, changed) = stamp(file).filter(|_| can_only_run(file, &error)).ok_or(error)?;
+        let changed = changed.duration_since(std::time::UNIX_EPOCH).unwrap_or_default();
+        Ok(Fingerprint::of([format!("{size} {}", changed.as_nanos())]))
+    })
+}
+
+/// On Windows these are the aliases of the Store's apps, as `python.exe` often is.
+fn can_only_run(file: &Path, error: &io::Error) -> bool {
+    const ERROR_CANT_ACCESS_FILE: i32 = 1920;
+    match cfg!(windows) {
+        true => error.raw_os_error() == Some(ERROR_CANT_ACCESS_FILE),
+        false => error.kind() == io::ErrorKind::PermissionDenied && which::which(file).is_ok(),
     }
 }

@@ -40,9 +40,9 @@ impl Verdict {
     }
 
     /// Whether a stored play with this verdict stands for a new one. A library that is missing now
-    /// may be there next time, and a judge may do better.
-    pub fn is_reusable(self) -> bool {
-        !matches!(self, Self::LoadError | Self::JudgeError)
+    /// may be there next time, a judge may do better, and the machine may be idle.
+    pub fn is_reusable(self, was_kept_waiting: bool) -> bool {
+        !matches!(self, Self::LoadError | Self::JudgeError) && (self == Self::Ok || !was_kept_waiting)
     }
 
     pub fn because(self, cause: impl Into<String>) -> Failure {
@@ -133,6 +133,9 @@ pub struct Outcome {
     pub time: Duration,
     /// Of all the play's processes, the worker's own share included.
     pub cpu_time: Duration,
+    /// For how long other work kept it from its core, if that may have changed the outcome.
+    /// Otherwise zero.
+    pub waited: Duration,
     /// Resident bytes.
     pub peak_memory: u64,
     pub move_count: usize,
@@ -145,6 +148,7 @@ impl Outcome {
             result: Err(failure),
             time: Duration::ZERO,
             cpu_time: Duration::ZERO,
+            waited: Duration::ZERO,
             peak_memory: 0,
             move_count: 0,
         }
@@ -161,6 +165,10 @@ impl Outcome {
     pub fn verdict(&self) -> Verdict {
         self.failure()
             .map_or(Verdict::Ok, |failure| failure.verdict)
+    }
+
+    pub fn was_kept_waiting(&self) -> bool {
+        !self.waited.is_zero()
     }
 
     pub fn detail(&self) -> Option<String> {

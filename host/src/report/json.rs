@@ -33,6 +33,7 @@ struct Play<'a> {
     /// Text, since JSON readers round integers of this size.
     solver_seed: String,
     cpu_seconds: f64,
+    waited_seconds: f64,
     peak_memory: u64,
     reused: bool,
     log: &'a str,
@@ -91,6 +92,7 @@ pub fn write_play(record: &Record, transcript: &Transcript, out: &mut dyn Write)
         params: &entrant.params,
         solver_seed: record.conditions.solver_seed(board).to_string(),
         cpu_seconds: outcome.cpu_time.as_secs_f64(),
+        waited_seconds: outcome.waited.as_secs_f64(),
         peak_memory: outcome.peak_memory,
         reused: record.reused,
         log: &transcript.log,

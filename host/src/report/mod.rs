@@ -11,6 +11,7 @@ pub mod replay;
 mod rows;
 pub mod table;
 pub mod terminal;
+mod waiting;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::Hash;
@@ -98,6 +99,7 @@ impl<'a> Report<'a> {
                 wording::count(failures, "failure")
             ));
         }
+        notes.extend(waiting::notes(self.records));
         if self.setups.len() > 1 {
             notes
                 .push("These results come from different setups, so times may not compare:".into());

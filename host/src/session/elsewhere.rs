@@ -9,30 +9,50 @@ use boardbench_sandbox as sandbox;
 use super::{Ending, Plan, Session, Shard, Task};
 use crate::model::record::{Record, RecordId};
 use crate::model::setup::Setup;
-use crate::store::{PlannedBoard, StoredPlan};
+use crate::store::{PlannedBoard, PlannedSeeds, StoredPlan};
 
 impl Session {
-    /// Records the plays of all the shards, so that any one store tells which are missing.
+    /// Records the plays of all the shards, so that any one store tells which are missing. It
+    /// generates no board.
     pub fn note_shards(&self, plan: &Plan) -> Result<()> {
         let entrants = self.enter(&plan.solvers)?;
         let mut parts: BTreeMap<_, StoredPlan> = BTreeMap::new();
-        for (place, (set, board)) in plan.boards().enumerate() {
+        let mut all = plan.boards().enumerate().peekable();
+        while let Some((place, (set, board))) = all.next() {
             let (boards, conditions) = &plan.sets[set];
-            let board = boards.board(board)?;
+            let game = boards.game(board);
             let new_part = || StoredPlan {
                 shard_count: plan.shard.count,
                 boards: Vec::new(),
+                seeds: Vec::new(),
                 series: (plan.solvers.iter().zip(&entrants))
-                    .filter(|(it, _)| it.is_ready())
-                    .filter(|(it, _)| it.plays(&board.id.game.name))
+                    .filter(|(it, _)| it.is_ready() && it.plays(&game.name))
                     .map(|(_, entrant)| (entrant.clone(), conditions.clone()))
                     .collect(),
             };
-            let part = parts.entry((set, board.id.game.name.clone()));
-            part.or_insert_with(new_part).boards.push(PlannedBoard {
-                shard: Shard::holder(place, plan.shard.count),
-                name: board.id.name.clone(),
-                hash: board.id.hash,
+            let part = parts.entry((set, &game.name)).or_insert_with(new_part);
+            let Some((generator, first)) = boards.seed(board) else {
+                let board = boards.board(board)?;
+                part.boards.push(PlannedBoard {
+                    shard: Shard::holder(place, plan.shard.count),
+                    name: board.id.name.clone(),
+                    hash: board.id.hash,
+                });
+                continue;
+            };
+            let follows = |&(_, (its_set, next)): &(usize, (usize, usize))| {
+                its_set == set
+                    && boards.seed(next).is_some_and(|(its, seed)| {
+                        Arc::ptr_eq(its, generator)
+                            && seed.checked_sub(first) == Some((next - board) as u64)
+                    })
+            };
+            part.seeds.push(PlannedSeeds {
+                place,
+                game_version: game.version,
+                prefix: generator.prefix(),
+                first,
+                count: 1 + std::iter::from_fn(|| all.next_if(follows)).count(),
             });
         }
         for part in parts.values() {
@@ -48,6 +68,10 @@ impl Session {
         let mut found = BTreeMap::new();
         let tasks: Vec<Task> = plan.tasks().collect();
         for tasks in tasks.chunk_by(Task::shares_board) {
+            // A board is made only to be looked for.
+            if (tasks.iter()).all(|task| reusable[task.set][task.solver].is_empty()) {
+                continue;
+            }
             let hash = plan.sets[tasks[0].set].0.board(tasks[0].board)?.id.hash;
             for &task in tasks {
                 if let Some(&id) = reusable[task.set][task.solver].get(&hash) {

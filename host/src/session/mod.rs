@@ -1,5 +1,6 @@
 //! Plays a plan against a store: reuses what is there, and saves the rest as it ends.
 
+mod attempts;
 mod elsewhere;
 mod hiding;
 mod one_off;
@@ -42,6 +43,8 @@ pub struct Session {
     pub jobs: usize,
     /// Whether stored plays are repeated.
     pub fresh: bool,
+    /// Whether stored failures are.
+    pub retries_failures: bool,
 }
 
 impl Session {
@@ -97,19 +100,21 @@ impl Session {
             plan,
             reusable: self.reusable(plan, &entrants, None)?,
             has_dropped_out: entrants.iter().map(|_| false.into()).collect(),
+            turns: attempts::Turns::default(),
             temporary: self.libraries.folder(),
             hidden: Arc::new(self.hidden_in(plan)),
         };
         let cores = sandbox::cores();
         let setup = Arc::new(Setup::here(sandbox::processor()).with_jobs(self.jobs, cores.len()));
-        let duplicate = if self.fresh {
+        let duplicate = if self.fresh || self.retries_failures {
             Duplicate::Supersede
         } else {
             Duplicate::Skip
         };
 
         let mut records = Vec::new();
-        let new_player = |job: usize| Player::new(&shared, cores[job % cores.len()]);
+        let claimed = sandbox::Cores::claim(self.jobs);
+        let new_player = |job: usize| Player::new(&shared, claimed.numbers[job]);
         runner::run(self.jobs, tasks, new_player, Player::play, |batch| {
             let complete = |(task, board, ending): (Task, Board, Ending)| {
                 let (entrant, conditions) = (&entrants[task.solver], &plan.sets[task.set].1);
@@ -148,13 +153,16 @@ impl Session {
         since: Option<RecordId>,
     ) -> Result<Reusable> {
         let of = |entrant: &Entrant, solver: &Solver, conditions: &Conditions| {
-            let is_replayed = self.fresh && solver.is_ready();
-            let counts = |id, verdict: Verdict| {
-                since.is_some_and(|since| id > since) || (!is_replayed && verdict.is_reusable())
+            let is_replayed = |verdict| {
+                solver.is_ready()
+                    && (self.fresh || (self.retries_failures && verdict != Verdict::Ok))
+            };
+            let counts = |&(id, verdict, is_reusable): &(RecordId, Verdict, bool)| {
+                since.is_some_and(|since| id > since) || (is_reusable && !is_replayed(verdict))
             };
             let plays = self.store.verdicts(entrant, conditions)?.into_iter();
-            let counted = plays.filter(|&(_, (id, verdict))| counts(id, verdict));
-            Ok(counted.map(|(board, (id, _))| (board, id)).collect())
+            let counted = plays.filter(|(_, play)| counts(play));
+            Ok(counted.map(|(board, (id, ..))| (board, id)).collect())
         };
         let sets = plan.sets.iter().map(|(_, conditions)| {
             let solvers = entrants.iter().zip(&plan.solvers);

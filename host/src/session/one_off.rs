@@ -26,7 +26,8 @@ pub fn play_once(
         let outcome = Outcome::unplayed(failure.clone());
         return Ok(Some((outcome, Transcript::default())));
     }
-    sandbox::pin(sandbox::cores()[0]);
+    let core = sandbox::Cores::claim(1);
+    sandbox::pin(core.numbers[0]);
     let mut supervisor = Supervisor::new(libraries.folder(), hidden.into())?;
     let (solver, game) = ((solver.code()?, &solver.params), &**games.find(game)?);
     supervisor.play(solver, (game, board), conditions, &interrupt::requested)

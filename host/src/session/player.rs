@@ -6,8 +6,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
-use boardbench_sandbox::{self as sandbox, interrupt};
+use boardbench_sandbox as sandbox;
 
+use super::attempts::{self, Attempt, Turns};
 use super::plan::{Plan, Task};
 use crate::model::board::Board;
 use crate::model::fingerprint::Fingerprint;
@@ -26,6 +27,7 @@ pub struct Shared<'a> {
     pub reusable: Reusable,
     /// For each solver, whether the user has been told that it misses plays.
     pub has_dropped_out: Vec<AtomicBool>,
+    pub turns: Turns,
     pub temporary: &'a Path,
     pub hidden: Arc<HiddenPaths>,
 }
@@ -66,6 +68,7 @@ impl<'a> Player<'a> {
         let Shared {
             plan,
             reusable,
+            turns,
             temporary,
             hidden,
             ..
@@ -89,29 +92,26 @@ impl<'a> Player<'a> {
         };
         let mut played = None;
         if solver.change().is_none() {
-            let supervisor = match &mut self.supervisor {
-                Some(supervisor) => supervisor,
-                empty => empty.insert(Supervisor::new(temporary, hidden.clone())?),
-            };
             let game = &**plan.games.find(&board.id.game.name)?;
-            // While the host is suspended nobody reads the solver's output, so that play is void.
-            played = loop {
-                let resumptions = interrupt::resumptions();
-                let is_void = || interrupt::resumptions() != resumptions;
+            played = attempts::settle(turns, cancelled, |cancelled| {
+                let supervisor = match &mut self.supervisor {
+                    Some(supervisor) => supervisor,
+                    empty => empty.insert(Supervisor::new(temporary, hidden.clone())?),
+                };
                 let played =
-                    supervisor.play((code, &solver.params), (game, board), conditions, &|| {
-                        cancelled() || is_void()
-                    })?;
-                if !is_void() || cancelled() {
-                    break played;
-                }
-            };
+                    supervisor.play((code, &solver.params), (game, board), conditions, cancelled)?;
+                Ok(played.map(|(outcome, transcript)| Attempt {
+                    outcome,
+                    transcript,
+                    was_killed: supervisor.was_solver_killed(),
+                }))
+            })?;
         }
         if let Some(change) = solver.change() {
             self.drop_out(task, &change);
             return Ok(None);
         }
-        Ok(played.map(|(outcome, transcript)| Ending::Played(outcome, transcript)))
+        Ok(played.map(|it| Ending::Played(it.outcome, it.transcript)))
     }
 
     /// Gives up with `None` once `cancelled` returns true.
@@ -120,7 +120,8 @@ impl<'a> Player<'a> {
         task: Task,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<(Task, Board, Ending)>> {
-        let board = self.shared.plan.sets[task.set].0.board(task.board)?;
+        let make = || self.shared.plan.sets[task.set].0.board(task.board);
+        let board = self.shared.turns.take(make, |_| false)?;
         let ending = self.ending(task, &board, cancelled)?;
         Ok(ending.map(|ending| (task, board, ending)))
     }

@@ -36,6 +36,8 @@ pub fn run<Task, Player, Output: Send>(
         // Nothing is sent on this. It closes when the last thread ends.
         let (running, all_ended) = mpsc::channel::<()>();
         let mut first_error = None;
+        // A solver could use up the processes that the later threads need.
+        let gate = tasks.lock();
         for job in 0..jobs {
             let (sender, new_player, stop) = (sender.clone(), &new_player, &stop);
             let (running, play) = (running.clone(), &play);
@@ -55,7 +57,7 @@ pub fn run<Task, Player, Output: Send>(
                 stop.store(true, Ordering::Relaxed);
             }
         }
-        drop((sender, running));
+        drop((sender, running, gate));
 
         let mut next_batch = Instant::now();
         while let Ok(first) = receiver.recv() {

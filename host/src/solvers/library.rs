@@ -10,6 +10,7 @@ use boardbench_plugin_api::abi::{
     BOARDBENCH_ABI_VERSION, BoardbenchPlugin, MOVE_SYMBOL, PLUGIN_SYMBOL,
 };
 use object::read::ExportTarget;
+use object::read::macho::{FatArch, MachOFatFile32, MachOFatFile64};
 use object::{Architecture, BinaryFormat, FileKind, Object, ObjectSegment};
 
 use crate::text::wording;
@@ -87,23 +88,57 @@ fn parse(bytes: &[u8]) -> Result<object::File<'_>> {
         "not a library: it is no ELF, Mach-O or PE file (name a program as exec:COMMAND)"
     );
     let damaged = |error| anyhow!("the library is truncated or damaged ({error})");
-    let file = object::File::parse(bytes).map_err(damaged)?;
+    let file = object::File::parse(native_part(bytes).map_err(damaged)?).map_err(damaged)?;
+    ensure!(
+        !is_assembly(&file),
+        "not a plugin: it is a .NET assembly (name a program as exec:COMMAND, such as \
+         'exec:dotnet NAME.dll')"
+    );
     if let Some(error) = file.segments().find_map(|segment| segment.data().err()) {
         return Err(damaged(error));
     }
     let (format, machine) = (file.format(), file.architecture());
-    let native_machine = match std::env::consts::ARCH {
-        "x86_64" => Architecture::X86_64,
-        "aarch64" => Architecture::Aarch64,
-        // Elsewhere the system's loader finds the mismatch.
-        _ => machine,
-    };
+    // Elsewhere the system's loader finds the mismatch.
+    let native_machine = native_machine().unwrap_or(machine);
     ensure!(
         (format, machine) == (NATIVE_FORMAT, native_machine),
         "built for another machine: it is {format:?} for {machine:?}, \
          and this host needs {NATIVE_FORMAT:?} for {native_machine:?}"
     );
     Ok(file)
+}
+
+fn native_machine() -> Option<Architecture> {
+    match std::env::consts::ARCH {
+        "x86_64" => Some(Architecture::X86_64),
+        "aarch64" => Some(Architecture::Aarch64),
+        _ => None,
+    }
+}
+
+/// A universal library holds one for each processor. If this machine's is not there, any other
+/// shows what it was built for.
+fn native_part(bytes: &[u8]) -> object::Result<&[u8]> {
+    fn choose<'a>(parts: &[impl FatArch], bytes: &'a [u8]) -> object::Result<&'a [u8]> {
+        let native = (parts.iter()).find(|it| Some(it.architecture()) == native_machine());
+        native.or(parts.first()).map_or(Ok(bytes), |it| it.data(bytes))
+    }
+    match FileKind::parse(bytes)? {
+        FileKind::MachOFat32 => choose(MachOFatFile32::parse(bytes)?.arches(), bytes),
+        FileKind::MachOFat64 => choose(MachOFatFile64::parse(bytes)?.arches(), bytes),
+        _ => Ok(bytes),
+    }
+}
+
+/// One that also exports the plugin's symbol, as C++/CLI can, is a plugin.
+fn is_assembly(file: &object::File<'_>) -> bool {
+    let header = object::pe::IMAGE_DIRECTORY_ENTRY_COM_DESCRIPTOR;
+    let has_header = match file {
+        object::File::Pe32(file) => file.data_directory(header).is_some(),
+        object::File::Pe64(file) => file.data_directory(header).is_some(),
+        _ => false,
+    };
+    has_header && export(file, PLUGIN_SYMBOL).is_none()
 }
 
 fn export(file: &object::File<'_>, symbol: &str) -> Option<u64> {
@@ -128,4 +163,47 @@ fn export(file: &object::File<'_>, symbol: &str) -> Option<u64> {
 fn text(field: &[u8]) -> String {
     let bytes = field.split(|&byte| byte == 0).next().unwrap_or_default();
     String::from_utf8_lossy(bytes).trim().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The header of an empty 64-bit Mach-O library.
+    fn dylib(processor: u32) -> Vec<u8> {
+        [0xFEED_FACF, processor, 0, 6, 0, 0, 0, 0].map(u32::to_le_bytes).concat()
+    }
+
+    #[test]
+    fn a_universal_library_is_read_as_its_part_for_this_machine() {
+        let (intel, arm) = (0x0100_0007, 0x0100_000C);
+        for (first, second) in [(intel, arm), (arm, intel)] {
+            let header = [0xCAFE_BABE, 2, first, 0, 48, 32, 0, second, 0, 80, 32, 0];
+            let bytes = [header.map(u32::to_be_bytes).concat(), dylib(first), dylib(second)].concat();
+            let part = object::File::parse(native_part(&bytes).unwrap()).unwrap();
+            assert_eq!(Some(part.architecture()), native_machine());
+            let error = describe(&bytes).err().unwrap().to_string();
+            let expected = if cfg!(target_os = "macos") { "does not export" } else { "it is MachO" };
+            assert!(error.contains(expected), "{error}");
+        }
+    }
+
+    #[test]
+    fn a_dotnet_assembly_is_called_that() {
+        let mut bytes = vec![0; 512];
+        let (signature, optional) = (64, 88);
+        for (at, field) in [
+            (0, &b"MZ"[..]),
+            (60, &[signature as u8]),
+            (signature, b"PE\0\0\x4C\x01"),
+            (optional - 4, &[224]),
+            (optional, &[0x0B, 0x01]),
+            (optional + 92, &[16]),
+            (optional + 96 + 14 * 8, &[8, 32, 0, 0, 72]),
+        ] {
+            bytes[at..at + field.len()].copy_from_slice(field);
+        }
+        let error = describe(&bytes).err().unwrap().to_string();
+        assert!(error.contains("a .NET assembly"), "{error}");
+    }
 }

@@ -24,8 +24,10 @@ impl LibraryCache {
     pub fn new() -> Result<Self> {
         let parent = path::absolute(std::env::temp_dir())?;
         let folder = TempDir::with_prefix_in("boardbench-", parent);
+        let folder = folder.context("cannot make a temporary folder")?;
+        sandbox::interrupt::remove_if_cut_off(folder.path());
         Ok(Self {
-            folder: folder.context("cannot make a temporary folder")?,
+            folder,
             own_hash: OnceCell::new(),
         })
     }

@@ -62,17 +62,17 @@ impl Store {
         self.query(|connection| {
             let series = super::ids::find_series(connection, entrant, conditions)?;
             let mut select = connection.prepare_cached(
-                "SELECT verdict, ended_ms, time_ns FROM boards CROSS JOIN games
+                "SELECT verdict, ended_ms, time_ns, waited_ns > 0 FROM boards CROSS JOIN games
                  ON board = boards.id WHERE hash = ?1 AND series = ?2 AND current",
             )?;
             let key = params![record.board.hash.0, series];
-            let ours: Option<(String, i64, i64)> =
+            let ours: Option<(String, i64, i64, bool)> =
                 select.query_row(key, |row| row.try_into()).optional()?;
-            let ours = ours.map(|(verdict, ended, time)| {
-                anyhow::Ok((verdict.parse::<Verdict>()?.is_reusable(), ended, time))
+            let ours = ours.map(|(verdict, ended, time, waited)| {
+                anyhow::Ok((verdict.parse::<Verdict>()?.is_reusable(waited), ended, time))
             });
             let theirs = (
-                outcome.verdict().is_reusable(),
+                outcome.verdict().is_reusable(outcome.was_kept_waiting()),
                 to_milliseconds(record.ended),
                 to_nanoseconds(outcome.time),
             );

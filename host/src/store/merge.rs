@@ -72,17 +72,37 @@ impl<'a> Merge<'a> {
                 // The target may have the play under another set's name.
                 self.known += 1;
                 relisted.push(record);
-            } else if let Some(played) = self.admit(source, record, arrival)? {
+            } else if let Some(played) = self.admit(source, record)? {
                 bytes += played.size();
                 batch.push(played);
             }
             if bytes >= BATCH_BYTES || batch.len() >= BATCH_PLAYS {
-                self.target.save(&mut batch, Duplicate::Supersede)?;
+                self.save(&mut batch, &mut relisted)?;
                 (batch, bytes) = (Vec::new(), 0);
             }
         }
-        self.target.save(&mut batch, Duplicate::Supersede)?;
+        self.save(&mut batch, &mut relisted)?;
+        if !self.plans.is_empty() {
+ self.target.import_board_names(source)?;
+}
         self.target.list(&relisted)
+    }
+
+    /// Another merge may have brought the same plays while these were judged.
+    fn save(&mut self, batch: &mut [Played], relisted: &mut Vec<Record>) -> Result<()> {
+        let target = self.target;
+        target.save_if(batch, Duplicate::Supersede, |record| {
+            let arrival = target.arrival(record)?;
+            let is_needed = self.needs(arrival);
+            if is_needed {
+                self.added += 1;
+                self.replaced += usize::from(arrival != Arrival::New);
+            } else {
+                self.known += 1;
+                relisted.push(record.clone());
+            }
+            Ok(is_needed)
+        })
     }
 
     fn needs(&self, arrival: Arrival) -> bool {
@@ -94,7 +114,6 @@ impl<'a> Merge<'a> {
         &mut self,
         source: &Store,
         record: Record,
-        arrival: Arrival,
     ) -> Result<Option<Played>> {
         let played = source.played(&record)?;
         if let Some(cause) = (self.judge)(&played)? {
@@ -111,8 +130,6 @@ impl<'a> Merge<'a> {
             }
             return Ok(None);
         }
-        self.added += 1;
-        self.replaced += usize::from(arrival != Arrival::New);
         Ok(Some(played))
     }
 }

@@ -1,7 +1,9 @@
 //! The results folder's SQLite database. It is never replaced. A play's moves and figures never
 //! change: playing it again only stops it from counting, and only `prune` deletes it.
 
+mod board_names;
 mod compression;
+mod faults;
 mod game_versions;
 mod ids;
 mod import;
@@ -18,13 +20,14 @@ mod versions;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Result, anyhow};
-use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
+use anyhow::Result;
+use rusqlite::{Connection, Transaction, TransactionBehavior};
 use tempfile::TempDir;
 
+use faults::explain;
 pub use import::Arrival;
 pub use open::file_in;
-pub use plans::{Gap, PlannedBoard, StoredPlan};
+pub use plans::{Gap, PlannedBoard, PlannedSeeds, StoredPlan};
 pub use save::Duplicate;
 pub use versions::{NewVersion, PREVIOUS, StoredVersion, check_tag};
 
@@ -34,6 +37,8 @@ pub const DEFAULT_OUT: &str = "results";
 pub struct Store {
     connection: Connection,
     folder: PathBuf,
+    /// That of the file, if it was opened for writing.
+    identity: faults::Identity,
     /// Holds the file, if that is a copy. It is dropped after the connection.
     copy: Option<TempDir>,
 }
@@ -51,33 +56,15 @@ impl Store {
 
     /// Makes all the changes or none. Another run that is writing is waited for.
     fn change<T>(&self, changes: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        self.query(|connection| {
+        let changed = self.query(|connection| {
             let behaviour = TransactionBehavior::Immediate;
             let transaction = Transaction::new_unchecked(connection, behaviour)?;
             let value = changes(&transaction)?;
             transaction.commit()?;
             Ok(value)
-        })
+        });
+        self.require_in_place().and(changed)
     }
-}
-
-fn explain(file: &Path, error: &anyhow::Error) -> anyhow::Error {
-    let sqlite = error.downcast_ref::<rusqlite::Error>();
-    let advice = match sqlite.and_then(rusqlite::Error::sqlite_error_code) {
-        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => {
-            "the disk is full or failing. The games saved so far are safe: make room, and run \
-             the same command again"
-        }
-        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
-            "it cannot be written. If the folder is read-only, choose another --out"
-        }
-        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => open::DAMAGED,
-        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
-            "another program keeps it locked"
-        }
-        _ => return anyhow!("{}: {error:#}", file.display()),
-    };
-    anyhow!("{}: {advice} ({error})", file.display())
 }
 
 fn to_milliseconds(time: SystemTime) -> i64 {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use tempfile::TempDir;
 
-use super::{Store, explain, migrate};
+use super::{Store, explain, faults, migrate};
 
 const FORMAT_VERSION: i32 = 2;
 const SCHEMA: &str = include_str!("schema.sql");
@@ -38,7 +38,9 @@ impl Store {
             .with_context(|| format!("cannot make the results folder {}", folder.display()))?;
         let file = path::absolute(file_in(folder))?;
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
-        let store = Self::connect(folder, &file, flags)?;
+        faults::require_locks(folder)?;
+        let mut store = Self::connect(folder, &file, flags)?;
+        store.identity = faults::identity(&file);
         store.query(|connection| {
             check(connection, &file)?;
             use_write_ahead_log(connection)?;
@@ -88,7 +90,8 @@ impl Store {
             None => bail!("{} holds no results yet", self.folder.display()),
             Some(FORMAT_VERSION) => Ok(self),
             Some(_) => self.migrated_copy().with_context(|| {
-                format!("cannot read {} through a temporary copy", file.display())
+                let (file, folder) = (file.display(), std::env::temp_dir());
+format!("cannot read {file} through a temporary copy in {}", folder.display())
             }),
         }
     }
@@ -116,10 +119,16 @@ impl Store {
     fn connect(folder: &Path, name: &Path, flags: OpenFlags) -> Result<Self> {
         let connection = Connection::open_with_flags(name, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)
             .and_then(|connection| connection.busy_timeout(PATIENCE).map(|()| connection))
+            .and_then(|connection| {
+                // On macOS a plain sync leaves the data in the drive's cache, in any order.
+                let synced = connection.pragma_update(None, "checkpoint_fullfsync", true);
+                synced.map(|()| connection)
+            })
             .map_err(|error| explain(&file_in(folder), &error.into()))?;
         Ok(Self {
             connection,
             folder: folder.to_owned(),
+            identity: None,
             copy: None,
         })
     }

@@ -10,10 +10,14 @@ use crate::model::conditions::Conditions;
 use crate::model::entrant::Entrant;
 use crate::model::fingerprint::Fingerprint;
 
+/// Far more than a set can hold. A larger count is damage, and would take long to go through.
+const MOST_SEEDS: u64 = 10_000_000;
+
 /// Boards of one game, dealt to shards, and those who are to play them all.
 pub struct StoredPlan {
     pub shard_count: usize,
     pub boards: Vec<PlannedBoard>,
+    pub seeds: Vec<PlannedSeeds>,
     pub series: Vec<(Arc<Entrant>, Arc<Conditions>)>,
 }
 
@@ -22,6 +26,18 @@ pub struct PlannedBoard {
     pub shard: usize,
     pub name: String,
     pub hash: Fingerprint,
+}
+
+/// The boards of consecutive seeds, at consecutive places. They go by name, since a shard never
+/// makes the others' boards.
+pub struct PlannedSeeds {
+    /// That of the first, among all the boards that were dealt out.
+    pub place: usize,
+    pub game_version: Option<Fingerprint>,
+    /// A board's name is this, a colon and its seed.
+    pub prefix: String,
+    pub first: u64,
+    pub count: usize,
 }
 
 /// The boards of one shard that an entrant was to play, and has no play on.
@@ -40,7 +56,12 @@ impl StoredPlan {
             let PlannedBoard { shard, name, hash } = board;
             format!("{shard}/{} {hash} {name}", self.shard_count)
         };
-        Fingerprint::of(self.boards.iter().map(line))
+        let range = |it: &PlannedSeeds| {
+            let version = it.game_version.map(|it| it.to_string()).unwrap_or_default();
+            let (place, shards) = (it.place, self.shard_count);
+            format!("{place}/{shards} {version} {}:{}+{}", it.prefix, it.first, it.count)
+        };
+        Fingerprint::of((self.boards.iter().map(line)).chain(self.seeds.iter().map(range)))
     }
 }
 
@@ -57,6 +78,12 @@ impl Store {
                 connection.prepare("INSERT INTO plan_boards VALUES (?, ?, ?, ?, ?)")?;
             for (place, board) in plan.boards.iter().enumerate().filter(|_| is_new) {
                 insert.execute(params![id, place, board.shard, board.name, board.hash.0])?;
+            }
+            let mut insert =
+                connection.prepare("INSERT INTO plan_seeds VALUES (?, ?, ?, ?, ?, ?)")?;
+            for it in plan.seeds.iter().filter(|_| is_new) {
+                let (version, first) = (it.game_version.map(|it| it.0), it.first.to_string());
+                insert.execute(params![id, it.place, version, it.prefix, first, it.count])?;
             }
             for (entrant, conditions) in &plan.series {
                 let series = ids::series_id(connection, entrant, conditions)?;
@@ -75,6 +102,7 @@ impl Store {
                 Ok(StoredPlan {
                     shard_count,
                     boards: planned_boards(connection, id)?,
+                    seeds: planned_seeds(connection, id)?,
                     series: planned_series(connection, id)?,
                 })
             })?;
@@ -85,10 +113,26 @@ impl Store {
     /// The plays of a plan that this store lacks, by shard.
     pub fn gaps(&self, plan: &StoredPlan) -> Result<Vec<Gap>> {
         let mut gaps = Vec::new();
+        let named = plan.seeds.first().map(|it| self.boards_by_name(it.game_version));
+        let named = named.transpose()?.unwrap_or_default();
         for (entrant, conditions) in &plan.series {
             let played = self.verdicts(entrant, conditions)?;
             let mut missing = plan.boards.clone();
             missing.retain(|board| !played.contains_key(&board.hash));
+            for seeds in &plan.seeds {
+                for (place, seed) in (seeds.place..).zip(seeds.first..=u64::MAX).take(seeds.count) {
+                    let name = format!("{}:{seed}", seeds.prefix);
+                    let hashes = named.get(&name).map_or(&[][..], Vec::as_slice);
+                    if !hashes.iter().any(|hash| played.contains_key(hash)) {
+                        missing.push(PlannedBoard {
+                            shard: place % plan.shard_count + 1,
+                            // For a board that nobody has made, its name stands in.
+                            hash: (hashes.first().copied()).unwrap_or_else(|| Fingerprint::of([&name])),
+                            name,
+                        });
+                    }
+                }
+            }
             missing.sort_by_key(|board| board.shard);
             let shards = missing.chunk_by(|a, b| a.shard == b.shard);
             gaps.extend(shards.map(|boards| Gap {
@@ -113,6 +157,24 @@ fn planned_boards(connection: &Connection, plan: i64) -> Result<Vec<PlannedBoard
         Ok(PlannedBoard { shard, name, hash })
     })?;
     boards.collect()
+}
+
+fn planned_seeds(connection: &Connection, plan: i64) -> Result<Vec<PlannedSeeds>> {
+    let mut select = connection.prepare_cached(
+        "SELECT place, game_hash, prefix, first, count FROM plan_seeds WHERE plan = ?1 ORDER BY place",
+    )?;
+    let seeds = select.query_and_then([plan], |row| {
+        let (place, hash, prefix, first, count): (_, Option<_>, _, String, usize) = row.try_into()?;
+        anyhow::ensure!(count as u64 <= MOST_SEEDS, "a plan has {count} boards");
+        Ok(PlannedSeeds {
+            place,
+            game_version: hash.map(Fingerprint),
+            prefix,
+            first: first.parse()?,
+            count,
+        })
+    })?;
+    seeds.collect()
 }
 
 fn planned_series(connection: &Connection, plan: i64) -> Result<Vec<read::Series>> {

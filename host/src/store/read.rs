@@ -19,7 +19,7 @@ use crate::model::transcript::Replies;
 use crate::model::transcript::Transcript;
 
 /// The columns that [`figures`] reads.
-const FIGURES: &str = "setup, ended_ms, verdict, score, detail, time_ns, cpu_ns, peak_memory, move_count, words, advice";
+const FIGURES: &str = "setup, ended_ms, verdict, score, detail, time_ns, cpu_ns, peak_memory, move_count, words, advice, waited_ns";
 
 impl Store {
     /// Every play that counts, in the order saved.
@@ -37,15 +37,15 @@ impl Store {
             ))?;
             let records = select.query_and_then([], |row| {
                 let (setup, ended, outcome) = figures(row)?;
-                let (entrant, conditions) = series.get(&row.get(12)?).context("a lost series")?;
+                let (entrant, conditions) = series.get(&row.get(13)?).context("a lost series")?;
                 Ok(Record {
-                    id: RecordId(row.get(11)?),
+                    id: RecordId(row.get(12)?),
                     entrant: entrant.clone(),
                     board: Arc::new(BoardId {
-                        name: row.get(13)?,
-                        set: row.get(14)?,
-                        game: games.get(&row.get(15)?).context("a lost game")?.clone(),
-                        hash: Fingerprint(row.get(16)?),
+                        name: row.get(14)?,
+                        set: row.get(15)?,
+                        game: games.get(&row.get(16)?).context("a lost game")?.clone(),
+                        hash: Fingerprint(row.get(17)?),
                     }),
                     conditions: conditions.clone(),
                     setup: setups.get(&setup).context("a lost setup")?.clone(),
@@ -58,21 +58,22 @@ impl Store {
         })
     }
 
-    /// An entrant's plays, by their board's hash.
+    /// An entrant's plays by their board's hash, and whether each may be reused.
     pub fn verdicts(
         &self,
         entrant: &Entrant,
         conditions: &Conditions,
-    ) -> Result<HashMap<Fingerprint, (RecordId, Verdict)>> {
+    ) -> Result<HashMap<Fingerprint, (RecordId, Verdict, bool)>> {
         self.query(|connection| {
             let series = ids::find_series(connection, entrant, conditions)?;
             let mut select = connection.prepare_cached(
-                "SELECT hash, games.id, verdict FROM games JOIN boards ON boards.id = board
-                 WHERE series = ?1 AND current",
+                "SELECT hash, games.id, verdict, waited_ns > 0
+                 FROM games JOIN boards ON boards.id = board WHERE series = ?1 AND current",
             )?;
             let plays = select.query_and_then([series], |row| {
-                let verdict = row.get_ref(2)?.as_str()?.parse()?;
-                Ok((Fingerprint(row.get(0)?), (RecordId(row.get(1)?), verdict)))
+                let verdict: Verdict = row.get_ref(2)?.as_str()?.parse()?;
+                let play = (RecordId(row.get(1)?), verdict, verdict.is_reusable(row.get(3)?));
+                Ok((Fingerprint(row.get(0)?), play))
             })?;
             plays.collect()
         })
@@ -98,7 +99,7 @@ impl Store {
             let mut rows = select.query([id.0])?;
             let row = rows.next()?.context("a game has been pruned")?;
             let (_, ended, outcome) = figures(row)?;
-            Ok((setup(row, 11)?, ended, outcome))
+            Ok((setup(row, 12)?, ended, outcome))
         })
     }
 
@@ -155,6 +156,7 @@ fn figures(row: &Row<'_>) -> Result<(i64, SystemTime, Outcome)> {
         result,
         time: Duration::from_nanos(row.get(5)?),
         cpu_time: Duration::from_nanos(row.get(6)?),
+        waited: Duration::from_nanos(row.get(11)?),
         peak_memory: row.get(7)?,
         move_count: row.get(8)?,
     };

@@ -5,7 +5,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 
 use super::compression::compress;
 use super::ids::{board_id, row_id, series_id};
-use super::{Store, listings, to_milliseconds, to_nanoseconds};
+use super::{Store, board_names, listings, to_milliseconds, to_nanoseconds};
 use crate::model::outcome::Verdict;
 use crate::model::record::{Played, Record, RecordId};
 
@@ -26,8 +26,21 @@ impl Store {
         plays: impl IntoIterator<Item = &'a mut Played>,
         duplicate: Duplicate,
     ) -> Result<()> {
+        self.save_if(plays, duplicate, |_| Ok(true))
+    }
+
+    /// Like [`Self::save`]. No other writer comes between `is_wanted` and the play that it allows.
+    pub(super) fn save_if<'a>(
+        &self,
+        plays: impl IntoIterator<Item = &'a mut Played>,
+        duplicate: Duplicate,
+        mut is_wanted: impl FnMut(&Record) -> Result<bool>,
+    ) -> Result<()> {
         self.change(|connection| {
             for played in plays {
+                if !is_wanted(&played.record)? {
+                    continue;
+                }
                 let Record { entrant, setup, .. } = &played.record;
                 let series = series_id(connection, entrant, &played.record.conditions)?;
                 let key = [series, board_id(connection, &played.board)?];
@@ -49,15 +62,18 @@ fn save_one(
     setup: i64,
     duplicate: Duplicate,
 ) -> Result<RecordId> {
-    let select = "SELECT id, verdict, board_set, board_name FROM games
+    let select = "SELECT id, verdict, board_set, board_name, waited_ns > 0 FROM games
                   WHERE series = ?1 AND board = ?2 AND current";
-    let stored: Option<(i64, String, String, String)> = connection
+    let stored: Option<(i64, String, String, String, bool)> = connection
         .prepare_cached(select)?
         .query_row(key, |row| row.try_into())
         .optional()?;
-    if let Some((id, verdict, set, name)) = stored {
+    if let Some((id, verdict, set, name, waited)) = stored {
         let is_kept = record.reused
-            || (duplicate == Duplicate::Skip && verdict.parse::<Verdict>()?.is_reusable());
+            || (duplicate == Duplicate::Skip && verdict.parse::<Verdict>()?.is_reusable(waited));
+        if name != record.board.name {
+            board_names::add(connection, board, &record.board.name)?;
+        }
         // Whichever play counts from now on, it counts in both sets.
         if set != record.board.set {
             listings::add(connection, key, &set, &name)?;
@@ -78,8 +94,8 @@ fn save_one(
     let mut insert = connection.prepare_cached(
         "INSERT INTO games (series, board, setup, current, board_name, board_set, ended_ms, verdict,
                             score, detail, words, advice, time_ns, cpu_ns, peak_memory, move_count,
-                            answer, replies, log)
-         VALUES (?, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                            answer, replies, log, waited_ns)
+         VALUES (?, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
     Ok(RecordId(insert.insert(params![
         series,
@@ -100,5 +116,6 @@ fn save_one(
         compress(&transcript.answer)?,
         compress(&replies)?,
         transcript.log,
+        to_nanoseconds(outcome.waited),
     ])?))
 }

@@ -77,6 +77,7 @@ CREATE TABLE IF NOT EXISTS games (
     advice TEXT,
     time_ns INTEGER NOT NULL,
     cpu_ns INTEGER NOT NULL,
+    waited_ns INTEGER NOT NULL DEFAULT 0,
     peak_memory INTEGER NOT NULL,
     move_count INTEGER NOT NULL,
     answer BLOB NOT NULL,
@@ -107,6 +108,22 @@ CREATE TABLE IF NOT EXISTS plan_boards (
     name TEXT NOT NULL,
     hash BLOB NOT NULL,
     PRIMARY KEY (plan, place)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS plan_seeds (
+    plan INTEGER NOT NULL REFERENCES plans ON DELETE CASCADE,
+    place INTEGER NOT NULL,
+    game_hash BLOB,
+    prefix TEXT NOT NULL,
+    first TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    PRIMARY KEY (plan, place)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS board_names (
+    board INTEGER NOT NULL REFERENCES boards ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    PRIMARY KEY (board, name)
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE IF NOT EXISTS plan_series (

@@ -21,7 +21,10 @@ impl Store {
             return Self::open_immutable(folder, &file);
         }
         // A killed run leaves its last plays in the log, which SQLite reads only by writing.
-        let cannot_copy = || format!("cannot make a temporary copy of {}", file.display());
+        let cannot_copy = || {
+let (file, folder) = (file.display(), std::env::temp_dir());
+format!("cannot make a temporary copy of {file} in {}", folder.display())
+};
         let copy = TempDir::with_prefix("boardbench-").with_context(cannot_copy)?;
         let copied = open::file_in(copy.path());
         let copy_both = || {

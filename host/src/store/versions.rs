@@ -156,7 +156,11 @@ impl Store {
     }
 
     /// Deletes versions with their plays, and the boards that nothing else was played on.
+    /// Then it gives their room back, with any that an earlier call could not.
     pub fn prune(&self, versions: &[StoredVersion]) -> Result<()> {
+        // SQLite's working files are as large as the store, so they belong on its disk.
+        let folder = self.folder.to_string_lossy();
+        self.query(|it| Ok(it.pragma_update(None, "temp_store_directory", &*folder)?))?;
         self.change(|connection| {
             for stored in versions {
                 connection.execute("DELETE FROM versions WHERE id = ?1", [stored.id])?;
@@ -170,7 +174,15 @@ impl Store {
                  DELETE FROM plans WHERE id NOT IN (SELECT plan FROM plan_series)",
             )?)
         })?;
-        self.query(|connection| Ok(connection.execute_batch("VACUUM")?))
+        let shrunk = self.query(|connection| Ok(connection.execute_batch("VACUUM")?));
+        shrunk.context("the versions are deleted, but the file cannot be made smaller")
+    }
+
+    /// Whether so much of the file is unused that a [`Self::prune`] must have been cut short.
+    pub fn has_unused_room(&self) -> Result<bool> {
+        let select = "SELECT freelist_count * 20 > page_count
+                      FROM pragma_freelist_count, pragma_page_count";
+        self.query(|connection| Ok(connection.query_row(select, [], |row| row.get(0))?))
     }
 }
 

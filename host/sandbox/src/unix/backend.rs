@@ -36,6 +36,8 @@ pub struct Backend {
     /// Set once the keeper is contained, which cannot be undone.
     enforcement: Option<Enforcement>,
     stopped_at: Option<Instant>,
+    /// In the temporary folder, before the last process's files were removed.
+    room: Option<u64>,
 }
 
 impl Backend {
@@ -57,6 +59,7 @@ impl Backend {
             temporary: temporary.to_owned(),
             enforcement: None,
             stopped_at: None,
+            room: None,
         })
     }
 
@@ -66,6 +69,9 @@ impl Backend {
         files: &[&File],
         containment: Option<&Arc<Containment>>,
     ) -> Result<(Reader, Instant), Error> {
+        if self.keeper.try_wait()?.is_some() {
+            *self = Self::new(&self.temporary)?;
+        }
         let not_contained = |error: io::Error| Error::Containment(error.to_string());
         let memory_limit = containment.map(|it| it.memory_limit);
         if (self.enforcement.as_ref()).is_some_and(|it| Some(it.memory_limit) != memory_limit) {
@@ -103,6 +109,7 @@ impl Backend {
             return Ok(None);
         }
         if let Ok((reply, _)) = wire::receive::<Reply>(&self.socket) {
+            self.room = crate::disk::room_in(&self.temporary);
             let mut exit = reply.map_err(io::Error::from_raw_os_error)?;
             let stored = (self.enforcement.as_ref()).map_or(Ok(0), Enforcement::clear)?;
             exit.peak_memory = exit.peak_memory.max(stored);
@@ -147,6 +154,19 @@ impl Backend {
 
     pub fn usage(&self) -> Usage {
         kernel::usage(&descendants(self.id()))
+    }
+
+    /// The keeper counts too, since it starts the process and reports its end.
+    pub fn wants_core(&self) -> bool {
+        super::load::wants_core(&[vec![self.id()], descendants(self.id())].concat())
+    }
+
+    pub fn cpu_time(&self) -> Duration {
+        super::load::cpu_time(&descendants(self.id()))
+    }
+
+    pub fn room(&self) -> Option<u64> {
+        self.room
     }
 
     pub fn stop(&mut self) {

@@ -15,7 +15,7 @@ pub use super::threads::{activity, usage};
 pub const RESIDENT_UNIT: u64 = 1024;
 
 /// The cores that this process may use. The one that it is on comes first: the scheduler found it
-/// free, so two small runs at once tend to keep apart.
+/// free.
 pub fn cores() -> Vec<usize> {
     let here = sched_getcpu();
     let Ok(allowed) = sched_getaffinity(None) else {
@@ -26,6 +26,18 @@ pub fn cores() -> Vec<usize> {
         .collect();
     cores.sort_by_key(|&core| core < here);
     cores
+}
+
+/// The lowest of the cores that are threads of the same physical one.
+pub fn physical_core(core: usize) -> Option<usize> {
+    let list = format!("/sys/devices/system/cpu/cpu{core}/topology/thread_siblings_list");
+    let list = fs::read_to_string(list).ok()?;
+    list.split([',', '-', '\n']).next()?.parse().ok()
+}
+
+/// What a host locks to claim a core. Every user has the same one, and nothing is left behind.
+pub fn core_file(core: usize) -> Option<File> {
+    File::open(format!("/sys/devices/system/cpu/cpu{core}")).ok()
 }
 
 /// Pins the calling thread, and so the processes that it starts. Where that is forbidden, someone

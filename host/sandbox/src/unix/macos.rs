@@ -19,6 +19,14 @@ pub fn cores() -> Vec<usize> {
     (0..std::thread::available_parallelism().map_or(1, usize::from)).collect()
 }
 
+pub fn physical_core(_core: usize) -> Option<usize> {
+    None
+}
+
+pub fn core_file(_core: usize) -> Option<File> {
+    None
+}
+
 /// Does nothing here.
 pub fn pin(_core: usize) {}
 

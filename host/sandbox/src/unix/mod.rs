@@ -7,6 +7,8 @@ mod keeper;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 mod kernel;
+#[cfg_attr(not(target_os = "linux"), path = "../unknown_load.rs")]
+pub mod load;
 mod pipes;
 mod relay;
 #[cfg(target_os = "linux")]
@@ -23,7 +25,7 @@ use rustix::process::Pid;
 
 pub use backend::{Backend, wait};
 pub use keeper::serve;
-pub use kernel::{cores, own_executable, pin, processor};
+pub use kernel::{core_file, cores, own_executable, physical_core, pin, processor};
 pub use pipes::{Reader, SLOWEST_PIPE, Writer, pipe};
 pub use relay::{Relay, stand_in};
 

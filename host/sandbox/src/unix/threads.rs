@@ -17,7 +17,7 @@ const OLDER: [c_long; 4] = [SYS_poll, SYS_select, SYS_epoll_wait, SYS_pause];
 const OLDER: [c_long; 4] = [c_long::MAX; 4];
 
 /// Each thread's folder, and whether it is the main one.
-fn threads(process: Pid) -> impl Iterator<Item = (PathBuf, bool)> {
+pub fn threads(process: Pid) -> impl Iterator<Item = (PathBuf, bool)> {
     let id = process.as_raw_nonzero().to_string();
     let listed = fs::read_dir(format!("/proc/{id}/task"))
         .into_iter()

@@ -109,6 +109,18 @@ impl Backend {
         Usage::default()
     }
 
+    pub fn wants_core(&self) -> bool {
+        false
+    }
+
+    pub fn cpu_time(&self) -> Duration {
+        Duration::ZERO
+    }
+
+    pub fn room(&self) -> Option<u64> {
+        None
+    }
+
     pub fn stop(&mut self) {
         self.running.iter().for_each(|(job, _)| job.terminate());
     }

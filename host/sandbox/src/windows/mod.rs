@@ -4,6 +4,8 @@
 mod backend;
 mod janitor;
 mod job_object;
+#[path = "../unknown_load.rs"]
+pub mod load;
 mod pipes;
 mod relay;
 mod startup;
@@ -21,6 +23,9 @@ use windows_sys::Win32::System::Memory::{
     CreateFileMappingW, FILE_MAP_WRITE, MapViewOfFile, PAGE_READWRITE,
 };
 use windows_sys::Win32::System::Registry::{HKEY_LOCAL_MACHINE, RRF_RT_REG_SZ, RegGetValueW};
+use windows_sys::Win32::System::SystemInformation::{
+    GetLogicalProcessorInformation, RelationProcessorCore, SYSTEM_LOGICAL_PROCESSOR_INFORMATION,
+};
 use windows_sys::Win32::System::Threading::{
     GetCurrentProcess, GetCurrentProcessorNumber, GetCurrentThread, GetProcessAffinityMask,
     SetThreadAffinityMask,
@@ -57,6 +62,26 @@ pub fn cores() -> Vec<usize> {
         .collect();
     cores.sort_by_key(|&core| core < here);
     cores
+}
+
+/// The lowest of the cores that are threads of the same physical one.
+pub fn physical_core(core: usize) -> Option<usize> {
+    // A group's 64 cores have a few entries each. Those that are not filled name no core.
+    let mut entries = [SYSTEM_LOGICAL_PROCESSOR_INFORMATION::default(); 512];
+    let mut size = size_of_val(&entries) as u32;
+    // SAFETY: `size` is that of the buffer.
+    check(unsafe { GetLogicalProcessorInformation(entries.as_mut_ptr(), &raw mut size) }).ok()?;
+    let mut physical = (entries.iter()).filter(|it| it.Relationship == RelationProcessorCore);
+    let own = physical.find(|it| it.ProcessorMask >> core & 1 == 1)?;
+    Some(own.ProcessorMask.trailing_zeros() as usize)
+}
+
+/// What a host locks to claim a core.
+pub fn core_file(core: usize) -> Option<File> {
+    let path = std::env::temp_dir().join(format!("boardbench-core-{core}"));
+    let mut options = File::options();
+    options.create(true).write(true).truncate(false);
+    options.open(path).ok()
 }
 
 thread_local! {

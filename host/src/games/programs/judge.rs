@@ -10,6 +10,7 @@ use boardbench_sandbox::{
 };
 
 use super::ProgramGame;
+use super::deadline::Deadline;
 use super::ruling::{RulingReader, Stream};
 use super::run::{Scratch, TICK, with_launcher};
 use super::settings::JudgeKind;
@@ -42,6 +43,7 @@ pub enum Heard {
 pub struct Judge<'a> {
     game: &'a ProgramGame,
     process: Process<'a>,
+    deadline: Deadline,
     /// A tester's stand-in for the solver, and that one's streams once it has been started.
     relay: Option<Relay>,
     link: Option<(Reader, Writer)>,
@@ -134,9 +136,11 @@ impl<'a> Judge<'a> {
         let command = command.map_err(|error| game.cannot_start(error))?;
         let stdin = file.as_ref().map_or(Stdin::Pipe, Stdin::File);
         let process = launcher.start(Invocation::Command(&command), stdin, None);
+        let process = process.map_err(|error| game.cannot_start(error))?;
         Ok(Self {
             game,
-            process: process.map_err(|error| game.cannot_start(error))?,
+            deadline: Deadline::new(&process, game.settings.deadline),
+            process,
             relay,
             link: None,
             stage: Stage::Starting,
@@ -243,17 +247,18 @@ impl<'a> Judge<'a> {
                 Some(_) => {}
                 None => self.wait(None, TICK)?,
             }
-            if self.process.started.elapsed() > self.game.settings.deadline {
-                self.stop_as_late();
-            }
+            let taken = self.process.started.elapsed();
+            self.stop_if_late(taken.saturating_sub(self.game.settings.deadline));
         }
         Ok(false)
     }
 
-    /// Ends it for taking too long.
-    pub fn stop_as_late(&mut self) {
-        let deadline = wording::exact_time(self.game.settings.deadline);
-        self.stop(format!("passed its deadline of {deadline}"));
+    /// Ends it if it is `overdue` by more than it was kept waiting. Call at each tick.
+    pub fn stop_if_late(&mut self, overdue: Duration) {
+        if self.exit.is_none() && self.deadline.is_missed(&self.process, overdue) {
+            let deadline = wording::exact_time(self.game.settings.deadline);
+            self.stop(format!("passed its deadline of {deadline}"));
+        }
     }
 
     fn stop(&mut self, fault: String) {
@@ -293,7 +298,7 @@ impl<'a> Judge<'a> {
 
     /// As far as the system says.
     pub fn cpu_time(&self) -> Duration {
-        (self.exit).map_or_else(|| self.process.usage().cpu_time, |exit| exit.cpu_time)
+        self.process.cpu_time()
     }
 
     pub fn process(&self) -> &Process<'a> {
@@ -347,9 +352,7 @@ impl<'a> Judge<'a> {
             if cancelled() {
                 return Ok(None);
             }
-            if Instant::now() > due && self.exit.is_none() {
-                self.stop_as_late();
-            }
+            self.stop_if_late(due.elapsed());
         };
         let name = self.game.settings.kind.name();
         Ok(Some(match (self.fault, exit.reason) {

@@ -1,6 +1,7 @@
 //! A game that is a `game.toml` and some programs. Its boards and answers pass through untouched.
 
 mod build;
+mod deadline;
 mod draw;
 mod generator;
 mod judge;

@@ -12,6 +12,7 @@ use boardbench_sandbox::{
 };
 use tempfile::TempDir;
 
+use super::deadline::Deadline;
 use crate::text::wording;
 
 /// How often a deadline and a request to stop are checked.
@@ -57,9 +58,11 @@ pub fn private_folder(parent: &Path) -> std::io::Result<TempDir> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    builder
-        .prefix("boardbench-")
-        .tempdir_in(path::absolute(parent)?)
+    let folder = (builder.prefix("boardbench-")).tempdir_in(path::absolute(parent)?)?;
+    if parent == std::env::temp_dir() {
+        interrupt::remove_if_cut_off(folder.path());
+    }
+    Ok(folder)
 }
 
 /// The folder of one call.
@@ -96,6 +99,7 @@ impl Call {
         let mut process = process.map_err(cannot_start)?;
         let (mut output, mut words) = (Vec::new(), VecDeque::new());
         let due = Instant::now() + self.deadline;
+        let mut deadline = Deadline::new(&process, self.deadline);
         let cause = loop {
             match (process.poll().map_err(cannot_start)?, self.most_output) {
                 (Some(Event::Output(bytes)), Some(most)) => {
@@ -118,7 +122,7 @@ impl Call {
                 (None, _) => sandbox::wait(&[&process], &[], &[], TICK)?,
             }
             ensure!(!interrupt::requested(), "it was interrupted");
-            if Instant::now() > due {
+            if deadline.is_missed(&process, due.elapsed()) {
                 break format!(
                     "it passed its deadline of {}",
                     wording::exact_time(self.deadline)

@@ -45,7 +45,7 @@ impl Span {
 
 impl RunFolder {
     pub fn claim(session: &Session, plan: &Plan) -> Result<Self> {
-        let name = name(plan, session.fresh)?;
+        let name = name(plan, session.fresh || session.retries_failures)?;
         let path = path::absolute(session.store.folder().join("slurm").join(name))?;
         let lock = fs::create_dir_all(&path)
             .and_then(|()| File::create(path.join("lock")))

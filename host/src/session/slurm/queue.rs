@@ -10,8 +10,19 @@ use serde::{Deserialize, Serialize};
 use super::Cluster;
 use super::array_folder::ArrayFolder;
 
-/// The options with which `sbatch` would not submit this array and return.
-const RESERVED: [&str; 6] = ["--array", "-a", "--wrap", "--wait", "-W", "--test-only"];
+/// The options with which `sbatch` would not submit this array, print its number and return.
+const RESERVED: [(&str, Option<char>); 8] = [
+    ("--array", Some('a')),
+    ("--wait", Some('W')),
+    ("--quiet", Some('Q')),
+    ("--help", Some('h')),
+    ("--version", Some('V')),
+    ("--wrap", None),
+    ("--test-only", None),
+    ("--usage", None),
+];
+/// Its other letters that take no value, so that one more may follow in the same word.
+const PLAIN_LETTERS: [char; 4] = ['H', 'O', 's', 'v'];
 
 /// A job array that has been submitted.
 #[derive(Serialize, Deserialize)]
@@ -33,13 +44,18 @@ pub fn require_commands() -> Result<()> {
 
 pub fn check_options(options: &[OsString]) -> Result<()> {
     for option in options.iter().map(|option| option.to_string_lossy()) {
-        let name = match option.starts_with("--") {
-            true => option.split('=').next(),
-            false => option.get(..2),
+        let word = option.split('=').next().unwrap_or_default();
+        // sbatch takes any unambiguous start of a long name.
+        let is_meant = |(name, letter): &(&str, Option<char>)| match word.strip_prefix('-') {
+            Some(rest) if rest.starts_with('-') => rest.len() > 1 && name.starts_with(word),
+            Some(rest) => letter.is_some_and(|it| rest.trim_start_matches(PLAIN_LETTERS).starts_with(it)),
+            None => false,
         };
-        if let Some(name) = name.filter(|name| RESERVED.contains(name)) {
+        if RESERVED.iter().any(is_meant) {
+            let shown = word.split(|it: char| it.is_ascii_digit()).next().unwrap_or(word);
             bail!(
-                "sbatch's {name} cannot be used: --slurm N makes the job array, and waits for it"
+                "sbatch's {shown} cannot be used: --slurm N makes the job array, reads its \
+                 number, and waits for it"
             );
         }
     }
@@ -66,9 +82,17 @@ impl ArrayJob {
         sbatch.arg(files.script()).arg(&files.folder);
         // If this process is itself in a job, the shards must not inherit that job's size.
         sbatch.env_remove("SLURM_CPUS_PER_TASK");
+        // This stands for --wait, with which the number would be read only at the job's end.
+        sbatch.env_remove("SBATCH_WAIT");
         let printed = call(&mut sbatch)?;
         let job = printed.lines().rev().find_map(Self::parse);
-        job.with_context(|| format!("sbatch gave no job number: '{}'", printed.trim()))
+        job.with_context(|| {
+            format!(
+                "sbatch gave no job number: '{}'. If `squeue --name=boardbench` shows the job, \
+                 cancel it",
+                printed.trim()
+            )
+        })
     }
 
     /// `ID` or `ID;CLUSTER`.

@@ -43,6 +43,7 @@ pub fn play(folder: &Path, shard: usize) -> Result<()> {
         hidden,
         jobs: allotted_cores().unwrap_or(1).min(cores),
         fresh: false,
+        retries_failures: false,
     };
     let (mut saved, mut due) = (0_usize, Instant::now());
     session.play(&plan, tasks.into_iter(), |_, _, _| {

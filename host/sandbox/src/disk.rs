@@ -1,0 +1,57 @@
+//! What the machine lets the host write.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+
+#[cfg(unix)]
+use rustix::{fs, io::Errno, process};
+
+static HAS_MET_LIMIT: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// From now on, a write past `ulimit -f` fails and does not kill the host.
+pub fn survive_file_limit() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(libc::SIGXFSZ, HAS_MET_LIMIT.clone());
+}
+
+/// Whether such a write has failed.
+pub fn has_met_file_limit() -> bool {
+    HAS_MET_LIMIT.load(Ordering::Relaxed)
+}
+
+/// The bytes that a new file in a folder could hold. `None` where the system does not say.
+#[cfg(unix)]
+pub fn room_in(folder: &Path) -> Option<u64> {
+    let disk = fs::statvfs(folder).ok().filter(|it| it.f_blocks > 0)?;
+    let has_no_entries = disk.f_files > 0 && disk.f_favail == 0;
+    let free = disk.f_bavail.saturating_mul(disk.f_frsize);
+    let limit = process::getrlimit(process::Resource::Fsize).current;
+    Some(match has_no_entries {
+        true => 0,
+        false => free.min(limit.unwrap_or(u64::MAX)),
+    })
+}
+
+/// The bytes that a new file in a folder could hold. `None` where the system does not say.
+#[cfg(windows)]
+pub fn room_in(_folder: &Path) -> Option<u64> {
+    None
+}
+
+/// Fails if a file's file system has no locks of the kind that databases take.
+#[cfg(unix)]
+pub fn check_locks(file: &File) -> io::Result<()> {
+    match fs::fcntl_lock(file, fs::FlockOperation::NonBlockingLockShared) {
+        Ok(()) | Err(Errno::AGAIN | Errno::ACCESS) => Ok(()),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// Every file system has locks here.
+#[cfg(windows)]
+pub fn check_locks(_file: &File) -> io::Result<()> {
+    Ok(())
+}

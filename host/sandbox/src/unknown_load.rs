@@ -1,0 +1,21 @@
+//! For the systems that do not say who has had a core.
+
+use std::time::Duration;
+
+#[cfg(unix)]
+pub fn wants_core(_: &[rustix::process::Pid]) -> bool {
+    false
+}
+
+#[cfg(unix)]
+pub fn cpu_time(_: &[rustix::process::Pid]) -> Duration {
+    Duration::ZERO
+}
+
+pub fn idle_and_own_time() -> Option<(Duration, Duration)> {
+    None
+}
+
+pub fn host_queued() -> Duration {
+    Duration::ZERO
+}

@@ -1,0 +1,80 @@
+//! Notices what is wrong with a store's disk or folder, and says what to do.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use boardbench_sandbox::disk;
+use rusqlite::{ErrorCode, ffi};
+
+use super::{Store, open};
+
+const NO_LOCKS: &str = "its file system has no locks, which the store needs. Choose an --out on a \
+                        local disk, and copy the folder afterwards";
+
+/// A file's device and number.
+pub type Identity = Option<(u64, u64)>;
+
+pub fn identity(file: &Path) -> Identity {
+    #[cfg(unix)]
+    let numbers = |it: std::fs::Metadata| {
+        use std::os::unix::fs::MetadataExt;
+        (it.dev(), it.ino())
+    };
+    // There an open file can be neither deleted nor replaced.
+    #[cfg(windows)]
+    let numbers = |_| (0, 0);
+    file.metadata().ok().map(numbers)
+}
+
+impl Store {
+    /// Writes to a file that has been deleted succeed, and are lost when it is closed.
+    pub fn require_in_place(&self) -> Result<()> {
+        let file = open::file_in(&self.folder);
+        ensure!(
+            self.identity.is_none() || identity(&file) == self.identity,
+            "{} was deleted, moved or replaced while this command was writing to it, so its games \
+             are not saved there. Run the command again",
+            file.display()
+        );
+        Ok(())
+    }
+}
+
+/// SQLite takes some refusals of a lock for another program's hold, and would wait.
+pub fn require_locks(folder: &Path) -> Result<()> {
+    // A folder that cannot be written has its own error.
+    let Ok(file) = tempfile::tempfile_in(folder) else {
+        return Ok(());
+    };
+    disk::check_locks(&file).with_context(|| format!("{}: {NO_LOCKS}", folder.display()))
+}
+
+pub fn explain(file: &Path, error: &anyhow::Error) -> anyhow::Error {
+    let sqlite = error.downcast_ref().and_then(rusqlite::Error::sqlite_error);
+    let locks = [
+        ffi::SQLITE_IOERR_LOCK,
+        ffi::SQLITE_IOERR_RDLOCK,
+        ffi::SQLITE_IOERR_UNLOCK,
+        ffi::SQLITE_IOERR_SHMLOCK,
+        ffi::SQLITE_IOERR_CHECKRESERVEDLOCK,
+    ];
+    let advice = match sqlite.map(|it| it.code) {
+        _ if sqlite.is_some_and(|it| locks.contains(&it.extended_code)) => NO_LOCKS,
+        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) if disk::has_met_file_limit() => {
+            "the disk is full as far as this command may use it. The games saved so far are safe"
+        }
+        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => {
+            "the disk is full or failing. The games saved so far are safe: make room, and run \
+             the same command again"
+        }
+        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
+            "it cannot be written. If the folder is read-only, choose another --out"
+        }
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => open::DAMAGED,
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
+            "another program keeps it locked"
+        }
+        _ => return anyhow!("{}: {error:#}", file.display()),
+    };
+    anyhow!("{}: {advice} ({error})", file.display())
+}
