@@ -12,7 +12,7 @@ pub fn cpu_time(_: &[rustix::process::Pid]) -> Duration {
     Duration::ZERO
 }
 
-pub fn idle_and_own_time() -> Option<(Duration, Duration)> {
+pub fn idle_and_own_time() -> Option<Duration> {
     None
 }
 

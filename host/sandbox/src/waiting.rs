@@ -19,9 +19,9 @@ pub struct Waiting {
     wanted: Duration,
     /// Whether it is known to have run since the last look.
     has_run: bool,
-    /// The core's idle time and this thread's processor time at the first look. A process that ends
+    /// The core's idle time plus this thread's processor time, at the first look. A process that ends
     /// before that pays for no measuring.
-    baseline: Option<(Duration, Duration)>,
+    baseline: Option<Duration>,
     /// For how long the core has been busy, but not with this thread.
     busy: Duration,
     /// The processor time of others that are no strangers, such as the process's partner.
@@ -51,7 +51,12 @@ impl Waiting {
             return;
         }
         self.sample(process);
-        self.baseline = self.baseline.or_else(load::idle_and_own_time);
+    }
+
+    /// So far the core is taken to have been idle whenever the process did not want it.
+    fn first_baseline(&self, process: &Process<'_>) -> Option<Duration> {
+        let unwanted = (self.last_look - process.started).saturating_sub(self.wanted);
+        Some(load::idle_and_own_time()?.saturating_sub(unwanted))
     }
 
     fn sample(&mut self, process: &Process<'_>) {
@@ -60,17 +65,16 @@ impl Waiting {
             self.wanted += now - self.last_look;
         }
         self.last_look = now;
+        self.baseline = self.baseline.or_else(|| self.first_baseline(process));
     }
 
     /// Brings the figures up to this moment. Call before [`Self::total`].
     pub fn settle(&mut self, process: &Process<'_>) {
         self.sample(process);
-        let Some((idle, own)) = load::idle_and_own_time() else {
-            return;
-        };
-        let (idle_before, own_before) = *self.baseline.get_or_insert((idle, own));
-        let not_lost = (idle + own).saturating_sub(idle_before + own_before);
-        self.busy = (self.last_look - process.started).saturating_sub(not_lost);
+        if let Some((now, before)) = load::idle_and_own_time().zip(self.baseline) {
+            let age = self.last_look - process.started;
+            self.busy = age.saturating_sub(now.saturating_sub(before));
+        }
     }
 
     /// Given the processor time that the process has had. Zero where the system does not say.

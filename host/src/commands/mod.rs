@@ -118,7 +118,9 @@ pub fn main() -> ExitCode {
         Err(error) if output::is_closed(&error) && only_prints => 0,
         Err(error) if output::is_closed(&error) => 2,
         Err(error) if disk::has_met_file_limit() => {
-            log::error!("{error:#}; a file has reached the limit on file size, so raise `ulimit -f`");
+            log::error!(
+                "{error:#}; a file has reached the limit on file size, so raise `ulimit -f`"
+            );
             2
         }
         Err(error) => {

@@ -27,8 +27,8 @@ pub struct Pinned {
 impl Pinned {
     pub fn as_it_is(file: PathBuf) -> Result<Self> {
         let stamp = stamp(&file);
-        let hash = content_hash(&file)
-            .with_context(|| format!("cannot read {}", file.display()))?;
+        let hash =
+            content_hash(&file).with_context(|| format!("cannot read {}", file.display()))?;
         Ok(Self {
             file,
             name: None,
@@ -70,8 +70,12 @@ impl Pinned {
 /// A program that can be run but not read goes by its size and time of change.
 fn content_hash(file: &Path) -> io::Result<Fingerprint> {
     Fingerprint::of_file(file).or_else(|error| {
-        let (size, changed) = stamp(file).filter(|_| can_only_run(file, &error)).ok_or(error)?;
-        let changed = changed.duration_since(std::time::UNIX_EPOCH).unwrap_or_default();
+        let (size, changed) = stamp(file)
+            .filter(|_| can_only_run(file, &error))
+            .ok_or(error)?;
+        let changed = changed
+            .duration_since(std::time::UNIX_EPOCH)
+            .unwrap_or_default();
         Ok(Fingerprint::of([format!("{size} {}", changed.as_nanos())]))
     })
 }

@@ -42,7 +42,8 @@ impl Verdict {
     /// Whether a stored play with this verdict stands for a new one. A library that is missing now
     /// may be there next time, a judge may do better, and the machine may be idle.
     pub fn is_reusable(self, was_kept_waiting: bool) -> bool {
-        !matches!(self, Self::LoadError | Self::JudgeError) && (self == Self::Ok || !was_kept_waiting)
+        !matches!(self, Self::LoadError | Self::JudgeError)
+            && (self == Self::Ok || !was_kept_waiting)
     }
 
     pub fn because(self, cause: impl Into<String>) -> Failure {

@@ -20,6 +20,9 @@ pub fn prepare(job: &[u8], mut files: Vec<File>) -> io::Result<Box<dyn FnOnce()>
     let (job, opening): (Job, Opening) = postcard::from_bytes(job).map_err(io::Error::other)?;
     let mut next_file = || files.pop().ok_or(io::ErrorKind::InvalidData);
     let writer = JournalWriter::new(boardbench_sandbox::share(next_file()?)?);
+    if matches!(opening, Opening::Nothing) {
+        return Ok(Box::new(move || _ = load(&job, &writer)));
+    }
     let Opening::Grid(layout) = opening else {
         let (output, has_board) = (next_file()?, matches!(opening, Opening::Board));
         return Ok(Box::new(move || converse(&job, writer, has_board, output)));

@@ -183,6 +183,7 @@ impl Ended {
             result: ruling.map_err(|it| self.failure(conditions, ended_first).unwrap_or(it)),
             time: self.time,
             cpu_time: self.observed.exit.cpu_time,
+            waited: Duration::ZERO,
             peak_memory: self.observed.exit.peak_memory,
             move_count: self.lines,
         };

@@ -26,6 +26,8 @@ pub struct Dialogue<'a, 'b> {
     clock: Clock,
     time_limit: Duration,
     deadline: Duration,
+    /// The judge's processor time when the solver started.
+    judges_head_start: Duration,
     /// When the judge closed the solver's input, until the solver is told.
     silent_since: Option<Instant>,
     pub has_hung_up: bool,
@@ -46,6 +48,7 @@ impl<'a, 'b> Dialogue<'a, 'b> {
                 started,
                 started.saturating_duration_since(judge.process().started),
             ),
+            judges_head_start: judge.cpu_time(),
             solver,
             judge,
             transcript: Transcript::default(),
@@ -78,10 +81,19 @@ impl<'a, 'b> Dialogue<'a, 'b> {
         });
         self.clock
             .note(usage.unwrap_or_else(|| self.solver.process.usage()));
+        let judges_cpu_time = self.excuse_judge();
+        self.solver.stall.close(&self.solver.process);
         Ok(match self.solver.stopped {
             Decision::Overdue(time) => time,
-            _ => self.clock.charge(Duration::ZERO, self.judge.cpu_time()),
+            _ => self.clock.charge(Duration::ZERO, judges_cpu_time),
         })
+    }
+
+    /// Keeps the judge from counting as load on the machine. Returns all its processor time.
+    fn excuse_judge(&mut self) -> Duration {
+        let cpu_time = self.judge.cpu_time();
+        (self.solver.stall).excuse_judge(cpu_time.saturating_sub(self.judges_head_start));
+        cpu_time
     }
 
     /// What is left of the judge's own time.
@@ -154,6 +166,7 @@ impl<'a, 'b> Dialogue<'a, 'b> {
     fn check_time(&mut self) {
         self.clock.note(self.solver.process.usage());
         let silence = self.clock.silence(Instant::now());
+        self.judge.stop_if_late(Duration::ZERO);
         let is_judge_late = silence > self.judges_time_left();
         // The judge's many threads take long to ask, so that waits until the answer matters.
         if self.clock.charge(silence, Duration::ZERO) <= self.time_limit && !is_judge_late {
@@ -164,11 +177,13 @@ impl<'a, 'b> Dialogue<'a, 'b> {
         let is_solvers =
             awaited.unwrap_or(self.clock.has_judge_spoken_last) || solver.is_some_and(is_absent);
         let own = if is_solvers { silence } else { Duration::ZERO };
-        let charge = self.clock.charge(own, self.judge.cpu_time());
+        let judges_cpu_time = self.excuse_judge();
+        let charge = self.clock.charge(own, judges_cpu_time);
         if charge > self.time_limit {
             self.solver.decide(Decision::Overdue(charge));
         } else if is_judge_late && !is_solvers {
-            self.judge.stop_as_late();
+            let taken = self.clock.judges_time() + silence;
+            self.judge.stop_if_late(taken.saturating_sub(self.deadline));
         }
     }
 

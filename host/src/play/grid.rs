@@ -37,6 +37,7 @@ pub fn play(start: Start<'_>, grid: &Grid) -> Result<Option<(Outcome, Transcript
     let outcome = Outcome {
         time: conclusion.time,
         cpu_time: observed.exit.cpu_time,
+        waited: std::time::Duration::ZERO,
         peak_memory: observed.exit.peak_memory,
         move_count: referee.move_count(),
         result: judge(conclusion, &observed, &referee, conditions),

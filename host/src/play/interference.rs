@@ -45,10 +45,15 @@ pub fn lacks_processes(words: &str) -> bool {
     NO_PROCESSES.iter().any(|it| words.contains(it))
 }
 
+/// Waits up to this happen on an idle machine too, and excuse nothing.
+fn least_wait(limit: Duration) -> Duration {
+    (limit / 100).max(Duration::from_millis(2))
+}
+
 /// Whether a solver that has taken `time`, past its limit, might have kept within it on a core of
-/// its own. The small waits that an idle machine causes too are no excuse.
+/// its own.
 pub fn excuses(waited: Duration, time: Duration, limit: Duration) -> bool {
-    waited > (limit / 100).max(Duration::from_millis(2)) && time.saturating_sub(waited) <= limit
+    waited > least_wait(limit) && time.saturating_sub(waited) <= limit
 }
 
 impl Interference {

@@ -28,6 +28,8 @@ pub enum Opening {
     Board,
     /// Nothing, until it listens.
     Dialogue,
+    /// Nothing at all: it is only loaded.
+    Nothing,
 }
 
 /// What a solver runs.

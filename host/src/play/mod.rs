@@ -16,21 +16,25 @@ pub mod fuzz;
 mod grid;
 mod hidden;
 mod imports;
+mod interference;
 mod job;
 mod journal;
 mod load;
 mod plugin;
 mod program;
 mod source;
+mod stall;
 mod start;
 mod supervisor;
 mod text_plugin;
 mod verdict;
+mod warm_up;
 mod watchdog;
 #[cfg(windows)]
 mod windows_loader;
 
 pub use hidden::{HiddenPaths, is_shared, own_folder};
 pub use imports::imported_dlls;
+pub use interference::lacks_processes;
 pub use job::{Code, Command};
 pub use supervisor::Supervisor;

@@ -1,11 +1,14 @@
 //! All that it takes to start one solver's process.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use anyhow::Result;
 use boardbench_sandbox::{Containment, Invocation, Launcher, Stdin};
 
+use super::interference::Interference;
 use super::job::Job;
+use super::stall::Stall;
 use super::watchdog::Watchdog;
 use crate::model::conditions::Conditions;
 
@@ -15,6 +18,8 @@ pub struct Start<'a> {
     pub job: Job,
     pub conditions: &'a Conditions,
     pub cancelled: &'a dyn Fn() -> bool,
+    /// Where the watchdog leaves what it saw of the machine.
+    pub interference: &'a Cell<Interference>,
 }
 
 impl<'a> Start<'a> {
@@ -22,9 +27,11 @@ impl<'a> Start<'a> {
         let process = self
             .launcher
             .start(invocation, stdin, self.containment.as_ref())?;
+        let stall = Stall::new(&process, self.conditions.time_limit, self.interference);
         Ok(Watchdog::new(
             process,
-            self.conditions.memory_limit,
+            stall,
+            self.conditions,
             self.cancelled,
         ))
     }

@@ -1,6 +1,7 @@
 //! Plays one board after another on one core, each in a fresh process under the watchdog.
 
-use std::path::Path;
+use std::cell::Cell;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -8,8 +9,10 @@ use boardbench_sandbox::{self as sandbox, Launcher};
 
 use super::containments::Containments;
 use super::hidden::HiddenPaths;
+use super::interference::{self, Interference};
 use super::job::{Code, Job};
 use super::start::Start;
+use super::warm_up;
 use super::{contest, grid, verdict};
 use crate::games::Game;
 use crate::games::grid::Grid;
@@ -25,6 +28,10 @@ const UNSTARTED: &str =
 pub struct Supervisor {
     launcher: Launcher,
     containments: Containments,
+    temporary: PathBuf,
+    /// In the last play.
+    interference: Cell<Interference>,
+    warmed_up: Vec<Code>,
 }
 
 impl Supervisor {
@@ -36,6 +43,9 @@ impl Supervisor {
         Ok(Self {
             launcher,
             containments,
+            temporary: temporary.to_owned(),
+            interference: Cell::default(),
+            warmed_up: Vec::new(),
         })
     }
 
@@ -47,17 +57,19 @@ impl Supervisor {
         conditions: &Conditions,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<(Outcome, Transcript)>> {
-        let start = Start {
-            containment: self.containments.of(code, conditions),
-            launcher: &mut self.launcher,
-            job: Job::new((code, params), &board.id, conditions),
-            conditions,
-            cancelled,
-        };
+        let job = || Job::new((code, params), &board.id, conditions);
+        interference::require_files(&self.temporary, code)?;
+        if warm_up::IS_NEEDED && matches!(code, Code::Library(_)) && !self.warmed_up.contains(code)
+        {
+            self.warmed_up.push(code.clone());
+            warm_up::load(self.start(job(), conditions, cancelled))?;
+        }
+        let start = self.start(job(), conditions, cancelled);
         let played = match game.programs() {
             Some(game) => contest::play(start, game, board),
             None => grid::play(start, &Grid::of(game, board)?),
         };
+        interference::require_files(&self.temporary, code)?;
         let (mut outcome, transcript) = match played {
             Ok(Some(played)) => played,
             Ok(None) => return Ok(None),
@@ -66,9 +78,34 @@ impl Supervisor {
                 return Ok(Some((Outcome::unplayed(failure), Transcript::default())));
             }
         };
+        let seen = self.interference.get();
+        seen.require_room((&outcome, &transcript.log), conditions, &self.temporary)?;
+        seen.mark(&mut outcome, conditions.time_limit);
         outcome.result = (outcome.result).map_err(|it| verdict::with_advice(it, conditions));
         // What ended the run may have ended the solver too.
         Ok((outcome.result.is_ok() || !cancelled()).then_some((outcome, transcript)))
+    }
+
+    /// Whether the last play's solver or its keeper was killed, and not by the watchdog.
+    pub fn was_solver_killed(&self) -> bool {
+        self.interference.get().was_killed
+    }
+
+    fn start<'a>(
+        &'a mut self,
+        job: Job,
+        conditions: &'a Conditions,
+        cancelled: &'a dyn Fn() -> bool,
+    ) -> Start<'a> {
+        self.interference.take();
+        Start {
+            containment: self.containments.of(&job.code, conditions),
+            launcher: &mut self.launcher,
+            job,
+            conditions,
+            cancelled,
+            interference: &self.interference,
+        }
     }
 }
 

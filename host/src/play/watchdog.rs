@@ -6,7 +6,9 @@ use anyhow::Result;
 use boardbench_sandbox::{self as sandbox, Event, Exit, Process};
 
 use super::capped_log::CappedLog;
+use super::stall::Stall;
 use super::verdict::{Decision, Observed};
+use crate::model::conditions::Conditions;
 
 /// How often memory, the deadline and a request to stop are checked.
 const TICK: Duration = Duration::from_millis(20);
@@ -18,6 +20,7 @@ pub struct Watchdog<'a> {
     pub process: Process<'a>,
     pub stopped: Decision,
     pub exit: Option<Exit>,
+    pub stall: Stall<'a>,
     memory_limit: u64,
     cancelled: &'a dyn Fn() -> bool,
     log: CappedLog,
@@ -36,16 +39,22 @@ pub enum News {
 }
 
 impl<'a> Watchdog<'a> {
-    pub fn new(process: Process<'a>, memory_limit: u64, cancelled: &'a dyn Fn() -> bool) -> Self {
+    pub fn new(
+        process: Process<'a>,
+        stall: Stall<'a>,
+        conditions: &Conditions,
+        cancelled: &'a dyn Fn() -> bool,
+    ) -> Self {
         Self {
             process,
             stopped: Decision::Continue,
             exit: None,
-            memory_limit,
+            stall,
+            memory_limit: conditions.memory_limit,
             cancelled,
             log: CappedLog::default(),
             peak_memory: 0,
-            next_tick: Instant::now() + TICK,
+            next_tick: Instant::now() + TICK.min(conditions.time_limit / 10),
             has_polled_when_due: false,
         }
     }
@@ -56,7 +65,11 @@ impl<'a> Watchdog<'a> {
         if is_due && std::mem::replace(&mut self.has_polled_when_due, true) {
             return Ok(Some(self.tick()));
         }
-        match self.process.poll()? {
+        let event = self.process.poll()?;
+        if event.is_some() {
+            self.stall.note_life();
+        }
+        match event {
             Some(Event::Output(bytes)) if self.stopped == Decision::Continue => {
                 return Ok(Some(News::Output(bytes)));
             }
@@ -71,6 +84,7 @@ impl<'a> Watchdog<'a> {
 
     fn tick(&mut self) -> News {
         (self.next_tick, self.has_polled_when_due) = (Instant::now() + TICK, false);
+        self.stall.tick(&self.process);
         if self.stopped != Decision::Continue {
             return News::Other;
         }
@@ -88,6 +102,11 @@ impl<'a> Watchdog<'a> {
     /// The first decision other than to continue ends the process.
     pub fn decide(&mut self, decision: Decision) {
         if self.stopped == Decision::Continue && decision != Decision::Continue {
+            if matches!(decision, Decision::Overdue(time) if self.stall.spares(&self.process, time))
+            {
+                return;
+            }
+            self.stall.close(&self.process);
             self.stopped = decision;
             self.process.stop();
         }
@@ -109,6 +128,7 @@ impl<'a> Watchdog<'a> {
                 None => sandbox::wait(&[&self.process], &[], &[], self.until_tick())?,
             }
         };
+        (self.stall).conclude(&self.process, &exit, self.stopped != Decision::Continue);
         if self.stopped == Decision::Continue && exit.reason.is_from_outside() {
             std::thread::sleep(SIGNAL_SPREAD);
         }

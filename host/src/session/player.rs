@@ -98,8 +98,12 @@ impl<'a> Player<'a> {
                     Some(supervisor) => supervisor,
                     empty => empty.insert(Supervisor::new(temporary, hidden.clone())?),
                 };
-                let played =
-                    supervisor.play((code, &solver.params), (game, board), conditions, cancelled)?;
+                let played = supervisor.play(
+                    (code, &solver.params),
+                    (game, board),
+                    conditions,
+                    cancelled,
+                )?;
                 Ok(played.map(|(outcome, transcript)| Attempt {
                     outcome,
                     transcript,

@@ -121,7 +121,9 @@ fn native_machine() -> Option<Architecture> {
 fn native_part(bytes: &[u8]) -> object::Result<&[u8]> {
     fn choose<'a>(parts: &[impl FatArch], bytes: &'a [u8]) -> object::Result<&'a [u8]> {
         let native = (parts.iter()).find(|it| Some(it.architecture()) == native_machine());
-        native.or(parts.first()).map_or(Ok(bytes), |it| it.data(bytes))
+        native
+            .or(parts.first())
+            .map_or(Ok(bytes), |it| it.data(bytes))
     }
     match FileKind::parse(bytes)? {
         FileKind::MachOFat32 => choose(MachOFatFile32::parse(bytes)?.arches(), bytes),
@@ -171,7 +173,9 @@ mod tests {
 
     /// The header of an empty 64-bit Mach-O library.
     fn dylib(processor: u32) -> Vec<u8> {
-        [0xFEED_FACF, processor, 0, 6, 0, 0, 0, 0].map(u32::to_le_bytes).concat()
+        [0xFEED_FACF, processor, 0, 6, 0, 0, 0, 0]
+            .map(u32::to_le_bytes)
+            .concat()
     }
 
     #[test]
@@ -179,11 +183,20 @@ mod tests {
         let (intel, arm) = (0x0100_0007, 0x0100_000C);
         for (first, second) in [(intel, arm), (arm, intel)] {
             let header = [0xCAFE_BABE, 2, first, 0, 48, 32, 0, second, 0, 80, 32, 0];
-            let bytes = [header.map(u32::to_be_bytes).concat(), dylib(first), dylib(second)].concat();
+            let bytes = [
+                header.map(u32::to_be_bytes).concat(),
+                dylib(first),
+                dylib(second),
+            ]
+            .concat();
             let part = object::File::parse(native_part(&bytes).unwrap()).unwrap();
             assert_eq!(Some(part.architecture()), native_machine());
             let error = describe(&bytes).err().unwrap().to_string();
-            let expected = if cfg!(target_os = "macos") { "does not export" } else { "it is MachO" };
+            let expected = if cfg!(target_os = "macos") {
+                "does not export"
+            } else {
+                "it is MachO"
+            };
             assert!(error.contains(expected), "{error}");
         }
     }

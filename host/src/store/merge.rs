@@ -83,8 +83,8 @@ impl<'a> Merge<'a> {
         }
         self.save(&mut batch, &mut relisted)?;
         if !self.plans.is_empty() {
- self.target.import_board_names(source)?;
-}
+            self.target.import_board_names(source)?;
+        }
         self.target.list(&relisted)
     }
 
@@ -110,11 +110,7 @@ impl<'a> Merge<'a> {
     }
 
     /// The whole play, if the referee agrees with it.
-    fn admit(
-        &mut self,
-        source: &Store,
-        record: Record,
-    ) -> Result<Option<Played>> {
+    fn admit(&mut self, source: &Store, record: Record) -> Result<Option<Played>> {
         let played = source.played(&record)?;
         if let Some(cause) = (self.judge)(&played)? {
             self.refused += 1;

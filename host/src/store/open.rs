@@ -91,7 +91,10 @@ impl Store {
             Some(FORMAT_VERSION) => Ok(self),
             Some(_) => self.migrated_copy().with_context(|| {
                 let (file, folder) = (file.display(), std::env::temp_dir());
-format!("cannot read {file} through a temporary copy in {}", folder.display())
+                format!(
+                    "cannot read {file} through a temporary copy in {}",
+                    folder.display()
+                )
             }),
         }
     }

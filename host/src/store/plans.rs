@@ -59,7 +59,10 @@ impl StoredPlan {
         let range = |it: &PlannedSeeds| {
             let version = it.game_version.map(|it| it.to_string()).unwrap_or_default();
             let (place, shards) = (it.place, self.shard_count);
-            format!("{place}/{shards} {version} {}:{}+{}", it.prefix, it.first, it.count)
+            format!(
+                "{place}/{shards} {version} {}:{}+{}",
+                it.prefix, it.first, it.count
+            )
         };
         Fingerprint::of((self.boards.iter().map(line)).chain(self.seeds.iter().map(range)))
     }
@@ -113,21 +116,28 @@ impl Store {
     /// The plays of a plan that this store lacks, by shard.
     pub fn gaps(&self, plan: &StoredPlan) -> Result<Vec<Gap>> {
         let mut gaps = Vec::new();
-        let named = plan.seeds.first().map(|it| self.boards_by_name(it.game_version));
+        let named = plan
+            .seeds
+            .first()
+            .map(|it| self.boards_by_name(it.game_version));
         let named = named.transpose()?.unwrap_or_default();
         for (entrant, conditions) in &plan.series {
             let played = self.verdicts(entrant, conditions)?;
             let mut missing = plan.boards.clone();
             missing.retain(|board| !played.contains_key(&board.hash));
             for seeds in &plan.seeds {
-                for (place, seed) in (seeds.place..).zip(seeds.first..=u64::MAX).take(seeds.count) {
+                for (place, seed) in (seeds.place..)
+                    .zip(seeds.first..=u64::MAX)
+                    .take(seeds.count)
+                {
                     let name = format!("{}:{seed}", seeds.prefix);
                     let hashes = named.get(&name).map_or(&[][..], Vec::as_slice);
                     if !hashes.iter().any(|hash| played.contains_key(hash)) {
                         missing.push(PlannedBoard {
                             shard: place % plan.shard_count + 1,
                             // For a board that nobody has made, its name stands in.
-                            hash: (hashes.first().copied()).unwrap_or_else(|| Fingerprint::of([&name])),
+                            hash: (hashes.first().copied())
+                                .unwrap_or_else(|| Fingerprint::of([&name])),
                             name,
                         });
                     }
@@ -164,7 +174,8 @@ fn planned_seeds(connection: &Connection, plan: i64) -> Result<Vec<PlannedSeeds>
         "SELECT place, game_hash, prefix, first, count FROM plan_seeds WHERE plan = ?1 ORDER BY place",
     )?;
     let seeds = select.query_and_then([plan], |row| {
-        let (place, hash, prefix, first, count): (_, Option<_>, _, String, usize) = row.try_into()?;
+        let (place, hash, prefix, first, count): (_, Option<_>, _, String, usize) =
+            row.try_into()?;
         anyhow::ensure!(count as u64 <= MOST_SEEDS, "a plan has {count} boards");
         Ok(PlannedSeeds {
             place,

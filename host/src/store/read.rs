@@ -72,7 +72,11 @@ impl Store {
             )?;
             let plays = select.query_and_then([series], |row| {
                 let verdict: Verdict = row.get_ref(2)?.as_str()?.parse()?;
-                let play = (RecordId(row.get(1)?), verdict, verdict.is_reusable(row.get(3)?));
+                let play = (
+                    RecordId(row.get(1)?),
+                    verdict,
+                    verdict.is_reusable(row.get(3)?),
+                );
                 Ok((Fingerprint(row.get(0)?), play))
             })?;
             plays.collect()

@@ -22,9 +22,12 @@ impl Store {
         }
         // A killed run leaves its last plays in the log, which SQLite reads only by writing.
         let cannot_copy = || {
-let (file, folder) = (file.display(), std::env::temp_dir());
-format!("cannot make a temporary copy of {file} in {}", folder.display())
-};
+            let (file, folder) = (file.display(), std::env::temp_dir());
+            format!(
+                "cannot make a temporary copy of {file} in {}",
+                folder.display()
+            )
+        };
         let copy = TempDir::with_prefix("boardbench-").with_context(cannot_copy)?;
         let copied = open::file_in(copy.path());
         let copy_both = || {

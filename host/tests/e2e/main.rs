@@ -15,6 +15,8 @@ mod finals;
 mod finding;
 mod frozen;
 mod judges;
+mod load;
+mod machine;
 mod old_stores;
 mod own_games;
 mod processes;

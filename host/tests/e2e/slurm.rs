@@ -277,6 +277,14 @@ fn what_cannot_be_submitted_is_refused_with_its_cause() {
         ("--slurm 0", "--slurm"),
         ("--slurm 2 --shard 1/2", "cannot be used with"),
         ("--slurm 2 -- --array=1-9", "--array cannot be used"),
+        ("--slurm 2 -- --quiet", "--quiet cannot be used"),
+        ("--slurm 2 -- --qui", "--quiet cannot be used"),
+        ("--slurm 2 -- -vQ", "-Q cannot be used"),
+        ("--slurm 2 -- --test", "--test-only cannot be used"),
+        (
+            "--slurm 2 -- -Jqueue --wait-all-nodes=1",
+            "invalid partition",
+        ),
         ("-- --time=5", "--slurm"),
     ] {
         let printed = run(&bench, &format!("protein-simple {line}")).expect(2);

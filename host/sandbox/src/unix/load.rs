@@ -27,7 +27,11 @@ fn sum_of_ticks(fields: &[impl AsRef<str>]) -> Duration {
 /// Whether some thread is on a core, or waits for one.
 pub fn wants_core(processes: &[Pid]) -> bool {
     let mut all = processes.iter().rev().copied().flat_map(threads);
-    all.any(|(thread, _)| fields(&thread.join("stat")).first().is_some_and(|it| it == "R"))
+    all.any(|(thread, _)| {
+        fields(&thread.join("stat"))
+            .first()
+            .is_some_and(|it| it == "R")
+    })
 }
 
 /// With that of their threads and children that have ended, which is known only in clock ticks.
@@ -41,11 +45,13 @@ pub fn cpu_time(processes: &[Pid]) -> Duration {
     processes.iter().map(of).sum()
 }
 
-/// The idle time of the calling thread's core, and that thread's processor time.
-pub fn idle_and_own_time() -> Option<(Duration, Duration)> {
+/// The idle time of the calling thread's core, plus that thread's processor time.
+pub fn idle_and_own_time() -> Option<Duration> {
     let name = format!("cpu{} ", sched_getcpu());
     let lines = BufReader::new(File::open("/proc/stat").ok()?).lines();
-    let line = lines.map_while(Result::ok).find(|it| it.starts_with(&name))?;
+    let line = lines
+        .map_while(Result::ok)
+        .find(|it| it.starts_with(&name))?;
     // A core that waits for a disk is idle too.
     let idle = sum_of_ticks(Vec::from_iter(line.split_whitespace()).get(4..6)?);
     let mut own = libc::timespec {
@@ -54,7 +60,7 @@ pub fn idle_and_own_time() -> Option<(Duration, Duration)> {
     };
     // SAFETY: the pointer is to a live local.
     unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &raw mut own) };
-    Some((idle, Duration::new(own.tv_sec as u64, own.tv_nsec as u32)))
+    Some(idle + Duration::new(own.tv_sec as u64, own.tv_nsec as u32))
 }
 
 /// How long the threads of the host and of its keepers have queued for a core.

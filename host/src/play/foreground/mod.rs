@@ -63,6 +63,7 @@ fn outcome(result: Result<f64, Failure>, time: Duration, move_count: usize) -> O
         result,
         time,
         cpu_time: Duration::ZERO,
+        waited: Duration::ZERO,
         peak_memory: 0,
         move_count,
     }

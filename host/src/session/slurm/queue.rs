@@ -48,11 +48,15 @@ pub fn check_options(options: &[OsString]) -> Result<()> {
         // sbatch takes any unambiguous start of a long name.
         let is_meant = |(name, letter): &(&str, Option<char>)| match word.strip_prefix('-') {
             Some(rest) if rest.starts_with('-') => rest.len() > 1 && name.starts_with(word),
-            Some(rest) => letter.is_some_and(|it| rest.trim_start_matches(PLAIN_LETTERS).starts_with(it)),
+            Some(rest) => {
+                letter.is_some_and(|it| rest.trim_start_matches(PLAIN_LETTERS).starts_with(it))
+            }
             None => false,
         };
-        if RESERVED.iter().any(is_meant) {
-            let shown = word.split(|it: char| it.is_ascii_digit()).next().unwrap_or(word);
+        if let Some((long, letter)) = RESERVED.iter().find(|it| is_meant(it)) {
+            let shown = letter
+                .filter(|_| !word.starts_with("--"))
+                .map_or(long.to_string(), |it| format!("-{it}"));
             bail!(
                 "sbatch's {shown} cannot be used: --slurm N makes the job array, reads its \
                  number, and waits for it"
