@@ -29,6 +29,7 @@ pub struct Waiting {
 }
 
 impl Waiting {
+    /// It counts from the process's start.
     pub fn new(process: &Process<'_>) -> Self {
         Self {
             last_look: process.started,

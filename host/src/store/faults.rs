@@ -59,7 +59,7 @@ pub fn explain(file: &Path, error: &anyhow::Error) -> anyhow::Error {
         ffi::SQLITE_IOERR_CHECKRESERVEDLOCK,
     ];
     let advice = match sqlite.map(|it| it.code) {
-        _ if sqlite.is_some_and(|it| locks.contains(&it.extended_code)) => NO_LOCKS,
+        _ if sqlite.is_some_and(|it| locks.contains(&it.extended_code.get())) => NO_LOCKS,
         Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) if disk::has_met_file_limit() => {
             "the disk is full as far as this command may use it. The games saved so far are safe"
         }
