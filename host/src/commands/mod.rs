@@ -1,8 +1,10 @@
 //! The command line. Each subcommand has a file that parses, calls and prints.
 
+mod best;
 mod check;
 mod compare;
 mod completions;
+mod diff;
 mod fingerprint;
 mod generate;
 mod init;
@@ -20,9 +22,11 @@ mod prune;
 mod publish;
 mod replay;
 mod report;
+mod restore;
 mod run;
 mod score;
 mod seal;
+mod selection;
 mod slurm;
 mod stdio;
 mod tag;
@@ -66,10 +70,13 @@ enum Action {
     Score(score::Args),
     Report(report::Args),
     Compare(compare::Args),
+    Best(best::Args),
     Replay(replay::Args),
     Stdio(stdio::Args),
     Versions(versions::Args),
     Tag(tag::Args),
+    Restore(restore::Args),
+    Diff(diff::Args),
     Prune(prune::Args),
     Merge(merge::Args),
     Seal(seal::Args),
@@ -108,8 +115,10 @@ pub fn main() -> ExitCode {
         Action::List(_)
             | Action::Generate(_)
             | Action::Report(_)
+            | Action::Best(_)
             | Action::Replay(_)
             | Action::Versions(_)
+            | Action::Diff(_)
             | Action::Completions(_)
     );
     let status = match dispatch(command) {
@@ -143,10 +152,13 @@ fn dispatch(command: Action) -> Result<Status> {
         Action::Score(args) => score::run(&args),
         Action::Report(args) => report::run(&args),
         Action::Compare(args) => compare::run(&args),
+        Action::Best(args) => best::run(&args),
         Action::Replay(args) => replay::run(&args),
         Action::Stdio(args) => stdio::run(&args),
         Action::Versions(args) => versions::run(&args),
         Action::Tag(args) => tag::run(&args),
+        Action::Restore(args) => restore::run(&args),
+        Action::Diff(args) => diff::run(&args),
         Action::Prune(args) => prune::run(&args),
         Action::Merge(args) => merge::run(&args),
         Action::Seal(args) => seal::run(&args),

@@ -1,5 +1,7 @@
 //! `boardbench run`
 
+use std::num::NonZeroUsize;
+
 use anyhow::Result;
 
 use super::options::PlayFlags;
@@ -27,9 +29,21 @@ pub struct Args {
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
 
+    /// Plays only the N boards on which the solvers last fell furthest short of the best known
+    #[arg(long, value_name = "N", conflicts_with_all = ["shard", "watch"])]
+    worst: Option<NonZeroUsize>,
+
+    /// Plays each set's boards in an order drawn from this number
+    #[arg(long, value_name = "N", conflicts_with = "watch")]
+    shuffle: Option<u64>,
+
     /// Names the versions that play, for use as NAME@TAG
     #[arg(long, value_parser = store::check_tag)]
     tag: Option<String>,
+
+    /// Says what is new in the versions that play; `versions` shows it
+    #[arg(long, value_name = "TEXT", conflicts_with = "watch")]
+    note: Option<String>,
 
     /// Prints one line of JSON for each game, in place of the ranking
     #[arg(long)]
@@ -55,6 +69,14 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut flags = args.play.clone();
     let cluster = args.slurm.cluster(&mut flags.jobs)?;
     let (session, mut plan) = flags.prepare(&args.solvers, games)?;
+    plan.narrow(
+        &session.store,
+        &flags.only.filters,
+        args.worst.map(usize::from),
+    )?;
+    if let Some(seed) = args.shuffle {
+        plan.shuffle(seed);
+    }
     if let Some(shard) = args.shard {
         plan.shard = shard;
         session.note_shards(&plan)?;
@@ -63,11 +85,22 @@ pub fn run(args: &Args) -> Result<Status> {
             log::info!("Shard {number}/{count} has no games to play.");
         }
     }
-    if let Some(tag) = &args.tag {
+    if args.tag.is_some() || args.note.is_some() {
         for (entrant, solver) in session.enter(&plan.solvers)?.iter().zip(&plan.solvers) {
             // A failed build must not take the tag from a version that works.
-            if !matches!(solver.source, Source::Broken(_)) {
+            if let Some(tag) = args
+                .tag
+                .as_ref()
+                .filter(|_| !matches!(solver.source, Source::Broken(_)))
+            {
                 session.store.tag(&entrant.version, tag)?;
+            }
+            if let Some(note) = args
+                .note
+                .as_ref()
+                .filter(|_| !solver.is_earlier || plan.solvers.len() == 1)
+            {
+                session.store.set_note(&entrant.version, note)?;
             }
         }
     }
@@ -75,7 +108,7 @@ pub fn run(args: &Args) -> Result<Status> {
         Some(cluster) => slurm::play(cluster, &session, &plan, args.json)?,
         None => playing::play(&session, &plan, args.json)?,
     };
-    let report = flags.report(&records);
+    let report = flags.report(&records, &session.store)?;
     if args.json {
         report.notes().iter().for_each(|it| log::info!("{it}"));
     } else {
@@ -83,10 +116,11 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let has_failures = records.iter().any(|record| record.outcome.result.is_err());
     let played = records.len();
-    // The page reads all the store's records, which need this room.
+    // The page reads these records again, which need this room.
     drop(report);
+    let ids = Vec::from_iter(records.iter().map(|record| record.id));
     drop(records);
-    super::report::refresh_page(&session.store, games);
+    super::report::refresh_page(&session.store, games, &args.play.found.plugins, Some(&ids));
     session.store.require_in_place()?;
     if args.strict && !has_failures {
         playing::require_all(played, &plan)?;

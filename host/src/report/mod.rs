@@ -1,7 +1,11 @@
 //! One model of a set of records, and the forms in which it is shown.
 
+mod best;
 pub mod comparison;
 pub mod csv;
+mod details;
+mod failures;
+mod grouping;
 pub mod html;
 pub mod json;
 pub mod markdown;
@@ -16,12 +20,14 @@ mod waiting;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
+use grouping::Grouping;
 pub use ranking::{Ranking, Standing};
 
 use crate::model::conditions::Conditions;
 use crate::model::entrant::Version;
+use crate::model::facts::Facts;
 use crate::model::game::{GameInfo, Goal};
 use crate::model::outcome::Verdict;
 use crate::model::params;
@@ -36,10 +42,18 @@ pub struct Report<'a> {
     pub rankings: Vec<Ranking<'a>>,
     /// Each setup, with its number of plays.
     pub setups: BTreeMap<&'a Setup, usize>,
+    /// Empty until [`Self::with_facts`].
+    pub facts: Facts,
+    /// When the first play ended that a run did not reuse, if this is a run's report.
+    run_began: Option<SystemTime>,
     /// The results folder that the records are in.
     pub out: &'a Path,
     /// The run's plugins folder, unless it is the usual one. The store does not keep it.
     plugins: Option<&'a Path>,
+    /// What it leaves out of the store, if a reader would not expect that.
+    caveat: Option<String>,
+    /// The command that repeats its one play, if no solver played that.
+    pub judged_by: Option<String>,
 }
 
 impl<'a> Report<'a> {
@@ -69,9 +83,47 @@ impl<'a> Report<'a> {
             records,
             rankings,
             setups,
+            facts: Facts::default(),
+            run_began: None,
             out,
             plugins: None,
+            caveat: None,
+            judged_by: None,
         }
+    }
+
+    pub fn with_facts(self, facts: Facts) -> Self {
+        Self { facts, ..self }
+    }
+
+    /// Takes the plays that were not reused for one run's, which may have set records.
+    pub fn of_a_run(self) -> Self {
+        let played = self.records.iter().filter(|it| !it.reused);
+        let run_began = played.map(|it| it.ended).min();
+        Self { run_began, ..self }
+    }
+
+    /// Splits each ranking into at most `most`, by ranges of a feature or counter. The boards that
+    /// lack it are ranked last, together.
+    pub fn split_by(mut self, name: &str, most: usize) -> Self {
+        for whole in std::mem::take(&mut self.rankings) {
+            let plays = || {
+                whole
+                    .standings
+                    .iter()
+                    .flat_map(|it| it.plays.iter().copied())
+            };
+            let grouping = Grouping::new(name, most, plays(), &self.facts);
+            for index in (0..grouping.spans.len()).map(Some).chain([None]) {
+                let plays = Vec::from_iter(plays().filter(|it| grouping.span_of(it) == index));
+                self.rankings.extend((!plays.is_empty()).then(|| Ranking {
+                    has_other_version: whole.has_other_version,
+                    span: index.map(|index| grouping.spans[index].clone()),
+                    ..Ranking::new(plays)
+                }));
+            }
+        }
+        self
     }
 
     pub fn with_plugins(self, plugins: Option<&'a Path>) -> Self {
@@ -80,7 +132,7 @@ impl<'a> Report<'a> {
 
     /// What a reader should know about all the rankings.
     pub fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
+        let mut notes = Vec::from_iter(self.caveat.clone());
         let reused = self.records.iter().filter(|record| record.reused).count();
         if reused > 0 {
             let all = wording::count(self.records.len(), "game");
@@ -121,6 +173,9 @@ impl<'a> Report<'a> {
             ..
         }: &Record,
     ) -> String {
+        if let Some(command) = &self.judged_by {
+            return command.clone();
+        }
         let solver = match entrant.is_earlier {
             true => format!("{}@{}", entrant.version.name, entrant.version.number),
             false => entrant.version.selector.clone(),
@@ -134,10 +189,7 @@ impl<'a> Report<'a> {
             words.extend(["--param".into(), params::write([pair])]);
         }
         words.extend(flags(conditions));
-        if let Some(plugins) = self.plugins {
-            words.extend(["--plugins".into(), plugins.display().to_string()]);
-        }
-        words.extend(out_flag(self.out));
+        words.extend(folder_flags(self.plugins, self.out));
         // Only a source folder that failed to build is selected by name and yet cannot load.
         let Version { name, selector, .. } = &entrant.version;
         if outcome.verdict() == Verdict::LoadError && name == selector && !name.contains([':', '.'])
@@ -208,10 +260,13 @@ pub fn spell_flags(
     words
 }
 
-/// Nothing for the usual folder.
-pub fn out_flag(out: &Path) -> impl Iterator<Item = String> {
-    let words = ["--out".into(), out.display().to_string()];
-    (out != DEFAULT_OUT).then_some(words).into_iter().flatten()
+/// Nothing for the usual folders.
+pub fn folder_flags<'a>(plugins: Option<&'a Path>, out: &'a Path) -> impl Iterator<Item = String> {
+    let out = Some(out).filter(|&it| it != DEFAULT_OUT);
+    let given = [("--plugins", plugins), ("--out", out)].into_iter();
+    given
+        .filter_map(|(flag, path)| Some([flag.to_owned(), path?.display().to_string()]))
+        .flatten()
 }
 
 /// " (--seed 5)", or nothing for the usual conditions.

@@ -1,8 +1,11 @@
 //! The results folder's SQLite database. It is never replaced. A play's moves and figures never
 //! change: playing it again only stops it from counting, and only `prune` deletes it.
 
+mod archives;
+mod bests;
 mod board_names;
 mod compression;
+mod facts;
 mod faults;
 mod game_versions;
 mod ids;
@@ -10,10 +13,12 @@ mod import;
 mod listings;
 pub mod merge;
 mod migrate;
+mod numbers;
 mod open;
 mod plans;
 mod read;
 mod save;
+mod scope;
 mod snapshot;
 mod versions;
 
@@ -24,11 +29,14 @@ use anyhow::Result;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 use tempfile::TempDir;
 
+pub use bests::BestPlay;
+pub use facts::LastPlay;
 use faults::explain;
 pub use import::Arrival;
 pub use open::file_in;
 pub use plans::{Gap, PlannedBoard, PlannedSeeds, StoredPlan};
 pub use save::Duplicate;
+pub use scope::Scope;
 pub use versions::{NewVersion, PREVIOUS, StoredVersion, check_tag};
 
 /// The results folder when `--out` is not given.

@@ -245,7 +245,7 @@ impl<'a> Judge<'a> {
                 Some(Heard::Start) => return Ok(true),
                 Some(Heard::HangUp) => break,
                 Some(_) => {}
-                None => self.wait(None, TICK)?,
+                None => self.wait(TICK)?,
             }
             let taken = self.process.started.elapsed();
             self.stop_if_late(taken.saturating_sub(self.game.settings.deadline));
@@ -305,8 +305,17 @@ impl<'a> Judge<'a> {
         &self.process
     }
 
-    /// Sleeps until it or the solver may have done something.
-    pub fn wait(&self, solver: Option<&Process<'_>>, mut patience: Duration) -> Result<()> {
+    /// Sleeps until it may have done something.
+    pub fn wait(&self, patience: Duration) -> Result<()> {
+        self.wait_beside(None, patience).map(drop)
+    }
+
+    /// Sleeps until the solver or the judge may have done something, and says which of the two.
+    pub fn wait_beside(
+        &self,
+        solver: Option<&Process<'_>>,
+        mut patience: Duration,
+    ) -> Result<[bool; 2]> {
         if self.has_answer_ended && self.relay.is_some() {
             patience = patience.min(GLANCE);
         }
@@ -317,12 +326,9 @@ impl<'a> Judge<'a> {
                 .into_iter()
                 .chain(self.relay.as_ref().map(Relay::news)),
         );
-        Ok(sandbox::wait(
-            &processes,
-            &readers,
-            answer.as_slice(),
-            patience,
-        )?)
+        let woken = sandbox::wait_for_which(&processes, &readers, answer.as_slice(), patience)?;
+        let (solvers, judges) = woken.split_at(processes.len() - 1);
+        Ok([solvers, judges].map(|it| it.contains(&true)))
     }
 
     /// Waits for its ruling, for at most `time_left`. A judge that has not asked for the solver
@@ -347,7 +353,7 @@ impl<'a> Judge<'a> {
                     self.end_answer();
                 }
                 Some(_) => {}
-                None => self.wait(None, TICK)?,
+                None => self.wait(TICK)?,
             }
             if cancelled() {
                 return Ok(None);

@@ -2,7 +2,7 @@
 
 import { embedded } from "./dom.js";
 
-/** @import { Contest, Interval, Replay, Solver } from "./types.js" */
+/** @import { Contest, Replay, Solver } from "./types.js" */
 
 /** @typedef {{ score: number | null, seconds: number, moves: number, mebibytes: number }} Figures */
 /** @typedef {Figures & { failure: string | undefined }} Play */
@@ -78,15 +78,4 @@ export function failingSolvers({ solvers, latest }) {
 export function firstFailure({ solvers }, solver) {
   const { board, score } = solvers[solver].plays;
   return board[score.indexOf(null)];
-}
-
-/**
- * The figure that ranks a solver: its relative score if the game has one, else its mean score.
- * @param {Solver} solver
- * @returns {{ value: number | null, interval: Interval | null }}
- */
-export function measureOf({ mean, interval, relative, relativeInterval }) {
-  return relative === null
-    ? { value: mean, interval }
-    : { value: relative, interval: relativeInterval };
 }
