@@ -17,6 +17,8 @@ mod finals;
 mod finding;
 mod frozen;
 mod judges;
+mod load;
+mod machine;
 mod measures;
 mod old_stores;
 mod own_games;
