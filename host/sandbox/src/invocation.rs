@@ -74,6 +74,8 @@ pub struct Containment {
     pub readable: BTreeSet<PathBuf>,
     /// Where it may read only names.
     pub listable: BTreeSet<PathBuf>,
+    /// A folder that it may use as it does its scratch folder, and that is left as it leaves it.
+    pub writable: Option<PathBuf>,
     /// In bytes. It caps a file on Linux, and allocations far past it on Windows. The limit itself
     /// is for the host to hold against what it measures.
     pub memory_limit: u64,

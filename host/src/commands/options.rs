@@ -171,6 +171,18 @@ pub struct PlayFlags {
     /// Plays the stored failures again, and reuses the other stored games
     #[arg(long, conflicts_with = "fresh")]
     pub retry_failed: bool,
+
+    /// The time that an entry's build may take [default: 2m]
+    #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
+    pub build_time_limit: Option<Duration>,
+
+    /// That of `run --entries`.
+    #[arg(skip)]
+    pub entries: Option<PathBuf>,
+
+    /// That of `run --no-save`.
+    #[arg(skip)]
+    pub no_save: bool,
 }
 
 pub fn parse_memory_limit(text: &str) -> Result<u64> {

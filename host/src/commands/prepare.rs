@@ -3,12 +3,14 @@
 use anyhow::{Result, bail, ensure};
 use boardbench_sandbox::{self as sandbox, interrupt};
 
+use super::entries;
 use super::options::{ConditionFlags, Out, PlayFlags};
 use crate::boards::{self, BoardSet};
 use crate::games::Registry;
 use crate::games::programs::ProgramGame;
 use crate::model::params;
 use crate::model::record::Record;
+use crate::play::{Builder, Code};
 use crate::report::Report;
 use crate::session::slurm;
 use crate::session::{self, Plan, Session};
@@ -45,8 +47,19 @@ impl PlayFlags {
             .found
             .plugins
             .catalog(self.build.then_some(named), games)?;
-        let libraries = LibraryCache::new()?;
-        let solvers = solvers::select(named, &catalog, &libraries, store.as_ref())?;
+        let hidden = session::surroundings(out, &self.found.plugins.plugins, &catalog);
+        let mut closed_to_builds = hidden.clone();
+        let board_files = sets.iter().flat_map(|set| &set.sources);
+        board_files.for_each(|file| closed_to_builds.hide(file));
+        let mut libraries = LibraryCache::new()?;
+        libraries.builder = Builder::new(closed_to_builds, &conditions, self.build_time_limit);
+        let mut solvers = match self.entries.is_some() && named.is_empty() {
+            true => Vec::new(),
+            false => solvers::select(named, &catalog, &libraries, store.as_ref())?,
+        };
+        if let Some(folder) = &self.entries {
+            entries::add(&mut solvers, folder, &libraries, store.as_ref())?;
+        }
         let solvers = admit(solvers)?;
         if let Some(game) = games.chosen().filter(|_| sets.is_empty()) {
             let is_played = solvers.iter().any(|it| it.plays(game.name()));
@@ -62,13 +75,18 @@ impl PlayFlags {
             self.rules.time_limit,
         )?;
 
+        entries::fail_those_of_other_games(&mut plan);
         let all = std::mem::take(&mut plan.solvers).into_iter();
         let (playing, idle): (Vec<_>, Vec<_>) = all.partition(|it| plan.has_board_for(it));
         plan.solvers = playing;
-        for solver in idle.iter().filter(|_| !named.is_empty()) {
+        let is_built_in = |it: &Solver| matches!(it.source, Source::Ready(Code::BuiltIn(_)));
+        for solver in idle
+            .iter()
+            .filter(|it| !named.is_empty() || !is_built_in(it))
+        {
             let game = solver.game.as_deref().unwrap_or("no game");
             let problem = format!("{} plays {game}, and no board is of that game", solver.name);
-            ensure!(!plan.solvers.is_empty(), problem);
+            ensure!(named.is_empty() || !plan.solvers.is_empty(), problem);
             log::warn!("{problem}");
         }
         if plan.solvers.is_empty() {
@@ -86,12 +104,15 @@ impl PlayFlags {
             }
         }
         plan.program_games().try_for_each(ProgramGame::prepare)?;
-        let store = store.map_or_else(|| Store::create(out), Ok)?;
+        let store = match self.no_save {
+            true => Store::create(&libraries.folder().join("results"))?,
+            false => store.map_or_else(|| Store::create(out), Ok)?,
+        };
         Ok((
             Session {
                 store,
                 libraries,
-                hidden: session::surroundings(out, &self.found.plugins.plugins, &catalog),
+                hidden,
                 jobs: self.jobs(),
                 fresh: self.fresh,
                 retries_failures: self.retry_failed,

@@ -45,7 +45,8 @@ pub fn run(args: &Args) -> Result<Status> {
         "{folder} already holds results; name a new folder"
     );
     let source = Store::open(&args.out.out)?;
-    let records = source.records()?;
+    let mut records = source.records()?;
+    records.retain(|it| !it.is_resubmitted());
     let (relisted, records) = match args
         .boards
         .as_deref()

@@ -1,8 +1,9 @@
 //! `boardbench report`
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::ValueEnum;
 
 use super::Status;
@@ -11,9 +12,10 @@ use super::output::to_stdout;
 use super::selection::{self, GroupCount, Where};
 use crate::games::Registry;
 use crate::model::record::RecordId;
-use crate::report::{Report, csv, html, json, markdown, terminal};
+use crate::report::{Report, csv, entry_page, html, json, markdown, standings, terminal};
 use crate::session::require_names;
 use crate::store::Store;
+use crate::text::wording;
 
 /// Print the stored results
 #[derive(clap::Args)]
@@ -27,6 +29,14 @@ pub struct Args {
     /// The form to print
     #[arg(long, value_enum, default_value_t = Format::Table)]
     format: Format,
+
+    /// Prints one row for each entry, with its place or why it failed
+    #[arg(long, conflicts_with_all = ["solvers", "by"])]
+    standings: bool,
+
+    /// Writes a page for each entry into this new folder, with nothing of the others on it
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["solvers", "standings", "format"])]
+    pages: Option<PathBuf>,
 
     /// Only this solver: NAME for all its versions, or NAME@VERSION; may be repeated
     #[arg(long = "solver", value_name = "SOLVER")]
@@ -67,6 +77,11 @@ pub fn run(args: &Args) -> Result<Status> {
         log::warn!("{} holds no games", store.folder().display());
     }
     selection::keep_solvers(&args.solvers, &mut records, &store)?;
+    if args.standings || args.pages.is_some() {
+        records.retain(|it| !it.entrant.is_earlier);
+    } else if args.solvers.is_empty() {
+        records.retain(|it| !it.is_resubmitted());
+    }
     let mut relisted = store.relisted(&records)?;
     let lists = &mut [&mut records, &mut relisted];
     selection::keep_sets(&args.sets, lists, |it| &it.board.set)?;
@@ -81,6 +96,23 @@ pub fn run(args: &Args) -> Result<Status> {
         .with_plugins(args.plugins.unusual());
     if let Some(name) = &args.by {
         report = report.split_by(name, args.groups.groups.into());
+    }
+    if let Some(folder) = &args.pages {
+        let pages = wording::count(entry_page::write_all(&report, &store, folder)?, "page");
+        let line = wording::plain(&format!("Wrote {pages} to {}.", folder.display()));
+        to_stdout(|out| Ok(writeln!(out, "{line}")?))?;
+        return Ok(Status::Done);
+    }
+    if args.standings {
+        to_stdout(|out| match args.format {
+            Format::Table => standings::write_table(&report, out),
+            Format::Markdown => standings::write_markdown(&report, out),
+            Format::Csv => standings::write_csv(&report, out),
+            Format::Json => standings::write_json(&report, out),
+            Format::Html => bail!("--standings has no HTML form; --pages DIR writes pages"),
+        })?;
+        report.notes().iter().for_each(|it| log::info!("{it}"));
+        return Ok(Status::Done);
     }
     to_stdout(|out| match args.format {
         Format::Table => Ok(terminal::write(&report, out)?),

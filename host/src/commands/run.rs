@@ -1,12 +1,13 @@
 //! `boardbench run`
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::options::PlayFlags;
 use super::output::to_stdout;
-use super::{Status, playing, slurm};
+use super::{Status, playing, slurm, unsaved};
 use crate::report::terminal;
 use crate::session::Shard;
 use crate::solvers::Source;
@@ -24,6 +25,14 @@ pub struct Args {
 
     #[command(flatten)]
     play: PlayFlags,
+
+    /// Plays each file or folder in DIR as one entry, and no other solver but those named
+    #[arg(long, value_name = "DIR", conflicts_with = "watch")]
+    entries: Option<PathBuf>,
+
+    /// Plays every game anew, and leaves the stored results as they are
+    #[arg(long, conflicts_with_all = ["watch", "tag", "note", "shard", "slurm", "worst"])]
+    no_save: bool,
 
     /// Plays only share K of N of the boards
     #[arg(long, value_name = "K/N")]
@@ -67,6 +76,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let games = &args.play.found.games()?;
     let mut flags = args.play.clone();
+    (flags.entries, flags.no_save) = (args.entries.clone(), args.no_save);
     let cluster = args.slurm.cluster(&mut flags.jobs)?;
     let (session, mut plan) = flags.prepare(&args.solvers, games)?;
     plan.narrow(
@@ -108,6 +118,16 @@ pub fn run(args: &Args) -> Result<Status> {
         Some(cluster) => slurm::play(cluster, &session, &plan, args.json)?,
         None => playing::play(&session, &plan, args.json)?,
     };
+    if args.no_save {
+        let has_failures = records.iter().any(|record| record.outcome.result.is_err());
+        if args.strict && !has_failures {
+            playing::require_all(records.len(), &plan)?;
+        }
+        if !args.json {
+            unsaved::show(records, &session.store, &flags)?;
+        }
+        return Ok(Status::fault_if(args.strict && has_failures));
+    }
     let report = flags.report(&records, &session.store)?;
     if args.json {
         report.notes().iter().for_each(|it| log::info!("{it}"));

@@ -77,8 +77,10 @@ pub fn keep_solvers(wanted: &[String], plays: &mut Vec<Record>, store: &Store) -
             let found = entrants().filter(|it| test(it)).map(|it| &it.label);
             Vec::from_iter(BTreeSet::from_iter(found).into_iter().cloned())
         };
-        let mut found = labels_where(&|it| it.version.name == *argument || it.label == *argument);
+        let name = store.solver_name(argument)?;
+        let mut found = labels_where(&|it| it.version.name == name || it.label == *argument);
         if let Some((name, version)) = argument.rsplit_once('@').filter(|_| found.is_empty()) {
+            let name = &*store.solver_name(name)?;
             let hash = store.find_version(name, version, None)?.version.hash;
             found = labels_where(&|it| it.version.name == name && it.version.hash == hash);
         }

@@ -73,6 +73,7 @@ fn findings(audit: &Audit, promised: &[Fingerprint]) -> Vec<String> {
             "{name}: {boards}, {solvers}, fingerprint {fingerprint}{standing}"
         ));
     }
+    lines.extend(audit.replacements.iter().cloned());
     let named = audit.mismatches.iter().take(MISMATCHES_NAMED);
     lines.extend(named.map(|mismatch| format!("mismatch: {mismatch}")));
     let plays = count(audit.plays, "game");

@@ -34,6 +34,8 @@ pub fn run(args: &Args) -> Result<Status> {
 
 /// The versions of one solver, which must have some, or of all.
 pub fn of(store: &Store, name: Option<&str>) -> Result<Vec<StoredVersion>> {
+    let name = name.map(|it| store.solver_name(it)).transpose()?;
+    let name = name.as_deref();
     let versions = store.versions(name)?;
     if let Some(name) = name
         && versions.is_empty()
@@ -53,10 +55,12 @@ pub fn find(
     plugins: &Plugins,
     games: &Registry,
 ) -> Result<StoredVersion> {
+    let argument = &*store.solver_name(argument)?;
     let (name, wanted) = match argument.rsplit_once('@') {
         Some(split) if store.versions(Some(argument))?.is_empty() => split,
         _ => (argument, "latest"),
     };
+    let name = &*store.solver_name(name)?;
     of(store, Some(name))?;
     let current = match wanted {
         PREVIOUS => hash_on_disk(name, plugins, games)?,

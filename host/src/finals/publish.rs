@@ -73,9 +73,27 @@ pub fn publish(
             target.copy_archive(source, version)?;
         }
     }
+    // Whoever checks a final should see which of its games were played more than once.
+    let replaced = source.facts(records)?.replaced;
+    for record in records {
+        for earlier in replaced.get(&record.id).into_iter().flatten() {
+            let (setup, ended, outcome) = source.ending(earlier.id)?;
+            let earlier = Record {
+                id: earlier.id,
+                setup: setup.into(),
+                ended,
+                outcome,
+                ..record.clone()
+            };
+            target.save([&mut copy(source, &earlier, extras)?], Duplicate::Supersede)?;
+        }
+    }
     for batch in records.chunks(BATCH) {
         let plays = batch.iter().map(|record| copy(source, record, extras));
-        target.save(&mut plays.collect::<Result<Vec<_>>>()?, Duplicate::Skip)?;
+        target.save(
+            &mut plays.collect::<Result<Vec<_>>>()?,
+            Duplicate::Supersede,
+        )?;
     }
     target.list(relisted)
 }

@@ -18,6 +18,8 @@ pub struct Audit {
     pub plays: usize,
     pub sets: BTreeMap<String, PlayedSet>,
     pub mismatches: Vec<String>,
+    /// On the sealed games that were played more than once.
+    pub replacements: Vec<String>,
 }
 
 /// What a store holds under one set's name.
@@ -40,7 +42,7 @@ pub struct Attendance {
 impl Audit {
     /// Judges every play that counts again.
     pub fn of(store: &Store, games: &Registry) -> Result<Self> {
-        let (mut audit, records) = (Self::default(), store.records()?);
+        let (mut audit, mut records) = (Self::default(), store.records()?);
         for record in &records {
             // A board or a play that cannot even be read is one that has been changed.
             let found =
@@ -48,12 +50,14 @@ impl Audit {
             let (solver, board) = (&record.entrant.label, &record.board.name);
             (audit.mismatches).extend(found.map(|cause| format!("{solver} on {board}: {cause}")));
         }
+        audit.plays = records.len();
+        records.retain(|it| !it.is_resubmitted());
+        audit.replacements = store.facts(&records)?.replacements(&records);
         // A set is what `report` ranks under its name.
         for listed in store.relisted(&records)?.iter().chain(&records) {
             let set = audit.sets.entry(listed.board.set.clone());
             set.or_default().add(listed);
         }
-        audit.plays = records.len();
         Ok(audit)
     }
 

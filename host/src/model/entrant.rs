@@ -5,6 +5,9 @@ use std::time::SystemTime;
 use super::fingerprint::Fingerprint;
 use super::params::{self, Params};
 
+/// How the selector starts of what somebody else has handed in. Its path follows.
+pub const ENTRY_PREFIX: &str = "entry:";
+
 /// One build of a solver.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Version {
@@ -16,6 +19,12 @@ pub struct Version {
     /// The argument of `run` that selected it when it was current.
     pub selector: String,
     pub first_run: SystemTime,
+}
+
+impl Version {
+    pub fn is_entry(&self) -> bool {
+        self.selector.starts_with(ENTRY_PREFIX)
+    }
 }
 
 /// A version with its parameters: one row of a ranking.

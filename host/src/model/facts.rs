@@ -6,6 +6,7 @@ use std::time::SystemTime;
 use super::board::Features;
 use super::fingerprint::Fingerprint;
 use super::numbers::{self, Numbers};
+use super::outcome::Verdict;
 use super::record::{Record, RecordId};
 
 #[derive(Default)]
@@ -13,6 +14,16 @@ pub struct Facts {
     pub features: HashMap<Fingerprint, Features>,
     pub counters: HashMap<RecordId, Numbers>,
     pub bests: HashMap<Fingerprint, Best>,
+    /// For a play on a sealed board, those that it took the place of, oldest first.
+    pub replaced: HashMap<RecordId, Vec<Replaced>>,
+}
+
+/// A play that no longer counts.
+#[derive(Clone, Copy)]
+pub struct Replaced {
+    pub id: RecordId,
+    pub verdict: Verdict,
+    pub score: Option<f64>,
 }
 
 /// The best score that a board has had, under any version and conditions.
@@ -36,6 +47,34 @@ impl Facts {
 
     pub fn best(&self, play: &Record) -> Option<f64> {
         self.bests.get(&play.board.hash).map(|best| best.score)
+    }
+
+    /// "timeout, then ok (12)", if a play took the place of others on a sealed board.
+    pub fn replacement(&self, play: &Record) -> Option<String> {
+        let earlier = self.replaced.get(&play.id)?.iter();
+        let all = earlier.map(|it| (it.verdict, it.score));
+        let all = all.chain([(play.outcome.verdict(), play.outcome.score())]);
+        let results = all.map(|(verdict, score)| match score {
+            Some(score) => format!("{verdict} ({score})"),
+            None => verdict.to_string(),
+        });
+        Some(Vec::from_iter(results).join(", then "))
+    }
+
+    /// A sentence for each of the first few such plays, and one for the rest.
+    pub fn replacements(&self, plays: &[Record]) -> Vec<String> {
+        const MOST_NAMED: usize = 20;
+        let mut all = plays.iter().filter_map(|play| {
+            let (solver, board) = (&play.entrant.label, &play.board.name);
+            let results = self.replacement(play)?;
+            Some(format!(
+                "A sealed game was played again: {solver} on {board}: {results}."
+            ))
+        });
+        let mut notes = Vec::from_iter(all.by_ref().take(MOST_NAMED));
+        let rest = all.count();
+        notes.extend((rest > 0).then(|| format!("So were {rest} more.")));
+        notes
     }
 
     /// A feature, or else a counter.

@@ -29,6 +29,19 @@ pub struct Record {
     pub reused: bool,
 }
 
+impl Record {
+    /// Whether it is of an entry that has been handed in again since.
+    pub fn is_resubmitted(&self) -> bool {
+        self.entrant.is_earlier && self.entrant.version.is_entry()
+    }
+
+    /// Only the boards of a set with a secret are named `FILE.toml:NUMBER`.
+    pub fn is_on_sealed_board(&self) -> bool {
+        let set = self.board.name.rsplit_once(':');
+        set.is_some_and(|(file, _)| file.to_lowercase().ends_with(".toml"))
+    }
+}
+
 /// One play, whole.
 #[derive(Clone)]
 pub struct Played {

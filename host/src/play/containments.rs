@@ -50,6 +50,7 @@ impl Containments {
         let containment = Arc::new(Containment {
             readable: access.readable,
             listable: access.listable,
+            writable: None,
             memory_limit,
         });
         self.known.push((code.clone(), basis, containment.clone()));

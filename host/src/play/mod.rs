@@ -3,6 +3,7 @@
 
 #[cfg(target_os = "linux")]
 mod access;
+mod builder;
 pub mod built_in;
 mod capped_log;
 pub mod child;
@@ -34,6 +35,7 @@ mod watchdog;
 #[cfg(windows)]
 mod windows_loader;
 
+pub use builder::Builder;
 pub use hidden::{HiddenPaths, is_shared, own_folder};
 pub use imports::imported_dlls;
 pub use interference::lacks_processes;

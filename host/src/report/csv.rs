@@ -92,7 +92,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
 
 /// Users' text. An apostrophe keeps a spreadsheet from running it as a formula, also where the
 /// spreadsheet splits cells at semicolons.
-fn text(text: &str) -> String {
+pub(super) fn text(text: &str) -> String {
     let guard = |part: &str| match part.trim_start().starts_with(['=', '+', '-', '@']) {
         true => format!("'{part}"),
         false => part.to_owned(),

@@ -39,7 +39,7 @@ fn write_paragraphs(paragraphs: &[String], out: &mut dyn Write) -> io::Result<()
         .try_for_each(|paragraph| writeln!(out, "{}\n", escape(paragraph)))
 }
 
-fn write_table(table: &Table, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write_table(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     let mut row = |cells: Vec<String>| writeln!(out, "| {} |", cells.join(" | "));
     row(table.rows[0]
         .1
@@ -63,7 +63,7 @@ fn escape_title(title: &str) -> String {
 }
 
 /// Keeps text from becoming markup or a tag, in any dialect.
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for character in plain(text).chars() {
         match character {

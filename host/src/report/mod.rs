@@ -4,6 +4,7 @@ mod best;
 pub mod comparison;
 pub mod csv;
 mod details;
+pub mod entry_page;
 mod failures;
 mod grouping;
 pub mod html;
@@ -13,6 +14,7 @@ mod measure;
 mod ranking;
 pub mod replay;
 mod rows;
+pub mod standings;
 pub mod table;
 pub mod terminal;
 mod waiting;
@@ -152,6 +154,14 @@ impl<'a> Report<'a> {
             ));
         }
         notes.extend(waiting::notes(self.records));
+        notes.extend(self.facts.replacements(self.records));
+        let identical = BTreeSet::from_iter(self.rankings.iter().flat_map(standings::identical));
+        for names in identical {
+            notes.push(format!(
+                "These entries are identical: {}.",
+                names.join(", ")
+            ));
+        }
         if self.setups.len() > 1 {
             notes
                 .push("These results come from different setups, so times may not compare:".into());
@@ -197,7 +207,7 @@ impl<'a> Report<'a> {
             words[2] = name.clone();
             words.push("--build".into());
         }
-        words.push("--fresh".into());
+        words.push("--no-save".into());
         wording::command_line(words)
     }
 }

@@ -69,7 +69,7 @@ pub fn ranking_table(ranking: &Ranking<'_>) -> Table {
     table
 }
 
-fn status(standing: &Standing<'_>) -> &'static str {
+pub fn status(standing: &Standing<'_>) -> &'static str {
     let is_judges = |it: &Record| it.outcome.verdict() == Verdict::JudgeError;
     match (standing.has_loaded(), standing.is_eliminated) {
         (false, _) => Verdict::LoadError.name(),

@@ -1,8 +1,10 @@
 //! Gathers what contained solvers must not read: results, boards, games and each other.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::{Plan, Session};
+use crate::model::entrant::ENTRY_PREFIX;
 use crate::play::{Code, HiddenPaths};
 use crate::solvers::{Catalog, Source};
 use crate::store::DEFAULT_OUT;
@@ -35,6 +37,14 @@ impl Session {
         for file in plan.sets.iter().flat_map(|(set, _)| &set.sources) {
             hidden.hide(file);
             hidden.hide(&file.with_file_name(""));
+        }
+        let entries = plan
+            .solvers
+            .iter()
+            .filter_map(|it| it.selector.strip_prefix(ENTRY_PREFIX));
+        let folders = entries.map(|it| Path::new(".").join(it).with_file_name(""));
+        for folder in BTreeSet::from_iter(folders) {
+            hidden.hide_plugins(&folder);
         }
         for solver in &plan.solvers {
             match &solver.source {

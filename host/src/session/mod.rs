@@ -63,8 +63,10 @@ impl Session {
                 game: solver.game.as_deref(),
                 selector: &solver.selector,
                 library: library.as_deref(),
-                // `NAME@previous` should be a version that played, not a failed build.
-                is_current: !solver.is_earlier && !matches!(solver.source, Source::Broken(_)),
+                // `NAME@previous` should be a version that played, not a failed build. But what was
+                // handed in last is the entry, whether or not it works.
+                is_current: !solver.is_earlier
+                    && (solver.is_entry() || !matches!(solver.source, Source::Broken(_))),
             })?;
             if !self.store.has_archive(&version)? {
                 match solver.archive() {

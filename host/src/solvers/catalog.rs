@@ -10,6 +10,7 @@ use super::{argument, dlls, library, manifest, scan};
 use crate::files::folder::{GAME_FILE, MANIFEST, file_name, file_stem};
 use crate::files::toolchain::Language;
 use crate::games::{Game, Registry};
+use crate::model::entrant::ENTRY_PREFIX;
 use crate::model::outcome::Failure;
 use crate::play::built_in;
 use crate::text;
@@ -35,6 +36,8 @@ pub enum Origin {
     Manifest(PathBuf),
     /// One file of source, which is built whenever it has changed.
     SourceFile(PathBuf),
+    /// A file or folder that somebody has handed in.
+    Entry(PathBuf),
     /// The line after `exec:`.
     Command(String),
     /// The library or TOML file of a source folder that failed to build.
@@ -57,6 +60,10 @@ impl Candidate {
             problem: Some(Failure::to_load(error)),
             ..Self::new(name, None, origin)
         }
+    }
+
+    pub fn from_entry(name: String, path: &Path) -> Self {
+        Self::new(name, None, Origin::Entry(path.into()))
     }
 
     pub fn from_command(line: &str) -> Self {
@@ -120,6 +127,7 @@ impl Candidate {
             Origin::Library(path)
             | Origin::Manifest(path)
             | Origin::SourceFile(path)
+            | Origin::Entry(path)
             | Origin::Unbuilt(path) => Some(path),
             Origin::BuiltIn | Origin::Command(_) => None,
         }
@@ -128,6 +136,7 @@ impl Candidate {
     /// The argument that selects just this solver, whatever the plugins folder.
     pub fn selector(&self) -> String {
         match (&self.origin, self.path()) {
+            (Origin::Entry(path), _) => format!("{ENTRY_PREFIX}{}", path.display()),
             (Origin::Unbuilt(_), _) | (_, None) => self.name.clone(),
             (_, Some(path)) if path.to_string_lossy().starts_with('-') => {
                 Path::new(".").join(path).display().to_string()

@@ -10,15 +10,18 @@ use boardbench_sandbox as sandbox;
 use tempfile::TempDir;
 
 use super::catalog::{Candidate, Origin};
+use super::entries::{self, Prepared};
 use super::recipe::Recipe;
 use super::{Solver, Source, build, dlls, library, program};
 use crate::model::fingerprint::Fingerprint;
 use crate::model::outcome::Failure;
-use crate::play::Code;
+use crate::play::{Builder, Code};
 
 pub struct LibraryCache {
     folder: TempDir,
     own_hash: OnceCell<Fingerprint>,
+    /// Builds the entries.
+    pub builder: Builder,
 }
 
 impl LibraryCache {
@@ -30,6 +33,7 @@ impl LibraryCache {
         Ok(Self {
             folder,
             own_hash: OnceCell::new(),
+            builder: Builder::default(),
         })
     }
 
@@ -64,6 +68,7 @@ impl LibraryCache {
                 build::build_if_changed(&recipe, &name)?;
                 program::solver(name, selector, recipe)
             }),
+            (None, Origin::Entry(path)) => self.take_entry(path, name, selector),
             (None, Origin::Command(line)) => {
                 Recipe::typed(line).and_then(|it| program::solver(name, selector, it))
             }
@@ -72,11 +77,19 @@ impl LibraryCache {
             solver.is_ok() || !sandbox::interrupt::requested(),
             "the build was interrupted"
         );
+        let solver = solver.unwrap_or_else(|error| broken(Failure::to_load(error)));
         Ok(Solver {
             name: candidate.stored_name().to_owned(),
-            game: candidate.game.clone(),
-            ..solver.unwrap_or_else(|error| broken(Failure::to_load(error)))
+            game: candidate.game.clone().or(solver.game.clone()),
+            ..solver
         })
+    }
+
+    fn take_entry(&self, path: &Path, name: String, selector: String) -> Result<Solver> {
+        match entries::prepare(path, (&name, &selector), &self.builder, self.folder())? {
+            Prepared::Library(file) => self.take_library(name, selector, &library::read(&file)?),
+            Prepared::Program(solver) => Ok(*solver),
+        }
     }
 
     pub fn take_library(&self, name: String, selector: String, bytes: &[u8]) -> Result<Solver> {

@@ -5,6 +5,7 @@ mod argument;
 mod build;
 mod catalog;
 mod dlls;
+pub mod entries;
 mod files;
 pub mod library;
 mod library_cache;
@@ -30,6 +31,7 @@ pub use select::select;
 
 use crate::files::pinned::Pinned;
 use crate::model::conditions::Conditions;
+use crate::model::entrant::ENTRY_PREFIX;
 use crate::model::fingerprint::Fingerprint;
 use crate::model::outcome::Failure;
 use crate::model::params::Params;
@@ -97,6 +99,10 @@ impl Solver {
 
     pub fn plays(&self, game: &str) -> bool {
         (self.game.as_ref()).is_none_or(|own| own.eq_ignore_ascii_case(game))
+    }
+
+    pub fn is_entry(&self) -> bool {
+        self.selector.starts_with(ENTRY_PREFIX)
     }
 
     /// Whether it has code to run, and so is neither broken nor gone.

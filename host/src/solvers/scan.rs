@@ -1,6 +1,7 @@
 //! Which files in the plugins folder are solvers.
 
-use std::fs::File;
+use std::env::consts::DLL_EXTENSION;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -8,7 +9,10 @@ use boardbench_sandbox as sandbox;
 
 use super::source_folder::SourceFolder;
 use super::{library, manifest};
-use crate::files::folder::{GAME_FILE, MANIFEST, entries};
+use crate::files::folder::{
+    GAME_FILE, MANIFEST, entries, file_name, file_stem, is_made_by_tools, source_files,
+};
+use crate::files::toolchain::{LANGUAGES, Language};
 use crate::text;
 
 /// The files that are meant as solvers, whether or not they work.
@@ -48,7 +52,52 @@ pub fn passed_over(plugins: &Path) -> Result<Vec<String>> {
             }));
         }
     }
+    remarks.extend(loose_source(plugins)?);
     Ok(remarks)
+}
+
+/// Source files and folders of them that nothing builds, and that no file beside them mentions.
+fn loose_source(plugins: &Path) -> Result<Vec<String>> {
+    let all = entries(plugins)?;
+    let is_source = |path: &Path| path.is_file() && Language::of(path).is_some();
+    let texts = all.iter().filter(|it| is_source(it) || text::is_toml(it));
+    let texts = Vec::from_iter(texts.filter_map(|it| Some((it, fs::read_to_string(it).ok()?))));
+    let is_mentioned = |path: &Path| {
+        let (name, stem) = (file_name(path), file_stem(path));
+        let has_stem = |text: &str| {
+            let mut words = text.split(|it: char| !it.is_alphanumeric() && !"_-".contains(it));
+            words.any(|word| word == stem)
+        };
+        let mut others = texts.iter().filter(|(file, _)| *file != path);
+        others.any(|(file, text)| match text::is_toml(file) {
+            true => text.contains(&name) || has_stem(text),
+            false => text.lines().any(|it| it.contains("import") && has_stem(it)),
+        })
+    };
+    let extensions = Vec::from_iter(LANGUAGES.iter().flat_map(|it| it.extensions).copied());
+    let is_loose_folder = |path: &Path| {
+        path.is_dir()
+            && !path.join(GAME_FILE).exists()
+            && in_own_folder(path).is_empty()
+            && SourceFolder::at(path.into()).is_none()
+            && !is_made_by_tools(path)
+            && !source_files(path, &extensions).is_empty()
+    };
+    let is_built = |path: &Path| path.with_extension(DLL_EXTENSION).exists();
+    let is_loose = |it: &&PathBuf| {
+        (is_source(it) || is_loose_folder(it)) && !is_built(it) && !is_mentioned(it)
+    };
+    let remark = |path: &PathBuf| {
+        let advice = match path.is_dir() {
+            true => "give it a solver.toml",
+            false => "name its path",
+        };
+        format!(
+            "{} is left out; to play it, {advice}, or use run --entries",
+            path.display()
+        )
+    };
+    Ok(all.iter().filter(is_loose).map(remark).collect())
 }
 
 fn is_solver(path: &Path) -> bool {

@@ -1,12 +1,15 @@
 //! Turns the command line's solver arguments into solvers.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, bail};
 
 use super::argument::{PREFIX, bracketed};
 use super::build::Freshness;
 use super::catalog::{self, Candidate, Catalog, Origin};
 use super::recipe::Recipe;
-use super::{LibraryCache, Solver, Source, build};
+use super::{LibraryCache, Solver, Source, build, entries};
+use crate::model::entrant::ENTRY_PREFIX;
 use crate::model::params::{self, Params};
 use crate::store::Store;
 use crate::text::wording;
@@ -108,6 +111,12 @@ impl Lookup<'_> {
     }
 
     fn find(&self, argument: &str) -> Result<Vec<Selected>> {
+        if let Some(path) = argument.strip_prefix(ENTRY_PREFIX).map(Path::new)
+            && path.symlink_metadata().is_ok()
+        {
+            let entry = Candidate::from_entry(entries::name_of(path)?, path);
+            return Ok(vec![Selected::Current(entry)]);
+        }
         let present = self.catalog.present(argument);
         if let Some(unbuilt) = present.iter().find(|it| is_never_built(it)) {
             bail!("{} is not built yet; add --build", unbuilt.name);
@@ -126,7 +135,9 @@ impl Lookup<'_> {
         if self.catalog.never_built()?.iter().any(|it| it == argument) {
             bail!("{argument} is not built yet; add --build");
         }
-        if let Some(stored) = self.stored(argument, "latest")? {
+        if !argument.contains(['/', '\\'])
+            && let Some(stored) = self.stored(argument, "latest")?
+        {
             log::warn!("{argument} is not among the plugins; using its stored version");
             return Ok(vec![Selected::Stored(stored.into())]);
         }
@@ -154,7 +165,10 @@ impl Lookup<'_> {
             Some(line) => Some(Candidate::from_command(line)),
             None => self.catalog.present(argument).into_iter().next(),
         };
-        let name = candidate.as_ref().map_or(argument, Candidate::stored_name);
+        let name = &match &candidate {
+            Some(candidate) => candidate.stored_name().to_owned(),
+            None => store.solver_name(argument)?,
+        };
         if store.versions(Some(name))?.is_empty() {
             return Ok(None);
         }

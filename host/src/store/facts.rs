@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use anyhow::Result;
 use rusqlite::{OptionalExtension, params};
 
-use super::{Store, bests, numbers};
+use super::{Store, bests, numbers, replaced};
 use crate::model::board::Features;
 use crate::model::facts::{Best, Facts};
 use crate::model::fingerprint::Fingerprint;
@@ -25,7 +25,9 @@ impl Store {
         self.query(|connection| {
             let connection = &connection.unchecked_transaction()?;
             let mut facts = Facts::default();
-            for Record { id, board, .. } in plays {
+            let mut sealed = Vec::new();
+            for play @ Record { id, board, .. } in plays {
+                sealed.extend(play.is_on_sealed_board().then_some(*id));
                 if let Entry::Vacant(entry) = facts.features.entry(board.hash) {
                     entry.insert(numbers::features(connection, board.hash)?);
                     let best = bests::find(connection, board.hash)?;
@@ -35,6 +37,13 @@ impl Store {
                 if !counters.is_empty() {
                     facts.counters.insert(*id, counters);
                 }
+            }
+            if !sealed.is_empty() {
+                let mut all = replaced::all(connection)?;
+                facts.replaced = sealed
+                    .iter()
+                    .filter_map(|id| all.remove_entry(id))
+                    .collect();
             }
             Ok(facts)
         })

@@ -17,9 +17,11 @@ mod numbers;
 mod open;
 mod plans;
 mod read;
+mod replaced;
 mod save;
 mod scope;
 mod snapshot;
+mod solver_names;
 mod versions;
 
 use std::path::{Path, PathBuf};

@@ -12,6 +12,7 @@ mod containment;
 mod contest;
 mod contest_commands;
 mod conveniences;
+mod entries;
 mod files;
 mod finals;
 mod finding;

@@ -166,14 +166,7 @@ fn find_solver(
     plugins: &Plugins,
     games: &Registry,
 ) -> Result<(Version, Params)> {
-    let stored = store.versions(None)?;
-    let find = |solver: &str| {
-        let named = stored.iter().find(|it| it.version.name == solver);
-        match named.or(stored.iter().find(|it| it.version.selector == solver)) {
-            Some(stored) => Ok(stored.version.clone()),
-            None => versions::find(store, solver, plugins, games).map(|stored| stored.version),
-        }
-    };
+    let find = |solver: &str| versions::find(store, solver, plugins, games).map(|it| it.version);
     match (find(argument), solvers::bracketed(argument)) {
         (Err(_), Some((solver, list))) => {
             let params = params::parse(list).with_context(|| format!("in {argument}"))?;

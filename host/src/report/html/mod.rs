@@ -101,7 +101,8 @@ pub fn save(
             wording::count(count, "game")
         ));
     }
-    let records = store.records_in(&scope)?;
+    let mut records = store.records_in(&scope)?;
+    records.retain(|it| !it.is_resubmitted());
     let relisted = store.relisted(&records)?;
     let mut report =
         Report::with_relisted(&records, &relisted, store.folder()).with_plugins(plugins);

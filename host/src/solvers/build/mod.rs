@@ -17,7 +17,7 @@ use anyhow::{Context, Result, ensure};
 use boardbench_sandbox::interrupt;
 
 pub use cargo::cargo_program;
-pub use folder::BuildFolder;
+pub use folder::{BuildFolder, lock};
 pub use last_build::{inputs, is_stale};
 pub use program::{Freshness, build_if_changed, freshness};
 pub use watch::SourceWatcher;

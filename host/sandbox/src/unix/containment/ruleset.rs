@@ -110,9 +110,11 @@ fn build(paths: &Containment, scratch: &Path) -> Result<Option<OwnedFd>, Ruleset
         (scratch, all & !devices),
         (Path::new("/dev/null"), read | AccessFs::WriteFile),
     ];
+    let own = paths.writable.iter().map(|it| (&**it, all & !devices));
+    let written = written.into_iter().chain(own);
     let readable = paths.readable.iter().map(|path| (&**path, read));
     let listable = (paths.listable.iter()).map(|path| (&**path, AccessFs::ReadDir.into()));
-    for (path, rights) in written.into_iter().chain(readable).chain(listable) {
+    for (path, rights) in written.chain(readable).chain(listable) {
         if let Ok(place) = locate(path) {
             ruleset = ruleset.add_rule(PathBeneath::new(place, rights))?;
         }

@@ -1,0 +1,57 @@
+//! What `run --entries` adds to a run.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use crate::model::entrant::ENTRY_PREFIX;
+use crate::model::outcome::Verdict;
+use crate::session::Plan;
+use crate::solvers::{Candidate, LibraryCache, Solver, Source, entries};
+use crate::store::Store;
+
+/// Adds a solver for each entry, whether or not it can play, to those that the user has named.
+pub fn add(
+    solvers: &mut Vec<Solver>,
+    folder: &Path,
+    libraries: &LibraryCache,
+    store: Option<&Store>,
+) -> Result<()> {
+    let (listed, shown) = (entries::list(folder)?, folder.display());
+    ensure!(!listed.is_empty(), "{shown} holds no entries");
+    let names = HashSet::<&str>::from_iter(listed.iter().map(|it| &*it.0));
+    for Solver { name, .. } in solvers.iter() {
+        ensure!(
+            !names.contains(&**name),
+            "{name} is also an entry's name; to play one entry alone, name it as \
+             {ENTRY_PREFIX}PATH and leave out --entries"
+        );
+    }
+    let stored = store.map(|it| it.versions(None)).transpose()?;
+    for stored in stored.iter().flatten().filter(|it| it.is_latest) {
+        let name = &stored.version.name;
+        if stored.version.is_entry() && !names.contains(&**name) {
+            log::warn!(
+                "{name} is not in {shown}, but its stored games stay in the standings until you \
+                 prune it"
+            );
+        }
+    }
+    for (name, path) in listed {
+        solvers.push(libraries.take(&Candidate::from_entry(name, &path))?);
+    }
+    Ok(())
+}
+
+/// An entry for another game gets a verdict, so that it keeps its row.
+pub fn fail_those_of_other_games(plan: &mut Plan) {
+    for index in 0..plan.solvers.len() {
+        if plan.solvers[index].is_entry() && !plan.has_board_for(&plan.solvers[index]) {
+            let solver = &mut plan.solvers[index];
+            let game = solver.game.take().unwrap_or_default();
+            let cause = format!("it plays {game}, and no board is of that game");
+            solver.source = Source::Broken(Verdict::LoadError.because(cause));
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! What an entry holds, and which of it is the solver.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use walkdir::{DirEntry, WalkDir};
+
+use super::names::is_litter;
+use crate::files::folder::{GAME_FILE, MANIFEST, file_name, file_stem, is_made_by_tools};
+use crate::files::language::is_binary;
+use crate::files::toolchain::Language;
+use crate::solvers::library;
+use crate::text::wording;
+
+const MOST_FILES: usize = 10_000;
+const MOST_BYTES: u64 = 256 << 20;
+
+const ARCHIVES: [&str; 8] = ["zip", "tar", "gz", "tgz", "bz2", "xz", "7z", "rar"];
+const DOCUMENTS: [&str; 7] = ["pdf", "doc", "docx", "odt", "pptx", "rtf", "md"];
+/// The marks of folders that are of no use on another machine.
+const CACHE_MARKS: [&str; 3] = ["CACHEDIR.TAG", "CMakeCache.txt", "pyvenv.cfg"];
+
+/// The ways to hand in a solver. The first that an entry has is taken.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Manifest,
+    Library,
+    Source,
+    Executable,
+}
+
+pub struct Contents {
+    /// The real path of each file, by its path in the entry.
+    pub files: BTreeMap<PathBuf, PathBuf>,
+    has_game: bool,
+}
+
+impl Contents {
+    pub fn of(entry: &Path) -> Result<Self> {
+        ensure!(
+            !entry.is_symlink(),
+            "it is a link; put the files in its place"
+        );
+        let root = entry.canonicalize().context("cannot read it")?;
+        let (mut files, mut bytes, mut has_game) = (BTreeMap::new(), 0, false);
+        let is_entered = |it: &DirEntry| {
+            let (path, has) = (it.path(), |name| it.path().join(name).exists());
+            let is_game = path.ends_with(GAME_FILE) || (has(GAME_FILE) && !has(MANIFEST));
+            let is_cache = path.ends_with("__pycache__") || CACHE_MARKS.into_iter().any(has);
+            let is_kept = it.depth() == 0 || !(is_litter(path) || is_game || is_cache);
+            has_game |= is_game;
+            is_kept
+        };
+        let inside = |path: &Path| match path.strip_prefix(&root) {
+            Ok(rest) if rest != "" => rest.to_owned(),
+            _ => file_name(path).into(),
+        };
+        let walk = WalkDir::new(&root).follow_links(true).sort_by_file_name();
+        for found in walk.into_iter().filter_entry(is_entered) {
+            let found = match found {
+                Ok(found) => found,
+                Err(error) if error.path().is_some_and(is_litter) => continue,
+                Err(error) => {
+                    let name = inside(error.path().unwrap_or(&root));
+                    bail!("{} cannot be read, or is a broken link", name.display())
+                }
+            };
+            let (name, real) = (inside(found.path()), found.path().canonicalize()?);
+            ensure!(
+                real.starts_with(&root),
+                "the link {} leads out of the entry",
+                name.display()
+            );
+            if found.file_type().is_file() {
+                bytes += found.metadata()?.len();
+                files.insert(name, real);
+            }
+            ensure!(
+                files.len() <= MOST_FILES && bytes <= MOST_BYTES,
+                "it holds over {MOST_FILES} files or {}",
+                wording::exact_memory(MOST_BYTES)
+            );
+        }
+        Ok(Self { files, has_game })
+    }
+
+    /// The file that is the solver, or why none is.
+    pub fn solver(&self) -> Result<(&Path, Kind)> {
+        let found = Vec::from_iter(
+            (self.files.iter()).filter_map(|(name, real)| Some((&**name, kind(name, real)?))),
+        );
+        let Some(first) = found.iter().map(|it| it.1).min() else {
+            bail!(self.lack());
+        };
+        let rivals = Vec::from_iter(found.iter().filter(|it| it.1 == first).map(|it| it.0));
+        let is_main = |name: &Path| ["main", "solver"].contains(&&*file_stem(name).to_lowercase());
+        let mains = Vec::from_iter(rivals.iter().copied().filter(|it| is_main(it)));
+        match (&rivals[..], &mains[..]) {
+            (&[one], _) | (_, &[one]) => Ok((one, first)),
+            _ => bail!(
+                "it has {} candidates: {}; keep one, call it main, or add a {MANIFEST}",
+                rivals.len(),
+                some_of(rivals.into_iter())
+            ),
+        }
+    }
+
+    fn lack(&self) -> String {
+        let names = || self.files.keys().map(PathBuf::as_path);
+        match names().find(|it| ends_in(it, &ARCHIVES)) {
+            Some(archive) => format!("{} is an archive; unpack it", archive.display()),
+            None if self.has_game => "it holds a game, and no solver".to_owned(),
+            None if self.files.is_empty() => "it is empty".to_owned(),
+            None => format!(
+                "it holds no solver, only {}; {}, and any other needs a {MANIFEST}",
+                some_of(names()),
+                Language::advice()
+            ),
+        }
+    }
+}
+
+pub fn is_document(name: &Path) -> bool {
+    ends_in(name, &DOCUMENTS)
+}
+
+fn ends_in(name: &Path, extensions: &[&str]) -> bool {
+    let own = name.extension().unwrap_or_default();
+    extensions.iter().any(|it| own.eq_ignore_ascii_case(it))
+}
+
+/// Uploads lose the mark of an executable, so a program is known by its first bytes.
+pub fn is_program(real: &Path) -> bool {
+    let mut start = [0; 2];
+    let read =
+        std::fs::File::open(real).and_then(|mut it| std::io::Read::read(&mut it, &mut start));
+    (read.is_ok() && start == *b"#!") || is_binary(real)
+}
+
+fn kind(name: &Path, real: &Path) -> Option<Kind> {
+    let mut folders = real.ancestors().skip(1).take(name.iter().count() - 1);
+    if folders.any(is_made_by_tools) {
+        None
+    } else if name.ends_with(MANIFEST) {
+        Some(Kind::Manifest)
+    } else if library::is_library(name) {
+        Some(Kind::Library)
+    } else if Language::of(name).is_some() {
+        Some(Kind::Source)
+    } else {
+        (is_program(real) && !ends_in(name, &["o", "class"])).then_some(Kind::Executable)
+    }
+}
+
+fn some_of<'a>(names: impl Iterator<Item = &'a Path>) -> String {
+    let names = Vec::from_iter(names.map(Path::to_string_lossy));
+    wording::excerpt(&names.join(", "), 200)
+}
