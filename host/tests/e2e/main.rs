@@ -14,6 +14,8 @@ mod files;
 mod finals;
 mod finding;
 mod frozen;
+#[cfg(unix)]
+mod init;
 mod judges;
 mod old_stores;
 mod own_games;
