@@ -12,6 +12,7 @@ use crate::model::record::Record;
 use crate::report::Report;
 use crate::session::slurm;
 use crate::session::{self, Plan, Session};
+use crate::solvers::Source;
 use crate::solvers::{self, Catalog, LibraryCache, Solver};
 use crate::store::Store;
 use crate::text::wording;
@@ -76,6 +77,14 @@ impl PlayFlags {
                 "no solver plays {game}: name one, or write one with `boardbench new NAME --game {game}`"
             );
         }
+        for solver in plan.solvers.iter().filter(|_| self.fresh) {
+            if let Source::Gone(why) = &solver.source {
+                log::warn!(
+                    "--fresh cannot play that version of {} again: {why}",
+                    solver.name
+                );
+            }
+        }
         plan.program_games().try_for_each(ProgramGame::prepare)?;
         let store = store.map_or_else(|| Store::create(out), Ok)?;
         Ok((
@@ -91,8 +100,9 @@ impl PlayFlags {
     }
 
     /// The report of plays made under these flags.
-    pub fn report<'a>(&'a self, records: &'a [Record]) -> Report<'a> {
-        Report::new(records, &self.out.out).with_plugins(self.found.plugins.unusual())
+    pub fn report<'a>(&'a self, records: &'a [Record], store: &Store) -> Result<Report<'a>> {
+        let report = Report::new(records, &self.out.out).with_plugins(self.found.plugins.unusual());
+        Ok(report.with_facts(store.facts(records)?).of_a_run())
     }
 
     fn jobs(&self) -> usize {

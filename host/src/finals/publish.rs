@@ -18,7 +18,10 @@ pub struct Extras {
     /// Includes the solvers' libraries
     #[arg(long)]
     with_libraries: bool,
-    /// Includes what the solvers printed
+    /// Includes the solvers' source, programs and notes
+    #[arg(long)]
+    with_sources: bool,
+    /// Includes what the solvers printed, and their counters
     #[arg(long)]
     with_logs: bool,
 }
@@ -66,6 +69,9 @@ pub fn publish(
             library: library.as_deref(),
             is_current: stored.was_current,
         })?;
+        if extras.with_sources {
+            target.copy_archive(source, version)?;
+        }
     }
     for batch in records.chunks(BATCH) {
         let plays = batch.iter().map(|record| copy(source, record, extras));
@@ -78,6 +84,7 @@ fn copy(source: &Store, record: &Record, extras: Extras) -> Result<Played> {
     let mut played = source.played(record)?;
     if !extras.with_logs {
         played.transcript.log.clear();
+        played.transcript.counters.clear();
         let outcome = &mut played.record.outcome;
         outcome.result = outcome.result.clone().map_err(Failure::public);
     }

@@ -170,7 +170,7 @@ test("the newest build is in the history after few boards, and in the plots afte
 
 test("a relative score's interval stays between 0 and 1", async () => {
   for (const cost of [1, 6]) bench.write(`two/${cost}.txt`, `2\n..1\n...\n${cost}\n3\n2\n0\n0\n`);
-  const table = bench.run("run", "one", "--boards", "two", "--out", "wide");
+  const table = bench.run("run", "one", "--param", "twin=1,2", "--boards", "two", "--out", "wide");
   assert.match(table, /0\.5000 +0\.5000 /);
   await bench.visit("wide/report.html", async (page) => {
     assert.equal(await text(page, "#ranking td.mean + .mean small"), "0.0000 to 1.0000");

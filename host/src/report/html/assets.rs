@@ -13,8 +13,8 @@ const STYLES: &[&str] =
 
 /// Each module comes after those that it imports.
 const MODULES: &[&str] = files!("script/", ".js",
-    "dom" "controls" "format" "scale" "markers" "plays" "address" "notice" "names"
-    "cursor" "plot" "ranking" "failures" "scores" "differences" "history" "table"
+    "dom" "controls" "format" "measure" "scale" "markers" "plays" "address" "notice" "names"
+    "cursor" "plot" "ranking" "failures" "scores" "numbers" "differences" "history" "table"
     "grid/film" "grid/sprites" "grid/painter" "grid/key" "grid/camera" "grid/gestures"
     "grid/screen" "grid/view"
     "replay/exhibit" "replay/pane" "replay/transport" "replay/viewer" "replay/keyboard"

@@ -1,19 +1,20 @@
 //! All that the page shows apart from replays, in the shape that `script/types.js` describes.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
+use serde_json::Value;
 
+use super::numbers::Columns;
 use super::pairs::{self, Pair};
 use super::sheet::{Sheet, Slot, slots};
 use crate::model::conditions::Conditions;
 use crate::model::entrant::Entrant;
-use crate::model::game::Goal;
+use crate::model::game::{Goal, Measure};
 use crate::model::params;
 use crate::model::record::Record;
-use crate::report::{Ranking, Report, Standing, flags, out_flag, spell_flags};
+use crate::report::{Ranking, Report, Standing, flags, folder_flags, spell_flags};
 use crate::stats::Interval;
 use crate::text::wording::{self, command_line, plain};
 
@@ -37,6 +38,10 @@ struct Contest {
     headline: String,
     notes: Vec<String>,
     lower_is_better: bool,
+    measure: Measure,
+    features: Vec<(String, Vec<Value>)>,
+    counters: Vec<String>,
+    bests: Vec<Option<f64>>,
     boards: Vec<String>,
     board_hashes: Vec<String>,
     quoted_boards: BTreeMap<usize, String>,
@@ -62,8 +67,10 @@ struct Solver {
     is_eliminated: bool,
     mean: Option<f64>,
     interval: Option<Interval>,
-    relative: Option<f64>,
-    relative_interval: Option<Interval>,
+    value: Option<f64>,
+    value_interval: Option<Interval>,
+    of_best: Option<f64>,
+    slowest: f64,
     played: usize,
     solved: usize,
     moves: Option<f64>,
@@ -80,6 +87,7 @@ struct Plays {
     mebibytes: Vec<f64>,
     failures: BTreeMap<usize, &'static str>,
     best: Vec<usize>,
+    counters: Vec<Vec<Value>>,
 }
 
 impl Summary {
@@ -115,6 +123,11 @@ impl Contest {
         let quoted = names().map(|name| (name, command_line([name]))).enumerate();
         let quoted = quoted.filter(|(_, (name, quoted))| *name != quoted);
         let extremes = sheet.extremes();
+        let columns = Columns::new(ranking, &report.facts);
+        let plays = |games| Plays {
+            counters: columns.counters(games),
+            ..Plays::new(games, &extremes)
+        };
         let solvers = ranking.standings.iter().zip(&sheet.games);
         Self {
             name: plain(&tab_name(ranking)),
@@ -122,14 +135,20 @@ impl Contest {
             headline: plain(&headline(ranking)),
             notes: notes.iter().map(|note| plain(note)).collect(),
             lower_is_better: ranking.game.goal == Goal::Lower,
+            measure: ranking.shown_measure(),
+            features: columns.features(&sheet.boards),
+            counters: columns.counter_names(),
+            bests: (columns.bests(&sheet.boards).into_iter())
+                .map(|it| it.map(shown_score))
+                .collect(),
             boards: names().map(|name| plain(name)).collect(),
             board_hashes: sheet.boards.iter().map(|it| it.hash.short()).collect(),
             quoted_boards: quoted
                 .map(|(index, (_, quoted))| (index, plain(&quoted)))
                 .collect(),
-            replay_flags: plain(&replay_flags(report.out, ranking.conditions)),
+            replay_flags: plain(&replay_flags(report, ranking.conditions)),
             solvers: solvers
-                .map(|(it, games)| Solver::new(it, Plays::new(games, &extremes)))
+                .map(|(it, games)| Solver::new(report, ranking, it, plays(games)))
                 .collect(),
             latest: (0..sheet.games.len())
                 .max_by_key(|&solver| sheet.games[solver].iter().map(|(_, it)| it.id).max())
@@ -140,7 +159,13 @@ impl Contest {
 }
 
 impl Solver {
-    fn new(standing: &Standing<'_>, plays: Plays) -> Self {
+    fn new(
+        report: &Report<'_>,
+        ranking: &Ranking<'_>,
+        standing: &Standing<'_>,
+        plays: Plays,
+    ) -> Self {
+        let (value, value_interval) = standing.figure(ranking.shown_measure());
         let Entrant {
             label,
             version,
@@ -179,8 +204,10 @@ impl Solver {
             is_eliminated: standing.is_eliminated,
             mean: standing.mean_score,
             interval: standing.score_interval,
-            relative_interval: standing.relative_interval,
-            relative: standing.relative_score,
+            value,
+            value_interval,
+            of_best: report.against_best(standing).mean,
+            slowest: standing.slowest().outcome.time.as_secs_f64(),
             played: standing.plays.len(),
             solved: standing.solved,
             moves: standing.mean_moves,
@@ -192,14 +219,10 @@ impl Solver {
 
 impl Plays {
     fn new(games: &[(usize, &Record)], extremes: &[Option<(f64, f64)>]) -> Self {
-        // Digits that the page does not show would double its size.
-        let rounded = |value: f64, scale: f64| (value * scale).round() / scale;
         let mut columns = Self::default();
         for &(board, Record { outcome, .. }) in games {
             columns.board.push(board);
-            columns
-                .score
-                .push(outcome.score().map(|score| rounded(score, 1e3)));
+            columns.score.push(outcome.score().map(shown_score));
             columns
                 .seconds
                 .push(rounded(outcome.time.as_secs_f64(), 1e6));
@@ -220,6 +243,19 @@ impl Plays {
     }
 }
 
+/// Digits that the page does not show would double its size.
+fn rounded(value: f64, scale: f64) -> f64 {
+    (value * scale).round() / scale
+}
+
+/// Three decimals, or more where a small score needs them for its ratio to another.
+fn shown_score(score: f64) -> f64 {
+    match score.abs() < 100.0 {
+        true => wording::figure(score).parse().unwrap_or(score),
+        false => rounded(score, 1e3),
+    }
+}
+
 /// The page's address holds this name, so it must not depend on which other tabs there are.
 fn tab_name(ranking: &Ranking<'_>) -> String {
     let game = &ranking.game.name;
@@ -228,6 +264,7 @@ fn tab_name(ranking: &Ranking<'_>) -> String {
         words.push(format!("({game})"));
     }
     words.extend(flags(ranking.conditions));
+    words.extend(ranking.span.iter().map(|span| format!("· {span}")));
     words.join(" ")
 }
 
@@ -246,7 +283,7 @@ fn headline(ranking: &Ranking<'_>) -> String {
 }
 
 /// What `replay SOLVER BOARD` needs in order to find a game of this contest and no other.
-fn replay_flags(out: &Path, conditions: &Conditions) -> String {
+fn replay_flags(report: &Report<'_>, conditions: &Conditions) -> String {
     let (time, memory) = (Some(conditions.time_limit), Some(conditions.memory_limit));
     let mut words = spell_flags(
         Some(conditions.seed),
@@ -255,6 +292,6 @@ fn replay_flags(out: &Path, conditions: &Conditions) -> String {
         conditions.sandbox.as_deref(),
     );
     words.extend(conditions.sandbox.is_some().then(|| "--sandbox".into()));
-    words.extend(out_flag(out));
+    words.extend(folder_flags(report.plugins, report.out));
     command_line(words) + " --format html"
 }

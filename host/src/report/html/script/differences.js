@@ -5,6 +5,7 @@ import { card, menu } from "./controls.js";
 import { fill, html } from "./dom.js";
 import { counted, number, range, signed } from "./format.js";
 import { solverLabel } from "./markers.js";
+import { GAME_MEASURES, differenceIn, lowerWins } from "./measure.js";
 import { lineName } from "./names.js";
 import { playOf } from "./plays.js";
 import { scatter } from "./plot.js";
@@ -12,18 +13,26 @@ import { scatter } from "./plot.js";
 /** @import { Watch } from "./replay/viewer.js" */
 /** @import { Contest, Pair } from "./types.js" */
 
+/** @param {Contest} contest */
+function unitOf({ measure }) {
+  return measure === "mean" ? "" : ` in ${GAME_MEASURES[measure].title.toLowerCase()}`;
+}
+
 /**
  * The boards that both played, B's worst first. Who failed is "A", "B", "both" or "".
  * @param {Contest} contest
  * @param {Pair} pair
  */
-function pairedBoards({ solvers, lowerIsBetter }, pair) {
+function pairedBoards(contest, pair) {
+  const { solvers } = contest;
   const { plays } = solvers[pair.b];
   const boards = plays.board.flatMap((id, at) => {
     const [a, b] = [playOf(solvers[pair.a], id)?.score, plays.score[at]];
     if (a === undefined) return [];
-    if (a !== null && b !== null)
-      return { y: b - a, gain: lowerIsBetter ? a - b : b - a, id, failed: "" };
+    if (a !== null && b !== null) {
+      const y = differenceIn(contest, a, b);
+      return { y, gain: lowerWins(contest) ? -y : y, id, failed: "" };
+    }
     if (a === b) return { y: null, gain: 0, id, failed: "both" };
     return { y: null, gain: a === null ? Infinity : -Infinity, id, failed: a === null ? "A" : "B" };
   });
@@ -62,7 +71,7 @@ function pairPlot(contest, pair, watch) {
   const plot = scatter({
     x: { title: "Boards, B's worst first", kind: "whole", format: number, room: 60 },
     y: {
-      title: `B − A (${contest.lowerIsBetter ? "below" : "above"} 0, B wins)`,
+      title: `B − A${unitOf(contest)} (${lowerWins(contest) ? "below" : "above"} 0, B wins)`,
       format: signed,
     },
     series: [seriesOf(pair.b, "", "B"), seriesOf(pair.a, "A"), seriesOf(null, "both")],
@@ -85,10 +94,14 @@ function recallPair({ pairs, solvers }) {
   return { first: Math.max(found, 0), note: isGone && html("p", { class: "gone" }, words) };
 }
 
-/** @param {Pair} pair */
-function pairFigures(pair) {
+/**
+ * @param {Contest} contest
+ * @param {Pair} pair
+ */
+function pairFigures(contest, pair) {
+  const unit = unitOf(contest);
   const figures = [
-    ["Mean difference", pair.mean === null ? "–" : signed(pair.mean)],
+    [unit ? `Difference${unit}` : "Mean difference", pair.mean === null ? "–" : signed(pair.mean)],
     ["95% interval", range(pair.interval, signed)],
     ["B's wins, ties, losses", [pair.wins, pair.ties, pair.losses].map(number).join(" · ")],
   ];
@@ -127,7 +140,7 @@ export function pairedDifferences(contest, watch) {
       html("b", {}, pair.verdict),
       ...pair.notes.map((note) => ` ${note}`),
     );
-    fill(holder, ...pairPlot(contest, pair, watch), pairFigures(pair), verdict);
+    fill(holder, ...pairPlot(contest, pair, watch), pairFigures(contest, pair), verdict);
     remember({ b: solvers[pair.b].id, a: solvers[pair.a].id });
   };
   const { first, note } = recallPair(contest);
