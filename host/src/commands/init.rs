@@ -66,7 +66,15 @@ pub fn run(args: &Args) -> Result<Status> {
     let game = games.chosen().context("there is no game.toml here")?;
     game.programs().map_or(Ok(()), |it| it.prepare())?;
     let set = boards::practice(game)?;
-    let board = set.board(0).map_err(|error| {
+    // Of a whole set, many boards would be made at once.
+    let board = match game
+        .programs()
+        .and_then(|it| it.settings.seeds.as_ref()?.first())
+    {
+        Some(seed) => boards::find_one(&format!("{}:{seed}", game.name()), games),
+        None => set.board(0),
+    };
+    let board = board.map_err(|error| {
         anyhow::anyhow!(
             "{error:#}\nIf it needs an option such as --KEY VALUE, set options = \"KEY=VALUE\" in \
              {GAME_FILE}. Then run init again"
@@ -184,8 +192,9 @@ fn conclude(board: &Board, outcome: &Outcome) -> Result<Status> {
     let next = match outcome.verdict() {
         Verdict::Ok => "Next: boardbench run --build".to_owned(),
         Verdict::JudgeError => format!(
-            "Could not work out how these tools rule. If they are called in another way, or write \
-             the score in another way, change the last lines of {GAME_FILE} and run init again."
+            "Could not work out how these tools rule, unless they could not read the solver's \
+             answer.\nIf they are called in another way, or write the score in another way, \
+             change the last lines of {GAME_FILE} and run init again."
         ),
         _ => format!("Mend the solver or {MANIFEST}. Then: boardbench run --build"),
     };

@@ -18,7 +18,7 @@ use crate::store;
     after_help = "Example:\n  boardbench run protein-greedy ./mine.so --boards protein-32:1-100"
 )]
 pub struct Args {
-    /// A name, NAME@VERSION, the path of a library or exec:COMMAND [default: all that are found]
+    /// A name, NAME@VERSION, the path of a library or a source file, or exec:COMMAND [default: all that are found]
     #[arg(value_name = "SOLVER")]
     solvers: Vec<String>,
 

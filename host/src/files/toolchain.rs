@@ -63,14 +63,14 @@ pub const LANGUAGES: [Language; 7] = [
         extensions: &["cpp", "cc", "cxx"],
         reach: Reach::Includes,
         variable: Some("CXX"),
-        // GCC 9 knows C++20 only as 2a.
+        // GCC 9 knows C++20 only as 2a. With -I, a program called `map` would hide that header.
         ways: &[
             compiled(
-                "g++ -std=gnu++2a -O2 -pthread {file} -o {out}/solver{exe}",
+                "g++ -std=gnu++2a -O2 -pthread -idirafter . {file} -o {out}/solver{exe}",
                 NATIVE,
             ),
             compiled(
-                "c++ -std=gnu++2a -O2 -pthread {file} -o {out}/solver{exe}",
+                "c++ -std=gnu++2a -O2 -pthread -idirafter . {file} -o {out}/solver{exe}",
                 NATIVE,
             ),
         ],

@@ -1,6 +1,6 @@
 //! Turns the command line's solver arguments into solvers.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::argument::{PREFIX, bracketed};
 use super::build::Freshness;
@@ -29,7 +29,10 @@ pub fn select(
         catalog.warn_of_omissions()?;
         let all = catalog.candidates.iter().cloned();
         let (unbuilt, all): (Vec<_>, Vec<_>) = all.partition(is_never_built);
-        for Candidate { name, .. } in unbuilt {
+        let chosen = catalog.games.chosen().map(|it| it.name());
+        for Candidate { name, game, .. } in unbuilt {
+            let is_alone = game.as_deref() == chosen && all.iter().all(|it| it.game != game);
+            ensure!(!is_alone, "{name} is not built yet; add --build");
             log::warn!("{name} is not built yet; add --build");
         }
         choices.extend(

@@ -33,7 +33,11 @@ fn play(bench: &Bench, line: &str) -> (Value, String) {
 fn build_runs_only_when_the_source_has_changed_and_a_stale_program_is_named() {
     let bench = contest();
     bench.write("solver.toml", MANIFEST);
-    assert_contains(&bench.refusal("run"), "add --build");
+    let refusal = bench.refusal("run");
+    assert!(
+        refusal.ends_with("is not built yet; add --build\n"),
+        "{refusal}"
+    );
     assert_contains(&bench.refusal("run solver.toml"), "add --build");
     let (first, said) = play(&bench, "--build");
     assert_eq!(first["score"], 7.0);

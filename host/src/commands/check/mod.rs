@@ -41,7 +41,7 @@ const SOLVERS_ASKED: usize = 4;
   boardbench check plugins/maze/game.toml
   gdb --args boardbench check mine --in-process --board largest")]
 pub struct Args {
-    /// A solver (a name, NAME@VERSION, the path of a library or exec:COMMAND), or a game (a name or
+    /// A solver (a name, NAME@VERSION, a library, a source file or exec:COMMAND), or a game (a name or
     /// the path of a game.toml) [default: ./game.toml]
     #[arg(value_name = "SOLVER|GAME")]
     subject: Option<String>,

@@ -201,6 +201,8 @@ impl ProgramGame {
         command
             .variables
             .push(("PYTHONDONTWRITEBYTECODE".into(), "1".into()));
+        // A backtrace would take the place of a judge's last words.
+        (command.variables).push(("RUST_BACKTRACE".into(), "0".into()));
         Ok(command)
     }
 

@@ -112,9 +112,13 @@ fn all_below(folder: &Path, tree: &Tree) -> Vec<PathBuf> {
     paths.filter(|it| is_compiled(it)).collect()
 }
 
-/// The folders of `-I FOLDER` and `-IFOLDER`.
+/// The folders of `-I FOLDER`, `-IFOLDER` and their like.
 fn include_folders(words: &[String], folder: &Path) -> Vec<PathBuf> {
-    let value = |(index, word): (usize, &String)| match word.strip_prefix("-I")? {
+    let flags = ["-I", "-idirafter", "-iquote", "-isystem"];
+    let value = |(index, word): (usize, &String)| match flags
+        .iter()
+        .find_map(|it| word.strip_prefix(it))?
+    {
         "" => Some(folder.join(words.get(index + 1)?)),
         rest => Some(folder.join(rest)),
     };
