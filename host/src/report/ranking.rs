@@ -218,7 +218,8 @@ impl<'a> Standing<'a> {
             relative_interval: relatives.and_then(|it| Some(it.interval()?.within(0.0, 1.0))),
             is_separated: None,
             common_score: None,
-            mean_rank: ranks.and_then(|it| it.mean()),
+            // Places add up exactly, so equal solvers must not differ by rounding.
+            mean_rank: ranks.and_then(|it| Some((it.mean()? * 1e10).round() / 1e10)),
             rank_interval: ranks.and_then(|it| it.interval()),
             mean_moves: mean(solved().map(|play| play.outcome.move_count as f64)),
             mean_time: mean(solved().map(|play| play.outcome.time.as_secs_f64()))

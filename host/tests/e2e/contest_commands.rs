@@ -34,7 +34,7 @@ fn a_bare_run_plays_the_game_here_and_reuses_it_until_the_game_changes() {
     let is_reused = || bench.games("--boards guess:1")[0]["reused"] == true;
     bench.set_game_key("measure = 'rank' # and a remark");
     assert!(is_reused());
-    assert_contains(&bench.ok("report"), "rank");
+    assert_contains(&bench.ok("report --format json"), r#""measure":"rank""#);
     bench.set_game_key("invalid_score = 4");
     assert!(!is_reused() && is_reused());
     bench.write("gen.sh", "echo $1 0 0 none");

@@ -201,7 +201,11 @@ fn versions_libraries_and_tags_come_along() {
 fn of_two_plays_of_a_game_the_later_counts_in_any_order() {
     let bench = Bench::new();
     let play = |out| bench.games(&format!("protein-simple --boards protein-8:1 --out {out}"));
-    let [_, later] = ["a", "b"].map(play);
+    let [earlier, mut later] = ["a", "b"].map(play);
+    // The best score is kept, whichever play counts.
+    if earlier[0]["best"].as_f64() < later[0]["best"].as_f64() {
+        later[0]["best"] = earlier[0]["best"].clone();
+    }
     for (sources, out) in [("a b", "ab"), ("b a", "ba")] {
         bench.ok(&format!("merge {sources} --out {out}"));
         assert_eq!(stored(&bench, out), later);

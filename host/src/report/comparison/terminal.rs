@@ -188,6 +188,8 @@ impl Figures {
     }
 
     fn difference(self, difference: Option<f64>) -> String {
+        // What rounding leaves of an even sum has no sign.
+        let difference = difference.map(|it| if it.abs() < 1e-12 { 0.0 } else { it });
         difference.map_or("-".into(), |it| format!("{it:+.*}", self.decimals))
     }
 

@@ -220,7 +220,7 @@ export function winners(contest, watch) {
   return card(
     "winners",
     "Where each solver wins",
-    "Each board has the marker of the best of the solvers that are switched on. Ties are plain.",
+    "Each board has the marker of its best solver. Ties are plain.",
     ...choosablePlot(contest, "winners", [features, [lead, ...features]], draw),
   );
 }

@@ -37,7 +37,7 @@ function outcome({ failure, score, moves, seconds }) {
 }
 
 /**
- * A log opens at its end, where the last words are.
+ * A log opens at its end, where its latest lines are.
  * @param {string} log
  * @param {boolean} open
  */
