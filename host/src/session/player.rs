@@ -38,6 +38,10 @@ pub struct Player<'a> {
     supervisor: Option<Supervisor>,
 }
 
+#[allow(
+    clippy::large_enum_variant,
+    reason = "only a batch of them exists at a time"
+)]
 pub enum Ending {
     Stored(RecordId),
     Played(Outcome, Transcript),
