@@ -103,6 +103,7 @@ impl Store {
                 result: Ok(best.score),
                 time: best.time,
                 cpu_time: Duration::ZERO,
+                waited: Duration::ZERO,
                 peak_memory: 0,
                 move_count: best.move_count,
             },

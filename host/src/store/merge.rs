@@ -77,18 +77,38 @@ impl<'a> Merge<'a> {
                 // The target may have the play under another set's name.
                 self.known += 1;
                 relisted.push(record);
-            } else if let Some(played) = self.admit(source, record, arrival)? {
+            } else if let Some(played) = self.admit(source, record)? {
                 bytes += played.size();
                 batch.push(played);
             }
             if bytes >= BATCH_BYTES || batch.len() >= BATCH_PLAYS {
-                self.target.save(&mut batch, Duplicate::Supersede)?;
+                self.save(&mut batch, &mut relisted)?;
                 (batch, bytes) = (Vec::new(), 0);
             }
         }
-        self.target.save(&mut batch, Duplicate::Supersede)?;
+        self.save(&mut batch, &mut relisted)?;
+        if !self.plans.is_empty() {
+            self.target.import_board_names(source)?;
+        }
         self.add_best_answers(source)?;
         self.target.list(&relisted)
+    }
+
+    /// Another merge may have brought the same plays while these were judged.
+    fn save(&mut self, batch: &mut [Played], relisted: &mut Vec<Record>) -> Result<()> {
+        let target = self.target;
+        target.save_if(batch, Duplicate::Supersede, |record| {
+            let arrival = target.arrival(record)?;
+            let is_needed = self.needs(arrival);
+            if is_needed {
+                self.added += 1;
+                self.replaced += usize::from(arrival != Arrival::New);
+            } else {
+                self.known += 1;
+                relisted.push(record.clone());
+            }
+            Ok(is_needed)
+        })
     }
 
     /// Takes the best answers whose plays did not come: those were pruned, or played again.
@@ -128,19 +148,12 @@ impl<'a> Merge<'a> {
     }
 
     /// The whole play, if the referee agrees with it.
-    fn admit(
-        &mut self,
-        source: &Store,
-        record: Record,
-        arrival: Arrival,
-    ) -> Result<Option<Played>> {
+    fn admit(&mut self, source: &Store, record: Record) -> Result<Option<Played>> {
         let played = source.played(&record)?;
         if let Some(cause) = (self.judge)(&played)? {
             self.refuse(source, "game", &record, &cause);
             return Ok(None);
         }
-        self.added += 1;
-        self.replaced += usize::from(arrival != Arrival::New);
         Ok(Some(played))
     }
 }

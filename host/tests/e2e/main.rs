@@ -19,6 +19,8 @@ mod frozen;
 #[cfg(unix)]
 mod init;
 mod judges;
+mod load;
+mod machine;
 mod measures;
 mod old_stores;
 mod own_games;
