@@ -17,6 +17,8 @@ mod files;
 mod finals;
 mod finding;
 mod frozen;
+#[cfg(unix)]
+mod init;
 mod judges;
 mod load;
 mod machine;
