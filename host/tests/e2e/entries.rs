@@ -1,1 +1,412 @@
-//! x
+//! A class's submissions, as learning platforms export them.
+#![cfg(target_os = "linux")]
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use serde_json::Value;
+
+use crate::bench::{Bench, assert_contains, assert_verdict, game_of, json_lines};
+use crate::contest::contest;
+use crate::tutorial;
+
+const RUN: &str = "run --entries class --boards final.toml";
+
+/// A sealed final of the game `guess`, and its fingerprint.
+fn sealed() -> (Bench, String) {
+    let bench = contest("judge");
+    let fingerprint = bench.ok("seal final.toml --count 2");
+    (bench, fingerprint.trim().to_owned())
+}
+
+fn script(guess: usize) -> String {
+    format!("#!/bin/sh\necho 'thought-{guess}-over' >&2\necho '! {guess}'\n")
+}
+
+fn c_program(guess: usize) -> String {
+    format!("#include <stdio.h>\nint main(void) {{ puts(\"! {guess}\"); }}\n")
+}
+
+/// By entry.
+fn standings(bench: &Bench, flags: &str) -> BTreeMap<String, Value> {
+    let rows = json_lines(&bench.ok(&format!("report --standings --format json {flags}")));
+    let named = |row: &Value| (row["entry"].as_str().unwrap().to_owned(), row.clone());
+    let by_entry = BTreeMap::from_iter(rows.iter().map(named));
+    assert_eq!(by_entry.len(), rows.len());
+    by_entry
+}
+
+/// Each entry's name, and a part of the reason for its failure, if it has one.
+fn hand_in_thirty(bench: &Bench) -> Vec<(String, &'static str)> {
+    let mut class = Vec::new();
+    let mut moodle = |student: &str, files: &[(&str, &str)], reason| {
+        let name = format!("{student}_{}_assignsubmission_file_", 4100 + class.len());
+        fs::create_dir_all(bench.path(&format!("class/{name}"))).unwrap();
+        for (file, text) in files {
+            bench.write(&format!("class/{name}/{file}"), text);
+        }
+        class.push((name.clone(), reason));
+        bench.path(&format!("class/{name}"))
+    };
+    let impostor = "name = 'doejane_11_901_main'\ncommand = 'sh a.sh'";
+    let built = "command = './a'\nbuild = 'cc a.c -o a'";
+    let deep = [
+        ("hw 3/src/go.c", &*c_program(1002)),
+        ("__MACOSX/x/go.c", "?"),
+        ("._go.c", "?"),
+    ];
+    moodle(
+        "Zoë Müller",
+        &[("run.sh", &script(1001)), ("notes.pdf", "%PDF")],
+        "",
+    );
+    moodle("José Núñez", &deep, "");
+    moodle("Sam Lee", &[("a.sh", &script(1003))], "");
+    moodle("Sam Lee", &[("a.sh", &script(1004))], "");
+    moodle(
+        "Ida Mask",
+        &[("p/solver.toml", impostor), ("p/a.sh", &script(1005))],
+        "",
+    );
+    moodle(
+        "Bo Make",
+        &[("solver.toml", built), ("a.c", &c_program(1006))],
+        "",
+    );
+    moodle("Copy Cat", &[("mine.sh", &script(1001))], "");
+    moodle("<img src=x> & co", &[("a.sh", &script(1007))], "");
+    moodle(
+        "=SUM(A1)",
+        &[("main.sh", &script(1008)), ("old.sh", "#!/bin/sh")],
+        "",
+    );
+    moodle(
+        "Pia Paper",
+        &[("essay.pdf", "%PDF")],
+        "no solver, only essay.pdf",
+    );
+    moodle(
+        "Zak Zip",
+        &[("all.zip", "PK")],
+        "all.zip is an archive; unpack it",
+    );
+    moodle(
+        "Tom Two",
+        &[("a.c", ""), ("b.py", "")],
+        "2 candidates: a.c, b.py",
+    );
+    moodle(
+        "Eve Error",
+        &[("a.c", "int main( {")],
+        "it does not compile",
+    );
+    moodle("Nil Nothing", &[], "it is empty");
+    moodle(
+        "Cy Crash",
+        &[("a.sh", "#!/bin/sh\nkill -SEGV $$")],
+        "crash on final.toml:1",
+    );
+    moodle(
+        "Gus Game",
+        &[("g/game.toml", ""), ("g/judge.py", "")],
+        "it holds a game",
+    );
+    moodle(
+        "Ty Typo",
+        &[("solver.toml", "comand = 'a'")],
+        "solver.toml:1:1",
+    );
+    let linked = moodle(
+        "Lin Link",
+        &[("a.sh", &script(1009))],
+        "the link data leads out",
+    );
+    symlink(bench.path("final.toml"), linked.join("data")).unwrap();
+    let other = moodle("Otto Other", &[], "it plays protein");
+    fs::rename(bench.add_fixture("wins"), other.join("wins.so")).unwrap();
+
+    let mut canvas = |file: &str, name: &str, text: &str, reason| {
+        bench.write(&format!("class/{file}"), text);
+        class.push((name.to_owned(), reason));
+    };
+    canvas(
+        "doejane_11_901_main.c",
+        "doejane_11_901_main",
+        &c_program(1010),
+        "",
+    );
+    canvas(
+        "roe_LATE_12_902_my try-1.sh",
+        "roe_LATE_12_902_my try-1",
+        &script(1011),
+        "",
+    );
+    canvas("twin_13_903_a.sh", "twin_13_903_a.sh", &script(1012), "");
+    canvas(
+        "twin_13_903_a.pdf",
+        "twin_13_903_a.pdf",
+        "%PDF",
+        "no solver",
+    );
+    canvas("ång_14_904_hw.zip", "ång_14_904_hw", "PK", "is an archive");
+    canvas("bad_15_905_lib.so", "bad_15_905_lib", "text", "");
+    canvas(
+        "wrong_16_906_a.sh",
+        "wrong_16_906_a",
+        "#!/bin/sh\necho hm",
+        "illegal-move",
+    );
+    for number in 17..21 {
+        let name = format!("pupil_{number}_9{number}_solver");
+        canvas(&format!("{name}.sh"), &name, &script(1000 + number), "");
+    }
+    bench.write("class/__MACOSX/._a.c", "?");
+    bench.write("class/.DS_Store", "?");
+    class
+}
+
+#[test]
+fn thirty_entries_get_thirty_rows_and_thirty_private_pages() {
+    let (bench, fingerprint) = sealed();
+    let class = hand_in_thirty(&bench);
+    let ranking = bench.ok(RUN);
+    let rows = standings(&bench, "");
+    assert_eq!((class.len(), rows.len()), (30, 30), "{ranking}");
+    for (name, reason) in &class {
+        assert_contains(&ranking, name);
+        let (row, works) = (&rows[name], reason.is_empty() && !name.starts_with("bad"));
+        assert_eq!(row["status"] == "ok", works, "{row}");
+        assert_contains(row["reason"].as_str().unwrap(), reason);
+    }
+    let (first, copy) = (&class[0].0, &class[6].0);
+    assert_contains(&ranking, &format!("identical: {copy}, {first}."));
+    assert_eq!(
+        (&rows[first]["place"], &rows[first]["same_as"][0]),
+        (&1.into(), &(**copy).into())
+    );
+    let csv = bench.ok("report --standings --format csv");
+    assert_eq!(csv.lines().count(), 31);
+    assert_contains(&csv, ",'=SUM(A1)_");
+
+    assert_contains(&bench.ok("report --pages pages"), "Wrote 30 pages");
+    assert_contains(&bench.refusal("report --pages pages"), "not empty");
+    let escape = |name: &str| {
+        name.replace('&', "&amp;")
+            .replace('<', "&lt;")
+            .replace('>', "&gt;")
+    };
+    for (name, _) in &class {
+        let file = format!("pages/{}.html", name.replace(['<', '>'], "_"));
+        let page = fs::read_to_string(bench.path(&file)).unwrap();
+        assert_contains(&page, &format!("<h1>{}</h1>", escape(name)));
+        assert_contains(&page, &format!("{} of 30", rows[name]["place"]));
+        for (other, _) in class.iter().filter(|it| it.0 != *name) {
+            assert!(!page.contains(&escape(other)), "{other} is in {page}");
+        }
+        let is_author = name == first || name == copy;
+        assert_eq!(page.contains("thought-1001-over"), is_author, "{page}");
+        assert_eq!(page.contains("! 1001"), is_author, "{page}");
+    }
+
+    bench.ok("publish public --boards final.toml");
+    bench.ok(&format!("verify --out public --fingerprint {fingerprint}"));
+    assert_eq!(standings(&bench, "--out public").len(), 30);
+    let again = bench.run(RUN).expect(0);
+    assert!(!again.stderr.contains("Building José"), "{again:?}");
+    assert!(!again.stdout.contains("played again"), "{again:?}");
+}
+
+#[test]
+fn an_entry_and_its_build_reach_only_its_own_files() {
+    let (bench, _) = sealed();
+    let place = |name: &str| bench.path(name).display().to_string();
+    let (set, other, mark) = (
+        place("final.toml"),
+        place("class/honest/a.sh"),
+        place("mark"),
+    );
+    let toml = |name: &str, keys: String| bench.write(&format!("class/{name}/solver.toml"), keys);
+    bench.write("class/honest/a.sh", script(1001));
+    bench.write("class/includes.c", format!("#include \"{set}\"\n"));
+    toml(
+        "writes",
+        format!("command = 'true'\nbuild = \"touch '{mark}'\""),
+    );
+    toml(
+        "copies",
+        format!("command = 'true'\nbuild = \"cp '{other}' b\""),
+    );
+    toml(
+        "links",
+        format!("command = 'true'\nbuild = \"ln -s '{set}' b\""),
+    );
+    toml("borrows", format!("command = \"sh '{other}'\""));
+    let peek = "#!/bin/sh\ncat ../*/main ../../honest/* >&2; ls .. ../.. >&2; echo '! 0'";
+    bench.write("class/peeks.sh", peek);
+
+    let games = bench.games("--entries class --boards final.toml:1");
+    assert_verdict(game_of(&games, "honest"), "ok", "");
+    for name in ["includes", "writes", "copies"] {
+        assert_verdict(game_of(&games, name), "load-error", "Permission denied");
+    }
+    assert_verdict(game_of(&games, "links"), "load-error", "no file of its own");
+    assert_verdict(
+        game_of(&games, "borrows"),
+        "load-error",
+        "outside its own folder",
+    );
+    let log = bench.ok("replay peeks final.toml:1");
+    assert_contains(&log, "Permission denied");
+    assert!(
+        !log.contains("thought") && !log.contains("borrows"),
+        "{log}"
+    );
+    assert!(!bench.path("mark").exists());
+}
+
+#[test]
+fn a_build_has_a_time_limit() {
+    let (bench, _) = sealed();
+    bench.write(
+        "class/slow/solver.toml",
+        "command = 'true'\nbuild = 'sleep 600'",
+    );
+    let games = bench.games("--entries class --build-time-limit 100ms");
+    assert_verdict(&games[0], "load-error", "its build took over 100ms");
+}
+
+#[test]
+fn plugins_play_under_their_files_names_and_built_in_solvers_only_when_named() {
+    let bench = Bench::new();
+    bench.ok("new mine --lang c");
+    fs::create_dir(bench.path("class")).unwrap();
+    fs::rename(bench.path("plugins/mine"), bench.path("class/Bo")).unwrap();
+    fs::rename(bench.add_fixture("wins"), bench.path("class/Anna_4106.so")).unwrap();
+    let line = "--entries class --boards protein-8:1 --time-limit 1m";
+    let games = bench.games(line);
+    assert_eq!(games.len(), 2);
+    assert_verdict(game_of(&games, "Bo"), "ok", "");
+    assert_verdict(game_of(&games, "Anna_4106"), "ok", "");
+    assert_eq!(bench.games(&format!("protein-simple {line}")).len(), 3);
+    for name in [
+        "Anna_4106",
+        "Anna_4106.so",
+        "class/Anna_4106.so",
+        "entry:class/Anna_4106.so",
+    ] {
+        for command in [
+            "versions NAME",
+            "report --solver NAME",
+            "replay NAME protein-8:1",
+        ] {
+            assert_contains(&bench.ok(&command.replace("NAME", name)), "Anna_4106");
+        }
+    }
+}
+
+#[test]
+fn a_resubmission_replaces_the_earlier_one_even_if_it_is_broken() {
+    let (bench, fingerprint) = sealed();
+    bench.write("class/Bo/a.sh", script(1002));
+    for (text, place) in [(script(1001), 1), (script(1003), 2), ("an essay".into(), 2)] {
+        bench.write("class/Ann/a.sh", text);
+        bench.ok(RUN);
+        let rows = standings(&bench, "");
+        assert_eq!((rows.len(), &rows["Ann"]["place"]), (2, &place.into()));
+        assert!(!bench.ok("report").contains("Ann@"));
+    }
+    assert_eq!(standings(&bench, "")["Ann"]["status"], "load-error");
+    bench.ok("publish public --boards final.toml");
+    assert!(!bench.ok("report --out public").contains("Ann@"));
+    bench.ok(&format!("verify --out public --fingerprint {fingerprint}"));
+}
+
+#[test]
+fn looking_into_a_failure_changes_nothing_and_playing_it_again_is_told() {
+    let (bench, _) = sealed();
+    bench.write(
+        "class/Ann.sh",
+        "#!/bin/sh\necho musing >&2; echo \"${ANSWER:-hm}\"",
+    );
+    let lucky = |line: &str| {
+        let output = bench
+            .command(line)
+            .env("ANSWER", "! 1000")
+            .output()
+            .unwrap();
+        crate::bench::Printed::from(output).expect(0).stdout
+    };
+    let ranking = bench.ok(RUN);
+    let mut commands = ranking
+        .lines()
+        .filter_map(|it| it.strip_prefix("    boardbench "));
+    let looked = lucky(commands.next().unwrap());
+    assert_contains(&looked, "1/1");
+    assert_contains(&looked, "| musing");
+    assert_eq!(standings(&bench, "")["Ann"]["solved"], 0);
+
+    let told = "played again: Ann on final.toml:1: illegal-move, then ok";
+    assert_contains(&lucky(&format!("{RUN} --fresh")), told);
+    bench.ok("publish public --boards final.toml");
+    for command in [
+        "report",
+        "verify",
+        "report --out public",
+        "verify --out public",
+    ] {
+        assert_contains(&bench.ok(command), told);
+    }
+}
+
+#[test]
+fn what_is_left_out_of_the_plugins_gets_a_line() {
+    let bench = contest("judge");
+    bench.add_fixture("wins");
+    bench.write("plugins/loose.py", "");
+    bench.write("plugins/Ann/src/Main.java", "");
+    let warnings = bench.run("run --boards guess:1").expect(0).stderr;
+    for line in [
+        "wins plays protein",
+        "loose.py is left out",
+        "Ann is left out",
+    ] {
+        assert_eq!(warnings.matches(line).count(), 1, "{warnings}");
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_organisers_page_leads_from_a_new_puzzle_to_published_results() {
+    let bench = Bench::new();
+    for line in tutorial::commands("classes") {
+        if line.contains("--entries") && !bench.path("submissions").exists() {
+            let example = fs::read(bench.path("plugins/maze-example/solver.py")).unwrap();
+            bench.write("submissions/Ada_41_assignsubmission_file_/maze.py", example);
+            bench.write(
+                "submissions/Ben_42_assignsubmission_file_/essay.pdf",
+                "%PDF",
+            );
+        }
+        let patience = if line.starts_with("seal") {
+            "--time-limit 5m"
+        } else {
+            ""
+        };
+        let (line, file) = line.split_once(" > ").unwrap_or((&line, "printed.txt"));
+        let fingerprint = fs::read_to_string(bench.path("fingerprint.txt")).unwrap_or_default();
+        let line = line.replace("$(cat fingerprint.txt)", fingerprint.trim());
+        let line = line.replace("--count 20", "--count 2");
+        bench.write(file, bench.ok(&format!("{line} {patience}")));
+    }
+    let read = |name: &str| fs::read_to_string(bench.path(name)).unwrap();
+    assert_contains(
+        &read("standings.csv"),
+        "1,Ada_41_assignsubmission_file_,2,2,",
+    );
+    assert_contains(
+        &read("pages/Ben_42_assignsubmission_file_.html"),
+        "only essay.pdf",
+    );
+    assert_contains(&read("printed.txt"), "Verified");
+}
