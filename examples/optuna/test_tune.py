@@ -73,6 +73,7 @@ class Tuning(unittest.TestCase):
         told = [trial for trial in after if trial.state == TrialState.COMPLETE]
         stopped = [trial for trial in told if len(trial.intermediate_values) < 10]
         for trial in stopped:
+            assert trial.value is not None
             self.assertAlmostEqual(
                 trial.value, statistics.fmean(trial.intermediate_values.values())
             )
