@@ -1,11 +1,13 @@
 //! How a process ended, or why it never started.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 #[cfg(windows)]
 use windows_sys::Win32::Foundation as status;
+
+use crate::memory::{Bulk, Memory};
 
 /// Why a process was not started, or was lost. Nothing that it runs can fake one.
 #[derive(Debug, Serialize, Deserialize)]
@@ -42,6 +44,27 @@ pub struct Exit {
     pub cpu_time: Duration,
     /// In bytes: the most that one of them had resident, or that they left in the scratch folder.
     pub peak_memory: u64,
+    /// What most of that was.
+    pub bulk: Bulk,
+    /// When the host learnt of it, which is before it tidied up.
+    #[serde(skip)]
+    pub at: Option<Instant>,
+}
+
+impl Exit {
+    /// Its peak.
+    pub fn memory(&self) -> Memory {
+        Memory {
+            bytes: self.peak_memory,
+            bulk: self.bulk,
+        }
+    }
+
+    /// Takes another measure into the peak.
+    pub fn include(&mut self, other: Memory) {
+        let peak = self.memory().peak(other);
+        (self.peak_memory, self.bulk) = (peak.bytes, peak.bulk);
+    }
 }
 
 /// What ended a process.
@@ -66,6 +89,12 @@ impl ExitReason {
         }
     }
 
+    /// Whether it touched memory that it does not have, as it does when its stack is full. A shell
+    /// passes that on in its own status.
+    pub fn is_bad_access(self) -> bool {
+        [Self::Fault(BAD_ACCESS), Self::Code(128 + BAD_ACCESS)].contains(&self)
+    }
+
     /// Whether the cause may lie outside the process.
     pub fn is_from_outside(self) -> bool {
         match self {
@@ -87,6 +116,11 @@ impl fmt::Display for ExitReason {
 }
 
 #[cfg(unix)]
+const BAD_ACCESS: i32 = libc::SIGSEGV;
+#[cfg(windows)]
+const BAD_ACCESS: i32 = status::STATUS_ACCESS_VIOLATION;
+
+#[cfg(unix)]
 const SENT_TO_STOP: &[i32] = &[libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGKILL];
 #[cfg(windows)]
 const SENT_TO_STOP: &[i32] = &[status::STATUS_CONTROL_C_EXIT];
@@ -102,6 +136,8 @@ fn fault_name(signal: i32) -> String {
         libc::SIGABRT => " (abort)",
         libc::SIGFPE => " (division by zero)",
         libc::SIGILL => " (illegal instruction)",
+        libc::SIGSYS => " (forbidden system call)",
+        libc::SIGXFSZ => " (a file passed `ulimit -f`)",
         _ => "",
     };
     match signal_hook::low_level::signal_name(signal) {

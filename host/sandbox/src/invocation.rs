@@ -74,7 +74,7 @@ pub struct Containment {
     pub readable: BTreeSet<PathBuf>,
     /// Where it may read only names.
     pub listable: BTreeSet<PathBuf>,
-    /// In bytes. It caps a file on Linux, and allocations far past it on Windows. The limit itself
-    /// is for the host to hold against what it measures.
+    /// In bytes. It caps the space that one call reserves on Linux, and allocations far past it on
+    /// Windows. The limit itself is for the host to hold against what it measures.
     pub memory_limit: u64,
 }

@@ -10,6 +10,7 @@ mod child;
 mod exit;
 pub mod interrupt;
 mod invocation;
+mod memory;
 mod process;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
@@ -25,6 +26,7 @@ pub use activity::{Activity, Usage};
 pub use child::Function;
 pub use exit::{Error, Exit, ExitReason};
 pub use invocation::{CommandLine, Containment, Invocation, Stdin};
+pub use memory::{Bulk, MOST_SCRATCH_FILES, Memory};
 pub use process::{Event, Launcher, Process, wait};
 pub use system::{
     CPU_TIME_ERROR, Reader, Relay, Writer, cores, file_holding, own_executable, pin, processor,

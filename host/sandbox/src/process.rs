@@ -10,6 +10,7 @@ use crate::activity::{Activity, Usage};
 use crate::child::Instructions;
 use crate::exit::{Error, Exit};
 use crate::invocation::{Containment, Invocation, Stdin};
+use crate::memory::Memory;
 use crate::system::{self, Backend, Reader, Writer};
 
 /// The most that is read after a process's end. Only one that got away could write more.
@@ -25,6 +26,12 @@ impl Launcher {
     /// `temporary` holds the scratch folders, and is removed if the host dies.
     pub fn new(temporary: &Path) -> io::Result<Self> {
         Backend::new(temporary).map(Self)
+    }
+
+    /// Lets the stack of each later process grow to this many bytes, whatever the host's own limit
+    /// is. On Windows a stack's size is fixed in its executable.
+    pub fn allow_stack(&mut self, bytes: u64) -> Result<(), Error> {
+        Ok(self.0.allow_stack(bytes)?)
     }
 
     /// Starts a process, for use on the calling thread. Give the same `Arc` again to save looking
@@ -59,7 +66,8 @@ impl Launcher {
         let instructions = system::file_holding(&asked)?;
         let files = [Some(&instructions), stdin, stdout.as_ref()];
         let files = files.into_iter().flatten().chain(own_files.iter().copied());
-        let (log, started) = self.0.start(&Vec::from_iter(files), containment)?;
+        let is_program = matches!(invocation, Invocation::Command(_));
+        let (log, started) = (self.0).start(&Vec::from_iter(files), containment, is_program)?;
         Ok(Process {
             started,
             input,
@@ -122,9 +130,13 @@ impl Process<'_> {
         }
         let is_read = self.readers().all(Reader::has_ended);
         let ended = (self.ended).filter(|(_, at)| is_read || at.elapsed() >= system::SLOWEST_PIPE);
-        let Some((exit, _)) = ended else {
+        let Some((mut exit, at)) = ended else {
             return Ok(None);
         };
+        // Only now, so that the time it takes delays no output.
+        exit.include(self.backend.tidy()?);
+        exit.at = Some(at);
+        self.ended = Some((exit, at));
         let ((instructions, length), mut appended) = (&mut self.instructions, Vec::new());
         instructions.seek(SeekFrom::Start(*length))?;
         instructions.read_to_end(&mut appended)?;
@@ -132,9 +144,9 @@ impl Process<'_> {
     }
 
     /// The resident bytes of the process and all that it has started, and if it is contained, the
-    /// bytes that they have written. Past `limit`, pages that they share are counted once, which
-    /// is slow to find out.
-    pub fn memory(&self, limit: u64) -> u64 {
+    /// bytes that they have written. It is for finding the peak: where measuring would slow them,
+    /// it gives less, and takes the more care the nearer they are to `limit`.
+    pub fn memory(&mut self, limit: u64) -> Memory {
         self.backend.memory(limit)
     }
 
@@ -171,6 +183,7 @@ impl Drop for Process<'_> {
         while self.ended.is_none() && matches!(self.backend.exit(), Ok(None)) {
             let _ = system::wait(&[self.backend], &[], &[], PATIENCE);
         }
+        let _ = self.backend.tidy();
     }
 }
 

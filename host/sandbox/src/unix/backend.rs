@@ -16,13 +16,15 @@ use rustix::net::{RecvFlags, recv};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::containment::Enforcement;
+use super::meter::Meter;
 use super::pipes::{Reader, Writer, pipe};
 use super::wire::{self, Reply, Request};
-use super::{descendants, kernel};
+use super::{descendants, kernel, stack};
 use crate::SERVE_ARGUMENT;
 use crate::activity::{Activity, Usage};
 use crate::exit::{Error, Exit};
 use crate::invocation::Containment;
+use crate::memory::Memory;
 
 /// A keeper that has not ended its process by now may have been stopped, and is told to go on.
 const SLOW_STOP: Duration = Duration::from_millis(10);
@@ -35,13 +37,32 @@ pub struct Backend {
     temporary: PathBuf,
     /// Set once the keeper is contained, which cannot be undone.
     enforcement: Option<Enforcement>,
+    /// The limit that the keeper was started with, unless it has the host's own.
+    stack: Option<u64>,
+    /// From a process's start until it has been tidied up after.
+    meter: Option<Meter>,
     stopped_at: Option<Instant>,
 }
 
 impl Backend {
     pub fn new(temporary: &Path) -> io::Result<Self> {
+        Self::with_stack(temporary, None)
+    }
+
+    pub fn allow_stack(&mut self, bytes: u64) -> io::Result<()> {
+        if self.stack != Some(bytes) {
+            *self = Self::with_stack(&self.temporary, Some(bytes))?;
+        }
+        Ok(())
+    }
+
+    fn with_stack(temporary: &Path, stack: Option<u64>) -> io::Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
-        let keeper = Command::new(kernel::own_executable()?)
+        let mut keeper = Command::new(kernel::own_executable()?);
+        if let Some(bytes) = stack {
+            stack::allow(&mut keeper, bytes);
+        }
+        let keeper = keeper
             .arg0("boardbench")
             .arg(SERVE_ARGUMENT)
             .arg(temporary)
@@ -56,6 +77,8 @@ impl Backend {
             socket,
             temporary: temporary.to_owned(),
             enforcement: None,
+            stack,
+            meter: None,
             stopped_at: None,
         })
     }
@@ -65,11 +88,12 @@ impl Backend {
         &mut self,
         files: &[&File],
         containment: Option<&Arc<Containment>>,
+        is_program: bool,
     ) -> Result<(Reader, Instant), Error> {
         let not_contained = |error: io::Error| Error::Containment(error.to_string());
         let memory_limit = containment.map(|it| it.memory_limit);
         if (self.enforcement.as_ref()).is_some_and(|it| Some(it.memory_limit) != memory_limit) {
-            *self = Self::new(&self.temporary)?;
+            *self = Self::with_stack(&self.temporary, self.stack)?;
         }
         if let (None, Some(limit)) = (&self.enforcement, memory_limit) {
             self.enforcement = Some(self.contain(limit).map_err(not_contained)?);
@@ -82,7 +106,13 @@ impl Backend {
         let files = files.iter().copied().chain([&writer]).map(File::as_fd);
         let (files, has_ruleset) = (Vec::from_iter(files.chain(ruleset)), ruleset.is_some());
         let (log, started) = (Reader::new(log)?, Instant::now());
-        wire::send(&self.socket, &Request::Start { has_ruleset }, &files)?;
+        let request = Request::Start {
+            has_ruleset,
+            is_program,
+        };
+        wire::send(&self.socket, &request, &files)?;
+        let scratch = self.enforcement.as_ref().and_then(Enforcement::scratch);
+        self.meter = Some(Meter::new(scratch));
         self.stopped_at = None;
         Ok((log, started))
     }
@@ -103,17 +133,14 @@ impl Backend {
             return Ok(None);
         }
         if let Ok((reply, _)) = wire::receive::<Reply>(&self.socket) {
-            let mut exit = reply.map_err(io::Error::from_raw_os_error)?;
-            let stored = (self.enforcement.as_ref()).map_or(Ok(0), Enforcement::clear)?;
-            exit.peak_memory = exit.peak_memory.max(stored);
-            return Ok(Some(exit));
+            return reply.map(Some).map_err(io::Error::from_raw_os_error);
         }
         // A keeper that gave up is the host's failure; a killed one may be the process's doing.
         if let Some(code) = self.keeper.wait()?.code() {
             let cause = format!("its keeper exited with status {code}");
             return Err(io::Error::other(cause));
         }
-        *self = Self::new(&self.temporary)?;
+        *self = Self::with_stack(&self.temporary, self.stack)?;
         Ok(Some(Exit::default()))
     }
 
@@ -128,17 +155,18 @@ impl Backend {
         }
     }
 
-    pub fn memory(&self, limit: u64) -> u64 {
-        let processes = descendants(self.id());
-        let stored = (self.enforcement.as_ref()).map_or(0, |it| it.stored(&processes));
-        let total =
-            |size: fn(Pid) -> u64| stored + processes.iter().copied().map(size).sum::<u64>();
-        match total(kernel::resident_memory) {
-            resident if resident > limit && processes.len() > 1 => {
-                total(kernel::proportional_memory)
-            }
-            resident => resident,
-        }
+    /// Empties the scratch folder after a process, and says what it held.
+    pub fn tidy(&mut self) -> io::Result<Memory> {
+        let Some(left) = self.meter.take().map(|mut it| it.left_behind()) else {
+            return Ok(Memory::default());
+        };
+        self.enforcement.iter().try_for_each(Enforcement::clear)?;
+        Ok(left)
+    }
+
+    pub fn memory(&mut self, limit: u64) -> Memory {
+        let keeper = self.id();
+        (self.meter.as_mut()).map_or_else(Memory::default, |it| it.measure(keeper, limit))
     }
 
     pub fn activity(&self, pipe: Option<&Writer>) -> Option<Activity> {

@@ -10,8 +10,9 @@
 //! 2. The host sends `Start` with some files. The keeper forks, and closes them unread, so a later
 //!    process's copy of its memory holds nothing that an earlier one was given or wrote.
 //! 3. The child enters its ruleset, and reads from the first file what to run: see [`child`].
-//! 4. The keeper sleeps until the child exits, or the host sends `Stop` or dies. It kills the child
-//!    and every orphan, and replies with the [`Exit`]. Then comes step 2 again.
+//! 4. The keeper sleeps until the child exits, or the host sends `Stop` or dies. Meanwhile it opens
+//!    `/proc/self` for a contained program's processes. It kills the child and every orphan, and
+//!    replies with the [`Exit`]. Then comes step 2 again.
 //! 5. The host sends `Quit`. If the socket ends instead, the keeper removes its temporary folder.
 
 use std::fs::{self, File};
@@ -26,8 +27,9 @@ use std::time::Duration;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
+use super::containment::proc_self;
 use super::wire::{self, Reply, Request};
-use super::{containment, kernel};
+use super::{containment, kernel, stack};
 use crate::child::{self, Function};
 use crate::exit::{Error, Exit, ExitReason};
 
@@ -44,16 +46,20 @@ pub fn serve(temporary: &Path, function: Function) -> io::Result<()> {
                 containment::close_all_but(socket.as_fd());
                 containment::restrict_keeper(temporary, memory_limit).map(|()| Exit::default())
             }
-            // SAFETY: this process has one thread.
-            Request::Start { has_ruleset } => match unsafe { libc::fork() } {
-                ..0 => Err(io::Error::last_os_error()),
-                0 => {
+            Request::Start {
+                has_ruleset,
+                is_program,
+            } => match fork(has_ruleset && is_program) {
+                Err(error) => Err(error),
+                Ok((None, line)) => {
                     drop(socket);
-                    become_child(files, has_ruleset, function)
+                    become_child(files, has_ruleset, line, function)
                 }
-                child => {
+                Ok((Some(child), line)) => {
                     drop(files);
-                    Ok(keep(Pid::from_raw(child).expect("it is not 0"), &socket))
+                    let heard = line.and_then(|line| wire::receive::<()>(&line).ok());
+                    let listener = heard.and_then(|((), mut files)| files.pop());
+                    Ok(keep(child, &socket, listener))
                 }
             },
         };
@@ -63,6 +69,17 @@ pub fn serve(temporary: &Path, function: Function) -> io::Result<()> {
         }
     }
     fs::remove_dir_all(temporary)
+}
+
+/// Returns the child, or `None` in the child. If asked, each gets its end of a line to the other.
+fn fork(with_line: bool) -> io::Result<(Option<Pid>, Option<UnixStream>)> {
+    let (keepers, childs) = with_line.then(UnixStream::pair).transpose()?.unzip();
+    // SAFETY: this process has one thread.
+    match unsafe { libc::fork() } {
+        ..0 => Err(io::Error::last_os_error()),
+        0 => Ok((None, childs)),
+        child => Ok((Pid::from_raw(child), keepers)),
+    }
 }
 
 fn prepare() {
@@ -105,7 +122,7 @@ fn block_signals(signals: &[i32]) {
     unsafe { libc::sigprocmask(libc::SIG_SETMASK, &signal_set(signals), null_mut()) };
 }
 
-fn become_child(mut files: Vec<File>, has_ruleset: bool, function: Function) -> ! {
+fn become_child(mut files: Vec<File>, has_ruleset: bool, line: Option<UnixStream>, function: Function) -> ! {
     kernel::die_with_parent();
     let _ = process::setpgid(None, None);
     // SAFETY: the default action needs no handler.
@@ -113,12 +130,19 @@ fn become_child(mut files: Vec<File>, has_ruleset: bool, function: Function) -> 
     block_signals(&[]);
     let ruleset = files.pop_if(|_| has_ruleset);
     let log = files.pop();
-    child::run(files, function, || {
+    let enter = || {
         let log = log.ok_or(io::Error::from(io::ErrorKind::InvalidData))?;
         (dup2_stdout(&log).and(dup2_stderr(&log))).map_err(io::Error::from)?;
         let entered = ruleset.map_or(Ok(()), containment::enter);
-        entered.map_err(|error| Error::Containment(error.to_string()))
-    });
+        entered.map_err(|error| Error::Containment(error.to_string()))?;
+        if let Some(line) = line
+            && let Some(listener) = proc_self::listen()
+        {
+            wire::send(&line, &(), &[listener.as_fd()])?;
+        }
+        Ok(())
+    };
+    stack::as_outermost(|| child::run(files, function, enter));
     // SAFETY: a null stream means all of them. `_exit` runs no destructor, which could hang, and
     // if flushing blocks, the host ends the process.
     unsafe {
@@ -128,11 +152,12 @@ fn become_child(mut files: Vec<File>, has_ruleset: bool, function: Function) -> 
 }
 
 /// Waits until the child exits, or the host speaks or dies. Then nothing that it started is left.
-fn keep(child: Pid, socket: &UnixStream) -> Exit {
+fn keep(child: Pid, socket: &UnixStream, mut listener: Option<File>) -> Exit {
     // The child stays unreaped, so that its id still names its group.
     let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     let mut has_exited = false;
-    while !has_exited && !sleep_until_woken(socket) {
+    while !has_exited && !sleep_until_woken(socket, listener.as_ref()) {
+        listener = listener.filter(|it| proc_self::answer(it.as_fd()));
         has_exited = !matches!(process::waitid(WaitId::Pid(child), peek), Ok(None));
     }
     let _ = process::kill_process_group(child, Signal::KILL);
@@ -157,21 +182,24 @@ fn keep(child: Pid, socket: &UnixStream) -> Exit {
     exit
 }
 
-/// Returns true if the socket woke it, and false if a child did.
-fn sleep_until_woken(socket: &UnixStream) -> bool {
+/// Returns true if the socket woke it, and false if a child or the listener did.
+fn sleep_until_woken(socket: &UnixStream, listener: Option<&File>) -> bool {
+    let listener = listener.map_or(socket.as_raw_fd(), File::as_raw_fd);
     let (socket, unblocked) = (socket.as_raw_fd(), signal_set(&[]));
     // SAFETY: an all-zero `fd_set` is empty, and this process's few descriptors fit in one.
     unsafe {
         let mut readable: libc::fd_set = std::mem::zeroed();
         libc::FD_SET(socket, &raw mut readable);
+        libc::FD_SET(listener, &raw mut readable);
         libc::pselect(
-            socket + 1,
+            socket.max(listener) + 1,
             &raw mut readable,
             null_mut(),
             null_mut(),
             null(),
             &unblocked,
         ) > 0
+            && libc::FD_ISSET(socket, &raw const readable)
     }
 }
 

@@ -99,31 +99,14 @@ fn scanned_children(parent: Pid) -> Vec<Pid> {
     entries.filter_map(if_child).collect()
 }
 
-/// In bytes; 0 once the process is gone.
-pub fn resident_memory(process: Pid) -> u64 {
-    let sizes = fs::read_to_string(format!("/proc/{}/statm", process.as_raw_nonzero()));
-    let pages = sizes
-        .ok()
-        .and_then(|sizes| sizes.split(' ').nth(1)?.parse::<u64>().ok());
-    pages.unwrap_or(0) * rustix::param::page_size() as u64
-}
-
-/// Like [`resident_memory`], with each shared page divided among those that share it.
-pub fn proportional_memory(process: Pid) -> u64 {
-    let sizes = fs::read_to_string(format!("/proc/{}/smaps_rollup", process.as_raw_nonzero()));
-    let kibibytes = |sizes: String| {
-        sizes
-            .split_once("Pss:")?
-            .1
-            .split_whitespace()
-            .next()?
-            .parse::<u64>()
-            .ok()
-    };
-    sizes
-        .ok()
-        .and_then(kibibytes)
-        .map_or_else(|| resident_memory(process), |size| size << 10)
+/// Every thread reserves as much as the limit on the stack, which must not make it fail to start.
+pub fn largest_stack() -> u64 {
+    const THREADS: u64 = 64;
+    const USUAL: u64 = 8 << 20;
+    let machine = rustix::system::sysinfo();
+    let memory = machine.totalram as u64 * u64::from(machine.mem_unit);
+    let addresses = process::getrlimit(process::Resource::As).current;
+    (memory / 4 * 3).min(addresses.map_or(u64::MAX, |it| USUAL.max(it / THREADS)))
 }
 
 unsafe extern "C" {

@@ -50,6 +50,11 @@ pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
+/// The system allows a little under 64 MiB.
+pub fn largest_stack() -> u64 {
+    63 << 20
+}
+
 pub fn become_keeper() {}
 
 pub fn die_with_parent() {}
@@ -87,6 +92,3 @@ unsafe extern "C" {
     #[link_name = "__stdoutp"]
     pub static C_STDOUT: *mut libc::FILE;
 }
-
-/// Shared pages are counted in each process that has them.
-pub use resident_memory as proportional_memory;

@@ -7,8 +7,11 @@ mod keeper;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 mod kernel;
+#[cfg_attr(not(target_os = "linux"), path = "plain_meter.rs")]
+mod meter;
 mod pipes;
 mod relay;
+mod stack;
 #[cfg(target_os = "linux")]
 mod threads;
 mod wire;

@@ -24,12 +24,25 @@ impl Enforcement {
         Ok(None)
     }
 
-    pub fn stored(&self, _processes: &[Pid]) -> u64 {
-        0
+    pub fn scratch(&self) -> Option<&Path> {
+        None
     }
 
-    pub fn clear(&self) -> io::Result<u64> {
-        Ok(0)
+    pub fn clear(&self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// All of `/proc` that there is stays open.
+pub mod proc_self {
+    use std::os::fd::{BorrowedFd, OwnedFd};
+
+    pub fn listen() -> Option<OwnedFd> {
+        None
+    }
+
+    pub fn answer(_listener: BorrowedFd<'_>) -> bool {
+        false
     }
 }
 

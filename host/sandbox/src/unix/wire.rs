@@ -25,7 +25,7 @@ pub enum Request {
     /// Contain all later processes.
     Contain { memory_limit: u64 },
     /// The child's files come with it, then its log, then any ruleset.
-    Start { has_ruleset: bool },
+    Start { has_ruleset: bool, is_program: bool },
     /// End the process now, if there is one.
     Stop,
     /// The host is done, and will tidy up itself.

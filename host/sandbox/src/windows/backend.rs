@@ -28,6 +28,7 @@ use crate::SERVE_ARGUMENT;
 use crate::activity::{Activity, Usage};
 use crate::exit::{Error, Exit, ExitReason};
 use crate::invocation::Containment;
+use crate::memory::Memory;
 
 /// How long the processes of an ended job are waited for.
 const SLOWEST_END: Duration = Duration::from_secs(10);
@@ -55,11 +56,16 @@ impl Backend {
         })
     }
 
+    pub fn allow_stack(&mut self, _bytes: u64) -> io::Result<()> {
+        Ok(())
+    }
+
     /// Returns the log, and when the process was ready, which takes many milliseconds.
     pub fn start(
         &mut self,
         files: &[&File],
         containment: Option<&Arc<Containment>>,
+        _is_program: bool,
     ) -> Result<(Reader, Instant), Error> {
         let memory_limit = containment.map(|it| it.memory_limit);
         let memory_limit = memory_limit.inspect(|_| crate::warn_of_no_containment());
@@ -97,8 +103,13 @@ impl Backend {
         ended.inspect(|_| self.running = None).transpose()
     }
 
-    pub fn memory(&self, _limit: u64) -> u64 {
-        self.running.as_ref().map_or(0, |(job, _)| job.memory())
+    /// There is no scratch folder here.
+    pub fn tidy(&mut self) -> io::Result<Memory> {
+        Ok(Memory::default())
+    }
+
+    pub fn memory(&mut self, _limit: u64) -> Memory {
+        Memory::resident(self.running.as_ref().map_or(0, |(job, _)| job.memory()))
     }
 
     pub fn activity(&self, _pipe: Option<&Writer>) -> Option<Activity> {
@@ -152,5 +163,6 @@ fn await_end(mut process: Child, job: &JobObject, own_cpu: Duration) -> io::Resu
         reason: ExitReason::of(code),
         cpu_time: job.cpu_time().saturating_sub(own_cpu),
         peak_memory,
+        ..Exit::default()
     })
 }

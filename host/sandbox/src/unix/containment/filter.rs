@@ -13,18 +13,21 @@ use seccompiler::{
     SeccompFilter, SeccompRule, TargetArch,
 };
 
+use super::proc_self;
+
 /// These touch only the caller's own state, or Landlock decides what they reach.
 #[rustfmt::skip]
 const ALLOWED: &[c_long] = &[
     // Memory
     SYS_brk, SYS_get_mempolicy, SYS_madvise, SYS_membarrier, SYS_memfd_create, SYS_mincore,
-    SYS_mlock, SYS_mlockall, SYS_mmap, SYS_mprotect, SYS_mremap, SYS_msync, SYS_munlock,
+    SYS_mlock, SYS_mlock2, SYS_mlockall, SYS_mmap, SYS_mprotect, SYS_mremap, SYS_msync, SYS_munlock,
     SYS_munlockall, SYS_munmap, SYS_pkey_alloc, SYS_pkey_free, SYS_pkey_mprotect,
     // Open files
     SYS_close, SYS_close_range, SYS_copy_file_range, SYS_dup, SYS_dup3, SYS_fdatasync, SYS_flock,
     SYS_fstat, SYS_fstatfs, SYS_fsync, SYS_ftruncate, SYS_getdents64, SYS_lseek, SYS_pipe2,
     SYS_pread64, SYS_preadv, SYS_preadv2, SYS_pwrite64, SYS_pwritev, SYS_pwritev2, SYS_read,
-    SYS_readv, SYS_splice, SYS_tee, SYS_write, SYS_writev,
+    SYS_readahead, SYS_readv, SYS_splice, SYS_sync_file_range, SYS_tee, SYS_vmsplice, SYS_write,
+    SYS_writev,
     // Paths
     SYS_chdir, SYS_faccessat, SYS_faccessat2, SYS_fchdir, SYS_getcwd, SYS_linkat, SYS_mkdirat,
     SYS_mknodat, SYS_newfstatat, SYS_openat, SYS_openat2, SYS_readlinkat, SYS_renameat2,
@@ -32,7 +35,7 @@ const ALLOWED: &[c_long] = &[
     SYS_fgetxattr, SYS_flistxattr, SYS_getxattr, SYS_lgetxattr, SYS_listxattr, SYS_llistxattr,
     // Socket pairs
     SYS_getpeername, SYS_getsockname, SYS_getsockopt, SYS_recvfrom, SYS_recvmsg, SYS_sendmsg,
-    SYS_sendto, SYS_setsockopt, SYS_shutdown,
+    SYS_recvmmsg, SYS_sendmmsg, SYS_sendto, SYS_setsockopt, SYS_shutdown,
     // Waiting and time
     SYS_clock_getres, SYS_clock_gettime, SYS_clock_nanosleep, SYS_epoll_create1, SYS_epoll_ctl,
     SYS_epoll_pwait, SYS_epoll_pwait2, SYS_eventfd2, SYS_futex, SYS_futex_waitv, SYS_getitimer,
@@ -46,16 +49,24 @@ const ALLOWED: &[c_long] = &[
     SYS_tkill,
     // Processes and threads
     SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_rseq, SYS_set_robust_list,
-    SYS_set_tid_address, SYS_setsid, SYS_wait4, SYS_waitid,
+    SYS_personality, SYS_set_tid_address, SYS_setsid, SYS_wait4, SYS_waitid,
     // Questions
     SYS_capget, SYS_getcpu, SYS_getegid, SYS_geteuid, SYS_getgid, SYS_getgroups, SYS_getpgid,
     SYS_getpid, SYS_getppid, SYS_getpriority, SYS_getrandom, SYS_getresgid, SYS_getresuid,
     SYS_getrusage, SYS_getsid, SYS_gettid, SYS_getuid, SYS_sched_get_priority_max,
     SYS_sched_get_priority_min, SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler,
-    SYS_sysinfo, SYS_uname,
+    SYS_ioprio_get, SYS_sched_getattr, SYS_sched_rr_get_interval, SYS_sysinfo, SYS_uname,
     // Giving up more, as a boardbench inside this one does
     SYS_capset, SYS_landlock_add_rule, SYS_landlock_create_ruleset, SYS_landlock_restrict_self,
-    SYS_seccomp, SYS_setgid, SYS_setresgid, SYS_setresuid, SYS_setuid,
+    SYS_seccomp, SYS_setgid, SYS_setresgid, SYS_setresuid, SYS_setuid, SYS_setregid,
+    SYS_setreuid,
+];
+
+/// These succeed and do nothing. Runtimes make them as they start, and some give up if one fails.
+#[rustfmt::skip]
+const IGNORED: &[c_long] = &[
+    SYS_ioprio_set, SYS_mbind, SYS_sched_setaffinity, SYS_sched_setparam, SYS_set_mempolicy,
+    SYS_sync, SYS_syncfs,
 ];
 
 /// These fail with "Operation not permitted", which says more than "not implemented".
@@ -64,7 +75,7 @@ const REFUSED: &[c_long] = &[
     SYS_bind, SYS_connect, SYS_socket,
     SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_fsetxattr, SYS_lsetxattr, SYS_setxattr,
     SYS_process_vm_readv, SYS_process_vm_writev, SYS_ptrace, SYS_setns, SYS_unshare,
-    SYS_sched_setaffinity, SYS_sched_setattr, SYS_sched_setparam, SYS_sched_setscheduler,
+    SYS_sched_setattr,
 ];
 
 /// The older forms of allowed and of refused calls, which newer processors never had.
@@ -80,9 +91,9 @@ const OLDER: [&[c_long]; 2] = [
     ],
     &[SYS_chmod, SYS_chown, SYS_futimesat, SYS_lchown, SYS_utime, SYS_utimes],
 ];
-/// `renameat`, which the `libc` crate does not name here.
+/// `renameat`, `sendfile` and `fadvise64`, which the `libc` crate does not name here.
 #[cfg(target_arch = "aarch64")]
-const OLDER: [&[c_long]; 2] = [&[38], &[]];
+const OLDER: [&[c_long]; 2] = [&[38, 71, 223], &[]];
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 const OLDER: [&[c_long]; 2] = [&[], &[]];
 
@@ -100,11 +111,11 @@ pub fn is_supported() -> bool {
     has_filters && architecture().is_some()
 }
 
-pub fn install() -> io::Result<()> {
+pub fn install(memory_limit: u64) -> io::Result<()> {
     let Some(architecture) = architecture().filter(|_| is_supported()) else {
         return Ok(());
     };
-    for program in programs(architecture).map_err(io::Error::other)? {
+    for program in programs(architecture, memory_limit).map_err(io::Error::other)? {
         seccompiler::apply_filter(&program).map_err(|error| match error {
             seccompiler::Error::Prctl(cause) | seccompiler::Error::Seccomp(cause) => cause,
             other => io::Error::other(other),
@@ -114,7 +125,7 @@ pub fn install() -> io::Result<()> {
 }
 
 /// One filter for each answer that a call can get.
-fn programs(architecture: TargetArch) -> Result<[BpfProgram; 3], BackendError> {
+fn programs(architecture: TargetArch, memory_limit: u64) -> Result<[BpfProgram; 4], BackendError> {
     use SeccompAction::{Allow, Errno};
     let compile = |calls: Calls, otherwise, matching| {
         BpfProgram::try_from(SeccompFilter::new(
@@ -127,12 +138,20 @@ fn programs(architecture: TargetArch) -> Result<[BpfProgram; 3], BackendError> {
     let always = |&call: &c_long| (call as _, Vec::new());
     let mut refused = refused_arguments()?;
     refused.extend(REFUSED.iter().chain(OLDER[1]).map(always));
-    let mut known: Calls = ALLOWED.iter().chain(OLDER[0]).map(always).collect();
+    let mut known: Calls = [ALLOWED, OLDER[0], IGNORED, &[SYS_fallocate]].concat().iter().map(always).collect();
     known.extend(refused.keys().map(|&call| (call, Vec::new())));
+    let mut ignored: Calls = IGNORED.iter().map(always).collect();
     // `touch` sets the times of the file that it has just opened, and stops if it cannot.
-    let ignored = [(SYS_utimensat as _, vec![path_is(SeccompCmpOp::Eq)?])];
+    ignored.insert(SYS_utimensat as _, vec![path_is(SeccompCmpOp::Eq)?]);
+    // Any class but the usual one is refused, by the later filter.
+    ignored.insert(SYS_sched_setscheduler as _, Vec::new());
+    // One call could take the whole disk. The C library then writes the blocks, which is slow
+    // enough to be watched.
+    let length = SeccompCondition::new(3, SeccompCmpArgLen::Qword, SeccompCmpOp::Gt, memory_limit)?;
+    let too_long = [(SYS_fallocate as _, vec![SeccompRule::new(vec![length])?])];
     Ok([
-        compile(ignored.into(), Allow, Errno(0))?,
+        compile(ignored, Allow, Errno(0))?,
+        compile(too_long.into(), Allow, Errno(EOPNOTSUPP as u32))?,
         compile(refused, Allow, Errno(EPERM as u32))?,
         compile(known, Errno(ENOSYS as u32), Allow)?,
     ])
@@ -168,7 +187,7 @@ fn refused_arguments() -> Result<Calls, BackendError> {
             .map(|(index, how, value)| SeccompRule::new(vec![condition(index, how, value)?]))
             .collect()
     };
-    let other_ioctl: Result<_, _> = (IOCTLS.iter())
+    let other_ioctl: Result<_, _> = (IOCTLS.iter().chain(&proc_self::IOCTLS))
         .map(|&request| condition(1, Ne, request as c_int))
         .collect();
     // A datagram socket can send to any address, even if it is one of a pair.
@@ -179,13 +198,15 @@ fn refused_arguments() -> Result<Calls, BackendError> {
     ];
     let namespaces = NAMESPACES.map(|flag| (0, MaskedEq(flag as u64), flag));
     let notices = [F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY].map(|command| (1, Eq, command));
+    let undumpable = vec![condition(0, Eq, PR_SET_DUMPABLE)?, condition(1, Ne, 1)?];
     let calls = [
         (SYS_clone, any(&namespaces)?),
         (SYS_fcntl, any(&notices)?),
         (SYS_ioctl, vec![SeccompRule::new(other_ioctl?)?]),
         // A process that cannot be dumped hides its open files from the host.
-        (SYS_prctl, any(&[(0, Eq, PR_SET_DUMPABLE)])?),
+        (SYS_prctl, vec![SeccompRule::new(undumpable)?]),
         (SYS_prlimit64, any(&[(0, Ne, 0)])?),
+        (SYS_sched_setscheduler, any(&[(1, Ne, SCHED_OTHER)])?),
         (SYS_setpgid, any(&[(1, Ne, 0)])?),
         (
             SYS_setpriority,

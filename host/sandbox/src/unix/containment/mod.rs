@@ -3,6 +3,7 @@
 //! [`Containment`], which a child only has to enter.
 
 mod filter;
+pub mod proc_self;
 mod ruleset;
 mod scratch;
 
@@ -13,7 +14,7 @@ use std::os::fd::{AsRawFd, BorrowedFd};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
 
-use rustix::process::{self, Pid, Resource, Rlimit};
+use rustix::process::{self, Pid};
 use rustix::thread::{self, CapabilitySet};
 
 pub use ruleset::enter;
@@ -22,9 +23,6 @@ use scratch::Scratch;
 
 use crate::SCRATCH_VARIABLE;
 use crate::invocation::Containment;
-
-/// A file may pass the memory limit by this much, so that the host sees the limit passed.
-const FILE_MARGIN: u64 = 1 << 20;
 
 /// The host's side of one keeper's containment.
 pub struct Enforcement {
@@ -55,20 +53,13 @@ impl Enforcement {
             .transpose()
     }
 
-    /// The bytes in the scratch folder, and in the nameless files that `processes` hold open.
-    pub fn stored(&self, processes: &[Pid]) -> u64 {
-        let in_folder = self
-            .scratch
-            .size()
-            .unwrap_or(self.memory_limit + FILE_MARGIN);
-        in_folder + scratch::nameless_size(processes)
+    pub fn scratch(&self) -> Option<&Path> {
+        Some(&self.scratch.folder)
     }
 
-    /// Empties the scratch folder after a process, and returns the bytes that it held.
-    pub fn clear(&self) -> io::Result<u64> {
-        let stored = self.stored(&[]);
-        self.scratch.empty()?;
-        Ok(stored)
+    /// Empties the scratch folder after a process.
+    pub fn clear(&self) -> io::Result<()> {
+        self.scratch.empty()
     }
 }
 
@@ -92,28 +83,28 @@ pub fn close_all_but(socket: BorrowedFd<'_>) {
 
 /// Restricts the calling keeper for good, and so every process that it forks.
 pub fn restrict_keeper(temporary: &Path, memory_limit: u64) -> io::Result<()> {
-    let scratch = scratch_folder(temporary, process::getpid());
-    // The sanitizer's search for leaks traces its own process, and so would always fail.
-    let mut sanitizer = OsString::from("detect_leaks=0:");
-    sanitizer.push(std::env::var_os("ASAN_OPTIONS").unwrap_or_default());
-    for (name, value) in [
-        ("TMPDIR", scratch.as_os_str()),
-        (SCRATCH_VARIABLE, scratch.as_os_str()),
-        ("ASAN_OPTIONS", &sanitizer),
-    ] {
+    for (name, value) in variables(&scratch_folder(temporary, process::getpid())) {
         // SAFETY: a keeper has one thread.
         unsafe { std::env::set_var(name, value) };
     }
-    let inherited = process::getrlimit(Resource::Fsize).current;
-    let largest = Some((memory_limit + FILE_MARGIN).min(inherited.unwrap_or(u64::MAX)));
-    let largest_file = Rlimit {
-        current: largest,
-        maximum: largest,
-    };
-    process::setrlimit(Resource::Fsize, largest_file)?;
     thread::set_no_new_privs(true)?;
     drop_capabilities()?;
-    filter::install()
+    filter::install(memory_limit)
+}
+
+/// What tells runtimes where they can write, and what not to try.
+fn variables(scratch: &Path) -> Vec<(&'static str, OsString)> {
+    let places = ["TMPDIR", SCRATCH_VARIABLE, "XDG_CACHE_HOME", "NUMBA_CACHE_DIR", "MPLCONFIGDIR"];
+    let mut variables = places.map(|name| (name, scratch.into())).to_vec();
+    // A sanitizer's search for leaks traces its own process, and so would always fail.
+    for name in ["ASAN_OPTIONS", "LSAN_OPTIONS"] {
+        let mut options = OsString::from("detect_leaks=0:");
+        options.push(std::env::var_os(name).unwrap_or_default());
+        variables.push((name, options));
+    }
+    // .NET's debugger listens on a socket.
+    variables.push(("DOTNET_EnableDiagnostics", "0".into()));
+    variables
 }
 
 /// Root may need its way past file modes to reach a program in a user's folder. It keeps that

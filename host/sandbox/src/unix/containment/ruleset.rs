@@ -1,17 +1,19 @@
 //! Landlock: which files a process may open, and that it may signal and inspect only its own.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, IntoRawFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use landlock::{
     ABI, Access, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr,
-    RulesetError, Scope,
+    Scope,
 };
-use rustix::fs::{Mode, OFlags, open};
-use rustix::process::{Resource, getrlimit};
+use rustix::fs::{Mode, OFlags, PROC_SUPER_MAGIC, fstatfs, open};
+use rustix::process::{Resource, getrlimit, setrlimit};
 
 use crate::invocation::Containment;
 
@@ -22,7 +24,7 @@ const VERSION: ABI = ABI::V6;
 const MOST_DEAD_RULES: u32 = 16;
 
 /// What `/proc` says of the machine, and not of its processes.
-const MACHINE_FACTS: [&str; 8] = [
+const MACHINE_FACTS: [&str; 9] = [
     "/proc/cgroups",
     "/proc/cpuinfo",
     "/proc/filesystems",
@@ -31,6 +33,7 @@ const MACHINE_FACTS: [&str; 8] = [
     "/proc/stat",
     "/proc/sys/vm",
     "/proc/uptime",
+    "/proc/version",
 ];
 
 /// How much the kernel's Landlock can forbid. Each level includes those before it.
@@ -63,28 +66,33 @@ impl Support {
     }
 }
 
-/// One keeper's rulesets, each with how often it has been entered.
+/// One keeper's rulesets.
 #[derive(Default)]
-pub struct Rulesets(Vec<(Arc<Containment>, OwnedFd, u32)>);
+pub struct Rulesets(Vec<Built>);
+
+struct Built {
+    of: Arc<Containment>,
+    ruleset: OwnedFd,
+    /// See [`hold`].
+    _held: Vec<Arc<OwnedFd>>,
+    times_entered: u32,
+}
 
 impl Rulesets {
     pub fn lend(&mut self, of: &Arc<Containment>, scratch: &Path) -> io::Result<BorrowedFd<'_>> {
         // Many rulesets on many cores must not use up the host's descriptors.
-        static MOST: LazyLock<u64> =
-            LazyLock::new(|| getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX) / 2);
-        self.0.retain(|(containment, ruleset, uses)| {
-            let is_wanted = Arc::strong_count(containment) > 1;
-            is_wanted && *uses < MOST_DEAD_RULES && ruleset.as_raw_fd() as u64 <= *MOST
+        let most = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX) / 2;
+        self.0.retain(|it| {
+            let is_wanted = Arc::strong_count(&it.of) > 1;
+            is_wanted && it.times_entered < MOST_DEAD_RULES && it.ruleset.as_raw_fd() as u64 <= most
         });
-        let place = self.0.iter().position(|(it, ..)| Arc::ptr_eq(it, of));
+        let place = self.0.iter().position(|it| Arc::ptr_eq(&it.of, of));
         let place = place.unwrap_or(self.0.len());
         if place == self.0.len() {
-            let built = build(of, scratch).map_err(io::Error::other)?;
-            let ruleset = built.ok_or(io::ErrorKind::Unsupported)?;
-            self.0.push((of.clone(), ruleset, 0));
+            self.0.push(build(of, scratch)?);
         }
-        self.0[place].2 += 1;
-        Ok(self.0[place].1.as_fd())
+        self.0[place].times_entered += 1;
+        Ok(self.0[place].ruleset.as_fd())
     }
 }
 
@@ -94,33 +102,66 @@ fn locate(path: impl AsRef<Path>) -> io::Result<OwnedFd> {
     Ok(open(path.as_ref(), flags, Mode::empty())?)
 }
 
-/// The crate drops the rights that an older kernel lacks, or that only a folder can have.
-fn build(paths: &Containment, scratch: &Path) -> Result<Option<OwnedFd>, RulesetError> {
-    // A rule on a file in `/proc` holds only while the file is open.
-    static FACTS: LazyLock<Vec<OwnedFd>> =
-        LazyLock::new(|| MACHINE_FACTS.iter().flat_map(locate).collect());
+/// A rule is tied to the kernel's record of a file. `/proc`, FUSE and 9p, which is WSL's `/mnt/c`,
+/// make a new record whenever nobody had the file open, so there a rule holds only while it is.
+/// Returns what to keep for that. All rulesets share one descriptor for a file.
+fn hold(place: OwnedFd) -> io::Result<Option<Arc<OwnedFd>>> {
+    const PLAN_9: u32 = 0x0102_1997;
+    const FUSE: u32 = 0x6573_5546;
+    static HELD: Mutex<BTreeMap<(u64, u64), Weak<OwnedFd>>> = Mutex::new(BTreeMap::new());
 
+    let kind = fstatfs(&place)?.f_type as u32;
+    if ![PROC_SUPER_MAGIC as u32, PLAN_9, FUSE].contains(&kind) {
+        return Ok(None);
+    }
+    // A program may have more files than the usual limit on descriptors.
+    let mut limit = getrlimit(Resource::Nofile);
+    if (limit.current).is_some_and(|it| place.as_raw_fd() as u64 > it / 2) {
+        limit.current = limit.maximum;
+        let _ = setrlimit(Resource::Nofile, limit);
+    }
+    let file = File::from(place);
+    let identity = file.metadata().map(|it| (it.dev(), it.ino()))?;
+    let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
+    let shared = held.get(&identity).and_then(Weak::upgrade);
+    let shared = shared.unwrap_or_else(|| Arc::new(file.into()));
+    held.insert(identity, Arc::downgrade(&shared));
+    Ok(Some(shared))
+}
+
+/// The crate drops the rights that an older kernel lacks, or that only a folder can have.
+fn build(of: &Arc<Containment>, scratch: &Path) -> io::Result<Built> {
     let (all, read) = (AccessFs::from_all(VERSION), AccessFs::from_read(VERSION));
-    let mut ruleset = Ruleset::default()
-        .handle_access(all)?
-        .scope(Scope::from_all(VERSION))?
-        .create()?;
+    let mut ruleset = (Ruleset::default().handle_access(all))
+        .and_then(|it| it.scope(Scope::from_all(VERSION))?.create())
+        .map_err(io::Error::other)?;
     let devices = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::IoctlDev;
     let written = [
         (scratch, all & !devices),
         (Path::new("/dev/null"), read | AccessFs::WriteFile),
     ];
-    let readable = paths.readable.iter().map(|path| (&**path, read));
-    let listable = (paths.listable.iter()).map(|path| (&**path, AccessFs::ReadDir.into()));
+    let facts = MACHINE_FACTS.iter().map(Path::new);
+    let readable = facts.chain(of.readable.iter().map(|path| &**path));
+    let readable = readable.map(|path| (path, read));
+    let listable = (of.listable.iter()).map(|path| (&**path, AccessFs::ReadDir.into()));
+    let mut held = Vec::new();
     for (path, rights) in written.into_iter().chain(readable).chain(listable) {
-        if let Ok(place) = locate(path) {
-            ruleset = ruleset.add_rule(PathBeneath::new(place, rights))?;
+        match locate(path) {
+            Ok(place) => {
+                let rule = PathBeneath::new(&place, rights);
+                ruleset = ruleset.add_rule(rule).map_err(io::Error::other)?;
+                held.extend(hold(place)?);
+            }
+            Err(error) if error.raw_os_error() == Some(libc::EMFILE) => return Err(error),
+            Err(_) => {}
         }
     }
-    for fact in FACTS.iter() {
-        ruleset = ruleset.add_rule(PathBeneath::new(fact, read))?;
-    }
-    Ok(ruleset.into())
+    Ok(Built {
+        of: of.clone(),
+        ruleset: Option::from(ruleset).ok_or(io::ErrorKind::Unsupported)?,
+        _held: held,
+        times_entered: 0,
+    })
 }
 
 /// Puts the calling process under a ruleset, and closes it so that nothing can add to it.
