@@ -14,13 +14,16 @@ pub const PYTHON: Endings = Endings(&[".py", ".pyc", "-linux-gnu.so"]);
 pub const JAVA: Endings = Endings(&[".class", ".jar", ".java"]);
 pub const JAVASCRIPT: Endings = Endings(&[".js", ".mjs", ".cjs", "package.json"]);
 pub const SHELL: Endings = Endings(&[".sh", ".bat"]);
+/// What an assembly needs beside it. No file is known for one of them by its name alone.
+pub const DOTNET: Endings = Endings(&[".dll", ".runtimeconfig.json", ".deps.json", ".exe.config"]);
+const JULIA: Endings = Endings(&[".jl"]);
 const RUBY: Endings = Endings(&[".rb"]);
 const PERL: Endings = Endings(&[".pl", ".pm"]);
 const LUA: Endings = Endings(&[".lua"]);
 
 impl Endings {
     pub fn of(file: &Path) -> Option<&'static Self> {
-        let all = [&PYTHON, &JAVA, &JAVASCRIPT, &SHELL, &RUBY, &PERL, &LUA];
+        let all = [&PYTHON, &JAVA, &JAVASCRIPT, &SHELL, &RUBY, &PERL, &LUA, &JULIA];
         all.into_iter().find(|language| language.has(file))
     }
 
@@ -46,6 +49,14 @@ pub fn is_binary(file: &Path) -> bool {
     starts_with_any(file, &starts)
 }
 
+/// Whether a file is a program for .NET or Mono. Windows' own programs start as those do.
+pub fn is_assembly(file: &Path) -> bool {
+    let name = file_name(file);
+    let stem = name.trim_end_matches(".dll").trim_end_matches(".exe");
+    (file.with_file_name(format!("{stem}.runtimeconfig.json"))).is_file()
+        || (cfg!(unix) && starts_with_any(file, &[b"MZ\x90"]))
+}
+
 fn starts_with_any(file: &Path, starts: &[&[u8]]) -> bool {
     let mut start = [0; 4];
     File::open(file).is_ok_and(|mut it| it.read_exact(&mut start).is_ok())
@@ -59,5 +70,5 @@ pub fn is_code(file: &Path) -> bool {
         which::which(file).is_ok() && (starts_with_any(file, &[b"#!", b"MZ"]) || is_binary(file))
     };
     let is_module = || (file.canonicalize()).is_ok_and(|it| Endings::of(&it).is_some());
-    file.is_file() && (is_module() || is_executable())
+    file.is_file() && (is_module() || is_executable() || is_assembly(file))
 }

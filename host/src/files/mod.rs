@@ -3,6 +3,7 @@
 pub mod command_line;
 pub mod folder;
 pub mod language;
+pub mod launchers;
 pub mod pinned;
 pub mod scripts;
 pub mod tree;

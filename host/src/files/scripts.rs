@@ -18,6 +18,10 @@ fn start_of(file: &Path, length: u64) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
+pub fn text(script: &Path) -> String {
+    start_of(script, LONGEST_SCRIPT)
+}
+
 fn shebang(file: &Path) -> Option<String> {
     let start = start_of(file, LONGEST_FIRST_LINE);
     Some(start.lines().next()?.strip_prefix("#!")?.to_owned())
@@ -77,7 +81,7 @@ fn mentions_in_lines(
         return BTreeSet::new();
     }
     // A class names the classes that it uses in plain text too.
-    let text = start_of(file, LONGEST_SCRIPT);
+    let text = text(file);
     let is_class = file.extension().is_some_and(|it| it == "class");
     let is_name = |it: char| it.is_alphanumeric() || "_-./".contains(it) || (it == '$' && is_class);
     let words = text

@@ -1,6 +1,6 @@
 //! A play of a game made of programs: the solver says its answer, and the game's judge rules.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use boardbench_sandbox::{ExitReason, Invocation, Stdin, file_holding};
@@ -42,7 +42,11 @@ fn answer_then_judge(start: Start<'_>, game: &ProgramGame, board: &Board) -> Res
             _ => Decision::Continue,
         })
     })?;
-    let ended = Ended::new(observed, started.elapsed(), transcript, journal)?;
+    let time = match observed.stopped {
+        Decision::Overdue(time) => time,
+        _ => observed.exit.at.unwrap_or_else(Instant::now) - started,
+    };
+    let ended = Ended::new(observed, time, transcript, journal)?;
     let ruling = match ended.failure(conditions, game.settings.heeds_exit_status) {
         _ if ended.observed.stopped == Decision::Cancelled => None,
         Some(failure) => Some(Err(failure)),

@@ -13,8 +13,7 @@ use crate::model::transcript::Transcript;
 
 /// How often a process is looked at while the next step depends on what it is doing.
 const GLANCE: Duration = Duration::from_millis(1);
-/// How long a solver may go on after the hang-up. One that is about to exit does so, and so has the
-/// same verdict and log whichever of the two ended first.
+/// How long a silent judge is given to exit, where the system does not say what it is doing.
 const GRACE: Duration = Duration::from_millis(50);
 /// A judge that has been idle for this long is taken to wait for the solver.
 const IDLE: Duration = Duration::from_millis(200);
@@ -101,7 +100,8 @@ impl<'a, 'b> Dialogue<'a, 'b> {
             }
             Some(News::Tick) => self.check_time(),
             Some(News::Other) if self.solver.exit.is_some() => {
-                self.clock.solver_spoke(Instant::now())
+                let at = self.solver.exit.and_then(|exit| exit.at);
+                self.clock.solver_spoke(at.unwrap_or_else(Instant::now))
             }
             Some(News::Other) => {}
         }
@@ -172,10 +172,11 @@ impl<'a, 'b> Dialogue<'a, 'b> {
         }
     }
 
-    /// After the hang-up: ends the solver, unless it is about to end by itself.
+    /// After the hang-up: ends the solver, unless it is about to end by itself. So it has the same
+    /// verdict and log whichever of the two ended first.
     pub fn let_solver_end(&mut self) -> Result<()> {
-        let due = Instant::now() + GRACE;
-        while self.solver.exit.is_none() && Instant::now() < due {
+        let since = Instant::now();
+        while self.solver.exit.is_none() && !self.solver.has_had_grace(since) {
             if self.solver.poll()?.is_none() {
                 if self
                     .solver_activity()

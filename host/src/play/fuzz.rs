@@ -37,6 +37,7 @@ pub fn job(grid: &Grid) -> Vec<u8> {
         game: grid.rules.name().into(),
         seed: 1,
         time_limit: Duration::from_secs(1),
+        memory_limit: 1 << 30,
         params: [("key".into(), "value".into())].into(),
     };
     postcard::to_stdvec(&(job, Opening::Grid(grid.layout.clone()))).expect("bytes")
@@ -52,8 +53,7 @@ pub fn judge_journal(grid: &Grid, bytes: &[u8]) -> anyhow::Result<()> {
         stopped: source.tick(&mut referee)?,
         exit: Exit {
             reason: ExitReason::Code(1),
-            cpu_time: Duration::ZERO,
-            peak_memory: 0,
+            ..Exit::default()
         },
         log: String::from_utf8_lossy(bytes).into_owned(),
     };

@@ -1,6 +1,7 @@
 //! A play of a built-in game: the referee checks the solver's moves as they come.
 
 use anyhow::Result;
+use boardbench_sandbox::ExitReason;
 
 use super::job::Code;
 use super::plugin::PluginSource;
@@ -13,7 +14,7 @@ use super::watchdog::News;
 use crate::games::grid::Grid;
 use crate::games::grid::referee::Referee;
 use crate::model::conditions::Conditions;
-use crate::model::outcome::{Failure, Outcome};
+use crate::model::outcome::{Failure, Outcome, Verdict};
 use crate::model::transcript::Transcript;
 use crate::text::wording;
 
@@ -54,6 +55,7 @@ pub(super) fn judge(
         time,
         failure,
         loading,
+        missing,
     }: Conclusion,
     observed: &Observed,
     referee: &Referee,
@@ -63,6 +65,15 @@ pub(super) fn judge(
         true => "while loading".to_owned(),
         false => format!("after {}", wording::count(referee.move_count(), "move")),
     };
-    observed.within_limits(failure, time, &when, conditions)?;
-    (referee.score(time)).unwrap_or_else(|| Err(observed.crash(&when)))
+    let result = (observed.within_limits(failure, time, &when, conditions))
+        .and_then(|()| (referee.score(time)).unwrap_or_else(|| Err(observed.crash(&when))));
+    result.map_err(|mut failure| {
+        // Its author may think that it has answered.
+        let is_unexplained = failure.verdict == Verdict::Timeout
+            || (failure.verdict == Verdict::Crash && observed.exit.reason == ExitReason::Code(0));
+        if let Some(missing) = missing.filter(|_| is_unexplained) {
+            failure.cause += &format!("; {missing}");
+        }
+        failure
+    })
 }

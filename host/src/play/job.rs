@@ -6,6 +6,7 @@ use std::time::Duration;
 use boardbench_sandbox::CommandLine;
 use serde::{Deserialize, Serialize};
 
+use super::runtime_limits;
 use crate::games::grid::Layout;
 use crate::model::board::BoardId;
 use crate::model::conditions::Conditions;
@@ -17,6 +18,7 @@ pub struct Job {
     pub game: String,
     pub seed: u64,
     pub time_limit: Duration,
+    pub memory_limit: u64,
     pub params: Params,
 }
 
@@ -64,6 +66,7 @@ impl Job {
             game: board.game.name.clone(),
             seed: conditions.solver_seed(board),
             time_limit: conditions.time_limit,
+            memory_limit: conditions.memory_limit,
             params: params.clone(),
         }
     }
@@ -78,13 +81,14 @@ impl Job {
             ("BOARDBENCH_GAME", self.game.clone()),
             ("BOARDBENCH_SEED", self.seed.to_string()),
             ("BOARDBENCH_TIME_LIMIT_MS", limit.to_string()),
+            ("BOARDBENCH_MEMORY_LIMIT_MIB", (self.memory_limit >> 20).to_string()),
         ];
         let own = own.map(|(name, value)| (name.to_owned(), value));
         CommandLine {
             executable: command.executable.clone().into(),
             arguments: command.arguments.clone(),
             folder: command.folder.clone().into(),
-            variables: renamed.chain(self.params.clone()).chain(own).collect(),
+            variables: (runtime_limits::variables(self.memory_limit).into_iter()).chain(renamed).chain(self.params.clone()).chain(own).collect(),
         }
     }
 }

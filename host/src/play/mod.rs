@@ -3,6 +3,7 @@
 
 #[cfg(target_os = "linux")]
 mod access;
+mod advice;
 pub mod built_in;
 mod capped_log;
 pub mod child;
@@ -18,9 +19,11 @@ mod hidden;
 mod imports;
 mod job;
 mod journal;
+mod last_words;
 mod load;
 mod plugin;
 mod program;
+mod runtime_limits;
 mod source;
 mod start;
 mod supervisor;

@@ -13,7 +13,7 @@ use super::job::Opening;
 use super::journal::{Journal, Stage};
 use super::source::{Conclusion, MoveSource};
 use super::start::Start;
-use super::verdict::Decision;
+use super::verdict::{self, Decision};
 use super::watchdog::Watchdog;
 use crate::games::grid::Grid;
 use crate::games::grid::referee::Referee;
@@ -65,7 +65,7 @@ impl MoveSource for PluginSource {
     fn tick(&mut self, _: &mut Referee) -> Result<Decision> {
         let header = self.journal.header()?;
         match header.stage {
-            Stage::Ended | Stage::LoadFailed => return Ok(Decision::Done),
+            Stage::Ended | Stage::LoadFailed => return Ok(Decision::Answered),
             Stage::Starting if self.spawned.elapsed() < SLOWEST_START => {
                 return Ok(Decision::Continue);
             }
@@ -109,6 +109,7 @@ impl MoveSource for PluginSource {
             time,
             failure,
             loading,
+            missing: None,
         })
     }
 }
@@ -130,7 +131,7 @@ pub(super) fn pass(
         }),
         BOARDBENCH_FINISH => referee.finish(),
         BOARDBENCH_GIVE_UP => stop(Verdict::GaveUp, "gave up"),
-        BOARDBENCH_PANIC => stop(Verdict::Crash, "panicked"),
+        BOARDBENCH_PANIC => stop(verdict::of_panic(message), "panicked"),
         action => Err(Verdict::IllegalMove.because(format!(
             "move {number}, action {action}: the actions are 1 (play), 2 (finish) and 3 (give up)"
         ))),

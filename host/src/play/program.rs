@@ -15,6 +15,10 @@ use crate::games::grid::answer::Answer;
 use crate::games::grid::referee::Referee;
 use crate::model::outcome::Failure;
 
+/// A last line with no newline may yet grow, so it counts only when the program exits, its time is
+/// up, or it has been silent for this long.
+const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+
 /// A program is charged the wall time from its start to the last byte of its answer.
 pub struct ProgramSource {
     command: CommandLine,
@@ -23,7 +27,6 @@ pub struct ProgramSource {
     time_limit: Duration,
     started: Instant,
     last_output: Duration,
-    printed_since_tick: bool,
 }
 
 impl ProgramSource {
@@ -35,7 +38,6 @@ impl ProgramSource {
             time_limit: job.time_limit,
             started: Instant::now(),
             last_output: Duration::ZERO,
-            printed_since_tick: false,
         }
     }
 
@@ -45,7 +47,7 @@ impl ProgramSource {
 
     fn watch(&self, referee: &Referee, elapsed: Duration) -> Decision {
         if self.is_decided(referee) {
-            Decision::Done
+            Decision::Answered
         } else if elapsed > self.time_limit {
             Decision::Overdue(elapsed)
         } else {
@@ -66,7 +68,6 @@ impl MoveSource for ProgramSource {
     fn output(&mut self, referee: &mut Referee, bytes: &[u8]) -> Decision {
         if !referee.is_over() {
             self.last_output = self.started.elapsed();
-            self.printed_since_tick = true;
             if self.last_output <= self.time_limit {
                 self.failure = self.answer.feed(referee, bytes).err();
             }
@@ -76,7 +77,7 @@ impl MoveSource for ProgramSource {
 
     fn tick(&mut self, referee: &mut Referee) -> Result<Decision> {
         let elapsed = self.started.elapsed();
-        if !std::mem::take(&mut self.printed_since_tick) || elapsed > self.time_limit {
+        if elapsed > self.time_limit.min(self.last_output + LONGEST_PAUSE) {
             self.failure = self.answer.pause(referee).err();
         }
         Ok(self.watch(referee, elapsed))
@@ -92,12 +93,13 @@ impl MoveSource for ProgramSource {
         }
         let time = match self.is_decided(referee) {
             true => self.last_output,
-            false => self.started.elapsed(),
+            false => exit.at.unwrap_or_else(Instant::now) - self.started,
         };
         Ok(Conclusion {
             time,
             failure: self.failure.take(),
             loading: false,
+            missing: self.answer.missing(referee),
         })
     }
 }

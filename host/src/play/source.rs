@@ -33,4 +33,6 @@ pub struct Conclusion {
     pub failure: Option<Failure>,
     /// Whether the solver's code was still being loaded.
     pub loading: bool,
+    /// What a program's answer lacks.
+    pub missing: Option<String>,
 }

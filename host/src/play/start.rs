@@ -19,6 +19,7 @@ pub struct Start<'a> {
 
 impl<'a> Start<'a> {
     pub fn launch(self, invocation: Invocation<'_>, stdin: Stdin<'_>) -> Result<Watchdog<'a>> {
+        self.launcher.allow_stack(self.conditions.memory_limit)?;
         let process = self
             .launcher
             .start(invocation, stdin, self.containment.as_ref())?;

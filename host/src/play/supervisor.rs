@@ -10,7 +10,7 @@ use super::containments::Containments;
 use super::hidden::HiddenPaths;
 use super::job::{Code, Job};
 use super::start::Start;
-use super::{contest, grid, verdict};
+use super::{advice, contest, grid};
 use crate::games::Game;
 use crate::games::grid::Grid;
 use crate::model::board::Board;
@@ -66,7 +66,7 @@ impl Supervisor {
                 return Ok(Some((Outcome::unplayed(failure), Transcript::default())));
             }
         };
-        outcome.result = (outcome.result).map_err(|it| verdict::with_advice(it, conditions));
+        outcome.result = (outcome.result).map_err(|it| advice::add(it, &transcript.log, code, conditions));
         // What ended the run may have ended the solver too.
         Ok((outcome.result.is_ok() || !cancelled()).then_some((outcome, transcript)))
     }

@@ -2,22 +2,12 @@
 
 use std::time::Duration;
 
-use boardbench_sandbox::{Exit, ExitReason};
+use boardbench_sandbox::{Bulk, Exit, ExitReason, MOST_SCRATCH_FILES};
 
+use super::last_words;
 use crate::model::conditions::Conditions;
 use crate::model::outcome::{Failure, Verdict};
 use crate::text::wording;
-
-/// What runtimes print when an allocation is refused outright, so that memory never grows.
-const OUT_OF_MEMORY: [&str; 4] = [
-    "memory allocation of",
-    "std::bad_alloc",
-    "MemoryError",
-    "Cannot allocate memory",
-];
-
-const CONTAINED: &str =
-    "it is contained: --allow-read PATH opens a file to it, and it can write in $TMPDIR";
 
 /// Whether a process may go on, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +15,8 @@ pub enum Decision {
     Continue,
     /// The play is decided.
     Done,
+    /// The same, but the process may first end by itself, so that its log is whole.
+    Answered,
     /// The wall clock has passed the deadline, after this long.
     Overdue(Duration),
     OverMemory,
@@ -48,11 +40,8 @@ impl Observed {
         when: &str,
         conditions: &Conditions,
     ) -> Result<(), Failure> {
-        if self.exit.peak_memory > conditions.memory_limit {
-            let used = self.exit.peak_memory >> 20;
-            let limit = wording::exact_memory(conditions.memory_limit);
-            let cause = format!("used {used} MiB {when}; the limit is {limit}");
-            return Err(Verdict::MemoryLimit.because(cause));
+        if self.exit.memory().is_past(conditions.memory_limit) {
+            return Err(Verdict::MemoryLimit.because(self.excess(when, conditions.memory_limit)));
         }
         own.map_or(Ok(()), Err)?;
         if time > conditions.time_limit || matches!(self.stopped, Decision::Overdue(_)) {
@@ -66,34 +55,46 @@ impl Observed {
         Ok(())
     }
 
+    /// Which limit on memory was passed, and by what.
+    fn excess(&self, when: &str, limit: u64) -> String {
+        let part = match self.exit.bulk {
+            Bulk::TooManyFiles => {
+                return format!(
+                    "had too many files in its scratch folder {when}; the limit is {},000 files",
+                    MOST_SCRATCH_FILES / 1000
+                );
+            }
+            Bulk::HiddenFiles => {
+                return format!(
+                    "had a folder in its scratch folder {when} that is closed or too deep, so \
+                     that its files cannot be measured"
+                );
+            }
+            Bulk::Files => ", most of it in scratch files",
+            Bulk::Stack => ", most of it stack",
+            Bulk::Resident if self.exit.reason.is_bad_access() => ", probably as stack",
+            Bulk::Resident => "",
+        };
+        let (used, limit) = (self.exit.peak_memory.div_ceil(1 << 20), wording::exact_memory(limit));
+        format!("used {used} MiB {when}{part}; the limit is {limit}")
+    }
+
     /// The failure of a solver that ended when it should not have, or not as it should have.
     pub fn crash(&self, when: &str) -> Failure {
-        let lines = self.log.lines().rev().map(str::trim);
-        let mut last_lines = lines.filter(|line| !line.is_empty());
-        let is_refusal = |line: &&str| OUT_OF_MEMORY.iter().any(|words| line.contains(words));
-        let refusal = (last_lines.clone().take(200).enumerate())
-            // Only Rust's message may be followed by a long backtrace.
-            .find(|(age, line)| {
-                is_refusal(line) && (*age < 3 || line.starts_with(OUT_OF_MEMORY[0]))
-            })
-            .map(|(_, line)| line);
         let reason = self.exit.reason;
-        let (verdict, words) = match refusal {
+        let (verdict, words) = match last_words::refused_allocation(&self.log) {
             Some(line) if reason != ExitReason::Code(0) => (Verdict::MemoryLimit, Some(line)),
-            _ => (Verdict::Crash, last_lines.next()),
+            _ => (Verdict::Crash, last_words::cause(&self.log)),
         };
         let failure = verdict.because(format!("{reason} {when}"));
-        failure.with_words(words.map(|line| wording::excerpt(line, 120)))
+        failure.with_words(words.map(|line| wording::excerpt(&line, 200)))
     }
 }
 
-/// A solver that stumbles on its containment looks like one with a bug.
-pub fn with_advice(failure: Failure, conditions: &Conditions) -> Failure {
-    let detail = failure.to_string();
-    let refusals = ["Permission denied", "Operation not permitted"];
-    let was_refused = refusals.iter().any(|it| detail.contains(it));
-    match was_refused && conditions.sandbox.is_some() && failure.verdict != Verdict::JudgeError {
-        true => failure.with_advice(CONTAINED),
-        false => failure,
+/// That of a plugin which says that it has caught a panic or an exception.
+pub fn of_panic(message: &str) -> Verdict {
+    match last_words::is_out_of_memory(message) {
+        true => Verdict::MemoryLimit,
+        false => Verdict::Crash,
     }
 }

@@ -3,9 +3,10 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use boardbench_sandbox::{self as sandbox, Event, Exit, Process};
+use boardbench_sandbox::{self as sandbox, Event, Exit, Memory, Process};
 
 use super::capped_log::CappedLog;
+use super::runtime_limits;
 use super::verdict::{Decision, Observed};
 
 /// How often memory, the deadline and a request to stop are checked.
@@ -13,6 +14,10 @@ const TICK: Duration = Duration::from_millis(20);
 /// A scheduler that ends a job signals its processes one by one. A solver that was killed from
 /// outside is blamed only if the host is still wanted after this long.
 const SIGNAL_SPREAD: Duration = Duration::from_millis(50);
+/// How long a solver may go on, uncharged, once its play is decided. The time that it has spent
+/// waiting for its core is added, up to the second figure.
+const GRACE: Duration = Duration::from_millis(250);
+const MOST_QUEUED: Duration = Duration::from_secs(2);
 
 pub struct Watchdog<'a> {
     pub process: Process<'a>,
@@ -21,7 +26,9 @@ pub struct Watchdog<'a> {
     memory_limit: u64,
     cancelled: &'a dyn Fn() -> bool,
     log: CappedLog,
-    peak_memory: u64,
+    peak_memory: Memory,
+    /// Since when a process that has answered is waited for.
+    answered: Option<Instant>,
     next_tick: Instant,
     has_polled_when_due: bool,
 }
@@ -44,7 +51,8 @@ impl<'a> Watchdog<'a> {
             memory_limit,
             cancelled,
             log: CappedLog::default(),
-            peak_memory: 0,
+            peak_memory: Memory::default(),
+            answered: None,
             next_tick: Instant::now() + TICK,
             has_polled_when_due: false,
         }
@@ -71,13 +79,19 @@ impl<'a> Watchdog<'a> {
 
     fn tick(&mut self) -> News {
         (self.next_tick, self.has_polled_when_due) = (Instant::now() + TICK, false);
-        if self.stopped != Decision::Continue {
+        if self.stopped != Decision::Continue && self.answered.is_none() {
             return News::Other;
         }
-        self.peak_memory = self.process.memory(self.memory_limit).max(self.peak_memory);
-        if (self.cancelled)() {
+        self.peak_memory = self.peak_memory.peak(self.process.memory(self.memory_limit));
+        let is_over_memory = self.peak_memory.is_past(self.memory_limit);
+        if let Some(answered) = self.answered {
+            if is_over_memory || (self.cancelled)() || self.has_had_grace(answered) {
+                self.answered = None;
+                self.process.stop();
+            }
+        } else if (self.cancelled)() {
             self.decide(Decision::Cancelled);
-        } else if self.peak_memory > self.memory_limit {
+        } else if is_over_memory {
             self.decide(Decision::OverMemory);
         } else {
             return News::Tick;
@@ -89,8 +103,17 @@ impl<'a> Watchdog<'a> {
     pub fn decide(&mut self, decision: Decision) {
         if self.stopped == Decision::Continue && decision != Decision::Continue {
             self.stopped = decision;
-            self.process.stop();
+            match decision {
+                Decision::Answered => self.answered = Some(Instant::now()),
+                _ => self.process.stop(),
+            }
         }
+    }
+
+    /// Whether a solver whose play was decided `since` has had its time to end by itself.
+    pub fn has_had_grace(&self, since: Instant) -> bool {
+        let waited = since.elapsed();
+        waited > GRACE && waited > GRACE + self.process.usage().queued.min(MOST_QUEUED)
     }
 
     pub fn until_tick(&self) -> Duration {
@@ -112,11 +135,11 @@ impl<'a> Watchdog<'a> {
         if self.stopped == Decision::Continue && exit.reason.is_from_outside() {
             std::thread::sleep(SIGNAL_SPREAD);
         }
-        exit.peak_memory = exit.peak_memory.max(self.peak_memory);
+        exit.include(self.peak_memory);
         Ok(Observed {
             exit,
             stopped: self.stopped,
-            log: self.log.into_text(),
+            log: runtime_limits::without_notices(&self.log.into_text()),
         })
     }
 }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use super::files::{FileList, Program};
 use super::{Solver, Source};
 use crate::files::command_line::{UNCLOSED_QUOTE, executable, in_shell, needs_shell, split};
+use crate::files::launchers;
 use crate::files::tree::FilesKey;
 use crate::model::fingerprint::Fingerprint;
 use crate::play::{Code, Command};
@@ -46,6 +47,9 @@ pub fn solver(
         ..Command::default()
     };
     let files = FileList::of(&program)?.pin(&mut command)?;
+    if let Some(launcher) = launchers::find(&command.executable, &command.arguments, &command.named) {
+        log::warn!("{name}: {}", launcher.advice());
+    }
     let mut parts: Vec<_> = files.iter().map(|file| file.identity().0).collect();
     parts.sort_unstable();
     parts.insert(0, Fingerprint::of([line]).0);

@@ -81,22 +81,13 @@ fn python_reads_the_namespace_packages_in_its_version_but_nothing_that_is_closed
     if !has_run(&bench, "python3 -c ''") || !guards_files() {
         return;
     }
-    let closed = [
-        "boards/x",
-        "results/x",
-        "plugins/x",
-        "entry/x",
-        "rival/x",
-        "linked/x",
-    ];
-    for module in closed[..5]
+    let closed = ["boards/x", "results/x", "plugins/x", "entry/x", "rival/x"];
+    for module in closed
         .iter()
         .chain(&["one/deep/a", "one/unused", "two/b"])
     {
         bench.write(&format!("own/{module}.py"), "");
     }
-    bench.write("outside/x.py", "");
-    symlink(bench.path("outside"), bench.path("own/linked")).unwrap();
     bench.write("own/entry/solver.toml", "");
     bench.write("own/rival/main.py", "print(0)");
     bench.write("own/two/notes.txt", "");

@@ -59,6 +59,7 @@ fn each_forbidden_deed_is_stopped_and_succeeds_without_containment() {
             "Landlock for truncation",
             strict().handle_access(AccessFs::Truncate).is_ok(),
         ),
+        "leave-core" => is_available("a second core", boardbench_sandbox::cores().len() > 1),
         _ => true,
     };
     let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -89,6 +90,9 @@ fn each_forbidden_deed_is_stopped_and_succeeds_without_containment() {
             assert_verdict(game_of(&contained, &label), "gave-up", "");
         }
         let game = game_of(&free, &label);
+        if deed == "leave-core" && !is_enforced(deed) {
+            continue;
+        }
         if game["verdict"] != "ok" && RARER_DEEDS.split(',').any(|it| it == deed) {
             eprintln!("this machine itself forbids {deed}: {}", game["detail"]);
             // Only root can be expected to have them all.

@@ -2,6 +2,7 @@
 
 mod bench;
 mod building;
+mod causes;
 mod checking;
 mod comparing;
 mod contained_programs;
@@ -13,7 +14,9 @@ mod finals;
 mod finding;
 mod frozen;
 mod judges;
+mod languages;
 mod old_stores;
+mod ordinary_programs;
 mod processes;
 mod program_files;
 mod programs;

@@ -23,6 +23,9 @@ const FIXTURES: &[(&str, &str, &str)] = &[
     ("idles", "move-limit", "no end after 10000 moves"),
     ("aborts", "crash", "after 0 moves"),
     ("segfaults", "crash", "(bad memory access) after 2 moves"),
+    #[cfg(target_os = "linux")]
+    ("overflows", "memory-limit", "stack"),
+    #[cfg(windows)]
     ("overflows", "crash", "stack"),
     ("exits", "crash", "exited with status 0 after 2 moves"),
     ("hangs_loading", "timeout", "while loading"),

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::PathBuf;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{self, Pid, Signal};
@@ -99,12 +100,31 @@ fn scanned_children(parent: Pid) -> Vec<Pid> {
     entries.filter_map(if_child).collect()
 }
 
+/// The machine's, in bytes.
+pub fn total_and_free_memory() -> (u64, u64) {
+    // SAFETY: the structure is plain integers, and the pointer is to a live local.
+    let machine = unsafe {
+        let mut machine: libc::sysinfo = std::mem::zeroed();
+        libc::sysinfo(&raw mut machine);
+        machine
+    };
+    let bytes = |units: libc::c_ulong| (units as usize as u64) * u64::from(machine.mem_unit);
+    (bytes(machine.totalram), bytes(machine.freeram))
+}
+
+/// That of the calling thread.
+pub fn own_cpu_time() -> Duration {
+    let mut time = libc::timespec::default();
+    // SAFETY: the pointer is to a live local.
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &raw mut time) };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
 /// Every thread reserves as much as the limit on the stack, which must not make it fail to start.
 pub fn largest_stack() -> u64 {
     const THREADS: u64 = 64;
     const USUAL: u64 = 8 << 20;
-    let machine = rustix::system::sysinfo();
-    let memory = machine.totalram as u64 * u64::from(machine.mem_unit);
+    let (memory, _) = total_and_free_memory();
     let addresses = process::getrlimit(process::Resource::As).current;
     (memory / 4 * 3).min(addresses.map_or(u64::MAX, |it| USUAL.max(it / THREADS)))
 }

@@ -36,11 +36,28 @@ impl Answer {
         Ok(())
     }
 
-    /// The program has gone quiet. A line that nothing could add to needs no newline.
+    /// What the answer lacks, if it is not complete.
+    pub fn missing(&self, referee: &Referee) -> Option<String> {
+        let given = referee.move_count();
+        match self.promised {
+            _ if referee.is_over() => None,
+            Some(promised) => {
+                let (items, rest) = (wording::count(promised, "item"), promised.saturating_sub(given));
+                let verb = if rest == 1 { "is" } else { "are" };
+                Some(format!("the answer announces {items}, and {rest} {verb} missing"))
+            }
+            None if given == 0 => Some("it gave no answer on stdout".to_owned()),
+            None => Some("its moves do not end the game".to_owned()),
+        }
+    }
+
+    /// The program has gone quiet for good. Its last move needs no newline, if it looks whole.
     pub fn pause(&mut self, referee: &mut Referee) -> Result<(), Failure> {
         let (game, line) = (referee.rules(), String::from_utf8_lossy(&self.unended_line));
         let is_whole = if self.awaits_count(game) {
             line.trim() == "0"
+        } else if self.promised.is_some_and(|it| it > referee.move_count() + 1) {
+            false
         } else {
             let rewritten = game
                 .read_move(&line)

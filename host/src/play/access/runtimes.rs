@@ -14,12 +14,13 @@ const SYSTEM: &[&str] = &[
     "/nix/store", "/dev/random", "/dev/urandom", "/dev/zero", "/sys/devices/system/cpu",
     "/sys/fs/cgroup", "/sys/kernel/mm/transparent_hugepage", "/etc/ssl/openssl.cnf",
     "/etc/pki/tls/openssl.cnf", "/etc/ssl/certs", "/etc/group", "/etc/passwd",
+    "/sys/devices/system/node",
 ];
 
 /// How the names in `/etc` start that runtimes read. The rest of it may hold passwords.
 #[rustfmt::skip]
 const SETTINGS: &[&str] = &[
-    "R", "crypto-policies", "java", "julia", "ld-musl", "ld.so.cache", "ld.so.preload",
+    "R", "crypto-policies", "dotnet", "java", "julia", "ld-musl", "ld.so.cache", "ld.so.preload",
     "locale.alias", "locale.conf", "localtime", "mono", "nsswitch", "perl", "pypy", "python", "timezone",
 ];
 
@@ -29,15 +30,19 @@ const SETTINGS: &[&str] = &[
 const PARTS: &[&str] = &[
     "bin", "conf", "include", "installs", "jre", "lib", "lib64", "libexec", "plugins", "pyenv.d",
     "pyvenv.cfg", "rbenv.d", "sbin", "share", "shims", "version", "versions",
+    "build.txt", "etc/julia", "etc/mono",
 ];
 
-const SEARCH_PATHS: [&str; 6] = [
+const SEARCH_PATHS: [&str; 9] = [
     "CLASSPATH",
+    "DOTNET_ROOT",
     "JAVA_HOME",
     "LD_LIBRARY_PATH",
+    "MONO_PATH",
     "NODE_PATH",
     "PATH",
     "PYTHONPATH",
+    "RUBYLIB",
 ];
 
 /// The real paths that every solver may read.
@@ -74,7 +79,10 @@ pub fn installations(command: &Path) -> Vec<PathBuf> {
     let roots = (places.iter().flatten())
         .filter(|place| is_installed(place))
         .filter_map(|place| place.parent()?.parent()?.canonicalize().ok());
-    let mut parts = Vec::new();
+    // .NET keeps its command at the top of its installation.
+    let dotnet = places.iter().flatten().filter(|it| it.ends_with("dotnet"));
+    let dotnet = dotnet.flat_map(|it| ["host/fxr", "shared"].map(|part| it.with_file_name(part)));
+    let mut parts = Vec::from_iter(dotnet.filter(|it| it.canonicalize().is_ok_and(|real| real == *it)));
     for root in roots.filter(|root| !root.starts_with("/usr")) {
         // `~/.local/share` is where desktops keep the user's data.
         let names = (PARTS.iter()).filter(|&&name| name != "share" || !root.ends_with(".local"));

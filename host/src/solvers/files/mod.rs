@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::files::folder::{GAME_FILE, entries};
-use crate::files::language::{Endings, JAVA, JAVASCRIPT, PYTHON, is_code, is_python};
+use crate::files::folder::{GAME_FILE, entries, source_files};
+use crate::files::language::{DOTNET, Endings, JAVA, JAVASCRIPT, PYTHON, is_assembly, is_code, is_python};
 use crate::files::pinned::Pinned;
 use crate::files::scripts::is_installed;
 use crate::files::tree::{FilesKey, Tree};
-use crate::files::{command_line, scripts, written};
+use crate::files::{command_line, launchers, scripts, written};
 use crate::games::programs;
 use crate::play::{Command, is_shared, own_folder};
 
@@ -57,6 +57,9 @@ impl<'a> FileList<'a> {
         named.iter().for_each(|file| list.add_named(file));
         if let Some(key) = &program.key {
             list.launched = key.expand(folder, &mut list.tree)?;
+            for assembly in list.named.clone().iter().filter(|it| is_assembly(it)) {
+                list.add_modules(&assembly.with_file_name(""), &DOTNET)?;
+            }
             let first_lines = named.iter().flat_map(|it| scripts::interpreter(it));
             list.launched.extend(first_lines);
             return Ok(list);
@@ -68,6 +71,10 @@ impl<'a> FileList<'a> {
         }
         list.add_found_by_name()?;
         list.follow_scripts()?;
+        let launcher = launchers::find(&program.executable, &program.words[1..], &list.named);
+        let sources = launcher.map_or(Vec::new(), |it| source_files(folder, it.extensions));
+        let sources = sources.into_iter().filter(|it| !list.tree.leaves_out(it));
+        list.unclaimed.extend(sources);
         Ok(list)
     }
 
@@ -167,6 +174,8 @@ impl<'a> FileList<'a> {
             if is_started && let Some(language) = Endings::of(&file) {
                 self.add_modules(&beside, language)?;
                 roots.insert(beside.clone());
+            } else if is_started && is_assembly(&file) {
+                self.add_modules(&beside, &DOTNET)?;
             }
             self.launched.extend(scripts::interpreter(&file));
             let starts_them = is_started && scripts::is_shell(&file);
@@ -174,6 +183,16 @@ impl<'a> FileList<'a> {
                 let real = called.canonicalize()?;
                 if self.tree.leaves_out(&real) || !seen.insert((real.clone(), starts_them)) {
                     continue;
+                }
+                // A linked module is as good as one that lies there.
+                let mut near = called.ancestors().take_while(|it| *it != beside && it != folder);
+                if (called.starts_with(&beside) || called.starts_with(folder))
+                    && !scripts::is_on_path(&file)
+                    && !is_installed(&real)
+                    && let Some(link) = near.find(|it| it.is_symlink())
+                    && let Some(target) = self.follow_link(link)
+                {
+                    roots.insert(target);
                 }
                 // The scripts around an interpreter, such as pyenv's, lead only to its installation.
                 let is_near = real.starts_with(folder)
@@ -194,6 +213,16 @@ impl<'a> FileList<'a> {
         Ok(())
     }
 
+    /// Opens the way through a link to the user's own code, and returns its real target. A solver
+    /// with a folder of its own may be anyone's work, so its links lead nowhere.
+    fn follow_link(&mut self, link: &Path) -> Option<PathBuf> {
+        let is_users = self.program.manifest.is_none() || is_shared(&self.program.folder);
+        let target = link.canonicalize().ok();
+        let target = target.filter(|it| is_users && !is_shared(it) && !self.tree.leaves_out(it))?;
+        self.launched.push(link.to_owned());
+        Some(target)
+    }
+
     /// Adds the modules and packages of one language that lie in a folder.
     fn add_modules(&mut self, folder: &Path, language: &Endings) -> Result<()> {
         if is_system(folder, &self.program.folder) {
@@ -206,7 +235,15 @@ impl<'a> FileList<'a> {
             }
             match (language.has(&path) && path.is_file(), path.is_symlink()) {
                 (true, false) => drop(self.tree.files.insert(path)),
+                (true, true) if is_code(&path) && self.follow_link(&path).is_some() => {
+                    self.tree.files.insert(path);
+                }
                 (true, true) => drop(self.unclaimed.insert(path)),
+                (false, true) if *language == PYTHON && path.join("__init__.py").is_file() => {
+                    if self.follow_link(&path).is_some() {
+                        self.tree.files.extend(source_files(&path, &["py", "so"]));
+                    }
+                }
                 (false, false) if *language == PYTHON && path.join("__init__.py").is_file() => {
                     self.tree.add_folder(&path)?;
                 }

@@ -102,6 +102,10 @@ fn variables(scratch: &Path) -> Vec<(&'static str, OsString)> {
         options.push(std::env::var_os(name).unwrap_or_default());
         variables.push((name, options));
     }
+    // Java does not heed `TMPDIR`.
+    let mut java = OsString::from(format!("-Djava.io.tmpdir=\"{}\" ", scratch.display()));
+    java.push(std::env::var_os("_JAVA_OPTIONS").unwrap_or_default());
+    variables.push(("_JAVA_OPTIONS", java));
     // .NET's debugger listens on a socket.
     variables.push(("DOTNET_EnableDiagnostics", "0".into()));
     variables

@@ -14,9 +14,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
-use rustix::time::{ClockId, clock_gettime};
 
-use super::descendants;
+use super::{descendants, kernel};
 use crate::memory::{Bulk, Memory};
 use files::{Count, Files};
 use pages::Glance;
@@ -95,9 +94,9 @@ impl Meter {
     }
 
     fn has_surged(&mut self, limit: u64) -> bool {
-        let machine = rustix::system::sysinfo();
+        let (_, memory) = kernel::total_and_free_memory();
         let disk = (self.scratch.as_ref()).and_then(|it| rustix::fs::statvfs(it).ok());
-        let free = (machine.freeram as u64 * u64::from(machine.mem_unit))
+        let free = memory
             .saturating_add(disk.map_or(0, |it| it.f_bfree.saturating_mul(it.f_frsize)));
         let has_surged = self.most_free.saturating_sub(free) > limit.max(SURGE);
         if has_surged || free > self.most_free {
@@ -181,8 +180,7 @@ impl Meter {
 
 /// Does some work, and says how long to rest after it.
 fn with_rest<T>(work: impl FnOnce() -> T) -> (T, Duration) {
-    let now = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
-    let (started, result) = (now(), work());
-    let rest = now().saturating_sub(started) * REST;
+    let (started, result) = (kernel::own_cpu_time(), work());
+    let rest = kernel::own_cpu_time().saturating_sub(started) * REST;
     (result, rest.min(LONGEST_REST))
 }
