@@ -1,6 +1,6 @@
 //! What the host adds to a move, to a game and to a large run. docs/performance.md has the method.
 //!
-//! `cargo bench --bench overhead [-- moves games memory scale]`
+//! `cargo bench --bench overhead [-- moves games memory sampling scale]`
 
 #[cfg(target_os = "linux")]
 #[path = "../tests/e2e/bench.rs"]
@@ -63,6 +63,7 @@ mod linux {
             ("moves", moves as fn(&Bench)),
             ("games", games),
             ("memory", memory),
+            ("sampling", sampling),
             ("scale", scale),
         ];
         for (name, part) in parts {
@@ -133,6 +134,18 @@ mod linux {
                 "host memory while a solver prints {mebibytes} MiB: {:.1} MiB",
                 peak as f64 / 1024.0
             );
+        }
+    }
+
+    fn sampling(bench: &Bench) {
+        bench.compile_program("ordinary", &["-O2"]);
+        for deed in ["work", "work-with-child", "work-with-files"] {
+            let line = format!("exec:./ordinary --boards crystal:1 --fresh --param deed={deed}");
+            let lost = (0..ROUNDS).map(|_| {
+                let log = bench.games(&line)[0]["log"].take();
+                log.as_str().unwrap().parse().unwrap()
+            });
+            println!("{deed}: loses {:.2}% of its core", median(lost) * 100.0);
         }
     }
 
