@@ -23,7 +23,16 @@ const LUA: Endings = Endings(&[".lua"]);
 
 impl Endings {
     pub fn of(file: &Path) -> Option<&'static Self> {
-        let all = [&PYTHON, &JAVA, &JAVASCRIPT, &SHELL, &RUBY, &PERL, &LUA, &JULIA];
+        let all = [
+            &PYTHON,
+            &JAVA,
+            &JAVASCRIPT,
+            &SHELL,
+            &RUBY,
+            &PERL,
+            &LUA,
+            &JULIA,
+        ];
         all.into_iter().find(|language| language.has(file))
     }
 

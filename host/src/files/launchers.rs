@@ -34,13 +34,19 @@ impl Launcher {
 }
 
 /// The one that a command starts, itself or in a shell script that it names.
-pub fn find(executable: &Path, arguments: &[String], named: &[PathBuf]) -> Option<&'static Launcher> {
+pub fn find(
+    executable: &Path,
+    arguments: &[String],
+    named: &[PathBuf],
+) -> Option<&'static Launcher> {
     let line = format!("{} {}", file_stem(executable), arguments.join(" "));
     let shell_scripts = named.iter().filter(|it| scripts::is_shell(it));
     let texts = Vec::from_iter(shell_scripts.map(|it| scripts::text(it)).chain([line]));
     let mut lines = texts.iter().flat_map(|text| text.lines());
     lines.find_map(|line| {
-        let words = line.split_whitespace().take_while(|it| !it.starts_with('#'));
+        let words = line
+            .split_whitespace()
+            .take_while(|it| !it.starts_with('#'));
         // Flags and a toolchain's name may come between the tool and its verb.
         let words = Vec::from_iter(words.filter(|it| !it.starts_with(['-', '+'])));
         let mut tools = words.windows(2).filter(|it| it[1] == "run");

@@ -37,15 +37,23 @@ const SIXTY_FOUR_BITS: &str =
 
 pub fn add(failure: Failure, log: &str, code: &Code, conditions: &Conditions) -> Failure {
     let launcher = match code {
-        Code::Program(command) => launchers::find(&command.executable, &command.arguments, &command.named),
+        Code::Program(command) => {
+            launchers::find(&command.executable, &command.arguments, &command.named)
+        }
         _ => None,
     };
     let is_contained = cfg!(target_os = "linux") && conditions.sandbox.is_some();
     let detail = failure.to_string();
     // The log explains only an end that the solver came to by itself.
-    let log = if failure.verdict == Verdict::Crash { log } else { "" };
+    let log = if failure.verdict == Verdict::Crash {
+        log
+    } else {
+        ""
+    };
     let says = |phrases: &[&str]| {
-        let mut lines = last_words::lines(log).chain([&*detail]).map(str::to_lowercase);
+        let mut lines = last_words::lines(log)
+            .chain([&*detail])
+            .map(str::to_lowercase);
         is_contained && lines.any(|line| phrases.iter().any(|it| line.contains(it)))
     };
     match (failure.verdict, launcher) {

@@ -81,14 +81,21 @@ impl Job {
             ("BOARDBENCH_GAME", self.game.clone()),
             ("BOARDBENCH_SEED", self.seed.to_string()),
             ("BOARDBENCH_TIME_LIMIT_MS", limit.to_string()),
-            ("BOARDBENCH_MEMORY_LIMIT_MIB", (self.memory_limit >> 20).to_string()),
+            (
+                "BOARDBENCH_MEMORY_LIMIT_MIB",
+                (self.memory_limit >> 20).to_string(),
+            ),
         ];
         let own = own.map(|(name, value)| (name.to_owned(), value));
         CommandLine {
             executable: command.executable.clone().into(),
             arguments: command.arguments.clone(),
             folder: command.folder.clone().into(),
-            variables: (runtime_limits::variables(self.memory_limit).into_iter()).chain(renamed).chain(self.params.clone()).chain(own).collect(),
+            variables: (runtime_limits::variables(self.memory_limit).into_iter())
+                .chain(renamed)
+                .chain(self.params.clone())
+                .chain(own)
+                .collect(),
         }
     }
 }

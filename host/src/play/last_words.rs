@@ -38,7 +38,11 @@ pub fn is_out_of_memory(words: &str) -> bool {
 
 /// The line that says that an allocation failed.
 pub fn refused_allocation(log: &str) -> Option<String> {
-    let has_backtrace = |line: &str| OUT_OF_MEMORY_THEN_BACKTRACE.iter().any(|it| line.contains(it));
+    let has_backtrace = |line: &str| {
+        OUT_OF_MEMORY_THEN_BACKTRACE
+            .iter()
+            .any(|it| line.contains(it))
+    };
     let (_, line) = (lines(log).enumerate())
         .find(|&(age, line)| has_backtrace(line) || (age < LAST_LINES && is_out_of_memory(line)))?;
     Some(exception(log).unwrap_or_else(|| line.trim().to_owned()))

@@ -31,7 +31,10 @@ pub fn variables(limit: u64) -> Vec<(String, String)> {
     let lists = [
         ("JAVA_TOOL_OPTIONS", java),
         // Only the launcher's variable reaches the main thread.
-        ("JDK_JAVA_OPTIONS", format!("-Xss{}m", limit.min(LARGEST_JAVA_STACK) / MIB)),
+        (
+            "JDK_JAVA_OPTIONS",
+            format!("-Xss{}m", limit.min(LARGEST_JAVA_STACK) / MIB),
+        ),
         ("NODE_OPTIONS", format!("--max-old-space-size={mebibytes}")),
     ];
     let values = [

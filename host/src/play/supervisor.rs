@@ -66,7 +66,8 @@ impl Supervisor {
                 return Ok(Some((Outcome::unplayed(failure), Transcript::default())));
             }
         };
-        outcome.result = (outcome.result).map_err(|it| advice::add(it, &transcript.log, code, conditions));
+        outcome.result =
+            (outcome.result).map_err(|it| advice::add(it, &transcript.log, code, conditions));
         // What ended the run may have ended the solver too.
         Ok((outcome.result.is_ok() || !cancelled()).then_some((outcome, transcript)))
     }

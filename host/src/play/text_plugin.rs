@@ -63,7 +63,9 @@ pub fn ending(answer: BoardbenchMove, message: &str) -> Result<(), Failure> {
     match answer.action {
         BOARDBENCH_FINISH => Ok(()),
         BOARDBENCH_GIVE_UP => Err(Verdict::GaveUp.because(format!("gave up{colon}{message}"))),
-        BOARDBENCH_PANIC => Err(verdict::of_panic(message).because(format!("panicked{colon}{message}"))),
+        BOARDBENCH_PANIC => {
+            Err(verdict::of_panic(message).because(format!("panicked{colon}{message}")))
+        }
         action => Err(Verdict::IllegalMove.because(format!(
             "action {action}: the actions of this game are 5 (say), 6 (listen), 2 (finish) and 3 \
              (give up)"

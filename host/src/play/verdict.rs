@@ -75,7 +75,10 @@ impl Observed {
             Bulk::Resident if self.exit.reason.is_bad_access() => ", probably as stack",
             Bulk::Resident => "",
         };
-        let (used, limit) = (self.exit.peak_memory.div_ceil(1 << 20), wording::exact_memory(limit));
+        let (used, limit) = (
+            self.exit.peak_memory.div_ceil(1 << 20),
+            wording::exact_memory(limit),
+        );
         format!("used {used} MiB {when}{part}; the limit is {limit}")
     }
 

@@ -82,7 +82,9 @@ impl<'a> Watchdog<'a> {
         if self.stopped != Decision::Continue && self.answered.is_none() {
             return News::Other;
         }
-        self.peak_memory = self.peak_memory.peak(self.process.memory(self.memory_limit));
+        self.peak_memory = self
+            .peak_memory
+            .peak(self.process.memory(self.memory_limit));
         let is_over_memory = self.peak_memory.is_past(self.memory_limit);
         if let Some(answered) = self.answered {
             if is_over_memory || (self.cancelled)() || self.has_had_grace(answered) {

@@ -47,7 +47,8 @@ pub fn solver(
         ..Command::default()
     };
     let files = FileList::of(&program)?.pin(&mut command)?;
-    if let Some(launcher) = launchers::find(&command.executable, &command.arguments, &command.named) {
+    if let Some(launcher) = launchers::find(&command.executable, &command.arguments, &command.named)
+    {
         log::warn!("{name}: {}", launcher.advice());
     }
     let mut parts: Vec<_> = files.iter().map(|file| file.identity().0).collect();

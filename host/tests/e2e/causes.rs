@@ -55,7 +55,10 @@ fn a_pause_in_mid_line_changes_no_verdict() {
         ("1\\n0 2 4", "4\\n", "illegal-move", "'0 2 44'"),
         ("0", "1\\n0 2 4\\n", "ok", ""),
     ] {
-        bench.write("slow.sh", format!("printf '{first}'; sleep 0.3; printf '{rest}'"));
+        bench.write(
+            "slow.sh",
+            format!("printf '{first}'; sleep 0.3; printf '{rest}'"),
+        );
         let games = bench.games("'exec:sh slow.sh' --boards board.txt --time-limit 10m");
         assert_verdict(&games[0], verdict, detail);
         assert!(verdict != "ok" || games[0]["score"] == 17.0);
@@ -78,7 +81,11 @@ fn an_answer_that_stops_short_is_told_what_it_lacks() {
 
 #[test]
 fn a_page_is_counted_once() {
-    let games = do_deeds(&[("map", "ok", ""), ("map-nameless", "ok", ""), ("share", "ok", "")]);
+    let games = do_deeds(&[
+        ("map", "ok", ""),
+        ("map-nameless", "ok", ""),
+        ("share", "ok", ""),
+    ]);
     for (game, mebibytes) in games.iter().zip([150, 150, 100]) {
         let peak = game["peak_memory"].as_u64().unwrap() >> 20;
         assert!((mebibytes..mebibytes + 20).contains(&peak), "{game}");

@@ -82,10 +82,7 @@ fn python_reads_the_namespace_packages_in_its_version_but_nothing_that_is_closed
         return;
     }
     let closed = ["boards/x", "results/x", "plugins/x", "entry/x", "rival/x"];
-    for module in closed
-        .iter()
-        .chain(&["one/deep/a", "one/unused", "two/b"])
-    {
+    for module in closed.iter().chain(&["one/deep/a", "one/unused", "two/b"]) {
         bench.write(&format!("own/{module}.py"), "");
     }
     bench.write("own/entry/solver.toml", "");

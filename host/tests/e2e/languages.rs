@@ -8,8 +8,14 @@ use crate::bench::{Bench, Printed, assert_verdict};
 
 /// Both games give 3 and then 4, and want each doubled. The interactor waits for the first reply.
 const GAMES: [(&str, &str); 2] = [
-    ("judge = 'sh judge.sh {answer}'", "{ read a; read b; } <\"$1\"; echo Score = $a$b"),
-    ("interactor = 'sh judge.sh'", "echo 3; read a; echo 4; read b; echo Score = $a$b >&2"),
+    (
+        "judge = 'sh judge.sh {answer}'",
+        "{ read a; read b; } <\"$1\"; echo Score = $a$b",
+    ),
+    (
+        "interactor = 'sh judge.sh'",
+        "echo 3; read a; echo 4; read b; echo Score = $a$b >&2",
+    ),
 ];
 
 const C: &str = r#"#include <stdio.h>
@@ -98,7 +104,11 @@ fn plays(bench: &Bench, command: &str) {
 fn collects_in_time(bench: &Bench, command: &str) {
     let line = format!("'exec:{command}' --boards crystal:1 --time-limit 10m --memory-limit");
     assert_verdict(&bench.games(&format!("{line} 256MiB"))[0], "ok", "");
-    assert_verdict(&bench.games(&format!("{line} 64MiB"))[0], "memory-limit", "");
+    assert_verdict(
+        &bench.games(&format!("{line} 64MiB"))[0],
+        "memory-limit",
+        "",
+    );
 }
 
 #[test]
@@ -109,7 +119,10 @@ fn c_and_cpp_play_static_sanitised_and_with_openmp() {
         "c++ -x c++ -fsanitize=address,undefined",
         "c++ -x c++ -fopenmp",
     ] {
-        plays(&built("main.c", C, &format!("{compiler} main.c")), "./a.out");
+        plays(
+            &built("main.c", C, &format!("{compiler} main.c")),
+            "./a.out",
+        );
     }
 }
 
@@ -129,7 +142,8 @@ fn python_plays_with_numpy_and_numbas_cache() {
 #[ignore = "needs the runtimes of .ci/languages"]
 fn pypy_plays() {
     plays(&built("main.py", PYTHON, ""), "pypy3 main.py");
-    let garbage = "kept = [None] * 800\nfor i in range(20000): kept[i % 800] = [i] * 12500\nprint(0)";
+    let garbage =
+        "kept = [None] * 800\nfor i in range(20000): kept[i % 800] = [i] * 12500\nprint(0)";
     collects_in_time(&built("main.py", garbage, ""), "pypy3 main.py");
 }
 
@@ -153,7 +167,10 @@ fn c_sharp_plays_on_dotnet() {
     let garbage = "var kept = new long[800][];
         for (int i = 0; i < 20000; i++) System.Array.Fill(kept[i % 800] = new long[12500], 1);
         System.Console.WriteLine(kept[0][0] - 1);";
-    collects_in_time(&built("Main.cs", garbage, DOTNET_BUILD), "dotnet build/Main.dll");
+    collects_in_time(
+        &built("Main.cs", garbage, DOTNET_BUILD),
+        "dotnet build/Main.dll",
+    );
 }
 
 #[test]

@@ -42,7 +42,11 @@ fn harmless_calls_succeed() {
         ("schedule", "ok", ""),
         ("sparse", "ok", ""),
         ("reserve", "ok", ""),
-        ("reserve-too-much", "memory-limit", "most of it in scratch files"),
+        (
+            "reserve-too-much",
+            "memory-limit",
+            "most of it in scratch files",
+        ),
     ]);
 }
 
@@ -57,7 +61,8 @@ fn the_stack_grows_to_the_memory_limit_whatever_the_shells_limit() {
         "recurses --boards board.txt",
     ] {
         for flag in ["", "--no-sandbox"] {
-            let line = format!("ulimit -Ss 1024; \"$0\" run {solver} {flag} --time-limit 10m --json");
+            let line =
+                format!("ulimit -Ss 1024; \"$0\" run {solver} {flag} --time-limit 10m --json");
             let games = json_lines(&shell(&bench, &line).expect(0).stdout);
             assert_verdict(&games[0], "ok", "");
         }
@@ -136,7 +141,10 @@ fn a_command_that_builds_in_every_game_is_told_what_to_write_and_is_never_stale(
 #[cfg(target_arch = "x86_64")]
 fn a_32_bit_program_is_told_why_it_cannot_play() {
     let bench = Bench::new();
-    bench.write("a.s", ".globl _start\n_start: mov $1, %eax\nxor %ebx, %ebx\nint $0x80\n");
+    bench.write(
+        "a.s",
+        ".globl _start\n_start: mov $1, %eax\nxor %ebx, %ebx\nint $0x80\n",
+    );
     let built = shell(&bench, "cc -m32 -nostdlib -static a.s && ./a.out");
     if is_available("32-bit programs", built.status == Some(0)) {
         for game in bench.games(&format!("exec:./a.out 'exec:./a.out; exit $?' {BOARD}")) {
@@ -151,7 +159,13 @@ fn a_module_may_be_a_link_to_the_users_own_library() {
     if !guards_files() || !is_available("Python", shell(&bench, "python3 -V").status == Some(0)) {
         return;
     }
-    for module in ["one", "pack/__init__", "pack/inner", "loose/deep/part", "private"] {
+    for module in [
+        "one",
+        "pack/__init__",
+        "pack/inner",
+        "loose/deep/part",
+        "private",
+    ] {
         library.write(&format!("{module}.py"), "");
     }
     let program = format!(

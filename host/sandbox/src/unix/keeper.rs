@@ -122,7 +122,12 @@ fn block_signals(signals: &[i32]) {
     unsafe { libc::sigprocmask(libc::SIG_SETMASK, &signal_set(signals), null_mut()) };
 }
 
-fn become_child(mut files: Vec<File>, has_ruleset: bool, line: Option<UnixStream>, function: Function) -> ! {
+fn become_child(
+    mut files: Vec<File>,
+    has_ruleset: bool,
+    line: Option<UnixStream>,
+    function: Function,
+) -> ! {
     kernel::die_with_parent();
     let _ = process::setpgid(None, None);
     // SAFETY: the default action needs no handler.

@@ -11,7 +11,10 @@ use super::kernel;
 /// Lets a keeper's stack, and so its children's, grow to `bytes`. The system lays out a process's
 /// memory by the limit that it starts with, so a keeper cannot do this for itself.
 pub fn allow(keeper: &mut Command, bytes: u64) {
-    let (wanted, mut limit) = (bytes.min(kernel::largest_stack()), getrlimit(Resource::Stack));
+    let (wanted, mut limit) = (
+        bytes.min(kernel::largest_stack()),
+        getrlimit(Resource::Stack),
+    );
     if let Some(hard) = limit.maximum.filter(|&hard| hard < wanted) {
         limit.maximum = None;
         if setrlimit(Resource::Stack, limit).is_err() {

@@ -42,9 +42,14 @@ impl Answer {
         match self.promised {
             _ if referee.is_over() => None,
             Some(promised) => {
-                let (items, rest) = (wording::count(promised, "item"), promised.saturating_sub(given));
+                let (items, rest) = (
+                    wording::count(promised, "item"),
+                    promised.saturating_sub(given),
+                );
                 let verb = if rest == 1 { "is" } else { "are" };
-                Some(format!("the answer announces {items}, and {rest} {verb} missing"))
+                Some(format!(
+                    "the answer announces {items}, and {rest} {verb} missing"
+                ))
             }
             None if given == 0 => Some("it gave no answer on stdout".to_owned()),
             None => Some("its moves do not end the game".to_owned()),
@@ -56,7 +61,10 @@ impl Answer {
         let (game, line) = (referee.rules(), String::from_utf8_lossy(&self.unended_line));
         let is_whole = if self.awaits_count(game) {
             line.trim() == "0"
-        } else if self.promised.is_some_and(|it| it > referee.move_count() + 1) {
+        } else if self
+            .promised
+            .is_some_and(|it| it > referee.move_count() + 1)
+        {
             false
         } else {
             let rewritten = game

@@ -82,7 +82,8 @@ pub fn installations(command: &Path) -> Vec<PathBuf> {
     // .NET keeps its command at the top of its installation.
     let dotnet = places.iter().flatten().filter(|it| it.ends_with("dotnet"));
     let dotnet = dotnet.flat_map(|it| ["host/fxr", "shared"].map(|part| it.with_file_name(part)));
-    let mut parts = Vec::from_iter(dotnet.filter(|it| it.canonicalize().is_ok_and(|real| real == *it)));
+    let mut parts =
+        Vec::from_iter(dotnet.filter(|it| it.canonicalize().is_ok_and(|real| real == *it)));
     for root in roots.filter(|root| !root.starts_with("/usr")) {
         // `~/.local/share` is where desktops keep the user's data.
         let names = (PARTS.iter()).filter(|&&name| name != "share" || !root.ends_with(".local"));

@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::files::folder::{GAME_FILE, entries, source_files};
-use crate::files::language::{DOTNET, Endings, JAVA, JAVASCRIPT, PYTHON, is_assembly, is_code, is_python};
+use crate::files::language::{
+    DOTNET, Endings, JAVA, JAVASCRIPT, PYTHON, is_assembly, is_code, is_python,
+};
 use crate::files::pinned::Pinned;
 use crate::files::scripts::is_installed;
 use crate::files::tree::{FilesKey, Tree};
@@ -185,7 +187,9 @@ impl<'a> FileList<'a> {
                     continue;
                 }
                 // A linked module is as good as one that lies there.
-                let mut near = called.ancestors().take_while(|it| *it != beside && it != folder);
+                let mut near = called
+                    .ancestors()
+                    .take_while(|it| *it != beside && it != folder);
                 if (called.starts_with(&beside) || called.starts_with(folder))
                     && !scripts::is_on_path(&file)
                     && !is_installed(&real)

@@ -138,7 +138,11 @@ fn programs(architecture: TargetArch, memory_limit: u64) -> Result<[BpfProgram; 
     let always = |&call: &c_long| (call as _, Vec::new());
     let mut refused = refused_arguments()?;
     refused.extend(REFUSED.iter().chain(OLDER[1]).map(always));
-    let mut known: Calls = [ALLOWED, OLDER[0], IGNORED, &[SYS_fallocate]].concat().iter().map(always).collect();
+    let mut known: Calls = [ALLOWED, OLDER[0], IGNORED, &[SYS_fallocate]]
+        .concat()
+        .iter()
+        .map(always)
+        .collect();
     known.extend(refused.keys().map(|&call| (call, Vec::new())));
     let mut ignored: Calls = IGNORED.iter().map(always).collect();
     // `touch` sets the times of the file that it has just opened, and stops if it cannot.

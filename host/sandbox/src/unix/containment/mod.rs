@@ -94,7 +94,13 @@ pub fn restrict_keeper(temporary: &Path, memory_limit: u64) -> io::Result<()> {
 
 /// What tells runtimes where they can write, and what not to try.
 fn variables(scratch: &Path) -> Vec<(&'static str, OsString)> {
-    let places = ["TMPDIR", SCRATCH_VARIABLE, "XDG_CACHE_HOME", "NUMBA_CACHE_DIR", "MPLCONFIGDIR"];
+    let places = [
+        "TMPDIR",
+        SCRATCH_VARIABLE,
+        "XDG_CACHE_HOME",
+        "NUMBA_CACHE_DIR",
+        "MPLCONFIGDIR",
+    ];
     let mut variables = places.map(|name| (name, scratch.into())).to_vec();
     // A sanitizer's search for leaks traces its own process, and so would always fail.
     for name in ["ASAN_OPTIONS", "LSAN_OPTIONS"] {

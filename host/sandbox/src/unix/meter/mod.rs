@@ -96,8 +96,8 @@ impl Meter {
     fn has_surged(&mut self, limit: u64) -> bool {
         let (_, memory) = kernel::total_and_free_memory();
         let disk = (self.scratch.as_ref()).and_then(|it| rustix::fs::statvfs(it).ok());
-        let free = memory
-            .saturating_add(disk.map_or(0, |it| it.f_bfree.saturating_mul(it.f_frsize)));
+        let free =
+            memory.saturating_add(disk.map_or(0, |it| it.f_bfree.saturating_mul(it.f_frsize)));
         let has_surged = self.most_free.saturating_sub(free) > limit.max(SURGE);
         if has_surged || free > self.most_free {
             self.most_free = free;
@@ -111,7 +111,9 @@ impl Meter {
     }
 
     fn sample(&mut self, processes: &[Pid]) {
-        let glances = processes.iter().filter_map(|&it| Some((it, pages::glance(it)?)));
+        let glances = processes
+            .iter()
+            .filter_map(|&it| Some((it, pages::glance(it)?)));
         let glances: HashMap<_, _> = glances.collect();
         let growth = glances.iter().map(|(process, now)| {
             // A fork starts with its parent's pages.
