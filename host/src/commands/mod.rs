@@ -1,14 +1,17 @@
 //! The command line. Each subcommand has a file that parses, calls and prints.
 
+mod best;
 mod check;
 mod compare;
 mod completions;
 mod fingerprint;
 mod generate;
+mod init;
 mod list;
 mod merge;
 mod messages;
 mod new;
+mod new_game;
 mod options;
 mod output;
 mod playing;
@@ -21,6 +24,7 @@ mod report;
 mod run;
 mod score;
 mod seal;
+mod selection;
 mod slurm;
 mod stdio;
 mod tag;
@@ -55,13 +59,16 @@ struct Cli {
 #[derive(Subcommand)]
 enum Action {
     Run(run::Args),
+    Init(init::Args),
     New(new::Args),
+    NewGame(new_game::Args),
     Check(check::Args),
     List(list::Args),
     Generate(generate::Args),
     Score(score::Args),
     Report(report::Args),
     Compare(compare::Args),
+    Best(best::Args),
     Replay(replay::Args),
     Stdio(stdio::Args),
     Versions(versions::Args),
@@ -103,6 +110,7 @@ pub fn main() -> ExitCode {
         Action::List(_)
             | Action::Generate(_)
             | Action::Report(_)
+            | Action::Best(_)
             | Action::Replay(_)
             | Action::Versions(_)
             | Action::Completions(_)
@@ -123,13 +131,16 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Action) -> Result<Status> {
     match command {
         Action::Run(args) => run::run(&args),
+        Action::Init(args) => init::run(&args),
         Action::New(args) => new::run(&args),
+        Action::NewGame(args) => new_game::run(&args),
         Action::Check(args) => check::run(&args),
         Action::List(args) => list::run(&args),
         Action::Generate(args) => generate::run(&args),
         Action::Score(args) => score::run(&args),
         Action::Report(args) => report::run(&args),
         Action::Compare(args) => compare::run(&args),
+        Action::Best(args) => best::run(&args),
         Action::Replay(args) => replay::run(&args),
         Action::Stdio(args) => stdio::run(&args),
         Action::Versions(args) => versions::run(&args),

@@ -15,13 +15,17 @@ pub struct Args {
     /// The name of the solver and of its folder
     name: String,
 
-    /// The game that it plays [default: protein]
+    /// The game that it plays [default: that of ./game.toml, or protein]
     #[arg(long, value_name = "GAME")]
     game: Option<String>,
 
-    /// Its language; Python makes a contest program, and the others a plugin
+    /// Its language; Rust, C and C++ make a plugin, and the others a contest program
     #[arg(long, value_enum, default_value = "rust", ignore_case = true)]
     lang: Language,
+
+    /// Makes a contest program in C++, in place of a plugin
+    #[arg(long)]
+    program: bool,
 
     #[command(flatten)]
     plugins: Plugins,
@@ -29,13 +33,21 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let games = &args.plugins.games(None)?;
-    let game = args.game.as_deref().unwrap_or(games.all()[0].name());
-    let source = scaffold::create(&args.plugins.plugins, &args.name, game, args.lang, games)?;
-    let mut words = vec!["boardbench", "run", &args.name, "--build"];
-    let folder = args.plugins.unusual().map(|it| it.to_string_lossy());
-    words.extend(folder.iter().flat_map(|it| ["--plugins", it]));
-    let next = wording::command_line(words);
-    let text = format!("Wrote {}. Score it with:\n  {next}", source.display());
+    let game = match &args.game {
+        Some(name) => games.find(name)?,
+        None => games.chosen().unwrap_or(&games.all()[0]),
+    };
+    let kind = (args.lang, args.program);
+    let source = scaffold::create(&args.plugins.plugins, &args.name, &**game, kind, games)?;
+    let (mut words, mut caveat) = (vec!["run", &args.name, "--build"], "");
+    if game.programs().is_some() {
+        caveat = ", which knows no rules yet and answers 0";
+        if games.chosen().is_none_or(|it| it.name() != game.name()) {
+            words.extend(["--game", game.name()]);
+        }
+    }
+    let (source, next) = (source.display(), args.plugins.command_line(&words));
+    let text = format!("Wrote {source}{caveat}. Score it with:\n  {next}");
     to_stdout(|out| Ok(writeln!(out, "{}", wording::plain_lines(&text))?))?;
     Ok(Status::Done)
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 
+use super::selection::Where;
 use crate::games::Registry;
 use crate::model::conditions::Conditions;
 use crate::model::conditions::parse_time_limit;
@@ -50,6 +51,14 @@ impl Plugins {
         ensure!(is_found, "--plugins {}: no such folder", folder.display());
         let unbuilt = to_build.map(|named| solvers::build(folder, named, games));
         Catalog::discover(folder, unbuilt.transpose()?.unwrap_or_default(), games)
+    }
+
+    /// A command for the user to run next, with this folder.
+    pub fn command_line(&self, words: &[&str]) -> String {
+        let folder = self.unusual().map(Path::to_string_lossy);
+        let flag = folder.iter().flat_map(|it| ["--plugins", it]);
+        let words = ["boardbench"].iter().chain(words).copied();
+        crate::text::wording::command_line(words.chain(flag))
     }
 
     /// The folder, if a command has to name it.
@@ -136,9 +145,12 @@ pub struct PlayFlags {
     pub boards: Vec<String>,
 
     #[command(flatten)]
+    pub only: Where,
+
+    #[command(flatten)]
     pub found: GameFlags,
 
-    /// First builds the solvers whose source folders have changed
+    /// First builds the solvers whose source has changed
     #[arg(long)]
     pub build: bool,
 

@@ -6,6 +6,7 @@ use boardbench_sandbox::{Bulk, Exit, ExitReason, MOST_SCRATCH_FILES};
 
 use super::last_words;
 use crate::model::conditions::Conditions;
+use crate::model::numbers::Numbers;
 use crate::model::outcome::{Failure, Verdict};
 use crate::text::wording;
 
@@ -28,6 +29,7 @@ pub struct Observed {
     pub exit: Exit,
     pub stopped: Decision,
     pub log: String,
+    pub counters: Numbers,
 }
 
 impl Observed {

@@ -6,6 +6,7 @@ use anyhow::Result;
 use boardbench_sandbox::{self as sandbox, Event, Exit, Memory, Process};
 
 use super::capped_log::CappedLog;
+use super::counters::CounterReader;
 use super::runtime_limits;
 use super::verdict::{Decision, Observed};
 
@@ -29,6 +30,7 @@ pub struct Watchdog<'a> {
     peak_memory: Memory,
     /// Since when a process that has answered is waited for.
     answered: Option<Instant>,
+    counters: CounterReader,
     next_tick: Instant,
     has_polled_when_due: bool,
 }
@@ -53,6 +55,7 @@ impl<'a> Watchdog<'a> {
             log: CappedLog::default(),
             peak_memory: Memory::default(),
             answered: None,
+            counters: CounterReader::default(),
             next_tick: Instant::now() + TICK,
             has_polled_when_due: false,
         }
@@ -69,7 +72,10 @@ impl<'a> Watchdog<'a> {
                 return Ok(Some(News::Output(bytes)));
             }
             Some(Event::Output(_)) => {}
-            Some(Event::Log(bytes)) => self.log.push(&bytes),
+            Some(Event::Log(bytes)) => {
+                self.log.push(&bytes);
+                self.counters.push(&bytes);
+            }
             Some(Event::Exited(exit)) => self.exit = Some(exit),
             None if is_due => {}
             None => return Ok(None),
@@ -142,6 +148,7 @@ impl<'a> Watchdog<'a> {
             exit,
             stopped: self.stopped,
             log: runtime_limits::without_notices(&self.log.into_text()),
+            counters: self.counters.finish(),
         })
     }
 }

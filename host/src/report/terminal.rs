@@ -3,9 +3,11 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
 
-use super::Report;
-use super::rows::{self, FailureLine};
+use super::failures::FailureLine;
+use super::table::WIDTH;
+use super::{Ranking, Report, details, rows};
 use crate::model::outcome::Verdict;
 use crate::text::wording::{plain, plain_lines};
 
@@ -21,6 +23,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         for note in ranking.notes() {
             writeln!(out, "{DIM}{}{DIM:#}", plain(&note))?;
         }
+        write_details(report, ranking, out)?;
         for standing in ranking.standings.iter().filter(|it| it.is_eliminated) {
             writeln!(out)?;
             let (lines, rest) = rows::failures(report, standing);
@@ -34,6 +37,33 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         .notes()
         .iter()
         .try_for_each(|note| writeln!(out, "{}", plain(note)))
+}
+
+/// How a ranking's solvers stand against the best known, and their counters.
+pub fn write_details<'a>(
+    report: &Report<'a>,
+    ranking: &Ranking<'a>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    for table in details::tables(report, ranking) {
+        write!(out, "\n{}", table.render())?;
+    }
+    let notes = details::notes(report, ranking);
+    notes
+        .iter()
+        .try_for_each(|it| writeln!(out, "{}", wrap(&plain(it))))
+}
+
+/// Breaks a list after its commas, where it is too wide.
+fn wrap(list: &str) -> String {
+    let mut lines = vec![String::new()];
+    for item in list.split_inclusive(", ") {
+        match lines.last_mut() {
+            Some(line) if line.is_empty() || line.width() + item.width() <= WIDTH => *line += item,
+            _ => lines.push(format!("    {item}")),
+        }
+    }
+    Vec::from_iter(lines.iter().map(|line| line.trim_end())).join("\n")
 }
 
 pub(super) fn write_failure(line: &FailureLine<'_>, out: &mut dyn Write) -> io::Result<()> {

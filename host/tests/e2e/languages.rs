@@ -85,8 +85,9 @@ fn built(file: &str, source: &str, build: &str) -> Bench {
 fn plays(bench: &Bench, command: &str) {
     bench.write("start.sh", format!("{command}\nexit $?"));
     for (key, judge) in GAMES {
-        let rest = "name = 'double'\ngoal = 'higher'\nseeds = '1'\ngenerate = 'seq 3 4'";
+        let rest = "name = 'double'\ngoal = 'higher'\nseeds = '1'\ngenerate = 'sh board.sh {seed}'";
         bench.write("plugins/double/game.toml", format!("{rest}\n{key}"));
+        bench.write("plugins/double/board.sh", "seq 3 4");
         bench.write("plugins/double/judge.sh", judge);
         let solvers = format!("'exec:{command}' 'exec:sh start.sh'");
         let games = bench.games(&format!("{solvers} --boards double:1 --time-limit 10m"));

@@ -2,6 +2,8 @@
 
 mod bench;
 mod building;
+#[cfg(unix)]
+mod built_programs;
 mod causes;
 mod checking;
 mod comparing;
@@ -15,8 +17,10 @@ mod finding;
 mod frozen;
 mod judges;
 mod languages;
+mod measures;
 mod old_stores;
 mod ordinary_programs;
+mod own_games;
 mod processes;
 mod program_files;
 mod programs;
@@ -25,6 +29,7 @@ mod running;
 mod shards;
 mod slurm;
 mod store;
+mod text_plugins;
 mod tutorial;
 mod versions;
 mod watchdog;

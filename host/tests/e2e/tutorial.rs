@@ -7,8 +7,9 @@ use crate::bench::{Bench, assert_contains, assert_verdict};
 /// So that a loaded machine fails no game.
 const PATIENCE: &str = "--time-limit 5m";
 
-fn commands() -> Vec<String> {
-    let page = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/tutorial.md");
+/// Those in the shell blocks of a page of the manual.
+pub fn commands(page: &str) -> Vec<String> {
+    let page = format!("{}/../docs/{page}.md", env!("CARGO_MANIFEST_DIR"));
     let page = fs::read_to_string(page).unwrap();
     let blocks = page.split("```sh\n").skip(1);
     let lines = blocks.flat_map(|block| block.split("```").next().unwrap().lines());
@@ -19,7 +20,7 @@ fn commands() -> Vec<String> {
 fn follow(game: &str, language: &str) {
     let bench = Bench::new();
     fs::remove_dir(bench.path("plugins")).unwrap();
-    for command in commands() {
+    for command in commands("tutorial") {
         let choice = format!("--game {game} --lang {language}");
         let mut command = command.replace("--game protein --lang rust", &choice);
         if command.starts_with("run") || command.starts_with("check") {
@@ -55,6 +56,47 @@ fn in_c() {
 #[ignore = "needs a C++ compiler"]
 fn in_cpp() {
     follow_for_both_games("cpp");
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn as_a_cpp_program() {
+    follow_for_both_games("cpp --program");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn in_java() {
+    follow_for_both_games("java");
+}
+
+#[test]
+#[ignore = "needs .NET or Mono"]
+fn in_csharp() {
+    follow_for_both_games("csharp");
+}
+
+/// A board that it followed wrongly would leave the referee's unsolved.
+#[test]
+#[ignore = "needs .NET or Mono"]
+fn the_csharp_protein_board_follows_every_operation() {
+    let bench = Bench::new();
+    bench.ok("new mine --lang csharp");
+    let source = fs::read_to_string(bench.path("plugins/mine/Main.cs")).unwrap();
+    let (before, body) = source
+        .split_once("public Move Move(Board board)\n    {")
+        .unwrap();
+    let stirring = "int calls;
+        public Move Move(Board board) {
+            Rect all = board.Protein;
+            int side = Math.Min(all.Width, all.Height);
+            if (++calls % 7 == 0 && calls < 300)
+                return new Move((Operation)(calls / 7 % 6), new Rect(all.Left, all.Top, side, side));";
+    bench.write("plugins/mine/Main.cs", [before, stirring, body].concat());
+    for played in bench.games(&format!("mine --build --boards protein-16:1-3 {PATIENCE}")) {
+        assert_verdict(&played, "ok", "");
+        assert_contains(&played["moves"].to_string(), "Rotate270");
+    }
 }
 
 #[test]

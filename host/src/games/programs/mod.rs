@@ -2,6 +2,7 @@
 
 mod build;
 mod draw;
+pub mod examples;
 mod generator;
 mod judge;
 mod keys;
@@ -23,9 +24,9 @@ use tempfile::TempDir;
 
 pub use generator::read_board;
 pub use judge::{Heard, Judge, Ruling};
-use keys::Keys;
+pub use keys::Keys;
 use run::Scratch;
-pub use settings::{BoardSource, JudgeKind, Settings};
+pub use settings::{BoardSource, JudgeKind, MAX_NAME, Settings, check_name};
 use sources::Sources;
 use template::{Filling, Template};
 
@@ -311,10 +312,10 @@ impl Game for ProgramGame {
     }
 
     /// The first numbers of what the solver is given first.
-    fn features(&self, played: &Played) -> Result<Features> {
+    fn features(&self, board: &[u8], replies: &[u8]) -> Result<Features> {
         let opening = match self.settings.source {
-            BoardSource::Seeds => played.transcript.replies.bytes(),
-            _ => &played.board.bytes,
+            BoardSource::Seeds => replies,
+            _ => board,
         };
         let words = opening
             .split(u8::is_ascii_whitespace)
