@@ -16,7 +16,7 @@ const REFUSALS: [&str; 6] = [
     "eacces",
 ];
 /// A module in a closed folder looks like one that is missing.
-const NOT_FOUND: [&str; 7] = [
+const NOT_FOUND: [&str; 8] = [
     "no module named",
     "cannot find module",
     "cannot load such file",
@@ -24,6 +24,7 @@ const NOT_FOUND: [&str; 7] = [
     "could not find or load main class",
     "could not load file or assembly",
     "noclassdeffounderror",
+    "unable to access jarfile",
 ];
 /// The kernel ends a process at its first call of another ABI. A shell gives that as a status.
 const OTHER_ABI: [&str; 2] = ["died of SIGSYS", "exited with status 159"];

@@ -22,6 +22,9 @@ const OUT_OF_MEMORY_THEN_BACKTRACE: [&str; 7] = [
 const LAST_LINES: usize = 3;
 const LONGEST_BACKTRACE: usize = 200;
 
+/// How the lines start that a shell, Julia, Node and Rust add after the cause.
+const AFTERWORDS: [&str; 4] = ["Aborted", "Stacktrace:", "Node.js v", "note: run with `RUST_"];
+
 /// How GNU's C++ library introduces an uncaught exception's type, and its text.
 const THROWN: &str = "terminate called after throwing an instance of '";
 const WHAT: &str = "what():";
@@ -50,7 +53,8 @@ pub fn refused_allocation(log: &str) -> Option<String> {
 
 /// A C++ exception, or else the last line that is not indented, as those of a backtrace are.
 pub fn cause(log: &str) -> Option<String> {
-    let unindented = lines(log).find(|line| !line.starts_with([' ', '\t']));
+    let mut telling = lines(log).filter(|line| !AFTERWORDS.iter().any(|it| line.starts_with(it)));
+    let unindented = telling.find(|line| !line.starts_with([' ', '\t']));
     let last = unindented.or_else(|| lines(log).next());
     exception(log).or_else(|| Some(last?.trim().to_owned()))
 }

@@ -89,10 +89,10 @@ fn plays(bench: &Bench, command: &str) {
         bench.write("plugins/double/game.toml", format!("{rest}\n{key}"));
         bench.write("plugins/double/board.sh", "seq 3 4");
         bench.write("plugins/double/judge.sh", judge);
-        let solvers = format!("'exec:{command}' 'exec:sh start.sh'");
-        let games = bench.games(&format!("{solvers} --boards double:1 --time-limit 10m"));
-        assert_eq!(games.len(), 2);
-        for game in &games {
+        // In one run, the first's files would be closed to the second.
+        for command in [command, "sh start.sh"] {
+            let line = format!("'exec:{command}' --boards double:1 --time-limit 10m");
+            let game = &bench.games(&line)[0];
             assert_verdict(game, "ok", "");
             assert_eq!(game["score"], 68.0, "{key}: {game}");
             assert_eq!(game["log"].as_str().unwrap_or_default(), "", "{key}");
