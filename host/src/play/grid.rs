@@ -67,6 +67,7 @@ pub(super) fn judge(
         false => format!("after {}", wording::count(referee.move_count(), "move")),
     };
     let result = (observed.within_limits(failure, time, &when, conditions))
+        .map_err(|it| it.with_late_score(referee.score(time).and_then(Result::ok)))
         .and_then(|()| (referee.score(time)).unwrap_or_else(|| Err(observed.crash(&when))));
     result.map_err(|mut failure| {
         // Its author may think that it has answered.

@@ -23,7 +23,12 @@ const LAST_LINES: usize = 3;
 const LONGEST_BACKTRACE: usize = 200;
 
 /// How the lines start that a shell, Julia, Node and Rust add after the cause.
-const AFTERWORDS: [&str; 4] = ["Aborted", "Stacktrace:", "Node.js v", "note: run with `RUST_"];
+const AFTERWORDS: [&str; 4] = [
+    "Aborted",
+    "Stacktrace:",
+    "Node.js v",
+    "note: run with `RUST_",
+];
 
 /// How GNU's C++ library introduces an uncaught exception's type, and its text.
 const THROWN: &str = "terminate called after throwing an instance of '";
