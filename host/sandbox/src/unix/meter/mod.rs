@@ -21,12 +21,14 @@ use files::{Count, Files};
 use pages::Glance;
 
 /// After a sample, the next waits for this many times the processor time that it took.
-const REST: u32 = 125;
+const REST: u32 = 150;
 const LONGEST_REST: Duration = Duration::from_secs(2);
 /// The names that one sample looks at.
 const NAMES_IN_A_SAMPLE: usize = 32;
 /// A walk that only refines the peak waits this long for each MiB: a few hundred times its cost.
-const WAIT_PER_MIB: Duration = Duration::from_millis(3);
+const WAIT_PER_MIB: Duration = Duration::from_millis(4);
+/// It waits this many times longer if the ceiling is no higher than the floor.
+const WAIT_IF_IDLE: u32 = 8;
 /// A floor this close to the ceiling is not worth refining.
 const CLOSE_ENOUGH: u64 = 4 << 20;
 /// No rest is kept once the machine has lost this much free space, or the limit if that is more.
@@ -151,7 +153,9 @@ impl Meter {
             true => sum + stored > limit,
             false => self.ceiling + stored > limit && Instant::now() >= self.next_alarm,
         };
-        let is_paid_for = self.walked.elapsed() > WAIT_PER_MIB * (sum >> 20) as u32;
+        let is_idle = self.ceiling + stored <= bytes + CLOSE_ENOUGH;
+        let wait = WAIT_PER_MIB * (sum >> 20) as u32 * if is_idle { WAIT_IF_IDLE } else { 1 };
+        let is_paid_for = self.walked.elapsed() > wait;
         if bytes <= limit && (is_alarming || (is_paid_for && sum + stored > bytes + CLOSE_ENOUGH)) {
             let (resident, rest) = with_rest(|| self.walk());
             (self.ceiling, self.walked) = (resident, Instant::now());
