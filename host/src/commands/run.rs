@@ -121,6 +121,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let ids = Vec::from_iter(records.iter().map(|record| record.id));
     drop(records);
     super::report::refresh_page(&session.store, games, &args.play.found.plugins, Some(&ids));
+    session.store.require_in_place()?;
     if args.strict && !has_failures {
         playing::require_all(played, &plan)?;
     }

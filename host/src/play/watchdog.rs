@@ -8,7 +8,9 @@ use boardbench_sandbox::{self as sandbox, Event, Exit, Memory, Process};
 use super::capped_log::CappedLog;
 use super::counters::CounterReader;
 use super::runtime_limits;
+use super::stall::Stall;
 use super::verdict::{Decision, Observed};
+use crate::model::conditions::Conditions;
 
 /// How often memory, the deadline and a request to stop are checked.
 const TICK: Duration = Duration::from_millis(20);
@@ -24,6 +26,7 @@ pub struct Watchdog<'a> {
     pub process: Process<'a>,
     pub stopped: Decision,
     pub exit: Option<Exit>,
+    pub stall: Stall<'a>,
     memory_limit: u64,
     cancelled: &'a dyn Fn() -> bool,
     log: CappedLog,
@@ -45,18 +48,24 @@ pub enum News {
 }
 
 impl<'a> Watchdog<'a> {
-    pub fn new(process: Process<'a>, memory_limit: u64, cancelled: &'a dyn Fn() -> bool) -> Self {
+    pub fn new(
+        process: Process<'a>,
+        stall: Stall<'a>,
+        conditions: &Conditions,
+        cancelled: &'a dyn Fn() -> bool,
+    ) -> Self {
         Self {
             process,
             stopped: Decision::Continue,
             exit: None,
-            memory_limit,
+            stall,
+            memory_limit: conditions.memory_limit,
             cancelled,
             log: CappedLog::default(),
             peak_memory: Memory::default(),
             answered: None,
             counters: CounterReader::default(),
-            next_tick: Instant::now() + TICK,
+            next_tick: Instant::now() + TICK.min(conditions.time_limit / 10),
             has_polled_when_due: false,
         }
     }
@@ -67,7 +76,11 @@ impl<'a> Watchdog<'a> {
         if is_due && std::mem::replace(&mut self.has_polled_when_due, true) {
             return Ok(Some(self.tick()));
         }
-        match self.process.poll()? {
+        let event = self.process.poll()?;
+        if event.is_some() {
+            self.stall.note_life();
+        }
+        match event {
             Some(Event::Output(bytes)) if self.stopped == Decision::Continue => {
                 return Ok(Some(News::Output(bytes)));
             }
@@ -85,6 +98,7 @@ impl<'a> Watchdog<'a> {
 
     fn tick(&mut self) -> News {
         (self.next_tick, self.has_polled_when_due) = (Instant::now() + TICK, false);
+        self.stall.tick(&self.process);
         if self.stopped != Decision::Continue && self.answered.is_none() {
             return News::Other;
         }
@@ -110,6 +124,11 @@ impl<'a> Watchdog<'a> {
     /// The first decision other than to continue ends the process.
     pub fn decide(&mut self, decision: Decision) {
         if self.stopped == Decision::Continue && decision != Decision::Continue {
+            if matches!(decision, Decision::Overdue(time) if self.stall.spares(&self.process, time))
+            {
+                return;
+            }
+            self.stall.close(&self.process);
             self.stopped = decision;
             match decision {
                 Decision::Answered => self.answered = Some(Instant::now()),
@@ -140,6 +159,7 @@ impl<'a> Watchdog<'a> {
                 None => sandbox::wait(&[&self.process], &[], &[], self.until_tick())?,
             }
         };
+        (self.stall).conclude(&self.process, &exit, self.stopped != Decision::Continue);
         if self.stopped == Decision::Continue && exit.reason.is_from_outside() {
             std::thread::sleep(SIGNAL_SPREAD);
         }

@@ -128,13 +128,20 @@ impl Plan {
     /// time may count in the score. A broken solver fails once, on its first board.
     pub fn tasks(&self) -> impl Iterator<Item = Task> + Send + '_ {
         let mut has_failed = vec![false; self.solvers.len()];
+        let is_broken = |solver: &Solver| matches!(solver.source, Source::Broken(_));
+        let broken = self.solvers.iter().filter(|it| is_broken(it)).count();
+        let mut unfailed = broken;
         let mut turns: HashMap<&str, usize> = HashMap::new();
         let of_board = move |(place, (set, board)): (usize, (usize, usize))| {
+            let is_own = Shard::holder(place, self.shard.count) == self.shard.number;
+            // Another shard's board matters only as the one on which a broken solver fails.
+            if !is_own && unfailed == 0 {
+                return None;
+            }
             let game = &*self.sets[set].0.game(board).name;
             let plays = |&(index, solver): &(usize, &Solver)| {
                 solver.plays(game)
-                    && !(matches!(solver.source, Source::Broken(_))
-                        && std::mem::replace(&mut has_failed[index], true))
+                    && !(is_broken(solver) && std::mem::replace(&mut has_failed[index], true))
             };
             let players = self.solvers.iter().enumerate().filter(plays);
             let mut tasks = Vec::from_iter(players.map(|(solver, _)| Task { set, board, solver }));
@@ -142,7 +149,8 @@ impl Plan {
             let first = turn.checked_rem(tasks.len()).unwrap_or(0);
             tasks.rotate_left(first);
             *turn += 1;
-            (Shard::holder(place, self.shard.count) == self.shard.number).then_some(tasks)
+            unfailed = broken - has_failed.iter().filter(|it| **it).count();
+            is_own.then_some(tasks)
         };
         self.boards().enumerate().filter_map(of_board).flatten()
     }

@@ -19,6 +19,8 @@ mod finding;
 mod frozen;
 mod judges;
 mod languages;
+mod load;
+mod machine;
 mod measures;
 mod old_stores;
 mod ordinary_programs;

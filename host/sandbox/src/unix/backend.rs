@@ -42,6 +42,8 @@ pub struct Backend {
     /// From a process's start until it has been tidied up after.
     meter: Option<Meter>,
     stopped_at: Option<Instant>,
+    /// In the temporary folder, before the last process's files were removed.
+    room: Option<u64>,
 }
 
 impl Backend {
@@ -80,6 +82,7 @@ impl Backend {
             stack,
             meter: None,
             stopped_at: None,
+            room: None,
         })
     }
 
@@ -90,6 +93,9 @@ impl Backend {
         containment: Option<&Arc<Containment>>,
         is_program: bool,
     ) -> Result<(Reader, Instant), Error> {
+        if self.keeper.try_wait()?.is_some() {
+            *self = Self::with_stack(&self.temporary, self.stack)?;
+        }
         let not_contained = |error: io::Error| Error::Containment(error.to_string());
         let memory_limit = containment.map(|it| it.memory_limit);
         if (self.enforcement.as_ref()).is_some_and(|it| Some(it.memory_limit) != memory_limit) {
@@ -133,6 +139,7 @@ impl Backend {
             return Ok(None);
         }
         if let Ok((reply, _)) = wire::receive::<Reply>(&self.socket) {
+            self.room = crate::disk::room_in(&self.temporary);
             return reply.map(Some).map_err(io::Error::from_raw_os_error);
         }
         // A keeper that gave up is the host's failure; a killed one may be the process's doing.
@@ -175,6 +182,19 @@ impl Backend {
 
     pub fn usage(&self) -> Usage {
         kernel::usage(&descendants(self.id()))
+    }
+
+    /// The keeper counts too, since it starts the process and reports its end.
+    pub fn wants_core(&self) -> bool {
+        super::load::wants_core(&[vec![self.id()], descendants(self.id())].concat())
+    }
+
+    pub fn cpu_time(&self) -> Duration {
+        super::load::cpu_time(&descendants(self.id()))
+    }
+
+    pub fn room(&self) -> Option<u64> {
+        self.room
     }
 
     pub fn stop(&mut self) {
