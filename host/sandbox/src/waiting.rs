@@ -90,3 +90,29 @@ impl Waiting {
         self.total(process.cpu_time())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// All in milliseconds.
+    fn total([wanted, busy, excused, cpu_time]: [u64; 4]) -> u128 {
+        let waiting = Waiting {
+            last_look: Instant::now(),
+            wanted: Duration::from_millis(wanted),
+            has_run: false,
+            baseline: None,
+            busy: Duration::from_millis(busy),
+            excused: Duration::from_millis(excused),
+        };
+        waiting.total(Duration::from_millis(cpu_time)).as_millis()
+    }
+
+    #[test]
+    fn only_a_stranger_on_a_core_that_is_wanted_makes_a_wait() {
+        let (beside_strangers, asleep) = ([900, 900, 0, 100], [2, 900, 0, 2]);
+        let (beside_its_judge, chatting) = ([900, 900, 800, 100], [900, 100, 0, 100]);
+        assert_eq!(total(beside_strangers), 800);
+        assert_eq!([asleep, beside_its_judge, chatting].map(total), [0; 3]);
+    }
+}

@@ -26,7 +26,9 @@ fn under_load<T: Send>(work: impl FnOnce() -> T + Send) -> T {
         for _ in 0..8 {
             scope.spawn(|| {
                 pin();
-                while !is_done.load(Ordering::Relaxed) && started.elapsed().as_secs() < 30 {}
+                while !is_done.load(Ordering::Relaxed) && started.elapsed().as_secs() < 30 {
+                    std::hint::spin_loop();
+                }
             });
         }
         let worker = scope.spawn(|| {
