@@ -12,6 +12,7 @@ pub mod disk;
 mod exit;
 pub mod interrupt;
 mod invocation;
+mod memory;
 mod process;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
@@ -29,6 +30,7 @@ pub use child::Function;
 pub use cores::Cores;
 pub use exit::{Error, Exit, ExitReason};
 pub use invocation::{CommandLine, Containment, Invocation, Stdin};
+pub use memory::{Bulk, MOST_SCRATCH_FILES, Memory};
 pub use process::{Event, Launcher, Process, wait, wait_for_which};
 pub use system::{
     CPU_TIME_ERROR, Reader, Relay, Writer, cores, file_holding, own_executable, pin, processor,

@@ -5,6 +5,7 @@ mod bench;
 mod building;
 #[cfg(unix)]
 mod built_programs;
+mod causes;
 mod checking;
 mod comparing;
 mod contained_programs;
@@ -16,11 +17,15 @@ mod files;
 mod finals;
 mod finding;
 mod frozen;
+#[cfg(unix)]
+mod init;
 mod judges;
+mod languages;
 mod load;
 mod machine;
 mod measures;
 mod old_stores;
+mod ordinary_programs;
 mod own_games;
 mod processes;
 mod program_files;
