@@ -77,7 +77,7 @@ impl Builder {
             }
             if elapsed >= next_check {
                 next_check = elapsed + TICK;
-                if process.memory(memory_limit) > memory_limit {
+                if process.memory(memory_limit).is_past(memory_limit) {
                     let limit = wording::exact_memory(memory_limit);
                     break format!("its build used over {limit} of memory");
                 }

@@ -7,7 +7,7 @@ use std::os::unix::fs::symlink;
 
 use serde_json::Value;
 
-use crate::bench::{Bench, assert_contains, assert_verdict, game_of, json_lines};
+use crate::bench::{Bench, NEARLY_SOLVED, assert_contains, assert_verdict, game_of, json_lines};
 use crate::contest::contest;
 use crate::tutorial;
 
@@ -283,7 +283,8 @@ fn plugins_play_under_their_files_names_and_built_in_solvers_only_when_named() {
     fs::create_dir(bench.path("class")).unwrap();
     fs::rename(bench.path("plugins/mine"), bench.path("class/Bo")).unwrap();
     fs::rename(bench.add_fixture("wins"), bench.path("class/Anna_4106.so")).unwrap();
-    let line = "--entries class --boards protein-8:1 --time-limit 1m";
+    bench.write("board.txt", NEARLY_SOLVED);
+    let line = "--entries class --boards board.txt --time-limit 1m";
     let games = bench.games(line);
     assert_eq!(games.len(), 2);
     assert_verdict(game_of(&games, "Bo"), "ok", "");
@@ -298,7 +299,7 @@ fn plugins_play_under_their_files_names_and_built_in_solvers_only_when_named() {
         for command in [
             "versions NAME",
             "report --solver NAME",
-            "replay NAME protein-8:1",
+            "replay NAME board.txt",
         ] {
             assert_contains(&bench.ok(&command.replace("NAME", name)), "Anna_4106");
         }
