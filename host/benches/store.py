@@ -24,14 +24,14 @@ COMMANDS = {
 # Each adds the series ?1, a copy of the first under another version or another parameter.
 FILLINGS = {
     "versions": [
-        "INSERT INTO versions SELECT ?1, name, ?1, randomblob(32), game, selector, first_run_ms, "
-        "-?1 FROM versions WHERE id = 1",
-        "INSERT INTO series SELECT ?1, ?1, params, seed, time_limit_ns, memory_limit, sandbox "
-        "FROM series WHERE id = 1",
+        """INSERT INTO versions SELECT ?1, name, ?1, randomblob(32), game, selector, first_run_ms,
+           -?1 FROM versions WHERE id = 1""",
+        """INSERT INTO series SELECT ?1, ?1, params, seed, time_limit_ns, memory_limit, sandbox
+           FROM series WHERE id = 1""",
     ],
     "parameters": [
-        "INSERT INTO series SELECT ?1, 1, json_object('a', '' || ?1), seed, time_limit_ns, "
-        "memory_limit, sandbox FROM series WHERE id = 1",
+        """INSERT INTO series SELECT ?1, 1, json_object('a', '' || ?1), seed, time_limit_ns,
+           memory_limit, sandbox FROM series WHERE id = 1""",
     ],
 }
 
@@ -79,7 +79,8 @@ def main() -> None:
                 size = (out / "results.sqlite").stat().st_size / (count * args.boards)
                 line = f"{count * args.boards:7} games by {filling:10} {size:5.0f} B a game"
                 for label, command in COMMANDS.items():
-                    times, peaks = zip(*(cost(command, out) for _ in range(args.rounds)))
+                    costs = [cost(command, out) for _ in range(args.rounds)]
+                    times, peaks = zip(*costs, strict=True)
                     line += f" | {label} {statistics.median(times) * 1e3:4.0f} ms"
                     line += f" {max(peaks):3.0f} MiB"
                 print(line, flush=True)
