@@ -18,7 +18,7 @@ use crate::store;
     after_help = "Example:\n  boardbench run protein-greedy ./mine.so --boards protein-32:1-100"
 )]
 pub struct Args {
-    /// A name, NAME@VERSION, the path of a library or exec:COMMAND [default: all that are found]
+    /// A name, NAME@VERSION, the path of a library or a source file, or exec:COMMAND [default: all that are found]
     #[arg(value_name = "SOLVER")]
     solvers: Vec<String>,
 
@@ -121,6 +121,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let ids = Vec::from_iter(records.iter().map(|record| record.id));
     drop(records);
     super::report::refresh_page(&session.store, games, &args.play.found.plugins, Some(&ids));
+    session.store.require_in_place()?;
     if args.strict && !has_failures {
         playing::require_all(played, &plan)?;
     }

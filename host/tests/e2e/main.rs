@@ -16,7 +16,11 @@ mod files;
 mod finals;
 mod finding;
 mod frozen;
+#[cfg(unix)]
+mod init;
 mod judges;
+mod load;
+mod machine;
 mod measures;
 mod old_stores;
 mod own_games;

@@ -41,7 +41,7 @@ const SOLVERS_ASKED: usize = 4;
   boardbench check plugins/maze/game.toml
   gdb --args boardbench check mine --in-process --board largest")]
 pub struct Args {
-    /// A solver (a name, NAME@VERSION, the path of a library or exec:COMMAND), or a game (a name or
+    /// A solver (a name, NAME@VERSION, a library, a source file or exec:COMMAND), or a game (a name or
     /// the path of a game.toml) [default: ./game.toml]
     #[arg(value_name = "SOLVER|GAME")]
     subject: Option<String>,
@@ -123,7 +123,7 @@ fn check_solver(args: &Args, argument: &str, games: &Registry) -> Result<Status>
         interrupt::watch();
     }
     let libraries = LibraryCache::new()?;
-    let to_build = args.build.then(|| args.subject.as_slice());
+    let to_build = args.build.then_some(args.subject.as_slice());
     let catalog = args.plugins.catalog(to_build, games)?;
     let solver = (args.rules).one_solver(argument, &catalog, &libraries, &args.out)?;
     if let Source::Broken(failure) = &solver.source {

@@ -1,6 +1,7 @@
 //! A game that is a `game.toml` and some programs. Its boards and answers pass through untouched.
 
 mod build;
+mod deadline;
 mod draw;
 pub mod examples;
 mod generator;
@@ -201,6 +202,8 @@ impl ProgramGame {
         command
             .variables
             .push(("PYTHONDONTWRITEBYTECODE".into(), "1".into()));
+        // A backtrace would take the place of a judge's last words.
+        (command.variables).push(("RUST_BACKTRACE".into(), "0".into()));
         Ok(command)
     }
 
