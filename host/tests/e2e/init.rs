@@ -205,3 +205,24 @@ fn init_overwrites_nothing_and_names_what_is_missing() {
         (game, mine.into())
     );
 }
+
+#[test]
+fn the_manuals_contest_week_runs_from_init_to_submission() {
+    let bench = Bench::new();
+    add_toolkit(&bench, "tools", "vis", false);
+    bench.write("main.c", c_solver(9));
+    let mut printed = String::new();
+    for command in crate::tutorial::commands("contest-week") {
+        if command.contains("--watch") {
+            bench.start(&command).wait_for("Watching");
+            bench.write("main.c", c_solver(1));
+        } else {
+            // So that a loaded machine fails no game.
+            printed += &bench.ok(&command.replace("--time-limit 3s", "--time-limit 1m"));
+        }
+    }
+    for part in ["longer search", "> 12\n", "--- a/main.c", "20/20"] {
+        assert_contains(&printed, part);
+    }
+    assert_eq!(read(&bench, "submission/main.c"), c_solver(1));
+}
