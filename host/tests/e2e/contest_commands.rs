@@ -268,3 +268,60 @@ fn a_sealed_final_keeps_its_seeds_secret_and_verifies_with_the_same_game_only() 
     assert_ne!(bench.ok("fingerprint final.toml"), fingerprint);
     assert_contains(&bench.refusal(&verify), "the game guess");
 }
+
+#[test]
+fn whatever_a_judge_is_made_of_is_part_of_the_game() {
+    let ruling = |score: i32| format!("Score = {score}\n");
+    let header = |score: i32| format!("#define RULING \"Score = {score}\"");
+    let cases = [
+        (
+            "judge = 'sh judge.sh'",
+            "ruling.txt",
+            ruling as fn(i32) -> String,
+        ),
+        (
+            "judge = 'sh judge.sh'\ndraw = 'cat ruling.txt'\nfiles = ['ruling.txt']",
+            "ruling.txt",
+            ruling,
+        ),
+        (
+            "judge = './judge'\nbuild = 'cc judge.c -o judge'",
+            "ruling.h",
+            header,
+        ),
+    ];
+    let start = "name = 'own'\ngoal = 'higher'\nseeds = '1'\ngenerate = 'echo {seed}'\n";
+    for (keys, file, content) in cases {
+        let bench = Bench::new();
+        bench.write("game.toml", format!("{start}{keys}"));
+        bench.write("judge.sh", "cat ruling.txt");
+        bench.write(
+            "judge.c",
+            "#include <stdio.h>\n#include \"ruling.h\"\nint main(void) { puts(RULING); }",
+        );
+        for score in [1, 2] {
+            bench.write(file, content(score));
+            assert_eq!(
+                scores(&bench.games("exec:true")),
+                [f64::from(score)],
+                "{keys}"
+            );
+        }
+    }
+    let bench = Bench::new();
+    bench.write(
+        "game.toml",
+        format!("{start}judge = './judge'\nbuild = 'make'"),
+    );
+    assert_contains(&bench.refusal("run exec:true"), "say what the build reads");
+
+    bench.write(
+        "game.toml",
+        format!("{start}judge = './judge'\nbuild = 'true'\nfiles = ['judge']"),
+    );
+    let version = |program: &str| {
+        fs::copy(program, bench.path("judge")).unwrap();
+        bench.games("exec:true").remove(0)["game_version"].clone()
+    };
+    assert_ne!(version("/bin/true"), version("/bin/false"));
+}

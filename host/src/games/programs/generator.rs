@@ -100,7 +100,7 @@ impl ProgramGame {
                 fs::create_dir_all(cache)?;
                 let mut draft = tempfile::NamedTempFile::new_in(cache)?;
                 std::io::Write::write_all(&mut draft, board)?;
-                anyhow::Ok(drop(draft.persist(cache.join(seed.to_string()))?))
+                anyhow::Ok(draft.persist(cache.join(seed.to_string())).map(drop)?)
             };
             write().with_context(|| format!("cannot write in {}", cache.display()))
         };

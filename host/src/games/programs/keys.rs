@@ -22,8 +22,8 @@ const ALTERNATIVES: [&[&str]; 2] = [&["judge", "interactor", "tester"], &["gener
 
 /// The keys that change neither a board nor a ruling, or whose effect the files' hashes cover.
 #[rustfmt::skip]
-const NOT_IN_VERSION: [&str; 10] = [
-    "name", "measure", "time_limit", "deadline", "seeds", "options", "features", "draw", "drawn",
+const NOT_IN_VERSION: [&str; 9] = [
+    "name", "measure", "time_limit", "deadline", "seeds", "features", "draw", "drawn",
     "files",
 ];
 

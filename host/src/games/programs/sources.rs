@@ -3,16 +3,17 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::STATE;
 use super::keys::Keys;
 use super::settings::{BoardSource, Settings};
 use super::template::Template;
-use crate::files::folder::GAME_FILE;
+use crate::files::folder::{GAME_FILE, MANIFEST, has_extension};
 use crate::files::language::{is_binary, is_code};
 use crate::files::pinned::Pinned;
-use crate::files::tree::{FilesKey, Tree};
+use crate::files::toolchain::Language;
+use crate::files::tree::{FilesKey, Tree, is_marked};
 use crate::files::{command_line, scripts, written};
 
 /// How a game's files are found.
@@ -29,6 +30,7 @@ pub struct Sources {
     drawing: BTreeSet<PathBuf>,
     /// What is the game's, but no part of its version.
     left_out: BTreeSet<PathBuf>,
+    /// Whether its build leaves binaries among its files.
     is_built: bool,
 }
 
@@ -40,6 +42,15 @@ impl Sources {
             settings.build.as_ref(),
         ];
         let reached = reach(deciding.into_iter().flatten(), folder);
+        let is_compiled = |file: &PathBuf| Language::of(file).is_some_and(Language::is_compiled);
+        ensure!(
+            settings.build.is_none()
+                || is_whole
+                || keys.has("files")
+                || reached.iter().any(is_compiled),
+            "{}: say what the build reads with files = [\"PATH\", …], so that a change is noticed",
+            keys.place("build")
+        );
         let drawing = &reach(settings.draw.iter(), folder) - &reached;
         let mut left_out = BTreeSet::from([GAME_FILE, STATE].map(|name| folder.join(name)));
         if let BoardSource::Fixed(boards) = &settings.source {
@@ -56,7 +67,7 @@ impl Sources {
             reached,
             drawing,
             left_out,
-            is_built: settings.build.is_some(),
+            is_built: settings.build.as_ref().is_some_and(|it| !it.takes("built")),
         })
     }
 
@@ -65,13 +76,52 @@ impl Sources {
         match &self.key {
             Some(key) => drop(key.expand(&self.folder, &mut tree)?),
             None if self.is_whole => tree.add_folder(&self.folder)?,
-            None => {}
+            None => tree.files.extend(self.data()),
         }
         tree.files.extend(self.reached.iter().cloned());
         // Machines agree on sources, and not on what is built from them.
         let is_source = |file: &PathBuf| !(self.is_built && is_binary(file));
-        let files = tree.files.into_iter().filter(is_source);
-        Ok(files.filter(|file| !self.drawing.contains(file)).collect())
+        let counts = |file: &PathBuf| {
+            self.is_listed(file) || (is_source(file) && !self.drawing.contains(file))
+        };
+        Ok(tree.files.into_iter().filter(counts).collect())
+    }
+
+    /// Whether `files` names just this file.
+    fn is_listed(&self, file: &Path) -> bool {
+        let mut entries = self.key.iter().flat_map(FilesKey::entries);
+        entries.any(|entry| self.folder.join(entry) == file)
+    }
+
+    /// The other files of its folder that its code names, such as headers and tables.
+    fn data(&self) -> BTreeSet<PathBuf> {
+        let is_source =
+            |file: &PathBuf| !is_binary(file) && (is_code(file) || Language::of(file).is_some());
+        let mut unread = Vec::from_iter(self.reached.iter().cloned().filter(is_source));
+        let mut found = BTreeSet::new();
+        while let Some(file) = unread.pop() {
+            let text = std::fs::read_to_string(&file).unwrap_or_default();
+            let words = text.split(|it: char| !it.is_alphanumeric() && !"_-./".contains(it));
+            for word in BTreeSet::from_iter(words.filter(|it| it.contains('.'))) {
+                let places = [&self.folder, &file.with_file_name("")].map(|it| it.join(word));
+                for real in places.iter().flat_map(|it| it.canonicalize()) {
+                    // A program that is only spoken of may be the solver.
+                    let is_data = real.is_file() && !is_source(&real) && !is_binary(&real);
+                    let is_others = real.ends_with(MANIFEST)
+                        || is_marked(&real)
+                        || self.left_out.iter().any(|it| real.starts_with(it));
+                    if is_data
+                        && !is_others
+                        && real.starts_with(&self.folder)
+                        && found.insert(real.clone())
+                        && has_extension(&real, &["h", "hpp"])
+                    {
+                        unread.push(real);
+                    }
+                }
+            }
+        }
+        found
     }
 
     /// The files of its version, as they are now.
@@ -80,7 +130,8 @@ impl Sources {
         let mut pinned = Vec::new();
         for file in self.list()? {
             let name = file.strip_prefix(&self.folder).ok().map(Path::to_owned);
-            let may_be_output = !self.reached.contains(&file) && !is_code(&file);
+            let may_be_output =
+                !self.reached.contains(&file) && !is_code(&file) && !self.is_listed(&file);
             let found = Pinned::as_it_is(file)?;
             if !noted.contains(&(name.clone(), found.hash)) {
                 pinned.push(found.named(name, may_be_output));
@@ -100,7 +151,7 @@ impl Sources {
         let listed = self.key.iter().flat_map(FilesKey::entries).chain(toolkit);
         let listed = listed.flat_map(|it| self.folder.join(it).canonicalize());
         let mut paths = BTreeSet::from_iter(listed.filter(|it| *it != self.folder));
-        for more in [&self.reached, &self.drawing, &self.left_out] {
+        for more in [&self.reached, &self.drawing, &self.left_out, &self.data()] {
             paths.extend(more.iter().cloned());
         }
         paths.extend(self.is_whole.then(|| self.folder.clone()));
