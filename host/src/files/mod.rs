@@ -4,6 +4,7 @@ pub mod command_line;
 pub mod dependencies;
 pub mod folder;
 pub mod language;
+pub mod launchers;
 pub mod pinned;
 pub mod scripts;
 pub mod toolchain;

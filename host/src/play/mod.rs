@@ -3,6 +3,7 @@
 
 #[cfg(target_os = "linux")]
 mod access;
+mod advice;
 pub mod built_in;
 mod capped_log;
 pub mod child;
@@ -20,9 +21,11 @@ mod imports;
 mod interference;
 mod job;
 mod journal;
+mod last_words;
 mod load;
 mod plugin;
 mod program;
+mod runtime_limits;
 mod source;
 mod stall;
 mod start;

@@ -13,7 +13,7 @@ use super::interference::{self, Interference};
 use super::job::{Code, Job};
 use super::start::Start;
 use super::warm_up;
-use super::{contest, grid, verdict};
+use super::{advice, contest, grid};
 use crate::games::Game;
 use crate::games::grid::Grid;
 use crate::model::board::Board;
@@ -81,7 +81,8 @@ impl Supervisor {
         let seen = self.interference.get();
         seen.require_room((&outcome, &transcript.log), conditions, &self.temporary)?;
         seen.mark(&mut outcome, conditions.time_limit);
-        outcome.result = (outcome.result).map_err(|it| verdict::with_advice(it, conditions));
+        outcome.result =
+            (outcome.result).map_err(|it| advice::add(it, &transcript.log, code, conditions));
         // What ended the run may have ended the solver too.
         Ok((outcome.result.is_ok() || !cancelled()).then_some((outcome, transcript)))
     }

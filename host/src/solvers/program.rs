@@ -6,6 +6,7 @@ use super::files::{FileList, Program};
 use super::recipe::Recipe;
 use super::{Solver, Source};
 use crate::files::command_line::{executable, program_and_arguments, split};
+use crate::files::launchers;
 use crate::model::fingerprint::Fingerprint;
 use crate::play::{Code, Command};
 
@@ -32,6 +33,10 @@ pub fn solver(name: String, selector: String, recipe: Recipe) -> Result<Solver> 
         ..Command::default()
     };
     let files = FileList::of(&program)?.pin(&mut command)?;
+    if let Some(launcher) = launchers::find(&command.executable, &command.arguments, &command.named)
+    {
+        log::warn!("{name}: {}", launcher.advice());
+    }
     let mut parts: Vec<_> = files.iter().map(|file| file.identity().0).collect();
     parts.sort_unstable();
     parts.insert(0, Fingerprint::of([line].into_iter().chain(build)).0);

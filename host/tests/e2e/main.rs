@@ -5,6 +5,7 @@ mod bench;
 mod building;
 #[cfg(unix)]
 mod built_programs;
+mod causes;
 mod checking;
 mod comparing;
 mod contained_programs;
@@ -19,10 +20,12 @@ mod frozen;
 #[cfg(unix)]
 mod init;
 mod judges;
+mod languages;
 mod load;
 mod machine;
 mod measures;
 mod old_stores;
+mod ordinary_programs;
 mod own_games;
 mod processes;
 mod program_files;

@@ -9,8 +9,11 @@ mod keeper;
 mod kernel;
 #[cfg_attr(not(target_os = "linux"), path = "../unknown_load.rs")]
 pub mod load;
+#[cfg_attr(not(target_os = "linux"), path = "plain_meter.rs")]
+mod meter;
 mod pipes;
 mod relay;
+mod stack;
 #[cfg(target_os = "linux")]
 mod threads;
 mod wire;
