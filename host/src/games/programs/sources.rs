@@ -148,7 +148,9 @@ impl Sources {
 
     /// The real paths that are the game's and no solver's.
     pub fn private(&self, toolkit: Option<&str>) -> BTreeSet<PathBuf> {
-        let listed = self.key.iter().flat_map(FilesKey::entries).chain(toolkit);
+        // A game with no kit may call a contest's tools all the same.
+        let toolkits = toolkit.map_or(vec!["tools", "tester.jar"], |it| vec![it]);
+        let listed = self.key.iter().flat_map(FilesKey::entries).chain(toolkits);
         let listed = listed.flat_map(|it| self.folder.join(it).canonicalize());
         let mut paths = BTreeSet::from_iter(listed.filter(|it| *it != self.folder));
         for more in [&self.reached, &self.drawing, &self.left_out, &self.data()] {
