@@ -73,3 +73,8 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     let extension = path.extension().unwrap_or_default();
     extensions.iter().any(|known| extension == *known)
 }
+
+/// The database of a results folder.
+pub fn store_in(folder: &Path) -> PathBuf {
+    folder.join("results.sqlite")
+}

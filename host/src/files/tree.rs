@@ -7,9 +7,8 @@ use anyhow::{Context, Result, ensure};
 use toml::Spanned;
 use walkdir::WalkDir;
 
-use super::folder::{GAME_FILE, file_name, is_made_by_tools};
+use super::folder::{GAME_FILE, file_name, is_made_by_tools, store_in};
 use super::toolchain::BUILT;
-use crate::store;
 use crate::text::{self, Text, wording};
 
 /// What a program's folders may hold in all. It is hashed at every run.
@@ -152,8 +151,8 @@ impl FilesKey {
 
 /// Whether a path shows by itself that it is a game's folder, or holds results.
 pub fn is_marked(path: &Path) -> bool {
-    let (name, beside) = (file_name(path), store::file_in(&path.with_file_name("")));
+    let (name, beside) = (file_name(path), store_in(&path.with_file_name("")));
     name.starts_with(&file_name(&beside))
         || (name == "report.html" && beside.exists())
-        || (path.is_dir() && (store::file_in(path).exists() || path.join(GAME_FILE).exists()))
+        || (path.is_dir() && (store_in(path).exists() || path.join(GAME_FILE).exists()))
 }

@@ -187,15 +187,6 @@ pub fn find(connection: &Connection, board: Fingerprint) -> Result<Option<Best>>
     Ok(best.optional()?)
 }
 
-/// Copies the best answers out of a version's plays, which are about to be deleted.
-pub fn rescue(connection: &Connection, version: i64) -> Result<()> {
-    let update = "UPDATE bests SET answer = games.answer, game = NULL
-                  FROM games JOIN series ON series.id = games.series
-                  WHERE games.id = bests.game AND series.version = ?1";
-    connection.prepare_cached(update)?.execute([version])?;
-    Ok(())
-}
-
 /// Finds the best plays of a store that kept no list of them.
 pub fn find_all(connection: &Connection) -> Result<()> {
     Ok(connection.execute_batch(

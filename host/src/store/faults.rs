@@ -6,7 +6,10 @@ use anyhow::{Context, Result, anyhow, ensure};
 use boardbench_sandbox::disk;
 use rusqlite::{ErrorCode, ffi};
 
-use super::{Store, open};
+use super::{Store, file_in};
+
+pub const DAMAGED: &str =
+    "the store is damaged, and has been left as it is. Move it away, or choose another --out";
 
 const NO_LOCKS: &str = "its file system has no locks, which the store needs. Choose an --out on a \
                         local disk, and copy the folder afterwards";
@@ -29,7 +32,7 @@ pub fn identity(file: &Path) -> Identity {
 impl Store {
     /// Writes to a file that has been deleted succeed, and are lost when it is closed.
     pub fn require_in_place(&self) -> Result<()> {
-        let file = open::file_in(&self.folder);
+        let file = file_in(&self.folder);
         ensure!(
             self.identity.is_none() || identity(&file) == self.identity,
             "{} was deleted, moved or replaced while this command was writing to it, so its games \
@@ -70,7 +73,7 @@ pub fn explain(file: &Path, error: &anyhow::Error) -> anyhow::Error {
         Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
             "it cannot be written. If the folder is read-only, choose another --out"
         }
-        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => open::DAMAGED,
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => DAMAGED,
         Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
             "another program keeps it locked"
         }

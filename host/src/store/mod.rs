@@ -29,11 +29,11 @@ use anyhow::Result;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 use tempfile::TempDir;
 
+pub use crate::files::folder::store_in as file_in;
 pub use bests::BestPlay;
 pub use facts::LastPlay;
 use faults::explain;
 pub use import::Arrival;
-pub use open::file_in;
 pub use plans::{Gap, PlannedBoard, PlannedSeeds, StoredPlan};
 pub use save::Duplicate;
 pub use scope::Scope;
@@ -59,7 +59,7 @@ impl Store {
 
     /// Runs queries, and explains a failure.
     fn query<T>(&self, queries: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        queries(&self.connection).map_err(|error| explain(&open::file_in(&self.folder), &error))
+        queries(&self.connection).map_err(|error| explain(&file_in(&self.folder), &error))
     }
 
     /// Makes all the changes or none. Another run that is writing is waited for.

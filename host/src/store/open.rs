@@ -1,7 +1,7 @@
 //! Opens or creates a store, after making sure that writing to the file can harm nothing.
 
 use std::fs;
-use std::path::{self, Path, PathBuf};
+use std::path::{self, Path};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use tempfile::TempDir;
 
-use super::{Store, explain, faults, migrate};
+use super::{Store, explain, faults, file_in, migrate};
 
 const FORMAT_VERSION: i32 = 2;
 const SCHEMA: &str = include_str!("schema.sql");
@@ -19,13 +19,6 @@ const APPLICATION_ID: i32 = 0x4264_426E;
 const PATIENCE: Duration = Duration::from_secs(60);
 /// A larger store is not read through before each run; damage there is found when it is met.
 const LARGEST_CHECKED: u64 = 4 << 20;
-
-pub const DAMAGED: &str =
-    "the store is damaged, and has been left as it is. Move it away, or choose another --out";
-
-pub fn file_in(folder: &Path) -> PathBuf {
-    folder.join("results.sqlite")
-}
 
 impl Store {
     pub fn exists_in(folder: &Path) -> bool {
@@ -145,7 +138,7 @@ fn check(connection: &Connection, file: &Path) -> Result<Option<i32>> {
     if format.is_some() && fs::metadata(file)?.len() <= LARGEST_CHECKED {
         let finding: String =
             connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-        ensure!(finding == "ok", "{DAMAGED}");
+        ensure!(finding == "ok", "{}", faults::DAMAGED);
     }
     Ok(format)
 }

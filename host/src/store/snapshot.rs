@@ -6,7 +6,7 @@ use std::path::{self, Path};
 use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
-use super::{Store, open};
+use super::{Store, file_in};
 use crate::model::fingerprint::stamp;
 
 /// How often a copy is tried while a run writes to the store.
@@ -15,7 +15,7 @@ const ATTEMPTS: usize = 3;
 impl Store {
     pub fn snapshot(folder: &Path) -> Result<Self> {
         Self::require(folder)?;
-        let file = path::absolute(open::file_in(folder))?;
+        let file = path::absolute(file_in(folder))?;
         let log = file.with_extension("sqlite-wal");
         if !log.exists() {
             return Self::open_immutable(folder, &file);
@@ -29,7 +29,7 @@ impl Store {
             )
         };
         let copy = TempDir::with_prefix("boardbench-").with_context(cannot_copy)?;
-        let copied = open::file_in(copy.path());
+        let copied = file_in(copy.path());
         let copy_both = || {
             copy_content(&file, &copied)?;
             copy_content(&log, &copied.with_extension("sqlite-wal"))

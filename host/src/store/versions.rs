@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{Store, bests, from_milliseconds, to_milliseconds};
+use super::{Store, from_milliseconds, to_milliseconds};
 use crate::model::entrant::Version;
 use crate::model::fingerprint::Fingerprint;
 use crate::text::wording;
@@ -167,7 +167,7 @@ impl Store {
         self.query(|it| Ok(it.pragma_update(None, "temp_store_directory", &*folder)?))?;
         self.change(|connection| {
             for stored in versions {
-                bests::rescue(connection, stored.id)?;
+                rescue_bests(connection, stored.id)?;
                 connection.execute("DELETE FROM versions WHERE id = ?1", [stored.id])?;
             }
             // Without the index, each deleted board would be looked for in every play.
@@ -191,6 +191,15 @@ impl Store {
                       FROM pragma_freelist_count, pragma_page_count";
         self.query(|connection| Ok(connection.query_row(select, [], |row| row.get(0))?))
     }
+}
+
+/// Copies the best answers out of a version's plays, which are about to be deleted.
+fn rescue_bests(connection: &Connection, version: i64) -> Result<()> {
+    let update = "UPDATE bests SET answer = games.answer, game = NULL
+                  FROM games JOIN series ON series.id = games.series
+                  WHERE games.id = bests.game AND series.version = ?1";
+    connection.prepare_cached(update)?.execute([version])?;
+    Ok(())
 }
 
 pub(super) fn id_of(connection: &Connection, version: &Version) -> Result<i64> {
