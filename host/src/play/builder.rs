@@ -51,16 +51,15 @@ impl Builder {
 
     /// The command may write in its own folder, whose path is real, and can read nothing else in
     /// `closed`. An error that is a `Failure` is the fault of what was built.
-    pub fn run(&self, mut command: CommandLine, closed: &Path, temporary: &Path) -> Result<()> {
+    pub fn run(&self, command: &CommandLine, closed: &Path, temporary: &Path) -> Result<()> {
         let Conditions {
             time_limit,
             memory_limit,
             ..
         } = self.conditions;
         let containment = self.containment(command.folder.as_ref(), closed, temporary)?;
-        command.variables.push(("DOTNET_NOLOGO".into(), "1".into()));
         let mut launcher = Launcher::new(temporary)?;
-        let invocation = Invocation::Command(&command);
+        let invocation = Invocation::Command(command);
         let mut process = launcher.start(invocation, Stdin::Nothing, containment.as_ref())?;
         let (mut words, mut next_check) = (CappedLog::default(), Duration::ZERO);
         let cause = loop {

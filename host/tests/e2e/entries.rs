@@ -38,7 +38,7 @@ fn standings(bench: &Bench, flags: &str) -> BTreeMap<String, Value> {
 }
 
 /// Each entry's name, and a part of the reason for its failure, if it has one.
-fn hand_in_thirty(bench: &Bench) -> Vec<(String, &'static str)> {
+fn hand_in_by_moodle(bench: &Bench) -> Vec<(String, &'static str)> {
     let mut class = Vec::new();
     let mut moodle = |student: &str, files: &[(&str, &str)], reason| {
         let name = format!("{student}_{}_assignsubmission_file_", 4100 + class.len());
@@ -125,7 +125,12 @@ fn hand_in_thirty(bench: &Bench) -> Vec<(String, &'static str)> {
     symlink(bench.path("final.toml"), linked.join("data")).unwrap();
     let other = moodle("Otto Other", &[], "it plays protein");
     fs::rename(bench.add_fixture("wins"), other.join("wins.so")).unwrap();
+    class
+}
 
+/// The same for files that lie side by side.
+fn hand_in_by_canvas(bench: &Bench) -> Vec<(String, &'static str)> {
+    let mut class = Vec::new();
     let mut canvas = |file: &str, name: &str, text: &str, reason| {
         bench.write(&format!("class/{file}"), text);
         class.push((name.to_owned(), reason));
@@ -169,7 +174,7 @@ fn hand_in_thirty(bench: &Bench) -> Vec<(String, &'static str)> {
 #[test]
 fn thirty_entries_get_thirty_rows_and_thirty_private_pages() {
     let (bench, fingerprint) = sealed();
-    let class = hand_in_thirty(&bench);
+    let class = [hand_in_by_moodle(&bench), hand_in_by_canvas(&bench)].concat();
     let ranking = bench.ok(RUN);
     let rows = standings(&bench, "");
     assert_eq!((class.len(), rows.len()), (30, 30), "{ranking}");
@@ -263,6 +268,34 @@ fn an_entry_and_its_build_reach_only_its_own_files() {
         "{log}"
     );
     assert!(!bench.path("mark").exists());
+}
+
+#[test]
+#[ignore = "needs the compilers of C++, Java, C# and Go"]
+fn source_in_each_language_is_built_contained_under_a_platforms_name() {
+    let (bench, _) = sealed();
+    let java = r#"public class Foo { public static void main(String[] a) { System.out.println("! 0"); } }"#;
+    let sources = [
+        ("cpp", "#include <cstdio>\nint main() { puts(\"! 0\"); }"),
+        ("rs", r#"fn main() { println!("! 0"); }"#),
+        ("java", java),
+        (
+            "cs",
+            r#"class P { static void Main() { System.Console.WriteLine("! 0"); } }"#,
+        ),
+        (
+            "go",
+            "package main\nimport \"fmt\"\nfunc main() { fmt.Println(\"! 0\") }",
+        ),
+    ];
+    for (ending, text) in sources {
+        bench.write(&format!("class/{ending}_1_2_my Foo-1.{ending}"), text);
+    }
+    let games = bench.games("--entries class --boards guess:1 --build-time-limit 10m");
+    assert_eq!(games.len(), sources.len());
+    for game in &games {
+        assert_verdict(game, "ok", "");
+    }
 }
 
 #[test]

@@ -69,17 +69,12 @@ impl Copied {
         let file = Text::decode(MANIFEST.to_owned(), &file)?;
         if let Some(line) = manifest::parse(&file, name, &folder)?.build {
             log::info!("Building {name}");
-            let (project, text) = CSHARP_PROJECT;
-            if line.contains(project) {
-                write(&folder.join(BUILT).join(project), text.as_bytes())?;
-            }
             let (program, arguments) = program_and_arguments(&line)?;
-            let home = folder.join(BUILT).display().to_string();
             run(CommandLine {
                 executable: executable(&program, &folder)?.into(),
                 arguments,
                 folder: folder.clone().into(),
-                variables: vec![("DOTNET_CLI_HOME".to_owned(), home)],
+                variables: prepare_dotnet(&line, &folder.join(BUILT))?,
             })?;
             settle(&folder)?;
         }
@@ -91,6 +86,30 @@ impl Copied {
     pub fn library(&self) -> Option<PathBuf> {
         Some(self.folder.join(library_path())).filter(|it| it.is_file())
     }
+}
+
+/// The variables for a build with the .NET SDK. It would make its own settings and scratch folder,
+/// but stops when it may not set their modes.
+fn prepare_dotnet(line: &str, built: &Path) -> Result<Vec<(String, String)>> {
+    if !line.contains("dotnet") {
+        return Ok(Vec::new());
+    }
+    let (project, text) = CSHARP_PROJECT;
+    write(&built.join(project), text.as_bytes())?;
+    write(
+        &built.join(".nuget/NuGet/NuGet.Config"),
+        b"<configuration/>",
+    )?;
+    let home = &*built.to_string_lossy();
+    let variables = [
+        ("DOTNET_CLI_HOME", home),
+        ("NUGET_SCRATCH", home),
+        ("DOTNET_NOLOGO", "1"),
+        ("UseAppHost", "false"),
+    ];
+    Ok(variables
+        .map(|(name, value)| (name.into(), value.into()))
+        .into())
 }
 
 fn library_path() -> String {

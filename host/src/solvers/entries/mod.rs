@@ -42,7 +42,7 @@ pub fn prepare(
         .with_file_name("")
         .canonicalize()?;
     let copy = Copied::make(&contents, (main, kind), name, all, |command| {
-        builder.run(command, all, temporary)
+        builder.run(&command, all, temporary)
     })?;
     if let Some(library) = copy.library() {
         return Ok(Prepared::Library(library));
