@@ -257,10 +257,12 @@ impl<'a> FileList<'a> {
                     self.tree.files.insert(path);
                 }
                 (true, true) => drop(self.unclaimed.insert(path)),
-                (false, true) if *language == PYTHON && path.join("__init__.py").is_file() => {
-                    if self.follow_link(&path).is_some() {
-                        self.tree.files.extend(source_files(&path, &["py", "so"]));
-                    }
+                (false, true)
+                    if *language == PYTHON
+                        && path.join("__init__.py").is_file()
+                        && self.follow_link(&path).is_some() =>
+                {
+                    self.tree.files.extend(source_files(&path, &["py", "so"]));
                 }
                 (false, false) if *language == PYTHON && path.join("__init__.py").is_file() => {
                     self.tree.add_folder(&path)?;
