@@ -2,24 +2,27 @@
 
 use std::fmt::Debug;
 
+use crate::simd::LANES;
+
 /// One row of a bit plane: `u32` for boards up to 32×32, `u64` beyond.
 pub trait Word: Copy + Default + Debug + Eq {
     const BITS: usize;
-    /// A square of `BITS` rows. Bit `x` of row `y` is the cell (x, y).
-    type Plane: Copy + Debug + Eq + AsRef<[Self]> + AsMut<[Self]>;
-    const BLANK: Self::Plane;
+    /// Room for four planes of `BITS` words, and a vector's worth before and after them.
+    type Planes: Copy + Debug + Eq + AsRef<[Self]> + AsMut<[Self]>;
+    const BLANK: Self::Planes;
 
     /// The low `BITS` bits of a mask.
     fn narrow(mask: u64) -> Self;
     fn widen(self) -> u64;
+    fn count(self) -> u32;
 }
 
 macro_rules! word {
     ($word:ty) => {
         impl Word for $word {
             const BITS: usize = <$word>::BITS as usize;
-            type Plane = [$word; <$word>::BITS as usize];
-            const BLANK: Self::Plane = [0; <$word>::BITS as usize];
+            type Planes = [$word; 4 * Self::BITS as usize + 2 * LANES];
+            const BLANK: Self::Planes = [0; _];
 
             #[inline(always)]
             fn narrow(mask: u64) -> Self {
@@ -29,6 +32,11 @@ macro_rules! word {
             #[inline(always)]
             fn widen(self) -> u64 {
                 self.into()
+            }
+
+            #[inline(always)]
+            fn count(self) -> u32 {
+                self.count_ones()
             }
         }
     };
@@ -49,6 +57,12 @@ pub fn ends(mask: u64) -> (usize, usize) {
         mask.trailing_zeros() as usize,
         63 - mask.leading_zeros() as usize,
     )
+}
+
+/// The bits `first..=last` of a mask in reverse order, and no others.
+#[inline(always)]
+pub fn mirror(mask: u64, (first, last): (usize, usize)) -> u64 {
+    (mask.reverse_bits() >> (63 - last) << first) & span(first, last)
 }
 
 /// The positions of a mask's bits, lowest first.

@@ -4,11 +4,11 @@
 //! after it; and the wear, which is what earlier moves have done to the other three edges.
 
 use crate::bits::{Ones, Word};
-use crate::features::Features;
 use crate::frame::Frame;
-use crate::model::Model;
+use crate::model::{BATCH, Outputs};
 use crate::outlook::Outlook;
-use crate::simd::{LANES, Lanes, Reals};
+use crate::sieve::FAMILIES;
+use crate::simd::{LANES, Lanes};
 use crate::tuning;
 
 /// The network sees clutter in this unit, which is about one move.
@@ -22,36 +22,31 @@ const LEAST_SLOPE: f32 = 0.005;
 pub struct Estimate {
     /// What the edge needs.
     pub moves: f32,
-    /// What it will need after a move that takes one [`CLUTTER_UNIT`] off.
-    pub next: f32,
+    /// For each family of moves: what it will need after one that takes a [`CLUTTER_UNIT`] off.
+    pub next: [f32; FAMILIES],
     /// What each further bit of clutter changes about that.
-    pub next_slope: f32,
+    pub next_slope: [f32; FAMILIES],
 }
 
-#[inline(always)]
-pub fn estimate<R: Reals>(model: &Model, features: &Features) -> Estimate {
-    let (_, [moves, next, next_slope]) = model.run::<R>(features);
-    Estimate {
-        moves,
-        next,
-        next_slope: (next_slope * (1.0 / CLUTTER_UNIT)).max(LEAST_SLOPE),
+impl Estimate {
+    /// The estimate for one edge of a batch.
+    #[inline(always)]
+    pub fn new(outputs: &Outputs, index: usize) -> Self {
+        let output = |which: usize| outputs[which][index % BATCH];
+        let slope = |family| output(2 + 2 * family) * (1.0 / CLUTTER_UNIT);
+        Self {
+            moves: output(0),
+            next: std::array::from_fn(|family| output(1 + 2 * family)),
+            next_slope: std::array::from_fn(|family| slope(family).max(LEAST_SLOPE)),
+        }
     }
 }
 
 /// Clutter on a scale on which moves grow in proportion.
 #[inline(always)]
 pub fn burden(clutter: u32) -> f32 {
-    clutter as f32 + (clutter as f32).sqrt() * tuning::CONCAVITY
-}
-
-#[inline(always)]
-fn burdens<V: Lanes>(seams: [u64; 4], cells: V) -> V::Reals {
-    let mut mismatches = V::splat(0);
-    for (other, seam) in seams.into_iter().enumerate() {
-        mismatches = mismatches | V::splat(seam).keep(0xf << (4 * other));
-    }
-    let clutter = (mismatches & cells).clutter().to_reals();
-    clutter.plus(clutter.sqrt().times(Reals::splat(tuning::CONCAVITY)))
+    let clutter = clutter as i32 as f32;
+    clutter + clutter.sqrt() * tuning::CONCAVITY
 }
 
 /// The cost of a position for each side, if that is to bond next.
@@ -112,12 +107,18 @@ impl<W: Word> Shared<W> {
         shared
     }
 
-    /// The prospects of a position with these [`seams`](crate::state::State::seams).
+    /// The prospects of a position with these [seams](crate::state::State::seam).
     #[inline(always)]
     pub fn prospects<V: Lanes<Word = W>>(&self, seams: [u64; 4]) -> Prospects {
-        let moves = burdens(seams, V::load(&self.cells))
-            .times(Reals::load(&self.weights))
-            .to_array();
+        let mut mismatches = V::splat(0);
+        for (other, seam) in seams.into_iter().enumerate() {
+            mismatches = mismatches | V::splat(seam).keep(0xf << (4 * other));
+        }
+        let clutters = (mismatches & V::load(&self.cells)).clutter().words();
+        let mut moves = self.weights;
+        for (moves, clutter) in moves.iter_mut().zip(clutters) {
+            *moves *= burden(clutter.widen() as u32);
+        }
         let (mut edge, mut rest) = (self.edge, self.rest);
         for side in 0..4 {
             let wear = |turns: usize| moves[(side + turns) % 4 * 4 + side];

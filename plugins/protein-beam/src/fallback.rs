@@ -1,38 +1,33 @@
 //! A slow but sure way to match an edge, for when the search makes no progress.
 
 use crate::bits::{Ones, Word};
-use crate::frame::TOP;
+use crate::edge::Edge;
 use crate::moves::{Move, Op};
-use crate::state::State;
 
-/// The next move towards a matched top edge, which must not be matched yet. There is one if the
-/// edge is matchable and the protein has more than one row.
+/// The next move towards matching an edge, which must not be matched yet. There is one if the edge
+/// is matchable and the protein has more than one line.
 ///
-/// First each cell gets the right class: an acid is brought below it and pulled up. Then inversions
+/// First each cell gets the right class: an acid is brought behind it and pulled up. Then inversions
 /// put the polarities right. A cell of the right class is never moved.
-pub fn next_move<W: Word>(state: &State<W>) -> Option<Move> {
-    let (top, bottom) = state.frame.rows::<W>();
-    let edge = state.frame.cells::<W>(TOP);
-    let wanted = state.outside().class;
-    let wrong = (state.row(top).class ^ wanted) & edge;
+pub fn next_move<W: Word>(edge: &Edge<W>) -> Option<Move> {
+    let class = |y: usize| edge.state.behind(edge.side, y as isize).class;
+    let wrong = (class(0) ^ edge.wanted.class) & edge.cells;
     if wrong == 0 {
-        let x = state.mismatch().trailing_zeros() as usize;
-        return Some(Move::new(Op::Invert, (x, x), (top, top)));
+        let x = edge.mismatch.trailing_zeros() as usize;
+        return Some(edge.step(Op::Invert, (x, x), (edge.line, edge.line)));
     }
-    // The rows below may all be of one class. Then some wrong cell wants that class, as the edge
+    // The lines behind may all be of one class. Then some wrong cell wants that class, as the edge
     // is matchable.
     let supply = |x: usize, y: usize| {
-        let class = state.row(y).class;
-        edge & if wanted >> x & 1 == 1 { class } else { !class }
+        let is_one = edge.wanted.class >> x & 1 == 1;
+        edge.cells & if is_one { class(y) } else { !class(y) }
     };
-    let (x, y) = Ones(wrong).find_map(|x| {
-        (top + 1..=bottom)
-            .find(|&y| supply(x, y) != 0)
-            .map(|y| (x, y))
-    })?;
+    let (_, depth) = edge.state.frame.shape::<W>(edge.side);
+    let (x, y) = Ones(wrong).find_map(|x| Some((x, (1..depth).find(|&y| supply(x, y) != 0)?)))?;
+    let line = edge.line_at(y);
     if supply(x, y) >> x & 1 == 1 {
-        return Some(Move::new(Op::FlipV, (x, x), (top, y)));
+        return Some(edge.step(Op::FlipV, (x, x), (edge.line, line)));
     }
     let source = supply(x, y).trailing_zeros() as usize;
-    Some(Move::new(Op::FlipH, (x.min(source), x.max(source)), (y, y)))
+    Some(edge.step(Op::FlipH, (x.min(source), x.max(source)), (line, line)))
 }

@@ -1,121 +1,138 @@
-//! What the network is told about an edge: how its mismatches lie, and which of them the rows
-//! behind it could fix.
+//! What the network is told about an edge: how its mismatches lie, the protein's shape, what it
+//! would cost to cover the edge with the lines behind it, and what can be done about the last pull.
 
-use crate::bits::ends;
+use crate::bits::{Word, ends, span};
+use crate::cover;
 use crate::edge::Edge;
-use crate::frame::TOP;
-use crate::model::INPUTS;
-use crate::simd::{LANES, Lanes, Reals};
-
-pub type Features = [f32; INPUTS];
+use crate::model::{BATCH, INPUTS, Inputs};
+use crate::preparation::Pull;
+use crate::simd::{LANES, Lanes, vectorised};
 
 /// Brings counts near 1, where the network learns best.
 pub const SCALE: f32 = 0.125;
 
-/// The lanes that count windows with a mismatch, and those that count windows with a wrong class.
-const WINDOWS: [u8; LANES] = [1, 2, 3, 4, 6, 8, 12, 1, 2, 4, 1, 1, 1, 1, 1, 1];
-const CLASS_LANES: u64 = 0b111 << 7;
-/// The lanes whose sum is the clutter.
+// The inputs come in this order: counts of windows, measures, the cover's price, and a constant 1.
+const WINDOWS: usize = 10;
+const MEASURES: usize = 8;
+#[cfg(feature = "fit")]
+pub const CONSTANT: usize = INPUTS - 1;
+/// The inputs whose sum is the clutter.
 #[cfg(feature = "fit")]
 pub const CLUTTER_INPUTS: [usize; 3] = [1, 3, 4];
-/// The first of the lanes that hold a constant and the protein's shape instead.
-pub const SHAPE: usize = 10;
 
-/// The lanes that ask how many windows would be clean, were every run of matches of this length in
-/// the rows behind pulled up.
-const RUNS: [u8; LANES] = [3, 4, 5, 6, 3, 4, 5, 6, 3, 4, 5, 6, 3, 4, 5, 6];
-const CLEANED_WINDOWS: [u8; LANES] = [1, 1, 1, 1, 2, 2, 2, 2, 4, 4, 4, 4, 6, 6, 6, 6];
-
-/// Describes an edge that has a mismatch.
-#[inline(always)]
-pub fn describe<V: Lanes>(edge: &Edge<V::Word>, features: &mut Features) {
-    let (first, last) = ends(edge.mismatch);
-    let mismatch = V::splat(edge.mismatch >> first);
-    let wrong_class = (edge.state.row(edge.row).class ^ edge.wanted.class) & edge.cells;
-    let masks = mismatch.without(V::splat(!wrong_class >> first).keep(CLASS_LANES));
-    let fixable = spread(run_starts::<V>(edge), const { steps(RUNS) }) >> V::number(first);
-    let dirty = spread(mismatch, const { steps(CLEANED_WINDOWS) });
-    let still_dirty = spread(mismatch.without(fixable), const { steps(CLEANED_WINDOWS) });
-    let windows = [
-        spread(masks, const { steps(WINDOWS) }),
-        dirty.without(still_dirty),
-    ];
-    for (features, windows) in features.as_chunks_mut().0.iter_mut().zip(windows) {
-        *features = windows
-            .count_ones()
-            .to_reals()
-            .times(Reals::splat(SCALE))
-            .to_array();
-    }
-
-    let (length, depth) = edge.state.frame.shape::<V::Word>(TOP);
-    let corners = (edge.mismatch & !(edge.cells << 1 & edge.cells >> 1)).count_ones();
-    let real = |count: usize| count as i32 as f32;
-    features[SHAPE..LANES].copy_from_slice(&[
-        1.0,
-        real(length) * SCALE,
-        real(depth) * SCALE,
-        8.0 / real(depth),
-        real(last - first) * SCALE,
-        real(corners as usize),
-    ]);
+/// A batch of edges. Each mask is shifted so that its edge's first mismatch is bit 0.
+#[repr(C, align(64))]
+pub struct Features<W> {
+    inputs: Inputs,
+    /// By line and edge: the cells that a line behind the edge would match.
+    behind: [[W; BATCH]; 64],
+    matches: [W; BATCH],
+    wrong_classes: [W; BATCH],
+    count: usize,
+    /// The most lines behind any edge, and the most cells between its outer mismatches.
+    depth: usize,
+    length: usize,
 }
 
-/// For each of [`RUNS`], the cells at which some row starts a run of that many matches.
-#[inline(always)]
-fn run_starts<V: Lanes>(edge: &Edge<V::Word>) -> V {
-    let (top, bottom) = edge.state.frame.rows::<V::Word>();
-    let mut starts = [V::splat(0); 4];
-    for y in (top..bottom + 1).step_by(LANES) {
-        let sources = edge.sources::<V>(y);
-        let matches = V::splat(u64::MAX)
-            .keep(sources.lanes)
-            .without(sources.mismatch);
-        let mut run = matches & matches >> V::splat(1);
-        for starts in &mut starts {
-            run = run & run >> V::splat(1);
-            *starts = *starts | run;
+impl<W: Word> Features<W> {
+    pub fn new() -> Self {
+        Self {
+            inputs: [[1.0; BATCH]; INPUTS],
+            behind: [[W::default(); BATCH]; 64],
+            matches: [W::default(); BATCH],
+            wrong_classes: [W::default(); BATCH],
+            count: 0,
+            depth: 0,
+            length: 0,
         }
     }
-    let mut unions = merge(
-        merge(starts[0], starts[1], 1),
-        merge(starts[2], starts[3], 1),
-        2,
-    );
-    for distance in [4, 8] {
-        unions = unions | unions.partners(distance);
-    }
-    unions
-}
 
-/// Unites lanes that lie `distance` apart: those of `a` in the lower one, those of `b` in the upper.
-#[inline(always)]
-fn merge<V: Lanes>(a: V, b: V, distance: usize) -> V {
-    let upper = V::splat(u64::MAX).keep(if distance == 1 { 0xaaaa } else { 0xcccc });
-    a.overlay(b, upper) | b.overlay(a, upper).partners(distance)
-}
+    /// Adds an edge that has a mismatch.
+    #[inline(always)]
+    pub fn push<V: Lanes<Word = W>>(&mut self, edge: &Edge<W>) {
+        let (index, frame) = (self.count % BATCH, edge.state.frame);
+        let ((first, last), (length, depth)) = (ends(edge.mismatch), frame.shape::<W>(edge.side));
+        let (top, _) = frame.extent::<W>(edge.side % 2);
+        for chunk in 0..W::BITS / LANES {
+            let sources = edge.sources::<V>((top + chunk * LANES).min(63));
+            let matches = V::splat(edge.cells).without(sources.mismatch) >> first;
+            for (lane, word) in matches.keep(sources.lanes).words().into_iter().enumerate() {
+                self.behind[chunk * LANES + lane][index] = word;
+            }
+        }
+        let wrong_class = edge.state.line(edge.side % 2, edge.line).class ^ edge.wanted.class;
+        self.matches[index] = W::narrow(!(edge.mismatch >> first));
+        self.wrong_classes[index] = W::narrow((wrong_class & edge.cells) >> first);
 
-/// The shifts that spread each bit to these widths, at most doubling at each step.
-const fn steps(widths: [u8; LANES]) -> [[u8; LANES]; 4] {
-    let mut steps = [[0; LANES]; 4];
-    let mut index = 0;
-    while index < 4 * LANES {
-        let (step, lane) = (index / LANES, index % LANES);
-        let missing = widths[lane].saturating_sub(1 << step);
-        steps[step][lane] = if missing < 1 << step {
-            missing
-        } else {
-            1 << step
-        };
-        index += 1;
+        let real = |count: usize| count as i32 as f32 * SCALE;
+        let within = |cells: u64| 2.0 * real((edge.mismatch & cells).count_ones() as usize);
+        let mut measures = [0.0; MEASURES];
+        measures[..5].copy_from_slice(&[
+            real(length),
+            real(depth),
+            1.0 / real(depth),
+            real(last - first),
+            4.0 * within(!(edge.cells << 1 & edge.cells >> 1)),
+        ]);
+        if let Some(Pull {
+            source,
+            cells,
+            widest,
+        }) = Pull::to(edge)
+        {
+            let above = source.abs_diff(edge.line);
+            measures[5..].copy_from_slice(&[
+                within(span(cells.0, cells.1)),
+                within(span(widest.0, widest.1)),
+                real(2 * above.min(depth - above)),
+            ]);
+        }
+        for (input, measure) in self.inputs[WINDOWS..].iter_mut().zip(measures) {
+            input[index] = measure;
+        }
+        self.count += 1;
+        self.depth = self.depth.max(depth);
+        self.length = self.length.max(last + 1 - first);
     }
-    steps
-}
 
-#[inline(always)]
-fn spread<V: Lanes>(mut bits: V, steps: [[u8; LANES]; 4]) -> V {
-    for shifts in steps {
-        bits = bits | bits << V::of(shifts);
+    /// Empties the batch, and returns the network's inputs for its edges.
+    #[inline(always)]
+    pub fn take<V: Lanes<Word = W>>(&mut self) -> &Inputs {
+        vectorised!(V, self.count_windows());
+        let behind = &self.behind[..self.depth];
+        let prices = vectorised!(V, cover::cheapest(&self.matches, behind, self.length));
+        for (input, price) in self.inputs[WINDOWS + MEASURES].iter_mut().zip(prices) {
+            *input = f32::from(price) * (0.5 / f32::from(cover::PULL));
+        }
+        (self.count, self.depth, self.length) = (0, 0, 0);
+        &self.inputs
     }
-    bits
+
+    /// Counts the windows of several widths that hold a mismatch, and those that hold a wrong class.
+    #[inline(always)]
+    fn count_windows(&mut self) {
+        for edge in 0..BATCH {
+            let one = !self.matches[edge].widen();
+            let two = one | one << 1;
+            let four = two | two << 2;
+            let eight = four | four << 4;
+            let class = self.wrong_classes[edge].widen();
+            let class_two = class | class << 1;
+            let windows: [u64; WINDOWS] = [
+                one,
+                two,
+                two | one << 2,
+                four,
+                four | two << 4,
+                eight,
+                eight | four << 8,
+                class,
+                class_two,
+                class_two | class_two << 2,
+            ];
+            for (input, mask) in self.inputs.iter_mut().zip(windows) {
+                input[edge] = W::narrow(mask).count() as i32 as f32 * SCALE;
+            }
+        }
+    }
 }

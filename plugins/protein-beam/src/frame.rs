@@ -2,7 +2,11 @@
 
 use crate::bits::{Word, mix, span};
 
-// Each side is the number of clockwise quarter turns that bring it to the top.
+// The two axes, named for their lines.
+pub const ROWS: usize = 0;
+pub const COLUMNS: usize = 1;
+
+// A side's edge is a line of the axis `side % 2`, and `side ^ 2` is the opposite side.
 pub const TOP: usize = 0;
 pub const LEFT: usize = 1;
 pub const BOTTOM: usize = 2;
@@ -19,7 +23,7 @@ pub struct Frame {
 impl Frame {
     #[inline(always)]
     pub fn inset(self, side: usize) -> usize {
-        usize::from(self.turned(side).insets[TOP])
+        usize::from((self.packed() >> (side % 4 * 8)) as u8)
     }
 
     #[inline(always)]
@@ -32,48 +36,40 @@ impl Frame {
         self.insets == [self.wall; 4]
     }
 
-    /// The frame with `side` on top.
-    #[inline(always)]
-    pub fn turned(self, side: usize) -> Self {
-        self.with(self.packed().rotate_right(8 * side as u32))
-    }
-
-    /// The frame with rows and columns swapped.
-    #[inline(always)]
-    pub fn transposed(self) -> Self {
-        self.with(self.packed().swap_bytes().rotate_right(16))
-    }
-
     /// The frame after `side`, which must be open, has bonded.
     #[inline(always)]
     pub fn grown(self, side: usize) -> Self {
-        self.with(self.packed() - (1 << (8 * side)))
+        Self {
+            insets: (self.packed() - (1 << (8 * side))).to_le_bytes(),
+            ..self
+        }
     }
 
-    /// The protein's first and last column.
+    /// The protein's first and last line of an axis.
     #[inline(always)]
-    pub fn columns<W: Word>(self) -> (usize, usize) {
-        (self.inset(LEFT), W::BITS - 1 - self.inset(RIGHT))
+    pub fn extent<W: Word>(self, axis: usize) -> (usize, usize) {
+        (self.inset(axis), W::BITS - 1 - self.inset(axis + 2))
     }
 
-    /// The protein's first and last row.
+    /// The line that lies `depth` behind a side's edge. The line outside the edge is at -1.
     #[inline(always)]
-    pub fn rows<W: Word>(self) -> (usize, usize) {
-        (self.inset(TOP), W::BITS - 1 - self.inset(BOTTOM))
+    pub fn line<W: Word>(self, side: usize, depth: isize) -> usize {
+        let mirror = if side < 2 { 0 } else { W::BITS - 1 };
+        (self.inset(side).wrapping_add_signed(depth) ^ mirror) % W::BITS
     }
 
     /// The cells of a side's edge, as bits of a row or a column.
     #[inline(always)]
     pub fn cells<W: Word>(self, side: usize) -> u64 {
-        let across = 1 - side % 2;
-        span(self.inset(across), W::BITS - 1 - self.inset(across + 2))
+        let (first, last) = self.extent::<W>(1 - side % 2);
+        span(first, last)
     }
 
     /// The length of a side's edge, and the protein's depth behind it.
     #[inline(always)]
     pub fn shape<W: Word>(self, side: usize) -> (usize, usize) {
-        let [top, left, bottom, right] = self.turned(side).insets.map(usize::from);
-        (W::BITS - left - right, W::BITS - top - bottom)
+        let lines = |side| W::BITS - self.inset(side) - self.inset(side + 2);
+        (lines(side + 1), lines(side))
     }
 
     /// A hash of the rectangle and one of its sides.
@@ -85,13 +81,5 @@ impl Frame {
     #[inline(always)]
     fn packed(self) -> u32 {
         u32::from_le_bytes(self.insets)
-    }
-
-    #[inline(always)]
-    fn with(self, packed: u32) -> Self {
-        Self {
-            insets: packed.to_le_bytes(),
-            ..self
-        }
     }
 }

@@ -1,21 +1,16 @@
 //! Turns new positions into nodes: one for each edge that is worth working on next, with its cost.
-//!
-//! Each step is a long chain of dependent instructions. Taking a batch of positions through one
-//! step at a time lets the processor overlap the chains.
-
-use std::hint::black_box;
 
 use crate::bits::{Word, mix};
 use crate::edge::Edge;
-use crate::evaluation::{Estimate, Shared, estimate};
-use crate::features::{Features, describe};
-use crate::model::{INPUTS, Model};
+use crate::evaluation::{Estimate, Shared};
+use crate::features::Features;
+use crate::frame::Frame;
+use crate::model::{BATCH, Model};
 use crate::outlook::Outlook;
 use crate::simd::{Lanes, vectorised};
 use crate::state::State;
 use crate::tuning;
 
-const BATCH: usize = 16;
 const RECTANGLES: usize = 128;
 
 /// What positions are judged by.
@@ -41,98 +36,73 @@ pub struct Node {
 /// A node, with hashes of its edge's place and of that with its mismatches.
 pub type Applicant = (Node, [u64; 2]);
 
-#[repr(C, align(64))]
+/// The edges that wait for the network.
 pub struct Batch<W: Word> {
-    features: [Features; 4 * BATCH],
-    transposed: Vec<State<W>>,
-    /// The seams of each position in the batch.
-    seams: Vec<[u64; 4]>,
+    features: Features<W>,
     /// A cache, by the hash of the rectangle. A beam holds few rectangles.
     shared: [Option<Shared<W>>; RECTANGLES],
-    applicants: [Applicant; 4 * BATCH],
+    applicants: [Applicant; BATCH],
+    count: usize,
 }
 
 impl<W: Word> Batch<W> {
     pub fn new() -> Self {
         Self {
-            features: [[0.0; INPUTS]; 4 * BATCH],
-            transposed: Vec::new(),
-            seams: Vec::new(),
+            features: Features::new(),
             shared: [None; RECTANGLES],
-            applicants: [Applicant::default(); 4 * BATCH],
+            applicants: [Applicant::default(); BATCH],
+            count: 0,
         }
     }
 
+    /// Whether a position's four edges might not fit.
     pub fn is_full(&self) -> bool {
-        self.seams.len() == BATCH
+        self.count + 4 > BATCH
     }
 
-    pub fn push(&mut self, seams: [u64; 4]) {
-        self.seams.push(seams);
+    /// Adds those edges of a position that can be expected to get under `bar`, and tells if any can.
+    #[inline(always)]
+    pub fn push<V: Lanes<Word = W>>(
+        &mut self,
+        outlook: &Outlook,
+        position: usize,
+        frame: Frame,
+        seams: [u64; 4],
+        bar: f32,
+    ) -> bool {
+        let shared = match &mut self.shared[frame.hash(0) as usize % RECTANGLES] {
+            Some(shared) if shared.frame == frame => shared,
+            slot => slot.insert(vectorised!(V, Shared::new::<V>(outlook, frame))),
+        };
+        let (prospects, count) = (shared.prospects::<V>(seams), self.count);
+        for (side, (rest, cost)) in (0..).zip(prospects.rest.into_iter().zip(prospects.edge)) {
+            let node = &mut self.applicants[self.count % BATCH].0;
+            (node.position, node.side, node.rest) = (position as u32, side, rest);
+            self.count += usize::from(rest + cost < bar + tuning::LUCK);
+        }
+        self.count > count
     }
 
-    /// Empties the batch, whose positions are the last of `states`.
-    /// Edges that cannot be expected to get under `bar` are left out.
+    /// Empties the batch, and returns its nodes with their costs.
     #[inline(always)]
     pub fn judge<V: Lanes<Word = W>>(
         &mut self,
-        judge: Judge,
+        model: &Model,
         states: &[State<W>],
-        bar: f32,
     ) -> &mut [Applicant] {
-        let first = states.len() - self.seams.len();
-        let count = self.choose_edges::<V>(judge.outlook, states, bar);
-        let applicants = &mut self.applicants[..count];
-        for ((node, likenesses), features) in applicants.iter_mut().zip(&mut self.features) {
-            let (position, side) = (node.position as usize, usize::from(node.side));
-            let views = [&states[position], &self.transposed[position - first]];
-            let edge = Edge::new(views[side % 2], side & 2);
-            describe::<V>(&edge, features);
-            let place = views[0].frame.hash(side);
+        let applicants = &mut self.applicants[..std::mem::take(&mut self.count)];
+        for (node, likenesses) in &mut *applicants {
+            let edge = Edge::new(&states[node.position as usize], node.side.into());
+            self.features.push::<V>(&edge);
+            let place = edge.state.frame.hash(edge.side);
             *likenesses = [place, mix(place, edge.mismatch)];
         }
-        // For now a node's cost is its luck: what the network adds to the rough estimate.
-        let mut luck = [0.0; BATCH];
-        for ((node, _), features) in applicants.iter_mut().zip(&self.features) {
-            // Otherwise the compiler copies all the weights to the stack, and misaligns them.
-            node.edge = estimate::<V::Reals>(black_box(judge.model), features);
-            node.cost = node.edge.moves - node.cost;
-            luck[(node.position as usize - first) % BATCH] += node.cost;
-        }
-        for (node, _) in &mut *applicants {
-            node.rest +=
-                tuning::SHARED_LUCK * (luck[(node.position as usize - first) % BATCH] - node.cost);
+        let inputs = self.features.take::<V>();
+        let outputs = vectorised!(V, model.run(inputs));
+        for (index, (node, _)) in applicants.iter_mut().enumerate() {
+            node.edge = Estimate::new(&outputs, index);
             node.cost = node.rest + node.edge.moves;
         }
         applicants
-    }
-
-    /// Lists the promising edges with their rough costs, and returns their number.
-    #[inline(always)]
-    fn choose_edges<V: Lanes<Word = W>>(
-        &mut self,
-        outlook: &Outlook,
-        states: &[State<W>],
-        bar: f32,
-    ) -> usize {
-        let mut count = 0;
-        self.transposed.clear();
-        let first = states.len() - self.seams.len();
-        for (position, seams) in (first..).zip(self.seams.drain(..)) {
-            let state = &states[position];
-            self.transposed.push(state.transposed::<V>());
-            let shared = match &mut self.shared[state.frame.hash(0) as usize % RECTANGLES] {
-                Some(shared) if shared.frame == state.frame => shared,
-                slot => slot.insert(vectorised!(V, Shared::new::<V>(outlook, state.frame))),
-            };
-            let prospects = shared.prospects::<V>(seams);
-            for (side, (rest, cost)) in (0..).zip(prospects.rest.into_iter().zip(prospects.edge)) {
-                let node = &mut self.applicants[count % (4 * BATCH)].0;
-                (node.position, node.side, node.rest, node.cost) =
-                    (position as u32, side, rest, cost);
-                count += usize::from(rest + cost < bar + tuning::LUCK);
-            }
-        }
-        count
     }
 }

@@ -19,7 +19,7 @@ pub struct Layer<W: Word> {
     /// A position for each link, and then old ones, kept to be overwritten.
     states: Vec<State<W>>,
     links: Vec<Link>,
-    /// The latest positions, which are not judged yet.
+    /// The edges of the latest positions, which are not judged yet.
     batch: Box<Batch<W>>,
     nodes: Vec<Node>,
     /// The nodes that make up the beam, best first.
@@ -48,8 +48,8 @@ impl<W: Word> Layer<W> {
         self.links.clear();
         self.nodes.clear();
         self.cutoff = Cutoff::new(width, ceiling);
-        self.seen.reset(2 * width);
-        self.crowds.reset(2 * width);
+        self.seen.reset(3 * width);
+        self.crowds.reset(3 * width);
     }
 
     /// Offers the position after a move. Returns true if the move ends the game.
@@ -64,18 +64,22 @@ impl<W: Word> Layer<W> {
         }
         let position = self.links.len();
         if position == self.states.len() {
-            self.states.push(*before);
+            self.states.push(State::blank());
         }
         let state = &mut self.states[position];
-        let (seams, hash) = vectorised!(V, {
+        vectorised!(V, {
             state.play::<V>(before, link.step);
-            (state.bond::<V>(), state.hash::<V>())
+            let (seams, hash) = (state.bond(), state.hash());
+            let (frame, bar) = (state.frame, self.cutoff.bar());
+            // Moves on different cells commute, so a position often comes twice.
+            if self.seen.of(hash).is_new(hash)
+                && self
+                    .batch
+                    .push::<V>(judge.outlook, position, frame, seams, bar)
+            {
+                self.links.push(link);
+            }
         });
-        // Moves on different cells commute, so a position often comes twice.
-        if self.seen.of(hash).is_new(hash) {
-            self.links.push(link);
-            self.batch.push(seams);
-        }
         state.frame.is_full()
     }
 
@@ -89,11 +93,7 @@ impl<W: Word> Layer<W> {
     /// Makes nodes of the latest positions, and keeps those that are good enough.
     fn judge_batch<V: Lanes<Word = W>>(&mut self, judge: Judge) {
         let (bar, mut admitted) = (self.cutoff.bar(), 0);
-        let applicants = vectorised!(
-            V,
-            self.batch
-                .judge::<V>(judge, &self.states[..self.links.len()], bar)
-        );
+        let applicants = vectorised!(V, self.batch.judge::<V>(judge.model, &self.states));
         for index in 0..applicants.len() {
             let (mut node, [edge, mismatch]) = applicants[index];
             node.cost += tuning::SAME_EDGE * self.crowds.of(edge).doublings()

@@ -5,6 +5,7 @@
 mod bits;
 mod candidates;
 mod clutter;
+mod cover;
 mod depth;
 mod edge;
 mod evaluation;
@@ -22,6 +23,7 @@ mod outlook;
 mod pace;
 mod parameters;
 mod plan;
+mod preparation;
 mod ranking;
 mod search;
 mod shortlist;
@@ -31,6 +33,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod tuning;
+mod turns;
 
 use boardbench_plugin_api::protein::{Board, Move, Protein};
 use boardbench_plugin_api::{Action, Setup, SetupError, Solver, Turn};

@@ -3,15 +3,21 @@
 //! Only single additions and multiplications are used, in a fixed order, so every path and every
 //! platform gets the same values to the last bit.
 
-use crate::simd::Reals;
+use crate::sieve::FAMILIES;
 
-pub const INPUTS: usize = 32;
+pub const INPUTS: usize = 20;
 pub const HIDDEN: usize = 32;
-pub const OUTPUTS: usize = 3;
+/// Those of an [`Estimate`](crate::evaluation::Estimate).
+pub const OUTPUTS: usize = 1 + 2 * FAMILIES;
 /// The number of terms that depend on the protein's shape in [`Model::fresh_edge`].
 pub const SHAPE_TERMS: usize = 8;
 
+/// Edges are estimated this many at a time, side by side, in loops that the compiler vectorises.
+pub const BATCH: usize = 32;
+
 pub type Row = [f32; HIDDEN];
+pub type Inputs = [[f32; BATCH]; INPUTS];
+pub type Outputs = [[f32; BATCH]; OUTPUTS];
 
 #[derive(Clone, Debug, PartialEq)]
 #[repr(C, align(64))]
@@ -28,30 +34,22 @@ pub struct Model {
 pub static FITTED: Model = include!("weights.in");
 
 impl Model {
-    /// The hidden units, and the outputs.
     #[inline(always)]
-    pub fn run<R: Reals>(&self, inputs: &[f32; INPUTS]) -> (Row, [f32; OUTPUTS]) {
-        let mut hidden = [0.0; HIDDEN];
-        let mut outputs = [R::splat(0.0); OUTPUTS];
-        for (part, hidden) in hidden.as_chunks_mut().0.iter_mut().enumerate() {
-            // Two sums, so that the additions wait less for each other.
-            let mut sums = [R::splat(0.0); 2];
-            for pair in 0..INPUTS / 2 {
-                for (input, sum) in (2 * pair..).zip(&mut sums) {
-                    let weights = R::load(&self.inputs[input].as_chunks().0[part]);
-                    *sum = sum.plus(weights.times(R::splat(inputs[input])));
-                }
+    pub fn run(&self, inputs: &Inputs) -> Outputs {
+        let mut outputs = [[0.0; BATCH]; OUTPUTS];
+        for unit in 0..HIDDEN {
+            let mut sums = [0.0; BATCH];
+            for (input, weights) in inputs.iter().zip(&self.inputs) {
+                add_scaled(&mut sums, input, weights[unit]);
             }
-            let units = sums[0].plus(sums[1]).rectified();
+            for sum in &mut sums {
+                *sum = if *sum > 0.0 { *sum } else { 0.0 };
+            }
             for (output, weights) in outputs.iter_mut().zip(&self.outputs) {
-                *output = output.plus(units.times(R::load(&weights.as_chunks().0[part])));
+                add_scaled(output, &sums, weights[unit]);
             }
-            *hidden = units.to_array();
         }
-        (
-            hidden,
-            [outputs[0].sum(), outputs[1].sum(), outputs[2].sum()],
-        )
+        outputs
     }
 
     /// The moves that an untouched edge takes: a base, and a cost for each unit of its burden.
@@ -80,4 +78,11 @@ pub fn shape_terms(length: usize, depth: usize) -> [f32; SHAPE_TERMS] {
         shallow * length / 8.0,
         1.0 / depth,
     ]
+}
+
+#[inline(always)]
+pub fn add_scaled<const N: usize>(sums: &mut [f32; N], terms: &[f32; N], factor: f32) {
+    for (sum, term) in sums.iter_mut().zip(terms) {
+        *sum += term * factor;
+    }
 }

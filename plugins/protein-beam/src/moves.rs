@@ -1,7 +1,4 @@
-//! Moves, and what they do to a bit plane.
-
-use crate::bits::{Word, span};
-use crate::simd::{LANES, Lanes, Plane};
+//! Moves, in the coordinates of the bit planes.
 
 /// In this order: those of any depth come first, and those that turn columns into rows last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,68 +77,22 @@ impl Move {
         })
     }
 
-    /// The same move on the plane as it lay before `turns` clockwise quarter turns.
+    /// The same move with rows and columns swapped.
     #[inline(always)]
-    pub fn unturned<W: Word>(self, turns: usize) -> Self {
-        let last = W::BITS as u8 - 1;
-        let insets =
-            u32::from_le_bytes([self.top, self.left, last - self.bottom, last - self.right]);
-        let [top, left, bottom, right] = insets.rotate_left(8 * turns as u32).to_le_bytes();
-        let op = match (self.op, turns % 2) {
-            (Op::FlipH, 1) => Op::FlipV,
-            (Op::FlipV, 1) => Op::FlipH,
-            (same, _) => same,
+    pub fn transposed(self) -> Self {
+        let op = match self.op {
+            Op::FlipH => Op::FlipV,
+            Op::FlipV => Op::FlipH,
+            Op::Rotate90 => Op::Rotate270,
+            Op::Rotate270 => Op::Rotate90,
+            same => same,
         };
-        Self {
-            op,
-            left,
-            top,
-            right: last - right,
-            bottom: last - bottom,
-        }
+        Self::new(op, self.rows(), self.columns())
     }
 
-    /// Writes `before`, with this move made, to `after`. An inversion toggles the bits of `toggle`.
-    ///
-    /// All operations take the same steps, so that there is little to mispredict: pick rows (or
-    /// columns) forwards or backwards, reverse their bits or not, shift them into place.
+    /// The same move with this side's edge taken for a row. Doing it twice changes nothing.
     #[inline(always)]
-    pub fn apply<V: Lanes>(self, before: &Plane<V>, after: &mut Plane<V>, toggle: u64) {
-        let ((left, right), (top, bottom)) = (self.columns(), self.rows());
-        let transposed;
-        let (source, lines, bits) = if self.op >= Op::Rotate90 {
-            transposed = V::transpose(before);
-            (&transposed, (left, right), (top, bottom))
-        } else {
-            (before, (top, bottom), (left, right))
-        };
-        let backwards = matches!(self.op, Op::FlipV | Op::Rotate180 | Op::Rotate270);
-        let mirrored = matches!(self.op, Op::FlipH | Op::Rotate180 | Op::Rotate90);
-        let toggle = V::splat(if self.op == Op::Invert { toggle } else { 0 });
-        let mirror = V::splat(u64::from(mirrored).wrapping_neg());
-        let skipped = V::number(if mirrored {
-            V::BITS - 1 - bits.1
-        } else {
-            bits.0
-        });
-        let order = V::counting_from(0) ^ V::number(if backwards { LANES - 1 } else { 0 });
-        let (columns, rows) = (V::splat(span(left, right)), span(top, bottom));
-
-        for chunk in 0..V::BITS / LANES {
-            let y = chunk * LANES;
-            let first = if backwards {
-                (lines.1 + top) as isize - (y + LANES - 1) as isize
-            } else {
-                (lines.0 + y) as isize - top as isize
-            };
-            // Lines beyond the plane would go to rows outside the move, so any word will do there.
-            let start = first.clamp(0, (V::BITS - LANES) as isize);
-            let picked = V::load(&source.as_ref()[start as usize..])
-                .permute(order + V::splat((first - start) as u64));
-            let moved = picked.overlay(picked.reverse_bits(), mirror) >> skipped << V::number(left);
-            V::load(&before.as_ref()[y..])
-                .overlay(moved ^ toggle, columns.keep(rows >> y))
-                .store(&mut after.as_mut()[y..]);
-        }
+    pub fn seen_from(self, side: usize) -> Self {
+        [self, self.transposed()][side % 2]
     }
 }

@@ -7,9 +7,8 @@
 use crate::bits::Word;
 use crate::clutter::{self, clutter};
 use crate::evaluation::burden;
-use crate::frame::{BOTTOM, Frame, LEFT, RIGHT, TOP};
+use crate::frame::{BOTTOM, COLUMNS, Frame, LEFT, RIGHT, ROWS, TOP};
 use crate::model::Model;
-use crate::simd::Lanes;
 use crate::state::State;
 use crate::tuning;
 
@@ -40,11 +39,11 @@ pub struct Outlook {
 
 impl Outlook {
     #[inline(always)]
-    pub fn new<V: Lanes>(model: &Model, start: &State<V::Word>) -> Self {
+    pub fn new<W: Word>(model: &Model, start: &State<W>) -> Self {
         let Frame { wall, insets } = start.frame;
-        let size = V::BITS - 2 * usize::from(wall);
+        let size = W::BITS - 2 * usize::from(wall);
         let steps = usize::from(insets.into_iter().fold(wall, u8::max) - wall) + 1;
-        let ([top, bottom], [left, right]) = (seams(start), seams(&start.transposed::<V>()));
+        let ([top, bottom], [left, right]) = (seams(start, ROWS), seams(start, COLUMNS));
         let mut outlook = Self {
             seams: [top, left, bottom, right],
             class_sums: class_sums(start),
@@ -62,7 +61,7 @@ impl Outlook {
             for left in wall..insets[LEFT] + 1 {
                 for bottom in wall..insets[BOTTOM] + 1 {
                     for right in wall..insets[RIGHT] + 1 {
-                        outlook.settle::<V::Word>(
+                        outlook.settle::<W>(
                             Frame {
                                 insets: [top, left, bottom, right],
                                 wall,
@@ -90,7 +89,7 @@ impl Outlook {
                     0 => 0.0,
                     clutter => base + slope * burdens[clutter as usize],
                 };
-                cost = smooth_min(cost, edge + self.costs[index - stride]);
+                cost = smooth_min(cost, edge + self.costs[index - stride], tuning::CHOICE);
             }
         }
         self.costs[index] = cost;
@@ -109,7 +108,7 @@ impl Outlook {
         self.costs[self.index(frame)]
     }
 
-    /// A side's [seam](State::seams) if no move has touched it.
+    /// A side's [seam](State::seam) if no move has touched it.
     #[inline(always)]
     pub fn fresh_seam(&self, frame: Frame, side: usize) -> u64 {
         self.seams[side][frame.inset(side) % 64].mismatch
@@ -125,7 +124,7 @@ impl Outlook {
     /// A bit for each open side for which the protein holds enough acids of both classes.
     #[inline(always)]
     pub fn matchable_sides<W: Word>(&self, frame: Frame) -> u64 {
-        let ((left, right), (top, bottom)) = (frame.columns::<W>(), frame.rows::<W>());
+        let ((left, right), (top, bottom)) = (frame.extent::<W>(COLUMNS), frame.extent::<W>(ROWS));
         let sum = |x: usize, y: usize| u32::from(self.class_sums[y * STRIDE + x]);
         let ones = sum(right + 1, bottom + 1) + sum(left, top)
             - sum(left, bottom + 1)
@@ -149,11 +148,11 @@ impl Outlook {
     }
 }
 
-/// The seams of the top side and of the bottom side. Rows wrap, so row 63 is the last of any plane.
-fn seams<W: Word>(state: &State<W>) -> [[Seam; 64]; 2] {
-    let seam = |row, outside| Seam {
-        mismatch: state.row(row).mismatch(state.row(outside)),
-        outside_class: state.row(outside).class,
+/// The seams of the two sides of an axis. Lines wrap, so line 63 is the last of any plane.
+fn seams<W: Word>(state: &State<W>, axis: usize) -> [[Seam; 64]; 2] {
+    let seam = |edge, outside| Seam {
+        mismatch: state.line(axis, edge).mismatch(state.line(axis, outside)),
+        outside_class: state.line(axis, outside).class,
     };
     [
         std::array::from_fn(|inset| seam(inset, inset.wrapping_sub(1))),
@@ -166,18 +165,18 @@ fn class_sums<W: Word>(state: &State<W>) -> Vec<u16> {
     for y in 0..W::BITS {
         let mut in_row = 0;
         for x in 0..W::BITS {
-            in_row += (state.row(y).class >> x & 1) as u16;
+            in_row += (state.line(ROWS, y).class >> x & 1) as u16;
             sums[(y + 1) * STRIDE + x + 1] = sums[y * STRIDE + x + 1] + in_row;
         }
     }
     sums
 }
 
-/// The lesser cost, and a little less when the other is close: a choice is worth something.
+/// The lesser cost, and a little less when the other is `close`: a choice is worth something.
 #[inline(always)]
-fn smooth_min(a: f32, b: f32) -> f32 {
+pub fn smooth_min(a: f32, b: f32, close: f32) -> f32 {
     let least = if a < b { a } else { b };
-    let overlap = tuning::CHOICE - (a - b).abs();
+    let overlap = close - (a - b).abs();
     let overlap = if overlap > 0.0 { overlap } else { 0.0 };
-    least - overlap * overlap * (0.25 / tuning::CHOICE)
+    least - overlap * overlap * (0.25 / close)
 }

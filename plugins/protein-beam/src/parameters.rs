@@ -6,11 +6,12 @@ use boardbench_plugin_api::{Setup, SetupError};
 
 use crate::simd::Path;
 
-/// Near this width the official score is at its best, at every size from 4 to 32: both the moves that
-/// a wider beam saves and the time that it takes grow with the length of the game.
-const WIDTH: usize = 256;
-/// Larger boards need 64-bit words, which have no vector code of their own.
-const LARGE_BOARD_WIDTH: usize = 32;
+/// Near this width the official score is at its best: the last doubling saves as much as it costs.
+const WIDTH: usize = 64;
+/// Up to 16×16 a node is cheaper, as edges are short.
+const SMALL_BOARD_WIDTH: usize = 96;
+/// Above 32×32 it is dearer, as 64-bit words have no vector code of their own.
+const LARGE_BOARD_WIDTH: usize = 12;
 /// The widest beam that can be asked for.
 pub const MAX_WIDTH: usize = 100_000;
 
@@ -38,7 +39,7 @@ impl Parameters {
         Ok(Self {
             effort: setup.param("effort")?.unwrap_or(Effort::Default),
             width: setup.param_in("width", 1..=MAX_WIDTH)?,
-            shortlist: setup.param_in("shortlist", 1.0..=8.0)?.unwrap_or(2.0),
+            shortlist: setup.param_in("shortlist", 1.0..=8.0)?.unwrap_or(4.0),
             path: setup.param("path")?.unwrap_or_else(Path::fastest),
         })
     }
@@ -48,7 +49,8 @@ impl Parameters {
         self.width.unwrap_or(match (self.effort, size) {
             (Effort::Max, ..=32) => MAX_WIDTH,
             (Effort::Max, _) => MAX_WIDTH / 8,
-            (Effort::Default, ..=32) => WIDTH,
+            (Effort::Default, ..=16) => SMALL_BOARD_WIDTH,
+            (Effort::Default, 17..=32) => WIDTH,
             (Effort::Default, _) => LARGE_BOARD_WIDTH,
         })
     }
@@ -74,7 +76,7 @@ impl FromStr for Path {
             Some(path) if path.is_available() => Ok(path),
             Some(_) => Err("this processor lacks its instructions"),
             None if text == "auto" => Ok(Self::fastest()),
-            None => Err("it must be auto, avx512, avx2 or portable"),
+            None => Err("it must be auto, avx512, avx2, sse4, neon or portable"),
         }
     }
 }

@@ -52,7 +52,7 @@ impl Job for Planning<'_> {
     fn run<V: Lanes>(self) -> Self::Output {
         let (started, mut pace) = (Instant::now(), Pace::new(self.time_left));
         let start = to_state(self.board);
-        let outlook = vectorised!(V, Outlook::new::<V>(self.model, &start));
+        let outlook = vectorised!(V, Outlook::new(self.model, &start));
         let mut width = self.parameters.width(self.board.size());
         if outlook.cost(start.frame) > DEAD_END / 2.0 {
             width = width.min(HOPELESS_WIDTH);

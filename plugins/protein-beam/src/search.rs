@@ -1,13 +1,14 @@
 //! The beam search over the whole game, one layer for each move.
 
-use crate::depth::deepen;
 use crate::edge::Edge;
 use crate::fallback;
-use crate::frame::TOP;
+use crate::frame::{COLUMNS, ROWS, TOP};
 use crate::judging::Judge;
 use crate::layer::{Layer, Link};
 use crate::moves::{Move, Op};
+use crate::preparation::prepare;
 use crate::shortlist::Shortlist;
+use crate::sieve::Family;
 use crate::simd::{Lanes, vectorised};
 use crate::state::State;
 use crate::tuning;
@@ -112,6 +113,7 @@ impl<'a, V: Lanes> Search<'a, V> {
     /// Makes the proposed moves and offers their results. Returns one that ends the game, if any.
     #[inline(always)]
     fn try_shortlist(&mut self) -> Option<Link> {
+        let mut prepared = State::blank();
         for siblings in self
             .shortlist
             .proposals
@@ -121,14 +123,25 @@ impl<'a, V: Lanes> Search<'a, V> {
             let (node, state) = self.beam.at(rank);
             let (side, previous) = (usize::from(node.side), self.trail.len() as u32);
             self.trail.push(self.beam.link(node));
-            let edge = Edge::new(&self.shortlist.turned[rank], TOP);
+            let edge = Edge::new(state, side);
             for proposal in siblings {
-                let step = deepen::<V>(edge.state, proposal.candidate.step(&edge));
-                let link = Link {
-                    previous,
-                    step: step.unturned::<V::Word>(side),
-                };
-                if self.next.offer::<V>(self.judge, state, link) {
+                let step = proposal.candidate.step::<V>(&edge);
+                let (mut before, mut link) = (state, Link { previous, step });
+                if proposal.candidate.kind.family == Family::Preparation {
+                    let Some(pull) = prepare::<V>(&edge, step, &mut prepared) else {
+                        continue;
+                    };
+                    before = &prepared;
+                    link = Link {
+                        previous: self.trail.len() as u32,
+                        step: pull,
+                    };
+                    self.trail.push(Link {
+                        step,
+                        ..self.beam.link(node)
+                    });
+                }
+                if self.next.offer::<V>(self.judge, before, link) {
                     return Some(link);
                 }
             }
@@ -153,8 +166,8 @@ impl<'a, V: Lanes> Search<'a, V> {
             let previous = self.trail.len() as u32;
             self.trail.push(self.beam.link(node));
             for step in Move::all_within(
-                state.frame.columns::<V::Word>(),
-                state.frame.rows::<V::Word>(),
+                state.frame.extent::<V::Word>(COLUMNS),
+                state.frame.extent::<V::Word>(ROWS),
             ) {
                 if self
                     .next
@@ -187,18 +200,17 @@ impl<'a, V: Lanes> Search<'a, V> {
         let (node, &(mut state)) = self.beam.at(0);
         let (side, mut link) = (usize::from(node.side), self.beam.link(node));
         loop {
-            let (before, mut turned) = (state, state);
-            turned.face::<V>(&before, side);
-            let Some(step) = fallback::next_move(&turned) else {
+            let before = state;
+            let Some(step) = fallback::next_move(&Edge::new(&before, side)) else {
                 return Progress::DeadEnd;
             };
             self.trail.push(link);
             link = Link {
                 previous: self.trail.len() as u32 - 1,
-                step: step.unturned::<V::Word>(side),
+                step,
             };
             state.play::<V>(&before, link.step);
-            state.bond::<V>();
+            state.bond();
             if state.frame.is_full() {
                 return Progress::Solved(self.trace(link));
             }

@@ -6,11 +6,10 @@ use crate::candidates::Finder;
 use crate::clutter::{self, clutter};
 use crate::edge::Edge;
 use crate::evaluation::CLUTTER_UNIT;
-use crate::frame::TOP;
 use crate::judging::Node;
 use crate::layer::Layer;
-use crate::ranking::{Cells, Crowd, Cutoff, Tag};
-use crate::sieve::Candidate;
+use crate::ranking::{Cells, Crowd, Cutoff};
+use crate::sieve::{Candidate, FAMILIES};
 use crate::simd::Lanes;
 use crate::state::State;
 use crate::tuning;
@@ -24,28 +23,24 @@ pub struct Proposal {
     pub cost: f32,
     /// The rank of its position in the beam.
     pub parent: u32,
-    /// The move, on that position turned so that its edge is on top.
     pub candidate: Candidate,
 }
 
 pub struct Shortlist<W: Word> {
     pub proposals: Vec<Proposal>,
-    /// Each position of the beam, turned so that its edge is on top.
-    pub turned: Vec<State<W>>,
     /// The cost that the proposals are under.
     pub bar: f32,
     finder: Finder<W>,
     /// The proposals from the position at hand.
     latest: Box<[Proposal; MOST_SIBLINGS + 1]>,
-    /// For each outcome of a move: how often it was proposed, and from which position last.
-    outcomes: Cells<(Crowd, Tag)>,
+    /// For each outcome of a move: how often it was proposed.
+    outcomes: Cells<Crowd>,
 }
 
 impl<W: Word> Shortlist<W> {
     pub fn new() -> Self {
         Self {
             proposals: Vec::new(),
-            turned: Vec::new(),
             bar: 0.0,
             finder: Finder::new(),
             latest: Box::new([Proposal::default(); MOST_SIBLINGS + 1]),
@@ -60,48 +55,51 @@ impl<W: Word> Shortlist<W> {
         self.proposals.clear();
         self.outcomes.reset(capacity);
         for (rank, (node, state)) in beam.ranked().enumerate() {
-            if rank == self.turned.len() {
-                self.turned.push(*state);
-            }
-            self.turned[rank].face::<V>(state, node.side.into());
-        }
-        for (rank, (node, _)) in beam.ranked().enumerate() {
-            self.propose_from::<V>(rank, node, &mut cutoff);
+            self.propose_from::<V>(rank, node, state, &mut cutoff);
         }
         self.bar = cutoff.bar();
         self.proposals.retain(|proposal| proposal.cost < self.bar);
     }
 
     #[inline(always)]
-    fn propose_from<V: Lanes<Word = W>>(&mut self, rank: usize, node: &Node, cutoff: &mut Cutoff) {
-        let edge = Edge::new(&self.turned[rank], TOP);
-        let slope = node.edge.next_slope;
-        let base = node.rest + node.edge.next
-            - slope * (clutter::<W>(edge.mismatch) as f32 - CLUTTER_UNIT);
-        let limit = (((cutoff.bar() - base) / slope) as u32).min(clutter::MOST) + 1;
-        let (place, bar, mut count) = (edge.state.frame.hash(node.side.into()), cutoff.bar(), 0);
+    fn propose_from<V: Lanes<Word = W>>(
+        &mut self,
+        rank: usize,
+        node: &Node,
+        state: &State<W>,
+        cutoff: &mut Cutoff,
+    ) {
+        let edge = Edge::new(state, node.side.into());
+        let (place, bar, mut count) = (edge.state.frame.hash(edge.side), cutoff.bar(), 0);
+        // For each family, the guess is a base and a slope for each bit of clutter that is left.
+        let (mut bases, slopes) = (node.edge.next, node.edge.next_slope);
+        let expected = clutter::<W>(edge.mismatch) as f32 - CLUTTER_UNIT;
+        let mut limits = [0; FAMILIES];
+        for ((base, slope), limit) in bases.iter_mut().zip(slopes).zip(&mut limits) {
+            *base += node.rest - slope * expected;
+            *limit = (((bar - *base) / slope) as u32).min(clutter::MOST) + 1;
+        }
         let bonded = (node.rest + tuning::BOND_BIAS, tuning::SAME_BOND);
         self.finder.find::<V>(
             &edge,
-            limit,
+            limits,
             #[inline(always)]
             |candidate| {
-                let outcome = mix(place, candidate.mismatch);
+                let family = candidate.kind.family as usize;
                 let unbonded = (
-                    base + slope * clutter::<W>(candidate.mismatch) as f32,
+                    bases[family] + slopes[family] * clutter::<W>(candidate.mismatch) as f32,
                     tuning::SAME_PROPOSAL,
                 );
                 let (cost, crowding) = [unbonded, bonded][usize::from(candidate.mismatch == 0)];
-                let (crowd, parent) = self.outcomes.of(outcome);
+                let crowd = self.outcomes.of(mix(place, candidate.mismatch));
                 let cost = cost + crowding * crowd.doublings();
-                let is_good = (cost < bar) & parent.is_new(outcome ^ (rank as u64) << 49);
-                crowd.join_if(is_good);
+                crowd.join_if(cost < bar);
                 self.latest[count.min(MOST_SIBLINGS)] = Proposal {
                     cost,
                     parent: rank as u32,
                     candidate,
                 };
-                count += usize::from(is_good);
+                count += usize::from(cost < bar);
             },
         );
         for proposal in &self.latest[..count.min(MOST_SIBLINGS)] {

@@ -3,44 +3,82 @@
 use std::hint::select_unpredictable;
 
 use crate::bits::{Word, ends};
+use crate::depth::best_depth;
 use crate::edge::Edge;
 use crate::moves::{Move, Op};
 use crate::simd::{LANES, Lanes};
 
+/// Moves of one family tend to leave an edge alike, so each has its own guess and its own limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Family {
+    /// Pulls and inversions.
+    #[default]
+    Pull,
+    /// Flips along the edge, and rotations.
+    Turn,
+    /// Those that go [before the last move](crate::preparation).
+    Preparation,
+}
+
+pub const FAMILIES: usize = 3;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Candidate {
-    /// The top edge's mismatch mask after the move.
+    /// The edge's mismatch mask after the move.
     pub mismatch: u64,
-    kind: Kind,
+    pub kind: Kind,
 }
 
 /// A move, in the form that is quickest to note down.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C, align(4))]
-struct Kind {
-    /// The deepest row of a pull, or the left end of any other move.
-    place: u8,
-    /// How far the right end lies from the left. Pulls leave that to their masks.
-    reach: u8,
-    op: Op,
+#[repr(C, align(8))]
+pub struct Kind {
+    /// The line that a pull takes, or the first cell of any other move.
+    pub place: u8,
+    /// How far the last cell lies from the first. Pulls leave that to their masks.
+    pub reach: u8,
+    /// The first line of a rotation, or the line of a flip.
+    pub top: u8,
+    pub op: Op,
+    pub family: Family,
 }
 
 impl Candidate {
-    /// The move, on the edge that it was found for. One that may have any depth has the least.
+    /// The move, on the edge that it was found for.
     #[inline(always)]
-    pub fn step<W: Word>(self, edge: &Edge<W>) -> Move {
-        let (top, place, reach) = (
-            edge.row,
-            usize::from(self.kind.place),
-            usize::from(self.kind.reach),
-        );
-        let changed = edge.mismatch ^ self.mismatch;
-        match self.kind.op {
-            Op::FlipV if place == top => Move::new(Op::Invert, ends(changed), (top, top)),
-            Op::FlipV => Move::new(Op::FlipV, ends(changed), (top, place)),
-            Op::FlipH => Move::new(Op::FlipH, (place, place + reach), (top, top)),
-            rotation => Move::new(rotation, (place, place + reach), (top, top + reach)),
+    pub fn step<V: Lanes>(self, edge: &Edge<V::Word>) -> Move {
+        let Kind {
+            place,
+            reach,
+            top,
+            op,
+            family,
+        } = self.kind;
+        let [place, reach, top] = [place, reach, top].map(usize::from);
+        let (op, cells) = match family {
+            Family::Pull if place == edge.line => (Op::Invert, ends(edge.mismatch ^ self.mismatch)),
+            Family::Pull => (Op::FlipV, ends(edge.mismatch ^ self.mismatch)),
+            _ => (op, (place, place + reach)),
+        };
+        let lines = match op {
+            Op::FlipH if family == Family::Preparation => (top, top),
+            Op::Invert | Op::FlipH => (edge.line, edge.line_at(best_depth::<V>(edge, op, cells))),
+            Op::FlipV => (edge.line, place),
+            _ => (top, top + reach),
+        };
+        edge.step(op, cells, lines)
+    }
+
+    /// The position after the move, unless it is a preparation that fails.
+    #[cfg(any(test, feature = "fit"))]
+    #[inline(always)]
+    pub fn result<V: Lanes>(self, edge: &Edge<V::Word>) -> Option<crate::state::State<V::Word>> {
+        let (mut before, mut after, mut step) = (*edge.state, *edge.state, self.step::<V>(edge));
+        if self.kind.family == Family::Preparation {
+            step = crate::preparation::prepare::<V>(edge, step, &mut before)?;
         }
+        after.play::<V>(&before, step);
+        Some(after)
     }
 }
 
@@ -69,13 +107,11 @@ impl<W: Word> Batches<W> {
         Self(Box::new([batch; BATCHES]))
     }
 
-    /// An empty sieve for moves that leave less clutter than `limit`.
     #[inline(always)]
-    pub fn sieve(&mut self, limit: u32) -> Sieve<'_, W> {
+    pub fn sieve(&mut self) -> Sieve<'_, W> {
         Sieve {
             batches: &mut self.0,
             count: 0,
-            limit,
         }
     }
 }
@@ -84,29 +120,16 @@ impl<W: Word> Batches<W> {
 pub struct Sieve<'a, W> {
     batches: &'a mut [Batch<W>; BATCHES],
     count: usize,
-    limit: u32,
 }
 
 impl<W: Word> Sieve<'_, W> {
-    /// Keeps those of `lanes` whose mismatch mask `after` is good enough.
+    /// Keeps those of `lanes` whose mismatch mask `after` has less clutter than `limit`.
     #[inline(always)]
-    pub fn sift<V: Lanes<Word = W>>(
-        &mut self,
-        after: V,
-        lanes: u64,
-        op: Op,
-        first: usize,
-        reach: usize,
-    ) {
-        let good = after.tidier_than(self.limit, lanes);
+    pub fn sift<V: Lanes<Word = W>>(&mut self, after: V, lanes: u64, limit: u32, first: Kind) {
+        let good = after.tidier_than(limit, lanes);
         let batch = &mut self.batches[self.count.min(BATCHES - 1)];
         after.store(&mut batch.mismatches);
-        batch.good = good;
-        batch.first = Kind {
-            place: first as u8,
-            reach: reach as u8,
-            op,
-        };
+        (batch.good, batch.first) = (good, first);
         self.count += usize::from(good != 0);
     }
 

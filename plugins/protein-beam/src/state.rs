@@ -1,19 +1,36 @@
-//! A position: the whole board as two bit planes, and the protein's rectangle.
+//! A position: the whole board as bit planes, and the protein's rectangle.
 
-use crate::bits::{Line, Word, mix};
-use crate::frame::{BOTTOM, Frame, LEFT, RIGHT, TOP};
+use crate::bits::{Line, Word, mix, span};
+use crate::frame::{COLUMNS, Frame, ROWS, TOP};
 use crate::moves::{Move, Op};
-use crate::simd::{LANES, Lanes, vectorised};
+use crate::simd::{LANES, Lanes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, align(64))]
 pub struct State<W: Word> {
-    pub class: W::Plane,
-    pub polarity: W::Plane,
+    /// The classes and the polarities by rows, and both again by columns. With the board kept
+    /// twice, every edge is a word, and no move needs a transposition.
+    planes: W::Planes,
     pub frame: Frame,
+    /// The move that led here, unless it bonded an edge.
+    pub last: Option<Move>,
 }
 
 impl<W: Word> State<W> {
+    /// Room for a position, to be overwritten.
+    #[inline(always)]
+    pub fn blank() -> Self {
+        let frame = Frame {
+            insets: [0; 4],
+            wall: 0,
+        };
+        Self {
+            planes: W::BLANK,
+            frame,
+            last: None,
+        }
+    }
+
     /// The board with these rows, and a protein that lies `gaps` lines from its four borders.
     pub fn new(rows: &[Line], gaps: [usize; 4]) -> Self {
         let wall = (W::BITS - rows.len()) / 2;
@@ -21,80 +38,66 @@ impl<W: Word> State<W> {
             insets: gaps.map(|gap| (wall + gap) as u8),
             wall: wall as u8,
         };
-        let mut state = Self {
-            class: W::BLANK,
-            polarity: W::BLANK,
+        let mut planes = W::BLANK;
+        for (y, row) in (wall..).zip(rows) {
+            for (plane, bits) in [row.class, row.polarity].into_iter().enumerate() {
+                planes.as_mut()[Self::start(ROWS, plane) + y] = W::narrow(bits << wall);
+                let columns = &mut planes.as_mut()[Self::start(COLUMNS, plane) + wall..];
+                for (x, column) in columns[..rows.len()].iter_mut().enumerate() {
+                    *column = W::narrow(column.widen() | (bits >> x & 1) << y);
+                }
+            }
+        }
+        Self {
+            planes,
             frame,
-        };
-        for (y, row) in rows.iter().enumerate() {
-            state.class.as_mut()[wall + y] = W::narrow(row.class << wall);
-            state.polarity.as_mut()[wall + y] = W::narrow(row.polarity << wall);
+            last: None,
         }
-        state
     }
 
-    /// Row `y`. Just beyond the planes it wraps, so that a closed side needs no branch.
+    /// Where the classes (plane 0) or the polarities (plane 1) of an axis start.
     #[inline(always)]
-    pub fn row(&self, y: usize) -> Line {
-        let y = y % W::BITS;
+    fn start(axis: usize, plane: usize) -> usize {
+        LANES + (axis % 2 * 2 + plane) * W::BITS
+    }
+
+    /// A row or a column. Just beyond the planes it wraps, so that a closed side needs no branch.
+    #[inline(always)]
+    pub fn line(&self, axis: usize, index: usize) -> Line {
+        let word = |plane| self.planes.as_ref()[Self::start(axis, plane) + index % W::BITS].widen();
         Line {
-            class: self.class.as_ref()[y].widen(),
-            polarity: self.polarity.as_ref()[y].widen(),
+            class: word(0),
+            polarity: word(1),
         }
     }
 
-    /// Column `x`, which wraps like a row.
+    /// The classes and polarities of sixteen lines. Those beyond the planes may be anything.
     #[inline(always)]
-    pub fn column<V: Lanes<Word = W>>(&self, x: usize) -> Line {
-        let mut line = Line {
-            class: 0,
-            polarity: 0,
-        };
-        for chunk in 0..W::BITS / LANES {
-            let y = chunk * LANES;
-            line.class |= V::load(&self.class.as_ref()[y..]).having(x % W::BITS) << y;
-            line.polarity |= V::load(&self.polarity.as_ref()[y..]).having(x % W::BITS) << y;
-        }
-        line
+    pub fn lines<V: Lanes<Word = W>>(&self, axis: usize, first: isize) -> [V; 2] {
+        let first = first.clamp(-(LANES as isize), W::BITS as isize);
+        let words = &self.planes.as_ref()[Self::start(axis, 0).wrapping_add_signed(first)..];
+        [V::load(words), V::load(&words[W::BITS..])]
     }
 
-    /// The row that the top edge must complement.
+    /// The whole line that lies `depth` behind a side's edge. The line outside the edge is at -1.
     #[inline(always)]
-    pub fn outside(&self) -> Line {
-        self.row(self.frame.inset(TOP).wrapping_sub(1))
+    pub fn behind(&self, side: usize, depth: isize) -> Line {
+        self.line(side % 2, self.frame.line::<W>(side, depth))
     }
 
-    /// The mismatch mask of the top edge.
+    /// The mismatches between the whole line of a side's edge and the next line out. They mean
+    /// nothing for a closed side.
     #[inline(always)]
-    pub fn mismatch(&self) -> u64 {
-        self.row(self.frame.inset(TOP)).mismatch(self.outside()) & self.frame.cells::<W>(TOP)
+    pub fn seam(&self, side: usize) -> u64 {
+        self.behind(side, 0).mismatch(self.behind(side, -1))
     }
 
-    /// For each side, the mismatches between the whole line of its edge and the next line out.
-    /// They mean nothing for a closed side.
+    /// Bonds edges until none matches, and returns each side's [`seam`](Self::seam) after that.
     #[inline(always)]
-    pub fn seams<V: Lanes<Word = W>>(&self) -> [u64; 4] {
-        let ((left, right), (top, bottom)) = (self.frame.columns::<W>(), self.frame.rows::<W>());
-        let mut seams = [0; 4];
-        seams[TOP] = self.row(top).mismatch(self.outside());
-        seams[BOTTOM] = self.row(bottom).mismatch(self.row(bottom + 1));
-        for chunk in 0..W::BITS / LANES {
-            let y = chunk * LANES;
-            let class = V::load(&self.class.as_ref()[y..]);
-            let polarity = V::load(&self.polarity.as_ref()[y..]);
-            let (one, all) = (V::splat(1), V::splat(u64::MAX));
-            let mismatches_next = (class ^ class >> one) | (polarity ^ polarity >> one ^ all);
-            seams[LEFT] |= mismatches_next.having(left.wrapping_sub(1) % W::BITS) << y;
-            seams[RIGHT] |= mismatches_next.having(right) << y;
-        }
-        seams
-    }
-
-    /// Bonds edges until none matches, and returns the [`seams`](Self::seams) of the result.
-    #[inline(always)]
-    pub fn bond<V: Lanes<Word = W>>(&mut self) -> [u64; 4] {
+    pub fn bond(&mut self) -> [u64; 4] {
         loop {
-            let (before, seams) = (self.frame, self.seams::<V>());
+            let before = self.frame;
+            let seams = [self.seam(0), self.seam(1), self.seam(2), self.seam(3)];
             for (side, seam) in seams.into_iter().enumerate() {
                 if before.is_open(side) & (seam & before.cells::<W>(side) == 0) {
                     self.frame = self.frame.grown(side);
@@ -103,52 +106,77 @@ impl<W: Word> State<W> {
             if self.frame == before {
                 return seams;
             }
+            self.last = None;
         }
     }
 
     /// Becomes `before` with the move made. Nothing bonds yet.
     #[inline(always)]
     pub fn play<V: Lanes<Word = W>>(&mut self, before: &Self, step: Move) {
-        step.apply::<V>(&before.class, &mut self.class, 0);
-        step.apply::<V>(&before.polarity, &mut self.polarity, u64::MAX);
-        self.frame = before.frame;
+        self.write_rows::<V>(before, ROWS, step);
+        self.write_rows::<V>(before, COLUMNS, step.transposed());
+        (self.frame, self.last) = (before.frame, Some(step));
     }
 
-    /// Becomes `before`, turned so that `side` is the top.
+    /// Writes the lines of an axis, given a move that takes them for its rows.
+    ///
+    /// Every operation takes the same steps: pick rows (or columns) forwards or backwards, reverse
+    /// their bits or not, and shift them into place.
     #[inline(always)]
-    pub fn face<V: Lanes<Word = W>>(&mut self, before: &Self, side: usize) {
-        let whole = (0, W::BITS - 1);
-        // A vertical flip of one row changes nothing.
-        let (op, rows) = [
-            (Op::FlipV, (0, 0)),
-            (Op::Rotate90, whole),
-            (Op::Rotate180, whole),
-            (Op::Rotate270, whole),
-        ][side % 4];
-        vectorised!(V, self.play::<V>(before, Move::new(op, whole, rows)));
-        self.frame = before.frame.turned(side);
-    }
-
-    /// The position with rows and columns swapped: the left edge on top, the right at the bottom.
-    #[inline(always)]
-    pub fn transposed<V: Lanes<Word = W>>(&self) -> Self {
-        Self {
-            class: V::transpose(&self.class),
-            polarity: V::transpose(&self.polarity),
-            frame: self.frame.transposed(),
-        }
-    }
-
-    #[inline(always)]
-    pub fn hash<V: Lanes<Word = W>>(&self) -> u64 {
-        let factors = V::counting_from(1) * V::splat(0x3C6E_F372) + V::splat(0x85EB_CA6B);
-        let mut hashes = V::splat(0);
-        for plane in [&self.class, &self.polarity] {
-            for chunk in 0..W::BITS / LANES {
-                hashes = (hashes ^ V::load(&plane.as_ref()[chunk * LANES..])) * factors;
-                hashes = hashes ^ hashes >> V::splat(15);
+    fn write_rows<V: Lanes<Word = W>>(&mut self, before: &Self, axis: usize, step: Move) {
+        let ((left, right), (top, bottom)) = (step.columns(), step.rows());
+        let (source, lines, bits) = if step.op >= Op::Rotate90 {
+            (1 - axis, (left, right), (top, bottom))
+        } else {
+            (axis, (top, bottom), (left, right))
+        };
+        let backwards = matches!(step.op, Op::FlipV | Op::Rotate180 | Op::Rotate270);
+        let mirrored = matches!(step.op, Op::FlipH | Op::Rotate180 | Op::Rotate90);
+        let toggles = [0, u64::from(step.op == Op::Invert).wrapping_neg()];
+        let skipped = if mirrored {
+            W::BITS - 1 - bits.1
+        } else {
+            bits.0
+        };
+        for chunk in 0..W::BITS / LANES {
+            let y = chunk * LANES;
+            let mut picked: [V; 2];
+            if backwards {
+                picked = before.lines(source, (lines.1 + top) as isize - (y + LANES - 1) as isize);
+                picked = [picked[0].reversed(), picked[1].reversed()];
+            } else {
+                picked = before.lines(source, (lines.0 + y) as isize - top as isize);
+            }
+            if mirrored {
+                picked = [picked[0].reverse_bits(), picked[1].reverse_bits()];
+            }
+            let cells = V::splat(span(left, right)).keep(span(top, bottom) >> y);
+            for (plane, old) in before.lines::<V>(axis, y as isize).into_iter().enumerate() {
+                let moved = (picked[plane] >> skipped << left) ^ V::splat(toggles[plane]);
+                old.overlay(moved, cells)
+                    .store(&mut self.planes.as_mut()[Self::start(axis, plane) + y..]);
             }
         }
-        mix(self.frame.hash(TOP), hashes.total())
+    }
+
+    /// A sum of products of the rows' classes and polarities, each offset by a key of its own. A last
+    /// flip counts too, as it decides which moves can be [slipped in](crate::preparation).
+    #[inline(always)]
+    pub fn hash(&self) -> u64 {
+        let half = |word: u64, key: u64| u64::from((word ^ word >> 32 ^ key) as u32);
+        let sum = (0..W::BITS).fold(0u64, |sum, y| {
+            let (row, key) = (self.line(ROWS, y), (y as u64 + 1) * 0x9E37_79B9);
+            sum.wrapping_add(half(row.class, key) * half(row.polarity, key * 0x6B43))
+        });
+        let flip = self
+            .last
+            .filter(|step| matches!(step.op, Op::FlipH | Op::FlipV));
+        let cells = flip.map_or([0; 4], |step| {
+            [step.left, step.top, step.right, step.bottom]
+        });
+        mix(
+            self.frame.hash(TOP),
+            sum ^ u64::from(u32::from_le_bytes(cells)),
+        )
     }
 }

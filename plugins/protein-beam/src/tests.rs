@@ -4,17 +4,19 @@ use boardbench_plugin_api::protein::{self, Board, Rect, generate};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::bits::{Ones, span};
+use crate::bits::{Ones, Word, span};
 use crate::candidates::Finder;
 use crate::clutter::{MOST, clutter};
-use crate::depth::deepen;
 use crate::edge::Edge;
 use crate::fallback;
-use crate::frame::TOP;
+use crate::features::Features;
+use crate::frame::{COLUMNS, ROWS, TOP};
 use crate::model::FITTED;
 use crate::moves::{Move, Op};
 use crate::outlook::Outlook;
 use crate::plan::{to_board_move, to_state};
+use crate::preparation::prepare;
+use crate::sieve::{Candidate, FAMILIES, Family};
 use crate::simd::{Job, Lanes, Path};
 use crate::state::State;
 
@@ -44,6 +46,8 @@ enum Check {
     Candidates,
     /// So many that they do not all fit the sieve.
     AllCandidates,
+    Preparations,
+    Batch,
     Fallback,
 }
 
@@ -53,72 +57,85 @@ impl Job for (&Case, Check) {
     fn run<V: Lanes>(self) {
         let (case, check) = self;
         let state = to_state(&case.board);
-        let mut turned = state;
-        turned.face::<V>(&state, case.side);
+        let edge = Edge::new(&state, case.side);
         match check {
-            Check::Move => check_move::<V>(case, &state, &turned),
+            Check::Move => check_move::<V>(case, &state),
             _ if !state.frame.is_open(case.side) => {}
-            Check::Candidates => {
-                check_candidates::<V>(&turned, clutter::<V::Word>(turned.mismatch()))
-            }
-            Check::AllCandidates => check_candidates::<V>(&turned, MOST + 1),
-            Check::Fallback => check_fallback::<V>(case, &state, turned),
+            Check::Candidates => check_candidates::<V>(&edge, clutter::<V::Word>(edge.mismatch)),
+            Check::AllCandidates => check_candidates::<V>(&edge, MOST + 1),
+            Check::Preparations => check_preparations::<V>(case, &edge),
+            Check::Batch => check_batch::<V>(&edge),
+            Check::Fallback => check_fallback::<V>(case, state),
         }
     }
 }
 
-fn check_move<V: Lanes>(case: &Case, state: &State<V::Word>, turned: &State<V::Word>) {
+impl Case {
+    fn pick(&self, index: usize, (first, last): (usize, usize)) -> usize {
+        first + self.picks[index] % (last + 1 - first)
+    }
+
+    /// The board after these moves, by the plain rules.
+    fn after<W: Word>(&self, steps: &[Move]) -> State<W> {
+        let (mut board, wall) = (self.board.clone(), to_state::<W>(&self.board).frame.wall);
+        for &step in steps {
+            board.play(to_board_move(step, wall)).unwrap();
+        }
+        to_state(&board)
+    }
+}
+
+/// The position after a move and its bonds, as a board would give it.
+fn bonded<V: Lanes>(before: &State<V::Word>, step: Move) -> State<V::Word> {
+    let mut after = State::blank();
+    after.play::<V>(before, step);
+    after.bond();
+    after.last = None;
+    after
+}
+
+fn check_move<V: Lanes>(case: &Case, state: &State<V::Word>) {
     let op = Op::ALL[case.picks[0] % 6];
-    let ((left, right), (top, bottom)) = (
-        turned.frame.columns::<V::Word>(),
-        turned.frame.rows::<V::Word>(),
+    let [columns, rows] = [COLUMNS, ROWS].map(|axis| state.frame.extent::<V::Word>(axis));
+    let (x, y) = (case.pick(1, columns), case.pick(2, rows));
+    let (mut width, mut height) = (
+        case.pick(3, (x, columns.1)) - x,
+        case.pick(4, (y, rows.1)) - y,
     );
-    let pick =
-        |index: usize, first: usize, last: usize| first + case.picks[index] % (last + 1 - first);
-    let (x, y) = (pick(1, left, right), pick(2, top, bottom));
-    let (mut width, mut height) = (pick(3, x, right) - x, pick(4, y, bottom) - y);
     if op >= Op::Rotate180 {
         (width, height) = (width.min(height), width.min(height));
     }
     let step = Move::new(op, (x, x + width), (y, y + height));
-    let real_step = step.unturned::<V::Word>(case.side);
-
-    let mut board = case.board.clone();
-    board
-        .play(to_board_move(real_step, state.frame.wall))
-        .unwrap();
-    let (mut after, mut turned_after, mut expected) = (*state, *state, *state);
-    after.play::<V>(state, real_step);
-    after.bond::<V>();
-    assert_eq!(after, to_state(&board));
-
-    turned_after.play::<V>(turned, step);
-    turned_after.bond::<V>();
-    expected.face::<V>(&after, case.side);
-    assert_eq!(turned_after, expected);
+    assert_eq!(bonded::<V>(state, step), case.after(&[step]));
 }
 
-fn check_candidates<V: Lanes>(turned: &State<V::Word>, limit: u32) {
+fn candidates<V: Lanes>(edge: &Edge<V::Word>, limits: [u32; FAMILIES]) -> Vec<Candidate> {
     let mut found = Vec::new();
-    Finder::new().find::<V>(&Edge::new(turned, TOP), limit, |candidate| {
-        found.push(candidate)
-    });
-    let mut after = *turned;
+    Finder::new().find::<V>(edge, limits, |candidate| found.push(candidate));
+    found
+}
+
+fn check_candidates<V: Lanes>(edge: &Edge<V::Word>, limit: u32) {
+    let found = candidates::<V>(edge, [limit; FAMILIES]);
     for candidate in &found {
-        after.play::<V>(
-            turned,
-            deepen::<V>(turned, candidate.step(&Edge::new(turned, TOP))),
+        let after = candidate.result::<V>(edge).unwrap();
+        assert_eq!(
+            Edge::new(&after, edge.side).mismatch,
+            candidate.mismatch,
+            "{candidate:?}"
         );
-        assert_eq!(after.mismatch(), candidate.mismatch, "{candidate:?}");
         assert!(clutter::<V::Word>(candidate.mismatch) < limit);
-        let (first, last) = candidate.step(&Edge::new(turned, TOP)).columns();
-        assert_eq!(span(first, last) & !turned.frame.cells::<V::Word>(TOP), 0);
+        let (first, last) = candidate.step::<V>(edge).seen_from(edge.side).columns();
+        assert_eq!(span(first, last) & !edge.cells, 0);
     }
     // Whenever pulling up one cell would help, so does some candidate that fixes that cell.
-    let (top, bottom) = turned.frame.rows::<V::Word>();
-    for (x, y) in Ones(turned.mismatch()).flat_map(|x| (top..=bottom).map(move |y| (x, y))) {
-        after.play::<V>(turned, Move::new(Op::FlipV, (x, x), (top, y)));
-        if clutter::<V::Word>(after.mismatch()) < clutter::<V::Word>(turned.mismatch()) {
+    let (top, bottom) = edge.state.frame.extent::<V::Word>(edge.side % 2);
+    let mut after = State::blank();
+    for (x, y) in Ones(edge.mismatch).flat_map(|x| (top..=bottom).map(move |y| (x, y))) {
+        after.play::<V>(edge.state, edge.step(Op::FlipV, (x, x), (edge.line, y)));
+        if clutter::<V::Word>(Edge::new(&after, edge.side).mismatch)
+            < clutter::<V::Word>(edge.mismatch)
+        {
             assert!(
                 found
                     .iter()
@@ -128,28 +145,84 @@ fn check_candidates<V: Lanes>(turned: &State<V::Word>, limit: u32) {
     }
 }
 
-fn check_fallback<V: Lanes>(case: &Case, state: &State<V::Word>, mut turned: State<V::Word>) {
+/// Pulls a line up, and plays what is then found in front of that pull, by the plain rules.
+fn check_preparations<V: Lanes>(case: &Case, fresh: &Edge<V::Word>) {
+    let (frame, side) = (fresh.state.frame, fresh.side);
+    let cells = frame.extent::<V::Word>(1 - side % 2);
+    let first = case.pick(1, cells);
+    let source = case.pick(0, frame.extent::<V::Word>(side % 2));
+    let mut pulled = State::blank();
+    let pull = fresh.step(
+        Op::FlipV,
+        (first, case.pick(2, (first, cells.1))),
+        (fresh.line, source),
+    );
+    pulled.play::<V>(fresh.state, pull);
+    pulled.bond();
+    if pulled.frame != frame {
+        return;
+    }
+    let edge = Edge::new(&pulled, side);
+    let found = candidates::<V>(&edge, [0, 0, MOST + 1]);
+    // A mismatch in the pull can at least be flipped with its neighbour.
+    let (first, last) = pull.seen_from(side).columns();
+    assert!(!found.is_empty() || source == edge.line || edge.mismatch & span(first, last) == 0);
+    for candidate in found.iter().step_by(found.len() / 24 + 1) {
+        assert_eq!(candidate.kind.family, Family::Preparation);
+        let (step, mut prepared) = (candidate.step::<V>(&edge), State::blank());
+        let Some(pull) = prepare::<V>(&edge, step, &mut prepared) else {
+            assert_ne!(case.after::<V::Word>(&[step]).frame, frame);
+            continue;
+        };
+        assert_eq!(bonded::<V>(&prepared, pull), case.after(&[step, pull]));
+        let after = candidate.result::<V>(&edge).unwrap();
+        assert_eq!(
+            Edge::new(&after, side).mismatch,
+            candidate.mismatch,
+            "{candidate:?}"
+        );
+    }
+}
+
+fn check_batch<V: Lanes>(edge: &Edge<V::Word>) {
+    let mut features = Features::new();
+    features.push::<V>(edge);
+    let alone = features.take::<V>().map(|input| input[0]);
+    let others = (0..4).filter(|&side| edge.state.frame.is_open(side));
+    others
+        .clone()
+        .for_each(|side| features.push::<V>(&Edge::new(edge.state, side)));
+    features.push::<V>(edge);
+    assert_eq!(
+        features
+            .take::<V>()
+            .map(|input| input[others.clone().count()]),
+        alone
+    );
+}
+
+fn check_fallback<V: Lanes>(case: &Case, mut state: State<V::Word>) {
     use protein::Edge::{Bottom, Left, Right, Top};
-    let matchable =
-        Outlook::new::<V>(&FITTED, state).matchable_sides::<V::Word>(state.frame) >> case.side & 1
-            == 1;
+    let sides = Outlook::new(&FITTED, &state).matchable_sides::<V::Word>(state.frame);
+    let matchable = sides >> case.side & 1 == 1;
     assert_eq!(
         matchable,
         case.board.can_match([Top, Left, Bottom, Right][case.side])
     );
     for _ in 0..3 * case.board.size() {
-        if turned.mismatch() != 0
-            && let Some(step) = fallback::next_move(&turned)
+        let before = state;
+        let edge = Edge::new(&before, case.side);
+        if edge.mismatch != 0
+            && let Some(step) = fallback::next_move(&edge)
         {
-            let before = turned;
-            turned.play::<V>(&before, step);
+            state.play::<V>(&before, step);
         }
     }
-    assert_eq!(turned.mismatch() == 0, matchable);
+    assert_eq!(Edge::new(&state, case.side).mismatch == 0, matchable);
 }
 
 fn on_every_path(case: &Case, check: Check) {
-    for path in Path::ALL {
+    for path in Path::ALL.into_iter().filter(|path| path.is_available()) {
         path.run(case.board.size(), (case, check));
     }
 }
@@ -177,13 +250,23 @@ proptest! {
     })]
 
     #[test]
-    fn moves_and_bonds_follow_the_rules_from_every_side(case in case()) {
+    fn moves_and_bonds_follow_the_rules(case in case()) {
         on_every_path(&case, Check::Move);
     }
 
     #[test]
     fn candidates_leave_the_mismatches_that_they_promise(case in case()) {
         on_every_path(&case, Check::Candidates);
+    }
+
+    #[test]
+    fn preparations_are_legal_and_leave_the_mismatches_that_they_promise(case in case()) {
+        on_every_path(&case, Check::Preparations);
+    }
+
+    #[test]
+    fn an_edge_is_described_alike_whatever_shares_its_batch(case in case()) {
+        on_every_path(&case, Check::Batch);
     }
 
     #[test]

@@ -52,12 +52,26 @@ fn every_path_makes_the_same_moves() {
             .unwrap()
         };
         let expected = moves("portable");
-        for path in ["auto", "avx2", "avx512"] {
+        for path in ["auto", "avx512", "avx2", "sse4", "neon"] {
             if ProteinBeam::new(&setup(&[("path", path)])).is_ok() {
                 assert_eq!(moves(path), expected, "{path} on size {size}");
             }
         }
     }
+}
+
+/// The same number on x86-64 and on Arm shows that they agree. Fitting or tuning changes it.
+#[test]
+fn every_platform_makes_the_same_moves() {
+    let mut checksum = 0u32;
+    for size in [4, 8, 16, 32, 34] {
+        for played in play(generate(size, 1).unwrap(), &[("width", "12")], AMPLE).unwrap() {
+            for byte in played.to_string().bytes() {
+                checksum = checksum.wrapping_mul(31).wrapping_add(byte.into());
+            }
+        }
+    }
+    assert_eq!(checksum, 2_439_126_124);
 }
 
 #[test]
@@ -68,7 +82,7 @@ fn a_wider_beam_needs_fewer_moves() {
         games.map(|moves| moves.unwrap().len()).sum()
     };
     let (narrow, wide) = (total("4"), total("40"));
-    assert!(wide < narrow && wide <= 3 * 242, "{narrow} and {wide}");
+    assert!(wide < narrow && wide <= 3 * 226, "{narrow} and {wide}");
 }
 
 #[test]
@@ -124,7 +138,7 @@ fn refuses_a_bad_parameter_by_name() {
         ("width", "wide"),
         ("width", "9999999"),
         ("effort", "high"),
-        ("path", "neon"),
+        ("path", "mmx"),
         ("shortlist", "0.5"),
         ("shortlist", "NaN"),
     ];

@@ -1,11 +1,13 @@
 //! Gradient descent on the network, by Adam.
 
 use super::samples::Sample;
-use crate::model::{HIDDEN, INPUTS, Model, OUTPUTS, Row};
+use crate::model::{HIDDEN, INPUTS, Model, OUTPUTS, Row, add_scaled};
 
 /// A beam keeps its luckiest positions, so an estimate that is too high costs exponentially more
 /// than one that is too low, by this rate for each move.
-const OPTIMISM: f32 = 6.0;
+const OPTIMISM: f32 = 5.0;
+/// How much the guess for one move counts, beside the estimate for the edge.
+const CHILD_WEIGHT: f32 = 0.1;
 
 /// The rows of the inputs, and then those of the outputs.
 type Rows = [Row; INPUTS + OUTPUTS];
@@ -51,17 +53,26 @@ impl Descent {
 }
 
 fn add_gradient(model: &Model, sample: &Sample, gradient: &mut Rows) -> f32 {
-    let (hidden, [moves, next, next_slope]) = model.run::<[f32; 16]>(&sample.features);
-    let error = moves - sample.moves;
-    let mut slopes = [
-        (exp((OPTIMISM * error).min(3.0)) - 1.0) / OPTIMISM,
-        0.0,
-        0.0,
-    ];
-    for &(clutter, moves) in &sample.children {
-        let error = (next + next_slope * clutter - moves) * 0.1;
-        slopes[1] += error;
-        slopes[2] += error * clutter;
+    let mut hidden = [0.0; HIDDEN];
+    for (row, input) in model.inputs.iter().zip(sample.features) {
+        add_scaled(&mut hidden, row, input);
+    }
+    let hidden = hidden.map(|sum| sum.max(0.0));
+    let outputs = model.outputs.each_ref().map(|row| {
+        row.iter()
+            .zip(hidden)
+            .map(|(weight, unit)| weight * unit)
+            .sum::<f32>()
+    });
+    let error = outputs[0] - sample.moves;
+    let mut slopes = [0.0; OUTPUTS];
+    slopes[0] = loss_slope(error);
+    for child in &sample.children {
+        let next = 1 + 2 * child.family;
+        let guess = outputs[next] + outputs[next + 1] * child.clutter;
+        let error = loss_slope(guess - child.moves) * CHILD_WEIGHT;
+        slopes[next] += error;
+        slopes[next + 1] += error * child.clutter;
     }
     let mut blame = [0.0; HIDDEN];
     for (output, slope) in slopes.into_iter().enumerate() {
@@ -77,10 +88,8 @@ fn add_gradient(model: &Model, sample: &Sample, gradient: &mut Rows) -> f32 {
     error * error
 }
 
-fn add_scaled(sum: &mut Row, row: &Row, factor: f32) {
-    sum.iter_mut()
-        .zip(row)
-        .for_each(|(sum, term)| *sum += term * factor);
+fn loss_slope(error: f32) -> f32 {
+    (exp((OPTIMISM * error).min(3.0)) - 1.0) / OPTIMISM
 }
 
 /// Close to eˣ, and the same on every platform, which the standard library's is not.

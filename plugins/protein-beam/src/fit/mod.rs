@@ -6,7 +6,7 @@ mod least_squares;
 mod samples;
 
 use crate::evaluation::CLUTTER_UNIT;
-use crate::features::{CLUTTER_INPUTS, SCALE, SHAPE};
+use crate::features::{CLUTTER_INPUTS, CONSTANT, SCALE};
 use crate::model::{HIDDEN, INPUTS, Model, OUTPUTS, SHAPE_TERMS};
 use descent::Descent;
 use least_squares::LeastSquares;
@@ -16,7 +16,7 @@ use samples::Sampler;
 const FIRST_SEED: u64 = 2_000_000;
 const SAMPLES_PER_ROUND: usize = 16_384;
 const BATCH: usize = 128;
-const ROUNDS: usize = 120;
+const ROUNDS: usize = 50;
 /// It falls to nothing by the last round.
 const LEARNING_RATE: f32 = 0.003;
 
@@ -67,13 +67,15 @@ fn first_guess(random: &mut Random) -> Model {
     for row in &mut model.inputs {
         row[2..].fill_with(|| (random.below(2001) as f32 - 1000.0) * 0.0002);
     }
-    model.inputs[SHAPE][0] = 1.0;
+    model.inputs[CONSTANT][0] = 1.0;
     for input in CLUTTER_INPUTS {
         model.inputs[input][1] = 1.0 / SCALE / CLUTTER_UNIT;
     }
     model.outputs[0][..2].copy_from_slice(&[0.5, 1.0]);
-    model.outputs[1][..2].copy_from_slice(&[-0.5, 1.0]);
-    model.outputs[2][0] = 1.0;
+    for [next, next_slope] in model.outputs[1..].as_chunks_mut().0 {
+        next[..2].copy_from_slice(&[-0.5, 1.0]);
+        next_slope[0] = 1.0;
+    }
     model.fresh[0][0] = 0.5;
     model.fresh[1][0] = 0.5 / CLUTTER_UNIT;
     model

@@ -4,19 +4,18 @@ use boardbench_plugin_api::protein::{Board, Rect, generate};
 
 use super::Random;
 use super::least_squares::LeastSquares;
+use crate::bits::Word;
 use crate::candidates::Finder;
 use crate::clutter::clutter;
-use crate::depth::deepen;
 use crate::edge::Edge;
-use crate::evaluation::{CLUTTER_UNIT, estimate};
-use crate::features::{Features, describe};
-use crate::frame::TOP;
+use crate::evaluation::CLUTTER_UNIT;
+use crate::features::Features;
 use crate::judging::Judge;
 use crate::model::{INPUTS, Model};
-use crate::outlook::Outlook;
+use crate::outlook::{Outlook, smooth_min};
 use crate::plan::to_state;
 use crate::search::{Progress, Search};
-use crate::sieve::Candidate;
+use crate::sieve::{Candidate, FAMILIES};
 use crate::simd::{Job, Lanes, Path, vectorised};
 use crate::state::State;
 
@@ -24,14 +23,29 @@ const WIDTH: usize = 16;
 /// The moves that are tried from a position to find its value.
 const TRIED: usize = 16;
 /// Of those, the ones that teach what a good move leads to.
-const GOOD: usize = 6;
+const GOOD: usize = 12;
+/// Moves whose estimates are closer than this are worth more than the best of them alone.
+const CLOSE: f32 = 0.25;
 
 pub struct Sample {
-    pub features: Features,
+    pub features: [f32; INPUTS],
     /// One more than the edge needs after the best move.
     pub moves: f32,
-    /// For some good moves: the clutter after, in units from one less than now, and the estimate.
-    pub children: Vec<(f32, f32)>,
+    pub children: Vec<Child>,
+}
+
+/// A good move from a sample, and the estimate after it.
+pub struct Child {
+    pub family: usize,
+    /// The clutter after the move, in units from one less than before.
+    pub clutter: f32,
+    pub moves: f32,
+}
+
+/// Working memory.
+struct Tools<W: Word> {
+    finder: Finder<W>,
+    features: Features<W>,
 }
 
 pub struct Sampler<'a> {
@@ -42,12 +56,16 @@ pub struct Sampler<'a> {
 }
 
 impl Sampler<'_> {
-    /// Some games start from a random rectangle, so that every shape is met.
+    /// Most games are small or start from a random rectangle, so that every shape is met.
     pub fn play_game(&mut self) {
-        let size = if self.random.below(12) == 0 { 64 } else { 32 };
+        let size = match self.random.below(16) {
+            0 => 64,
+            1..6 => 12,
+            _ => 32,
+        };
         let mut board = generate(size, self.random.seed()).expect("the size is valid");
         let mut layers = usize::MAX;
-        if size > 32 || self.random.below(5) != 0 {
+        if size > 32 || size == 32 && self.random.below(4) != 0 {
             let mut extent = || {
                 let length = 1 + self.random.below(size - 1);
                 let centred = (size - 1 - length) / 2;
@@ -68,82 +86,84 @@ impl Sampler<'_> {
         );
     }
 
-    /// Samples an edge of the position, that edge after a good move, and one of the other edges.
+    /// Samples an edge of the position, and that edge after a good move.
     #[inline(always)]
-    fn study<V: Lanes>(
-        &mut self,
-        finder: &mut Finder<V::Word>,
-        state: &State<V::Word>,
-        side: usize,
-    ) {
-        let mut turned = *state;
-        turned.face::<V>(state, side);
-        if let Some(child) = vectorised!(V, self.sample::<V>(finder, &turned)) {
-            vectorised!(V, self.sample::<V>(finder, &child));
-        }
-        let other = (side + 1 + self.random.below(3)) % 4;
-        if state.frame.is_open(other) {
-            turned.face::<V>(state, other);
-            let moves = estimate::<V::Reals>(self.model, &features::<V>(&turned)).moves;
-            self.fresh_edges.add(
-                turned.frame.shape::<V::Word>(TOP),
-                clutter::<V::Word>(turned.mismatch()),
-                moves,
-            );
+    fn study<V: Lanes>(&mut self, tools: &mut Tools<V::Word>, state: &State<V::Word>, side: usize) {
+        if let Some(child) = vectorised!(V, self.sample::<V>(tools, &Edge::new(state, side))) {
+            vectorised!(V, self.sample::<V>(tools, &Edge::new(&child, side)));
         }
     }
 
-    /// Samples the top edge, and returns a position that a good move leads to.
+    /// Samples an edge, and returns a position that a good move leads to. One of the other edges
+    /// stands for a fresh one.
     #[inline(always)]
     fn sample<V: Lanes>(
         &mut self,
-        finder: &mut Finder<V::Word>,
-        state: &State<V::Word>,
+        tools: &mut Tools<V::Word>,
+        edge: &Edge<V::Word>,
     ) -> Option<State<V::Word>> {
-        let now = clutter::<V::Word>(state.mismatch()) as f32;
-        let (mut best, mut children) = (f32::MAX, Vec::new());
-        let (choice, mut child, mut chosen) = (self.random.below(GOOD), *state, None);
-        let edge = Edge::new(state, TOP);
-        for (rank, candidate) in best_moves::<V>(finder, state).into_iter().enumerate() {
-            let (step, mismatch) = (candidate.step(&edge), candidate.mismatch);
-            if mismatch == 0 {
-                best = 0.0;
-                continue;
-            }
-            child.play::<V>(state, deepen::<V>(state, step));
-            let moves = estimate::<V::Reals>(self.model, &features::<V>(&child))
-                .moves
-                .max(1.0);
-            best = best.min(moves);
-            if rank < GOOD {
-                children.push((
-                    (clutter::<V::Word>(mismatch) as f32 - now) / CLUTTER_UNIT + 1.0,
-                    moves,
-                ));
-            }
-            if rank <= choice {
-                chosen = Some(child);
+        let candidates = best_moves::<V>(&mut tools.finder, edge);
+        let bonds = candidates.first()?.mismatch == 0;
+        let other = Edge::new(edge.state, (edge.side + 1 + self.random.below(3)) % 4);
+        let other = other
+            .state
+            .frame
+            .is_open(other.side)
+            .then_some(other)
+            .filter(|other| other.mismatch != 0);
+        tools.features.push::<V>(edge);
+        tools.features.push::<V>(other.as_ref().unwrap_or(edge));
+        let mut results = Vec::new();
+        for candidate in candidates.into_iter().skip(bonds.into()) {
+            if let Some(state) = candidate.result::<V>(edge) {
+                tools.features.push::<V>(&Edge::new(&state, edge.side));
+                results.push((candidate, state));
             }
         }
-        if best < f32::MAX {
-            self.samples.push(Sample {
-                features: features::<V>(state),
-                moves: best + 1.0,
-                children,
+        let inputs = tools.features.take::<V>();
+        let [estimates, ..] = vectorised!(V, self.model.run(inputs));
+        let clutter = clutter::<V::Word>;
+        if let Some(other) = other {
+            let shape = other.state.frame.shape::<V::Word>(other.side);
+            self.fresh_edges
+                .add(shape, clutter(other.mismatch), estimates[1]);
+        }
+        let children = results
+            .iter()
+            .zip(&estimates[2..])
+            .map(|((candidate, _), moves)| Child {
+                family: candidate.kind.family as usize,
+                clutter: (clutter(candidate.mismatch) as f32 - clutter(edge.mismatch) as f32)
+                    / CLUTTER_UNIT
+                    + 1.0,
+                moves: moves.max(1.0),
             });
-        }
-        chosen
+        let best = children
+            .clone()
+            .map(|child| child.moves)
+            .reduce(|a, b| smooth_min(a, b, CLOSE));
+        self.samples.push(Sample {
+            features: inputs.each_ref().map(|input| input[0]),
+            moves: if bonds { 1.0 } else { 1.0 + best?.max(1.0) },
+            children: children.take(GOOD).collect(),
+        });
+        let choice = self.random.below(GOOD / 2);
+        results
+            .iter()
+            .take(choice + 1)
+            .next_back()
+            .map(|&(_, state)| state)
     }
 }
 
 /// The moves that leave the least clutter, one for each mismatch mask.
 #[inline(always)]
-fn best_moves<V: Lanes>(finder: &mut Finder<V::Word>, state: &State<V::Word>) -> Vec<Candidate> {
-    let (edge, mut found) = (Edge::new(state, TOP), Vec::new());
-    for gain in [20, 15, 10, 5, 0] {
+fn best_moves<V: Lanes>(finder: &mut Finder<V::Word>, edge: &Edge<V::Word>) -> Vec<Candidate> {
+    let mut found = Vec::new();
+    for gain in [14, 9, 5, 0] {
         found.clear();
         let limit = clutter::<V::Word>(edge.mismatch).saturating_sub(gain) + 1;
-        finder.find::<V>(&edge, limit, |candidate| found.push(candidate));
+        finder.find::<V>(edge, [limit; FAMILIES], |candidate| found.push(candidate));
         if found.len() >= TRIED || found.iter().any(|candidate| candidate.mismatch == 0) {
             break;
         }
@@ -154,13 +174,6 @@ fn best_moves<V: Lanes>(finder: &mut Finder<V::Word>, state: &State<V::Word>) ->
     found.dedup_by_key(|candidate| candidate.mismatch);
     found.truncate(TRIED);
     found
-}
-
-#[inline(always)]
-fn features<V: Lanes>(state: &State<V::Word>) -> Features {
-    let mut features = [0.0; INPUTS];
-    describe::<V>(&Edge::new(state, TOP), &mut features);
-    features
 }
 
 struct Game<'a, 'b> {
@@ -174,7 +187,7 @@ impl Job for Game<'_, '_> {
 
     fn run<V: Lanes>(self) {
         let (model, start) = (self.sampler.model, to_state(self.board));
-        let outlook = vectorised!(V, Outlook::new::<V>(model, &start));
+        let outlook = vectorised!(V, Outlook::new(model, &start));
         let mut search = Search::<V>::new(
             Judge {
                 model,
@@ -182,21 +195,23 @@ impl Job for Game<'_, '_> {
             },
             &start,
         );
-        let mut finder = Finder::new();
+        let mut tools = Tools {
+            finder: Finder::new(),
+            features: Features::new(),
+        };
         for _ in 0..self.layers {
             for (node, state) in search
                 .beam()
                 .ranked()
-                .skip(self.sampler.random.below(4))
-                .step_by(4)
+                .skip(self.sampler.random.below(2))
+                .step_by(2)
             {
                 vectorised!(
                     V,
-                    self.sampler
-                        .study::<V>(&mut finder, state, node.side.into())
+                    self.sampler.study::<V>(&mut tools, state, node.side.into())
                 );
             }
-            if !matches!(search.advance(WIDTH, 2 * WIDTH), Progress::Searching) {
+            if !matches!(search.advance(WIDTH, 3 * WIDTH), Progress::Searching) {
                 break;
             }
         }

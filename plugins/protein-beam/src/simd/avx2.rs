@@ -1,11 +1,9 @@
-//! The primitives on pairs of 8-lane registers, for processors with AVX2.
+//! The primitives on 8 lanes, for processors with AVX2.
 
 use std::arch::x86_64::*;
-use std::mem::transmute;
 
-use super::avx2_half::Half;
-use super::portable::Instructions;
-use super::{Lanes, Reals};
+use super::nibbles::{self, Nibbles};
+use super::{Instructions, Lanes};
 
 pub fn is_available() -> bool {
     is_x86_feature_detected!("avx2")
@@ -23,25 +21,36 @@ fn with_instructions<R>(work: impl FnOnce() -> R) -> R {
 
 /// In use only after [`is_available`] has said yes, so its instructions exist.
 #[derive(Clone, Copy)]
-pub struct Avx2([Half; 2]);
+pub struct Avx2(__m256i);
 
-macro_rules! operators {
-    ($($operator:ident $method:ident),*) => {$(
-        impl std::ops::$operator for Avx2 {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self([self.0[0].$method(other.0[0]), self.0[1].$method(other.0[1])])
-            }
-        }
-    )*};
+operators! { Avx2:
+    BitAnd<Self> bitand |a, b| _mm256_and_si256(a.0, b.0);
+    BitOr<Self> bitor |a, b| _mm256_or_si256(a.0, b.0);
+    BitXor<Self> bitxor |a, b| _mm256_xor_si256(a.0, b.0);
+    Add<Self> add |a, b| _mm256_add_epi32(a.0, b.0);
+    Sub<Self> sub |a, b| _mm256_sub_epi32(a.0, b.0);
+    Shl<Self> shl |a, b| _mm256_sllv_epi32(a.0, b.0);
+    Shl<usize> shl |a, b| _mm256_sllv_epi32(a.0, Self::splat(b as u64).0);
+    Shr<usize> shr |a, b| _mm256_srlv_epi32(a.0, Self::splat(b as u64).0);
 }
-operators!(BitAnd bitand, BitOr bitor, BitXor bitxor, Add add, Sub sub, Mul mul, Shl shl, Shr shr);
+
+impl Avx2 {
+    /// The lanes that are negative.
+    #[inline(always)]
+    fn signs(self) -> u64 {
+        // SAFETY: see the type.
+        u64::from(unsafe { _mm256_movemask_ps(_mm256_castsi256_ps(self.0)) } as u8)
+    }
+
+    /// All ones in the lanes that are equal.
+    #[inline(always)]
+    fn equals(self, other: Self) -> Self {
+        // SAFETY: see the type.
+        Self(unsafe { _mm256_cmpeq_epi32(self.0, other.0) })
+    }
+}
 
 impl Instructions for Avx2 {
-    type Reals = Avx2Reals;
-
     #[inline(always)]
     fn enable<R>(work: impl FnOnce() -> R) -> R {
         // SAFETY: see the type.
@@ -51,206 +60,86 @@ impl Instructions for Avx2 {
 
 impl Lanes for Avx2 {
     type Word = u32;
-    type Reals = Avx2Reals;
-
-    #[inline(always)]
-    fn enable<R>(work: impl FnOnce() -> R) -> R {
-        <Self as Instructions>::enable(work)
-    }
+    const COUNT: usize = 8;
 
     #[inline(always)]
     fn splat(word: u64) -> Self {
-        Self([Half::splat(word); 2])
+        // SAFETY: see the type.
+        Self(unsafe { _mm256_set1_epi32(word as i32) })
     }
 
     #[inline(always)]
     fn load(words: &[u32]) -> Self {
-        let words = &words[..16];
-        Self([Half::load(words), Half::load(&words[8..])])
+        // SAFETY: see the type; the slice is one register long.
+        Self(unsafe { _mm256_loadu_si256(words[..8].as_ptr().cast()) })
     }
 
     #[inline(always)]
     fn store(self, words: &mut [u32]) {
-        self.0[0].store(words);
-        self.0[1].store(&mut words[8..]);
+        // SAFETY: see the type; the slice is one register long.
+        unsafe { _mm256_storeu_si256(words[..8].as_mut_ptr().cast(), self.0) }
     }
 
     #[inline(always)]
-    fn to_reals(self) -> Avx2Reals {
-        Avx2Reals([self.0[0].to_reals(), self.0[1].to_reals()])
-    }
-
-    #[inline(always)]
-    fn permute(self, mut from: Self) -> Self {
-        let [low, high] = self.0;
-        for half in &mut from.0 {
-            *half = low
-                .permute(*half)
-                .select(high.permute(*half), *half << Half::splat(28));
-        }
-        from
-    }
-
-    #[inline(always)]
-    fn partners(self, distance: usize) -> Self {
-        let [low, high] = self.0;
-        match distance as u64 {
-            8 => Self([high, low]),
-            near => Self([low.partners(near), high.partners(near)]),
-        }
+    fn reversed(self) -> Self {
+        // SAFETY: see the type.
+        Self(unsafe {
+            _mm256_permutevar8x32_epi32(self.0, (Self::splat(7) - Self::counting_from(0)).0)
+        })
     }
 
     #[inline(always)]
     fn keep(self, lanes: u64) -> Self {
-        Self([self.0[0].keep(lanes), self.0[1].keep(lanes >> 8)])
+        let bits = Self::load(&[1, 2, 4, 8, 16, 32, 64, 128]);
+        self & (Self::splat(lanes) & bits).equals(bits)
     }
 
     #[inline(always)]
     fn without(self, other: Self) -> Self {
-        Self([self.0[0].without(other.0[0]), self.0[1].without(other.0[1])])
-    }
-
-    #[inline(always)]
-    fn min(self, other: Self) -> Self {
-        Self([self.0[0].min(other.0[0]), self.0[1].min(other.0[1])])
+        // SAFETY: see the type.
+        Self(unsafe { _mm256_andnot_si256(other.0, self.0) })
     }
 
     #[inline(always)]
     fn nonzero(self) -> u64 {
-        self.0[0].nonzero() | self.0[1].nonzero() << 8
-    }
-
-    #[inline(always)]
-    fn having(self, bit: usize) -> u64 {
-        let Self([low, high]) = self << Self::number(31 - bit);
-        low.signs() | high.signs() << 8
-    }
-
-    #[inline(always)]
-    fn count_ones(self) -> Self {
-        Self([self.0[0].count_ones(), self.0[1].count_ones()])
+        self.equals(Self::splat(0)).signs() ^ 0xff
     }
 
     #[inline(always)]
     fn reverse_bits(self) -> Self {
-        Self([self.0[0].reverse_bits(), self.0[1].reverse_bits()])
+        nibbles::reverse_bits(self)
     }
 
     #[inline(always)]
     fn clutter(self) -> Self {
-        Self([self.0[0].clutter(), self.0[1].clutter()])
+        nibbles::clutter(self)
     }
 
     #[inline(always)]
     fn tidier_than(self, limit: u32, lanes: u64) -> u64 {
-        let limit = Half::splat(limit.into());
-        let mut tidier = (self.0[0].clutter() - limit).signs();
-        if lanes & 0xff00 != 0 {
-            tidier |= (self.0[1].clutter() - limit).signs() << 8;
-        }
-        tidier & lanes
-    }
-
-    #[inline(always)]
-    fn transpose(plane: &[u32; 32]) -> [u32; 32] {
-        let ([a, b], [c, d]) = (Self::load(plane).0, Self::load(&plane[16..]).0);
-        let mut rows = [a, b, c, d];
-        for (upper, distance, low_halves) in [
-            (0, 16, 0xffff),
-            (1, 16, 0xffff),
-            (0, 8, 0x00ff_00ff),
-            (2, 8, 0x00ff_00ff),
-        ] {
-            let (lower, distance) = (upper + distance / 8, Half::splat(distance as u64));
-            let change = (rows[upper] >> distance ^ rows[lower]) & Half::splat(low_halves);
-            rows[upper] = rows[upper] ^ change << distance;
-            rows[lower] = rows[lower] ^ change;
-        }
-        let mut result = [0; 32];
-        for (rows, words) in rows.iter().zip(result.chunks_exact_mut(8)) {
-            rows.swap_quarters(4, 0x0f0f_0f0f)
-                .swap_quarters(2, 0x3333_3333)
-                .swap_quarters(1, 0x5555_5555)
-                .store(words);
-        }
-        result
+        (self.clutter() - Self::splat(limit.into())).signs() & lanes
     }
 }
 
-/// In use only on a processor with AVX2.
-#[derive(Clone, Copy)]
-pub struct Avx2Reals(pub(super) [__m256; 2]);
-
-impl Reals for Avx2Reals {
+impl Nibbles for Avx2 {
     #[inline(always)]
-    fn load(reals: &[f32; 16]) -> Self {
-        // SAFETY: both are 16 floats.
-        Self(unsafe { transmute::<[f32; 16], [__m256; 2]>(*reals) })
+    fn table(bytes: [u8; 16]) -> Self {
+        // SAFETY: see the type; the load reads the array's 16 bytes.
+        Self(unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(bytes.as_ptr().cast())) })
     }
 
     #[inline(always)]
-    fn splat(real: f32) -> Self {
+    fn shuffle_bytes(self, from: Self) -> Self {
         // SAFETY: see the type.
-        Self([unsafe { _mm256_set1_ps(real) }; 2])
+        Self(unsafe { _mm256_shuffle_epi8(self.0, from.0) })
     }
 
     #[inline(always)]
-    fn to_array(self) -> [f32; 16] {
-        // SAFETY: both are 16 floats.
-        unsafe { transmute::<[__m256; 2], [f32; 16]>(self.0) }
-    }
-
-    #[inline(always)]
-    fn plus(self, Self(other): Self) -> Self {
+    fn add_bytes(self) -> Self {
         // SAFETY: see the type.
         Self(unsafe {
-            [
-                _mm256_add_ps(self.0[0], other[0]),
-                _mm256_add_ps(self.0[1], other[1]),
-            ]
+            let pairs = _mm256_maddubs_epi16(self.0, _mm256_set1_epi8(1));
+            _mm256_madd_epi16(pairs, _mm256_set1_epi16(1))
         })
-    }
-
-    #[inline(always)]
-    fn times(self, Self(other): Self) -> Self {
-        // SAFETY: see the type.
-        Self(unsafe {
-            [
-                _mm256_mul_ps(self.0[0], other[0]),
-                _mm256_mul_ps(self.0[1], other[1]),
-            ]
-        })
-    }
-
-    #[inline(always)]
-    fn sqrt(self) -> Self {
-        // SAFETY: see the type.
-        Self(unsafe { [_mm256_sqrt_ps(self.0[0]), _mm256_sqrt_ps(self.0[1])] })
-    }
-
-    #[inline(always)]
-    fn rectified(self) -> Self {
-        let zero = Self::splat(0.0).0[0];
-        // SAFETY: see the type.
-        Self(unsafe {
-            [
-                _mm256_max_ps(self.0[0], zero),
-                _mm256_max_ps(self.0[1], zero),
-            ]
-        })
-    }
-
-    #[inline(always)]
-    fn sum(self) -> f32 {
-        // SAFETY: see the type.
-        unsafe {
-            let eight = _mm256_add_ps(self.0[0], self.0[1]);
-            let four = _mm_add_ps(
-                _mm256_castps256_ps128(eight),
-                _mm256_extractf128_ps::<1>(eight),
-            );
-            let two = _mm_add_ps(four, _mm_movehl_ps(four, four));
-            _mm_cvtss_f32(_mm_add_ss(two, _mm_movehdup_ps(two)))
-        }
     }
 }

@@ -3,8 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::avx2::Avx2Reals;
-use super::{Lanes, Reals};
+use super::{Instructions, Lanes};
 use crate::clutter::OVERHANG;
 
 pub fn is_available() -> bool {
@@ -45,45 +44,46 @@ macro_rules! bytes {
 
 const OVERHANGS: __m512i = bytes!(|i| if i % 4 == 0 { OVERHANG[i / 4] } else { 0 });
 const SWAP_BYTES: __m512i = bytes!(|i| (i % 16) ^ 3);
-/// As a GFNI matrix this reverses each byte; as GFNI's data it transposes the matrix.
+/// As a GFNI matrix this reverses each byte.
 const DIAGONAL: __m512i = bytes!(|i| 1 << (i % 8));
-/// Gathers 16 rows into eight 8×8 blocks, last row first, as GFNI reads a matrix.
-const TO_BLOCKS: __m512i = bytes!(|i| (i / 32 * 8 + 7 - i % 8) * 4 + i / 8 % 4);
-/// Gathers the upper and the lower 16 rows of the result from the 16 transposed blocks.
-const TO_UPPER_ROWS: __m512i = bytes!(|i| i % 4 * 32 + i / 4);
-const TO_LOWER_ROWS: __m512i = bytes!(|i| i % 4 * 32 + i / 4 + 16);
 
-macro_rules! operator {
-    ($operator:ident, $method:ident, $intrinsic:ident) => {
-        impl std::ops::$operator for Avx512 {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                // SAFETY: see the type.
-                Self(unsafe { $intrinsic(self.0, other.0) })
-            }
-        }
-    };
+operators! { Avx512:
+    BitAnd<Self> bitand |a, b| _mm512_and_si512(a.0, b.0);
+    BitOr<Self> bitor |a, b| _mm512_or_si512(a.0, b.0);
+    BitXor<Self> bitxor |a, b| _mm512_xor_si512(a.0, b.0);
+    Add<Self> add |a, b| _mm512_add_epi32(a.0, b.0);
+    Sub<Self> sub |a, b| _mm512_sub_epi32(a.0, b.0);
+    Shl<Self> shl |a, b| _mm512_sllv_epi32(a.0, b.0);
+    Shl<usize> shl |a, b| _mm512_sllv_epi32(a.0, Self::splat(b as u64).0);
+    Shr<usize> shr |a, b| _mm512_srlv_epi32(a.0, Self::splat(b as u64).0);
 }
-operator!(BitAnd, bitand, _mm512_and_si512);
-operator!(BitOr, bitor, _mm512_or_si512);
-operator!(BitXor, bitxor, _mm512_xor_si512);
-operator!(Add, add, _mm512_add_epi32);
-operator!(Sub, sub, _mm512_sub_epi32);
-operator!(Mul, mul, _mm512_mullo_epi32);
-operator!(Shl, shl, _mm512_sllv_epi32);
-operator!(Shr, shr, _mm512_srlv_epi32);
 
-impl Lanes for Avx512 {
-    type Word = u32;
-    type Reals = Avx512Reals;
+impl Avx512 {
+    /// Lane `i` takes lane `from[i]`.
+    #[inline(always)]
+    fn permute(self, from: Self) -> Self {
+        // SAFETY: see the type.
+        Self(unsafe { _mm512_permutexvar_epi32(from.0, self.0) })
+    }
 
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        // SAFETY: see the type.
+        Self(unsafe { _mm512_popcnt_epi32(self.0) })
+    }
+}
+
+impl Instructions for Avx512 {
     #[inline(always)]
     fn enable<R>(work: impl FnOnce() -> R) -> R {
         // SAFETY: see the type.
         unsafe { with_instructions(work) }
     }
+}
+
+impl Lanes for Avx512 {
+    type Word = u32;
+    const COUNT: usize = 16;
 
     #[inline(always)]
     fn splat(word: u64) -> Self {
@@ -93,31 +93,19 @@ impl Lanes for Avx512 {
 
     #[inline(always)]
     fn load(words: &[u32]) -> Self {
-        // SAFETY: see the type; the slice is one vector long.
+        // SAFETY: see the type; the slice is one register long.
         Self(unsafe { _mm512_loadu_si512(words[..16].as_ptr().cast()) })
     }
 
     #[inline(always)]
     fn store(self, words: &mut [u32]) {
-        // SAFETY: see the type; the slice is one vector long.
+        // SAFETY: see the type; the slice is one register long.
         unsafe { _mm512_storeu_si512(words[..16].as_mut_ptr().cast(), self.0) }
     }
 
     #[inline(always)]
-    fn to_reals(self) -> Avx512Reals {
-        // SAFETY: see the type.
-        Avx512Reals(unsafe { _mm512_cvtepi32_ps(self.0) })
-    }
-
-    #[inline(always)]
-    fn permute(self, from: Self) -> Self {
-        // SAFETY: see the type.
-        Self(unsafe { _mm512_permutexvar_epi32(from.0, self.0) })
-    }
-
-    #[inline(always)]
-    fn partners(self, distance: usize) -> Self {
-        self.permute(Self::counting_from(0) ^ Self::number(distance))
+    fn reversed(self) -> Self {
+        self.permute(Self::splat(15) - Self::counting_from(0))
     }
 
     #[inline(always)]
@@ -133,26 +121,9 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn min(self, other: Self) -> Self {
-        // SAFETY: see the type.
-        Self(unsafe { _mm512_min_epu32(self.0, other.0) })
-    }
-
-    #[inline(always)]
     fn nonzero(self) -> u64 {
         // SAFETY: see the type.
         unsafe { _mm512_test_epi32_mask(self.0, self.0) }.into()
-    }
-
-    #[inline(always)]
-    fn having(self, bit: usize) -> u64 {
-        (self & Self::splat(1 << bit)).nonzero()
-    }
-
-    #[inline(always)]
-    fn count_ones(self) -> Self {
-        // SAFETY: see the type.
-        Self(unsafe { _mm512_popcnt_epi32(self.0) })
     }
 
     #[inline(always)]
@@ -165,10 +136,10 @@ impl Lanes for Avx512 {
 
     #[inline(always)]
     fn clutter(self) -> Self {
-        let two = self | self << Self::splat(1);
-        let four = two | two << Self::splat(2);
-        let six = four | two << Self::splat(4);
-        let overhang = Self(OVERHANGS).permute(self >> Self::splat(28));
+        let two = self | self << 1;
+        let four = two | two << 2;
+        let six = four | two << 4;
+        let overhang = Self(OVERHANGS).permute(self >> 28);
         overhang + two.count_ones() + four.count_ones() + six.count_ones()
     }
 
@@ -177,80 +148,5 @@ impl Lanes for Avx512 {
         let limit = Self::splat(limit.into());
         // SAFETY: see the type.
         unsafe { _mm512_mask_cmplt_epu32_mask(lanes as u16, self.clutter().0, limit.0) }.into()
-    }
-
-    #[inline(always)]
-    fn transpose(plane: &[u32; 32]) -> [u32; 32] {
-        let mut result = [0; 32];
-        // SAFETY: see the type.
-        unsafe {
-            let upper = _mm512_permutexvar_epi8(TO_BLOCKS, Self::load(plane).0);
-            let lower = _mm512_permutexvar_epi8(TO_BLOCKS, Self::load(&plane[16..]).0);
-            let upper = _mm512_gf2p8affine_epi64_epi8::<0>(DIAGONAL, upper);
-            let lower = _mm512_gf2p8affine_epi64_epi8::<0>(DIAGONAL, lower);
-            Self(_mm512_permutex2var_epi8(upper, TO_UPPER_ROWS, lower)).store(&mut result);
-            Self(_mm512_permutex2var_epi8(upper, TO_LOWER_ROWS, lower)).store(&mut result[16..]);
-        }
-        result
-    }
-}
-
-/// In use only where [`Avx512`] is.
-#[derive(Clone, Copy)]
-pub struct Avx512Reals(__m512);
-
-impl Reals for Avx512Reals {
-    #[inline(always)]
-    fn load(reals: &[f32; 16]) -> Self {
-        // SAFETY: both are 16 floats.
-        Self(unsafe { transmute::<[f32; 16], __m512>(*reals) })
-    }
-
-    #[inline(always)]
-    fn splat(real: f32) -> Self {
-        // SAFETY: see the type.
-        Self(unsafe { _mm512_set1_ps(real) })
-    }
-
-    #[inline(always)]
-    fn to_array(self) -> [f32; 16] {
-        // SAFETY: both are 16 floats.
-        unsafe { transmute::<__m512, [f32; 16]>(self.0) }
-    }
-
-    #[inline(always)]
-    fn plus(self, other: Self) -> Self {
-        // SAFETY: see the type.
-        Self(unsafe { _mm512_add_ps(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn times(self, other: Self) -> Self {
-        // SAFETY: see the type.
-        Self(unsafe { _mm512_mul_ps(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn sqrt(self) -> Self {
-        // SAFETY: see the type.
-        Self(unsafe { _mm512_sqrt_ps(self.0) })
-    }
-
-    #[inline(always)]
-    fn rectified(self) -> Self {
-        // SAFETY: see the type.
-        Self(unsafe { _mm512_max_ps(self.0, _mm512_setzero_ps()) })
-    }
-
-    #[inline(always)]
-    fn sum(self) -> f32 {
-        // SAFETY: see the type.
-        Avx2Reals(unsafe {
-            [
-                _mm512_castps512_ps256(self.0),
-                _mm512_extractf32x8_ps::<1>(self.0),
-            ]
-        })
-        .sum()
     }
 }

@@ -3,16 +3,13 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Job, LANES, Lanes, Path, Reals, vectorised};
+use super::{Job, LANES, Lanes, Path, vectorised};
 use crate::bits::Word;
 use crate::clutter::clutter;
 
 #[derive(Clone, Debug)]
 struct Inputs {
-    words: Vec<u64>,
-    /// Shift counts, some of them beyond a word's width.
-    counts: [u8; LANES],
-    reals: [[f32; LANES]; 2],
+    words: [[u64; LANES]; 2],
     lanes: u64,
     small: u32,
 }
@@ -20,97 +17,76 @@ struct Inputs {
 type Results = Vec<(&'static str, Vec<u64>)>;
 
 impl Inputs {
-    fn plane<W: Word>(&self) -> W::Plane {
-        let mut plane = W::BLANK;
-        for (row, &word) in plane.as_mut().iter_mut().zip(&self.words) {
-            *row = W::narrow(word);
-        }
-        plane
-    }
-
     #[inline(always)]
-    fn on_words<V: Lanes>(&self) -> Results {
-        let plane = self.plane::<V::Word>();
-        let (a, b) = (V::load(plane.as_ref()), V::load(&plane.as_ref()[LANES..]));
-        let (counts, sparse) = (V::of(self.counts), a & b & b >> V::splat(7));
+    fn results<V: Lanes>(&self) -> Results {
+        let [a, b] = self.words.map(|words| words.map(V::Word::narrow));
+        let (a, b) = (V::load(&a), V::load(&b));
+        let (count, counts) = (
+            self.small as usize % V::BITS,
+            b & V::splat(V::BITS as u64 - 1),
+        );
+        let sparse = a & b & b >> 7;
         let vectors = [
             ("splat", V::splat(self.lanes)),
+            ("counting_from", V::counting_from(count)),
             ("and", a & b),
             ("or", a | b),
             ("xor", a ^ b),
             ("add", a + b),
             ("sub", a - b),
-            ("mul", a * b),
-            ("shl", a << counts),
-            ("shr", a >> counts),
-            ("permute", a.permute(b)),
-            ("partners", a.partners(1 << (self.small % 4))),
+            ("shl by lane", a << counts),
+            ("shl", a << count),
+            ("shr", a >> count),
+            ("reversed", a.reversed()),
             ("keep", a.keep(self.lanes)),
             ("without", a.without(b)),
-            ("min", a.min(b)),
-            ("count_ones", a.count_ones()),
             ("reverse_bits", a.reverse_bits()),
             ("clutter", a.clutter()),
             ("sparse clutter", sparse.clutter()),
         ];
         let numbers = [
-            ("nonzero", (a >> counts).nonzero()),
-            ("having", a.having(self.small as usize % V::BITS)),
+            ("nonzero", (sparse << counts).nonzero()),
             ("tidier_than", sparse.tidier_than(self.small, self.lanes)),
             (
                 "tidier_than, low lanes",
-                sparse.tidier_than(self.small, self.lanes & 0xff),
+                sparse.tidier_than(self.small, self.lanes & 0x0f),
             ),
-            ("least", a.least()),
-            ("total", a.total()),
         ];
         let mut results = Results::from(numbers.map(|(name, number)| (name, vec![number])));
-        results.extend(vectors.map(|(name, vector)| (name, widen(&vector.words()))));
-        results.push(("transpose", widen(V::transpose(&plane).as_ref())));
+        results
+            .extend(vectors.map(|(name, vector)| (name, vector.words().map(Word::widen).into())));
         results
     }
-
-    #[inline(always)]
-    fn on_reals<V: Lanes>(&self) -> Results {
-        let (a, b) = (
-            V::Reals::load(&self.reals[0]),
-            V::Reals::load(&self.reals[1]),
-        );
-        let vectors = [
-            ("to_reals", V::of(self.counts).to_reals()),
-            ("plus", a.plus(b)),
-            ("times", a.times(b)),
-            ("rectified", a.rectified()),
-            ("sqrt", a.rectified().sqrt()),
-            ("sum", V::Reals::splat(a.sum())),
-        ];
-        let bits = |reals: V::Reals| widen(&reals.to_array().map(f32::to_bits));
-        vectors.map(|(name, reals)| (name, bits(reals))).into()
-    }
-}
-
-fn widen<W: Word>(words: &[W]) -> Vec<u64> {
-    words.iter().map(|word| word.widen()).collect()
 }
 
 impl Job for &Inputs {
     type Output = Results;
 
     fn run<V: Lanes>(self) -> Results {
-        vectorised!(V, [self.on_words::<V>(), self.on_reals::<V>()].concat())
+        assert_eq!(V::COUNT, LANES);
+        vectorised!(V, self.results::<V>())
     }
 }
 
 prop_compose! {
-    fn inputs()(
-        words in prop::collection::vec(any::<u64>(), 64),
-        counts in prop::array::uniform(0..70u8),
-        reals in prop::array::uniform(prop::array::uniform(-100f32..100.0)),
-        lanes: u64,
-        small in 0..120u32,
-    ) -> Inputs {
-        Inputs { words, counts, reals, lanes, small }
+    fn inputs()(words: [[u64; LANES]; 2], lanes: u64, small in 0..120u32) -> Inputs {
+        Inputs { words, lanes, small }
     }
+}
+
+/// Without this, the other tests could pass on the portable path alone.
+#[test]
+#[cfg(target_arch = "aarch64")]
+fn arm_processors_take_the_neon_path() {
+    struct Name;
+    impl Job for Name {
+        type Output = &'static str;
+
+        fn run<V: Lanes>(self) -> &'static str {
+            std::any::type_name::<V>()
+        }
+    }
+    assert!(Path::fastest().run(32, Name).contains("Neon"));
 }
 
 proptest! {
@@ -124,20 +100,11 @@ proptest! {
     fn every_path_agrees_with_the_portable_one(inputs in inputs()) {
         for bits in [32, 64] {
             let expected = Path::Portable.run(bits, &inputs);
-            for path in [Path::Avx512, Path::Avx2] {
+            for path in Path::ALL {
                 for (result, expected) in path.run(bits, &inputs).iter().zip(&expected) {
                     prop_assert_eq!(result, expected, "{:?} on {} bits", path, bits);
                 }
             }
-        }
-    }
-
-    #[test]
-    fn transposing_swaps_rows_and_columns(inputs in inputs()) {
-        let columns = super::Portable::<u64>::transpose(&inputs.plane::<u64>());
-        for (x, column) in columns.into_iter().enumerate() {
-            let bits = inputs.words.iter().enumerate().map(|(y, row)| (row >> x & 1) << y);
-            prop_assert_eq!(column, bits.sum::<u64>());
         }
     }
 
