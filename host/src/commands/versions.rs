@@ -79,15 +79,15 @@ fn hash_on_disk(name: &str, plugins: &Plugins, games: &Registry) -> Result<Optio
 
 pub fn table(store: &Store, versions: &[StoredVersion]) -> Result<String> {
     let mut table = Table::new([
-        ("version", Align::Name),
+        ("version", Align::Left),
         ("hash", Align::Left),
         ("first run (UTC)", Align::Left),
         ("games", Align::Right),
         ("solved", Align::Right),
         ("score", Align::Right),
         ("of best", Align::Right),
-        ("tags", Align::Name),
-        ("note", Align::Left),
+        ("tags", Align::Left),
+        ("note", Align::Name),
     ]);
     for stored in versions {
         let version = &stored.version;

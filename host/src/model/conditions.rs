@@ -45,6 +45,12 @@ impl Conditions {
     }
 }
 
+/// How long a program is let run. It is late after `time_limit`, but an answer that comes a little
+/// later can still show what it would score.
+pub fn with_overtime(time_limit: Duration) -> Duration {
+    time_limit + (time_limit / 4).min(Duration::from_secs(1))
+}
+
 /// Reads `10s`, `500ms` or a number of seconds.
 pub fn parse_time_limit(text: &str) -> Result<Duration> {
     let limit = match text.trim().parse() {

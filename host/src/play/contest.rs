@@ -14,7 +14,7 @@ use super::verdict::{Decision, Observed};
 use super::watchdog::{News, Watchdog};
 use crate::games::programs::{Judge, JudgeKind, ProgramGame, Ruling};
 use crate::model::board::Board;
-use crate::model::conditions::Conditions;
+use crate::model::conditions::{Conditions, with_overtime};
 use crate::model::outcome::{Failure, Outcome, Verdict};
 use crate::model::transcript::Transcript;
 use crate::text::wording;
@@ -38,7 +38,9 @@ fn answer_then_judge(start: Start<'_>, game: &ProgramGame, board: &Board) -> Res
     let observed = solver.follow(|news| {
         Ok(match news {
             News::Output(bytes) if !transcript.add_answer(&bytes) => Decision::Done,
-            _ if started.elapsed() > conditions.time_limit => Decision::Overdue(started.elapsed()),
+            _ if started.elapsed() > with_overtime(conditions.time_limit) => {
+                Decision::Overdue(started.elapsed())
+            }
             _ => Decision::Continue,
         })
     })?;

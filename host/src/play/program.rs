@@ -13,6 +13,7 @@ use super::watchdog::Watchdog;
 use crate::games::grid::Grid;
 use crate::games::grid::answer::Answer;
 use crate::games::grid::referee::Referee;
+use crate::model::conditions::with_overtime;
 use crate::model::outcome::Failure;
 
 /// A last line with no newline may yet grow, so it counts only when the program exits, its time is
@@ -45,10 +46,14 @@ impl ProgramSource {
         self.failure.is_some() || referee.is_over()
     }
 
+    fn is_late(&self) -> bool {
+        self.last_output > self.time_limit
+    }
+
     fn watch(&self, referee: &Referee, elapsed: Duration) -> Decision {
         if self.is_decided(referee) {
             Decision::Answered
-        } else if elapsed > self.time_limit {
+        } else if elapsed > with_overtime(self.time_limit) {
             Decision::Overdue(elapsed)
         } else {
             Decision::Continue
@@ -68,16 +73,14 @@ impl MoveSource for ProgramSource {
     fn output(&mut self, referee: &mut Referee, bytes: &[u8]) -> Decision {
         if !referee.is_over() {
             self.last_output = self.started.elapsed();
-            if self.last_output <= self.time_limit {
-                self.failure = self.answer.feed(referee, bytes).err();
-            }
+            self.failure = self.answer.feed(referee, bytes).err();
         }
         self.watch(referee, self.last_output)
     }
 
     fn tick(&mut self, referee: &mut Referee) -> Result<Decision> {
         let elapsed = self.started.elapsed();
-        if elapsed > self.time_limit.min(self.last_output + LONGEST_PAUSE) {
+        if !self.is_late() && elapsed > self.time_limit.min(self.last_output + LONGEST_PAUSE) {
             self.failure = self.answer.pause(referee).err();
         }
         Ok(self.watch(referee, elapsed))
@@ -97,7 +100,8 @@ impl MoveSource for ProgramSource {
         };
         Ok(Conclusion {
             time,
-            failure: self.failure.take(),
+            // Whatever is wrong with what came late, the timeout came first.
+            failure: self.failure.take().filter(|_| !self.is_late()),
             loading: false,
             missing: self.answer.missing(referee),
         })

@@ -206,6 +206,8 @@ impl<'a> Report<'a> {
         {
             words[2] = name.clone();
             words.push("--build".into());
+        } else if outcome.verdict() == Verdict::LoadError && selector.ends_with(".toml") {
+            words.push("--build".into());
         }
         words.push("--no-save".into());
         wording::command_line(words)

@@ -30,7 +30,12 @@ impl Solver {
             fs::read(library).is_ok_and(|it| Fingerprint::of([it]) == self.hash)
                 && !build::is_stale(library)
         };
-        if self.is_unpacked || (self.recipe.is_none() && !is_as_built()) {
+        // Source that is newer than what plays would pass for what earned the score.
+        let is_source_of_it = match &self.recipe {
+            Some(recipe) => build::freshness(recipe)? == build::Freshness::Fresh,
+            None => is_as_built(),
+        };
+        if self.is_unpacked || !is_source_of_it {
             return Ok(None);
         }
         let archive = self.present_source()?;

@@ -37,8 +37,12 @@ fn a_range_of_boards_is_written_to_a_folder_and_replaces_no_other() {
 #[test]
 fn a_late_answer_shows_what_it_would_score() {
     let bench = crate::contest::contest("judge");
-    let play = bench.play_script("echo '! 3'; sleep 60", "guess:7 --time-limit 2s");
-    crate::bench::assert_verdict(&play, "timeout", "would score 5");
+    for script in ["echo '! 3'; sleep 60", "sleep 4; echo '! 3'"] {
+        let play = bench.play_script(script, "guess:7 --time-limit 4s");
+        crate::bench::assert_verdict(&play, "timeout", "would score 5");
+    }
+    let play = &bench.games("'exec:sleep 4; echo 0' --boards crystal:1 --time-limit 4s")[0];
+    crate::bench::assert_verdict(play, "timeout", "would score 0");
 }
 
 #[test]

@@ -97,7 +97,7 @@ impl Sources {
     fn data(&self) -> BTreeSet<PathBuf> {
         let is_source =
             |file: &PathBuf| !is_binary(file) && (is_code(file) || Language::of(file).is_some());
-        let mut unread = Vec::from_iter(self.reached.iter().cloned().filter(is_source));
+        let mut unread = Vec::from_iter(self.reached.iter().filter(|it| is_source(it)).cloned());
         let mut found = BTreeSet::new();
         while let Some(file) = unread.pop() {
             let text = std::fs::read_to_string(&file).unwrap_or_default();

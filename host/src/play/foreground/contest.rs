@@ -29,18 +29,24 @@ pub fn play(
     board: &Board,
 ) -> Result<Outcome> {
     if game.settings.kind == JudgeKind::Judge {
-        return play_at(Table::new(None, &board.bytes), job, program, game, board);
+        return play_at(
+            Conversation::new(None, &board.bytes),
+            job,
+            program,
+            game,
+            board,
+        );
     }
     game.with_judge(board, &[], |mut judge| {
         let is_wanted = judge.await_start(&|| false)?;
-        let mut table = Table::new(Some(judge), &[]);
+        let mut table = Conversation::new(Some(judge), &[]);
         table.has_hung_up = !is_wanted;
         play_at(table, job, program, game, board)
     })
 }
 
 fn play_at(
-    mut table: Table<'_>,
+    mut table: Conversation<'_>,
     job: &Job,
     program: Option<Program>,
     game: &ProgramGame,
@@ -81,14 +87,14 @@ fn with_exit(ruling: Ruling, mut child: Child, is_cut_off: bool, heeds: bool) ->
     })
 }
 
-fn call_plugin(job: &Job, table: &mut Table<'_>) -> Result<(), Failure> {
+fn call_plugin(job: &Job, table: &mut Conversation<'_>) -> Result<(), Failure> {
     let loaded = load::load(&job.code).map_err(Failure::to_load)?;
     let (last, message) = text_plugin::play(loaded, job, table.judge.is_none(), table);
     text_plugin::ending(last, &String::from_utf8_lossy(&message))
 }
 
 /// What lies between the solver and the judge.
-struct Table<'a> {
+struct Conversation<'a> {
     /// `None` if it rules afterwards.
     judge: Option<Judge<'a>>,
     unread: VecDeque<u8>,
@@ -97,7 +103,7 @@ struct Table<'a> {
     transcript: Transcript,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Conversation<'a> {
     fn new(judge: Option<Judge<'a>>, input: &[u8]) -> Self {
         Self {
             has_input_ended: judge.is_none(),
@@ -181,7 +187,7 @@ fn drain(mut output: Box<dyn Read + Send>) -> Receiver<Vec<u8>> {
     pieces
 }
 
-impl text_plugin::Streams for Table<'_> {
+impl text_plugin::Streams for Conversation<'_> {
     fn say(&mut self, text: &[u8]) -> io::Result<()> {
         self.hear_solver(text);
         self.hear_judge(Duration::ZERO).map_err(io::Error::other)?;

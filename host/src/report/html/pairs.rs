@@ -11,7 +11,7 @@ const FEW: usize = 6;
 
 /// Two standings, by their indices. Differences and wins are B's, in the game's measure.
 #[derive(Serialize)]
-pub struct Pair {
+pub struct Matchup {
     a: usize,
     b: usize,
     verdict: String,
@@ -24,7 +24,7 @@ pub struct Pair {
 }
 
 /// First each solver against its previous version, then against those below it.
-pub fn of(ranking: &Ranking<'_>) -> Vec<Pair> {
+pub fn of(ranking: &Ranking<'_>) -> Vec<Matchup> {
     let standings = &ranking.standings;
     let all = || 0..standings.len();
     let entrant = |index: usize| standings[index].entrant;
@@ -53,10 +53,10 @@ pub fn of(ranking: &Ranking<'_>) -> Vec<Pair> {
         }
     }
     let compare = |(a, b): (usize, usize)| {
-        let games = |index: usize| standings[index].plays.iter().copied();
-        let comparison = Comparison::new(games(a), games(b))?;
+        let plays = |index: usize| standings[index].plays.iter().copied();
+        let comparison = Comparison::new(plays(a), plays(b))?;
         let tally = comparison.paired.tally();
-        Some(Pair {
+        Some(Matchup {
             a,
             b,
             verdict: comparison.summary(),

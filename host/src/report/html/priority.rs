@@ -15,15 +15,15 @@ enum Tier {
     Earlier,
 }
 
-/// The most telling first. Rankings take turns, and so do the solvers' failures; the other games
+/// The most telling first. Rankings take turns, and so do the solvers' failures; the other plays
 /// come a board at a time, so that they can be seen side by side.
 pub fn order<'a>(sheets: &[Sheet<'a>]) -> Vec<(Slot, &'a Record)> {
     let ranks: Vec<Vec<usize>> = sheets.iter().map(board_ranks).collect();
-    let mut failures: Vec<Vec<usize>> = sheets.iter().map(|it| vec![0; it.games.len()]).collect();
-    let mut games: Vec<_> = slots(sheets).collect();
-    games.sort_by_cached_key(|&(slot, game)| {
-        let is_earlier = game.entrant.is_earlier;
-        if game.outcome.result.is_err() {
+    let mut failures: Vec<Vec<usize>> = sheets.iter().map(|it| vec![0; it.plays.len()]).collect();
+    let mut plays: Vec<_> = slots(sheets).collect();
+    plays.sort_by_cached_key(|&(slot, play)| {
+        let is_earlier = play.entrant.is_earlier;
+        if play.outcome.result.is_err() {
             let count = &mut failures[slot.contest][slot.solver];
             *count += 1;
             return (
@@ -41,7 +41,7 @@ pub fn order<'a>(sheets: &[Sheet<'a>]) -> Vec<(Slot, &'a Record)> {
             rank => (Tier::Current, rank),
         }
     });
-    games
+    plays
 }
 
 /// Each board's rank: first those on which the solvers differ most for the size of the scores, and

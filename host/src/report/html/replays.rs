@@ -18,13 +18,13 @@ use crate::report::replay::Replay;
 use crate::store::Store;
 use crate::text::wording::{self, plain, plain_lines};
 
-/// The frames kept at each end of a longer game, such as an endless loop.
+/// The frames kept at each end of a longer play, such as an endless loop.
 const ENDS: usize = 2500;
-/// The same for the one game that a page was asked for.
+/// The same for the one play that a page was asked for.
 const ENDS_WHEN_ASKED: usize = 50_000;
 /// The room that a move uses up even if its frame is left out, which bounds the time spent drawing.
 const LEAST_BYTES_A_MOVE: usize = 8;
-/// Smaller replays may fit after one has not, but they are not worth drawing every game for.
+/// Smaller replays may fit after one has not, but they are not worth drawing every play for.
 const MOST_MISFITS: usize = 3;
 
 #[derive(Serialize)]
@@ -50,7 +50,7 @@ enum View {
     },
 }
 
-/// Returns a note on what was left out, if anything was. The game asked for is never left out.
+/// Returns a note on what was left out, if anything was. The play asked for is never left out.
 pub fn write(
     report: &Report<'_>,
     sheets: &[Sheet<'_>],
@@ -59,23 +59,23 @@ pub fn write(
     mut room: Room,
     out: &mut dyn Write,
 ) -> Result<Option<String>> {
-    let is_asked = |game: &Record| asked.is_some_and(|asked| asked.id == game.id);
+    let is_asked = |play: &Record| asked.is_some_and(|asked| asked.id == play.id);
     let mut plays = priority::order(sheets);
-    plays.sort_by_key(|(_, game)| !is_asked(game));
+    plays.sort_by_key(|(_, play)| !is_asked(play));
     let (mut kept, mut kept_failures, mut misfits) = (0, 0, 0);
     let mut has_legend = HashSet::new();
-    for &(slot, game) in plays.iter().take(room.replays) {
-        let (view, log) = match game.board.game.version {
+    for &(slot, play) in plays.iter().take(room.replays) {
+        let (view, log) = match play.board.game.version {
             Some(_) if room.exhibits == 0 => continue,
             Some(_) => {
                 room.exhibits -= 1;
-                let played = store.played(game)?;
-                let exhibit = Exhibit::of(&played, is_asked(game), games, &mut room.pictures);
+                let played = store.played(play)?;
+                let exhibit = Exhibit::of(&played, is_asked(play), games, &mut room.pictures);
                 (View::Programs { exhibit }, played.transcript.log)
             }
             None => {
-                let replay = Replay::load(game, store, games)?;
-                let ends = if is_asked(game) {
+                let replay = Replay::load(play, store, games)?;
+                let ends = if is_asked(play) {
                     ENDS_WHEN_ASKED
                 } else {
                     ENDS
@@ -85,9 +85,9 @@ pub fn write(
         };
         let shown = Shown {
             view,
-            detail: game.outcome.detail().as_deref().map(plain_lines),
+            detail: play.outcome.detail().as_deref().map(plain_lines),
             log: plain_lines(&log),
-            command: plain(&report.repeat_command(game)),
+            command: plain(&report.repeat_command(play)),
         };
         let Slot {
             contest,
@@ -95,8 +95,8 @@ pub fn write(
             board,
         } = slot;
         let text = block(&format!("replay-{contest}-{solver}-{board}"), &shown)?;
-        let cost = text.len().max(LEAST_BYTES_A_MOVE * game.outcome.move_count);
-        if cost > room.bytes && !is_asked(game) {
+        let cost = text.len().max(LEAST_BYTES_A_MOVE * play.outcome.move_count);
+        if cost > room.bytes && !is_asked(play) {
             misfits += 1;
             if misfits == MOST_MISFITS {
                 break;
@@ -113,7 +113,7 @@ pub fn write(
         }
         out.write_all(text.as_bytes())?;
         kept += 1;
-        kept_failures += usize::from(game.outcome.result.is_err());
+        kept_failures += usize::from(play.outcome.result.is_err());
     }
     let more = match misfits {
         0 => " boardbench report --format html has room for more.",
@@ -142,7 +142,7 @@ fn omitted(report: &Report<'_>, kept: usize, kept_failures: usize) -> String {
     let failures = report
         .records
         .iter()
-        .filter(|game| game.outcome.result.is_err())
+        .filter(|play| play.outcome.result.is_err())
         .count();
     let failures = match failures {
         0 => String::new(),
@@ -151,7 +151,7 @@ fn omitted(report: &Report<'_>, kept: usize, kept_failures: usize) -> String {
     };
     format!(
         "To stay small, this page has replays of {kept} of {}: {failures}the boards on which the scores differ most. \
-         Pick any other game for the command that shows it.",
+         Pick any other play for the command that shows it.",
         wording::count(report.records.len(), "game"),
     )
 }

@@ -1,4 +1,4 @@
-//! A ranking's games laid out as the page numbers them: by solver, and by board.
+//! A ranking's plays laid out as the page numbers them: by solver, and by board.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,18 +8,18 @@ use crate::model::game::Goal;
 use crate::model::record::Record;
 use crate::report::{Ranking, Report};
 
-/// The bytes that the games' figures may take, which is enough for about 150,000 games.
+/// The bytes that the plays' figures may take, which is enough for about 150,000 plays.
 const ROOM: usize = 15_000_000;
-/// What one game adds to the summary at most, apart from its board's name and hash.
-const BYTES_A_GAME: usize = 80;
+/// What one play adds to the summary at most, apart from its board's name and hash.
+const BYTES_A_PLAY: usize = 80;
 const BYTES_A_HASH: usize = 15;
 
 pub struct Sheet<'a> {
     pub ranking: &'a Ranking<'a>,
     /// All of the ranking's, unless there are too many for the page.
     pub boards: Vec<&'a BoardId>,
-    /// For each standing, its games with their boards' indices, in the order of the boards.
-    pub games: Vec<Vec<(usize, &'a Record)>>,
+    /// For each standing, its plays with their boards' indices, in the order of the boards.
+    pub plays: Vec<Vec<(usize, &'a Record)>>,
 }
 
 impl<'a> Sheet<'a> {
@@ -27,9 +27,9 @@ impl<'a> Sheet<'a> {
         let size = |ranking: &Ranking<'_>| {
             let boards = boards_of(ranking).into_iter();
             let names = boards.map(|board| board.name.len() + BYTES_A_HASH);
-            let games = games_of(ranking).count();
-            let numbers = Columns::new(ranking, &report.facts).size(ranking.board_count, games);
-            names.sum::<usize>() + BYTES_A_GAME * games + numbers
+            let plays = plays_of(ranking).count();
+            let numbers = Columns::new(ranking, &report.facts).size(ranking.board_count, plays);
+            names.sum::<usize>() + BYTES_A_PLAY * plays + numbers
         };
         let share = ROOM as f64 / report.rankings.iter().map(size).sum::<usize>() as f64;
         report
@@ -46,22 +46,22 @@ impl<'a> Sheet<'a> {
         let mut boards = boards_of(ranking);
         boards.sort_by_key(by_name);
         if share < 1.0 {
-            let failures = games_of(ranking).filter(|game| game.outcome.result.is_err());
-            let failed: HashSet<_> = failures.map(|game| game.board.hash).collect();
+            let failures = plays_of(ranking).filter(|play| play.outcome.result.is_err());
+            let failed: HashSet<_> = failures.map(|play| play.board.hash).collect();
             boards.sort_by_key(|board| !failed.contains(&board.hash));
             boards.truncate((boards.len() as f64 * share).ceil() as usize);
             boards.sort_by_key(by_name);
         }
         let indices: HashMap<_, _> = boards.iter().map(|board| &board.hash).zip(0..).collect();
-        let games = ranking.standings.iter().map(|standing| {
-            let placed = |&game: &&'a Record| Some((*indices.get(&game.board.hash)?, game));
-            let mut games: Vec<_> = standing.plays.iter().filter_map(placed).collect();
-            games.sort_unstable_by_key(|&(board, _)| board);
-            games
+        let plays = ranking.standings.iter().map(|standing| {
+            let placed = |&play: &&'a Record| Some((*indices.get(&play.board.hash)?, play));
+            let mut plays: Vec<_> = standing.plays.iter().filter_map(placed).collect();
+            plays.sort_unstable_by_key(|&(board, _)| board);
+            plays
         });
         Self {
             ranking,
-            games: games.collect(),
+            plays: plays.collect(),
             boards,
         }
     }
@@ -69,8 +69,8 @@ impl<'a> Sheet<'a> {
     /// The best and the worst score on each board, if anyone has one.
     pub fn extremes(&self) -> Vec<Option<(f64, f64)>> {
         let mut extremes = vec![None; self.boards.len()];
-        for &(board, game) in self.games.iter().flatten() {
-            if let Some(score) = game.outcome.score() {
+        for &(board, play) in self.plays.iter().flatten() {
+            if let Some(score) = play.outcome.score() {
                 let (best, worst) = extremes[board].unwrap_or((score, score));
                 extremes[board] = Some(match self.ranking.game.goal {
                     Goal::Lower => (score.min(best), score.max(worst)),
@@ -82,7 +82,7 @@ impl<'a> Sheet<'a> {
     }
 }
 
-fn games_of<'a>(ranking: &Ranking<'a>) -> impl Iterator<Item = &'a Record> {
+fn plays_of<'a>(ranking: &Ranking<'a>) -> impl Iterator<Item = &'a Record> {
     ranking
         .standings
         .iter()
@@ -91,11 +91,11 @@ fn games_of<'a>(ranking: &Ranking<'a>) -> impl Iterator<Item = &'a Record> {
 
 fn boards_of<'a>(ranking: &Ranking<'a>) -> Vec<&'a BoardId> {
     let mut seen = HashSet::new();
-    let boards = games_of(ranking).map(|game| &*game.board);
+    let boards = plays_of(ranking).map(|play| &*play.board);
     boards.filter(|board| seen.insert(&board.hash)).collect()
 }
 
-/// Where a game is in the page.
+/// Where a play is in the page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Slot {
     pub contest: usize,
@@ -103,22 +103,22 @@ pub struct Slot {
     pub board: usize,
 }
 
-/// Every game in the page.
+/// Every play in the page.
 pub fn slots<'a>(sheets: &[Sheet<'a>]) -> impl Iterator<Item = (Slot, &'a Record)> {
     sheets.iter().enumerate().flat_map(|(contest, sheet)| {
         sheet
-            .games
+            .plays
             .iter()
             .enumerate()
-            .flat_map(move |(solver, games)| {
-                games.iter().map(move |&(board, game)| {
+            .flat_map(move |(solver, plays)| {
+                plays.iter().map(move |&(board, play)| {
                     (
                         Slot {
                             contest,
                             solver,
                             board,
                         },
-                        game,
+                        play,
                     )
                 })
             })

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::numbers::Columns;
-use super::pairs::{self, Pair};
+use super::pairs::{self, Matchup};
 use super::sheet::{Sheet, Slot, slots};
 use crate::model::conditions::Conditions;
 use crate::model::entrant::Entrant;
@@ -24,7 +24,7 @@ pub struct Summary {
     version: &'static str,
     notes: Vec<String>,
     contests: Vec<Contest>,
-    /// The game that the page was made for, if it was made for one.
+    /// The play that the page was made for, if it was made for one.
     only: Option<Slot>,
     /// The contest that was played last.
     latest: usize,
@@ -46,15 +46,15 @@ struct Contest {
     board_hashes: Vec<String>,
     quoted_boards: BTreeMap<usize, String>,
     replay_flags: String,
-    solvers: Vec<Solver>,
+    solvers: Vec<Row>,
     /// The solver that played last.
     latest: usize,
-    pairs: Vec<Pair>,
+    pairs: Vec<Matchup>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Solver {
+struct Row {
     /// For the page's address. Unlike the name and the number, no later command changes it.
     id: String,
     name: String,
@@ -92,8 +92,8 @@ struct Plays {
 
 impl Summary {
     pub fn new(report: &Report<'_>, sheets: &[Sheet<'_>], only: Option<&Record>) -> Self {
-        let latest = slots(sheets).max_by_key(|(_, game)| game.id);
-        let only = only.and_then(|only| slots(sheets).find(|(_, game)| game.id == only.id));
+        let latest = slots(sheets).max_by_key(|(_, play)| play.id);
+        let only = only.and_then(|only| slots(sheets).find(|(_, play)| play.id == only.id));
         Self {
             version: env!("CARGO_PKG_VERSION"),
             notes: report.notes().iter().map(|note| plain(note)).collect(),
@@ -124,11 +124,11 @@ impl Contest {
         let quoted = quoted.filter(|(_, (name, quoted))| *name != quoted);
         let extremes = sheet.extremes();
         let columns = Columns::new(ranking, &report.facts);
-        let plays = |games| Plays {
-            counters: columns.counters(games),
-            ..Plays::new(games, &extremes)
+        let columns_of = |plays| Plays {
+            counters: columns.counters(plays),
+            ..Plays::new(plays, &extremes)
         };
-        let solvers = ranking.standings.iter().zip(&sheet.games);
+        let solvers = ranking.standings.iter().zip(&sheet.plays);
         Self {
             name: plain(&tab_name(ranking)),
             title: plain(&ranking.title()),
@@ -148,17 +148,17 @@ impl Contest {
                 .collect(),
             replay_flags: plain(&replay_flags(report, ranking.conditions)),
             solvers: solvers
-                .map(|(it, games)| Solver::new(report, ranking, it, plays(games)))
+                .map(|(it, plays)| Row::new(report, ranking, it, columns_of(plays)))
                 .collect(),
-            latest: (0..sheet.games.len())
-                .max_by_key(|&solver| sheet.games[solver].iter().map(|(_, it)| it.id).max())
+            latest: (0..sheet.plays.len())
+                .max_by_key(|&solver| sheet.plays[solver].iter().map(|(_, it)| it.id).max())
                 .unwrap_or(0),
             pairs: pairs::of(ranking),
         }
     }
 }
 
-impl Solver {
+impl Row {
     fn new(
         report: &Report<'_>,
         ranking: &Ranking<'_>,
@@ -218,9 +218,9 @@ impl Solver {
 }
 
 impl Plays {
-    fn new(games: &[(usize, &Record)], extremes: &[Option<(f64, f64)>]) -> Self {
+    fn new(plays: &[(usize, &Record)], extremes: &[Option<(f64, f64)>]) -> Self {
         let mut columns = Self::default();
-        for &(board, Record { outcome, .. }) in games {
+        for &(board, Record { outcome, .. }) in plays {
             columns.board.push(board);
             columns.score.push(outcome.score().map(shown_score));
             columns
@@ -282,7 +282,7 @@ fn headline(ranking: &Ranking<'_>) -> String {
     }
 }
 
-/// What `replay SOLVER BOARD` needs in order to find a game of this contest and no other.
+/// What `replay SOLVER BOARD` needs in order to find a play of this contest and no other.
 fn replay_flags(report: &Report<'_>, conditions: &Conditions) -> String {
     let (time, memory) = (Some(conditions.time_limit), Some(conditions.memory_limit));
     let mut words = spell_flags(
