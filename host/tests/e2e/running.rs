@@ -78,7 +78,7 @@ fn two_libraries_with_one_name_are_told_apart_and_a_library_shadows_a_built_in()
 }
 
 #[test]
-fn the_ranking_fits_80_columns_and_a_failure_comes_with_the_command_that_repeats_it() {
+fn a_piped_ranking_has_whole_names_and_a_failure_comes_with_the_command_that_repeats_it() {
     let bench = Bench::new();
     let long_name = "a-solver-with-a-name-that-is-far-too-long-for-the-table-to-show";
     bench.compile("gives_up", long_name, &[]);
@@ -86,10 +86,7 @@ fn the_ranking_fits_80_columns_and_a_failure_comes_with_the_command_that_repeats
         format!("run {long_name} protein-simple --boards protein-8:3 --seed 4 --out 'my results'");
     let report = bench.run(&format!("{line} --strict")).expect(1).stdout;
     let lines: Vec<&str> = report.lines().collect();
-    assert!(
-        lines[..4].iter().all(|line| line.chars().count() <= 80),
-        "{report}"
-    );
+    assert_contains(lines[3], long_name);
     assert!(
         lines[2].contains("protein-simple") && lines[3].ends_with("eliminated"),
         "{report}"
