@@ -144,6 +144,9 @@ fn a_programs_version_covers_the_files_that_its_command_names() {
     bench.write("solve.sh", "echo 1");
     assert_verdict(&play(), "crash", "");
 
+    // As in a store of format 1, which kept no program's files.
+    let store = rusqlite::Connection::open(bench.path("results/results.sqlite")).unwrap();
+    store.execute("DELETE FROM archives", []).unwrap();
     let earlier = bench
         .run("run 'exec:sh solve.sh@previous' --boards crystal:1-2")
         .expect(0);
