@@ -16,8 +16,37 @@ fn with_version_1() -> Bench {
 #[test]
 fn version_1_gives_back_every_field_of_every_game() {
     let bench = with_version_1();
+    assert_whole(&bench, include_str!("../stores/v1/games.jsonl"));
+    bench.ok("verify");
+    let after = std::fs::read(bench.path("results/results.sqlite")).unwrap();
+    assert!(after == include_bytes!("../stores/v1/results.sqlite"));
+}
+
+#[cfg(unix)]
+#[test]
+fn version_2_gives_back_its_games_and_sources_and_knows_its_game_again() {
+    let bench = Bench::new();
+    bench.write(
+        "results/results.sqlite",
+        include_bytes!("../stores/v2/results.sqlite"),
+    );
+    assert_whole(&bench, include_str!("../stores/v2/games.jsonl"));
+    assert_contains(&bench.ok("versions adder"), "adds them");
+    assert_contains(&bench.ok("diff adder@first adder@2"), "$((a * b))");
+    assert_contains(&bench.ok("replay adder@first sum:2"), "< 3 2\n> 5\n");
+
+    bench.write("game.toml", include_str!("../stores/v2/game.toml"));
+    bench.write("judge.sh", include_str!("../stores/v2/judge.sh"));
+    bench.ok("verify");
+    assert_contains(
+        &bench.ok("run adder@first --boards sum:1,2,9"),
+        "2 of 3 games reused",
+    );
+}
+
+fn assert_whole(bench: &Bench, games: &str) {
     let report: Value = serde_json::from_str(&bench.ok("report --format json")).unwrap();
-    let expected = json_lines(include_str!("../stores/v1/games.jsonl"));
+    let expected = json_lines(games);
     assert_eq!(report["games"].as_array().unwrap().len(), expected.len());
     for (index, game) in expected.iter().enumerate() {
         for (field, value) in game.as_object().unwrap() {
@@ -27,7 +56,6 @@ fn version_1_gives_back_every_field_of_every_game() {
             );
         }
     }
-    bench.ok("verify");
 }
 
 #[test]
