@@ -55,3 +55,16 @@ pub fn fail_those_of_other_games(plan: &mut Plan) {
         }
     }
 }
+
+/// Another solver must not become the next version of an entry, and so take its row.
+pub fn refuse_namesakes(solvers: &[Solver], store: &Store) -> Result<()> {
+    for Solver { name, .. } in solvers.iter().filter(|it| !it.is_entry()) {
+        let latest = store.versions(Some(name))?.into_iter().next();
+        ensure!(
+            !latest.is_some_and(|it| it.version.is_entry()),
+            "{name} is an entry's name in these results; name the entry as {ENTRY_PREFIX}PATH, or \
+             give the other solver another --out"
+        );
+    }
+    Ok(())
+}

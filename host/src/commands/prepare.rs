@@ -104,6 +104,9 @@ impl PlayFlags {
             }
         }
         plan.program_games().try_for_each(ProgramGame::prepare)?;
+        if let Some(store) = store.as_ref().filter(|_| !self.no_save) {
+            entries::refuse_namesakes(&plan.solvers, store)?;
+        }
         let store = match self.no_save {
             true => Store::create(&libraries.folder().join("results"))?,
             false => store.map_or_else(|| Store::create(out), Ok)?,

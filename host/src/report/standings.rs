@@ -27,10 +27,11 @@ struct Row<'a> {
     set: &'a str,
     game: &'a str,
     version: u32,
+    /// The flags that tell its ranking from others of the set.
+    conditions: String,
 }
 
-const TITLES: &str =
-    "place,entry,solved,boards,score,relative,rank,status,reason,same_as,set,game,version";
+const TITLES: &str = "place,entry,solved,boards,score,relative,rank,status,reason,same_as,set,game,version,conditions";
 
 /// The entries that loaded and are the same byte for byte, in groups.
 pub(super) fn identical<'a>(ranking: &Ranking<'a>) -> Vec<Vec<&'a str>> {
@@ -93,6 +94,7 @@ fn rows<'a>(ranking: &Ranking<'a>) -> Vec<Row<'a>> {
             set: ranking.set,
             game: &ranking.game.name,
             version: it.entrant.version.number,
+            conditions: wording::command_line(super::flags(ranking.conditions)),
         }
     };
     ranking.standings.iter().map(row).collect()
@@ -117,6 +119,7 @@ pub fn write_csv(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
             csv::text(row.set),
             csv::text(row.game),
             row.version.to_string(),
+            csv::text(&row.conditions),
         ])?;
     }
     Ok(out.write_all(&writer.into_inner()?)?)

@@ -12,6 +12,7 @@ use super::{library, manifest};
 use crate::files::folder::{
     GAME_FILE, MANIFEST, entries, file_name, file_stem, is_made_by_tools, source_files,
 };
+use crate::files::language::is_code;
 use crate::files::toolchain::{LANGUAGES, Language};
 use crate::text;
 
@@ -83,13 +84,17 @@ fn loose_source(plugins: &Path) -> Result<Vec<String>> {
             && !is_made_by_tools(path)
             && !source_files(path, &extensions).is_empty()
     };
+    let is_program = |path: &Path| is_code(path) && !is_solver(path);
     let is_built = |path: &Path| path.with_extension(DLL_EXTENSION).exists();
     let is_loose = |it: &&PathBuf| {
-        (is_source(it) || is_loose_folder(it)) && !is_built(it) && !is_mentioned(it)
+        (is_source(it) || is_loose_folder(it) || is_program(it))
+            && !is_built(it)
+            && !is_mentioned(it)
     };
     let remark = |path: &PathBuf| {
         let advice = match path.is_dir() {
             true => "give it a solver.toml",
+            false if !is_source(path) => "name it as exec:PATH",
             false => "name its path",
         };
         format!(

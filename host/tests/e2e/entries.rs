@@ -444,3 +444,21 @@ fn the_organisers_page_leads_from_a_new_puzzle_to_published_results() {
     );
     assert_contains(&read("printed.txt"), "Verified");
 }
+
+#[test]
+fn an_entry_keeps_its_row_from_a_later_document_and_from_a_plugin_of_its_name() {
+    let (bench, _) = sealed();
+    bench.write("class/al.sh", script(1));
+    bench.ok(RUN);
+    bench.write("class/al.pdf", "a report");
+    bench.ok(RUN);
+    bench.write("plugins/al.toml", "game = 'guess'\ncommand = 'true'");
+    assert_contains(
+        &bench.refusal("run al --boards final.toml"),
+        "an entry's name",
+    );
+    let rows = standings(&bench, "");
+    assert_eq!(Vec::from_iter(rows.keys()), ["al", "al.pdf"]);
+    assert_eq!(rows["al"]["status"], "ok");
+    assert_eq!(rows["al"]["conditions"], "--time-limit 1m");
+}

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::files::folder::{file_name, file_stem};
+use crate::files::folder::{file_name, file_stem, has_extension};
 use crate::play::built_in;
 
 /// What archivers and file managers leave, beside hidden files.
 const LITTER: [&str; 3] = ["__MACOSX", "Thumbs.db", "desktop.ini"];
+
+const DOCUMENTS: [&str; 6] = ["pdf", "doc", "docx", "odt", "txt", "md"];
 
 pub fn is_litter(path: &Path) -> bool {
     let name = file_name(path);
@@ -31,7 +33,12 @@ pub fn list(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     paths.retain(|it| !is_litter(it));
     paths.sort();
 
-    let short = |path: &Path| match path.is_dir() {
+    // A report that is handed in later must not rename the program beside it.
+    let is_document = |path: &Path| {
+        let is_beside = |it: &&PathBuf| file_stem(it) == file_stem(path);
+        has_extension(path, &DOCUMENTS) && paths.iter().filter(is_beside).count() > 1
+    };
+    let short = |path: &Path| match path.is_dir() || is_document(path) {
         true => file_name(path),
         false => file_stem(path),
     };
@@ -42,15 +49,15 @@ pub fn list(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
             *claims.entry(name).or_default() += 1;
         }
     }
-    let named = paths.into_iter().map(|path| {
-        let mut name = short(&path);
+    let named = paths.iter().map(|path| {
+        let mut name = short(path);
         if claims[&name] > 1 || taken.contains(&name) {
-            name = file_name(&path);
+            name = file_name(path);
         }
         while !taken.insert(name.clone()) {
             name += " (entry)";
         }
-        (name, path)
+        (name, path.clone())
     });
     Ok(named.collect())
 }
