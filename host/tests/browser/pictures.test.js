@@ -24,9 +24,15 @@ test("a run draws a few games, and the others show their words and how to draw t
   const look = async (page) => {
     await scrollTo(page, ".stage");
     await assertInView(page, "iframe.exhibit");
-    await choose(page, "Board", "echo:5");
-    assert.equal(await text(page, ".exchange"), "< Score = 5\n> Score = 5\n");
-    bench.paste(await text(page, ".pane-notes code"));
+    const undrawn = [];
+    for (const seed of [1, 2, 3, 4, 5]) {
+      await choose(page, "Board", `echo:${seed}`);
+      if (await withAll(page, "iframe", (all) => all.length)) continue;
+      assert.equal(await text(page, ".exchange"), `< Score = ${seed}\n> Score = ${seed}\n`);
+      undrawn.push(await text(page, ".pane-notes code"));
+    }
+    assert.equal(undrawn.length, 2);
+    bench.paste(undrawn[0]);
   };
   await bench.visit("results/report.html", look, PHONE);
   await bench.visit("replay.html", (page) => assertInView(page, "iframe.exhibit"));
