@@ -12,6 +12,7 @@ mod startup;
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
+use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::path::{Path, PathBuf};
 use std::ptr::null;
@@ -76,11 +77,15 @@ pub fn physical_core(core: usize) -> Option<usize> {
     Some(own.ProcessorMask.trailing_zeros() as usize)
 }
 
-/// What a host locks to claim a core.
+/// As in `winbase.h`.
+const FILE_FLAG_DELETE_ON_CLOSE: u32 = 0x0400_0000;
+
+/// What a host locks to claim a core. It goes with the host, however that ends.
 pub fn core_file(core: usize) -> Option<File> {
     let path = std::env::temp_dir().join(format!("boardbench-core-{core}"));
     let mut options = File::options();
     options.create(true).write(true).truncate(false);
+    options.custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
     options.open(path).ok()
 }
 
