@@ -5,6 +5,7 @@ boardbench must be on the PATH.
 
 import argparse
 import os
+import shlex
 import shutil
 import sqlite3
 import statistics
@@ -16,9 +17,11 @@ from contextlib import closing
 from pathlib import Path
 
 SOLVER = "crystal-greedy"
+# It plays until its time is up.
+LIMIT = "--time-limit 40ms"
 COMMANDS = {
-    "run": f"run {SOLVER} --boards crystal:7 --fresh",
-    "compare": f"compare crystal-anneal {SOLVER} --boards crystal:7",
+    "run": f"run 'exec:echo 0' --boards crystal:7 --fresh {LIMIT}",
+    "compare": f"compare 'exec:echo 0' {SOLVER} --boards crystal:7 {LIMIT}",
     "replay": f"replay {SOLVER} crystal:7",
 }
 # Each adds the series ?1, a copy of the first under another version or another parameter.
@@ -38,7 +41,7 @@ FILLINGS = {
 
 def cost(command: str, out: Path) -> tuple[float, float]:
     """Its seconds, and its peak memory in MiB."""
-    words = ["boardbench", *command.split(), "--out", str(out)]
+    words = ["boardbench", *shlex.split(command), "--out", str(out)]
     started = time.perf_counter()
     child = subprocess.Popen(
         words, cwd=out.parent, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
@@ -69,7 +72,7 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         first, out = Path(name) / "first", Path(name) / "filled"
-        cost(f"run {SOLVER} --boards crystal:1-{args.boards}", first)
+        cost(f"run {SOLVER} --boards crystal:1-{args.boards} {LIMIT}", first)
         for filling in FILLINGS:
             for count in args.copies:
                 shutil.rmtree(out, ignore_errors=True)

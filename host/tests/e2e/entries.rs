@@ -148,12 +148,7 @@ fn hand_in_by_canvas(bench: &Bench) -> Vec<(String, &'static str)> {
         "",
     );
     canvas("twin_13_903_a.sh", "twin_13_903_a.sh", &script(1012), "");
-    canvas(
-        "twin_13_903_a.pdf",
-        "twin_13_903_a.pdf",
-        "%PDF",
-        "no solver",
-    );
+    canvas("twin_13_903_a.zip", "twin_13_903_a.zip", "PK", "unpack it");
     canvas("ång_14_904_hw.zip", "ång_14_904_hw", "PK", "is an archive");
     canvas("bad_15_905_lib.so", "bad_15_905_lib", "text", "");
     canvas(
