@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-RUN = ["run", "crystal-greedy", "--boards", "crystal:1-1000000", "--json"]
+RUN = ["run", "exec:echo 0", "--boards", "crystal:1-1000000", "--json"]
 
 
 def measure(host: Path, flags: list[str]) -> tuple[float, float]:
