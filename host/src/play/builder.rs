@@ -39,6 +39,10 @@ impl Default for Builder {
 }
 
 impl Builder {
+    pub fn time_limit(&self) -> Duration {
+        self.conditions.time_limit
+    }
+
     /// A build may read what solvers may under these conditions.
     pub fn new(hidden: HiddenPaths, plays: &Conditions, time_limit: Option<Duration>) -> Self {
         let conditions = Conditions {

@@ -298,8 +298,9 @@ fn a_build_has_a_time_limit() {
     let (bench, _) = sealed();
     bench.write(
         "class/slow/solver.toml",
-        "command = 'true'\nbuild = 'sleep 600'",
+        "command = 'true'\nbuild = 'sleep 3'",
     );
+    bench.ok("run entry:class/slow --boards guess:1 --no-save");
     let games = bench.games("--entries class --build-time-limit 100ms");
     assert_verdict(&games[0], "load-error", "its build took over 100ms");
 }

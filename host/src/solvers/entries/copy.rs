@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::env::consts::DLL_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use boardbench_plugin_api::C_HEADER;
@@ -35,6 +36,7 @@ impl Copied {
         (main, kind): (&Path, Kind),
         name: &str,
         all: &Path,
+        time_limit: Duration,
         run: impl FnOnce(CommandLine) -> Result<()>,
     ) -> Result<Self> {
         let (main, files) = arrange(contents, main, kind)?;
@@ -43,7 +45,9 @@ impl Copied {
             [Fingerprint::of(names).0, Fingerprint::of([bytes]).0]
         });
         let hash = Fingerprint::of(parts);
-        let key = Fingerprint::of([name.as_bytes(), &hash.0]).to_string();
+        // A build that was given more time must not stand in for one that would have failed.
+        let limit = time_limit.as_nanos().to_le_bytes();
+        let key = Fingerprint::of([name.as_bytes(), &hash.0, &limit]).to_string();
         let built = all.join(BUILT);
         let (folder, done) = (
             built.join(&key[..24]),

@@ -41,7 +41,8 @@ pub fn prepare(
         .join(entry)
         .with_file_name("")
         .canonicalize()?;
-    let copy = Copied::make(&contents, (main, kind), name, all, |command| {
+    let limit = builder.time_limit();
+    let copy = Copied::make(&contents, (main, kind), name, all, limit, |command| {
         builder.run(&command, all, temporary)
     })?;
     if let Some(library) = copy.library() {
