@@ -12,33 +12,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from peers import Case, seconds
+from peers import JUDGE, PAHCER, Case, seconds
 
 IDLE = "int main(void) { return 0; }\n"
-PAHCER = """
-general.version = "0.4.0"
-problem = {{ problem_name = "idle", objective = "Max", score_regex = 'Score = (?P<score>\\d+)' }}
-
-[test]
-start_seed = 0
-end_seed = {boards}
-threads = {jobs}
-out_dir = "saved"
-compile_steps = []
-
-[[test.test_steps]]
-program = "./idle"
-args = []
-stdin = "in/{{SEED}}.txt"
-stdout = "saved/out/{{SEED}}.txt"
-stderr = "saved/err/{{SEED}}.txt"
-measure_time = true
-
-[[test.test_steps]]
-program = ".boardbench/built/release/vis"
-args = ["in/{{SEED}}.txt", "saved/out/{{SEED}}.txt"]
-measure_time = false
-"""
 # Given a program, it starts that and asks it TRIPS times. Without one, it answers.
 TALKER = r"""#include <stdio.h>
 #include <sys/wait.h>
@@ -77,7 +53,9 @@ def games(folder: Path, tools: Path, boards: int, jobs: int) -> list[Case]:
     for seed in range(boards):
         board = do(folder, f"boardbench generate peer --seed {seed}")
         (folder / f"in/{seed}.txt").write_bytes(board)
-    (folder / "pahcer_config.toml").write_text(PAHCER.format(boards=boards, jobs=jobs))
+    judge = JUDGE.format(judge=".boardbench/built/release/vis")
+    pahcer = PAHCER.format(start=0, end=boards, jobs=jobs)
+    (folder / "pahcer_config.toml").write_text(pahcer + judge)
     return [
         Case("pahcer", "pahcer run", f"{boards} / {boards}"),
         Case("boardbench", f"{ours} --out saved", f"{boards}/{boards}"),

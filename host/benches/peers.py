@@ -26,7 +26,7 @@ general.version = "0.4.0"
 problem = {{ problem_name = "idle", objective = "Max", score_regex = 'Score = (?P<score>\\d+)' }}
 
 [test]
-start_seed = 1
+start_seed = {start}
 end_seed = {end}
 threads = {jobs}
 out_dir = "saved"
@@ -42,8 +42,8 @@ measure_time = true
 """
 JUDGE = """
 [[test.test_steps]]
-program = "./idle"
-args = ["in/{SEED}.txt", "saved/out/{SEED}.txt"]
+program = "{judge}"
+args = ["in/{{SEED}}.txt", "saved/out/{{SEED}}.txt"]
 measure_time = false
 """
 
@@ -65,10 +65,10 @@ def prepare(folder: Path, boards: int, jobs: int) -> list[Case]:
         board = subprocess.check_output(["boardbench", "generate", "crystal", f"--seed={seed}"])
         (folder / f"in/{seed}.txt").write_bytes(board)
 
-    pahcer = PAHCER.format(end=boards + 1, jobs=jobs)
+    pahcer = PAHCER.format(start=1, end=boards + 1, jobs=jobs)
     unsaved = (line for line in pahcer.splitlines() if not line.startswith(("stdout", "stderr")))
     (folder / "saving.toml").write_text(pahcer)
-    (folder / "judging.toml").write_text(pahcer + JUDGE)
+    (folder / "judging.toml").write_text(pahcer + JUDGE.format(judge="./idle"))
     (folder / "unsaved.toml").write_text("\n".join(unsaved))
     configure_psytester(folder)
 

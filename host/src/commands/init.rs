@@ -64,7 +64,7 @@ pub fn run(args: &Args) -> Result<Status> {
     interrupt::watch();
     let games = &args.plugins.games(None)?;
     let game = games.chosen().context("there is no game.toml here")?;
-    game.programs().map_or(Ok(()), |it| it.prepare())?;
+    game.prepare()?;
     let set = boards::practice(game)?;
     // Of a whole set, many boards would be made at once.
     let board = match game

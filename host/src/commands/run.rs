@@ -118,15 +118,20 @@ pub fn run(args: &Args) -> Result<Status> {
         Some(cluster) => slurm::play(cluster, &session, &plan, args.json)?,
         None => playing::play(&session, &plan, args.json)?,
     };
-    if args.no_save {
-        let has_failures = records.iter().any(|record| record.outcome.result.is_err());
+    let has_failures = records.iter().any(|record| record.outcome.result.is_err());
+    let played = records.len();
+    let status = || {
         if args.strict && !has_failures {
-            playing::require_all(records.len(), &plan)?;
+            playing::require_all(played, &plan)?;
         }
+        anyhow::Ok(Status::fault_if(args.strict && has_failures))
+    };
+    if args.no_save {
+        let status = status()?;
         if !args.json {
             unsaved::show(records, &session.store, &flags)?;
         }
-        return Ok(Status::fault_if(args.strict && has_failures));
+        return Ok(status);
     }
     let report = flags.report(&records, &session.store)?;
     if args.json {
@@ -134,16 +139,11 @@ pub fn run(args: &Args) -> Result<Status> {
     } else {
         to_stdout(|out| Ok(terminal::write(&report, out)?))?;
     }
-    let has_failures = records.iter().any(|record| record.outcome.result.is_err());
-    let played = records.len();
     // The page reads these records again, which need this room.
     drop(report);
     let ids = Vec::from_iter(records.iter().map(|record| record.id));
     drop(records);
     super::report::refresh_page(&session.store, games, &args.play.found.plugins, Some(&ids));
     session.store.require_in_place()?;
-    if args.strict && !has_failures {
-        playing::require_all(played, &plan)?;
-    }
-    Ok(Status::fault_if(args.strict && has_failures))
+    status()
 }

@@ -6,7 +6,6 @@ use super::Status;
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use crate::finals::Audit;
-use crate::games::programs::ProgramGame;
 use crate::model::fingerprint::Fingerprint;
 use crate::store::Store;
 use crate::text::wording::{self, count};
@@ -38,7 +37,7 @@ pub fn run(args: &Args) -> Result<Status> {
         let own = games
             .copy_of(game)
             .context("cannot judge these results again")?;
-        own.programs().map_or(Ok(()), ProgramGame::prepare)?;
+        own.prepare()?;
     }
     let mut audit = Audit::of(&store, games)?;
 

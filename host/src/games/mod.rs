@@ -89,6 +89,12 @@ pub struct Request<'a> {
 }
 
 impl dyn Game {
+    /// Builds its programs, if it has any that need it.
+    pub fn prepare(&self) -> Result<()> {
+        self.programs()
+            .map_or(Ok(()), programs::ProgramGame::prepare)
+    }
+
     pub fn name(&self) -> &str {
         &self.info().name
     }

@@ -53,17 +53,15 @@ fn answer_then_judge(start: Start<'_>, game: &ProgramGame, board: &Board) -> Res
         _ if ended.observed.stopped == Decision::Cancelled => None,
         Some(failure) if failure.verdict == Verdict::Timeout && ended.lines > 0 => {
             let late = game.rule(board, &ended.transcript.answer, cancelled)?;
-            return Ok(late.map(|late| {
-                let (mut outcome, transcript) =
-                    ended.conclude(Err(failure.clone()), conditions, true);
-                outcome.result = Err(failure.with_late_score(late.ok()));
-                (outcome, transcript)
-            }));
+            late.map(|late| Err(failure.with_late_score(late.ok())))
         }
         Some(failure) => Some(Err(failure)),
-        None => game.rule(board, &ended.transcript.answer, cancelled)?,
+        None => {
+            let ruling = game.rule(board, &ended.transcript.answer, cancelled)?;
+            ruling.map(|ruling| ended.explain(ruling, conditions, true))
+        }
     };
-    Ok(ruling.map(|ruling| ended.conclude(ruling, conditions, true)))
+    Ok(ruling.map(|ruling| ended.conclude(ruling)))
 }
 
 fn converse(start: Start<'_>, game: &ProgramGame, mut judge: Judge<'_>) -> Result<Played> {
@@ -108,7 +106,8 @@ fn converse(start: Start<'_>, game: &ProgramGame, mut judge: Judge<'_>) -> Resul
         let late = ended.failure(conditions, heeds_exit && !has_input_ended);
         ruling.and_then(|score| late.map_or(Ok(score), Err))
     });
-    Ok(ruling.map(|ruling| ended.conclude(ruling, conditions, !has_hung_up)))
+    let ruling = ruling.map(|ruling| ended.explain(ruling, conditions, !has_hung_up));
+    Ok(ruling.map(|ruling| ended.conclude(ruling)))
 }
 
 /// A plugin comes with the journal in which its worker notes how it ended.
@@ -188,14 +187,13 @@ impl Ended {
     }
 
     /// With `ended_first`, a death explains why the judge had nothing to accept.
-    fn conclude(
-        mut self,
-        ruling: Ruling,
-        conditions: &Conditions,
-        ended_first: bool,
-    ) -> (Outcome, Transcript) {
+    fn explain(&self, ruling: Ruling, conditions: &Conditions, ended_first: bool) -> Ruling {
+        ruling.map_err(|it| self.failure(conditions, ended_first).unwrap_or(it))
+    }
+
+    fn conclude(mut self, result: Ruling) -> (Outcome, Transcript) {
         let outcome = Outcome {
-            result: ruling.map_err(|it| self.failure(conditions, ended_first).unwrap_or(it)),
+            result,
             time: self.time,
             cpu_time: self.observed.exit.cpu_time,
             waited: Duration::ZERO,

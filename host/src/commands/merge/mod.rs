@@ -9,7 +9,6 @@ use anyhow::Result;
 use super::Status;
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
-use crate::games::programs::ProgramGame;
 use crate::report::Report;
 use crate::store::Store;
 use crate::store::merge::{Merge, Prefer};
@@ -50,7 +49,7 @@ pub fn run(args: &Args) -> Result<Status> {
         let store = Store::snapshot(source)?;
         for game in store.games()?.iter().filter(|game| game.version.is_some()) {
             match games.copy_of(game) {
-                Ok(own) => own.programs().map_or(Ok(()), ProgramGame::prepare)?,
+                Ok(own) => own.prepare()?,
                 Err(error) => log::warn!(
                     "{}: its scores are taken on trust, since {error:#}",
                     source.display()

@@ -91,9 +91,9 @@ pub fn save(
     };
     let (mut scope, mut caveat) = (Scope::All, None);
     if let Some(run) = run
-        && store.holds_over(LATEST.max(RUNS_SHOWN * run.len()))?
+        && let count = LATEST.max(RUNS_SHOWN * run.len())
+        && store.holds_over(count)?
     {
-        let count = LATEST.max(RUNS_SHOWN * run.len());
         room.replays = room.replays.min(FEWEST_REPLAYS.max(2 * run.len()));
         scope = Scope::Latest(count, run);
         caveat = Some(format!(
