@@ -36,9 +36,11 @@ impl Memory {
         self.bytes > limit || self.is_unmeasured()
     }
 
-    /// The larger of the two.
+    /// The larger of the two. What was seen past the limit stays the cause: a process grows until
+    /// it is ended, and the system's last figure does not say where.
     pub fn peak(self, other: Self) -> Self {
-        let bulk = std::cmp::max_by_key(self, other, |it| (it.is_unmeasured(), it.bytes)).bulk;
+        let weight = |it: &Self| (it.is_unmeasured(), it.bulk == Bulk::Stack, it.bytes);
+        let bulk = std::cmp::max_by_key(self, other, weight).bulk;
         let bytes = self.bytes.max(other.bytes);
         Self { bytes, bulk }
     }
@@ -51,5 +53,31 @@ impl Memory {
 
     fn is_unmeasured(self) -> bool {
         matches!(self.bulk, Bulk::TooManyFiles | Bulk::HiddenFiles)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn peak(first: (u64, Bulk), second: (u64, Bulk)) -> (u64, Bulk) {
+        let [first, second] = [first, second].map(|(bytes, bulk)| Memory { bytes, bulk });
+        let (peak, mirrored) = (first.peak(second), second.peak(first));
+        assert_eq!((peak.bytes, peak.bulk), (mirrored.bytes, mirrored.bulk));
+        (peak.bytes, peak.bulk)
+    }
+
+    #[test]
+    fn what_passed_the_limit_stays_the_cause_as_the_process_grows_on() {
+        for cause in [Bulk::Stack, Bulk::TooManyFiles, Bulk::HiddenFiles] {
+            assert_eq!(peak((70, cause), (74, Bulk::Resident)), (74, cause));
+        }
+    }
+
+    #[test]
+    fn files_are_the_bulk_only_at_the_peak() {
+        let files = (10, Bulk::Files);
+        assert_eq!(peak(files, (74, Bulk::Resident)), (74, Bulk::Resident));
+        assert_eq!(peak(files, (5, Bulk::Resident)), files);
     }
 }
