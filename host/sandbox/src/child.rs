@@ -41,9 +41,8 @@ pub fn run(files: Vec<File>, function: Function, enter: impl FnOnce() -> Result<
         let Some(command) = asked.command else {
             return Ok(function(asked.bytes, files.collect())?);
         };
-        let mut command = command.to_command();
-        command.stdout(files.next().expect("a program gets a stdout"));
-        Err(Error::Program(become_program(command).to_string()))
+        let stdout = files.next().expect("a program gets a stdout");
+        Err(Error::Program(become_program(command, stdout).to_string()))
     };
     match prepare() {
         Ok(rest) => {
@@ -72,12 +71,20 @@ fn replace_stdin(file: File) -> io::Result<()> {
 }
 
 /// Returns only if the program cannot be started.
-fn become_program(mut program: std::process::Command) -> io::Error {
-    #[cfg(unix)]
-    return std::os::unix::process::CommandExt::exec(&mut program);
-    // No process can turn into another here, so this one waits, and ends as the program did.
-    #[cfg(windows)]
-    match program.status() {
+#[cfg(unix)]
+fn become_program(mut program: CommandLine, stdout: File) -> io::Error {
+    // A `Command` would copy all the other variables too, and a fork pays for each page it writes.
+    for (name, value) in std::mem::take(&mut program.variables) {
+        // SAFETY: a keeper's child has one thread.
+        unsafe { std::env::set_var(name, value) };
+    }
+    std::os::unix::process::CommandExt::exec(program.to_command().stdout(stdout))
+}
+
+/// No process can turn into another here, so this one waits, and ends as the program did.
+#[cfg(windows)]
+fn become_program(program: CommandLine, stdout: File) -> io::Error {
+    match program.to_command().stdout(stdout).status() {
         Ok(status) => std::process::exit(status.code().unwrap_or(1)),
         Err(error) => error,
     }

@@ -11,7 +11,7 @@ use crate::child::Instructions;
 use crate::exit::{Error, Exit};
 use crate::invocation::{Containment, Invocation, Stdin};
 use crate::memory::Memory;
-use crate::system::{self, Backend, Reader, Writer};
+use crate::system::{self, Awaited, Backend, Reader, Writer};
 
 /// The most that is read after a process's end. Only one that got away could write more.
 const MOST_LEFT_IN_PIPES: usize = 4 << 20;
@@ -76,6 +76,7 @@ impl Launcher {
             backend: &mut self.0,
             instructions: (instructions, asked.len() as u64),
             ended: None,
+            is_stopped: false,
             read_since_exit: 0,
         })
     }
@@ -93,6 +94,7 @@ pub struct Process<'a> {
     /// With their length.
     instructions: (File, u64),
     ended: Option<(Exit, Instant)>,
+    is_stopped: bool,
     read_since_exit: usize,
 }
 
@@ -111,12 +113,19 @@ impl Process<'_> {
     /// Passes on its input, and says what it did, if anything. This never blocks. A failure to
     /// start may come here too, in place of the exit.
     pub fn poll(&mut self) -> Result<Option<Event>, Error> {
+        self.input.iter_mut().for_each(Writer::flush);
+        // Most often this is all, and the question whether it has ended can wait.
+        if self.ended.is_none()
+            && !self.is_stopped
+            && let Some(bytes) = self.output.as_mut().map_or(Ok(None), Reader::read)?
+        {
+            return Ok(Some(Event::Output(bytes)));
+        }
         if self.ended.is_none() {
             let exit = self.backend.exit();
             let exit = exit.inspect_err(|_| self.ended = Some((Exit::default(), Instant::now())));
             self.ended = exit?.map(|exit| (exit, Instant::now()));
         }
-        self.input.iter_mut().for_each(Writer::flush);
         if self.read_since_exit < MOST_LEFT_IN_PIPES {
             // The output comes first, so that a flood in the log cannot delay it.
             let read = match self.output.as_mut().map_or(Ok(None), Reader::read)? {
@@ -189,6 +198,7 @@ impl Process<'_> {
     /// Ends the process and all that it started; [`Event::Exited`] follows.
     pub fn stop(&mut self) {
         if self.ended.is_none() {
+            self.is_stopped = true;
             self.backend.stop();
         }
     }
@@ -196,13 +206,23 @@ impl Process<'_> {
     fn readers(&self) -> impl Iterator<Item = &Reader> {
         self.output.iter().chain([&self.log])
     }
+
+    fn join<'a>(&'a self, awaited: &mut Awaited<'a>) {
+        if self.ended.is_none() {
+            self.readers().for_each(|it| awaited.add_reader(it));
+            self.input.iter().for_each(|it| awaited.add_writer(it));
+            awaited.add_backend(self.backend);
+        }
+    }
 }
 
 impl Drop for Process<'_> {
     fn drop(&mut self) {
         self.stop();
         while self.ended.is_none() && matches!(self.backend.exit(), Ok(None)) {
-            let _ = system::wait(&[self.backend], &[], &[], PATIENCE);
+            let mut awaited = Awaited::new();
+            awaited.add_backend(self.backend);
+            let _ = awaited.wait(PATIENCE);
         }
         let _ = self.backend.tidy();
     }
@@ -216,39 +236,24 @@ pub fn wait(
     writers: &[&Writer],
     patience: Duration,
 ) -> io::Result<()> {
-    wait_for_which(processes, readers, writers, patience).map(drop)
+    let (readers, writers) = (readers.iter().copied(), writers.iter().copied());
+    wait_for_which(None, processes, readers, writers, patience).map(drop)
 }
 
-/// Like [`wait`], and says what has news: each of the processes, and last any of the other pipes. This
-/// may follow a round that gave something, unless a process [has ended](Process::has_ended).
-pub fn wait_for_which(
-    processes: &[&Process<'_>],
-    readers: &[&Reader],
-    writers: &[&Writer],
+/// Like [`wait`], and says which has news: `first`, or any of the rest. This may follow a round that
+/// gave something, unless a process [has ended](Process::has_ended).
+pub fn wait_for_which<'a>(
+    first: Option<&'a Process<'_>>,
+    processes: &[&'a Process<'_>],
+    readers: impl Iterator<Item = &'a Reader>,
+    writers: impl Iterator<Item = &'a Writer>,
     patience: Duration,
-) -> io::Result<Vec<bool>> {
-    let live = || {
-        processes
-            .iter()
-            .enumerate()
-            .filter(|it| it.1.ended.is_none())
-    };
-    let (mut owners, backends): (Vec<_>, Vec<_>) =
-        live().map(|(at, it)| (at, &*it.backend)).unzip();
-    let own_readers = live().flat_map(|(at, it)| it.readers().map(move |reader| (at, reader)));
-    let own_writers = live().filter_map(|(at, it)| Some((at, it.input.as_ref()?)));
-    let nobody = processes.len();
-    let (mut all_readers, mut all_writers) = (Vec::new(), Vec::new());
-    for (owner, reader) in own_readers.chain(readers.iter().map(|&it| (nobody, it))) {
-        owners.push(owner);
-        all_readers.push(reader);
-    }
-    for (owner, writer) in own_writers.chain(writers.iter().map(|&it| (nobody, it))) {
-        owners.push(owner);
-        all_writers.push(writer);
-    }
-    let woken = system::wait(&backends, &all_readers, &all_writers, patience)?;
-    let mut causes = vec![false; nobody + 1];
-    (owners.into_iter().zip(woken)).for_each(|(owner, is_woken)| causes[owner] |= is_woken);
-    Ok(causes)
+) -> io::Result<[bool; 2]> {
+    let mut awaited = Awaited::new();
+    first.iter().for_each(|it| it.join(&mut awaited));
+    awaited.end_first_part();
+    readers.for_each(|it| awaited.add_reader(it));
+    writers.for_each(|it| awaited.add_writer(it));
+    processes.iter().for_each(|it| it.join(&mut awaited));
+    awaited.wait(patience)
 }

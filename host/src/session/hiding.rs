@@ -34,10 +34,9 @@ impl Session {
     /// Adds a plan's boards, the folders that they lie in, and its solvers.
     pub fn hidden_in(&self, plan: &Plan) -> HiddenPaths {
         let mut hidden = self.hidden.clone();
-        for file in plan.sets.iter().flat_map(|(set, _)| &set.sources) {
-            hidden.hide(file);
-            hidden.hide(&file.with_file_name(""));
-        }
+        let files = plan.sets.iter().flat_map(|(set, _)| &set.sources);
+        let folders = BTreeSet::from_iter(files.clone().map(|it| it.with_file_name("")));
+        files.chain(&folders).for_each(|path| hidden.hide(path));
         let entries = plan
             .solvers
             .iter()

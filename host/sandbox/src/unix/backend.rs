@@ -10,8 +10,8 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::{Errno, retry_on_intr};
+use rustix::event::{PollFd, PollFlags};
+use rustix::io::Errno;
 use rustix::net::{RecvFlags, recv};
 use rustix::process::{Pid, Signal, kill_process};
 
@@ -202,6 +202,10 @@ impl Backend {
         let _ = wire::send(&self.socket, &Request::Stop, &[]);
     }
 
+    pub(super) fn awaited(&self) -> PollFd<'_> {
+        PollFd::new(&self.socket, PollFlags::IN)
+    }
+
     fn id(&self) -> Pid {
         Pid::from_child(&self.keeper)
     }
@@ -212,26 +216,4 @@ impl Drop for Backend {
         let _ = wire::send(&self.socket, &Request::Quit, &[]);
         let _ = self.keeper.wait();
     }
-}
-
-/// Says of each, in order, whether it has news.
-pub fn wait(
-    backends: &[&Backend],
-    readers: &[&Reader],
-    writers: &[&Writer],
-    patience: Duration,
-) -> io::Result<Vec<bool>> {
-    let all: Vec<_> = (backends.iter())
-        .map(|backend| Some(PollFd::new(&backend.socket, PollFlags::IN)))
-        .chain(readers.iter().map(|reader| reader.awaited()))
-        .chain(writers.iter().map(|writer| writer.awaited()))
-        .collect();
-    let mut awaited = Vec::from_iter(all.iter().flatten().cloned());
-    let timeout = Timespec::try_from(patience).map_err(io::Error::other)?;
-    retry_on_intr(|| poll(&mut awaited, Some(&timeout)))?;
-    let mut woken = awaited.iter().map(|it| !it.revents().is_empty());
-    Ok(Vec::from_iter(
-        all.iter()
-            .map(|it| it.is_some() && woken.next() == Some(true)),
-    ))
 }

@@ -1,5 +1,6 @@
 //! Processes on Unix. Each launcher has a [`keeper`], which forks them and cleans up after them.
 
+mod awaited;
 mod backend;
 #[cfg_attr(not(target_os = "linux"), path = "uncontained.rs")]
 mod containment;
@@ -26,7 +27,8 @@ use std::time::Duration;
 use rustix::mm::{MapFlags, ProtFlags, mmap};
 use rustix::process::Pid;
 
-pub use backend::{Backend, wait};
+pub use awaited::Awaited;
+pub use backend::Backend;
 pub use keeper::serve;
 pub use kernel::{core_file, cores, own_executable, physical_core, pin, processor};
 pub use pipes::{Reader, SLOWEST_PIPE, Writer, pipe};

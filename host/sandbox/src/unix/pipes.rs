@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Write};
+use std::mem::MaybeUninit;
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
-use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags};
 use rustix::io::{Errno, ioctl_fionbio};
 
@@ -38,10 +38,9 @@ impl Reader {
         let Some(pipe) = &self.0 else {
             return Ok(None);
         };
-        let mut bytes = Vec::with_capacity(BUFFER);
-        match rustix::io::read(pipe, spare_capacity(&mut bytes)) {
-            Ok(0) => self.0 = None,
-            Ok(_) => return Ok(Some(bytes)),
+        match rustix::io::read(pipe, &mut [MaybeUninit::uninit(); BUFFER]) {
+            Ok(([], _)) => self.0 = None,
+            Ok((bytes, _)) => return Ok(Some(bytes.to_vec())),
             Err(Errno::AGAIN) => {}
             Err(error) => return Err(error.into()),
         }

@@ -137,17 +137,6 @@ impl Backend {
     }
 }
 
-/// Whatever has news wakes the thread that made it.
-pub fn wait(
-    backends: &[&Backend],
-    readers: &[&Reader],
-    writers: &[&Writer],
-    patience: Duration,
-) -> io::Result<Vec<bool>> {
-    thread::park_timeout(patience);
-    Ok(vec![true; backends.len() + readers.len() + writers.len()])
-}
-
 /// Gives a process a handle of its own for a file, and returns its number.
 fn copy_into(process: &Child, file: &File) -> io::Result<usize> {
     let mut theirs = null_mut();

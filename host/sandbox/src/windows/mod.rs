@@ -1,6 +1,7 @@
 //! Processes on Windows. Each is the host's executable started again, inside a Job Object that
 //! ends with it or with the host.
 
+mod awaited;
 mod backend;
 mod janitor;
 mod job_object;
@@ -33,7 +34,8 @@ use windows_sys::Win32::System::Threading::{
 };
 use windows_sys::core::{BOOL, w};
 
-pub use backend::{Backend, wait};
+pub use awaited::Awaited;
+pub use backend::Backend;
 pub use pipes::{Reader, SLOWEST_PIPE, Writer, pipe};
 pub use relay::{Relay, stand_in};
 

@@ -21,13 +21,16 @@ pub fn recognise(games: Vec<&'static dyn Rules>, file: &Text) -> Result<Grid> {
         "{}: the file holds no board",
         file.name()
     );
+    let mut faults = Vec::new();
+    for rules in games {
+        match read(rules, file, &lines) {
+            Ok(layout) => return Ok(Grid { rules, layout }),
+            Err(error) => faults.push((rules, error)),
+        }
+    }
     let unknown = file.error(lines[0].number, "this is not a board of any known game");
     let mut best = (0, unknown);
-    for rules in games {
-        let error = match read(rules, file, &lines) {
-            Ok(layout) => return Ok(Grid { rules, layout }),
-            Err(error) => error,
-        };
+    for (rules, error) in faults {
         let characters = lines.iter().flat_map(|line| line.text.chars());
         let fit = characters
             .filter(|c| rules.is_cell(c.to_ascii_uppercase()))
@@ -61,21 +64,23 @@ pub fn layout(game: &dyn Rules, file: &Text, rows: &[Line<'_>], numbers: &[i64])
         return Err(anyhow!("{}: the board has no rows", file.name()));
     };
     let width = cells(first).count();
-    let mut letters = Vec::new();
+    let mut letters = Vec::with_capacity(width);
     for row in rows {
-        let length = cells(row).count();
+        let before = letters.len();
+        cells(row).for_each(|(_, cell)| letters.push(u8::try_from(cell).unwrap_or(u8::MAX)));
+        let length = letters.len() - before;
+        if length == width && letters[before..].is_ascii() {
+            continue;
+        }
         // In a row of the right length the game has better words for a wrong letter.
         let is_stray = |cell: char| !cell.is_ascii() || (length != width && !game.is_cell(cell));
         if let Some((column, cell)) = cells(row).find(|&(_, cell)| is_stray(cell)) {
             let cause = format!("{cell:?} is not a cell of a {} board", game.name());
             return Err(file.error_at(row.number, column, cause));
         }
-        if length != width {
-            let (found, line) = (wording::count(length, "cell"), first.number);
-            let cause = format!("this row has {found}, but the row on line {line} has {width}");
-            return Err(file.error(row.number, cause));
-        }
-        letters.extend(cells(row).map(|(_, cell)| cell as u8));
+        let (found, line) = (wording::count(length, "cell"), first.number);
+        let cause = format!("this row has {found}, but the row on line {line} has {width}");
+        return Err(file.error(row.number, cause));
     }
     let layout = Layout::new(width, &letters, numbers);
     match game.start(&layout) {

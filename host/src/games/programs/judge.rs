@@ -319,16 +319,12 @@ impl<'a> Judge<'a> {
         if self.has_answer_ended && self.relay.is_some() {
             patience = patience.min(GLANCE);
         }
-        let processes = Vec::from_iter(solver.into_iter().chain([&self.process]));
         let (replies, answer) = self.link.as_ref().map(|it| (&it.0, &it.1)).unzip();
-        let readers = Vec::from_iter(
-            replies
-                .into_iter()
-                .chain(self.relay.as_ref().map(Relay::news)),
-        );
-        let woken = sandbox::wait_for_which(&processes, &readers, answer.as_slice(), patience)?;
-        let (solvers, judges) = woken.split_at(processes.len() - 1);
-        Ok([solvers, judges].map(|it| it.contains(&true)))
+        let readers = (replies.into_iter()).chain(self.relay.as_ref().map(Relay::news));
+        let (own, writers) = ([&self.process], answer.into_iter());
+        Ok(sandbox::wait_for_which(
+            solver, &own, readers, writers, patience,
+        )?)
     }
 
     /// Waits for its ruling, for at most `time_left`. A judge that has not asked for the solver

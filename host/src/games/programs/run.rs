@@ -23,6 +23,8 @@ const QUOTED: usize = 4000;
 /// What one thread starts games' programs with. They run on that thread's core.
 struct Station {
     launcher: Launcher,
+    /// The last call's folder, if it could be emptied. To make one costs more.
+    spare: Option<Scratch>,
     /// Dropped after the launcher, which removes it if the host dies.
     temporary: TempDir,
 }
@@ -35,6 +37,7 @@ pub fn with_launcher<T>(work: impl FnOnce(&mut Launcher, &Scratch) -> Result<T>)
     STATION.with_borrow_mut(|station| {
         let Station {
             launcher,
+            spare,
             temporary,
         } = match station {
             Some(station) => station,
@@ -44,12 +47,17 @@ pub fn with_launcher<T>(work: impl FnOnce(&mut Launcher, &Scratch) -> Result<T>)
                 let launcher = Launcher::new(temporary.path()).context("cannot start a keeper")?;
                 station.insert(Station {
                     launcher,
+                    spare: None,
                     temporary,
                 })
             }
         };
-        let scratch = private_folder(temporary.path()).context("cannot make a temporary folder")?;
-        work(launcher, &Scratch(scratch))
+        let new = || private_folder(temporary.path()).map(Scratch);
+        let scratch =
+            (spare.take().map_or_else(new, Ok)).context("cannot make a temporary folder")?;
+        let done = work(launcher, &scratch);
+        *spare = scratch.empty().is_ok().then_some(scratch);
+        done
     })
 }
 
@@ -71,6 +79,10 @@ pub struct Scratch(TempDir);
 impl Scratch {
     pub fn path(&self) -> &Path {
         self.0.path()
+    }
+
+    fn empty(&self) -> std::io::Result<()> {
+        fs::read_dir(self.path())?.try_for_each(|entry| fs::remove_file(entry?.path()))
     }
 
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
