@@ -8,6 +8,10 @@ use crate::simd::{Lanes, vectorised};
 use crate::state::State;
 use crate::tuning;
 
+/// More than a layer of the default width holds. Room costs nothing until it is used, but to grow
+/// would copy the positions to new pages, which on a small board takes a quarter of the time.
+const USUAL_STATES: usize = 4096;
+
 /// A move, and the place in the search's trail of the move before it.
 #[derive(Clone, Copy)]
 pub struct Link {
@@ -32,7 +36,7 @@ pub struct Layer<W: Word> {
 impl<W: Word> Layer<W> {
     pub fn new() -> Self {
         Self {
-            states: Vec::new(),
+            states: Vec::with_capacity(USUAL_STATES),
             links: Vec::new(),
             batch: Box::new(Batch::new()),
             nodes: Vec::new(),
