@@ -26,6 +26,10 @@ jobs:
           version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
           rustup toolchain install "$version" --profile minimal --component clippy,rustfmt
           rustup override set "$version"
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y gdb lua5.4
+      - if: runner.os == 'macOS'
+        run: brew install lua
       - run: cargo fmt --all --check
       - run: cargo clippy --locked --workspace --all-targets -- -D warnings
       - run: cargo test --locked --workspace
