@@ -11,7 +11,7 @@ use std::collections::{BTreeSet, HashMap};
 pub use breakdown::Group;
 
 use crate::model::entrant::Entrant;
-use crate::model::game::{GameInfo, Measure};
+use crate::model::game::GameInfo;
 use crate::model::record::Record;
 use crate::stats::{Finding, Interval, Looks, Margin, Paired, Sample, Side};
 use crate::text::wording;
@@ -166,19 +166,20 @@ impl<'a> Comparison<'a> {
     /// The finding in one sentence, which calls the solvers A and B.
     pub fn summary(&self) -> String {
         let scored = self.paired.scored();
-        let by_measure = match self.game().measure {
-            Measure::Mean => String::new(),
-            measure => format!(" by {}", measure.noun()),
-        };
+        let by_measure = format!("by {}", self.game().measure.noun());
         match self.finding() {
-            Finding::ScoresBetter(side) => format!("{side:?} is better{by_measure}."),
+            Finding::ScoresBetter(side) => format!("{side:?} is better {by_measure}."),
             Finding::FailsLess(side) => format!("{side:?} is better: it fails less often."),
             Finding::ScoresBetterButFails(side) => {
-                format!("No winner: {side:?} scores better{by_measure}, but failed on more boards.")
+                format!(
+                    "No winner: {side:?} scores better {by_measure}, but failed on more boards."
+                )
             }
             Finding::WithinMargin => match self.margin.unwrap_or(Margin::Score(0.0)) {
-                Margin::Score(score) => format!("A and B are within {score} of each other."),
-                share => format!("A and B are within {share} of each other{by_measure}."),
+                Margin::Score(score) => {
+                    format!("A and B are within {score} of each other by mean score.")
+                }
+                share => format!("A and B are within {share} of each other {by_measure}."),
             },
             Finding::Unsure if self.entrant(Side::A) == self.entrant(Side::B) => {
                 "No winner: A and B are the same version with the same parameters.".into()

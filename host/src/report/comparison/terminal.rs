@@ -54,7 +54,12 @@ pub fn write(
             "B won {}, tied {} and lost {}.",
             tally.b_won, tally.tied, tally.a_won
         )?;
-        write!(out, "Mean of B - A: {}", figures.difference(Some(mean)))?;
+        let role = match measure {
+            Measure::Mean => ", which decides",
+            _ => "",
+        };
+        let difference = figures.difference(Some(mean));
+        write!(out, "Mean of B - A{role}: {difference}")?;
         if let Some(base) = comparison.mean_score(Side::A).filter(|base| *base > 0.0) {
             write!(out, " ({:+.2}%)", 100.0 * mean / base)?;
         }
