@@ -36,6 +36,7 @@ pub struct BoardSet {
     /// Whether the argument listed its seeds, as in `NAME:1-100`.
     pub(super) has_chosen_seeds: bool,
     members: Vec<Member>,
+    games: Vec<Arc<GameInfo>>,
     cells_read: usize,
 }
 
@@ -58,6 +59,7 @@ impl BoardSet {
         }
         if let Some((&lowest, &highest)) = seeds.iter().min().zip(seeds.iter().max()) {
             generator.check([lowest, highest])?;
+            self.note_game(game.info());
         }
         let member = |&seed| Member::Seed(generator.clone(), seed);
         self.members.extend(seeds.iter().map(member));
@@ -68,6 +70,7 @@ impl BoardSet {
     pub(super) fn add_files(&mut self, game: &Arc<dyn Game>, paths: Vec<PathBuf>) -> Result<()> {
         for path in paths {
             if path.is_file() && path.metadata()?.len() <= MAX_BOARD as u64 {
+                self.note_game(game.info());
                 self.members
                     .push(Member::File(game.clone(), self.sources.len()));
             } else {
@@ -106,7 +109,19 @@ impl BoardSet {
     }
 
     pub fn add(&mut self, board: Board) {
+        self.note_game(&board.id.game);
         self.members.push(Member::Read(board));
+    }
+
+    fn note_game(&mut self, game: &Arc<GameInfo>) {
+        if !self.games.contains(game) {
+            self.games.push(game.clone());
+        }
+    }
+
+    /// Each game of which a board has been added, even one that was then left out.
+    pub fn games(&self) -> &[Arc<GameInfo>] {
+        &self.games
     }
 
     /// Cuts the set to `count` boards, or goes on to that many with the seeds after its last. A set

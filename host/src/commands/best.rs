@@ -86,19 +86,29 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 fn table(bests: &[BestPlay]) -> Table {
-    let mut table = Table::new([
+    let mut versions = HashMap::new();
+    let is_reissued = bests.iter().any(|best| {
+        let game = &best.board.game;
+        *versions.entry(&game.name).or_insert(game.version) != game.version
+    });
+    let mut columns = vec![
         ("board", Align::Name),
         ("best", Align::Right),
         ("by", Align::Name),
         ("time", Align::Right),
-    ]);
+    ];
+    columns.extend(is_reissued.then_some(("game version", Align::Left)));
+    let mut table = Table::new(columns);
     for best in bests {
         let mut solver = format!("{}@{}", best.solver, best.hash.short());
         if !best.params.is_empty() {
             solver += &format!("[{}]", params::write(&best.params));
         }
         let (score, time) = (wording::figure(best.score), wording::time(best.time));
-        table.add(Style::new(), [best.board.name.clone(), score, solver, time]);
+        let mut cells = vec![best.board.name.clone(), score, solver, time];
+        let version = best.board.game.version.map_or("-".into(), |it| it.short());
+        cells.extend(is_reissued.then_some(version));
+        table.add(Style::new(), cells);
     }
     table
 }

@@ -17,7 +17,7 @@ use crate::model::record::Record;
 use crate::report;
 use crate::report::comparison::{self, Comparison};
 use crate::session::until_sure::{self, Limits, Stop};
-use crate::session::{Plan, Session, require_names};
+use crate::session::{Marks, Plan, Session, require_names};
 use crate::solvers::{Solver, Source};
 use crate::stats::{Looks, Margin};
 
@@ -94,6 +94,7 @@ pub fn run(args: &Args) -> Result<Status> {
         (records, Some(stop))
     } else {
         plan.narrow_by_features(&session.store, &args.play.only.filters)?;
+        session.enter(&mut plan, Marks::default())?;
         let records = playing::play(&session, &plan, false)?;
         (records, args.until_sure.then(Stop::unsettled))
     };
@@ -208,6 +209,7 @@ fn play_until_sure(
         is_gate: args.fail_if_worse,
         time: args.max_time,
     };
+    session.enter(plan, Marks::default())?;
     let mut progress = Progress::new(plan.tasks().count());
     until_sure::play(session, plan, game, &limits, |record| progress.note(record))
 }

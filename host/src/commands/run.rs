@@ -9,8 +9,7 @@ use super::options::PlayFlags;
 use super::output::to_stdout;
 use super::{Status, playing, slurm, unsaved};
 use crate::report::terminal;
-use crate::session::Shard;
-use crate::solvers::Source;
+use crate::session::{Marks, Shard};
 use crate::store;
 
 /// Play solvers on boards, save every game and print the ranking
@@ -87,31 +86,14 @@ pub fn run(args: &Args) -> Result<Status> {
     if let Some(seed) = args.shuffle {
         plan.shuffle(seed);
     }
+    let (tag, note) = (args.tag.as_deref(), args.note.as_deref());
+    session.enter(&mut plan, Marks { tag, note })?;
     if let Some(shard) = args.shard {
         plan.shard = shard;
         session.note_shards(&plan)?;
         if plan.tasks().next().is_none() {
             let Shard { number, count } = shard;
             log::info!("Shard {number}/{count} has no games to play.");
-        }
-    }
-    if args.tag.is_some() || args.note.is_some() {
-        for (entrant, solver) in session.enter(&plan.solvers)?.iter().zip(&plan.solvers) {
-            // A failed build must not take the tag from a version that works.
-            if let Some(tag) = args
-                .tag
-                .as_ref()
-                .filter(|_| !matches!(solver.source, Source::Broken(_)))
-            {
-                session.store.tag(&entrant.version, tag)?;
-            }
-            if let Some(note) = args
-                .note
-                .as_ref()
-                .filter(|_| !solver.is_earlier || plan.solvers.len() == 1)
-            {
-                session.store.set_note(&entrant.version, note)?;
-            }
         }
     }
     let records = match &cluster {

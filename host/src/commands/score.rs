@@ -16,7 +16,7 @@ use crate::games::grid::answer;
 use crate::games::grid::referee::Referee;
 use crate::model::board::Board;
 use crate::model::outcome::{Failure, Verdict};
-use crate::model::transcript::MAX_ANSWER;
+use crate::model::transcript::{MAX_ANSWER, count_lines};
 use crate::report::json;
 use crate::text::{self, Text, wording};
 
@@ -59,10 +59,9 @@ pub fn judge(board: &Board, file: &Path, games: &Registry) -> Result<Option<Judg
     if let Some(game) = games.find(&board.id.game.name)?.programs() {
         let answer = text::read_bytes(file, MAX_ANSWER as u64)?;
         let ruling = game.rule(board, &answer, &interrupt::requested)?;
-        let move_count = String::from_utf8_lossy(&answer).lines().count();
         return Ok(ruling.map(|ruling| Judged {
             result: ruling.map(Some),
-            move_count,
+            move_count: count_lines(&answer),
             answer,
         }));
     }
@@ -85,7 +84,7 @@ pub fn run(args: &Args) -> Result<Status> {
     else {
         return Ok(Status::Done);
     };
-    let moves = wording::count(move_count, "move");
+    let moves = wording::count(move_count, board.id.game.answer_unit());
     let (verdict, score, detail) = match result {
         Ok(Some(score)) => (Verdict::Ok.name(), Some(score), None),
         Ok(None) => (

@@ -1,8 +1,9 @@
 //! `boardbench stdio`
 
+use std::fs::File;
 use std::io::{self, BufRead};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use boardbench_sandbox::interrupt;
 
 use super::Status;
@@ -11,6 +12,7 @@ use super::output::bytes_to_stdout;
 use crate::games::Registry;
 use crate::games::grid::Grid;
 use crate::games::programs::{self, JudgeKind, Settings};
+use crate::play::Outsider;
 use crate::session;
 use crate::solvers::LibraryCache;
 use crate::text::{self, Text};
@@ -45,23 +47,20 @@ pub fn run(args: &Args) -> Result<Status> {
     let plays_grids =
         (catalog.named(&args.solver).iter()).any(|it| it.game.as_ref().is_some_and(is_for_grids));
     let mut conditions = args.rules.conditions()?;
-    let board = match programs.filter(|_| !plays_grids) {
+    let programs = programs.filter(|_| !plays_grids);
+    let is_dialogue = programs.is_some_and(|game| game.settings.kind != JudgeKind::Judge);
+    let board = match programs {
         Some(game) => {
             let Settings {
-                name,
-                kind,
-                time_limit,
-                ..
+                name, time_limit, ..
             } = &game.settings;
-            ensure!(
-                *kind == JudgeKind::Judge,
-                "{name} is interactive, and stdio answers one whole board"
-            );
             conditions.time_limit =
                 (args.rules.time_limit.or(*time_limit)).unwrap_or(conditions.time_limit);
-            games
-                .find(name)?
-                .board("stdin".into(), "stdin", programs::read_board("-".as_ref())?)?
+            let bytes = match is_dialogue {
+                true => Vec::new(),
+                false => programs::read_board("-".as_ref())?,
+            };
+            games.find(name)?.board("stdin".into(), "stdin", bytes)?
         }
         None => games.board(
             "stdin".into(),
@@ -75,7 +74,13 @@ pub fn run(args: &Args) -> Result<Status> {
         .rules
         .one_solver(&args.solver, &catalog, &libraries, &args.out)?;
     let hidden = session::surroundings(&args.out.out, &args.found.plugins.plugins, &catalog);
-    let played = session::play_once(&solver, &board, &conditions, games, &libraries, hidden)?;
+    let played = if is_dialogue {
+        let (input, hear) = (&stdin_as_file()?, &bytes_to_stdout);
+        let judge = &Outsider { input, hear };
+        session::relay_once(&solver, &board, &conditions, judge, &libraries, hidden)?
+    } else {
+        session::play_once(&solver, &board, &conditions, games, &libraries, hidden)?
+    };
     let Some((outcome, transcript)) = played else {
         return Ok(Status::Done);
     };
@@ -86,8 +91,18 @@ pub fn run(args: &Args) -> Result<Status> {
         log::info!("{}: {}: {}", solver.name, failure.verdict, failure);
     }
     // A tester waits for an answer, so even a failed play gives it what there is.
-    bytes_to_stdout(&games.answer(&board.id.game, transcript)?)?;
+    if !is_dialogue {
+        bytes_to_stdout(&games.answer(&board.id.game, transcript)?)?;
+    }
     Ok(Status::fault_if(outcome.result.is_err()))
+}
+
+fn stdin_as_file() -> io::Result<File> {
+    #[cfg(unix)]
+    let own = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
+    #[cfg(windows)]
+    let own = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
+    own.map(File::from)
 }
 
 /// Reads no further than the board's last line, since a tester keeps stdin open.

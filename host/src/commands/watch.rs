@@ -15,6 +15,7 @@ use crate::model::entrant::Entrant;
 use crate::model::record::Record;
 use crate::report::comparison::{self, Comparison};
 use crate::report::terminal;
+use crate::session::Marks;
 use crate::solvers::{Source, SourceWatcher};
 use crate::store::Store;
 
@@ -68,6 +69,7 @@ fn play_round(
         }
         _ => true,
     });
+    session.enter(&mut plan, Marks::default())?;
     let records = playing::play(&session, &plan, false)?;
     if interrupt::requested() {
         return Ok(());

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// The most folders that a file may lie above its solver's.
 const HIGHEST: usize = 32;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Archive {
     /// `None` for a library, which plays without these files.
     pub launch: Option<Launch>,
@@ -25,6 +25,7 @@ pub struct Launch {
     pub folder: PathBuf,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct KeptFile {
     /// From the solver's folder, with `/` between its parts. It may begin with `..`.
     pub path: String,

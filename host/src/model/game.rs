@@ -44,6 +44,14 @@ impl fmt::Display for GameInfo {
 }
 
 impl GameInfo {
+    /// What its answers are counted in.
+    pub fn answer_unit(&self) -> &'static str {
+        match self.version {
+            Some(_) => "line",
+            None => "move",
+        }
+    }
+
     /// A board's hash, unless the game is built in and has its own way. It covers the version, so
     /// neither a stored play nor a final's fingerprint outlives a change of the judge.
     pub fn hash_of(&self, board: &[u8]) -> Option<Fingerprint> {

@@ -11,6 +11,11 @@ use crate::text::wording;
 /// The most that a solver may say, and the most that it may be told.
 pub const MAX_ANSWER: usize = 32 << 20;
 
+/// The last one counts even if it is not ended.
+pub fn count_lines(answer: &[u8]) -> usize {
+    answer.split_inclusive(|&byte| byte == b'\n').count()
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Transcript {
     /// What the solver said, byte for byte. For a built-in game it is the moves, one a line, in the

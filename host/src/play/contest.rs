@@ -1,9 +1,10 @@
 //! A play of a game made of programs: the solver says its answer, and the game's judge rules.
 
+use std::fs::File;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use boardbench_sandbox::{ExitReason, Invocation, Stdin, file_holding};
+use boardbench_sandbox::{self as sandbox, ExitReason, Invocation, Stdin, file_holding};
 
 use super::dialogue::Dialogue;
 use super::job::{Code, Opening};
@@ -16,7 +17,7 @@ use crate::games::programs::{Judge, JudgeKind, ProgramGame, Ruling};
 use crate::model::board::Board;
 use crate::model::conditions::{Conditions, with_overtime};
 use crate::model::outcome::{Failure, Outcome, Verdict};
-use crate::model::transcript::Transcript;
+use crate::model::transcript::{Transcript, count_lines};
 use crate::text::wording;
 
 /// `None` if it is cancelled.
@@ -110,6 +111,38 @@ fn converse(start: Start<'_>, game: &ProgramGame, mut judge: Judge<'_>) -> Resul
     Ok(ruling.map(|ruling| ended.conclude(ruling)))
 }
 
+/// The other ends of a dialogue whose judge is not ours.
+pub struct Outsider<'a> {
+    pub input: &'a File,
+    pub hear: &'a dyn Fn(&[u8]) -> Result<()>,
+}
+
+/// The judge's turns cannot be seen, so the solver is charged its processor time. Nor can its
+/// ruling, so a solver that ends well scores 0.
+pub fn relay(start: Start<'_>, judge: &Outsider<'_>) -> Result<Played> {
+    let (conditions, mut transcript) = (start.conditions, Transcript::default());
+    let (mut solver, journal) = launch(start, Stdin::File(judge.input), Opening::Dialogue)?;
+    while solver.exit.is_none() {
+        match solver.poll()? {
+            Some(News::Output(bytes)) if transcript.add_answer(&bytes) => (judge.hear)(&bytes)?,
+            Some(News::Output(_)) => solver.decide(Decision::Done),
+            Some(News::Tick) if solver.process.cpu_time() > conditions.time_limit => {
+                solver.decide(Decision::Overdue(solver.process.cpu_time()));
+            }
+            Some(_) => {}
+            None => sandbox::wait(&[&solver.process], &[], &[], solver.until_tick())?,
+        }
+    }
+    let observed = solver.follow(|_| Ok(Decision::Continue))?;
+    let (time, is_wanted) = (
+        observed.exit.cpu_time,
+        observed.stopped != Decision::Cancelled,
+    );
+    let ended = Ended::new(observed, time, transcript, journal)?;
+    let result = ended.failure(conditions, true).map_or(Ok(0.0), Err);
+    Ok(is_wanted.then(|| ended.conclude(result)))
+}
+
 /// A plugin comes with the journal in which its worker notes how it ended.
 fn launch<'a>(
     start: Start<'a>,
@@ -163,10 +196,7 @@ impl Ended {
         }
         Ok(Self {
             has_died: !is_well && observed.stopped == Decision::Continue,
-            lines: transcript
-                .answer
-                .split_inclusive(|&byte| byte == b'\n')
-                .count(),
+            lines: count_lines(&transcript.answer),
             observed,
             time,
             transcript,

@@ -29,6 +29,13 @@ impl HiddenPaths {
         self.data.extend(path.canonicalize().ok().or_else(to_be));
     }
 
+    /// Hides in a copy of a folder the data that is hidden inside the folder itself.
+    pub fn hide_in_copy(&mut self, folder: &Path, copy: &Path) {
+        let inside = self.data.iter().flat_map(|it| it.strip_prefix(folder));
+        let copies = inside.map(|it| copy.join(it)).filter(|it| it != copy);
+        self.data.extend(Vec::from_iter(copies));
+    }
+
     pub fn hide_plugins(&mut self, folder: &Path) {
         self.hide(folder);
         self.plugins = folder.canonicalize().ok().filter(|it| !is_shared(it));

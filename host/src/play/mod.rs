@@ -39,6 +39,7 @@ mod watchdog;
 mod windows_loader;
 
 pub use builder::Builder;
+pub use contest::Outsider;
 pub use hidden::{HiddenPaths, is_shared, own_folder};
 pub use imports::imported_dlls;
 pub use interference::lacks_processes;

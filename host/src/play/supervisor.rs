@@ -52,10 +52,37 @@ impl Supervisor {
     /// Plays one board, or returns `None` as soon as `cancelled` says so.
     pub fn play(
         &mut self,
-        (code, params): (&Code, &Params),
+        solver: (&Code, &Params),
         (game, board): (&dyn Game, &Board),
         conditions: &Conditions,
         cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<(Outcome, Transcript)>> {
+        let play = |start: Start<'_>| match game.programs() {
+            Some(game) => contest::play(start, game, board),
+            None => grid::play(start, &Grid::of(game, board)?),
+        };
+        self.oversee(solver, board, conditions, cancelled, play)
+    }
+
+    /// Like [`Self::play`], with a judge that is not ours. `board` gives only its name and game.
+    pub fn relay(
+        &mut self,
+        solver: (&Code, &Params),
+        (judge, board): (&contest::Outsider<'_>, &Board),
+        conditions: &Conditions,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<(Outcome, Transcript)>> {
+        let relay = |start: Start<'_>| contest::relay(start, judge);
+        self.oversee(solver, board, conditions, cancelled, relay)
+    }
+
+    fn oversee(
+        &mut self,
+        (code, params): (&Code, &Params),
+        board: &Board,
+        conditions: &Conditions,
+        cancelled: &dyn Fn() -> bool,
+        play: impl FnOnce(Start<'_>) -> Result<Option<(Outcome, Transcript)>>,
     ) -> Result<Option<(Outcome, Transcript)>> {
         let job = || Job::new((code, params), &board.id, conditions);
         interference::require_files(&self.temporary, code)?;
@@ -64,11 +91,7 @@ impl Supervisor {
             self.warmed_up.push(code.clone());
             warm_up::load(self.start(job(), conditions, cancelled))?;
         }
-        let start = self.start(job(), conditions, cancelled);
-        let played = match game.programs() {
-            Some(game) => contest::play(start, game, board),
-            None => grid::play(start, &Grid::of(game, board)?),
-        };
+        let played = play(self.start(job(), conditions, cancelled));
         interference::require_files(&self.temporary, code)?;
         let (mut outcome, transcript) = match played {
             Ok(Some(played)) => played,

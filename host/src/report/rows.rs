@@ -24,12 +24,13 @@ pub fn measure_column(measure: Measure) -> Option<&'static str> {
 
 pub fn ranking_table(ranking: &Ranking<'_>) -> Table {
     let measure = measure_column(ranking.shown_measure());
+    let units = format!("{}s", ranking.game.answer_unit());
     let mut columns = vec![("#", Align::Right), ("solver", Align::Name)];
     columns.extend([("solved", Align::Right), ("score", Align::Right)]);
     columns.extend(measure.map(|title| (title, Align::Right)));
     columns.extend([
         ("±95%", Align::Right),
-        ("moves", Align::Right),
+        (&*units, Align::Right),
         ("time", Align::Right),
         ("", Align::Left),
     ]);

@@ -15,7 +15,6 @@ impl Session {
     /// Records the plays of all the shards, so that any one store tells which are missing. It
     /// generates no board.
     pub fn note_shards(&self, plan: &Plan) -> Result<()> {
-        let entrants = self.enter(&plan.solvers)?;
         let mut parts: BTreeMap<_, StoredPlan> = BTreeMap::new();
         let mut all = plan.boards().enumerate().peekable();
         while let Some((place, (set, board))) = all.next() {
@@ -25,7 +24,7 @@ impl Session {
                 shard_count: plan.shard.count,
                 boards: Vec::new(),
                 seeds: Vec::new(),
-                series: (plan.solvers.iter().zip(&entrants))
+                series: (plan.solvers.iter().zip(&plan.entrants))
                     .filter(|(it, _)| it.is_ready() && it.plays(&game.name))
                     .map(|(_, entrant)| (entrant.clone(), conditions.clone()))
                     .collect(),
@@ -64,7 +63,7 @@ impl Session {
     /// The stored plays that a run of the plan counts: those saved after `since`, and the earlier
     /// ones that it may reuse.
     pub fn stored_plays(&self, plan: &Plan, since: RecordId) -> Result<BTreeMap<Task, RecordId>> {
-        let reusable = self.reusable(plan, &self.enter(&plan.solvers)?, Some(since))?;
+        let reusable = self.reusable(plan, Some(since))?;
         let mut found = BTreeMap::new();
         let tasks: Vec<Task> = plan.tasks().collect();
         for tasks in tasks.chunk_by(Task::shares_board) {
@@ -84,10 +83,10 @@ impl Session {
 
     /// Like [`Self::play`], for the plays of [`Self::stored_plays`] alone.
     pub fn recall(&self, plan: &Plan, since: RecordId) -> Result<Vec<Record>> {
-        let entrants = self.enter(&plan.solvers)?;
         let here = Arc::new(Setup::here(sandbox::processor()));
         let recall = |(task, id): (Task, RecordId)| {
-            let ((boards, conditions), entrant) = (&plan.sets[task.set], &entrants[task.solver]);
+            let ((boards, conditions), entrant) =
+                (&plan.sets[task.set], &plan.entrants[task.solver]);
             let board = boards.board(task.board)?;
             let mut played =
                 self.complete(Ending::Stored(id), board, entrant, conditions, &here)?;

@@ -47,6 +47,10 @@ impl Session {
             hidden.hide_plugins(&folder);
         }
         for solver in &plan.solvers {
+            // Boards that lay in a program's folder were kept with it.
+            if let Some((folder, copy)) = solver.folder_and_copy() {
+                hidden.hide_in_copy(folder, copy);
+            }
             match &solver.source {
                 Source::Ready(Code::Program(command)) => hidden.hide_program(command),
                 Source::Ready(Code::BuiltIn(_)) => {}

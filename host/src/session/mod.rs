@@ -2,6 +2,7 @@
 
 mod attempts;
 mod elsewhere;
+mod enter;
 mod hiding;
 mod narrow;
 mod one_off;
@@ -11,7 +12,6 @@ mod runner;
 pub mod slurm;
 pub mod until_sure;
 
-use std::fs;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -19,23 +19,24 @@ use std::time::SystemTime;
 use anyhow::Result;
 use boardbench_sandbox::{self as sandbox, interrupt};
 
+pub use enter::Marks;
 pub use hiding::surroundings;
 pub use narrow::require_names;
-pub use one_off::play_once;
+pub use one_off::{play_once, relay_once};
 pub use plan::{Plan, Shard, Task};
 use player::{Ending, Player, Reusable, Shared};
 
 use crate::games::Game;
 use crate::model::board::{Board, Features};
 use crate::model::conditions::Conditions;
-use crate::model::entrant::{self, Entrant};
+use crate::model::entrant::Entrant;
 use crate::model::outcome::Verdict;
 use crate::model::record::{Played, Record, RecordId};
 use crate::model::setup::Setup;
 use crate::model::transcript::Transcript;
-use crate::play::{Code, HiddenPaths};
-use crate::solvers::{LibraryCache, Solver, Source};
-use crate::store::{Duplicate, NewVersion, Store};
+use crate::play::HiddenPaths;
+use crate::solvers::{LibraryCache, Solver};
+use crate::store::{Duplicate, Store};
 
 pub struct Session {
     pub store: Store,
@@ -50,51 +51,6 @@ pub struct Session {
 }
 
 impl Session {
-    /// Registers the solvers' versions with their files, and gives each its label.
-    pub fn enter(&self, solvers: &[Solver]) -> Result<Vec<Arc<Entrant>>> {
-        let enter = |solver: &Solver| {
-            let library = match &solver.source {
-                Source::Ready(Code::Library(copy)) => Some(fs::read(copy)?),
-                _ => None,
-            };
-            let version = self.store.register(&NewVersion {
-                name: &solver.name,
-                hash: solver.hash,
-                game: solver.game.as_deref(),
-                selector: &solver.selector,
-                library: library.as_deref(),
-                // `NAME@previous` should be a version that played, not a failed build. But what was
-                // handed in last is the entry, whether or not it works.
-                is_current: !solver.is_earlier
-                    && (solver.is_entry() || !matches!(solver.source, Source::Broken(_))),
-            })?;
-            if !self.store.has_archive(&version)? {
-                match solver.archive() {
-                    Ok(None) => {}
-                    Ok(Some(archive)) => self.store.keep_archive(&version, &archive)?,
-                    Err(error) => {
-                        log::warn!("this version of {} is not kept: {error:#}", solver.name)
-                    }
-                }
-            }
-            let (is_earlier, params) = (solver.is_earlier, solver.params.clone());
-            Ok(Entrant {
-                label: String::new(),
-                version,
-                is_earlier,
-                params,
-            })
-        };
-        let mut entrants = solvers.iter().map(enter).collect::<Result<Vec<_>>>()?;
-        entrant::label(&mut entrants);
-        for (entrant, solver) in entrants.iter_mut().zip(solvers) {
-            entrant
-                .label
-                .replace_range(..solver.name.len(), &solver.shown_name);
-        }
-        Ok(entrants.into_iter().map(Arc::new).collect())
-    }
-
     /// Plays until the tasks end, the listener breaks or the user interrupts. The listener hears
     /// of each play once it is saved, with its transcript unless it was reused. Returns the
     /// records by set, board and solver.
@@ -105,13 +61,13 @@ impl Session {
         mut listen: impl FnMut(Task, &Record, Option<&Transcript>) -> Result<ControlFlow<()>>,
     ) -> Result<Vec<Record>> {
         interrupt::watch();
-        let entrants = self.enter(&plan.solvers)?;
+        let entrants = &plan.entrants;
         for game in plan.program_games() {
             self.store.note_measure(game.info())?;
         }
         let shared = Shared {
             plan,
-            reusable: self.reusable(plan, &entrants, None)?,
+            reusable: self.reusable(plan, None)?,
             has_dropped_out: entrants.iter().map(|_| false.into()).collect(),
             turns: attempts::Turns::default(),
             temporary: self.libraries.folder(),
@@ -158,12 +114,7 @@ impl Session {
 
     /// The stored plays that need not be repeated. Those saved after `since` are the run's own,
     /// and always count.
-    fn reusable(
-        &self,
-        plan: &Plan,
-        entrants: &[Arc<Entrant>],
-        since: Option<RecordId>,
-    ) -> Result<Reusable> {
+    fn reusable(&self, plan: &Plan, since: Option<RecordId>) -> Result<Reusable> {
         let of = |entrant: &Entrant, solver: &Solver, conditions: &Conditions| {
             let is_replayed = |verdict| {
                 solver.is_ready()
@@ -177,7 +128,7 @@ impl Session {
             Ok(counted.map(|(board, (id, ..))| (board, id)).collect())
         };
         let sets = plan.sets.iter().map(|(_, conditions)| {
-            let solvers = entrants.iter().zip(&plan.solvers);
+            let solvers = plan.entrants.iter().zip(&plan.solvers);
             solvers
                 .map(|(entrant, it)| of(entrant, it, conditions))
                 .collect()

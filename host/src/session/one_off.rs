@@ -7,11 +7,14 @@ use crate::games::Registry;
 use crate::model::board::Board;
 use crate::model::conditions::Conditions;
 use crate::model::outcome::Outcome;
+use crate::model::params::Params;
 use crate::model::transcript::Transcript;
-use crate::play::{HiddenPaths, Supervisor};
+use crate::play::{Code, HiddenPaths, Outsider, Supervisor};
 use crate::solvers::{LibraryCache, Solver, Source};
 
 /// `None` if the user interrupts.
+type Played = Option<(Outcome, Transcript)>;
+
 pub fn play_once(
     solver: &Solver,
     board: &Board,
@@ -19,7 +22,34 @@ pub fn play_once(
     games: &Registry,
     libraries: &LibraryCache,
     hidden: HiddenPaths,
-) -> Result<Option<(Outcome, Transcript)>> {
+) -> Result<Played> {
+    let game = &**games.find(&board.id.game.name)?;
+    supervised(solver, board, libraries, hidden, |supervisor, solver| {
+        supervisor.play(solver, (game, board), conditions, &interrupt::requested)
+    })
+}
+
+/// The same, with a judge that is not ours.
+pub fn relay_once(
+    solver: &Solver,
+    board: &Board,
+    conditions: &Conditions,
+    judge: &Outsider<'_>,
+    libraries: &LibraryCache,
+    hidden: HiddenPaths,
+) -> Result<Played> {
+    supervised(solver, board, libraries, hidden, |supervisor, solver| {
+        supervisor.relay(solver, (judge, board), conditions, &interrupt::requested)
+    })
+}
+
+fn supervised(
+    solver: &Solver,
+    board: &Board,
+    libraries: &LibraryCache,
+    hidden: HiddenPaths,
+    play: impl FnOnce(&mut Supervisor, (&Code, &Params)) -> Result<Played>,
+) -> Result<Played> {
     let game = &board.id.game.name;
     ensure!(solver.plays(game), "{} does not play {game}", solver.name);
     if let Source::Broken(failure) = &solver.source {
@@ -29,6 +59,5 @@ pub fn play_once(
     let core = sandbox::Cores::claim(1);
     sandbox::pin(core.numbers[0]);
     let mut supervisor = Supervisor::new(libraries.folder(), hidden.into())?;
-    let (solver, game) = ((solver.code()?, &solver.params), &**games.find(game)?);
-    supervisor.play(solver, (game, board), conditions, &interrupt::requested)
+    play(&mut supervisor, (solver.code()?, &solver.params))
 }

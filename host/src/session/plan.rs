@@ -11,6 +11,8 @@ use crate::boards::{self, BoardSet};
 use crate::games::programs::ProgramGame;
 use crate::games::{Game, Registry};
 use crate::model::conditions::Conditions;
+use crate::model::entrant::Entrant;
+use crate::model::game::GameInfo;
 use crate::solvers::{Solver, Source};
 
 /// `K/N`: every Nth board, starting with the Kth. All solvers of a board are in one shard.
@@ -48,6 +50,8 @@ impl FromStr for Shard {
 pub struct Plan {
     pub games: Registry,
     pub solvers: Vec<Solver>,
+    /// The solvers as the store knows them. `Session::enter` fills this in, before any play.
+    pub entrants: Vec<Arc<Entrant>>,
     pub sets: Vec<(BoardSet, Arc<Conditions>)>,
     pub shard: Shard,
 }
@@ -104,6 +108,7 @@ impl Plan {
         Ok(Self {
             games,
             solvers,
+            entrants: Vec::new(),
             sets,
             shard: Shard::WHOLE,
         })
@@ -112,15 +117,16 @@ impl Plan {
     /// The games of programs that have boards here.
     pub fn program_games(&self) -> impl Iterator<Item = &ProgramGame> {
         let games = self.games.all().iter().filter_map(|game| game.programs());
-        games.filter(|game| {
-            (self.boards()).any(|(set, board)| self.sets[set].0.game(board) == game.info())
-        })
+        games.filter(|game| self.games_of_boards().any(|it| it == game.info()))
     }
 
     /// Whether any of the boards is of a solver's game.
     pub fn has_board_for(&self, solver: &Solver) -> bool {
-        self.boards()
-            .any(|(set, board)| solver.plays(&self.sets[set].0.game(board).name))
+        self.games_of_boards().any(|game| solver.plays(&game.name))
+    }
+
+    fn games_of_boards(&self) -> impl Iterator<Item = &Arc<GameInfo>> {
+        self.sets.iter().flat_map(|(set, _)| set.games())
     }
 
     /// Board by board, so that a run that is cut short still compares like with like. The solvers

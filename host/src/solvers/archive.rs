@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -35,7 +36,7 @@ impl Solver {
             Some(recipe) => build::freshness(recipe)? == build::Freshness::Fresh,
             None => is_as_built(),
         };
-        if self.is_unpacked || !is_source_of_it {
+        if self.kept.is_some() || !is_source_of_it {
             return Ok(None);
         }
         let archive = self.present_source()?;
@@ -109,8 +110,16 @@ impl Solver {
         }))
     }
 
-    /// An earlier program, laid out below `root`. An error says why it cannot play.
-    pub(super) fn unpacked(self, archive: &Archive, root: &Path) -> Result<Self> {
+    /// For an earlier program, the real paths of the folder that it had, and of today's copy.
+    pub fn folder_and_copy(&self) -> Option<(&Path, &Path)> {
+        let launch = self.kept.as_ref()?.launch.as_ref()?;
+        Some((&launch.folder, &self.recipe.as_ref()?.folder))
+    }
+
+    /// An earlier program, laid out in a new folder below `temporary`. An error says why it cannot
+    /// play.
+    pub(super) fn laid_out(self, archive: Archive, temporary: &Path) -> Result<Self> {
+        let root = tempfile::tempdir_in(temporary)?.keep();
         let launch = archive.launch.as_ref().context("its code is not stored")?;
         let places = archive
             .files
@@ -163,10 +172,12 @@ impl Solver {
             );
         }
         Ok(Self {
-            hash: self.hash,
-            game: self.game,
-            is_unpacked: true,
-            ..laid_out
+            source: laid_out.source,
+            files: laid_out.files,
+            program: laid_out.program,
+            recipe: laid_out.recipe,
+            kept: Some(Arc::new(archive)),
+            ..self
         })
     }
 }

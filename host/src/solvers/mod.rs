@@ -30,6 +30,7 @@ pub use library_cache::LibraryCache;
 pub use select::select;
 
 use crate::files::pinned::Pinned;
+use crate::model::archive::Archive;
 use crate::model::conditions::Conditions;
 use crate::model::entrant::ENTRY_PREFIX;
 use crate::model::fingerprint::Fingerprint;
@@ -62,8 +63,9 @@ pub struct Solver {
     program: Option<files::Program>,
     #[serde(skip)]
     recipe: Option<recipe::Recipe>,
-    /// Whether it is an earlier program, which runs from a temporary folder.
-    is_unpacked: bool,
+    /// What an earlier program was laid out from. It runs in a temporary folder.
+    #[serde(skip)]
+    kept: Option<Arc<Archive>>,
     /// Held until the run ends, if it may write among its own files.
     #[serde(skip)]
     _written: Option<Arc<files::WrittenFiles>>,
@@ -92,7 +94,7 @@ impl Solver {
             files: Vec::new(),
             program: None,
             recipe: None,
-            is_unpacked: false,
+            kept: None,
             _written: None,
         }
     }

@@ -199,11 +199,8 @@ impl Lookup<'_> {
                 };
                 let solver = gone("its code is not stored".to_owned());
                 match store.archive(&stored.version)? {
-                    Some(archive) => {
-                        let root = tempfile::tempdir_in(self.libraries.folder())?.keep();
-                        (solver.unpacked(&archive, &root))
-                            .unwrap_or_else(|why| gone(format!("{why:#}")))
-                    }
+                    Some(archive) => (solver.laid_out(archive, self.libraries.folder()))
+                        .unwrap_or_else(|why| gone(format!("{why:#}"))),
                     None => solver,
                 }
             }

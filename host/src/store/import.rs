@@ -42,8 +42,7 @@ impl Store {
             let tags = self.change(|connection| {
                 let id = versions::id_of(connection, &version)?;
                 if let Some(bytes) = &library {
-                    let insert = "INSERT OR IGNORE INTO libraries VALUES (?1, ?2)";
-                    connection.execute(insert, params![id, bytes])?;
+                    versions::keep_library(connection, id, version.hash, bytes)?;
                 }
                 add_tags(connection, &version, id)
             })?;

@@ -75,8 +75,7 @@ impl Store {
                 |row| row.get(0),
             )?;
             if let Some(bytes) = new.library {
-                let insert = "INSERT OR IGNORE INTO libraries VALUES (?1, ?2)";
-                connection.execute(insert, params![id, bytes])?;
+                keep_library(connection, id, new.hash, bytes)?;
             }
             let stored = all(connection, Some(new.name))?
                 .into_iter()
@@ -130,10 +129,10 @@ impl Store {
 
     pub fn library(&self, version: &Version) -> Result<Option<Vec<u8>>> {
         self.query(|connection| {
-            let select = "SELECT bytes FROM libraries WHERE version = ?1";
-            let id = id_of(connection, version)?;
+            let select =
+                "SELECT bytes FROM libraries JOIN versions ON id = version WHERE hash = ?1";
             Ok(connection
-                .query_row(select, [id], |row| row.get(0))
+                .query_row(select, [version.hash.0], |row| row.get(0))
                 .optional()?)
         })
     }
@@ -168,6 +167,7 @@ impl Store {
         self.change(|connection| {
             for stored in versions {
                 rescue_bests(connection, stored.id)?;
+                hand_on_library(connection, stored)?;
                 connection.execute("DELETE FROM versions WHERE id = ?1", [stored.id])?;
             }
             // Without the index, each deleted board would be looked for in every play.
@@ -191,6 +191,29 @@ impl Store {
                       FROM pragma_freelist_count, pragma_page_count";
         self.query(|connection| Ok(connection.query_row(select, [], |row| row.get(0))?))
     }
+}
+
+/// Versions with one hash and several names share the row of one of them.
+pub(super) fn keep_library(
+    connection: &Connection,
+    version: i64,
+    hash: Fingerprint,
+    bytes: &[u8],
+) -> Result<()> {
+    let insert = "INSERT INTO libraries SELECT ?1, ?3 WHERE NOT EXISTS
+                  (SELECT 1 FROM libraries JOIN versions ON id = version WHERE hash = ?2)";
+    connection.execute(insert, params![version, hash.0, bytes])?;
+    Ok(())
+}
+
+/// Leaves the library of a version that is about to be deleted to one that shares it.
+fn hand_on_library(connection: &Connection, stored: &StoredVersion) -> Result<()> {
+    let update = "UPDATE OR IGNORE libraries SET version = heir.id
+                  FROM (SELECT id FROM versions WHERE hash = ?2 AND id != ?1 LIMIT 1) AS heir
+                  WHERE version = ?1";
+    let values = params![stored.id, stored.version.hash.0];
+    connection.prepare_cached(update)?.execute(values)?;
+    Ok(())
 }
 
 /// Copies the best answers out of a version's plays, which are about to be deleted.

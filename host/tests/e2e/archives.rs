@@ -5,7 +5,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::bench::{Bench, assert_contains, assert_verdict};
+use crate::bench::{Bench, assert_contains, assert_verdict, game_of};
 use crate::contest::contest;
 
 fn count(bench: &Bench, store: &str, table: &str) -> usize {
@@ -153,4 +153,57 @@ fn source_that_was_not_built_is_never_kept_as_a_versions() {
     assert_contains(&bench.refusal("restore mine@stale old"), "is not stored");
     bench.write("main.c", "not C");
     assert_contains(&bench.ok("run --build --boards guess:9"), " --build");
+}
+
+#[test]
+fn no_version_reads_the_game_or_the_boards_that_lie_in_its_folder() {
+    let bench = contest("judge");
+    let manifest = "name = 'mine'\ngame = 'guess'\ncommand = 'sh mine.sh'\nfiles = ['.']";
+    bench.write("solver.toml", manifest);
+    for file in ["tools/in/0000.txt", "extra/a.txt", "lone.txt", "own.txt"] {
+        bench.write(file, format!("7 0 0 none {file}"));
+    }
+    let script = "cat game.toml gen.sh tools/in/* extra/a.txt lone.txt own.txt >&2 2>/dev/null\n\
+                  echo '! 0'";
+    let read_by = |solver: &str| {
+        let plays = bench.games(&format!(
+            "{solver} --boards extra --boards lone.txt --fresh"
+        ));
+        assert_eq!(plays[0]["reused"], false);
+        plays[0]["log"].as_str().unwrap().trim().to_owned()
+    };
+    bench.write("mine.sh", script);
+    assert_eq!(read_by("mine"), "7 0 0 none own.txt");
+    bench.write("mine.sh", "echo '! 1'");
+    assert_eq!(read_by("mine@1"), "7 0 0 none own.txt");
+}
+
+#[test]
+fn a_library_under_two_names_is_stored_once_and_outlives_either() {
+    let bench = Bench::new();
+    let library = fs::read(bench.add_fixture("gives_up")).unwrap();
+    for name in ["a", "b", "c"] {
+        bench.write(&format!("class/{name}.so"), &library);
+    }
+    bench.ok("run --entries class --boards protein-8:1");
+    bench.ok("merge results --out merged");
+    fs::remove_dir_all(bench.path("class")).unwrap();
+    for store in ["results", "merged"] {
+        assert_eq!(count(&bench, store, "libraries"), 1);
+        bench.ok(&format!("prune a@1 b@1 --out {store}"));
+        let plays = bench.games(&format!("c@1 --boards protein-8:2 --out {store}"));
+        assert_verdict(&plays[0], "gave-up", "");
+        bench.ok(&format!("prune c@1 --out {store}"));
+        assert_eq!(count(&bench, store, "libraries"), 0);
+    }
+}
+
+#[test]
+fn a_tag_goes_to_the_present_version_and_not_to_its_baseline() {
+    let bench = contest("judge");
+    bench.ok("run --boards guess:1 --tag good");
+    bench.write("mine.sh", "echo '! 1'");
+    let plays = bench.games("mine mine@good --boards guess:1 --tag good");
+    assert_eq!(game_of(&plays, "mine@1")["version"], 1);
+    assert_eq!(bench.games("mine@good --boards guess:1")[0]["version"], 2);
 }

@@ -153,6 +153,16 @@ fn a_bad_game_file_is_refused_with_its_line_and_cause() {
 }
 
 #[test]
+fn a_game_whose_files_take_in_the_solver_gets_a_warning() {
+    for (entry, is_warned) in [(".", true), ("./", true), ("gen.sh", false)] {
+        let bench = contest("judge");
+        bench.set_game_key(&format!("files = ['{entry}']"));
+        let said = bench.run("list").expect(0).stderr;
+        assert_eq!(said.contains("takes in the solver"), is_warned, "{said}");
+    }
+}
+
+#[test]
 fn a_board_past_the_limit_is_refused() {
     let bench = Bench::new();
     add_echo(&bench, "generate = 'yes {seed}'");
@@ -165,7 +175,7 @@ fn an_answer_scores_the_same_alone_and_in_a_replay() {
         let bench = contest(kind);
         bench.play_script("read first; echo '# hello'; echo '! 2'", "guess:7");
         bench.write("answer", bench.ok("replay mine guess:7 --format answer"));
-        assert_eq!(bench.ok("score guess:7 answer"), "ok: score 6 in 2 moves\n");
+        assert_eq!(bench.ok("score guess:7 answer"), "ok: score 6 in 2 lines\n");
         bench.write("answer", "what\n");
         assert_contains(
             &bench.run("score guess:7 answer").expect(1).stdout,
@@ -177,6 +187,15 @@ fn an_answer_scores_the_same_alone_and_in_a_replay() {
             &format!("\n< {given}\n> # hello\n> ! 2\n"),
         );
     }
+}
+
+#[test]
+fn an_answer_is_counted_in_lines_everywhere() {
+    let bench = contest("judge");
+    let play = bench.play_script("printf '# a\\n# b'; exit 3", "guess:7");
+    assert_verdict(&play, "crash", "after 2 lines");
+    assert_contains(&bench.ok("replay mine guess:7"), "crash, 2 lines, ");
+    assert_contains(&bench.ok("report"), "  lines  ");
 }
 
 #[test]

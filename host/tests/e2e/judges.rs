@@ -2,9 +2,9 @@
 #![cfg(target_os = "linux")]
 
 use std::fs;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
-use crate::bench::{assert_contains, assert_verdict, eventually};
+use crate::bench::{BOARDBENCH, Printed, assert_contains, assert_verdict, eventually};
 use crate::contest::{INTERACTIVE, KINDS, contest};
 
 const GOOD: &str = "read first; echo '! 0'";
@@ -140,6 +140,49 @@ fn a_judge_that_gives_no_ruling_is_flagged_and_never_reused() {
         let play = bench.play_script(GOOD, "guess[fault=hang]:7");
         assert_verdict(&play, "judge-error", "deadline of 1s");
     }
+}
+
+#[test]
+fn a_ruling_stands_with_any_exit_status_but_not_after_a_signal() {
+    let bench = contest("judge");
+    let game =
+        "name = 'guess'\ngoal = 'lower'\ngenerate = 'echo {seed}'\njudge = 'sh judge.sh {answer}'";
+    bench.write("game.toml", game);
+    for (judge, verdict, detail) in [
+        ("echo Score = 1; exit 1", "ok", ""),
+        ("echo Invalid = no; exit 1", "illegal-move", "no"),
+        ("echo Score = 1; kill -SEGV $$", "judge-error", "SIGSEGV"),
+    ] {
+        bench.write("judge.sh", judge);
+        let play = bench.play_script(GOOD, "guess:7 --time-limit 1m");
+        assert_verdict(&play, verdict, detail);
+    }
+}
+
+#[test]
+fn stdio_talks_with_a_tester_that_the_user_starts() {
+    let bench = contest("tester");
+    let board = bench.write("board", "7 0 0 none");
+    let tested = |script: &str| {
+        bench.write("mine.sh", script);
+        let mut tester = Command::new(bench.path("toolkit"));
+        tester.args(["tester", BOARDBENCH, "stdio", "mine"]);
+        tester.current_dir(bench.path(""));
+        Printed::from(
+            tester
+                .stdin(fs::File::open(&board).unwrap())
+                .output()
+                .unwrap(),
+        )
+    };
+    let printed = tested("read first; echo '?'; read reply; echo told $reply >&2; echo '! 2'");
+    assert_contains(&printed.stdout, "Score = 6\n");
+    assert_contains(&printed.stderr, "told ok");
+    assert_contains(&tested("exit 3").stderr, "crash: exited with status 3");
+
+    bench.write("mine.sh", "while :; do :; done");
+    let endless = bench.run("stdio mine --time-limit 100ms").expect(1);
+    assert_contains(&endless.stderr, "mine: timeout");
 }
 
 #[test]

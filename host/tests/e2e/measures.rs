@@ -60,7 +60,7 @@ fn the_ranking_compare_the_gate_and_until_sure_follow_the_measure() {
     write_solver(&bench, "b", "echo $((n % 5 ? 20 : 99000))");
     let compare = "compare a b --boards echo:1-30";
     for (measure, better, difference, words) in [
-        ("mean", "A", -192.0, "A is better."),
+        ("mean", "A", -192.0, "A is better by mean score."),
         ("rank", "B", -0.6, "B is better by mean rank."),
         ("relative", "B", 0.398, "B is better by relative score."),
     ] {
@@ -73,6 +73,8 @@ fn the_ranking_compare_the_gate_and_until_sure_follow_the_measure() {
         assert_contains(&gate.expect(i32::from(better == "A")).stdout, words);
         let first = &json(&bench, "report --format json")["rankings"][0]["standings"][0];
         assert_eq!(first["solver"], better.to_lowercase());
+        let undecided = bench.ok("compare a b --boards echo:1");
+        assert_eq!(undecided.matches(", which decides: ").count(), 1);
     }
     let found = json(&bench, &format!("{compare} --until-sure --json"));
     assert_eq!([&found["better"], &found["stopped"]], ["B", "sure"]);
@@ -120,6 +122,23 @@ fn a_lone_solver_is_shown_against_the_best_of_any_version_and_limit() {
         &bench.refusal("run mine --worst 1 --boards echo:9"),
         "have none",
     );
+}
+
+#[test]
+fn best_says_which_version_of_a_reissued_game_a_row_is_of() {
+    let bench = bench("lower");
+    write_solver(&bench, "mine", "echo 100");
+    let version = || {
+        let play = bench.games("mine --boards echo:1").remove(0);
+        play["game_version"].as_str().unwrap()[..12].to_owned()
+    };
+    let first = version();
+    assert!(!bench.ok("best").contains("game version"));
+    write_game(&bench, "goal = 'higher'");
+    let second = version();
+    let table = bench.ok("best");
+    let ends = table.lines().map(|it| it.rsplit("  ").next().unwrap());
+    assert_eq!(Vec::from_iter(ends), ["game version", &first, &second]);
 }
 
 #[test]

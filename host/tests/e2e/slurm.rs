@@ -125,6 +125,25 @@ fn only_games_that_the_store_lacks_are_submitted_unless_fresh() {
 }
 
 #[test]
+fn an_earlier_program_brings_its_own_files_to_the_nodes() {
+    let bench = cluster(&[]);
+    let manifest = "game = 'crystal'\ncommand = 'sh mine.sh'";
+    bench.write("plugins/mine/solver.toml", manifest);
+    bench.write("plugins/mine/mine.sh", "cat word >&2; echo $a >&2; echo 0");
+    for word in ["old", "new"] {
+        bench.write("plugins/mine/word", word);
+        bench.ok("run mine --boards crystal:1");
+    }
+    let line = "'mine@1[a=1]' 'mine@1[a=2]' mine --boards crystal:2-3 --slurm 2 --json";
+    let printed = run(&bench, line).expect(0);
+    assert_contains(&printed.stderr, "Submitted 6 games as job 101, in 2 shards");
+    let games = json_lines(&printed.stdout);
+    let logs = games.iter().map(|it| it["log"].as_str().unwrap().trim());
+    assert_eq!(Vec::from_iter(logs), ["old1", "old2", "new"].repeat(2));
+    assert_eq!(games[0]["version"], 1);
+}
+
+#[test]
 fn reused_games_count_in_their_new_set() {
     let bench = cluster(&[]);
     bench.add_fixture("gives_up");

@@ -88,6 +88,13 @@ impl ProgramGame {
     /// Reads a `game.toml` and hashes its files, but runs nothing.
     pub fn read(file: &Path, is_whole: bool) -> Result<Self> {
         let (keys, settings, sources) = parts(file, is_whole)?;
+        if sources.takes_in_a_solver() {
+            log::warn!(
+                "{}: files takes in the solver too, so each edit of it makes a new version of \
+                 the game; list only the game's own",
+                keys.place("files")
+            );
+        }
         let files = sources.pin()?;
         let identities = BTreeSet::from_iter(files.iter().map(|it| it.identity().0));
         let sources_hash = Fingerprint::of(identities);

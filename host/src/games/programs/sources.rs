@@ -87,6 +87,11 @@ impl Sources {
         Ok(tree.files.into_iter().filter(counts).collect())
     }
 
+    /// Whether `files` takes all of a folder in which a solver lies too.
+    pub fn takes_in_a_solver(&self) -> bool {
+        self.is_listed(&self.folder) && self.folder.join(MANIFEST).exists()
+    }
+
     /// Whether `files` names just this file.
     fn is_listed(&self, file: &Path) -> bool {
         let mut entries = self.key.iter().flat_map(FilesKey::entries);

@@ -14,7 +14,7 @@ use super::program::Program;
 use crate::games::programs::{Heard, Judge, JudgeKind, ProgramGame, Ruling};
 use crate::model::board::Board;
 use crate::model::outcome::{Failure, Outcome, Verdict};
-use crate::model::transcript::Transcript;
+use crate::model::transcript::{Transcript, count_lines};
 use crate::play::job::Job;
 use crate::play::{load, text_plugin};
 
@@ -70,8 +70,7 @@ fn play_at(
         let is_cut_off = table.has_hung_up || table.transcript.is_full();
         ruling = with_exit(ruling, child, is_cut_off, settings.heeds_exit_status)?;
     }
-    let lines = answer.split_inclusive(|&byte| byte == b'\n').count();
-    Ok(super::outcome(ruling, time, lines))
+    Ok(super::outcome(ruling, time, count_lines(answer)))
 }
 
 /// Unless it was refused, a program runs to its own end, where a profiler writes its results.

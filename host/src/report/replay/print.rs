@@ -80,7 +80,7 @@ pub fn heading(record: &Record) -> String {
         "{BOLD}{} on {}{BOLD:#}: {result}, {}, {}{}",
         plain(&record.entrant.label),
         plain(&record.board.name),
-        wording::count(outcome.move_count, "move"),
+        wording::count(outcome.move_count, record.board.game.answer_unit()),
         wording::time(outcome.time),
         plain(&if_unusual(&record.conditions)),
     )

@@ -1,8 +1,8 @@
 //! The files through which a job array gets its work and gives back its results.
 //!
-//! They hold the host's executable, the libraries and the boards themselves, so nothing that the
-//! user does while the job waits can change what it plays. Programs, of solvers and of games, stay
-//! where they are, and a node plays only if they have not changed.
+//! They hold the host's executable, the libraries, earlier programs and the boards themselves, so
+//! nothing that the user does while the job waits can change what it plays. Other programs, of
+//! solvers and of games, stay where they are, and a node plays only if they have not changed.
 
 use std::fs::{self, File};
 use std::path::{self, Path, PathBuf};
@@ -114,15 +114,14 @@ impl ArrayFolder {
             .and_then(|_| File::open(&executable)?.sync_all())
             .and_then(|()| fs::write(self.script(), SCRIPT))
             .with_context(|| format!("cannot write to {}", self.folder.display()))?;
+        (plan.solvers.iter()).try_for_each(|solver| solver.pack(&self.folder))?;
         let sets = plan.sets.iter();
         let shared = SharedPart {
             games: plan
                 .program_games()
                 .map(GameFile::of)
                 .collect::<Result<_>>()?,
-            solvers: (plan.solvers.iter())
-                .map(|solver| solver.pack(&self.folder))
-                .collect::<Result<_>>()?,
+            solvers: plan.solvers.clone(),
             sets: sets
                 .map(|(set, it)| (set.name.clone(), it.clone()))
                 .collect(),
@@ -150,7 +149,17 @@ impl ArrayFolder {
         libraries: &LibraryCache,
     ) -> Result<(Plan, HiddenPaths, Vec<Task>)> {
         let shared: SharedPart = required(&self.folder.join("terms"))?;
-        let solvers = shared.solvers.into_iter().map(|it| it.unpack(libraries));
+        let unpack = |solver: Solver| {
+            let mut solver = solver.unpack(&self.folder, libraries)?;
+            // The sets differ only in their time limits.
+            solver.prepare_for(&shared.sets[0].1);
+            Ok(solver)
+        };
+        let solvers = shared
+            .solvers
+            .into_iter()
+            .map(unpack)
+            .collect::<Result<_>>()?;
         let sets = shared.sets.into_iter();
         let mut games = Registry::built_in();
         for game in &shared.games {
@@ -158,7 +167,8 @@ impl ArrayFolder {
         }
         let mut plan = Plan {
             games,
-            solvers: solvers.collect::<Result<_>>()?,
+            solvers,
+            entrants: Vec::new(),
             sets: sets.map(|(name, it)| (BoardSet::new(name), it)).collect(),
             shard: Shard::WHOLE,
         };

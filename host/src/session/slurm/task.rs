@@ -9,7 +9,7 @@ use boardbench_sandbox::{self as sandbox, interrupt};
 
 use super::array_folder::ArrayFolder;
 use super::folder;
-use crate::session::Session;
+use crate::session::{Marks, Session};
 use crate::solvers::LibraryCache;
 use crate::store::Store;
 
@@ -36,7 +36,7 @@ pub fn play(folder: &Path, shard: usize) -> Result<()> {
         folder: folder.to_owned(),
     };
     let libraries = LibraryCache::new()?;
-    let (plan, hidden, tasks) = files.read(shard, &libraries)?;
+    let (mut plan, hidden, tasks) = files.read(shard, &libraries)?;
     let session = Session {
         store: Store::create(&files.results(shard))?,
         libraries,
@@ -45,6 +45,7 @@ pub fn play(folder: &Path, shard: usize) -> Result<()> {
         fresh: false,
         retries_failures: false,
     };
+    session.enter(&mut plan, Marks::default())?;
     let (mut saved, mut due) = (0_usize, Instant::now());
     session.play(&plan, tasks.into_iter(), |_, _, _| {
         saved += 1;
