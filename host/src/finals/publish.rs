@@ -74,19 +74,8 @@ pub fn publish(
         }
     }
     // Whoever checks a final should see which of its games were played more than once.
-    let replaced = source.facts(records)?.replaced;
-    for record in records {
-        for earlier in replaced.get(&record.id).into_iter().flatten() {
-            let (setup, ended, outcome) = source.ending(earlier.id)?;
-            let earlier = Record {
-                id: earlier.id,
-                setup: setup.into(),
-                ended,
-                outcome,
-                ..record.clone()
-            };
-            target.save([&mut copy(source, &earlier, extras)?], Duplicate::Supersede)?;
-        }
+    for earlier in source.replaced_by(records)? {
+        target.save([&mut copy(source, &earlier, extras)?], Duplicate::Precede)?;
     }
     for batch in records.chunks(BATCH) {
         let plays = batch.iter().map(|record| copy(source, record, extras));

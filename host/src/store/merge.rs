@@ -71,11 +71,15 @@ impl<'a> Merge<'a> {
         let (mut batch, mut bytes) = (Vec::new(), 0);
         let records = source.records()?;
         let mut relisted = source.relisted(&records)?;
+        let mut replaced = source.replaced_by(records.iter().chain(&relisted))?;
         for record in records {
             let arrival = self.target.arrival(&record)?;
             if !self.needs(arrival) {
                 // The target may have the play under another set's name.
                 self.known += 1;
+                if arrival == Arrival::Earlier && record.is_on_sealed_board() {
+                    replaced.push(record.clone());
+                }
                 relisted.push(record);
             } else if let Some(played) = self.admit(source, record)? {
                 bytes += played.size();
@@ -87,6 +91,7 @@ impl<'a> Merge<'a> {
             }
         }
         self.save(&mut batch, &mut relisted)?;
+        self.add_replaced(source, replaced)?;
         if !self.plans.is_empty() {
             self.target.import_board_names(source)?;
         }
@@ -109,6 +114,21 @@ impl<'a> Merge<'a> {
             }
             Ok(is_needed)
         })
+    }
+
+    /// Takes sealed plays that do not count, so that no merge hides that one was played again.
+    fn add_replaced(&mut self, source: &Store, plays: Vec<Record>) -> Result<()> {
+        let target = self.target;
+        let is_new =
+            |it: &Record| Ok(target.arrival(it)? != Arrival::Known && !target.has_replaced(it)?);
+        for record in plays {
+            if is_new(&record)?
+                && let Some(mut played) = self.admit(source, record)?
+            {
+                target.save_if([&mut played], Duplicate::Precede, is_new)?;
+            }
+        }
+        Ok(())
     }
 
     /// Takes the best answers whose plays did not come: those were pruned, or played again.

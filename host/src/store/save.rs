@@ -17,6 +17,8 @@ pub enum Duplicate {
     Skip,
     /// Reports use the new one from now on. The old one stays in the database.
     Supersede,
+    /// Reports go on using the stored one. The new one is kept as one that it has replaced.
+    Precede,
 }
 
 impl Store {
@@ -70,6 +72,7 @@ fn save_one(
         .prepare_cached(select)?
         .query_row(key, |row| row.try_into())
         .optional()?;
+    let counts = duplicate != Duplicate::Precede;
     if let Some((id, verdict, set, name, waited)) = stored {
         let is_kept = record.reused
             || (duplicate == Duplicate::Skip && verdict.parse::<Verdict>()?.is_reusable(waited));
@@ -84,9 +87,11 @@ fn save_one(
         if is_kept {
             return Ok(RecordId(id));
         }
-        connection
-            .prepare_cached("UPDATE games SET current = 0 WHERE id = ?1")?
-            .execute([id])?;
+        if counts {
+            connection
+                .prepare_cached("UPDATE games SET current = 0 WHERE id = ?1")?
+                .execute([id])?;
+        }
     }
     let (outcome, failure) = (&record.outcome, record.outcome.failure());
     let replies = match transcript.replies.bytes() {
@@ -97,12 +102,13 @@ fn save_one(
         "INSERT INTO games (series, board, setup, current, board_name, board_set, ended_ms, verdict,
                             score, detail, words, advice, time_ns, cpu_ns, peak_memory, move_count,
                             answer, replies, log, waited_ns)
-         VALUES (?, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
     let id = RecordId(insert.insert(params![
         series,
         board,
         setup,
+        counts,
         record.board.name,
         record.board.set,
         to_milliseconds(record.ended),

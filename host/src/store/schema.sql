@@ -86,7 +86,7 @@ CREATE TABLE IF NOT EXISTS games (
 ) STRICT;
 
 CREATE UNIQUE INDEX current_games ON games (series, board) WHERE current;
-CREATE INDEX IF NOT EXISTS replaced_games ON games (id) WHERE NOT current;
+CREATE INDEX IF NOT EXISTS replaced_games ON games (series, board) WHERE NOT current;
 
 CREATE TABLE IF NOT EXISTS listings (
     series INTEGER NOT NULL REFERENCES series ON DELETE CASCADE,
