@@ -126,8 +126,15 @@ impl PlayFlags {
 
     /// The report of plays made under these flags.
     pub fn report<'a>(&'a self, records: &'a [Record], store: &Store) -> Result<Report<'a>> {
-        let report = Report::new(records, &self.out.out).with_plugins(self.found.plugins.unusual());
+        let report = self.bare_report(records);
         Ok(report.with_facts(store.facts(records)?).of_a_run())
+    }
+
+    /// Without what only the store knows.
+    pub fn bare_report<'a>(&'a self, records: &'a [Record]) -> Report<'a> {
+        Report::new(records, &self.out.out)
+            .with_plugins(self.found.plugins.unusual())
+            .with_build_time_limit(self.build_time_limit)
     }
 
     fn jobs(&self) -> usize {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::options::PlayFlags;
 use super::output::to_stdout;
 use crate::model::record::Record;
-use crate::report::{Report, terminal};
+use crate::report::terminal;
 use crate::store::Store;
 use crate::text::wording::plain_lines;
 
@@ -17,7 +17,7 @@ pub fn show(mut records: Vec<Record>, temporary: &Store, flags: &PlayFlags) -> R
     if records.iter().any(|it| it.entrant.is_earlier) {
         number_as_in(&Store::open(out)?, &mut records)?;
     }
-    let report = Report::new(&records, out).with_plugins(flags.found.plugins.unusual());
+    let report = flags.bare_report(&records);
     to_stdout(|out| Ok(terminal::write(&report, out)?))?;
     if let [only] = &records[..] {
         let log = plain_lines(&temporary.transcript(only.id)?.log);

@@ -7,6 +7,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+use crate::text::wording;
+
 /// How a solver's play ended. A failure of the host is an error, never a verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Verdict {
@@ -86,7 +88,39 @@ pub struct Failure {
     pub advice: Option<String>,
 }
 
+// How the causes of failed builds start. Stores keep them, and nothing else tells such a failure.
+const NOT_COMPILED: &str = "it does not compile:";
+const NOT_BUILT: &str = "it cannot be built: ";
+const BUILT_TOO_SLOWLY: &str = "its build took over ";
+
 impl Failure {
+    /// A build command has failed.
+    pub fn to_compile() -> Self {
+        Verdict::LoadError.because(NOT_COMPILED)
+    }
+
+    /// Whatever has stopped a build. An error that is itself a failure keeps its parts.
+    pub fn to_build(error: anyhow::Error) -> Self {
+        let other = |error| Verdict::LoadError.because(format!("{NOT_BUILT}{error:#}"));
+        error.downcast().unwrap_or_else(other)
+    }
+
+    pub fn to_build_within(limit: Duration) -> Self {
+        let limit = wording::exact_time(limit);
+        Verdict::LoadError.because(format!("{BUILT_TOO_SLOWLY}{limit}"))
+    }
+
+    /// Whether [`Self::to_compile`] or [`Self::to_build`] made it.
+    pub fn is_of_build(&self) -> bool {
+        let starts = |start| self.cause.starts_with(start);
+        self.verdict == Verdict::LoadError && (starts(NOT_COMPILED) || starts(NOT_BUILT))
+    }
+
+    /// The limit of [`Self::to_build_within`].
+    pub fn build_time_limit(&self) -> Option<Duration> {
+        humantime::parse_duration(self.cause.strip_prefix(BUILT_TOO_SLOWLY)?).ok()
+    }
+
     /// Adds to a timeout what its answer would have scored, if that was legal.
     pub fn with_late_score(mut self, score: Option<f64>) -> Self {
         if let Some(score) = score.filter(|_| self.verdict == Verdict::Timeout) {

@@ -16,7 +16,7 @@ use super::containments::Containments;
 use super::hidden::HiddenPaths;
 use super::job::Code;
 use crate::model::conditions::Conditions;
-use crate::model::outcome::Verdict;
+use crate::model::outcome::{Failure, Verdict};
 use crate::text::wording;
 
 /// How often the limits are checked.
@@ -66,29 +66,30 @@ impl Builder {
         let invocation = Invocation::Command(command);
         let mut process = launcher.start(invocation, Stdin::Nothing, containment.as_ref())?;
         let (mut words, mut next_check) = (CappedLog::default(), Duration::ZERO);
-        let cause = loop {
+        let failure = loop {
             match process.poll()? {
                 Some(Event::Output(bytes) | Event::Log(bytes)) => words.push(&bytes),
                 Some(Event::Exited(exit)) if exit.reason == ExitReason::Code(0) => return Ok(()),
-                Some(Event::Exited(_)) => break "it does not compile:".to_owned(),
+                Some(Event::Exited(_)) => break Failure::to_compile(),
                 None => sandbox::wait(&[&process], &[], &[], TICK)?,
             }
             ensure!(!interrupt::requested(), "the build was interrupted");
             let elapsed = process.started.elapsed();
             if elapsed > time_limit {
-                break format!("its build took over {}", wording::exact_time(time_limit));
+                break Failure::to_build_within(time_limit);
             }
             if elapsed >= next_check {
                 next_check = elapsed + TICK;
                 if process.memory(memory_limit).is_past(memory_limit) {
                     let limit = wording::exact_memory(memory_limit);
-                    break format!("its build used over {limit} of memory");
+                    break Verdict::LoadError
+                        .because(format!("its build used over {limit} of memory"));
                 }
             }
         };
         let words = wording::excerpt(words.into_text().trim(), MOST_CHARACTERS);
         let words = Some(words).filter(|it| !it.is_empty());
-        Err(Verdict::LoadError.because(cause).with_words(words).into())
+        Err(failure.with_words(words).into())
     }
 
     fn containment(

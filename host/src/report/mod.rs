@@ -28,10 +28,9 @@ use grouping::Grouping;
 pub use ranking::{Ranking, Standing};
 
 use crate::model::conditions::Conditions;
-use crate::model::entrant::Version;
 use crate::model::facts::Facts;
 use crate::model::game::{GameInfo, Goal};
-use crate::model::outcome::Verdict;
+use crate::model::outcome::{Failure, Verdict};
 use crate::model::params;
 use crate::model::record::Record;
 use crate::model::setup::Setup;
@@ -52,6 +51,8 @@ pub struct Report<'a> {
     pub out: &'a Path,
     /// The run's plugins folder, unless it is the usual one. The store does not keep it.
     plugins: Option<&'a Path>,
+    /// The run's own, if it was given one. The store keeps it only where a build took longer.
+    build_time_limit: Option<Duration>,
     /// What it leaves out of the store, if a reader would not expect that.
     caveat: Option<String>,
     /// The command that repeats its one play, if no solver played that.
@@ -89,6 +90,7 @@ impl<'a> Report<'a> {
             run_began: None,
             out,
             plugins: None,
+            build_time_limit: None,
             caveat: None,
             judged_by: None,
         }
@@ -130,6 +132,13 @@ impl<'a> Report<'a> {
 
     pub fn with_plugins(self, plugins: Option<&'a Path>) -> Self {
         Self { plugins, ..self }
+    }
+
+    pub fn with_build_time_limit(self, build_time_limit: Option<Duration>) -> Self {
+        Self {
+            build_time_limit,
+            ..self
+        }
     }
 
     /// What a reader should know about all the rankings.
@@ -186,9 +195,12 @@ impl<'a> Report<'a> {
         if let Some(command) = &self.judged_by {
             return command.clone();
         }
-        let solver = match entrant.is_earlier {
-            true => format!("{}@{}", entrant.version.name, entrant.version.number),
-            false => entrant.version.selector.clone(),
+        let (version, failure) = (&entrant.version, outcome.failure());
+        // An entry is built unasked. Any other failed build has left no version to play.
+        let needs_build = !version.is_entry() && failure.is_some_and(Failure::is_of_build);
+        let solver = match entrant.is_earlier && !needs_build {
+            true => format!("{}@{}", version.name, version.number),
+            false => version.selector.clone(),
         };
         let mut words = vec!["boardbench".into(), "run".into(), solver];
         words.extend(["--boards".into(), board.name.clone()]);
@@ -200,14 +212,12 @@ impl<'a> Report<'a> {
         }
         words.extend(flags(conditions));
         words.extend(folder_flags(self.plugins, self.out));
-        // Only a source folder that failed to build is selected by name and yet cannot load.
-        let Version { name, selector, .. } = &entrant.version;
-        if outcome.verdict() == Verdict::LoadError && name == selector && !name.contains([':', '.'])
-        {
-            words[2] = name.clone();
-            words.push("--build".into());
-        } else if outcome.verdict() == Verdict::LoadError && selector.ends_with(".toml") {
-            words.push("--build".into());
+        words.extend(needs_build.then(|| "--build".into()));
+        let limit = failure
+            .and_then(Failure::build_time_limit)
+            .or(self.build_time_limit);
+        if let Some(limit) = limit.filter(|_| version.is_entry()) {
+            words.extend(["--build-time-limit".into(), wording::exact_time(limit)]);
         }
         words.push("--no-save".into());
         wording::command_line(words)

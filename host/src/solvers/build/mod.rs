@@ -73,7 +73,7 @@ pub fn build(plugins: &Path, arguments: &[String], games: &Registry) -> Result<V
             log::warn!("{} could not be built", candidate.name);
             unbuilt.push(Candidate {
                 name: candidate.own_name.clone(),
-                problem: Some(Failure::to_load(error)),
+                problem: Some(Failure::to_build(error)),
                 ..candidate
             });
         }
@@ -166,8 +166,9 @@ fn failed(folder: &SourceFolder, error: anyhow::Error, games: &Registry) -> Cand
     log::warn!("{} could not be built", folder.name);
     let before = Candidate::from_file(&folder.product(), games);
     Candidate {
-        game: before.game,
-        ..Candidate::broken(before.name, Origin::Unbuilt(folder.product()), error)
+        origin: Origin::Unbuilt(folder.product()),
+        problem: Some(Failure::to_build(error)),
+        ..before
     }
 }
 

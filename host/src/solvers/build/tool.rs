@@ -4,7 +4,7 @@ use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result};
 
-use crate::model::outcome::Verdict;
+use crate::model::outcome::Failure;
 use crate::text::wording;
 
 /// The first errors are the useful ones, and a C++ template can give megabytes.
@@ -34,8 +34,7 @@ pub fn output(command: &mut Command) -> Result<Output> {
 
 pub fn refusal(words: &str) -> anyhow::Error {
     let words = wording::excerpt(words.trim(), MOST_CHARACTERS);
-    let failure = Verdict::LoadError.because("it does not compile:");
-    failure.with_words(Some(words)).into()
+    Failure::to_compile().with_words(Some(words)).into()
 }
 
 pub fn pass_on(warnings: &str) {
