@@ -5,19 +5,14 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::model::entrant::ENTRY_PREFIX;
+use crate::model::entrant::{ENTRY_PREFIX, Version};
 use crate::model::outcome::Verdict;
 use crate::session::Plan;
 use crate::solvers::{Candidate, LibraryCache, Solver, Source, entries};
 use crate::store::Store;
 
 /// Adds a solver for each entry, whether or not it can play, to those that the user has named.
-pub fn add(
-    solvers: &mut Vec<Solver>,
-    folder: &Path,
-    libraries: &LibraryCache,
-    store: Option<&Store>,
-) -> Result<()> {
+pub fn add(solvers: &mut Vec<Solver>, folder: &Path, libraries: &LibraryCache) -> Result<()> {
     let (listed, shown) = (entries::list(folder)?, folder.display());
     ensure!(!listed.is_empty(), "{shown} holds no entries");
     let names = HashSet::<&str>::from_iter(listed.iter().map(|it| &*it.0));
@@ -28,18 +23,43 @@ pub fn add(
              {ENTRY_PREFIX}PATH and leave out --entries"
         );
     }
-    let stored = store.map(|it| it.versions(None)).transpose()?;
-    for stored in stored.iter().flatten().filter(|it| it.is_latest) {
-        let name = &stored.version.name;
-        if stored.version.is_entry() && !names.contains(&**name) {
-            log::warn!(
-                "{name} is not in {shown}, but its stored games stay in the standings until you \
-                 prune it"
-            );
-        }
+    for names in entries::sharing_a_student(&listed) {
+        log::warn!(
+            "{} look like one student's, but each is an entry; delete an earlier submission, or \
+             move files that belong together into one folder",
+            names.join(", ")
+        );
     }
     for (name, path) in listed {
         solvers.push(libraries.take(&Candidate::from_entry(name, &path))?);
+    }
+    Ok(())
+}
+
+/// Takes the stored entries that have left their folder out of the standings. So a resubmission
+/// replaces the earlier one even if its platform has renamed it.
+pub fn withdraw_those_gone(solvers: &[Solver], folder: &Path, store: &Store) -> Result<()> {
+    let present = HashSet::<&str>::from_iter(solvers.iter().map(|it| &*it.name));
+    let (real, shown) = (folder.canonicalize()?, folder.display());
+    for stored in store.versions(None)?.iter().filter(|it| it.stands()) {
+        let Version { name, selector, .. } = &stored.version;
+        let Some(path) = selector
+            .strip_prefix(ENTRY_PREFIX)
+            .filter(|_| !present.contains(&**name))
+        else {
+            continue;
+        };
+        let own_folder = Path::new(".").join(path).with_file_name("");
+        if own_folder.canonicalize().is_ok_and(|it| it == real) {
+            store.withdraw(name)?;
+            log::warn!(
+                "{name} has left {shown}, and so the standings; its games stay in the store"
+            );
+        } else {
+            log::warn!(
+                "{name} came from another folder, and stays in the standings until you prune it"
+            );
+        }
     }
     Ok(())
 }

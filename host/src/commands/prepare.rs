@@ -58,7 +58,7 @@ impl PlayFlags {
             false => solvers::select(named, &catalog, &libraries, store.as_ref())?,
         };
         if let Some(folder) = &self.entries {
-            entries::add(&mut solvers, folder, &libraries, store.as_ref())?;
+            entries::add(&mut solvers, folder, &libraries)?;
         }
         let solvers = admit(solvers)?;
         if let Some(game) = games.chosen().filter(|_| sets.is_empty()) {
@@ -106,6 +106,9 @@ impl PlayFlags {
         plan.program_games().try_for_each(ProgramGame::prepare)?;
         if let Some(store) = store.as_ref().filter(|_| !self.no_save) {
             entries::refuse_namesakes(&plan.solvers, store)?;
+            if let Some(folder) = &self.entries {
+                entries::withdraw_those_gone(&plan.solvers, folder, store)?;
+            }
         }
         let store = match self.no_save {
             true => Store::create(&libraries.folder().join("results"))?,
@@ -179,7 +182,9 @@ impl ConditionFlags {
         libraries: &LibraryCache,
         out: &Out,
     ) -> Result<Solver> {
-        let needs_store = argument.contains('@') && Store::exists_in(&out.out);
+        let name = solvers::bracketed(argument).map_or(argument, |it| it.0);
+        let is_at_hand = name.starts_with(solvers::PREFIX) || !catalog.present(name).is_empty();
+        let needs_store = (argument.contains('@') || !is_at_hand) && Store::exists_in(&out.out);
         let store = needs_store.then(|| Store::open(&out.out)).transpose()?;
         let selected = solvers::select(&[argument.to_owned()], catalog, libraries, store.as_ref())?;
         match <[Solver; 1]>::try_from(self.with_params(selected)?) {

@@ -1,5 +1,6 @@
 //! Looks into solvers' and games' folders.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -43,6 +44,22 @@ pub fn file_stem(path: &Path) -> String {
         .into_owned()
 }
 
+/// Archives from Windows may hold names in an unknown encoding. A byte that is not UTF-8 is spelt
+/// `%EB`, so that such names stay apart and can be typed.
+pub fn spell(name: Option<&OsStr>) -> String {
+    let mut text = String::new();
+    for chunk in name.unwrap_or_default().as_encoded_bytes().utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().map(|byte| format!("%{byte:02X}")));
+    }
+    text
+}
+
+/// `MAIN.C` as `MAIN.c`.
+pub fn with_small_ending(path: &Path) -> PathBuf {
+    path.with_extension(path.extension().unwrap_or_default().to_ascii_lowercase())
+}
+
 /// Whether a folder holds builds, a cache or installed packages.
 pub fn is_made_by_tools(folder: &Path) -> bool {
     let names = ["target", "build", "node_modules", "__pycache__"];
@@ -54,17 +71,22 @@ pub fn is_made_by_tools(folder: &Path) -> bool {
 
 /// The files under a folder that have one of these extensions, in order.
 pub fn source_files(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
+    files_where(folder, &|file| has_extension(file, extensions))
+}
+
+/// The files under a folder that pass a test, in order, but none of tests or tools.
+pub fn files_where(folder: &Path, test: &dyn Fn(&Path) -> bool) -> Vec<PathBuf> {
     let mut files = Vec::new();
-    collect(folder, extensions, DEEPEST, &mut files);
+    collect(folder, test, DEEPEST, &mut files);
     files
 }
 
-fn collect(folder: &Path, extensions: &[&str], depth: usize, files: &mut Vec<PathBuf>) {
+fn collect(folder: &Path, test: &dyn Fn(&Path) -> bool, depth: usize, files: &mut Vec<PathBuf>) {
     for path in entries(folder).unwrap_or_default() {
         if path.is_file() {
-            files.extend(has_extension(&path, extensions).then_some(path));
+            files.extend(test(&path).then_some(path));
         } else if depth > 0 && !path.ends_with("tests") && !is_made_by_tools(&path) {
-            collect(&path, extensions, depth - 1, files);
+            collect(&path, test, depth - 1, files);
         }
     }
 }

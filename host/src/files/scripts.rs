@@ -22,7 +22,7 @@ pub fn text(script: &Path) -> String {
     start_of(script, LONGEST_SCRIPT)
 }
 
-fn shebang(file: &Path) -> Option<String> {
+pub fn shebang(file: &Path) -> Option<String> {
     let start = start_of(file, LONGEST_FIRST_LINE);
     Some(start.lines().next()?.strip_prefix("#!")?.to_owned())
 }

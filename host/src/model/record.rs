@@ -30,7 +30,7 @@ pub struct Record {
 }
 
 impl Record {
-    /// Whether it is of an entry that has been handed in again since.
+    /// Whether it is of an entry that has been handed in again or withdrawn since.
     pub fn is_resubmitted(&self) -> bool {
         self.entrant.is_earlier && self.entrant.version.is_entry()
     }

@@ -33,10 +33,11 @@ struct Row<'a> {
 
 const TITLES: &str = "place,entry,solved,boards,score,relative,rank,status,reason,same_as,set,game,version,conditions";
 
-/// The entries that loaded and are the same byte for byte, in groups.
+/// The entries that are the same byte for byte, in groups.
 pub(super) fn identical<'a>(ranking: &Ranking<'a>) -> Vec<Vec<&'a str>> {
-    let loaded = ranking.standings.iter().filter(|it| it.has_loaded());
-    let versions = loaded
+    let versions = ranking
+        .standings
+        .iter()
         .map(|it| &it.entrant.version)
         .filter(|it| it.is_entry());
     let mut groups = group(versions.map(|it| (it.hash, &*it.name)));

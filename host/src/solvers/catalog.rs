@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::source_folder::SourceFolder;
 use super::{argument, dlls, library, manifest, scan};
-use crate::files::folder::{GAME_FILE, MANIFEST, file_name, file_stem};
+use crate::files::folder::{GAME_FILE, MANIFEST, file_name, file_stem, spell};
 use crate::files::toolchain::Language;
 use crate::games::{Game, Registry};
 use crate::model::entrant::ENTRY_PREFIX;
@@ -55,7 +55,7 @@ impl Candidate {
         }
     }
 
-    pub fn broken(name: String, origin: Origin, error: anyhow::Error) -> Self {
+    fn broken(name: String, origin: Origin, error: anyhow::Error) -> Self {
         Self {
             problem: Some(Failure::to_load(error)),
             ..Self::new(name, None, origin)
@@ -136,7 +136,10 @@ impl Candidate {
     /// The argument that selects just this solver, whatever the plugins folder.
     pub fn selector(&self) -> String {
         match (&self.origin, self.path()) {
-            (Origin::Entry(path), _) => format!("{ENTRY_PREFIX}{}", path.display()),
+            (Origin::Entry(path), _) => {
+                let path = path.with_file_name(spell(path.file_name()));
+                format!("{ENTRY_PREFIX}{}", path.display())
+            }
             (Origin::Unbuilt(_), _) | (_, None) => self.name.clone(),
             (_, Some(path)) if path.to_string_lossy().starts_with('-') => {
                 Path::new(".").join(path).display().to_string()

@@ -77,7 +77,10 @@ impl LibraryCache {
             solver.is_ok() || !sandbox::interrupt::requested(),
             "the build was interrupted"
         );
-        let solver = solver.unwrap_or_else(|error| broken(Failure::to_load(error)));
+        let mut solver = solver.unwrap_or_else(|error| broken(Failure::to_load(error)));
+        if let (Origin::Entry(path), Source::Broken(_)) = (&candidate.origin, &solver.source) {
+            solver.hash = entries::hash_of_broken(path, &solver.name, solver.hash);
+        }
         Ok(Solver {
             name: candidate.stored_name().to_owned(),
             game: candidate.game.clone().or(solver.game.clone()),

@@ -10,10 +10,12 @@ use boardbench_sandbox as sandbox;
 use super::source_folder::SourceFolder;
 use super::{library, manifest};
 use crate::files::folder::{
-    GAME_FILE, MANIFEST, entries, file_name, file_stem, is_made_by_tools, source_files,
+    GAME_FILE, MANIFEST, entries, file_name, file_stem, files_where, is_made_by_tools,
+    with_small_ending,
 };
 use crate::files::language::is_code;
-use crate::files::toolchain::{LANGUAGES, Language};
+use crate::files::scripts::shebang;
+use crate::files::toolchain::Language;
 use crate::text;
 
 /// The files that are meant as solvers, whether or not they work.
@@ -75,27 +77,28 @@ fn loose_source(plugins: &Path) -> Result<Vec<String>> {
             false => text.lines().any(|it| it.contains("import") && has_stem(it)),
         })
     };
-    let extensions = Vec::from_iter(LANGUAGES.iter().flat_map(|it| it.extensions).copied());
     let is_loose_folder = |path: &Path| {
         path.is_dir()
             && !path.join(GAME_FILE).exists()
             && in_own_folder(path).is_empty()
             && SourceFolder::at(path.into()).is_none()
             && !is_made_by_tools(path)
-            && !source_files(path, &extensions).is_empty()
+            && loose_libraries(path).is_empty()
+            && !files_where(path, &|it| is_any_code(it) || is_solver(it)).is_empty()
     };
-    let is_program = |path: &Path| is_code(path) && !is_solver(path);
+    let is_program = |path: &Path| is_any_code(path) && !is_solver(path);
     let is_built = |path: &Path| path.with_extension(DLL_EXTENSION).exists();
     let is_loose = |it: &&PathBuf| {
-        (is_source(it) || is_loose_folder(it) || is_program(it))
-            && !is_built(it)
-            && !is_mentioned(it)
+        (is_loose_folder(it) || is_program(it)) && !is_built(it) && !is_mentioned(it)
     };
     let remark = |path: &PathBuf| {
         let advice = match path.is_dir() {
             true => "give it a solver.toml",
-            false if !is_source(path) => "name it as exec:PATH",
-            false => "name its path",
+            false if is_source(path) => "name its path",
+            false if Language::of(&with_small_ending(path)).is_some() => {
+                "give it a lower-case ending"
+            }
+            false => "name it as exec:PATH",
         };
         format!(
             "{} is left out; to play it, {advice}, or use run --entries",
@@ -103,6 +106,12 @@ fn loose_source(plugins: &Path) -> Result<Vec<String>> {
         )
     };
     Ok(all.iter().filter(is_loose).map(remark).collect())
+}
+
+/// Also as it comes out of an upload: not marked as executable, or with its ending in capitals.
+fn is_any_code(path: &Path) -> bool {
+    let is_source = Language::of(&with_small_ending(path)).is_some();
+    path.is_file() && (is_source || is_code(path) || shebang(path).is_some())
 }
 
 fn is_solver(path: &Path) -> bool {

@@ -1,6 +1,6 @@
 //! Turns the command line's solver arguments into solvers.
 
-use std::path::Path;
+use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -9,7 +9,6 @@ use super::build::Freshness;
 use super::catalog::{self, Candidate, Catalog, Origin};
 use super::recipe::Recipe;
 use super::{LibraryCache, Solver, Source, build, entries};
-use crate::model::entrant::ENTRY_PREFIX;
 use crate::model::params::{self, Params};
 use crate::store::Store;
 use crate::text::wording;
@@ -114,10 +113,8 @@ impl Lookup<'_> {
     }
 
     fn find(&self, argument: &str) -> Result<Vec<Selected>> {
-        if let Some(path) = argument.strip_prefix(ENTRY_PREFIX).map(Path::new)
-            && path.symlink_metadata().is_ok()
-        {
-            let entry = Candidate::from_entry(entries::name_of(path)?, path);
+        if let Some((name, path)) = entries::find(argument)? {
+            let entry = Candidate::from_entry(name, &path);
             return Ok(vec![Selected::Current(entry)]);
         }
         let present = self.catalog.present(argument);
@@ -152,7 +149,10 @@ impl Lookup<'_> {
             bail!("{name}: no such file");
         }
         self.catalog.warn_of_omissions()?;
-        let names = self.catalog.candidates.iter().map(|it| &it.name);
+        let names = self.catalog.candidates.iter().map(|it| it.name.clone());
+        let stored = self.store.map(|it| it.versions(None)).transpose()?;
+        let stored = stored.into_iter().flatten().map(|it| it.version.name);
+        let names = BTreeSet::from_iter(names.chain(stored));
         bail!(
             "there is no solver '{name}': {}",
             wording::suggest(name, names)
@@ -209,7 +209,7 @@ impl Lookup<'_> {
             }
         };
         Ok(Some(Solver {
-            is_earlier: current.is_some() || !stored.is_latest,
+            is_earlier: current.is_some() || !stored.stands(),
             ..solver
         }))
     }

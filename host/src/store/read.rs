@@ -224,7 +224,7 @@ pub(super) fn series_where(
         let entrant = Entrant {
             label: String::new(),
             version: stored.version.clone(),
-            is_earlier: !stored.is_latest,
+            is_earlier: !stored.stands(),
             params: serde_json::from_str(&params)?,
         };
         let index = *indices.entry((version, params)).or_insert_with(|| {

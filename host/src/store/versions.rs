@@ -32,9 +32,16 @@ pub struct StoredVersion {
     pub game: Option<String>,
     /// Whether it is the version of its name that was current most recently.
     pub is_latest: bool,
-    /// False for a failed build.
+    /// False for a failed build, and for an entry that was withdrawn.
     pub was_current: bool,
     pub(super) id: i64,
+}
+
+impl StoredVersion {
+    /// Whether it is the one that has its name's row in the standings.
+    pub fn stands(&self) -> bool {
+        self.is_latest && (self.was_current || !self.version.is_entry())
+    }
 }
 
 /// Refuses a tag that `NAME@TAG` could not tell from something else.
@@ -83,6 +90,12 @@ impl Store {
                 .find(|it| it.id == id);
             Ok(stored.context("a version has vanished")?.version)
         })
+    }
+
+    /// Makes all of an entry's versions earlier ones, until one is registered as current again.
+    pub fn withdraw(&self, name: &str) -> Result<()> {
+        let update = "UPDATE versions SET recency = 0 WHERE name = ?1";
+        self.change(|connection| Ok(connection.execute(update, [name]).map(drop)?))
     }
 
     /// The versions of one solver or of all: by name, the most recently current first, and failed

@@ -11,25 +11,25 @@ use crate::bench::{Bench, NEARLY_SOLVED, assert_contains, assert_verdict, game_o
 use crate::contest::contest;
 use crate::tutorial;
 
-const RUN: &str = "run --entries class --boards final.toml";
+pub const RUN: &str = "run --entries class --boards final.toml";
 
 /// A sealed final of the game `guess`, and its fingerprint.
-fn sealed() -> (Bench, String) {
+pub fn sealed() -> (Bench, String) {
     let bench = contest("judge");
     let fingerprint = bench.ok("seal final.toml --count 2");
     (bench, fingerprint.trim().to_owned())
 }
 
-fn script(guess: usize) -> String {
+pub fn script(guess: usize) -> String {
     format!("#!/bin/sh\necho 'thought-{guess}-over' >&2\necho '! {guess}'\n")
 }
 
-fn c_program(guess: usize) -> String {
+pub fn c_program(guess: usize) -> String {
     format!("#include <stdio.h>\nint main(void) {{ puts(\"! {guess}\"); }}\n")
 }
 
 /// By entry.
-fn standings(bench: &Bench, flags: &str) -> BTreeMap<String, Value> {
+pub fn standings(bench: &Bench, flags: &str) -> BTreeMap<String, Value> {
     let rows = json_lines(&bench.ok(&format!("report --standings --format json {flags}")));
     let named = |row: &Value| (row["entry"].as_str().unwrap().to_owned(), row.clone());
     let by_entry = BTreeMap::from_iter(rows.iter().map(named));
@@ -109,7 +109,10 @@ fn hand_in_by_moodle(bench: &Bench) -> Vec<(String, &'static str)> {
     );
     moodle(
         "Gus Game",
-        &[("g/game.toml", ""), ("g/judge.py", "")],
+        &[
+            ("g/game.toml", "judge = 'python3 judge.py'"),
+            ("g/judge.py", ""),
+        ],
         "it holds a game",
     );
     moodle(
@@ -376,16 +379,30 @@ fn looking_into_a_failure_changes_nothing_and_playing_it_again_is_told() {
     assert_contains(&looked, "| musing");
     assert_eq!(standings(&bench, "")["Ann"]["solved"], 0);
 
+    bench.ok("merge results --out before");
     let told = "played again: Ann on final.toml:1: illegal-move, then ok";
     assert_contains(&lucky(&format!("{RUN} --fresh")), told);
     bench.ok("publish public --boards final.toml");
+    // In whatever order and however often the plays arrive, each is told once.
+    bench.ok("merge results --out merged");
+    bench.ok("merge results before results --out backwards");
+    bench.ok("merge results results --out before");
+    bench.ok("run --entries class --boards final.toml --out first");
+    lucky("run --entries class --boards final.toml --out second");
+    bench.ok("merge second first first --out apart");
     for command in [
+        "verify --out merged",
+        "verify --out backwards",
+        "verify --out before",
+        "verify --out apart",
         "report",
         "verify",
         "report --out public",
         "verify --out public",
     ] {
-        assert_contains(&bench.ok(command), told);
+        let printed = bench.ok(command);
+        assert_contains(&printed, told);
+        assert_eq!(printed.matches(", then ").count(), 2, "{printed}");
     }
 }
 
@@ -395,14 +412,24 @@ fn what_is_left_out_of_the_plugins_gets_a_line() {
     bench.add_fixture("wins");
     bench.write("plugins/loose.py", "");
     bench.write("plugins/Ann/src/Main.java", "");
+    bench.write("plugins/Bo/run.sh", "echo");
+    bench.write("plugins/Cy/hw/run", "#!/bin/sh");
+    bench.write("plugins/Di/hw/solver.toml", "command = 'true'");
+    bench.write("plugins/LOUD.C", "");
+    bench.write("plugins/weights/a.txt", "1");
     let warnings = bench.run("run --boards guess:1").expect(0).stderr;
     for line in [
         "wins plays protein",
         "loose.py is left out",
         "Ann is left out",
+        "Bo is left out",
+        "Cy is left out",
+        "Di is left out",
+        "LOUD.C is left out",
     ] {
         assert_eq!(warnings.matches(line).count(), 1, "{warnings}");
     }
+    assert!(!warnings.contains("weights"), "{warnings}");
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod contest;
 mod contest_commands;
 mod conveniences;
 mod entries;
+mod entries_untidy;
 mod files;
 mod finals;
 mod finding;

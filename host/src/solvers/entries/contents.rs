@@ -1,17 +1,21 @@
 //! What an entry holds, and which of it is the solver.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::{DirEntry, WalkDir};
 
 use super::names::is_litter;
-use crate::files::folder::{GAME_FILE, MANIFEST, file_name, file_stem, is_made_by_tools};
+use crate::files::command_line::{named_files, split};
+use crate::files::folder::{
+    GAME_FILE, MANIFEST, file_name, file_stem, is_made_by_tools, with_small_ending,
+};
 use crate::files::language::is_binary;
 use crate::files::toolchain::Language;
+use crate::model::fingerprint::Fingerprint;
 use crate::solvers::library;
-use crate::text::wording;
+use crate::text::{self, Text, wording};
 
 const MOST_FILES: usize = 10_000;
 const MOST_BYTES: u64 = 256 << 20;
@@ -34,22 +38,34 @@ pub struct Contents {
     /// The real path of each file, by its path in the entry.
     pub files: BTreeMap<PathBuf, PathBuf>,
     has_game: bool,
+    /// The real paths of the files that a game's commands name.
+    of_games: BTreeSet<PathBuf>,
 }
 
 impl Contents {
+    /// A game's folder is looked into only if there is no solver outside it.
     pub fn of(entry: &Path) -> Result<Self> {
+        let outside = Self::read(entry, false)?;
+        match outside.has_game && outside.candidates().is_empty() {
+            true => Self::read(entry, true),
+            false => Ok(outside),
+        }
+    }
+
+    fn read(entry: &Path, enters_games: bool) -> Result<Self> {
         ensure!(
             !entry.is_symlink(),
             "it is a link; put the files in its place"
         );
         let root = entry.canonicalize().context("cannot read it")?;
         let (mut files, mut bytes, mut has_game) = (BTreeMap::new(), 0, false);
+        let mut of_games = BTreeSet::new();
         let is_entered = |it: &DirEntry| {
             let (path, has) = (it.path(), |name| it.path().join(name).exists());
-            let is_game = path.ends_with(GAME_FILE) || (has(GAME_FILE) && !has(MANIFEST));
+            let is_game = has(GAME_FILE) && !has(MANIFEST) && !enters_games;
             let is_cache = path.ends_with("__pycache__") || CACHE_MARKS.into_iter().any(has);
             let is_kept = it.depth() == 0 || !(is_litter(path) || is_game || is_cache);
-            has_game |= is_game;
+            has_game |= has(GAME_FILE);
             is_kept
         };
         let inside = |path: &Path| match path.strip_prefix(&root) {
@@ -72,7 +88,9 @@ impl Contents {
                 "the link {} leads out of the entry",
                 name.display()
             );
-            if found.file_type().is_file() {
+            if found.file_type().is_file() && name.ends_with(GAME_FILE) {
+                of_games.extend(programs_of_game(&real).unwrap_or_default());
+            } else if found.file_type().is_file() {
                 bytes += found.metadata()?.len();
                 files.insert(name, real);
             }
@@ -82,14 +100,34 @@ impl Contents {
                 wording::exact_memory(MOST_BYTES)
             );
         }
-        Ok(Self { files, has_game })
+        let has_game = has_game || root.ends_with(GAME_FILE);
+        Ok(Self {
+            files,
+            has_game,
+            of_games,
+        })
+    }
+
+    /// Of the files' bytes, whatever their names. Documents count only if there is nothing else.
+    pub fn hash(&self) -> Option<Fingerprint> {
+        let has_more = self.files.keys().any(|it| !is_document(it));
+        let files = self
+            .files
+            .iter()
+            .filter(|it| !(has_more && is_document(it.0)));
+        let hashes = files.map(|(_, real)| Some(Fingerprint::of_file(real).ok()?.0));
+        let hashes: BTreeSet<_> = hashes.collect::<Option<_>>()?;
+        (!hashes.is_empty()).then(|| Fingerprint::of(hashes))
+    }
+
+    fn candidates(&self) -> Vec<(&Path, Kind)> {
+        let own = self.files.iter().filter(|it| !self.of_games.contains(it.1));
+        Vec::from_iter(own.filter_map(|(name, real)| Some((&**name, kind(name, real)?))))
     }
 
     /// The file that is the solver, or why none is.
     pub fn solver(&self) -> Result<(&Path, Kind)> {
-        let found = Vec::from_iter(
-            (self.files.iter()).filter_map(|(name, real)| Some((&**name, kind(name, real)?))),
-        );
+        let found = self.candidates();
         let Some(first) = found.iter().map(|it| it.1).min() else {
             bail!(self.lack());
         };
@@ -113,12 +151,25 @@ impl Contents {
             None if self.has_game => "it holds a game, and no solver".to_owned(),
             None if self.files.is_empty() => "it is empty".to_owned(),
             None => format!(
-                "it holds no solver, only {}; {}, and any other needs a {MANIFEST}",
+                "it holds no solver, only {}; {}, and any other needs a #! line or a {MANIFEST}",
                 some_of(names()),
                 Language::advice()
             ),
         }
     }
+}
+
+/// The real paths of the files that a `game.toml` names. Nothing of it is run.
+fn programs_of_game(file: &Path) -> Option<BTreeSet<PathBuf>> {
+    let keys: toml::Table = Text::read(file, text::MAX_TOML).ok()?.toml().ok()?;
+    let words = keys.values().filter_map(|it| split(it.as_str()?)).flatten();
+    let named = named_files(&Vec::from_iter(words), file.parent()?);
+    Some(named.iter().flat_map(|it| it.canonicalize()).collect())
+}
+
+/// Windows does not mind the case of an ending, so neither do its users.
+pub fn is_source(name: &Path) -> bool {
+    Language::of(&with_small_ending(name)).is_some()
 }
 
 pub fn is_document(name: &Path) -> bool {
@@ -142,11 +193,11 @@ fn kind(name: &Path, real: &Path) -> Option<Kind> {
     let mut folders = real.ancestors().skip(1).take(name.iter().count() - 1);
     if folders.any(is_made_by_tools) {
         None
-    } else if name.ends_with(MANIFEST) {
+    } else if file_name(name).eq_ignore_ascii_case(MANIFEST) {
         Some(Kind::Manifest)
     } else if library::is_library(name) {
         Some(Kind::Library)
-    } else if Language::of(name).is_some() {
+    } else if is_source(name) {
         Some(Kind::Source)
     } else {
         (is_program(real) && !ends_in(name, &["o", "class"])).then_some(Kind::Executable)

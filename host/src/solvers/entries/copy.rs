@@ -12,9 +12,9 @@ use boardbench_sandbox::CommandLine;
 use regex_lite::Regex;
 use walkdir::WalkDir;
 
-use super::contents::{Contents, Kind, is_document, is_program};
+use super::contents::{Contents, Kind, is_document, is_program, is_source};
 use crate::files::command_line::{executable, join, program_and_arguments};
-use crate::files::folder::{MANIFEST, file_name, has_extension};
+use crate::files::folder::{MANIFEST, file_name, has_extension, with_small_ending};
 use crate::files::toolchain::{BUILT, CSHARP_PROJECT, Language, Reach};
 use crate::model::fingerprint::Fingerprint;
 use crate::solvers::{build, manifest};
@@ -128,26 +128,29 @@ fn arrange(
     kind: Kind,
 ) -> Result<(String, BTreeMap<PathBuf, Vec<u8>>)> {
     let read = |name: &Path| {
-        fs::read(&contents.files[name]).with_context(|| format!("cannot read {}", name.display()))
+        let bytes = fs::read(&contents.files[name]).map(|it| with_unix_lines(name, it));
+        bytes.with_context(|| format!("cannot read {}", name.display()))
     };
     let bytes = read(main)?;
     let text = String::from_utf8_lossy(&bytes);
-    let is_java = has_extension(main, &["java"]);
-    let sources = contents
-        .files
-        .keys()
-        .filter(|it| Language::of(it).is_some());
+    let renamed = match kind {
+        Kind::Manifest => main.with_file_name(MANIFEST),
+        Kind::Source => with_small_ending(main),
+        Kind::Library | Kind::Executable => main.to_owned(),
+    };
+    let is_java = has_extension(&renamed, &["java"]);
+    let sources = contents.files.keys().filter(|it| is_source(it));
     let is_alone = kind != Kind::Manifest && sources.filter(|it| *it != main).count() == 0;
     // Java looks for a package's other classes from above the package's folders.
     let package = capture(r"(?m)^package\s+([\w.]+)", &text).filter(|_| is_java && !is_alone);
     let depth = package.map_or(0, |it| it.split('.').count());
     let root = main.ancestors().nth(depth + 1).unwrap_or(Path::new(""));
-    let name = match main.extension().filter(|_| kind == Kind::Source) {
-        _ if !is_alone => main.strip_prefix(root)?.display().to_string(),
+    let name = match renamed.extension().filter(|_| kind == Kind::Source) {
+        _ if !is_alone => renamed.strip_prefix(root)?.display().to_string(),
         Some(_) if is_java => {
             let public = capture(r"(?m)^\s*public\s+(?:final\s+)?class\s+(\w+)", &text);
             let class = public.or_else(|| capture(r"(?m)^(?:final\s+)?class\s+(Main)\b", &text));
-            class.map_or(file_name(main), |class| format!("{class}.java"))
+            class.map_or(file_name(&renamed), |class| format!("{class}.java"))
         }
         Some(extension) => format!("main.{}", extension.display()),
         None => format!("main{}", std::env::consts::EXE_SUFFIX),
@@ -164,6 +167,21 @@ fn arrange(
     }
     files.insert(name.clone().into(), bytes);
     Ok((name, files))
+}
+
+/// A shell, and the system that reads a `#!` line, take Windows' line end for part of a word.
+fn with_unix_lines(name: &Path, bytes: Vec<u8>) -> Vec<u8> {
+    let lines = || bytes.split_inclusive(|&it| it == b'\n');
+    let is_script = bytes.starts_with(b"#!") || has_extension(&with_small_ending(name), &["sh"]);
+    // After a first line that is sound, a script may carry an archive, which must stay as it is.
+    if !is_script || !lines().next().is_some_and(|it| it.ends_with(b"\r\n")) {
+        return bytes;
+    }
+    let parts = lines().flat_map(|line| match line.strip_suffix(b"\r\n") {
+        Some(text) => [text, &b"\n"[..]],
+        None => [line, &[][..]],
+    });
+    parts.flatten().copied().collect()
 }
 
 fn capture(pattern: &str, text: &str) -> Option<String> {

@@ -10,12 +10,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-pub use names::{list, name_of};
+pub use names::{find, list, sharing_a_student};
 
 use super::recipe::Recipe;
 use super::{Solver, Source, manifest, program};
 use crate::files::folder::MANIFEST;
 use crate::files::scripts::is_installed;
+use crate::model::fingerprint::Fingerprint;
 use crate::play::{Builder, Code};
 use contents::{Contents, Kind};
 use copy::Copied;
@@ -60,6 +61,14 @@ pub fn prepare(
         game: manifest::read(&file, name)?.game,
         ..solver
     })))
+}
+
+/// The version of an entry that cannot play. It shares that only with one of the same content.
+pub fn hash_of_broken(entry: &Path, name: &str, failure: Fingerprint) -> Fingerprint {
+    match Contents::of(entry).ok().and_then(|it| it.hash()) {
+        Some(hash) => Fingerprint::of([&b"broken"[..], &hash.0]),
+        None => Fingerprint::of([name.as_bytes(), &failure.0]),
+    }
 }
 
 /// A file of a solver that is neither its own nor an installed command.

@@ -1,11 +1,13 @@
 //! The entries in a folder, and what each is called. Nothing inside an entry decides its name.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use regex_lite::Regex;
 
-use crate::files::folder::{file_name, file_stem, has_extension};
+use crate::files::folder::{has_extension, spell, with_small_ending};
+use crate::model::entrant::ENTRY_PREFIX;
 use crate::play::built_in;
 
 /// What archivers and file managers leave, beside hidden files.
@@ -16,6 +18,18 @@ const DOCUMENTS: [&str; 6] = ["pdf", "doc", "docx", "odt", "txt", "md"];
 pub fn is_litter(path: &Path) -> bool {
     let name = file_name(path);
     name.starts_with('.') || LITTER.contains(&&*name)
+}
+
+fn is_text(path: &Path) -> bool {
+    has_extension(&with_small_ending(path), &DOCUMENTS)
+}
+
+fn file_name(path: &Path) -> String {
+    spell(path.file_name())
+}
+
+fn file_stem(path: &Path) -> String {
+    spell(path.file_stem())
 }
 
 /// Each entry's name and path. A file drops its ending, unless that leaves another's name.
@@ -36,7 +50,7 @@ pub fn list(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     // A report that is handed in later must not rename the program beside it.
     let is_document = |path: &Path| {
         let is_beside = |it: &&PathBuf| file_stem(it) == file_stem(path);
-        has_extension(path, &DOCUMENTS) && paths.iter().filter(is_beside).count() > 1
+        is_text(path) && paths.iter().filter(is_beside).count() > 1
     };
     let short = |path: &Path| match path.is_dir() || is_document(path) {
         true => file_name(path),
@@ -62,10 +76,40 @@ pub fn list(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     Ok(named.collect())
 }
 
-/// The name that one entry has among those beside it.
-pub fn name_of(entry: &Path) -> Result<String> {
-    let all = list(&Path::new(".").join(entry).with_file_name(""))?;
-    let found = (all.into_iter()).find(|(_, path)| path.file_name() == entry.file_name());
-    let (name, _) = found.with_context(|| format!("{} is no entry", entry.display()))?;
-    Ok(name)
+/// The path of the entry that an argument selects, and its name among those beside it.
+pub fn find(argument: &str) -> Result<Option<(String, PathBuf)>> {
+    let Some(spelt) = argument.strip_prefix(ENTRY_PREFIX).map(Path::new) else {
+        return Ok(None);
+    };
+    let folder = Path::new(".").join(spelt).with_file_name("");
+    let all = if folder.is_dir() {
+        list(&folder)?
+    } else {
+        Vec::new()
+    };
+    let found = all
+        .into_iter()
+        .find(|it| file_name(&it.1) == file_name(spelt));
+    let is_litter = found.is_none() && spelt.exists();
+    ensure!(!is_litter, "{} is no entry", spelt.display());
+    Ok(found.map(|(name, path)| {
+        (
+            name,
+            spelt.with_file_name(path.file_name().unwrap_or_default()),
+        )
+    }))
+}
+
+/// The names in each group of entries that look like one student's, documents aside. Canvas calls
+/// each upload `STUDENT_[LATE_]NUMBER_UPLOAD_FILE`. Other names may fit too, so this is for a hint.
+pub fn sharing_a_student(listed: &[(String, PathBuf)]) -> Vec<Vec<&str>> {
+    let pattern = Regex::new(r"^([^_]+)_(?:LATE_)?(\d+)_\d+_.").expect("a valid pattern");
+    let mut students = BTreeMap::<_, Vec<_>>::new();
+    for (name, _) in listed.iter().filter(|it| !is_text(&it.1)) {
+        if let Some(found) = pattern.captures(name) {
+            let (_, student) = found.extract::<2>();
+            students.entry(student).or_default().push(&**name);
+        }
+    }
+    students.into_values().filter(|it| it.len() > 1).collect()
 }
