@@ -81,9 +81,9 @@ test("a reload after runs that add a tab and a version shows the play that the p
     const [before, [board]] = [await address(page), await chosen(page, "Board")];
     bench.build("mine", "echo 1; echo 500 500 1");
     run("crystal-10:1-4");
-    run("crystal-10:1-4", "--time-limit", "3s");
+    run("crystal-10:1-4", "--time-limit", "1m");
     await reload(page);
-    assert.deepEqual(await texts(page, "nav button"), ["crystal-10", "crystal-10 --time-limit 3s"]);
+    assert.deepEqual(await texts(page, "nav button"), ["crystal-10", "crystal-10 --time-limit 1m"]);
     assert.equal(await text(page, "nav [aria-current=true]"), "crystal-10");
     assert.deepEqual(await chosen(page, "Board", "Solver"), [board, "mine@1"]);
     const kept = new URLSearchParams((await address(page)).slice(1));
@@ -201,13 +201,13 @@ test("an address may be typed with plain names, and nonsense in it is passed ove
 test("the address follows a long replay, within what browsers allow", () =>
   bench.visit(`${PAGE}#set=protein-32`, async (page) => {
     const writes = await page.$eval("#replay", async (replay) => {
-      let count = 0;
+      const times = [];
       const replace = history.replaceState.bind(history);
-      history.replaceState = (...entry) => replace(...entry, count++);
+      history.replaceState = (...entry) => replace(...entry, times.push(performance.now()));
       for (let step = 0; step < 300; step++)
         await replay.querySelector("[aria-label='Step forward']").click();
-      return count;
+      return times.filter((time) => time < times[0] + 10_000).length;
     });
-    assert.ok(writes < 100, `${writes} changes of address`);
+    assert.ok(writes < 100, `${writes} changes of address in 10 s`);
     await page.waitForFunction(() => location.hash.includes("move=300"));
   }));

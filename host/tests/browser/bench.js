@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
-import { painted } from "./reader.js";
+import { load, painted } from "./reader.js";
 
 assert.ok(process.env.BOARDBENCH, "set BOARDBENCH to the path of the boardbench executable");
 const BOARDBENCH = resolve(process.env.BOARDBENCH);
@@ -26,7 +26,15 @@ const BROWSERS = {
   },
   firefox: {
     programs: ["firefox-esr", "firefox"],
-    options: { browser: "firefox", extraPrefsFirefox: { "ui.systemUsesDarkTheme": 1 } },
+    options: {
+      browser: "firefox",
+      extraPrefsFirefox: {
+        "ui.systemUsesDarkTheme": 1,
+        // A tap stays a tap, however long a busy machine takes to lift the finger.
+        "ui.click_hold_context_menus.delay": PATIENCE,
+        "apz.max_tap_time": PATIENCE,
+      },
+    },
   },
 };
 
@@ -111,13 +119,14 @@ export class Bench {
     tab ??= await openTab();
     const { page } = tab;
     const [file, view = ""] = fileAndView.split(/(?=#)/);
+    // The page before may still owe its address a change, which could call off the visit.
+    await page.evaluate(() => void (history.pushState = history.replaceState = () => {}));
+    await page.mouse.move(0, 0);
+    await page.setViewport(viewport);
     // An address that differed only after its `#` would not be loaded afresh.
     tab.address = `${pathToFileURL(resolve(this.folder, file))}?${tab.visits++}`;
     tab.complaints = [];
-    await page.mouse.move(0, 0);
-    await page.setViewport(viewport);
-    await page.goto(tab.address + view);
-    await painted(page);
+    await load(page, () => page.goto(tab.address + view));
     if (!mayComplain) assert.deepEqual(tab.complaints, []);
     await look(page);
     await painted(page);

@@ -29,7 +29,9 @@ const bench = new Bench();
 after(() => bench.close());
 
 const PAGE = "results/report.html";
-const PROTEIN = `${PAGE}#set=protein-32`;
+// A protein's score counts its time, so the play that a page opens with is named.
+const PROTEIN = `${PAGE}#set=protein-32&board=protein-32:1&solver=protein-greedy`;
+const PAIR = `${PROTEIN}&beside=protein-beam`;
 const SWEEP = `${PAGE}#set=protein-8`;
 const CRYSTAL = `${PAGE}#set=crystal-100 --time-limit 1m`;
 bench.play(
@@ -62,7 +64,7 @@ async function assertMarkInScreen(page, kind) {
 }
 
 test("each acid has its colour, under the next move too", () =>
-  bench.visit(`${PROTEIN}&board=protein-32:1&solver=protein-greedy`, async (page) => {
+  bench.visit(PROTEIN, async (page) => {
     const acids = { "244,102,122": "R", "88,166,255": "B", "67,207,156": "G", "251,157,75": "O" };
     for (const keys of [["End"], ["ArrowLeft"]]) {
       await press(page, ...keys);
@@ -139,7 +141,7 @@ test("a step paints few cells, and leaves the picture that painting them all giv
   }));
 
 test("two boards pan and zoom as one, and keep move and zoom when a solver is changed", () =>
-  bench.visit(PROTEIN, async (page) => {
+  bench.visit(PAIR, async (page) => {
     await press(page, "Shift+ArrowRight", "+", "+");
     const [before] = await cellsAt(page, { x: 300, y: 300 });
     const { x, y } = (await boxes(page, ".screen"))[1];
@@ -150,7 +152,6 @@ test("two boards pan and zoom as one, and keep move and zoom when a solver is ch
     assert.deepEqual(await cellsAt(page, { x: 100, y: 150 }), [before, before]);
     for (const menu of ["Beside", "Solver"]) {
       await choose(page, menu, "protein-simple");
-      await painted(page);
       assert.deepEqual(await cellsAt(page, { x: 100, y: 150 }), [before, before]);
       assert.deepEqual(
         (await captions(page)).map((it) => parseInt(it)),
@@ -169,7 +170,12 @@ test("zooming goes to the marked move, or holds the cell that is pointed at", ()
     const place = { x: x + 201, y: y - 152 };
     const cell = await cellAt(page, place);
     await type(page, "+");
-    await page.mouse.click(place.x, place.y, { count: 2 });
+    // Two real clicks are a double click only if the machine is quick enough.
+    const doubleClick = ({ x: clientX, y: clientY }) =>
+      document
+        .elementFromPoint(clientX, clientY)
+        .dispatchEvent(new MouseEvent("dblclick", { bubbles: true, clientX, clientY }));
+    await page.evaluate(doubleClick, place);
     assert.ok((await boxes(page, ".screen .next"))[0].width >= 8 * small.width);
     assert.deepEqual(await cellAt(page, place), cell);
   }));
@@ -196,7 +202,7 @@ test("two plays stay at one move where the page lacks the middle of the longer",
 const onPhone = (view, look) => bench.visit(view, look, PHONE);
 
 test("on a phone, two boards and the controls fit one screen, and nothing jumps", () =>
-  onPhone(PROTEIN, async (page) => {
+  onPhone(PAIR, async (page) => {
     await press(page);
     await assertInView(page, ".screen canvas, .caption, .gauges, .stage select, .stage button");
     const sides = (await boxes(page, ".screen canvas")).map(({ width }) => width);
@@ -239,7 +245,7 @@ test("on a phone, a sweep's names show what differs", () =>
   }));
 
 test("a first tap on a point describes it, and a second opens it", () =>
-  onPhone(PROTEIN, async (page) => {
+  onPhone(PAIR, async (page) => {
     await scrollTo(page, "#by-board");
     const { x, y } = (await dots(page, "#by-board .dots"))[0][1];
     await page.touchscreen.tap(Math.round(x), Math.round(y));
@@ -273,7 +279,7 @@ test("on a phone, the largest board zooms until its letters show, and a finger p
 });
 
 test("two fingers zoom both boards", () =>
-  onPhone(PROTEIN, async (page) => {
+  onPhone(PAIR, async (page) => {
     await press(page);
     const widths = async () => (await boxes(page, ".screen .shade")).map(({ width }) => width);
     const [[before], { x, y }] = [await widths(), middle((await boxes(page, ".screen"))[0])];

@@ -16,6 +16,7 @@ import {
   dots,
   middle,
   press,
+  reload,
   scrollTo,
   text,
   texts,
@@ -186,7 +187,7 @@ test("names, paths, details and logs stay text", async () => {
   bench.play(solver, "protein-greedy", "--boards", "<b id=made>", "--out", "text");
   await bench.visit(`text/report.html#set=${encodeURIComponent(markup)}`, async (page) => {
     assert.equal(await text(page, ".notice b"), markup);
-    await page.reload();
+    await reload(page);
     assert.deepEqual(await texts(page, ".notice"), []);
     assert.equal((await texts(page, "#ranking .solver")).at(-1), solver);
     assert.equal(await text(page, "#boards tbody th"), board);

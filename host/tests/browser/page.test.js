@@ -14,7 +14,6 @@ import {
   dots,
   labelled,
   middle,
-  painted,
   scrollTo,
   text,
   texts,
@@ -177,7 +176,6 @@ test("the keyboard reaches every point of a plot, and Enter opens it", () =>
     assert.equal(await tip(), "protein-simple on protein-16:20");
     assert.equal(await text(page, ".counter"), "move 0");
     await type(page, "Enter");
-    await painted(page);
     assert.deepEqual(await chosen(page, "Board", "Solver"), ["protein-16:20", "protein-simple"]);
     await assertInView(page, ".stage");
   }));

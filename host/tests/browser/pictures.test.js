@@ -4,7 +4,6 @@ import assert from "node:assert/strict";
 import { createServer } from "node:http";
 import { once } from "node:events";
 import { after, test } from "node:test";
-import { setTimeout } from "node:timers/promises";
 import { Bench, PHONE } from "./bench.js";
 import { assertInView, choose, scrollTo, text, withAll } from "./reader.js";
 
@@ -46,8 +45,8 @@ test("a picture reaches neither the page nor the network", async () => {
      <script>parent.document.title = "reached"; location = "${address}/script"</script>`,
   );
   bench.paste("boardbench replay exec:cat echo:1 --format html > nosy.html");
+  // A page has not loaded until its frames have, with all that they ask for.
   const look = async (page) => {
-    await setTimeout(1000);
     assert.match(await withAll(page, "iframe", ([it]) => it.srcdoc), /reached/);
     assert.notEqual(await page.title(), "reached");
     assert.deepEqual(asked, []);

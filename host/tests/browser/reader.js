@@ -69,6 +69,7 @@ export async function choose(page, menu, label) {
     select.dispatchEvent(new Event("change"));
   };
   await withAll(page, labelled(menu), pick, label);
+  await painted(page);
 }
 
 export function chosen(page, ...menus) {
@@ -85,6 +86,7 @@ export async function type(page, ...keys) {
     await page.keyboard.press(key.replace("Shift+", ""));
     if (held) await page.keyboard.up("Shift");
   }
+  await painted(page);
 }
 
 /** Goes to the replay, and presses keys there. */
@@ -96,9 +98,16 @@ export async function press(page, ...keys) {
   await type(page, ...keys);
 }
 
-export async function reload(page) {
-  await page.reload();
+/** Puppeteer can take a change of address for the end of a navigation, so the page is asked. */
+export async function load(page, navigate) {
+  await page.evaluate(() => void (window.isLeft = true));
+  await navigate();
+  await page.waitForFunction(() => !window.isLeft && document.readyState === "complete");
   await painted(page);
+}
+
+export function reload(page) {
+  return load(page, () => page.reload());
 }
 
 /** Goes back or forward. */
