@@ -97,9 +97,12 @@ fn add_standing(page: &mut String, ranking: &Ranking<'_>, standing: &Standing<'_
         _ => "It failed on a board, and so ranks below all that never failed.",
     };
     writeln!(page, "<p class=\"bad\">{remark}</p>")?;
-    let detail = standing.plays[0].outcome.detail();
-    if let Some(detail) = detail.filter(|_| !standing.has_loaded()) {
-        writeln!(page, "<pre>{}</pre>", escape(&detail))?;
+    if let Some(play) = standing.failures().next() {
+        let mut cause = play.outcome.detail().unwrap_or_default();
+        if standing.has_loaded() {
+            cause = format!("{} on {}: {cause}", play.outcome.verdict(), play.board.name);
+        }
+        writeln!(page, "<pre>{}</pre>", escape(&cause))?;
     }
     Ok(())
 }
