@@ -96,6 +96,26 @@ test("a reload after runs that add a tab and a version shows the play that the p
   });
 });
 
+test("each version of a game has a tab of its own, which a reload keeps", () => {
+  const playVersion = (score) => {
+    const keys = `goal = "higher"\ngenerate = "echo {seed}"\njudge = "echo Score = ${score}"`;
+    bench.write("plugins/flat/game.toml", keys);
+    bench.play("exec:echo", "--boards", "flat:1", "--out", "versions");
+  };
+  playVersion(1);
+  return bench.visit("versions/report.html#set=flat", async (page) => {
+    const shown = () => texts(page, "nav [aria-current=true], .outcome b, .notice");
+    assert.deepEqual(await shown(), ["flat", "1"]);
+    playVersion(2);
+    await reload(page);
+    const [first, second] = await texts(page, "nav button");
+    assert.deepEqual(await shown(), [first, "1"]);
+    await click(page, "nav button", second);
+    await reload(page);
+    assert.deepEqual(await shown(), [second, "2"]);
+  });
+});
+
 test("the page says what is gone, though its name or number has passed to another", async () => {
   const run = (boards) => bench.play("fickle", "--out", "gone", "--boards", boards);
   const writeBoard = (seed) =>
@@ -164,6 +184,21 @@ test("Back from a replay returns to the result that opened it, and keeps the the
     const { ground } = await view(page);
     await travel(page, -1);
     assert.deepEqual([await scrolled(page), (await view(page)).ground], [before, ground]);
+  }));
+
+test("Back returns to the table after a replay has used up the changes of address", () =>
+  bench.visit(`${PAGE}#set=protein-32`, async (page) => {
+    await scrollTo(page, "#boards");
+    const before = await scrolled(page);
+    await page.evaluate(async () => {
+      for (let step = 0; step < 100; step++)
+        await document.querySelector("[aria-label='Step forward']").click();
+      document.querySelector("#boards .result").click();
+    });
+    await assertInView(page, ".stage");
+    await page.waitForFunction(() => location.hash.includes("move=0"));
+    await travel(page, -1);
+    assert.equal(await scrolled(page), before);
   }));
 
 test("a link opens at its play, and a bare page at its top", async () => {

@@ -31,7 +31,7 @@ after(() => bench.close());
 const PAGE = "results/report.html";
 // A protein's score counts its time, so the play that a page opens with is named.
 const PROTEIN = `${PAGE}#set=protein-32&board=protein-32:1&solver=protein-greedy`;
-const PAIR = `${PROTEIN}&beside=protein-beam`;
+const PAIR = `${PROTEIN}&beside=protein-beam[width=1]`;
 const SWEEP = `${PAGE}#set=protein-8`;
 const CRYSTAL = `${PAGE}#set=crystal-100 --time-limit 1m`;
 bench.play(
@@ -243,6 +243,25 @@ test("on a phone, a sweep's names show what differs", () =>
     ])
       assert.match(name, /^width=\d+ · protein-beam$/);
   }));
+
+test("long names leave a board's name whole", async () => {
+  const [board, solver] = [
+    "a folder with a long name/maze-1.txt",
+    `exec:false ${"long ".repeat(20)}`,
+  ];
+  bench.write(board, bench.run("generate", "protein", "--seed", "1", "--size", "8"));
+  bench.play(solver, "--boards", "protein-8:1", "--boards", board, "--out", "names");
+  const widths = (all) => all.map((it) => it.scrollWidth - it.clientWidth);
+  await onPhone("names/report.html#set=" + board, async (page) => {
+    assert.deepEqual(await texts(page, "#boards tbody th"), [board]);
+    assert.deepEqual(await withAll(page, "#boards tbody th", widths), [0]);
+  });
+  await bench.visit("names/report.html#set=protein-8", async (page) => {
+    const [squeezed] = await boxes(page, labelled("Board"));
+    await withAll(page, ".stage .menu", ([, ...others]) => others.forEach((it) => it.remove()));
+    assert.equal(squeezed.width, (await boxes(page, labelled("Board")))[0].width);
+  });
+});
 
 test("a first tap on a point describes it, and a second opens it", () =>
   onPhone(PAIR, async (page) => {

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { Bench, DESKTOP, PHONE } from "./bench.js";
 import {
+  assertAtEnd,
   assertInView,
   boxes,
   captions,
@@ -60,18 +61,24 @@ test("a failed play has its log's last lines in view, and a command that repeats
   bench.visit(BAD, async (page) => {
     await click(page, "#boards .failed");
     await assertInView(page, ".log");
-    const [above, below] = await page.$eval(".log", (it) => [
-      it.scrollTop,
-      it.scrollHeight - it.scrollTop - it.clientHeight,
-    ]);
-    assert.ok(
-      above > 1000 && below <= 1,
-      `${above} px of the log are above, and ${below} px below`,
-    );
+    await assertAtEnd(page, ".log");
     assert.match(await text(page, ".log"), /^1\n.*\n500$/s);
     const again = JSON.parse(bench.paste(`${await text(page, ".command code")} --json`));
     assert.deepEqual([again.verdict, again.detail], ["illegal-move", bad.detail]);
   }));
+
+test("an entry's page has its first failure on the first screen, and its log at the end", () => {
+  bench.write("handed in/ann", "#!/bin/sh\nseq 500 >&2; echo 'Invert(0, 0, 1, 1)'");
+  bench.play("--entries", "handed in", "--boards", "protein-8:1-2", "--out", "class");
+  bench.run("report", "--out", "class", "--pages", "pages");
+  const look = async (page) => {
+    await assertInView(page, "section > pre");
+    assert.match(await text(page, "section > pre"), /^illegal-move on protein-8:1: move 1, Invert/);
+    await click(page, "summary");
+    await assertAtEnd(page, "details pre:nth-of-type(2)");
+  };
+  return bench.visit("pages/ann.html", look, PHONE);
+});
 
 test("an offending move has one number everywhere, beside another play too", () =>
   bench.visit(BAD, async (page) => {
@@ -178,6 +185,14 @@ test("a relative score's interval stays between 0 and 1", async () => {
   });
 });
 
+test("a solver that did not load leaves the axis of time as the others need it", () => {
+  bench.write("empty.so", "");
+  bench.play("./empty.so", "exec:echo 0", "--boards", "crystal-10:1", "--out", "unloaded");
+  return bench.visit("unloaded/report.html", async (page) =>
+    assert.deepEqual(await texts(page, "#by-time .title"), ["Score", "Time"]),
+  );
+});
+
 test("names, paths, details and logs stay text", async () => {
   const markup = "</script><!--<script><b id=made>=cmd()";
   const board = "<b id=made>/<b id=made>&amp;.txt";
@@ -202,6 +217,7 @@ test("a solver that did not load, and a store with no plays, have pages too", as
   bench.play("./broken.so", "--boards", "crystal:1", "--out", "broken");
   await bench.visit("broken/report.html", async (page) => {
     assert.match(await text(page, ".outcome"), /load-error/);
+    assert.deepEqual(await texts(page, "#by-time text.end:not(.title)"), ["failed"]);
     assert.doesNotMatch(
       await page.$eval("main", (it) => it.innerHTML),
       /NaN|undefined|Infinity|null/,

@@ -4,7 +4,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { Bench, PHONE } from "./bench.js";
-import { choose, chosen, click, dots, reload, text, texts, withAll } from "./reader.js";
+import { boxes, choose, chosen, click, dots, reload, text, texts, withAll } from "./reader.js";
 
 const bench = new Bench();
 after(() => bench.close());
@@ -68,6 +68,27 @@ test("any feature or counter is plotted against score or time, and the choice is
     await choose(page, "Up", "Time");
     await reload(page);
     assert.ok((await texts(page, "#by-number .title")).includes("Time"));
+  });
+});
+
+test("the page says that a plot's counter is gone", () => {
+  playBy("relative");
+  return bench.visit(`${PAGE}#by-number-x=depth (counter)`, async (page) =>
+    assert.deepEqual(await texts(page, ".notice p"), [
+      "depth (counter) is no longer here, so its plot shows <b>n.",
+    ]),
+  );
+});
+
+test("a lone solver's plots fill their rows, and no share passes 100%", () => {
+  playBy("relative");
+  bench.play("large", "--out", "alone");
+  return bench.visit("alone/report.html", async (page) => {
+    const [[main], cards] = [await boxes(page, "main"), await boxes(page, ".card")];
+    for (const { top } of cards)
+      assert.ok(cards.some((it) => it.top === top && it.right === main.right));
+    await choose(page, "Up", "Share of best known");
+    assert.equal((await texts(page, "#by-number text.end:not(.title)")).at(-1), "100%");
   });
 });
 

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { once } from "node:events";
 import { after, test } from "node:test";
 import { Bench, PHONE } from "./bench.js";
-import { assertInView, choose, scrollTo, text, withAll } from "./reader.js";
+import { assertAtEnd, assertInView, choose, scrollTo, text, withAll } from "./reader.js";
 
 const bench = new Bench();
 const asked = [];
@@ -35,6 +35,11 @@ test("a run draws a few games, and the others show their words and how to draw t
   };
   await bench.visit("results/report.html", look, PHONE);
   await bench.visit("replay.html", (page) => assertInView(page, "iframe.exhibit"));
+});
+
+test("a long exchange opens at its end, where the answer is", () => {
+  bench.play("exec:seq 500", "--boards", "echo:1", "--out", "long");
+  return bench.visit("long/report.html", (page) => assertAtEnd(page, ".exchange"));
 });
 
 test("a picture reaches neither the page nor the network", async () => {

@@ -45,6 +45,17 @@ export async function assertInView(page, selector) {
   }
 }
 
+/** Fails unless the first match is too long for its box, and is scrolled to its last line. */
+export async function assertAtEnd(page, selector) {
+  const [above, below] = await withAll(page, selector, ([element]) => {
+    const range = new Range();
+    range.selectNodeContents(element);
+    const [box, lines] = [element, range].map((it) => it.getBoundingClientRect());
+    return [box.top - lines.top, lines.bottom - box.bottom];
+  });
+  assert.ok(above > 1000 && below <= 0, `${above} px of ${selector} are above, ${below} px below`);
+}
+
 /** Clicks the first match, or the first that has this text. */
 export async function click(page, selector, wanted) {
   const found = await page.evaluateHandle(

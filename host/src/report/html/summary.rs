@@ -33,6 +33,8 @@ pub struct Summary {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Contest {
+    /// For the page's address, so it must not depend on which other tabs there are.
+    id: String,
     name: String,
     title: String,
     headline: String,
@@ -129,8 +131,18 @@ impl Contest {
             ..Plays::new(plays, &extremes)
         };
         let solvers = ranking.standings.iter().zip(&sheet.plays);
+        let tab = plain(&tab_name(ranking));
+        let id = match ranking.game.version {
+            Some(version) => format!("{tab}@{}", version.short()),
+            None => tab.clone(),
+        };
         Self {
-            name: plain(&tab_name(ranking)),
+            name: if ranking.has_other_version {
+                id.clone()
+            } else {
+                tab
+            },
+            id,
             title: plain(&ranking.title()),
             headline: plain(&headline(ranking)),
             notes: notes.iter().map(|note| plain(note)).collect(),
@@ -256,7 +268,6 @@ fn shown_score(score: f64) -> f64 {
     }
 }
 
-/// The page's address holds this name, so it must not depend on which other tabs there are.
 fn tab_name(ranking: &Ranking<'_>) -> String {
     let game = &ranking.game.name;
     let mut words = vec![ranking.set.to_owned()];

@@ -3,18 +3,25 @@
 
 /** @typedef {Record<string, string | string[] | number | false | undefined>} Entries */
 
-/** Browsers refuse more than about 100 changes of address in 10 s, which a replay would make. */
-const ALLOWANCE = { burst: 40, millisecondsEach: 250 };
+/**
+ * Browsers refuse more than about 100 changes of address in 10 s, which a replay would make. Some
+ * are kept for new views, which must be written before the page scrolls to them.
+ */
+const ALLOWANCE = { burst: 50, kept: 10, millisecondsEach: 250 };
 
 let entries = new URLSearchParams(location.hash.slice(1));
-const writer = { isDue: false, isNewView: false, allowed: ALLOWANCE.burst, checked: 0 };
+const writer = { isDue: false, isNewView: false, allowed: ALLOWANCE.burst, checked: 0, timer: 0 };
 
 function writeAddress() {
   if (!writer.isDue) return;
   const earned = (performance.now() - writer.checked) / ALLOWANCE.millisecondsEach;
   writer.allowed = Math.min(writer.allowed + earned, ALLOWANCE.burst);
   writer.checked = performance.now();
-  if (writer.allowed < 1) return void setTimeout(writeAddress, ALLOWANCE.millisecondsEach);
+  clearTimeout(writer.timer);
+  if (writer.allowed < 1 + (writer.isNewView ? 0 : ALLOWANCE.kept)) {
+    writer.timer = setTimeout(writeAddress, ALLOWANCE.millisecondsEach);
+    return;
+  }
   writer.allowed--;
   const address = `#${entries}`.replace(/%(2C|2F|3A|40)/g, decodeURIComponent);
   const isPushed = writer.isNewView && address !== location.hash;
@@ -49,7 +56,7 @@ export function remember(changes) {
     entries.delete(key);
     if (value || value === 0) [value].flat().forEach((one) => entries.append(key, String(one)));
   }
-  if (!writer.isDue) queueMicrotask(writeAddress);
+  queueMicrotask(writeAddress);
   writer.isDue = true;
 }
 

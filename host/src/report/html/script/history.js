@@ -44,9 +44,10 @@ export function versionHistory({ solvers, measure }) {
   const labels = series.map(({ style }) =>
     html("span", { class: "chip" }, solverLabel(solvers[style].family, style)),
   );
+  const { title, tick, bounds } = GAME_MEASURES[measure];
   const plot = scatter({
     x: { title: "Version", kind: "whole", format: number },
-    y: { title: GAME_MEASURES[measure].title, format: GAME_MEASURES[measure].tick },
+    y: { title, format: tick, bounds },
     series,
   });
   const hollow = solvers.some(({ place }) => place === null)

@@ -51,19 +51,20 @@ function sections(contest, { element, watch }) {
 function recallContest() {
   const { contests, only, latest } = summary;
   const [wanted, usual] = [recall("set"), contests.at(only?.contest ?? latest)];
-  const found = contests.find(({ name }) => name === wanted);
+  const found =
+    wanted !== null && contests.findLast(({ id }) => id === wanted || id.startsWith(`${wanted}@`));
   if (wanted !== null && !found) {
     reportGone(wanted, usual ? `this is ${usual.name}` : "there is nothing to show");
     forgetAll();
   }
-  return found ?? usual;
+  return found || usual;
 }
 
 /** @param {number} index */
 function switchTab(index) {
   beginView();
   forgetAll();
-  remember({ set: summary.contests[index].name });
+  remember({ set: summary.contests[index].id });
   showPage(false);
   root.querySelectorAll("nav button").forEach((tab, at) => {
     if (at === index && tab instanceof HTMLElement) tab.focus();
@@ -81,7 +82,7 @@ function showPage(isLink) {
   if (!contest)
     return fill(root, top, html("p", { class: "empty" }, "No games have been played yet."));
   document.title = `${contest.name} · boardbench`;
-  remember({ set: contest.name });
+  remember({ set: contest.id });
   viewer?.transport.pause();
   viewer = new Viewer(contest, only);
   const main = html("main", {}, ...(only ? [viewer.element] : sections(contest, viewer)));

@@ -5,12 +5,20 @@ import { average, number, ratio } from "./format.js";
 /** @import { Contest, Interval, Solver } from "./types.js" */
 
 export const GAME_MEASURES = {
-  mean: { title: "Mean score", column: "", format: average, tick: number, hint: "" },
+  mean: {
+    title: "Mean score",
+    column: "",
+    format: average,
+    tick: number,
+    bounds: [-Infinity, Infinity],
+    hint: "",
+  },
   relative: {
     title: "Relative score",
     column: "Relative",
     format: ratio,
     tick: ratio,
+    bounds: [0, 1],
     hint: ": the mean of a solver's share of the best score on each board",
   },
   rank: {
@@ -18,6 +26,7 @@ export const GAME_MEASURES = {
     column: "Mean rank",
     format: (/** @type {number} */ place) => place.toFixed(2),
     tick: number,
+    bounds: [1, Infinity],
     hint: ": the mean of a solver's place on each board",
   },
 };

@@ -6,6 +6,7 @@ import { fill, html } from "./dom.js";
 import { counted, direction, duration, number } from "./format.js";
 import { solverLabel } from "./markers.js";
 import { percentage, shareOf } from "./measure.js";
+import { reportGone } from "./notice.js";
 import { playOf } from "./plays.js";
 import { scatter } from "./plot.js";
 import { solverSwitches } from "./scores.js";
@@ -19,6 +20,7 @@ import { solverSwitches } from "./scores.js";
  * @typedef {object} Quantity
  * @property {string} title
  * @property {(value: number) => string} format
+ * @property {number[]} [bounds]
  * @property {(plays: Plays, at: number) => number | null} of
  */
 
@@ -31,8 +33,13 @@ import { solverSwitches } from "./scores.js";
  * @param {() => void} redraw
  */
 function axisMenu(label, key, options, redraw) {
-  const recalled = options.findIndex(({ title }) => title === recall(key));
+  const wanted = recall(key);
+  const recalled = options.findIndex(({ title }) => title === wanted);
   const first = Math.max(recalled, 0);
+  if (wanted !== null && recalled < 0) {
+    reportGone(wanted, `its plot shows ${options[first].title}`);
+    remember({ [key]: undefined });
+  }
   /** @type {[number, string][]} */
   const choices = options.map(({ title }, index) => [index, title]);
   const element = menu(label, choices, first, (index) => {
@@ -101,7 +108,7 @@ function results({ bests }) {
   };
   return [
     { title: "Score", format: number, of: (plays, at) => plays.score[at] },
-    { title: "Share of best known", format: percentage, of: ofBest },
+    { title: "Share of best known", format: percentage, bounds: [0, 1], of: ofBest },
     { title: "Time", format: duration, of: (plays, at) => plays.seconds[at] },
   ];
 }
@@ -185,7 +192,12 @@ export function winners(contest, watch) {
     of: ({ board }) => values[board],
   }));
   /** @type {DuelAxis} */
-  const lead = { title: "Lead over the second", format: percentage, of: (duel) => duel.lead };
+  const lead = {
+    title: "Lead over the second",
+    format: percentage,
+    bounds: [0, 1],
+    of: (duel) => duel.lead,
+  };
   /** @type {(x: DuelAxis, y: DuelAxis, solvers: number[]) => HTMLElement[]} */
   const draw = (x, y, solvers) => {
     const all = duels(contest, solvers).filter((it) => x.of(it) !== null && y.of(it) !== null);

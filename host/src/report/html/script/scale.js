@@ -6,6 +6,7 @@
  * @property {(value: number) => string} format
  * @property {"linear" | "log" | "whole"} [kind] "whole" has ticks on whole numbers only
  * @property {boolean} [fromZero]
+ * @property {number[]} [bounds] the least and the greatest value that there can be
  * @property {number} [room] the pixels that a tick's label needs
  */
 
@@ -52,7 +53,7 @@ function roundTicks(low, high, most, finest) {
  * @param {number} to
  * @returns {Scale}
  */
-export function scale({ kind = "linear", room = 30, fromZero }, values, from, to) {
+export function scale({ kind = "linear", room = 30, fromZero, bounds }, values, from, to) {
   const warp = kind === "log" ? Math.log10 : Number;
   const [least, greatest] = extent(fromZero ? [0, ...values] : values).map(warp);
   const slack =
@@ -61,6 +62,7 @@ export function scale({ kind = "linear", room = 30, fromZero }, values, from, to
   const most = Math.max(2, Math.abs(to - from) / room);
   const at = (/** @type {number} */ value) =>
     from + ((warp(value) - low) / (high - low)) * (to - from);
-  if (kind !== "log") return { at, ticks: roundTicks(low, high, most, kind === "whole" ? 1 : 0) };
-  return { at, ticks: roundTicks(low, high, most, 1).map((exponent) => 10 ** exponent) };
+  const round = values.length > 0 ? roundTicks(low, high, most, kind === "linear" ? 0 : 1) : [];
+  const ticks = kind === "log" ? round.map((exponent) => 10 ** exponent) : round;
+  return { at, ticks: ticks.filter((tick) => !bounds || (tick >= bounds[0] && tick <= bounds[1])) };
 }

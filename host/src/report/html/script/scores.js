@@ -14,8 +14,6 @@ import { extent } from "./scale.js";
 /** @import { Watch } from "./replay/viewer.js" */
 /** @import { Contest, Plays } from "./types.js" */
 
-/** The clock's resolution, as far as a logarithmic axis is concerned. */
-const SHORTEST = 1e-6;
 const SHOWN_AT_FIRST = 7;
 
 /**
@@ -104,10 +102,12 @@ export function scoreByBoard(contest, watch) {
  * @param {Watch} watch
  */
 export function scoreAgainstTime(contest, watch) {
+  // A solver that did not load took no time, for which a logarithmic axis has no place.
+  const times = contest.solvers.flatMap(({ plays }) => plays.seconds).filter((time) => time > 0);
+  const [least, most] = extent(times);
+  const wide = times.length > 0 && most > 100 * least;
   const along = (/** @type {Plays} */ plays, /** @type {number} */ at) =>
-    Math.max(plays.seconds[at], SHORTEST);
-  const [least, most] = extent(contest.solvers.flatMap(({ plays }) => plays.seconds));
-  const wide = most > 100 * Math.max(least, SHORTEST);
+    Math.max(plays.seconds[at], wide ? least : 0);
   /** @type {Axis} */
   const x = {
     title: wide ? "Time, logarithmic" : "Time",

@@ -16,7 +16,8 @@
  * The plays of one board set under the same conditions.
  * @typedef {object} Contest
  * @property {number} index among the contests, which main.js adds
- * @property {string} name which no later run changes
+ * @property {string} id which no later run changes
+ * @property {string} name
  * @property {string} title
  * @property {string} headline
  * @property {string[]} notes

@@ -37,15 +37,12 @@ function outcome({ failure, score, moves, seconds }) {
 }
 
 /**
- * A log opens at its end, where its latest lines are.
  * @param {string} log
  * @param {boolean} open
  */
 function logFold(log, open) {
   const text = html("pre", { class: "log", tabindex: 0 }, log);
-  const element = fold(log ? "Log" : "Log (empty)", open && log !== "", text);
-  element.addEventListener("toggle", () => (text.scrollTop = text.scrollHeight));
-  return element;
+  return fold(log ? "Log" : "Log (empty)", open && log !== "", text);
 }
 
 /**
