@@ -48,8 +48,14 @@ pub fn write_all(report: &Report<'_>, store: &Store, folder: &Path) -> Result<us
              <title>{title}</title>\n<style>\n{STYLE}</style>\n<h1>{title}</h1>\n"
         );
         for (ranking, standing) in standings {
+            let mut plays = standing.plays.clone();
+            // Shorter names come first, so that seed 2 is before seed 10.
+            plays.sort_by_key(|play| (play.board.name.len(), &play.board.name));
             add_standing(&mut page, ranking, standing)?;
-            for play in standing.plays.iter().filter(|_| standing.has_loaded()) {
+            if let Some(play) = plays.iter().find(|it| it.outcome.result.is_err()) {
+                add_cause(&mut page, play)?;
+            }
+            for play in plays.iter().filter(|_| standing.has_loaded()) {
                 add_play(&mut page, play, report, store)?;
             }
             page += "</section>\n";
@@ -96,15 +102,16 @@ fn add_standing(page: &mut String, ranking: &Ranking<'_>, standing: &Standing<'_
         _ if !standing.has_loaded() => "It could not play:",
         _ => "It failed on a board, and so ranks below all that never failed.",
     };
-    writeln!(page, "<p class=\"bad\">{remark}</p>")?;
-    if let Some(play) = standing.failures().next() {
-        let mut cause = play.outcome.detail().unwrap_or_default();
-        if standing.has_loaded() {
-            cause = format!("{} on {}: {cause}", play.outcome.verdict(), play.board.name);
-        }
-        writeln!(page, "<pre>{}</pre>", escape(&cause))?;
-    }
-    Ok(())
+    Ok(writeln!(page, "<p class=\"bad\">{remark}</p>")?)
+}
+
+fn add_cause(page: &mut String, Record { board, outcome, .. }: &Record) -> Result<()> {
+    let detail = outcome.detail().unwrap_or_default();
+    let cause = match outcome.verdict() {
+        Verdict::LoadError => detail,
+        verdict => format!("{verdict} on {}: {detail}", board.name),
+    };
+    Ok(writeln!(page, "<pre>{}</pre>", escape(&cause))?)
 }
 
 fn add_play(page: &mut String, play: &Record, report: &Report<'_>, store: &Store) -> Result<()> {

@@ -250,9 +250,9 @@ test("long names leave a board's name whole", async () => {
     `exec:false ${"long ".repeat(20)}`,
   ];
   bench.write(board, bench.run("generate", "protein", "--seed", "1", "--size", "8"));
-  bench.play(solver, "--boards", "protein-8:1", "--boards", board, "--out", "names");
+  for (const set of ["protein-8:1", board]) bench.play(solver, "--boards", set, "--out", "names");
   const widths = (all) => all.map((it) => it.scrollWidth - it.clientWidth);
-  await onPhone("names/report.html#set=" + board, async (page) => {
+  await onPhone("names/report.html", async (page) => {
     assert.deepEqual(await texts(page, "#boards tbody th"), [board]);
     assert.deepEqual(await withAll(page, "#boards tbody th", widths), [0]);
   });

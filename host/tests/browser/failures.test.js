@@ -69,11 +69,12 @@ test("a failed play has its log's last lines in view, and a command that repeats
 
 test("an entry's page has its first failure on the first screen, and its log at the end", () => {
   bench.write("handed in/ann", "#!/bin/sh\nseq 500 >&2; echo 'Invert(0, 0, 1, 1)'");
-  bench.play("--entries", "handed in", "--boards", "protein-8:1-2", "--out", "class");
+  for (const board of ["protein-8:10", "protein-8:2"])
+    bench.play("--entries", "handed in", "--boards", board, "--out", "class");
   bench.run("report", "--out", "class", "--pages", "pages");
   const look = async (page) => {
     await assertInView(page, "section > pre");
-    assert.match(await text(page, "section > pre"), /^illegal-move on protein-8:1: move 1, Invert/);
+    assert.match(await text(page, "section > pre"), /^illegal-move on protein-8:2: move 1, Invert/);
     await click(page, "summary");
     await assertAtEnd(page, "details pre:nth-of-type(2)");
   };
