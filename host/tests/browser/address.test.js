@@ -81,9 +81,9 @@ test("a reload after runs that add a tab and a version shows the play that the p
     const [before, [board]] = [await address(page), await chosen(page, "Board")];
     bench.build("mine", "echo 1; echo 500 500 1");
     run("crystal-10:1-4");
-    run("crystal-10:1-4", "--time-limit", "3s");
+    run("crystal-10:1-4", "--time-limit", "1m");
     await reload(page);
-    assert.deepEqual(await texts(page, "nav button"), ["crystal-10", "crystal-10 --time-limit 3s"]);
+    assert.deepEqual(await texts(page, "nav button"), ["crystal-10", "crystal-10 --time-limit 1m"]);
     assert.equal(await text(page, "nav [aria-current=true]"), "crystal-10");
     assert.deepEqual(await chosen(page, "Board", "Solver"), [board, "mine@1"]);
     const kept = new URLSearchParams((await address(page)).slice(1));
@@ -93,6 +93,26 @@ test("a reload after runs that add a tab and a version shows the play that the p
     assert.deepEqual(await texts(page, ".notice"), []);
     await click(page, ".newer button");
     assert.deepEqual(await chosen(page, "Board", "Solver", "Beside"), [board, "mine", "mine@1"]);
+  });
+});
+
+test("each version of a game has a tab of its own, which a reload keeps", () => {
+  const playVersion = (score) => {
+    const keys = `goal = "higher"\ngenerate = "echo {seed}"\njudge = "echo Score = ${score}"`;
+    bench.write("plugins/flat/game.toml", keys);
+    bench.play("exec:echo", "--boards", "flat:1", "--out", "versions");
+  };
+  playVersion(1);
+  return bench.visit("versions/report.html#set=flat", async (page) => {
+    const shown = () => texts(page, "nav [aria-current=true], .outcome b, .notice");
+    assert.deepEqual(await shown(), ["flat", "1"]);
+    playVersion(2);
+    await reload(page);
+    const [first, second] = await texts(page, "nav button");
+    assert.deepEqual(await shown(), [first, "1"]);
+    await click(page, "nav button", second);
+    await reload(page);
+    assert.deepEqual(await shown(), [second, "2"]);
   });
 });
 
@@ -166,6 +186,21 @@ test("Back from a replay returns to the result that opened it, and keeps the the
     assert.deepEqual([await scrolled(page), (await view(page)).ground], [before, ground]);
   }));
 
+test("Back returns to the table after a replay has used up the changes of address", () =>
+  bench.visit(`${PAGE}#set=protein-32`, async (page) => {
+    await scrollTo(page, "#boards");
+    const before = await scrolled(page);
+    await page.evaluate(async () => {
+      for (let step = 0; step < 100; step++)
+        await document.querySelector("[aria-label='Step forward']").click();
+      document.querySelector("#boards .result").click();
+    });
+    await assertInView(page, ".stage");
+    await page.waitForFunction(() => location.hash.includes("move=0"));
+    await travel(page, -1);
+    assert.equal(await scrolled(page), before);
+  }));
+
 test("a link opens at its play, and a bare page at its top", async () => {
   let link, shown;
   await bench.visit(PAGE, async (page) => {
@@ -201,13 +236,13 @@ test("an address may be typed with plain names, and nonsense in it is passed ove
 test("the address follows a long replay, within what browsers allow", () =>
   bench.visit(`${PAGE}#set=protein-32`, async (page) => {
     const writes = await page.$eval("#replay", async (replay) => {
-      let count = 0;
+      const times = [];
       const replace = history.replaceState.bind(history);
-      history.replaceState = (...entry) => replace(...entry, count++);
+      history.replaceState = (...entry) => replace(...entry, times.push(performance.now()));
       for (let step = 0; step < 300; step++)
         await replay.querySelector("[aria-label='Step forward']").click();
-      return count;
+      return times.filter((time) => time < times[0] + 10_000).length;
     });
-    assert.ok(writes < 100, `${writes} changes of address`);
+    assert.ok(writes < 100, `${writes} changes of address in 10 s`);
     await page.waitForFunction(() => location.hash.includes("move=300"));
   }));

@@ -4,9 +4,8 @@ import assert from "node:assert/strict";
 import { createServer } from "node:http";
 import { once } from "node:events";
 import { after, test } from "node:test";
-import { setTimeout } from "node:timers/promises";
 import { Bench, PHONE } from "./bench.js";
-import { assertInView, choose, scrollTo, text, withAll } from "./reader.js";
+import { assertAtEnd, assertInView, choose, scrollTo, text, withAll } from "./reader.js";
 
 const bench = new Bench();
 const asked = [];
@@ -38,6 +37,11 @@ test("a run draws a few games, and the others show their words and how to draw t
   await bench.visit("replay.html", (page) => assertInView(page, "iframe.exhibit"));
 });
 
+test("a long exchange opens at its end, where the answer is", () => {
+  bench.play("exec:seq 500", "--boards", "echo:1", "--out", "long");
+  return bench.visit("long/report.html", (page) => assertAtEnd(page, ".exchange"));
+});
+
 test("a picture reaches neither the page nor the network", async () => {
   bench.write(
     "picture.html",
@@ -46,8 +50,8 @@ test("a picture reaches neither the page nor the network", async () => {
      <script>parent.document.title = "reached"; location = "${address}/script"</script>`,
   );
   bench.paste("boardbench replay exec:cat echo:1 --format html > nosy.html");
+  // A page has not loaded until its frames have, with all that they ask for.
   const look = async (page) => {
-    await setTimeout(1000);
     assert.match(await withAll(page, "iframe", ([it]) => it.srcdoc), /reached/);
     assert.notEqual(await page.title(), "reached");
     assert.deepEqual(asked, []);

@@ -45,6 +45,17 @@ export async function assertInView(page, selector) {
   }
 }
 
+/** Fails unless the first match is too long for its box, and is scrolled to its last line. */
+export async function assertAtEnd(page, selector) {
+  const [above, below] = await withAll(page, selector, ([element]) => {
+    const range = new Range();
+    range.selectNodeContents(element);
+    const [box, lines] = [element, range].map((it) => it.getBoundingClientRect());
+    return [box.top - lines.top, lines.bottom - box.bottom];
+  });
+  assert.ok(above > 1000 && below <= 0, `${above} px of ${selector} are above, ${below} px below`);
+}
+
 /** Clicks the first match, or the first that has this text. */
 export async function click(page, selector, wanted) {
   const found = await page.evaluateHandle(
@@ -69,6 +80,7 @@ export async function choose(page, menu, label) {
     select.dispatchEvent(new Event("change"));
   };
   await withAll(page, labelled(menu), pick, label);
+  await painted(page);
 }
 
 export function chosen(page, ...menus) {
@@ -85,6 +97,7 @@ export async function type(page, ...keys) {
     await page.keyboard.press(key.replace("Shift+", ""));
     if (held) await page.keyboard.up("Shift");
   }
+  await painted(page);
 }
 
 /** Goes to the replay, and presses keys there. */
@@ -96,9 +109,16 @@ export async function press(page, ...keys) {
   await type(page, ...keys);
 }
 
-export async function reload(page) {
-  await page.reload();
+/** Puppeteer can take a change of address for the end of a navigation, so the page is asked. */
+export async function load(page, navigate) {
+  await page.evaluate(() => void (window.isLeft = true));
+  await navigate();
+  await page.waitForFunction(() => !window.isLeft && document.readyState === "complete");
   await painted(page);
+}
+
+export function reload(page) {
+  return load(page, () => page.reload());
 }
 
 /** Goes back or forward. */
