@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::folder::file_stem;
 use super::scripts;
 
-pub struct Launcher {
+pub struct BuildingCommand {
     tool: &'static str,
     /// Those of the files that it reads although its command does not name them.
     pub extensions: &'static [&'static str],
@@ -15,15 +15,15 @@ pub struct Launcher {
 }
 
 #[rustfmt::skip]
-const ALL: [Launcher; 5] = [
-    Launcher { tool: "cargo", extensions: &["rs"], instead: ["cargo build --release", "target/release/NAME"] },
-    Launcher { tool: "go", extensions: &["go"], instead: ["go build -o solver", "./solver"] },
-    Launcher { tool: "dotnet", extensions: &["cs", "csproj"], instead: ["dotnet build -c Release -o build", "dotnet build/NAME.dll"] },
-    Launcher { tool: "uv", extensions: &[], instead: ["uv sync", ".venv/bin/python NAME.py"] },
-    Launcher { tool: "poetry", extensions: &[], instead: ["poetry install", "ENVIRONMENT/bin/python NAME.py"] },
+const ALL: [BuildingCommand; 5] = [
+    BuildingCommand { tool: "cargo", extensions: &["rs"], instead: ["cargo build --release", "target/release/NAME"] },
+    BuildingCommand { tool: "go", extensions: &["go"], instead: ["go build -o solver", "./solver"] },
+    BuildingCommand { tool: "dotnet", extensions: &["cs", "csproj"], instead: ["dotnet build -c Release -o build", "dotnet build/NAME.dll"] },
+    BuildingCommand { tool: "uv", extensions: &[], instead: ["uv sync", ".venv/bin/python NAME.py"] },
+    BuildingCommand { tool: "poetry", extensions: &[], instead: ["poetry install", "ENVIRONMENT/bin/python NAME.py"] },
 ];
 
-impl Launcher {
+impl BuildingCommand {
     pub fn advice(&self) -> String {
         let (tool, [build, command]) = (self.tool, self.instead);
         format!(
@@ -38,7 +38,7 @@ pub fn find(
     executable: &Path,
     arguments: &[String],
     named: &[PathBuf],
-) -> Option<&'static Launcher> {
+) -> Option<&'static BuildingCommand> {
     let line = format!("{} {}", file_stem(executable), arguments.join(" "));
     let shell_scripts = named.iter().filter(|it| scripts::is_shell(it));
     let texts = Vec::from_iter(shell_scripts.map(|it| scripts::text(it)).chain([line]));

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::numbers::Numbers;
-use super::outcome::{Failure, Verdict};
+use super::outcome::{Failure, Outcome, Verdict};
 use crate::text::wording;
 
 /// The most that a solver may say, and the most that it may be told.
@@ -15,6 +15,9 @@ pub const MAX_ANSWER: usize = 32 << 20;
 pub fn count_lines(answer: &[u8]) -> usize {
     answer.split_inclusive(|&byte| byte == b'\n').count()
 }
+
+/// A play at its end. `None` if it was cancelled.
+pub type Finished = Option<(Outcome, Transcript)>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Transcript {

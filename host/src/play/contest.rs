@@ -17,13 +17,10 @@ use crate::games::programs::{Judge, JudgeKind, ProgramGame, Ruling};
 use crate::model::board::Board;
 use crate::model::conditions::{Conditions, with_overtime};
 use crate::model::outcome::{Failure, Outcome, Verdict};
-use crate::model::transcript::{Transcript, count_lines};
+use crate::model::transcript::{Finished, Transcript, count_lines};
 use crate::text::wording;
 
-/// `None` if it is cancelled.
-type Played = Option<(Outcome, Transcript)>;
-
-pub fn play(start: Start<'_>, game: &ProgramGame, board: &Board) -> Result<Played> {
+pub fn play(start: Start<'_>, game: &ProgramGame, board: &Board) -> Result<Finished> {
     match game.settings.kind {
         JudgeKind::Judge => answer_then_judge(start, game, board),
         _ => game.with_judge(board, &[], |judge| converse(start, game, judge)),
@@ -31,7 +28,7 @@ pub fn play(start: Start<'_>, game: &ProgramGame, board: &Board) -> Result<Playe
 }
 
 /// The solver is charged the wall time until it exits, since nothing else says that it is done.
-fn answer_then_judge(start: Start<'_>, game: &ProgramGame, board: &Board) -> Result<Played> {
+fn answer_then_judge(start: Start<'_>, game: &ProgramGame, board: &Board) -> Result<Finished> {
     let (conditions, cancelled) = (start.conditions, start.cancelled);
     let input = file_holding(&board.bytes)?;
     let (solver, journal) = launch(start, Stdin::File(&input), Opening::Board)?;
@@ -65,7 +62,7 @@ fn answer_then_judge(start: Start<'_>, game: &ProgramGame, board: &Board) -> Res
     Ok(ruling.map(|ruling| ended.conclude(ruling)))
 }
 
-fn converse(start: Start<'_>, game: &ProgramGame, mut judge: Judge<'_>) -> Result<Played> {
+fn converse(start: Start<'_>, game: &ProgramGame, mut judge: Judge<'_>) -> Result<Finished> {
     let (conditions, cancelled, settings) = (start.conditions, start.cancelled, &game.settings);
     if !judge.await_start(cancelled)? {
         let failure = judge
@@ -119,7 +116,7 @@ pub struct Outsider<'a> {
 
 /// The judge's turns cannot be seen, so the solver is charged its processor time. Nor can its
 /// ruling, so a solver that ends well scores 0.
-pub fn relay(start: Start<'_>, judge: &Outsider<'_>) -> Result<Played> {
+pub fn relay(start: Start<'_>, judge: &Outsider<'_>) -> Result<Finished> {
     let (conditions, mut transcript) = (start.conditions, Transcript::default());
     let (mut solver, journal) = launch(start, Stdin::File(judge.input), Opening::Dialogue)?;
     while solver.exit.is_none() {

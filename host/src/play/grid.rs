@@ -15,11 +15,10 @@ use crate::games::grid::Grid;
 use crate::games::grid::referee::Referee;
 use crate::model::conditions::Conditions;
 use crate::model::outcome::{Failure, Outcome, Verdict};
-use crate::model::transcript::Transcript;
+use crate::model::transcript::{Finished, Transcript};
 use crate::text::wording;
 
-/// `None` if it is cancelled.
-pub fn play(start: Start<'_>, grid: &Grid) -> Result<Option<(Outcome, Transcript)>> {
+pub fn play(start: Start<'_>, grid: &Grid) -> Result<Finished> {
     let (mut referee, conditions) = (Referee::new(grid)?, start.conditions);
     let mut source: Box<dyn MoveSource> = match &start.job.code {
         Code::Program(command) => Box::new(ProgramSource::new(&start.job, command)),

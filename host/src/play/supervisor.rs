@@ -20,7 +20,7 @@ use crate::model::board::Board;
 use crate::model::conditions::Conditions;
 use crate::model::outcome::{Failure, Outcome, Verdict};
 use crate::model::params::Params;
-use crate::model::transcript::Transcript;
+use crate::model::transcript::{Finished, Transcript};
 
 const UNSTARTED: &str =
     "check that it is executable, and that its first line names an interpreter and has no CR";
@@ -56,7 +56,7 @@ impl Supervisor {
         (game, board): (&dyn Game, &Board),
         conditions: &Conditions,
         cancelled: &dyn Fn() -> bool,
-    ) -> Result<Option<(Outcome, Transcript)>> {
+    ) -> Result<Finished> {
         let play = |start: Start<'_>| match game.programs() {
             Some(game) => contest::play(start, game, board),
             None => grid::play(start, &Grid::of(game, board)?),
@@ -71,7 +71,7 @@ impl Supervisor {
         (judge, board): (&contest::Outsider<'_>, &Board),
         conditions: &Conditions,
         cancelled: &dyn Fn() -> bool,
-    ) -> Result<Option<(Outcome, Transcript)>> {
+    ) -> Result<Finished> {
         let relay = |start: Start<'_>| contest::relay(start, judge);
         self.oversee(solver, board, conditions, cancelled, relay)
     }
@@ -82,8 +82,8 @@ impl Supervisor {
         board: &Board,
         conditions: &Conditions,
         cancelled: &dyn Fn() -> bool,
-        play: impl FnOnce(Start<'_>) -> Result<Option<(Outcome, Transcript)>>,
-    ) -> Result<Option<(Outcome, Transcript)>> {
+        play: impl FnOnce(Start<'_>) -> Result<Finished>,
+    ) -> Result<Finished> {
         let job = || Job::new((code, params), &board.id, conditions);
         interference::require_files(&self.temporary, code)?;
         if warm_up::IS_NEEDED && matches!(code, Code::Library(_)) && !self.warmed_up.contains(code)

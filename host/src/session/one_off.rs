@@ -8,12 +8,9 @@ use crate::model::board::Board;
 use crate::model::conditions::Conditions;
 use crate::model::outcome::Outcome;
 use crate::model::params::Params;
-use crate::model::transcript::Transcript;
+use crate::model::transcript::{Finished, Transcript};
 use crate::play::{Code, HiddenPaths, Outsider, Supervisor};
 use crate::solvers::{LibraryCache, Solver, Source};
-
-/// `None` if the user interrupts.
-type Played = Option<(Outcome, Transcript)>;
 
 pub fn play_once(
     solver: &Solver,
@@ -22,7 +19,7 @@ pub fn play_once(
     games: &Registry,
     libraries: &LibraryCache,
     hidden: HiddenPaths,
-) -> Result<Played> {
+) -> Result<Finished> {
     let game = &**games.find(&board.id.game.name)?;
     supervised(solver, board, libraries, hidden, |supervisor, solver| {
         supervisor.play(solver, (game, board), conditions, &interrupt::requested)
@@ -37,7 +34,7 @@ pub fn relay_once(
     judge: &Outsider<'_>,
     libraries: &LibraryCache,
     hidden: HiddenPaths,
-) -> Result<Played> {
+) -> Result<Finished> {
     supervised(solver, board, libraries, hidden, |supervisor, solver| {
         supervisor.relay(solver, (judge, board), conditions, &interrupt::requested)
     })
@@ -48,8 +45,8 @@ fn supervised(
     board: &Board,
     libraries: &LibraryCache,
     hidden: HiddenPaths,
-    play: impl FnOnce(&mut Supervisor, (&Code, &Params)) -> Result<Played>,
-) -> Result<Played> {
+    play: impl FnOnce(&mut Supervisor, (&Code, &Params)) -> Result<Finished>,
+) -> Result<Finished> {
     let game = &board.id.game.name;
     ensure!(solver.plays(game), "{} does not play {game}", solver.name);
     if let Source::Broken(failure) = &solver.source {

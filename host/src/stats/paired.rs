@@ -180,7 +180,12 @@ impl Paired {
 
     /// The 95% interval of the mean difference, once there are boards enough for one.
     pub fn interval(&self, looks: Looks) -> Option<Interval> {
-        interval_of(&self.differences, looks)
+        let interval = interval_of(&self.differences, looks)?;
+        Some(match self.measure {
+            Measure::Mean => interval,
+            // Two shares of the best, or two places of two, are at most 1 apart.
+            Measure::Relative | Measure::Rank => interval.within(-1.0, 1.0),
+        })
     }
 
     /// Like [`Self::mean_difference`], in the game's own score.
@@ -297,6 +302,17 @@ mod tests {
                 paired.finding(looks, Some(Margin::Score(99.0))),
                 Finding::Unsure
             );
+        }
+    }
+
+    #[test]
+    fn an_interval_holds_no_difference_that_the_measure_cannot_have() {
+        for measure in [Measure::Relative, Measure::Rank] {
+            let mut paired = Paired::new(Goal::Higher, measure);
+            paired.push(Some(1.0), Some(9.0));
+            paired.push(Some(9.0), Some(2.0));
+            let interval = paired.interval(Once).unwrap();
+            assert_eq!((interval.low, interval.high), (-1.0, 1.0));
         }
     }
 

@@ -127,26 +127,31 @@ impl Store {
             let board = ids::board_id(connection, &played.board)?;
             numbers::note_features(connection, board, &played.features)?;
             let answer = compression::compress(&played.transcript.answer)?;
-            offer(connection, board, &played.record, Answer::Own(&answer))
+            offer(connection, board, &played.record, BestAnswer::Own(&answer))
         })
     }
 }
 
 /// Where a best answer is.
-pub enum Answer<'a> {
+pub enum BestAnswer<'a> {
     InPlay(RecordId),
     /// Compressed.
     Own(&'a [u8]),
 }
 
 /// Makes a play its board's best, if it beats the one there is. A tie does not.
-pub fn offer(connection: &Connection, board: i64, play: &Record, answer: Answer<'_>) -> Result<()> {
+pub fn offer(
+    connection: &Connection,
+    board: i64,
+    play: &Record,
+    answer: BestAnswer<'_>,
+) -> Result<()> {
     let Some(score) = play.outcome.score() else {
         return Ok(());
     };
     let (id, answer) = match answer {
-        Answer::InPlay(id) => (Some(id.0), None),
-        Answer::Own(bytes) => (None, Some(bytes)),
+        BestAnswer::InPlay(id) => (Some(id.0), None),
+        BestAnswer::Own(bytes) => (None, Some(bytes)),
     };
     let mut insert = connection.prepare_cached(
         "INSERT INTO bests VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?11, ?12)

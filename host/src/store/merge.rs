@@ -24,11 +24,11 @@ pub enum Prefer {
 }
 
 /// Says how a play differs from what its game makes of it, if it does.
-pub type Judge<'a> = &'a dyn Fn(&Played) -> Result<Option<String>>;
+pub type Objection<'a> = &'a dyn Fn(&Played) -> Result<Option<String>>;
 
 pub struct Merge<'a> {
     target: &'a Store,
-    judge: Judge<'a>,
+    judge: Objection<'a>,
     prefer: Prefer,
     pub added: usize,
     /// Those of the added plays that took the place of another.
@@ -42,7 +42,7 @@ pub struct Merge<'a> {
 }
 
 impl<'a> Merge<'a> {
-    pub fn into(target: &'a Store, judge: Judge<'a>, prefer: Prefer) -> Self {
+    pub fn into(target: &'a Store, judge: Objection<'a>, prefer: Prefer) -> Self {
         Self {
             target,
             judge,

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::bests::{self, Answer};
+use super::bests::{self, BestAnswer};
 use super::compression::compress;
 use super::ids::{board_id, row_id, series_id};
 use super::{Store, board_names, listings, numbers, to_milliseconds, to_nanoseconds};
@@ -127,6 +127,6 @@ fn save_one(
         to_nanoseconds(outcome.waited),
     ])?);
     numbers::add_counters(connection, id, &transcript.counters)?;
-    bests::offer(connection, board, record, Answer::InPlay(id))?;
+    bests::offer(connection, board, record, BestAnswer::InPlay(id))?;
     Ok(id)
 }

@@ -37,6 +37,13 @@ test("a run draws a few games, and the others show their words and how to draw t
   await bench.visit("replay.html", (page) => assertInView(page, "iframe.exhibit"));
 });
 
+test("an answer is counted in lines", () =>
+  bench.visit("results/report.html", async (page) => {
+    assert.match(await text(page, ".outcome"), /^1 line /);
+    assert.match(await text(page, "thead"), /Lines/);
+    await choose(page, "Show", "Lines");
+  }));
+
 test("a long exchange opens at its end, where the answer is", () => {
   bench.play("exec:seq 500", "--boards", "echo:1", "--out", "long");
   return bench.visit("long/report.html", (page) => assertAtEnd(page, ".exchange"));

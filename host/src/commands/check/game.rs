@@ -15,8 +15,8 @@ use crate::games::programs::{BoardSource, Heard, ProgramGame, Ruling};
 use crate::games::{Game, Request};
 use crate::model::board::Board;
 use crate::model::game::Goal;
-use crate::model::outcome::{Outcome, Verdict};
-use crate::model::transcript::Transcript;
+use crate::model::outcome::Verdict;
+use crate::model::transcript::Finished;
 use crate::solvers::Solver;
 use crate::text::wording;
 
@@ -29,13 +29,10 @@ const GLANCE: Duration = Duration::from_millis(20);
 /// What is spoilt where no solver gives a sound answer.
 const STAND_IN: &[u8] = b"2\n1 2\n3 4\n";
 
-/// `None` if the user interrupts.
-type Played = Option<(Outcome, Transcript)>;
-
 pub fn check(
     game: &Arc<dyn Game>,
     solvers: &[Solver],
-    play: impl Fn(&Solver, &Board) -> Result<Played>,
+    play: impl Fn(&Solver, &Board) -> Result<Finished>,
 ) -> Result<Status> {
     let trials = Trials {
         game: game.programs().context("the game is built in")?,
@@ -177,7 +174,7 @@ impl Trials<'_> {
         &self,
         solvers: &[Solver],
         board: &Board,
-        play: impl Fn(&Solver, &Board) -> Result<Played>,
+        play: impl Fn(&Solver, &Board) -> Result<Finished>,
     ) -> Result<Option<Sound>> {
         if solvers.is_empty() {
             let text = "none of this game is found, so no sound answer is tried";

@@ -47,7 +47,7 @@ pub struct Judge<'a> {
     /// A tester's stand-in for the solver, and that one's streams once it has been started.
     relay: Option<Relay>,
     link: Option<(Reader, Writer)>,
-    stage: Stage,
+    phase: Phase,
     has_answer_ended: bool,
     ruling: RulingReader<'a>,
     printed: usize,
@@ -59,7 +59,7 @@ pub struct Judge<'a> {
 
 /// What has been heard so far.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Stage {
+enum Phase {
     Starting,
     Talking,
     Silent,
@@ -143,7 +143,7 @@ impl<'a> Judge<'a> {
             process,
             relay,
             link: None,
-            stage: Stage::Starting,
+            phase: Phase::Starting,
             has_answer_ended: false,
             ruling: RulingReader::new(&game.settings.ruling),
             printed: 0,
@@ -156,10 +156,10 @@ impl<'a> Judge<'a> {
     /// The next thing that it has done. This never blocks. All its replies come before its hang-up.
     pub fn poll(&mut self) -> Result<Option<Heard>> {
         let kind = self.game.settings.kind;
-        if self.stage == Stage::Starting && kind != JudgeKind::Judge {
+        if self.phase == Phase::Starting && kind != JudgeKind::Judge {
             self.link = self.relay.as_mut().map_or(Ok(None), Relay::accept)?;
             if self.link.is_some() || kind == JudgeKind::Interactor {
-                return Ok(self.reach(Stage::Talking, Heard::Start));
+                return Ok(self.reach(Phase::Talking, Heard::Start));
             }
         }
         if let Some((replies, answer)) = &mut self.link {
@@ -183,8 +183,8 @@ impl<'a> Judge<'a> {
         };
         Ok(
             match self.exit.is_some() || self.fault.is_some() || is_killed {
-                true => self.reach(Stage::HungUp, Heard::HangUp),
-                false if is_silent => self.reach(Stage::Silent, Heard::NoMore),
+                true => self.reach(Phase::HungUp, Heard::HangUp),
+                false if is_silent => self.reach(Phase::Silent, Heard::NoMore),
                 false => None,
             },
         )
@@ -215,9 +215,9 @@ impl<'a> Judge<'a> {
         Ok(Some(Heard::Aside))
     }
 
-    fn reach(&mut self, stage: Stage, heard: Heard) -> Option<Heard> {
-        (self.stage < stage).then(|| {
-            self.stage = stage;
+    fn reach(&mut self, phase: Phase, heard: Heard) -> Option<Heard> {
+        (self.phase < phase).then(|| {
+            self.phase = phase;
             heard
         })
     }
@@ -336,7 +336,7 @@ impl<'a> Judge<'a> {
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<Ruling>> {
         let due = Instant::now() + time_left;
-        if self.stage > Stage::Starting {
+        if self.phase > Phase::Starting {
             self.end_answer();
         }
         let exit = loop {

@@ -24,13 +24,13 @@ pub struct RunFolder {
 
 /// The ids of the plays that a run has saved lie after `since`.
 #[derive(Serialize, Deserialize)]
-struct Span {
+struct SavedIds {
     since: i64,
     /// Unknown while an array is out.
     until: Option<i64>,
 }
 
-impl Span {
+impl SavedIds {
     /// Whether another command has played some of the plan's plays since the run stopped. They
     /// must not pass for the cluster's.
     fn is_overtaken(&self, session: &Session, plan: &Plan) -> Result<bool> {
@@ -58,7 +58,7 @@ impl RunFolder {
             );
         }
         let last = session.store.last_play()?.0;
-        let since = RecordId(match read::<Span>(&path.join("span"))? {
+        let since = RecordId(match read::<SavedIds>(&path.join("span"))? {
             Some(span) if !span.is_overtaken(session, plan)? => span.since.min(last),
             _ => last,
         });
@@ -69,7 +69,7 @@ impl RunFolder {
     /// store's last play once an array has been collected.
     pub fn note_span(&self, until: Option<RecordId>) -> Result<()> {
         let (since, until) = (self.since.0, until.map(|id| id.0));
-        write(&self.path.join("span"), &Span { since, until })
+        write(&self.path.join("span"), &SavedIds { since, until })
     }
 
     /// The folders of the other unfinished runs in the same results folder.

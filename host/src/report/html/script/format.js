@@ -59,3 +59,11 @@ export function direction(lowerIsBetter) {
 export function ratio(value) {
   return value.toFixed(4).replace("-", "−");
 }
+
+/**
+ * The heading for the lengths of answers.
+ * @param {"move" | "line"} unit
+ */
+export function lengths(unit) {
+  return { move: "Moves", line: "Lines" }[unit];
+}

@@ -2,7 +2,7 @@
 
 import { card } from "./controls.js";
 import { html, svg } from "./dom.js";
-import { average, duration, number, range } from "./format.js";
+import { average, duration, lengths, number, range } from "./format.js";
 import { GAME_MEASURES, measureOf, percentage } from "./measure.js";
 import { classOf, outlineOf, solverLabel } from "./markers.js";
 import { scale } from "./scale.js";
@@ -93,7 +93,7 @@ export function ranking(contest) {
     ["95% interval", "bar"],
     ["Solved", ""],
     ["Of best known", "wide"],
-    ["Moves", "wide"],
+    [lengths(contest.unit), "wide"],
     ["Time", "wide"],
   ];
   const head = html(

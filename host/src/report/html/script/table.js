@@ -3,7 +3,7 @@
 import { beginView, recall, recallCount, remember } from "./address.js";
 import { button, card, iconButton, menu } from "./controls.js";
 import { fill, html } from "./dom.js";
-import { counted, duration, number } from "./format.js";
+import { counted, duration, lengths, number } from "./format.js";
 import { solverLabel } from "./markers.js";
 import { recallSolver } from "./names.js";
 import { playOf, position } from "./plays.js";
@@ -16,11 +16,11 @@ import { clamp, extent } from "./scale.js";
 const PAGE_ROWS = 20;
 const BY_BOARD = -1;
 
-/** @type {{ name: string, column: keyof Figures, format: (value: number) => string }[]} */
+/** @type {{ name?: string, column: keyof Figures, format: (value: number) => string }[]} */
 const MEASURES = [
   { name: "Score", column: "score", format: number },
   { name: "Time", column: "seconds", format: duration },
-  { name: "Moves", column: "moves", format: number },
+  { column: "moves", format: number },
   { name: "Peak memory", column: "mebibytes", format: (value) => `${number(value)} MiB` },
 ];
 
@@ -62,7 +62,8 @@ export class BoardTable {
 
   build() {
     const measures = MEASURES.map(
-      ({ name }, index) => /** @type {[number, string]} */ ([index, name]),
+      ({ name }, index) =>
+        /** @type {[number, string]} */ ([index, name ?? lengths(this.contest.unit)]),
     );
     const show = menu("Show", measures, MEASURES.indexOf(this.measure), (index) => {
       this.measure = MEASURES[index];

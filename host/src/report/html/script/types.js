@@ -22,6 +22,7 @@
  * @property {string} headline
  * @property {string[]} notes
  * @property {boolean} lowerIsBetter
+ * @property {"move" | "line"} unit what an answer is counted in
  * @property {"mean" | "relative" | "rank"} measure which ranks the solvers and decides the pairs
  * @property {[name: string, byBoard: (number | null)[]][]} features those in which boards differ
  * @property {string[]} counters

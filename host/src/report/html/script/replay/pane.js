@@ -27,12 +27,15 @@ import { exhibitParts } from "./exhibit.js";
 
 /** @typedef {{ element: HTMLElement, notes: HTMLElement, failed: boolean, view?: MoveView }} Pane */
 
-/** @param {Play} play */
-function outcome({ failure, score, moves, seconds }) {
+/**
+ * @param {Play} play
+ * @param {string} unit
+ */
+function outcome({ failure, score, moves, seconds }, unit) {
   const result = failure
     ? html("b", { class: "failed" }, `✕ ${failure}`)
     : html("b", {}, number(score));
-  const effort = html("span", {}, `${counted(moves, "move")} · ${duration(seconds)}`);
+  const effort = html("span", {}, `${counted(moves, unit)} · ${duration(seconds)}`);
   return html("span", { class: "outcome" }, effort, result);
 }
 
@@ -66,7 +69,11 @@ export function pane(contest, solver, board, viewOf) {
   const label = () => solverLabel(lineName(contest.solvers[solver], contest.solvers), solver);
   const [play, replay] = [playOf(contest.solvers[solver], board), replayOf(contest, solver, board)];
   const failed = play?.failure !== undefined;
-  const element = html("div", { class: "pane" }, html("h3", {}, label(), play && outcome(play)));
+  const element = html(
+    "div",
+    { class: "pane" },
+    html("h3", {}, label(), play && outcome(play, contest.unit)),
+  );
   const command = pageCommand(contest, solver, board);
   if (!replay) {
     const why = play
