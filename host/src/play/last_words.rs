@@ -18,6 +18,9 @@ const OUT_OF_MEMORY_THEN_BACKTRACE: [&str; 7] = [
     "OutOfMemoryError()",
     "Sanitizer: requested allocation size",
 ];
+/// What runtimes print that catch the bad access past a full stack, and end in another way. A
+/// plugin's worker is a Rust program too.
+const OUT_OF_STACK: [&str; 2] = ["has overflowed its stack", "Sanitizer: stack-overflow"];
 /// A shell or a runtime may add a line or two to the last words.
 const LAST_LINES: usize = 3;
 const LONGEST_BACKTRACE: usize = 200;
@@ -42,6 +45,10 @@ pub fn lines(log: &str) -> impl Iterator<Item = &str> + Clone {
 
 pub fn is_out_of_memory(words: &str) -> bool {
     OUT_OF_MEMORY.iter().any(|it| words.contains(it))
+}
+
+pub fn is_out_of_stack(log: &str) -> bool {
+    lines(log).any(|line| OUT_OF_STACK.iter().any(|it| line.contains(it)))
 }
 
 /// The line that says that an allocation failed.

@@ -74,7 +74,8 @@ impl Observed {
             }
             Bulk::Files => ", most of it in scratch files",
             Bulk::Stack => ", most of it stack",
-            Bulk::Resident if self.exit.reason.is_bad_access() => ", probably as stack",
+            // A stack may fill between two samples.
+            Bulk::Resident if self.has_died_as_of_a_full_stack() => ", probably as stack",
             Bulk::Resident => "",
         };
         let (used, limit) = (
@@ -82,6 +83,10 @@ impl Observed {
             wording::exact_memory(limit),
         );
         format!("used {used} MiB {when}{part}; the limit is {limit}")
+    }
+
+    fn has_died_as_of_a_full_stack(&self) -> bool {
+        self.exit.reason.is_bad_access() || last_words::is_out_of_stack(&self.log)
     }
 
     /// The failure of a solver that ended when it should not have, or not as it should have.
@@ -101,5 +106,29 @@ pub fn of_panic(message: &str) -> Verdict {
     match last_words::is_out_of_memory(message) {
         true => Verdict::MemoryLimit,
         false => Verdict::Crash,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stack_that_no_sample_saw_is_known_by_its_runtimes_last_words() {
+        let names_stack = |log: &str| {
+            let observed = Observed {
+                exit: Exit::default(),
+                stopped: Decision::Continue,
+                log: log.to_owned(),
+                counters: Numbers::new(),
+            };
+            observed.excess("", 64 << 20).contains("as stack")
+        };
+        let logs = [
+            "thread 'main' (7) has overflowed its stack\nfatal runtime error: stack overflow\n",
+            "SUMMARY: AddressSanitizer: stack-overflow a.c:3 in descend\n==7==ABORTING\n",
+            "the stack has 3 items\n",
+        ];
+        assert_eq!(logs.map(names_stack), [true, true, false]);
     }
 }
