@@ -4,7 +4,7 @@
 use std::fs;
 use std::process::{Command, Stdio};
 
-use crate::bench::{BOARDBENCH, Printed, assert_contains, assert_verdict, eventually};
+use crate::bench::{BOARDBENCH, Bench, Printed, assert_contains, assert_verdict, eventually};
 use crate::contest::{INTERACTIVE, KINDS, contest};
 
 const GOOD: &str = "read first; echo '! 0'";
@@ -207,6 +207,17 @@ fn the_time_that_a_judge_takes_to_start_and_to_think_is_free() {
         let play = contest(kind).play_script(script, "guess[thinking=2000]:7 --time-limit 1500ms");
         assert_verdict(&play, "ok", "");
     }
+}
+
+#[test]
+fn thinking_is_free_though_the_reply_comes_while_the_host_looks_at_the_judge() {
+    let bench = Bench::new();
+    bench.compile_program("threaded_judge", &[]);
+    let game = "name = 'slow'\ngoal = 'lower'\ninteractor = './threaded_judge {seed}'";
+    bench.write("game.toml", game);
+    let games = bench.games("'exec:head -n 1' --boards slow:1-4 --time-limit 1500ms");
+    assert_eq!(games.len(), 4);
+    games.iter().for_each(|game| assert_verdict(game, "ok", ""));
 }
 
 #[test]

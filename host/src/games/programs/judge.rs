@@ -293,7 +293,10 @@ impl<'a> Judge<'a> {
             .process
             .activity(relayed.or(self.process.input.as_ref()))?;
         let awaits_relay = relayed.is_some() && activity.processes_at_work == 1;
-        Some(!activity.runs && !activity.sleeps && (activity.reads || awaits_relay))
+        let waits = !activity.runs && !activity.sleeps && (activity.reads || awaits_relay);
+        // It may have replied since it was last polled. Only a look after the other can show that.
+        let has_news = || (self.wait_beside(None, Duration::ZERO)).is_ok_and(|it| it[1]);
+        Some(waits && !has_news())
     }
 
     /// As far as the system says.
