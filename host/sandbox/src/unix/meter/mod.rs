@@ -170,18 +170,29 @@ impl Meter {
     /// The resident bytes beside the files.
     fn walk(&self) -> u64 {
         let counted = self.files.inodes().collect();
-        let shares = self.glances.iter().map(|(&process, glance)| {
+        let share = |(&process, glance): (&Pid, &Glance)| {
             let is_parent = |parent| pages::are_one(parent, process);
             match glance.forked_from.is_some_and(is_parent) {
                 true => 0,
                 // One that hides its pages has them all to itself.
-                false => pages::share(process, &counted)
-                    .or_else(|| Some(pages::glance(process)?.resident))
-                    .unwrap_or(0),
+                false => pages::share(process, &counted).unwrap_or(u64::MAX),
             }
-        });
-        shares.sum()
+        };
+        let resident = |(&process, _)| pages::glance(process).map_or(0, |it| it.resident);
+        sum_of_shares(self.glances.iter(), share, resident)
     }
+}
+
+/// A process that ends in mid-walk leaves its share to those that are asked after it. So a share
+/// counts only as far as its process still holds it when all have been asked.
+fn sum_of_shares<P: Copy>(
+    processes: impl Iterator<Item = P>,
+    share: impl Fn(P) -> u64,
+    resident: impl Fn(P) -> u64,
+) -> u64 {
+    let shares = Vec::from_iter(processes.map(|it| (it, share(it))));
+    let held = |&(process, share): &(P, u64)| share.min(resident(process));
+    shares.iter().map(held).sum()
 }
 
 /// Does some work, and says how long to rest after it.
@@ -189,4 +200,25 @@ fn with_rest<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     let (started, result) = (kernel::own_cpu_time(), work());
     let rest = kernel::own_cpu_time().saturating_sub(started) * REST;
     (result, rest.min(LONGEST_REST))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[test]
+    fn sharers_that_end_in_mid_walk_leave_their_pages_counted_once() {
+        // Four processes share 120 pages. The first `ending` of them end once they are asked.
+        for ending in 0..4 {
+            let gone = Cell::new(0);
+            let share = |process| {
+                let sharers = 4 - gone.replace(ending.min(process + 1));
+                120 / sharers
+            };
+            let resident = |process| if process < gone.get() { 0 } else { 120 };
+            assert_eq!(sum_of_shares(0..4, share, resident), 120);
+        }
+    }
 }
