@@ -16,6 +16,8 @@ pub const RUN: &str = "run --entries class --boards final.toml";
 /// A sealed final of the game `guess`, and its fingerprint.
 pub fn sealed() -> (Bench, String) {
     let bench = contest("judge");
+    // The seeds are random, so each board holds all of its own.
+    bench.write("gen.sh", "echo $(($1 % 100)) 0 0 none $1");
     let fingerprint = bench.ok("seal final.toml --count 2");
     (bench, fingerprint.trim().to_owned())
 }

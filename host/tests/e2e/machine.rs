@@ -72,7 +72,9 @@ fn without_privileges(bench: &Bench, before: &[&str], script: &str) -> Printed {
                 .success()
         );
         fs::set_permissions(bench.path(""), fs::Permissions::from_mode(0o777)).unwrap();
-        command.uid(54321).gid(54321).env("BOARDBENCH", "./host");
+        // Tests that run elsewhere on the machine must not use up this user's processes.
+        let user = 50_000 + std::process::id() % 10_000;
+        command.uid(user).gid(user).env("BOARDBENCH", "./host");
     }
     finish(spawn(command))
 }

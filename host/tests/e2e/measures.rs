@@ -179,9 +179,10 @@ fn best_answers_outlive_prune_and_merge_but_a_false_one_is_refused() {
 #[test]
 fn a_built_in_game_s_best_answer_is_judged_again_after_prune() {
     let bench = Bench::new();
-    bench.ok("run protein-greedy protein-simple --boards protein-8:1");
-    let best = bench.games("protein-greedy --boards protein-8:1").remove(0);
-    bench.ok("prune protein-greedy@1");
+    // Time counts in these scores, so either may have the best.
+    let games = bench.games("protein-greedy protein-simple --boards protein-8:1");
+    let best = &games[usize::from(games[1]["score"].as_f64() < games[0]["score"].as_f64())];
+    bench.ok(&format!("prune {}@1", best["solver"].as_str().unwrap()));
     bench.ok("merge results --out merged");
     assert_eq!(
         json(&bench, "best --out merged --write b --json")["best"],

@@ -277,7 +277,7 @@ fn a_folder_past_a_limit_is_refused_unless_files_leaves_the_bulk_out() {
 fn what_a_solver_writes_changes_no_version_until_it_is_edited() {
     let bench = own_folder("echo more >> trace.txt; touch dump.$$; echo 0", "");
     let reused = |boards: &str| -> Vec<Value> {
-        let games = bench.games(&format!("mine --boards crystal:{boards} --no-sandbox"));
+        let games = bench.games(&format!("mine --boards crystal:{boards} -j1 --no-sandbox"));
         games.iter().map(|game| game["reused"].clone()).collect()
     };
     assert_eq!(reused("1-2"), [false, false]);

@@ -72,6 +72,9 @@ fn start_gated(bench: &Bench, flags: &str) -> Child {
     let host = start(bench, &format!("{GATED_RUN} {flags}"));
     await_file(bench, "progress-1");
     await_file(bench, "ticket");
+    eventually("the task can be cancelled", || {
+        !lines_in(bench, "queue/101_1.pid").is_empty()
+    });
     eventually("a game hangs", || lines_in(bench, "played").len() == 2);
     host
 }
