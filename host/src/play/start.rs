@@ -12,6 +12,9 @@ use super::stall::Stall;
 use super::watchdog::Watchdog;
 use crate::model::conditions::Conditions;
 
+/// A full stack must be clearly past the memory limit, since the system counts pages only roughly.
+const SPARE_STACK: u64 = 4 << 20;
+
 pub struct Start<'a> {
     pub launcher: &'a mut Launcher,
     pub containment: Option<Arc<Containment>>,
@@ -24,7 +27,8 @@ pub struct Start<'a> {
 
 impl<'a> Start<'a> {
     pub fn launch(self, invocation: Invocation<'_>, stdin: Stdin<'_>) -> Result<Watchdog<'a>> {
-        self.launcher.allow_stack(self.conditions.memory_limit)?;
+        let stack = self.conditions.memory_limit.saturating_add(SPARE_STACK);
+        self.launcher.allow_stack(stack)?;
         let process = self
             .launcher
             .start(invocation, stdin, self.containment.as_ref())?;
