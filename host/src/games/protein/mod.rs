@@ -3,6 +3,7 @@
 mod awkward;
 mod draw;
 
+use std::fmt::Write;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -119,15 +120,18 @@ impl Rules for Protein {
     }
 
     fn read_move(&self, text: &str) -> Result<Step, Unreadable> {
-        let words = text.split(['(', ')', '（', '）']).flat_map(text::words);
-        let name = words.clone().next().unwrap_or_default();
-        let numbers: Result<Vec<i32>, _> = words.clone().skip(1).take(5).map(str::parse).collect();
-        match (operation(name), numbers.as_deref()) {
-            (Some(operation), Ok(&[left, top, width, height])) => {
+        let is_gap = |it| matches!(it, '(' | ')' | '（' | '）') || text::is_separator(it);
+        let words = text.split(is_gap).filter(|word| !word.is_empty());
+        let mut rest = words.clone();
+        let name = rest.next().unwrap_or_default();
+        let mut number = || rest.next()?.parse::<i32>().ok();
+        let mut four = || Some([number()?, number()?, number()?, number()?]);
+        match (operation(name), four().filter(|_| rest.next().is_none())) {
+            (Some(operation), Some([left, top, width, height])) => {
                 let rect = Rect::new(left, top, width, height);
                 Ok(rules::Protein::encode(Move::new(operation, rect)))
             }
-            (None, Ok([_, _, _, _])) => Err(Unreadable {
+            (None, Some(_)) => Err(Unreadable {
                 cause: format!(
                     "unknown operation: {}",
                     wording::suggest(name, Operation::ALL.map(Operation::name))
@@ -155,7 +159,10 @@ impl Rules for Protein {
     }
 
     fn write_move(&self, step: Step) -> Option<String> {
-        Some(Move::decode(step)?.to_string())
+        // With room for any legal move, the text never has to grow.
+        let mut text = String::with_capacity(32);
+        write!(text, "{}", Move::decode(step)?).ok()?;
+        Some(text)
     }
 
     fn score(&self, points: f64, time: Duration) -> f64 {
