@@ -28,7 +28,7 @@ use crate::text::{self, wording};
 
 /// The page that a run leaves has at least so many plays and replays, and room for so many such runs.
 const LATEST: usize = 1000;
-const FEWEST_REPLAYS: usize = 20;
+const FEWEST_REPLAYS: usize = 10;
 const RUNS_SHOWN: usize = 3;
 
 /// What a page may hold.
