@@ -52,16 +52,23 @@ fn boards_are_made_in_batches_and_once() {
     let bench = Bench::new();
     let calls = bench.path("calls");
     let script = format!(
-        "echo >> '{}'; mkdir in; n=1000\nwhile read seed; do n=$((n + 1)); echo Score = $seed > in/$n.txt; done < \"$1\"",
+        "echo $(cat \"$1\") >> '{}'; mkdir in; n=1000\nwhile read seed; do n=$((n + 1)); echo Score = $seed > in/$n.txt; done < \"$1\"",
         calls.display()
     );
     add_echo(&bench, "generate = 'sh gen.sh {seeds}'\ngenerated = 'in'");
     bench.write("plugins/echo/gen.sh", script);
     for _ in 0..2 {
-        let plays = bench.games("exec:cat --boards echo:5,9,20-22 --fresh");
+        let plays = bench.games("exec:cat --boards echo:5,9,20-22 --fresh --jobs 1");
         assert_eq!(scores(&plays), [5.0, 9.0, 20.0, 21.0, 22.0]);
-        assert_eq!(fs::read_to_string(&calls).unwrap(), "\n");
+        assert_eq!(fs::read_to_string(&calls).unwrap(), "5 9 20 21 22\n");
     }
+    // Whichever job asks first makes its own board and all later ones.
+    bench.write("calls", "");
+    bench.games("exec:cat --boards echo:20-25 --jobs 2");
+    let calls = fs::read_to_string(&calls).unwrap();
+    let mut seeds = Vec::from_iter(calls.split_whitespace());
+    seeds.sort_unstable();
+    assert_eq!(seeds, ["23", "24", "25"]);
 }
 
 #[test]
