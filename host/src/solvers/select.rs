@@ -103,8 +103,11 @@ struct Lookup<'a> {
 
 impl Lookup<'_> {
     fn find_with_params(&self, argument: &str) -> Result<(Vec<Selected>, Params)> {
+        let is_a_name = || -> Result<bool> {
+            Ok(!self.catalog.present(argument).is_empty() || entries::find(argument)?.is_some())
+        };
         match bracketed(argument) {
-            Some((solver, list)) if self.catalog.present(argument).is_empty() => {
+            Some((solver, list)) if !is_a_name()? => {
                 let params = params::parse(list).with_context(|| format!("in {argument}"))?;
                 Ok((self.find(solver)?, params))
             }

@@ -173,3 +173,31 @@ fn check_and_suggestions_know_a_stored_entry_by_its_name() {
     let checked = bench.run("check Ann_41 --game guess --board guess:1");
     assert_contains(&checked.expect(1).stdout, "illegal-move");
 }
+
+#[test]
+fn a_name_that_looks_like_parameters_or_a_version_is_still_a_name() {
+    let (bench, _) = sealed();
+    bench.write("class/ann/a.sh", script(1001));
+    for (name, status) in [("ann[x=1]", 3), ("ann@1", 4), ("bob[=]", 5)] {
+        let fails = format!("#!/bin/sh\nexit {status}");
+        bench.write(&format!("class/{name}/a.sh"), fails);
+    }
+    let printed = bench.ok(RUN);
+    assert_eq!(standings(&bench, "").len(), 4);
+    let games = Vec::from_iter(repeats(&printed).into_iter().flat_map(|it| bench.games(it)));
+    for (name, status) in [("ann[x=1]", 3), ("ann@1", 4), ("bob[=]", 5)] {
+        assert_verdict(game_of(&games, name), "crash", &format!("status {status}"));
+    }
+}
+
+#[test]
+fn a_solver_among_builds_is_named_as_passed_over() {
+    let (bench, _) = sealed();
+    bench.write("class/ann/build/main.c", c_program(1001));
+    bench.write("class/bob/x/target/run", script(1001));
+    let games = bench.games("--entries class --boards guess:1");
+    for (name, file) in [("ann", "build/main.c"), ("bob", "x/target/run")] {
+        let reason = format!("{file} lies in a folder of builds");
+        assert_verdict(game_of(&games, name), "load-error", &reason);
+    }
+}
