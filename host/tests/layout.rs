@@ -1,4 +1,5 @@
-//! The host's source keeps its shape: imports run one way, and only `commands/` prints.
+//! The host's source keeps its shape: imports run one way, only `commands/` prints, and a name
+//! means one type.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -106,4 +107,23 @@ fn only_commands_print() {
             name.starts_with("commands") || ["play::load", "stats::simulation"].contains(&&*name);
         assert!(may || !ways.iter().any(|way| code.contains(way)), "{name}");
     }
+}
+
+#[test]
+fn no_two_types_have_one_name() {
+    let mut homes = BTreeMap::<String, BTreeSet<Module>>::new();
+    for (module, code) in source_of("src") {
+        for line in code.lines() {
+            let words = line.split([' ', '<', '(', ';']);
+            let mut words = words.skip_while(|&it| it == "pub" || it.ends_with(')'));
+            if let (Some("struct" | "enum" | "trait" | "type"), Some(name)) =
+                (words.next(), words.next())
+            {
+                homes.entry(name.into()).or_default().insert(module.clone());
+            }
+        }
+    }
+    homes.retain(|_, modules| modules.len() > 1);
+    // Each subcommand calls its flags that.
+    assert_eq!(Vec::from_iter(homes.keys()), ["Args"], "{homes:?}");
 }

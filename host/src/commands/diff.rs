@@ -15,7 +15,7 @@ use crate::store::Store;
 use crate::text::wording;
 
 /// A source file's content, by its path.
-type Files = BTreeMap<String, Vec<u8>>;
+type SourceFiles = BTreeMap<String, Vec<u8>>;
 
 /// Show how the source of two versions differs
 #[derive(clap::Args)]
@@ -79,7 +79,7 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
-    fn files(&self, argument: &str, games: &Registry) -> Result<Files> {
+    fn files(&self, argument: &str, games: &Registry) -> Result<SourceFiles> {
         let on_disk = self
             .plugins
             .catalog(None, games)?

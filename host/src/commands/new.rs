@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Status;
 use super::options::Plugins;
 use super::output::to_stdout;
-use crate::solvers::scaffold::{self, Language};
+use crate::solvers::scaffold::{self, TemplateLanguage};
 use crate::text::wording;
 
 /// Write a small, working solver into the plugins folder
@@ -21,7 +21,7 @@ pub struct Args {
 
     /// Its language; Rust, C and C++ make a plugin, and the others a contest program
     #[arg(long, value_enum, default_value = "rust", ignore_case = true)]
-    lang: Language,
+    lang: TemplateLanguage,
 
     /// Makes a contest program in C++, in place of a plugin
     #[arg(long)]

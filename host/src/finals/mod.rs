@@ -14,16 +14,16 @@ use crate::boards::BoardSet;
 use crate::model::fingerprint::Fingerprint;
 
 /// The hashes of some boards' contents. Names, order and repeats do not count, as in a ranking.
-pub type Contents = BTreeSet<Fingerprint>;
+pub type BoardHashes = BTreeSet<Fingerprint>;
 
-pub fn contents(set: &BoardSet) -> Result<Contents> {
+pub fn contents(set: &BoardSet) -> Result<BoardHashes> {
     (0..set.len())
         .map(|index| Ok(set.board(index)?.id.hash))
         .collect()
 }
 
 /// Organisers publish this, so the way it is computed never changes.
-pub fn fingerprint(boards: &Contents) -> Fingerprint {
+pub fn fingerprint(boards: &BoardHashes) -> Fingerprint {
     let hashes = boards.iter().map(|hash| &hash.0[..]);
     Fingerprint::of([&b"boardbench set"[..]].into_iter().chain(hashes))
 }

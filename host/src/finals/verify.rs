@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use super::{Contents, fingerprint};
+use super::{BoardHashes, fingerprint};
 use crate::games::Registry;
 use crate::model::conditions::Conditions;
 use crate::model::fingerprint::Fingerprint;
@@ -35,7 +35,7 @@ pub struct PlayedSet {
 #[derive(Default)]
 pub struct Attendance {
     games: BTreeSet<String>,
-    boards: Contents,
+    boards: BoardHashes,
     has_loaded: bool,
 }
 

@@ -20,7 +20,7 @@ const GAME_PLACEHOLDER: &str = "my-game";
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Language {
+pub enum TemplateLanguage {
     Rust,
     C,
     #[value(alias = "c++")]
@@ -37,7 +37,7 @@ pub fn create(
     plugins: &Path,
     name: &str,
     game: &dyn Game,
-    (language, is_program): (Language, bool),
+    (language, is_program): (TemplateLanguage, bool),
     games: &Registry,
 ) -> Result<PathBuf> {
     check_name(plugins, name, ("solver", MAX_NAME), games)?;
@@ -111,9 +111,14 @@ fn check_name(
 }
 
 /// A solver's files, by name. The one to edit comes first.
-type Files = [(&'static str, String); 2];
+type Skeleton = [(&'static str, String); 2];
 
-fn files(plugins: &Path, name: &str, game: &dyn Game, kind: (Language, bool)) -> Result<Files> {
+fn files(
+    plugins: &Path,
+    name: &str,
+    game: &dyn Game,
+    kind: (TemplateLanguage, bool),
+) -> Result<Skeleton> {
     let templates = (game.rules()).map_or(examples::SKELETONS, |it| it.templates());
     let game = &*game.info().name;
     let named = |template: &str| {
@@ -123,24 +128,24 @@ fn files(plugins: &Path, name: &str, game: &dyn Game, kind: (Language, bool)) ->
     let header = ("boardbench.h", C_HEADER.to_owned());
     let program = |file, template| program(&plugins.join(name), file, named(template), game);
     Ok(match kind {
-        (Language::Rust, false) => [
+        (TemplateLanguage::Rust, false) => [
             ("src/lib.rs", named(templates.rust)),
             ("Cargo.toml", cargo_manifest(name)),
         ],
-        (Language::C, false) => [("solver.c", named(templates.c)), header],
-        (Language::Cpp, false) => [("solver.cpp", named(templates.cpp)), header],
-        (Language::Cpp, true) => program("main.cpp", templates.cpp_program),
-        (Language::Python, _) => program("solver.py", templates.python),
-        (Language::Java, _) => program("Main.java", templates.java),
-        (Language::Csharp, _) => program("Main.cs", templates.csharp),
-        (Language::Rust | Language::C, true) => {
+        (TemplateLanguage::C, false) => [("solver.c", named(templates.c)), header],
+        (TemplateLanguage::Cpp, false) => [("solver.cpp", named(templates.cpp)), header],
+        (TemplateLanguage::Cpp, true) => program("main.cpp", templates.cpp_program),
+        (TemplateLanguage::Python, _) => program("solver.py", templates.python),
+        (TemplateLanguage::Java, _) => program("Main.java", templates.java),
+        (TemplateLanguage::Csharp, _) => program("Main.cs", templates.csharp),
+        (TemplateLanguage::Rust | TemplateLanguage::C, true) => {
             bail!("--program needs --lang cpp, python, java or csharp")
         }
     })
 }
 
 /// A contest program, with the commands that suit the tools that are installed.
-fn program(folder: &Path, file: &'static str, source: String, game: &str) -> Files {
+fn program(folder: &Path, file: &'static str, source: String, game: &str) -> Skeleton {
     let language = toolchain::Language::of(file.as_ref()).expect("a template's language is known");
     let Commands { build, run } = language.commands(folder, file, BUILT);
     let line = |key: &str, value: &str| format!("{key} = {}\n", toml::Value::from(value));

@@ -14,14 +14,14 @@ pub const CPP: [&str; 3] = ["cpp", "cc", "cxx"];
 
 /// The tool that builds a folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum BuildTool {
     Cargo,
     /// C, C++ or both.
     Cc,
     Python,
 }
 
-impl Kind {
+impl BuildTool {
     fn of(folder: &Path) -> Option<Self> {
         if folder.join(MANIFEST).is_file() {
             // A program runs by its own command, so only Python has a known way to be compiled.
@@ -62,7 +62,7 @@ impl Kind {
 pub struct SourceFolder {
     pub name: String,
     pub path: PathBuf,
-    pub kind: Kind,
+    pub tool: BuildTool,
 }
 
 impl SourceFolder {
@@ -74,7 +74,7 @@ impl SourceFolder {
     pub fn at(path: PathBuf) -> Option<Self> {
         Some(Self {
             name: file_name(&path),
-            kind: Kind::of(&path)?,
+            tool: BuildTool::of(&path)?,
             path,
         })
     }
@@ -90,9 +90,9 @@ impl SourceFolder {
 
     /// The file through which the solver is found once it is built.
     pub fn product(&self) -> PathBuf {
-        match self.kind {
-            Kind::Python => self.path.join(MANIFEST),
-            Kind::Cargo | Kind::Cc => self.library(),
+        match self.tool {
+            BuildTool::Python => self.path.join(MANIFEST),
+            BuildTool::Cargo | BuildTool::Cc => self.library(),
         }
     }
 
@@ -103,7 +103,7 @@ impl SourceFolder {
 
     /// The source inside the folder, by absolute path.
     pub fn files(&self) -> Vec<PathBuf> {
-        let mut files = source_files(&self.absolute(), self.kind.extensions());
+        let mut files = source_files(&self.absolute(), self.tool.extensions());
         let flags = self.absolute().join(FLAGS_FILE);
         files.extend(flags.is_file().then_some(flags));
         files

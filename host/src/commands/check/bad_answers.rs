@@ -1,11 +1,11 @@
 //! Answers that a judge must rule on, made by spoiling a sound one.
 
 /// Answers of one kind, each with what was done to it.
-pub type Kind = (&'static str, Vec<(String, Vec<u8>)>);
+pub type BadAnswers = (&'static str, Vec<(String, Vec<u8>)>);
 
 pub const EMPTY: &str = "empty";
 
-pub fn from(sound: &[u8]) -> [Kind; 6] {
+pub fn from(sound: &[u8]) -> [BadAnswers; 6] {
     let one = |about: &str, answer: &[u8]| (about.to_owned(), answer.to_owned());
     let words = sound.trim_ascii_end();
     let last_line = words.iter().rposition(|&it| it == b'\n');

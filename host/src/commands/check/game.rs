@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use boardbench_sandbox::interrupt;
 
-use super::lines::{FAIL, Mark, OK, SKIP, WARN, figures, line};
+use super::lines::{FAIL, Label, OK, SKIP, WARN, figures, line};
 use super::{Status, bad_answers};
 use crate::boards;
 use crate::games::programs::{BoardSource, Heard, ProgramGame, Ruling};
@@ -68,9 +68,9 @@ struct Sound {
 }
 
 impl Trials<'_> {
-    fn report(&self, mark: Mark, name: &str, text: &str) -> Result<()> {
-        self.has_failed.set(self.has_failed.get() || mark == FAIL);
-        line(mark, name, text)
+    fn report(&self, label: Label, name: &str, text: &str) -> Result<()> {
+        self.has_failed.set(self.has_failed.get() || label == FAIL);
+        line(label, name, text)
     }
 
     /// An error of the game's programs is a finding, and the other trials go on.
@@ -124,7 +124,7 @@ impl Trials<'_> {
         let contents = boards.iter().map(|board| self.content(board));
         let contents: Vec<_> = contents.collect::<Result<_>>()?;
         let (count, different) = (boards.len(), HashSet::<_>::from_iter(&contents).len());
-        let (mark, text) = match &self.game.settings.source {
+        let (label, text) = match &self.game.settings.source {
             _ if count == 1 => (SKIP, "there is only one practice board".to_owned()),
             _ if different == count => (OK, format!("the first {count} boards all differ")),
             BoardSource::Generator { .. } if different == 1 => (
@@ -137,7 +137,7 @@ impl Trials<'_> {
             ),
             _ => (WARN, format!("some of the first {count} boards are equal")),
         };
-        self.report(mark, "other seeds", &text).map(|()| contents)
+        self.report(label, "other seeds", &text).map(|()| contents)
     }
 
     fn make_again(&self, boards: &[Board], contents: &[Vec<u8>], made: Instant) -> Result<()> {
@@ -183,13 +183,13 @@ impl Trials<'_> {
         let mut accepted = Vec::new();
         for solver in solvers {
             let (outcome, transcript) = play(solver, board)?.context("interrupted")?;
-            let (mark, ending) = match &outcome.result {
+            let (label, ending) = match &outcome.result {
                 Ok(_) => (OK, figures(&outcome)),
                 failed @ Err(_) if is_missing(failed) => (FAIL, describe(failed)),
                 failed @ Err(_) => (WARN, describe(failed)),
             };
             let text = format!("{} on {}: {ending}", solver.name, board.id.name);
-            self.report(mark, "solver", &text)?;
+            self.report(label, "solver", &text)?;
             let answer = transcript.answer;
             accepted.extend(outcome.score().map(|score| Sound { answer, score }));
         }
@@ -238,7 +238,7 @@ impl Trials<'_> {
                     _ => (OK, wording::excerpt(&text, 100)),
                 });
             }
-            (finding.into_iter()).try_for_each(|(mark, text)| self.report(mark, name, &text))?;
+            (finding.into_iter()).try_for_each(|(label, text)| self.report(label, name, &text))?;
             if has_hung {
                 return self.report(SKIP, "other answers", "each could take as long");
             }

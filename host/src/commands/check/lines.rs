@@ -8,14 +8,14 @@ use crate::model::outcome::Outcome;
 use crate::text::wording;
 
 /// The word that opens a line.
-pub type Mark = (&'static str, Style);
+pub type Label = (&'static str, Style);
 
-pub const OK: Mark = ("ok", AnsiColor::Green.on_default());
-pub const WARN: Mark = ("warn", AnsiColor::Yellow.on_default());
-pub const FAIL: Mark = ("FAIL", AnsiColor::Red.on_default().bold());
-pub const SKIP: Mark = ("skip", Style::new().dimmed());
+pub const OK: Label = ("ok", AnsiColor::Green.on_default());
+pub const WARN: Label = ("warn", AnsiColor::Yellow.on_default());
+pub const FAIL: Label = ("FAIL", AnsiColor::Red.on_default().bold());
+pub const SKIP: Label = ("skip", Style::new().dimmed());
 
-pub fn line((word, style): Mark, name: &str, text: &str) -> Result<()> {
+pub fn line((word, style): Label, name: &str, text: &str) -> Result<()> {
     let name = wording::plain(name);
     let text = wording::plain_lines(text).replace('\n', "\n      ");
     to_stdout(|out| {

@@ -31,11 +31,11 @@ macro_rules! keys {
     ($($key:ident)*) => {
         #[derive(Deserialize)]
         #[serde(deny_unknown_fields)]
-        struct Written {
+        struct WrittenKeys {
             $($key: Option<Spanned<Value>>),*
         }
 
-        impl Written {
+        impl WrittenKeys {
             fn all(self) -> impl Iterator<Item = (&'static str, Spanned<Value>)> {
                 let all = [$((stringify!($key), self.$key)),*];
                 all.into_iter().filter_map(|(key, value)| Some((key, value?)))
@@ -81,7 +81,7 @@ impl Keys {
         };
         let mut keys = Self {
             file: file.name().to_owned(),
-            entries: file.toml::<Written>()?.all().map(entry).collect(),
+            entries: file.toml::<WrittenKeys>()?.all().map(entry).collect(),
             toolkit: None,
         };
         keys.toolkit = keys.get("toolkit", |path| Ok(path.trim_end_matches('/').to_owned()))?;

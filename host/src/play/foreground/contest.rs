@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::program::Program;
+use super::program::RunningProgram;
 use crate::games::programs::{Heard, Judge, JudgeKind, ProgramGame, Ruling};
 use crate::model::board::Board;
 use crate::model::outcome::{Failure, Outcome, Verdict};
@@ -24,7 +24,7 @@ const GLANCE: Duration = Duration::from_millis(1);
 /// With no `program`, the job is a plugin's.
 pub fn play(
     job: &Job,
-    program: Option<Program>,
+    program: Option<RunningProgram>,
     game: &ProgramGame,
     board: &Board,
 ) -> Result<Outcome> {
@@ -48,7 +48,7 @@ pub fn play(
 fn play_at(
     mut table: Conversation<'_>,
     job: &Job,
-    program: Option<Program>,
+    program: Option<RunningProgram>,
     game: &ProgramGame,
     board: &Board,
 ) -> Result<Outcome> {
@@ -138,7 +138,7 @@ impl<'a> Conversation<'a> {
     }
 
     /// Carries words until the program's output ends or the judge hangs up.
-    fn follow(&mut self, program: Program) -> Result<Option<Child>> {
+    fn follow(&mut self, program: RunningProgram) -> Result<Option<Child>> {
         let (mut input, output) = (program.input.map(feed), drain(program.output));
         let mut is_judges_turn = self.judge.is_some();
         while !self.is_closed() {

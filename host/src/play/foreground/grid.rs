@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::program::Program;
+use super::program::RunningProgram;
 use crate::games::grid::Grid;
 use crate::games::grid::answer::Answer;
 use crate::games::grid::referee::Referee;
@@ -16,7 +16,7 @@ use crate::play::load::{self, Caller};
 use crate::play::plugin;
 
 /// With no `program`, the job is a plugin's.
-pub fn play(job: &Job, program: Option<Program>, grid: &Grid) -> Result<Outcome> {
+pub fn play(job: &Job, program: Option<RunningProgram>, grid: &Grid) -> Result<Outcome> {
     let mut referee = Referee::new(grid)?;
     let (started, mut time) = (Instant::now(), Duration::ZERO);
     let played = match program {
@@ -45,7 +45,7 @@ fn call_plugin(job: &Job, referee: &mut Referee, time: &mut Duration) -> Result<
     Ok(())
 }
 
-fn follow(program: Program, referee: &mut Referee) -> Result<Result<(), Failure>> {
+fn follow(program: RunningProgram, referee: &mut Referee) -> Result<Result<(), Failure>> {
     let mut output = BufReader::new(program.output);
     let (mut answer, mut played) = (Answer::default(), Ok(()));
     // It runs to its own end, since a profiler writes its results there.

@@ -19,7 +19,7 @@ use crate::model::board::Board;
 use crate::model::conditions::Conditions;
 use crate::model::outcome::{Failure, Outcome};
 use crate::model::params::Params;
-use program::Program;
+use program::RunningProgram;
 
 /// Where a contest program runs.
 pub enum Seat {
@@ -45,7 +45,7 @@ pub fn play(
     let program = match code {
         Code::Program(command) => {
             let input = is_whole.then_some(&*board.bytes);
-            match Program::start(&job.command_line(command), input, seat)? {
+            match RunningProgram::start(&job.command_line(command), input, seat)? {
                 Ok(program) => Some(program),
                 Err(failure) => return Ok(Outcome::unplayed(failure)),
             }

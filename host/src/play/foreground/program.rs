@@ -12,7 +12,7 @@ use super::Seat;
 use super::debugger;
 use crate::model::outcome::{Failure, Verdict};
 
-pub struct Program {
+pub struct RunningProgram {
     /// To drop it ends the program's input, unless that is a file.
     pub input: Option<Box<dyn Write + Send>>,
     pub output: Box<dyn Read + Send>,
@@ -20,7 +20,7 @@ pub struct Program {
     pub child: Option<Child>,
 }
 
-impl Program {
+impl RunningProgram {
     /// `whole_input` is given to it as a file.
     pub fn start(
         line: &CommandLine,

@@ -49,7 +49,7 @@ struct Contest {
     board_hashes: Vec<String>,
     quoted_boards: BTreeMap<usize, String>,
     replay_flags: String,
-    solvers: Vec<Row>,
+    solvers: Vec<EntrantRow>,
     /// The solver that played last.
     latest: usize,
     pairs: Vec<Matchup>,
@@ -57,7 +57,7 @@ struct Contest {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Row {
+struct EntrantRow {
     /// For the page's address. Unlike the name and the number, no later command changes it.
     id: String,
     name: String,
@@ -78,11 +78,11 @@ struct Row {
     solved: usize,
     moves: Option<f64>,
     seconds: Option<f64>,
-    plays: Plays,
+    plays: PlayColumns,
 }
 
 #[derive(Default, Serialize)]
-struct Plays {
+struct PlayColumns {
     board: Vec<usize>,
     score: Vec<Option<f64>>,
     seconds: Vec<f64>,
@@ -127,9 +127,9 @@ impl Contest {
         let quoted = quoted.filter(|(_, (name, quoted))| *name != quoted);
         let extremes = sheet.extremes();
         let columns = Columns::new(ranking, &report.facts);
-        let columns_of = |plays| Plays {
+        let columns_of = |plays| PlayColumns {
             counters: columns.counters(plays),
-            ..Plays::new(plays, &extremes)
+            ..PlayColumns::new(plays, &extremes)
         };
         let solvers = ranking.standings.iter().zip(&sheet.plays);
         let tab = plain(&tab_name(ranking));
@@ -162,7 +162,7 @@ impl Contest {
                 .collect(),
             replay_flags: plain(&replay_flags(report, ranking.conditions)),
             solvers: solvers
-                .map(|(it, plays)| Row::new(report, ranking, it, columns_of(plays)))
+                .map(|(it, plays)| EntrantRow::new(report, ranking, it, columns_of(plays)))
                 .collect(),
             latest: (0..sheet.plays.len())
                 .max_by_key(|&solver| sheet.plays[solver].iter().map(|(_, it)| it.id).max())
@@ -172,12 +172,12 @@ impl Contest {
     }
 }
 
-impl Row {
+impl EntrantRow {
     fn new(
         report: &Report<'_>,
         ranking: &Ranking<'_>,
         standing: &Standing<'_>,
-        plays: Plays,
+        plays: PlayColumns,
     ) -> Self {
         let (value, value_interval) = standing.figure(ranking.shown_measure());
         let Entrant {
@@ -231,7 +231,7 @@ impl Row {
     }
 }
 
-impl Plays {
+impl PlayColumns {
     fn new(plays: &[(usize, &Record)], extremes: &[Option<(f64, f64)>]) -> Self {
         let mut columns = Self::default();
         for &(board, Record { outcome, .. }) in plays {

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::{BuildFolder, Built, announce, tool};
 use crate::files::dependencies::dependencies;
 use crate::solvers::library;
-use crate::solvers::source_folder::{Kind, SourceFolder};
+use crate::solvers::source_folder::{BuildTool, SourceFolder};
 
 const METADATA: [&str; 4] = ["metadata", "--quiet", "--no-deps", "--format-version=1"];
 
@@ -57,7 +57,7 @@ struct Diagnostic {
 impl Package {
     fn is_in(&self, folder: &SourceFolder) -> bool {
         let manifest = folder.path.join("Cargo.toml").canonicalize().ok();
-        folder.kind == Kind::Cargo && self.manifest_path.canonicalize().ok() == manifest
+        folder.tool == BuildTool::Cargo && self.manifest_path.canonicalize().ok() == manifest
     }
 
     /// The arguments that select its dynamic library.

@@ -108,5 +108,5 @@ fn hash(file: &Path) -> Hash {
 fn variables(folder: &SourceFolder) -> BTreeMap<String, String> {
     let text = |it: std::ffi::OsString| it.to_string_lossy().into_owned();
     let all = std::env::vars_os().map(|(name, value)| (text(name), text(value)));
-    all.filter(|(name, _)| folder.kind.heeds(name)).collect()
+    all.filter(|(name, _)| folder.tool.heeds(name)).collect()
 }

@@ -25,7 +25,7 @@ pub use watch::SourceWatcher;
 use super::argument;
 use super::catalog::{Candidate, Catalog, Origin};
 use super::recipe::Recipe;
-use super::source_folder::{Kind, SourceFolder};
+use super::source_folder::{BuildTool, SourceFolder};
 use crate::games::Registry;
 use crate::model::outcome::Failure;
 use crate::text;
@@ -119,15 +119,15 @@ fn compile_first(
     results: &mut [Option<Result<Built>>],
 ) {
     let folder = &folders[0];
-    results[0] = Some(match folder.kind {
-        Kind::Cargo => match cargo::build_first(build_folder, folders) {
+    results[0] = Some(match folder.tool {
+        BuildTool::Cargo => match cargo::build_first(build_folder, folders) {
             Ok(all) => {
                 return all.into_iter().for_each(|(at, it)| results[at] = Some(it));
             }
             Err(error) => Err(error),
         },
-        Kind::Cc => cc::build(build_folder, folder),
-        Kind::Python => python::check(folder),
+        BuildTool::Cc => cc::build(build_folder, folder),
+        BuildTool::Python => python::check(folder),
     });
 }
 

@@ -27,7 +27,7 @@ const CACHE_MARKS: [&str; 3] = ["CACHEDIR.TAG", "CMakeCache.txt", "pyvenv.cfg"];
 
 /// The ways to hand in a solver. The first that an entry has is taken.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum SolverForm {
     Manifest,
     Library,
     Source,
@@ -120,13 +120,14 @@ impl Contents {
         (!hashes.is_empty()).then(|| Fingerprint::of(hashes))
     }
 
-    fn candidates(&self) -> Vec<(&Path, Kind)> {
+    fn candidates(&self) -> Vec<(&Path, SolverForm)> {
         let own = self.files.iter().filter(|it| !self.of_games.contains(it.1));
-        Vec::from_iter(own.filter_map(|(name, real)| Some((&**name, kind(name, real)?))))
+        let own = own.filter(|(name, real)| !lies_among_builds(name, real));
+        Vec::from_iter(own.filter_map(|(name, real)| Some((&**name, form(name, real)?))))
     }
 
     /// The file that is the solver, or why none is.
-    pub fn solver(&self) -> Result<(&Path, Kind)> {
+    pub fn solver(&self) -> Result<(&Path, SolverForm)> {
         let found = self.candidates();
         let Some(first) = found.iter().map(|it| it.1).min() else {
             bail!(self.lack());
@@ -146,8 +147,17 @@ impl Contents {
 
     fn lack(&self) -> String {
         let names = || self.files.keys().map(PathBuf::as_path);
-        match names().find(|it| ends_in(it, &ARCHIVES)) {
-            Some(archive) => format!("{} is an archive; unpack it", archive.display()),
+        if let Some(archive) = names().find(|it| ends_in(it, &ARCHIVES)) {
+            return format!("{} is an archive; unpack it", archive.display());
+        }
+        let passed_over = (self.files.iter())
+            .find(|(name, real)| lies_among_builds(name, real) && form(name, real).is_some());
+        match passed_over {
+            Some((name, _)) => format!(
+                "{} lies in a folder of builds or packages, where no solver is looked for; move \
+                 it out",
+                name.display()
+            ),
             None if self.has_game => "it holds a game, and no solver".to_owned(),
             None if self.files.is_empty() => "it is empty".to_owned(),
             None => format!(
@@ -189,18 +199,20 @@ pub fn is_program(real: &Path) -> bool {
     (read.is_ok() && start == *b"#!") || is_binary(real)
 }
 
-fn kind(name: &Path, real: &Path) -> Option<Kind> {
+fn lies_among_builds(name: &Path, real: &Path) -> bool {
     let mut folders = real.ancestors().skip(1).take(name.iter().count() - 1);
-    if folders.any(is_made_by_tools) {
-        None
-    } else if file_name(name).eq_ignore_ascii_case(MANIFEST) {
-        Some(Kind::Manifest)
+    folders.any(is_made_by_tools)
+}
+
+fn form(name: &Path, real: &Path) -> Option<SolverForm> {
+    if file_name(name).eq_ignore_ascii_case(MANIFEST) {
+        Some(SolverForm::Manifest)
     } else if library::is_library(name) {
-        Some(Kind::Library)
+        Some(SolverForm::Library)
     } else if is_source(name) {
-        Some(Kind::Source)
+        Some(SolverForm::Source)
     } else {
-        (is_program(real) && !ends_in(name, &["o", "class"])).then_some(Kind::Executable)
+        (is_program(real) && !ends_in(name, &["o", "class"])).then_some(SolverForm::Executable)
     }
 }
 

@@ -12,7 +12,7 @@ use boardbench_sandbox::CommandLine;
 use regex_lite::Regex;
 use walkdir::WalkDir;
 
-use super::contents::{Contents, Kind, is_document, is_program, is_source};
+use super::contents::{Contents, SolverForm, is_document, is_program, is_source};
 use crate::files::command_line::{executable, join, program_and_arguments};
 use crate::files::folder::{MANIFEST, file_name, has_extension, with_small_ending};
 use crate::files::toolchain::{BUILT, CSHARP_PROJECT, Language, Reach};
@@ -33,13 +33,13 @@ impl Copied {
     /// `all` is the real path of the entries' folder, and `run` runs a build command.
     pub fn make(
         contents: &Contents,
-        (main, kind): (&Path, Kind),
+        (main, form): (&Path, SolverForm),
         name: &str,
         all: &Path,
         time_limit: Duration,
         run: impl FnOnce(CommandLine) -> Result<()>,
     ) -> Result<Self> {
-        let (main, files) = arrange(contents, main, kind)?;
+        let (main, files) = arrange(contents, main, form)?;
         let parts = files.iter().flat_map(|(path, bytes)| {
             let names = path.iter().map(|it| it.as_encoded_bytes());
             [Fingerprint::of(names).0, Fingerprint::of([bytes]).0]
@@ -65,7 +65,7 @@ impl Copied {
         for (path, bytes) in &files {
             write(&folder.join(path), bytes)?;
         }
-        if kind != Kind::Manifest {
+        if form != SolverForm::Manifest {
             write_manifest(&folder, &main, &files[Path::new(&main)])?;
         }
         settle(&folder)?;
@@ -125,7 +125,7 @@ fn library_path() -> String {
 fn arrange(
     contents: &Contents,
     main: &Path,
-    kind: Kind,
+    form: SolverForm,
 ) -> Result<(String, BTreeMap<PathBuf, Vec<u8>>)> {
     let read = |name: &Path| {
         let bytes = fs::read(&contents.files[name]).map(|it| with_unix_lines(name, it));
@@ -133,19 +133,19 @@ fn arrange(
     };
     let bytes = read(main)?;
     let text = String::from_utf8_lossy(&bytes);
-    let renamed = match kind {
-        Kind::Manifest => main.with_file_name(MANIFEST),
-        Kind::Source => with_small_ending(main),
-        Kind::Library | Kind::Executable => main.to_owned(),
+    let renamed = match form {
+        SolverForm::Manifest => main.with_file_name(MANIFEST),
+        SolverForm::Source => with_small_ending(main),
+        SolverForm::Library | SolverForm::Executable => main.to_owned(),
     };
     let is_java = has_extension(&renamed, &["java"]);
     let sources = contents.files.keys().filter(|it| is_source(it));
-    let is_alone = kind != Kind::Manifest && sources.filter(|it| *it != main).count() == 0;
+    let is_alone = form != SolverForm::Manifest && sources.filter(|it| *it != main).count() == 0;
     // Java looks for a package's other classes from above the package's folders.
     let package = capture(r"(?m)^package\s+([\w.]+)", &text).filter(|_| is_java && !is_alone);
     let depth = package.map_or(0, |it| it.split('.').count());
     let root = main.ancestors().nth(depth + 1).unwrap_or(Path::new(""));
-    let name = match renamed.extension().filter(|_| kind == Kind::Source) {
+    let name = match renamed.extension().filter(|_| form == SolverForm::Source) {
         _ if !is_alone => renamed.strip_prefix(root)?.display().to_string(),
         Some(_) if is_java => {
             let public = capture(r"(?m)^\s*public\s+(?:final\s+)?class\s+(\w+)", &text);

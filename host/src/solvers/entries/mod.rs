@@ -18,7 +18,7 @@ use crate::files::folder::MANIFEST;
 use crate::files::scripts::is_installed;
 use crate::model::fingerprint::Fingerprint;
 use crate::play::{Builder, Code};
-use contents::{Contents, Kind};
+use contents::{Contents, SolverForm};
 use copy::Copied;
 
 pub enum Prepared {
@@ -34,8 +34,8 @@ pub fn prepare(
     temporary: &Path,
 ) -> Result<Prepared> {
     let contents = Contents::of(entry)?;
-    let (main, kind) = contents.solver()?;
-    if kind == Kind::Library {
+    let (main, form) = contents.solver()?;
+    if form == SolverForm::Library {
         return Ok(Prepared::Library(contents.files[main].clone()));
     }
     let all = &Path::new(".")
@@ -43,7 +43,7 @@ pub fn prepare(
         .with_file_name("")
         .canonicalize()?;
     let limit = builder.time_limit();
-    let copy = Copied::make(&contents, (main, kind), name, all, limit, |command| {
+    let copy = Copied::make(&contents, (main, form), name, all, limit, |command| {
         builder.run(&command, all, temporary)
     })?;
     if let Some(library) = copy.library() {
