@@ -24,10 +24,31 @@ fn modules(folder: &Path, parent: &Module, found: &mut BTreeMap<Module, String>)
     }
 }
 
-fn source_of(folder: &str) -> BTreeMap<Module, String> {
-    let mut found = BTreeMap::new();
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
-    modules(&folder, &Vec::new(), &mut found);
+/// The modules of each of the host's crates, by the crate's folder. The command line's is "".
+fn crates() -> BTreeMap<String, BTreeMap<Module, String>> {
+    let host = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let below = fs::read_dir(host).unwrap();
+    let mut names: Vec<String> = below
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
+    names.push(String::new());
+    names.retain(|name| host.join(name).join("src/lib.rs").exists());
+    let read = |name: String| {
+        let mut found = BTreeMap::new();
+        modules(&host.join(&name).join("src"), &Vec::new(), &mut found);
+        (name, found)
+    };
+    names.into_iter().map(read).collect()
+}
+
+/// Each module of the host above the sandbox, as `CRATE::MODULE`, with its code.
+fn host_modules() -> Vec<(String, String)> {
+    let mut found = Vec::new();
+    for (name, source) in crates().into_iter().filter(|(name, _)| name != "sandbox") {
+        for (module, code) in source {
+            found.push((format!("{name}::{}", module.join("::")), code));
+        }
+    }
     found
 }
 
@@ -75,8 +96,8 @@ fn in_circles(source: &BTreeMap<Module, String>) -> Vec<String> {
 
 #[test]
 fn no_modules_import_one_another() {
-    for folder in ["src", "sandbox/src"] {
-        assert_eq!(in_circles(&source_of(folder)), [""; 0], "in {folder}");
+    for (name, source) in crates() {
+        assert_eq!(in_circles(&source), [""; 0], "in host/{name}");
     }
 }
 
@@ -100,19 +121,18 @@ fn only_commands_print() {
         "io::stderr()",
         "anstream",
     ];
-    for (module, code) in source_of("src") {
+    for (name, code) in host_modules() {
         // A worker's stderr is its solver's log, and a simulation is a test.
-        let name = module.join("::");
         let may =
-            name.starts_with("commands") || ["play::load", "stats::simulation"].contains(&&*name);
+            name.starts_with("::commands") || ["play::load", "stats::simulation"].contains(&&*name);
         assert!(may || !ways.iter().any(|way| code.contains(way)), "{name}");
     }
 }
 
 #[test]
 fn no_two_types_have_one_name() {
-    let mut homes = BTreeMap::<String, BTreeSet<Module>>::new();
-    for (module, code) in source_of("src") {
+    let mut homes = BTreeMap::<String, BTreeSet<String>>::new();
+    for (module, code) in host_modules() {
         for line in code.lines() {
             let words = line.split([' ', '<', '(', ';']);
             let mut words = words.skip_while(|&it| it == "pub" || it.ends_with(')'));

@@ -29,6 +29,8 @@
 //! # fn main() {}
 //! ```
 
+#![warn(missing_docs)]
+
 pub mod abi;
 pub mod crystal;
 #[doc(hidden)]

@@ -12,12 +12,12 @@ use super::Status;
 use super::options::Out;
 use super::output::to_stdout;
 use super::selection::keep_sets;
-use crate::model::board::BoardId;
-use crate::model::params;
-use crate::report::json;
-use crate::report::table::{Align, Table};
-use crate::store::{BestPlay, Store};
-use crate::text::{self, wording};
+use boardbench_model::board::BoardId;
+use boardbench_model::params;
+use boardbench_model::text::{self, wording};
+use boardbench_report::json;
+use boardbench_report::table::{Align, Table};
+use boardbench_store::{BestPlay, Store};
 
 /// In characters. The end of a board's name is kept.
 const LONGEST_STEM: usize = 50;

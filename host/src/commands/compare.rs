@@ -10,16 +10,16 @@ use super::output::to_stdout;
 use super::progress::Progress;
 use super::selection::GroupCount;
 use super::{Status, playing};
-use crate::boards::MAX_BOARDS;
-use crate::model::entrant::Entrant;
-use crate::model::game::GameInfo;
-use crate::model::record::Record;
-use crate::report;
-use crate::report::comparison::{self, Comparison};
-use crate::session::until_sure::{self, Limits, Stop};
-use crate::session::{Marks, Plan, Session, require_names};
-use crate::solvers::{Solver, Source};
-use crate::stats::{Looks, Margin};
+use boardbench_games::boards::MAX_BOARDS;
+use boardbench_model::entrant::Entrant;
+use boardbench_model::game::GameInfo;
+use boardbench_model::record::Record;
+use boardbench_report as report;
+use boardbench_report::comparison::{self, Comparison};
+use boardbench_session::until_sure::{self, Limits, Stop};
+use boardbench_session::{Marks, Plan, Session, require_names};
+use boardbench_solvers::{Solver, Source};
+use boardbench_stats::{Looks, Margin};
 
 const DEFAULT_MAX_BOARDS: usize = 1000;
 

@@ -9,10 +9,10 @@ use similar::TextDiff;
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use super::{Status, versions};
-use crate::games::Registry;
-use crate::solvers::LibraryCache;
-use crate::store::Store;
-use crate::text::wording;
+use boardbench_games::Registry;
+use boardbench_model::text::wording;
+use boardbench_solvers::LibraryCache;
+use boardbench_store::Store;
 
 /// A source file's content, by its path.
 type SourceFiles = BTreeMap<String, Vec<u8>>;

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::model::entrant::{ENTRY_PREFIX, Version};
-use crate::model::outcome::Verdict;
-use crate::session::Plan;
-use crate::solvers::{Candidate, LibraryCache, Solver, Source, entries};
-use crate::store::Store;
+use boardbench_model::entrant::{ENTRY_PREFIX, Version};
+use boardbench_model::outcome::Verdict;
+use boardbench_session::Plan;
+use boardbench_solvers::{Candidate, LibraryCache, Solver, Source, entries};
+use boardbench_store::Store;
 
 /// Adds a solver for each entry, whether or not it can play, to those that the user has named.
 pub fn add(solvers: &mut Vec<Solver>, folder: &Path, libraries: &LibraryCache) -> Result<()> {

@@ -5,8 +5,9 @@ use anyhow::Result;
 use super::Status;
 use super::options::GameFlags;
 use super::output::to_stdout;
-use crate::games::Registry;
-use crate::{boards, finals};
+use boardbench_games::Registry;
+use boardbench_games::boards;
+use boardbench_session::finals;
 
 /// Print the fingerprint of a set's boards
 #[derive(clap::Args)]

@@ -9,10 +9,10 @@ use boardbench_sandbox::interrupt;
 use super::Status;
 use super::options::Plugins;
 use super::output::bytes_to_stdout;
-use crate::boards;
-use crate::games::Registry;
-use crate::model::seeds;
-use crate::text::wording;
+use boardbench_games::Registry;
+use boardbench_games::boards;
+use boardbench_model::seeds;
+use boardbench_model::text::wording;
 
 /// Print the board for a seed, or write many into a folder
 #[derive(clap::Args)]

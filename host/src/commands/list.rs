@@ -8,11 +8,11 @@ use anyhow::Result;
 use super::Status;
 use super::options::Plugins;
 use super::output::to_stdout;
-use crate::boards::{self, BoardSet};
-use crate::model::outcome::Verdict;
-use crate::report::table::{Align, Table};
-use crate::solvers::{Candidate, Origin};
-use crate::text::wording;
+use boardbench_games::boards::{self, BoardSet};
+use boardbench_model::outcome::Verdict;
+use boardbench_model::text::wording;
+use boardbench_report::table::{Align, Table};
+use boardbench_solvers::{Candidate, Origin};
 
 /// Show the solvers and board sets that are found
 #[derive(clap::Args)]

@@ -8,7 +8,7 @@ use anstyle::AnsiColor;
 use indicatif::MultiProgress;
 use log::{Level, LevelFilter, Log, Metadata, Record};
 
-use crate::text::wording;
+use boardbench_model::text::wording;
 
 /// Every progress bar is added here.
 pub static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);

@@ -44,7 +44,7 @@ use boardbench_plugin_api::abi::BOARDBENCH_ABI_VERSION;
 use boardbench_sandbox::{disk, interrupt};
 use clap::{Parser, Subcommand};
 
-use crate::play::child;
+use boardbench_play::child;
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let version = env!("CARGO_PKG_VERSION");

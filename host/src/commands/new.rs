@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::Status;
 use super::options::Plugins;
 use super::output::to_stdout;
-use crate::solvers::scaffold::{self, TemplateLanguage};
-use crate::text::wording;
+use boardbench_model::text::wording;
+use boardbench_solvers::scaffold::{self, TemplateLanguage};
 
 /// Write a small, working solver into the plugins folder
 #[derive(clap::Args)]

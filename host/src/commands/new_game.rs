@@ -5,10 +5,10 @@ use anyhow::{Result, ensure};
 use super::Status;
 use super::options::Plugins;
 use super::output::to_stdout;
-use crate::boards;
-use crate::games::programs::examples;
-use crate::solvers::scaffold;
-use crate::text::wording;
+use boardbench_games::boards;
+use boardbench_games::programs::examples;
+use boardbench_model::text::wording;
+use boardbench_solvers::scaffold;
 
 /// Write a small, working game in Python, and a solver for it, into the plugins folder
 #[derive(clap::Args)]

@@ -7,12 +7,12 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 
 use super::selection::Where;
-use crate::games::Registry;
-use crate::model::conditions::Conditions;
-use crate::model::conditions::parse_time_limit;
-use crate::model::params::ParamList;
-use crate::solvers::{self, Catalog};
-use crate::store::DEFAULT_OUT;
+use boardbench_games::Registry;
+use boardbench_model::conditions::Conditions;
+use boardbench_model::conditions::parse_time_limit;
+use boardbench_model::params::ParamList;
+use boardbench_solvers::{self as solvers, Catalog};
+use boardbench_store::DEFAULT_OUT;
 
 const DEFAULT_PLUGINS: &str = "plugins";
 
@@ -58,7 +58,7 @@ impl Plugins {
         let folder = self.unusual().map(Path::to_string_lossy);
         let flag = folder.iter().flat_map(|it| ["--plugins", it]);
         let words = ["boardbench"].iter().chain(words).copied();
-        crate::text::wording::command_line(words.chain(flag))
+        boardbench_model::text::wording::command_line(words.chain(flag))
     }
 
     /// The folder, if a command has to name it.

@@ -8,11 +8,11 @@ use boardbench_sandbox::interrupt;
 use super::messages::BARS;
 use super::output::to_stdout;
 use super::progress::Progress;
-use crate::model::record::Record;
-use crate::model::transcript::Transcript;
-use crate::report::json;
-use crate::session::{Plan, Session};
-use crate::text::wording;
+use boardbench_model::record::Record;
+use boardbench_model::text::wording;
+use boardbench_model::transcript::Transcript;
+use boardbench_report::json;
+use boardbench_session::{Plan, Session};
 
 pub const GO_ON: &str = "The same command goes on from here.";
 

@@ -5,19 +5,19 @@ use boardbench_sandbox::{self as sandbox, interrupt};
 
 use super::entries;
 use super::options::{ConditionFlags, Out, PlayFlags};
-use crate::boards::{self, BoardSet};
-use crate::games::Registry;
-use crate::games::programs::ProgramGame;
-use crate::model::params;
-use crate::model::record::Record;
-use crate::play::{Builder, Code};
-use crate::report::Report;
-use crate::session::slurm;
-use crate::session::{self, Plan, Session};
-use crate::solvers::Source;
-use crate::solvers::{self, Catalog, LibraryCache, Solver};
-use crate::store::Store;
-use crate::text::wording;
+use boardbench_games::Registry;
+use boardbench_games::boards::{self, BoardSet};
+use boardbench_games::programs::ProgramGame;
+use boardbench_model::params;
+use boardbench_model::record::Record;
+use boardbench_model::text::wording;
+use boardbench_play::{Builder, Code};
+use boardbench_report::Report;
+use boardbench_session::slurm;
+use boardbench_session::{self as session, Plan, Session};
+use boardbench_solvers::Source;
+use boardbench_solvers::{self as solvers, Catalog, LibraryCache, Solver};
+use boardbench_store::Store;
 
 impl PlayFlags {
     /// Checks all the input, and only then creates a store. With none `named`, all solvers play.

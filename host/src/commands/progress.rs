@@ -5,8 +5,8 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::messages::BARS;
-use crate::model::record::Record;
-use crate::session::slurm::ArrayProgress;
+use boardbench_model::record::Record;
+use boardbench_session::slurm::ArrayProgress;
 
 pub struct Progress {
     bar: ProgressBar,

@@ -5,8 +5,8 @@ use anyhow::{Result, ensure};
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use super::{Status, versions};
-use crate::store::{Store, StoredVersion};
-use crate::text::wording;
+use boardbench_model::text::wording;
+use boardbench_store::{Store, StoredVersion};
 
 /// Delete old versions with their games
 #[derive(clap::Args)]

@@ -9,11 +9,11 @@ use tempfile::TempDir;
 use super::Status;
 use super::options::{GameFlags, Out};
 use super::output::to_stdout;
-use crate::boards;
-use crate::finals::{self, Extras, PlayedSet};
-use crate::model::record::Record;
-use crate::store::{self, Store};
-use crate::text::wording;
+use boardbench_games::boards;
+use boardbench_model::record::Record;
+use boardbench_model::text::wording;
+use boardbench_session::finals::{self, Extras, PlayedSet};
+use boardbench_store::{self as store, Store};
 
 /// Copy results to a new folder, without the solvers' code and logs
 #[derive(clap::Args)]

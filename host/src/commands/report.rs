@@ -10,12 +10,12 @@ use super::Status;
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use super::selection::{self, GroupCount, Where};
-use crate::games::Registry;
-use crate::model::record::RecordId;
-use crate::report::{Report, csv, entry_page, html, json, markdown, standings, terminal};
-use crate::session::require_names;
-use crate::store::Store;
-use crate::text::wording;
+use boardbench_games::Registry;
+use boardbench_model::record::RecordId;
+use boardbench_model::text::wording;
+use boardbench_report::{Report, csv, entry_page, html, json, markdown, standings, terminal};
+use boardbench_session::require_names;
+use boardbench_store::Store;
 
 /// Print the stored results
 #[derive(clap::Args)]

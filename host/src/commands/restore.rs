@@ -9,10 +9,10 @@ use anyhow::{Context, Result, ensure};
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use super::{Status, versions};
-use crate::model::archive::{Archive, KeptFile};
-use crate::solvers::archive;
-use crate::store::Store;
-use crate::text::wording;
+use boardbench_model::archive::{Archive, KeptFile};
+use boardbench_model::text::wording;
+use boardbench_solvers::archive;
+use boardbench_store::Store;
 
 /// Where the files go that lay outside the solver's folder.
 const OUTSIDE: &str = "outside";

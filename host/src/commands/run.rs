@@ -8,9 +8,9 @@ use anyhow::Result;
 use super::options::PlayFlags;
 use super::output::to_stdout;
 use super::{Status, playing, slurm, unsaved};
-use crate::report::terminal;
-use crate::session::{Marks, Shard};
-use crate::store;
+use boardbench_report::terminal;
+use boardbench_session::{Marks, Shard};
+use boardbench_store as store;
 
 /// Play solvers on boards, save every game and print the ranking
 #[derive(clap::Args, Clone)]

@@ -10,15 +10,15 @@ use serde::Serialize;
 use super::Status;
 use super::options::GameFlags;
 use super::output::to_stdout;
-use crate::boards;
-use crate::games::Registry;
-use crate::games::grid::answer;
-use crate::games::grid::referee::Referee;
-use crate::model::board::Board;
-use crate::model::outcome::{Failure, Verdict};
-use crate::model::transcript::{MAX_ANSWER, count_lines};
-use crate::report::json;
-use crate::text::{self, Text, wording};
+use boardbench_games::Registry;
+use boardbench_games::boards;
+use boardbench_games::grid::answer;
+use boardbench_games::grid::referee::Referee;
+use boardbench_model::board::Board;
+use boardbench_model::outcome::{Failure, Verdict};
+use boardbench_model::text::{self, Text, wording};
+use boardbench_model::transcript::{MAX_ANSWER, count_lines};
+use boardbench_report::json;
 
 /// Judge an answer in a file; time counts as zero
 #[derive(clap::Args)]

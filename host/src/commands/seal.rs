@@ -9,12 +9,14 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::options::Plugins;
 use super::{Status, fingerprint};
-use crate::boards::MAX_BOARDS;
-use crate::model::conditions::parse_time_limit;
-use crate::model::fingerprint::Fingerprint;
-use crate::model::params;
-use crate::text::wording;
-use crate::{games, solvers, text};
+use boardbench_games as games;
+use boardbench_games::boards::MAX_BOARDS;
+use boardbench_model::conditions::parse_time_limit;
+use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::params;
+use boardbench_model::text;
+use boardbench_model::text::wording;
+use boardbench_solvers as solvers;
 
 /// Make a set of unseen boards from a new secret, and print its fingerprint
 #[derive(clap::Args)]

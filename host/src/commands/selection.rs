@@ -4,13 +4,13 @@ use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Result, ensure};
 
-use crate::model::entrant::Entrant;
-use crate::model::facts::Facts;
-use crate::model::filter::{self, Filter};
-use crate::model::record::Record;
-use crate::session::require_names;
-use crate::store::Store;
-use crate::text::wording;
+use boardbench_model::entrant::Entrant;
+use boardbench_model::facts::Facts;
+use boardbench_model::filter::{self, Filter};
+use boardbench_model::record::Record;
+use boardbench_model::text::wording;
+use boardbench_session::require_names;
+use boardbench_store::Store;
 
 #[derive(clap::Args, Clone)]
 pub struct Where {

@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use super::progress::Progress;
 use super::{Status, playing};
-use crate::model::record::Record;
-use crate::session::slurm::{self, Cluster};
-use crate::session::{Plan, Session};
+use boardbench_model::record::Record;
+use boardbench_session::slurm::{self, Cluster};
+use boardbench_session::{Plan, Session};
 
 #[derive(clap::Args, Clone)]
 pub struct Flags {

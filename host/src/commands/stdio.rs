@@ -9,13 +9,13 @@ use boardbench_sandbox::interrupt;
 use super::Status;
 use super::options::{ConditionFlags, GameFlags, Out};
 use super::output::bytes_to_stdout;
-use crate::games::Registry;
-use crate::games::grid::Grid;
-use crate::games::programs::{self, JudgeKind, Settings};
-use crate::play::Outsider;
-use crate::session;
-use crate::solvers::LibraryCache;
-use crate::text::{self, Text};
+use boardbench_games::Registry;
+use boardbench_games::grid::Grid;
+use boardbench_games::programs::{self, JudgeKind, Settings};
+use boardbench_model::text::{self, Text};
+use boardbench_play::Outsider;
+use boardbench_session as session;
+use boardbench_solvers::LibraryCache;
 
 /// No game's input has more lines than this after its rows.
 const MOST_LINES_AFTER_ROWS: usize = 16;

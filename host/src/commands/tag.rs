@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::options::{Out, Plugins};
 use super::{Status, versions};
-use crate::store::{self, Store};
+use boardbench_store::{self as store, Store};
 
 /// Name a stored version, for use as NAME@TAG
 #[derive(clap::Args)]

@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::options::PlayFlags;
 use super::output::to_stdout;
-use crate::model::record::Record;
-use crate::report::terminal;
-use crate::store::Store;
-use crate::text::wording::plain_lines;
+use boardbench_model::record::Record;
+use boardbench_model::text::wording::plain_lines;
+use boardbench_report::terminal;
+use boardbench_store::Store;
 
 /// A lone game comes with its log, since no later command can show that.
 pub fn show(mut records: Vec<Record>, temporary: &Store, flags: &PlayFlags) -> Result<()> {

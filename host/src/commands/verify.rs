@@ -5,10 +5,10 @@ use anyhow::{Context, Result, ensure};
 use super::Status;
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
-use crate::finals::Audit;
-use crate::model::fingerprint::Fingerprint;
-use crate::store::Store;
-use crate::text::wording::{self, count};
+use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::text::wording::{self, count};
+use boardbench_session::finals::Audit;
+use boardbench_store::Store;
 
 /// Further mismatches are only counted.
 const MISMATCHES_NAMED: usize = 50;

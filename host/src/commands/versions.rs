@@ -6,13 +6,13 @@ use anyhow::{Result, bail};
 use super::Status;
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
-use crate::games::Registry;
-use crate::model::fingerprint::Fingerprint;
-use crate::report::table::{Align, Table};
-use crate::solvers::{self, Candidate, LibraryCache};
-use crate::stats::share_of_best;
-use crate::store::{PREVIOUS, Store, StoredVersion};
-use crate::text::wording;
+use boardbench_games::Registry;
+use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::text::wording;
+use boardbench_report::table::{Align, Table};
+use boardbench_solvers::{self as solvers, Candidate, LibraryCache};
+use boardbench_stats::share_of_best;
+use boardbench_store::{PREVIOUS, Store, StoredVersion};
 
 /// List the stored versions of solvers
 #[derive(clap::Args)]

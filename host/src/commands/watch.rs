@@ -10,14 +10,14 @@ use boardbench_sandbox::interrupt;
 use super::options::PlayFlags;
 use super::output::{self, to_stdout};
 use super::{Status, playing};
-use crate::games::programs::ProgramGame;
-use crate::model::entrant::Entrant;
-use crate::model::record::Record;
-use crate::report::comparison::{self, Comparison};
-use crate::report::terminal;
-use crate::session::Marks;
-use crate::solvers::{Source, SourceWatcher};
-use crate::store::Store;
+use boardbench_games::programs::ProgramGame;
+use boardbench_model::entrant::Entrant;
+use boardbench_model::record::Record;
+use boardbench_report::comparison::{self, Comparison};
+use boardbench_report::terminal;
+use boardbench_session::Marks;
+use boardbench_solvers::{Source, SourceWatcher};
+use boardbench_store::Store;
 
 /// The plays of one solver with one set of parameters. Never empty.
 type Plays = Vec<Record>;
@@ -116,7 +116,7 @@ fn play_round(
 fn compare(before: &Plays, after: &Plays, flags: &PlayFlags, store: &Store) -> Result<()> {
     let mut entrants = [before, after].map(|plays| Entrant::clone(&plays[0].entrant));
     entrants[0].is_earlier = true;
-    crate::model::entrant::label(&mut entrants);
+    boardbench_model::entrant::label(&mut entrants);
     let [earlier, _] = entrants.map(Arc::new);
     let relabel = |record: &Record| Record {
         entrant: earlier.clone(),

@@ -1,9 +1,9 @@
 //! The fuzz targets for seeds and sets. Neither opens a file.
 
 use super::{Target, file, texts};
-use crate::boards::{MAX_BOARDS, set_file};
-use crate::games::Registry;
-use crate::model::seeds;
+use boardbench_games::Registry;
+use boardbench_games::boards::{MAX_BOARDS, set_file};
+use boardbench_model::seeds;
 
 /// A list of seeds is never empty or past the limit.
 pub const SEEDS: Target = Target {
@@ -26,7 +26,7 @@ pub const SET: Target = Target {
             return;
         };
         assert!(!set.name.is_empty() && set.len() as u64 <= MAX_BOARDS);
-        if set.len() > 0 {
+        if !set.is_empty() {
             set.board(set.len() / 2).expect("a board for each seed");
         }
     },

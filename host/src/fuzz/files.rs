@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::{Target, file, on_each_board, small_boards, texts};
-use crate::games::Registry;
-use crate::games::grid::Grid;
-use crate::games::grid::answer::{self, Answer};
-use crate::games::grid::referee::Referee;
-use crate::text::{self, Text};
+use boardbench_games::Registry;
+use boardbench_games::grid::Grid;
+use boardbench_games::grid::answer::{self, Answer};
+use boardbench_games::grid::referee::Referee;
+use boardbench_model::text::{self, Text};
 
 pub const TEXT: Target = Target {
     name: "text",

@@ -8,10 +8,10 @@ pub use boards::{SEEDS, SET};
 pub use files::{BOARD, MOVES, OUTPUT, TEXT};
 pub use solvers::{ARGUMENT, LIBRARY, MANIFEST, PARAMS};
 
-use crate::games::Registry;
-use crate::games::grid::Grid;
-use crate::play;
-use crate::text::Text;
+use boardbench_games::Registry;
+use boardbench_games::grid::Grid;
+use boardbench_model::text::Text;
+use boardbench_play as play;
 
 /// One parser under test.
 pub struct Target {
@@ -50,7 +50,7 @@ fn file(bytes: &[u8]) -> Option<Text> {
 
 fn small_boards() -> Vec<Grid> {
     let games = Registry::built_in();
-    let small = |rules: &'static dyn crate::games::grid::Rules| {
+    let small = |rules: &'static dyn boardbench_games::grid::Rules| {
         let layout = rules.generate(Some(10), 1).expect("a small board");
         Grid { rules, layout }
     };

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::{Target, file, texts};
-use crate::model::params::{self, ParamList};
-use crate::solvers::{MAX_NAME, bracketed, library, manifest};
+use boardbench_model::params::{self, ParamList};
+use boardbench_solvers::{MAX_NAME, bracketed, library, manifest};
 
 /// A program's TOML file, down to the words of its command.
 pub const MANIFEST: Target = Target {

@@ -10,15 +10,15 @@ use boardbench_sandbox::interrupt;
 
 use super::lines::{FAIL, Label, OK, SKIP, WARN, figures, line};
 use super::{Status, bad_answers};
-use crate::boards;
-use crate::games::programs::{BoardSource, Heard, ProgramGame, Ruling};
-use crate::games::{Game, Request};
-use crate::model::board::Board;
-use crate::model::game::Goal;
-use crate::model::outcome::Verdict;
-use crate::model::transcript::Finished;
-use crate::solvers::Solver;
-use crate::text::wording;
+use boardbench_games::boards;
+use boardbench_games::programs::{BoardSource, Heard, ProgramGame, Ruling};
+use boardbench_games::{Game, Request};
+use boardbench_model::board::Board;
+use boardbench_model::game::Goal;
+use boardbench_model::outcome::Verdict;
+use boardbench_model::text::wording;
+use boardbench_model::transcript::Finished;
+use boardbench_solvers::Solver;
 
 /// How many practice boards are compared.
 const BOARDS: usize = 4;

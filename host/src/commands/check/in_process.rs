@@ -6,14 +6,14 @@ use anyhow::Result;
 
 use super::{Status, lines};
 use crate::commands::output::to_stdout;
-use crate::games::Registry;
-use crate::model::board::Board;
-use crate::model::conditions::Conditions;
-use crate::model::fingerprint::Fingerprint;
-use crate::play::Code;
-use crate::play::foreground::{self, Seat};
-use crate::solvers::{LibraryCache, Solver};
-use crate::text::wording;
+use boardbench_games::Registry;
+use boardbench_model::board::Board;
+use boardbench_model::conditions::Conditions;
+use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::text::wording;
+use boardbench_play::Code;
+use boardbench_play::foreground::{self, Seat};
+use boardbench_solvers::{LibraryCache, Solver};
 
 pub fn play(
     solver: &Solver,

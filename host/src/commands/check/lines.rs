@@ -4,8 +4,8 @@ use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 
 use crate::commands::output::to_stdout;
-use crate::model::outcome::Outcome;
-use crate::text::wording;
+use boardbench_model::outcome::Outcome;
+use boardbench_model::text::wording;
 
 /// The word that opens a line.
 pub type Label = (&'static str, Style);

@@ -16,16 +16,16 @@ use boardbench_sandbox::interrupt;
 
 use super::Status;
 use super::options::{ConditionFlags, Out, Plugins};
-use crate::boards::{self};
-use crate::files::folder::MANIFEST;
-use crate::games::grid::{Awkward, Grid};
-use crate::games::{Game, Registry};
-use crate::model::board::Board;
-use crate::model::conditions::Conditions;
-use crate::play::foreground::Seat;
-use crate::session;
-use crate::solvers::{LibraryCache, Solver, Source};
-use crate::text::wording;
+use boardbench_games::boards::{self};
+use boardbench_games::grid::{Awkward, Grid};
+use boardbench_games::{Game, Registry};
+use boardbench_model::board::Board;
+use boardbench_model::conditions::Conditions;
+use boardbench_model::text::wording;
+use boardbench_package::folder::MANIFEST;
+use boardbench_play::foreground::Seat;
+use boardbench_session as session;
+use boardbench_solvers::{LibraryCache, Solver, Source};
 
 /// The name of the first practice board among the awkward ones.
 const USUAL: &str = "usual";

@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::commands::options::Plugins;
-use crate::files::folder::GAME_FILE;
-use crate::games::Registry;
-use crate::games::programs::ProgramGame;
+use boardbench_games::Registry;
+use boardbench_games::programs::ProgramGame;
+use boardbench_package::folder::GAME_FILE;
 
 /// The solver, if it means one. If not, the game is the registry's chosen one. A solver's name
 /// comes before a game's.

@@ -5,12 +5,12 @@ use boardbench_plugin_api::abi::BOARDBENCH_ABI_VERSION;
 
 use super::lines::{FAIL, OK, SKIP, WARN, figures, line};
 use super::{Status, Trial};
-use crate::model::board::Board;
-use crate::model::outcome::{Failure, Outcome, Verdict};
-use crate::model::transcript::Transcript;
-use crate::play::Code;
-use crate::solvers::{Solver, Source};
-use crate::text::wording;
+use boardbench_model::board::Board;
+use boardbench_model::outcome::{Failure, Outcome, Verdict};
+use boardbench_model::text::wording;
+use boardbench_model::transcript::Transcript;
+use boardbench_play::Code;
+use boardbench_solvers::{Solver, Source};
 
 /// How much of a failed play's log is shown.
 const LOG_LINES: usize = 5;

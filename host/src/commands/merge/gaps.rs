@@ -3,10 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use crate::model::conditions::Conditions;
-use crate::report;
-use crate::store::Gap;
-use crate::text::wording;
+use boardbench_model::conditions::Conditions;
+use boardbench_model::text::wording;
+use boardbench_report as report;
+use boardbench_store::Gap;
 
 /// How many gaps are named, and how many boards of each.
 const GAPS_NAMED: usize = 50;

@@ -9,10 +9,10 @@ use anyhow::Result;
 use super::Status;
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
-use crate::report::Report;
-use crate::store::Store;
-use crate::store::merge::{Merge, Prefer};
-use crate::text::wording;
+use boardbench_model::text::wording;
+use boardbench_report::Report;
+use boardbench_store::Store;
+use boardbench_store::merge::{Merge, Prefer};
 
 /// Join results folders, judging every move again
 #[derive(clap::Args)]

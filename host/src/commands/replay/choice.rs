@@ -7,17 +7,19 @@ use anyhow::{Context, Result, anyhow};
 
 use crate::commands::options::{Plugins, parse_memory_limit};
 use crate::commands::versions;
-use crate::games::Registry;
-use crate::model::conditions::Conditions;
-use crate::model::conditions::parse_time_limit;
-use crate::model::entrant::Version;
-use crate::model::fingerprint::Fingerprint;
-use crate::model::params::{self, Params};
-use crate::model::record::Record;
-use crate::store::Scope;
-use crate::store::Store;
-use crate::text::wording;
-use crate::{boards, report, solvers};
+use boardbench_games::Registry;
+use boardbench_games::boards;
+use boardbench_model::conditions::Conditions;
+use boardbench_model::conditions::parse_time_limit;
+use boardbench_model::entrant::Version;
+use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::params::{self, Params};
+use boardbench_model::record::Record;
+use boardbench_model::text::wording;
+use boardbench_report as report;
+use boardbench_solvers as solvers;
+use boardbench_store::Scope;
+use boardbench_store::Store;
 
 #[derive(clap::Args)]
 pub struct Choice {

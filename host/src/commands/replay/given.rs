@@ -6,16 +6,16 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 
-use crate::boards;
 use crate::commands::score;
-use crate::games::Registry;
-use crate::model::entrant::Entrant;
-use crate::model::fingerprint::Fingerprint;
-use crate::model::outcome::{Outcome, Verdict};
-use crate::model::record::{Played, Record};
-use crate::model::setup::Setup;
-use crate::model::transcript::Transcript;
-use crate::store::{Duplicate, NewVersion, Store};
+use boardbench_games::Registry;
+use boardbench_games::boards;
+use boardbench_model::entrant::Entrant;
+use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::outcome::{Outcome, Verdict};
+use boardbench_model::record::{Played, Record};
+use boardbench_model::setup::Setup;
+use boardbench_model::transcript::Transcript;
+use boardbench_store::{Duplicate, NewVersion, Store};
 
 pub fn play(file: &Path, board: &str, games: &Registry, store: &Store) -> Result<Record> {
     let board = boards::find_one(board, games)?;

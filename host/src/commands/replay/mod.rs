@@ -13,12 +13,12 @@ use clap::ValueEnum;
 use super::Status;
 use super::options::Out;
 use super::output::{bytes_to_stdout, to_stdout};
-use crate::games::Registry;
-use crate::model::record::Played;
-use crate::report::replay::print::{self, Positions};
-use crate::report::replay::{Replay, exchange};
-use crate::report::{Report, html};
-use crate::store::{Scope, Store};
+use boardbench_games::Registry;
+use boardbench_model::record::Played;
+use boardbench_report::replay::print::{self, Positions};
+use boardbench_report::replay::{Replay, exchange};
+use boardbench_report::{Report, html};
+use boardbench_store::{Scope, Store};
 use choice::Choice;
 
 /// How many bytes from each end of an exchange are shown on a terminal.

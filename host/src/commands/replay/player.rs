@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use console::{Key, Term};
 
-use crate::report::replay::frame::{self, Window};
-use crate::report::replay::{Replay, print};
+use boardbench_report::replay::frame::{self, Window};
+use boardbench_report::replay::{Replay, print};
 
 const KEYS: &str = "space play, ←→ step, ↑↓ ten, Home/End, +/- speed, wasd look around, q quit";
 /// The lines that are neither the board's nor the key's.

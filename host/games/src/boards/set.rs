@@ -1,0 +1,196 @@
+//! Boards in a fixed order.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::generator::Generator;
+use super::{MAX_BOARDS, folder};
+use crate::programs::{ProgramGame, read_board};
+use crate::{Game, Registry};
+use boardbench_model::board::{Board, MAX_BOARD};
+use boardbench_model::game::GameInfo;
+use boardbench_model::text::{self, Text};
+
+/// The most cells in all the board files of one set, which are held in memory.
+const MAX_CELLS_READ: usize = 100_000_000;
+
+/// Most boards are made or read when they are played, so that a large set takes no memory.
+#[derive(Clone)]
+enum Member {
+    Seed(Arc<Generator>, u64),
+    Read(Board),
+    /// An index into the sources.
+    File(Arc<dyn Game>, usize),
+}
+
+#[derive(Clone, Default)]
+pub struct BoardSet {
+    pub name: String,
+    /// The limit that the set asks for, unless `--time-limit` is given.
+    pub time_limit: Option<Duration>,
+    /// The files that it was read from.
+    pub sources: Vec<PathBuf>,
+    /// Whether the argument listed its seeds, as in `NAME:1-100`.
+    pub(super) has_chosen_seeds: bool,
+    members: Vec<Member>,
+    games: Vec<Arc<GameInfo>>,
+    cells_read: usize,
+}
+
+impl BoardSet {
+    pub fn new(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            ..Self::default()
+        }
+    }
+
+    /// Adds the boards of some seeds. A game's fixed boards go by their files' numbers.
+    pub(super) fn add_seeds(&mut self, generator: &Arc<Generator>, seeds: &[u64]) -> Result<()> {
+        let game = &generator.game;
+        let fixed = game.programs().and_then(ProgramGame::fixed_boards);
+        if let Some(fixed) =
+            fixed.filter(|_| generator.options.is_empty() && generator.secret.is_none())
+        {
+            return self.add_files(game, folder::numbered(&fixed, seeds)?);
+        }
+        if let Some((&lowest, &highest)) = seeds.iter().min().zip(seeds.iter().max()) {
+            generator.check([lowest, highest])?;
+            self.note_game(game.info());
+        }
+        let member = |&seed| Member::Seed(generator.clone(), seed);
+        self.members.extend(seeds.iter().map(member));
+        Ok(())
+    }
+
+    /// Adds files whose bytes are boards as they are. Only stdin is read now.
+    pub(super) fn add_files(&mut self, game: &Arc<dyn Game>, paths: Vec<PathBuf>) -> Result<()> {
+        for path in paths {
+            if path.is_file() && path.metadata()?.len() <= MAX_BOARD as u64 {
+                self.note_game(game.info());
+                self.members
+                    .push(Member::File(game.clone(), self.sources.len()));
+            } else {
+                self.add(game.board(board_name(&path), &self.name, read_board(&path)?)?);
+            }
+            self.sources.push(path);
+        }
+        Ok(())
+    }
+
+    /// Adds a board file, or all those in a folder. A doubtful board gets a warning.
+    pub(super) fn add_path(&mut self, path: &Path, games: &Registry) -> Result<()> {
+        let paths = folder::board_files(path)?;
+        ensure!(
+            (self.len() + paths.len()) as u64 <= MAX_BOARDS,
+            "a set has at most {MAX_BOARDS} boards"
+        );
+        if let Some(game) = games.chosen().filter(|game| game.programs().is_some()) {
+            return self.add_files(game, paths);
+        }
+        for path in paths {
+            let file = Text::read(&path, text::MAX_FILE)?;
+            let grid = games.recognise(&file)?;
+            if let Some(warning) = grid.rules.warning(&grid.layout) {
+                log::warn!("{}: {warning}", file.name());
+            }
+            self.cells_read += grid.layout.cells.len();
+            ensure!(
+                self.cells_read <= MAX_CELLS_READ,
+                "the files of a set hold at most {MAX_CELLS_READ} cells"
+            );
+            self.add(games.board(board_name(&path), &self.name, &grid)?);
+            self.sources.push(path);
+        }
+        Ok(())
+    }
+
+    pub fn add(&mut self, board: Board) {
+        self.note_game(&board.id.game);
+        self.members.push(Member::Read(board));
+    }
+
+    fn note_game(&mut self, game: &Arc<GameInfo>) {
+        if !self.games.contains(game) {
+            self.games.push(game.clone());
+        }
+    }
+
+    /// Each game of which a board has been added, even one that was then left out.
+    pub fn games(&self) -> &[Arc<GameInfo>] {
+        &self.games
+    }
+
+    /// Cuts the set to `count` boards, or goes on to that many with the seeds after its last. A set
+    /// of files or of chosen seeds never grows.
+    pub fn resize(&mut self, count: usize) -> Result<()> {
+        self.members.truncate(count);
+        let seeds = self.members.iter().filter_map(|member| match member {
+            Member::Seed(generator, seed) => Some((generator.clone(), *seed)),
+            Member::Read(_) | Member::File(..) => None,
+        });
+        match seeds.max_by_key(|&(_, seed)| seed) {
+            Some((generator, last)) if !self.has_chosen_seeds => {
+                let next = (last..=u64::MAX).skip(1).take(count - self.len());
+                self.add_seeds(&generator, &next.collect::<Vec<_>>())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Keeps the boards at some indices, in that order.
+    pub fn select(&mut self, indices: impl IntoIterator<Item = usize>) {
+        let members = indices.into_iter().map(|index| self.members[index].clone());
+        self.members = members.collect();
+    }
+
+    pub fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.members.is_empty()
+    }
+
+    pub fn game(&self, index: usize) -> &Arc<GameInfo> {
+        match &self.members[index] {
+            Member::Seed(generator, _) => generator.game.info(),
+            Member::Read(board) => &board.id.game,
+            Member::File(game, _) => game.info(),
+        }
+    }
+
+    /// What a board will be made from, unless it is a file's.
+    pub fn seed(&self, index: usize) -> Option<(&Arc<Generator>, u64)> {
+        match &self.members[index] {
+            Member::Seed(generator, seed) => Some((generator, *seed)),
+            Member::Read(_) | Member::File(..) => None,
+        }
+    }
+
+    pub fn board(&self, index: usize) -> Result<Board> {
+        match &self.members[index] {
+            Member::Seed(generator, seed) => {
+                let upcoming = self.members[index + 1..].iter().map_while(|it| match it {
+                    Member::Seed(_, seed) => Some(*seed),
+                    Member::Read(_) | Member::File(..) => None,
+                });
+                generator.board(*seed, upcoming, &self.name)
+            }
+            Member::File(game, source) => {
+                let path = &self.sources[*source];
+                game.board(board_name(path), &self.name, read_board(path)?)
+            }
+            Member::Read(board) => Ok(board.clone()),
+        }
+    }
+}
+
+/// A board has one name on every system.
+fn board_name(path: &Path) -> String {
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
+}

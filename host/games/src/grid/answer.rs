@@ -1,0 +1,171 @@
+//! Moves as text, in the contest's format: what a program prints, and what a file of moves holds.
+
+use anyhow::Result;
+
+use super::Rules;
+use super::referee::Referee;
+use boardbench_model::outcome::{Failure, Verdict};
+use boardbench_model::text::wording;
+use boardbench_model::text::{self, Line, Text};
+
+/// The largest file of moves.
+pub const MAX_FILE: u64 = 32 << 20;
+/// The longest line that a program may print.
+const MAX_LINE: usize = 4096;
+
+/// Passes the lines of an answer to a referee.
+#[derive(Default)]
+pub struct Answer {
+    /// How many moves the first line promised, in games that the solver finishes.
+    promised: Option<usize>,
+    unended_line: Vec<u8>,
+}
+
+impl Answer {
+    /// Takes the next piece of a program's output. Whatever follows the play's end is ignored.
+    pub fn feed(&mut self, referee: &mut Referee, output: &[u8]) -> Result<(), Failure> {
+        for piece in output.split_inclusive(|&byte| byte == b'\n') {
+            if referee.is_over() {
+                break;
+            }
+            self.unended_line.extend_from_slice(piece);
+            if piece.ends_with(b"\n") || self.unended_line.len() > MAX_LINE {
+                self.end_line(referee)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What the answer lacks, if it is not complete.
+    pub fn missing(&self, referee: &Referee) -> Option<String> {
+        let given = referee.move_count();
+        match self.promised {
+            _ if referee.is_over() => None,
+            Some(promised) => {
+                let (items, rest) = (
+                    wording::count(promised, "item"),
+                    promised.saturating_sub(given),
+                );
+                let verb = if rest == 1 { "is" } else { "are" };
+                Some(format!(
+                    "the answer announces {items}, and {rest} {verb} missing"
+                ))
+            }
+            None if given == 0 => Some("it gave no answer on stdout".to_owned()),
+            None => Some("its moves do not end the game".to_owned()),
+        }
+    }
+
+    /// The program has gone quiet for good. Its last move needs no newline, if it looks whole.
+    pub fn pause(&mut self, referee: &mut Referee) -> Result<(), Failure> {
+        let (game, line) = (referee.rules(), String::from_utf8_lossy(&self.unended_line));
+        let is_whole = if self.awaits_count(game) {
+            line.trim() == "0"
+        } else if self
+            .promised
+            .is_some_and(|it| it > referee.move_count() + 1)
+        {
+            false
+        } else {
+            let rewritten = game
+                .read_move(&line)
+                .ok()
+                .and_then(|step| game.write_move(step));
+            rewritten.is_some_and(|written| text::words(&written).eq(text::words(&line)))
+                || line.ends_with(')')
+        };
+        if is_whole {
+            self.end_line(referee)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Takes what has been printed since the last newline as a line.
+    pub fn end_line(&mut self, referee: &mut Referee) -> Result<(), Failure> {
+        let bytes = std::mem::take(&mut self.unended_line);
+        if bytes.len() > MAX_LINE {
+            let detail = format!("the answer has a line of over {MAX_LINE} bytes");
+            return Err(Verdict::IllegalMove.because(detail));
+        }
+        let line = String::from_utf8_lossy(&bytes);
+        match text::content_of(&line) {
+            Some(line) if !referee.is_over() => self.line(referee, line),
+            _ => Ok(()),
+        }
+    }
+
+    fn awaits_count(&self, game: &dyn Rules) -> bool {
+        game.solver_finishes() && self.promised.is_none()
+    }
+
+    fn line(&mut self, referee: &mut Referee, line: &str) -> Result<(), Failure> {
+        if self.awaits_count(referee.rules()) {
+            self.promised = Some(text::lone_number(line).ok_or_else(|| {
+                let shown = wording::excerpt(line.trim(), 40);
+                let detail = format!("the answer opens with its number of moves, not '{shown}'");
+                Verdict::IllegalMove.because(detail)
+            })?);
+        } else {
+            referee.play_written(line)?;
+        }
+        if self.promised == Some(referee.move_count()) {
+            referee.finish()?;
+        }
+        Ok(())
+    }
+}
+
+/// Plays a file of moves. It may open with a title, and need not give the number of its moves.
+pub fn play_file(referee: &mut Referee, file: &Text) -> Result<(), Failure> {
+    let game = referee.rules();
+    let resembles_move = |text: &str| {
+        let unreadable = game.read_move(text).err();
+        is_count(game, text) || unreadable.is_none_or(|it| it.resembles_move)
+    };
+    let titles = file.titles("move", resembles_move).len();
+    let mut lines = file.lines().skip(titles).peekable();
+    let count = lines.peek().copied().filter(|it| is_count(game, it.text));
+    if let Some(count) = count {
+        warn_of_wrong_count(file, count, lines.clone().count() - 1);
+    }
+    let (mut answer, counted) = (Answer::default(), count.is_some());
+    for line in lines {
+        // A tester reads no further than the count says, and neither does a run.
+        if counted && referee.is_over() {
+            break;
+        }
+        let played = match counted {
+            true => answer.line(referee, line.text),
+            false => referee.play_written(line.text),
+        };
+        played.map_err(|Failure { verdict, cause, .. }| {
+            verdict.because(file.error(line.number, cause).to_string())
+        })?;
+    }
+    if game.solver_finishes() && !counted && referee.move_count() > 0 {
+        referee.finish()?;
+    }
+    Ok(())
+}
+
+/// A tester would silently drop the moves past the count, or wait for the missing ones.
+fn warn_of_wrong_count(file: &Text, count: Line<'_>, found: usize) {
+    if let Some(promised) = text::lone_number(count.text).filter(|&number| number != found) {
+        let promised = wording::count(promised, "move");
+        let cause = format!("this line promises {promised}, but the file has {found}");
+        log::warn!("{}", file.error(count.number, cause));
+    }
+}
+
+fn is_count(game: &dyn Rules, line: &str) -> bool {
+    game.solver_finishes() && text::lone_number(line).is_some()
+}
+
+/// What a contest program prints for these moves, which come one a line.
+pub fn write(game: &dyn Rules, moves: &str) -> String {
+    match game.solver_finishes() {
+        true => format!("{}\n{moves}", moves.lines().count()),
+        false => moves.to_owned(),
+    }
+}

@@ -1,0 +1,113 @@
+//! Replays a solver's moves by the rules.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use boardbench_plugin_api::{Step, View};
+
+use super::{Grid, Position, Rules};
+use boardbench_model::outcome::{Failure, Verdict};
+use boardbench_model::text::wording;
+
+pub struct Referee {
+    rules: &'static dyn Rules,
+    position: Box<dyn Position>,
+    move_limit: usize,
+    moves: String,
+    move_count: usize,
+    finished: bool,
+}
+
+impl Referee {
+    pub fn new(Grid { rules, layout }: &Grid) -> Result<Self> {
+        Ok(Self {
+            rules: *rules,
+            position: rules.start(layout)?,
+            move_limit: rules.move_limit(layout),
+            moves: String::new(),
+            move_count: 0,
+            finished: false,
+        })
+    }
+
+    pub fn rules(&self) -> &'static dyn Rules {
+        self.rules
+    }
+
+    /// What the solver is shown now.
+    pub fn view(&self) -> View<'_> {
+        self.position.view()
+    }
+
+    pub fn move_count(&self) -> usize {
+        self.move_count
+    }
+
+    /// The moves so far, one a line, with an illegal one if the notation can write it.
+    pub fn into_moves(self) -> String {
+        self.moves
+    }
+
+    /// Whether the rules or the solver have ended the play.
+    pub fn is_over(&self) -> bool {
+        self.finished || self.position.is_over()
+    }
+
+    pub fn play(&mut self, step: Step) -> Result<(), Failure> {
+        let number = self.move_count + 1;
+        let illegal = |shown: &str, rule: &str| {
+            Verdict::IllegalMove.because(format!("move {number}, {shown}: {rule}"))
+        };
+        let Some(written) = self.rules.write_move(step) else {
+            let shown = format!("operation {} with {:?}", step.operation, step.arguments);
+            return Err(illegal(&shown, "the game has no such operation"));
+        };
+        self.moves.push_str(&written);
+        self.moves.push('\n');
+        self.move_count = number;
+        if self.is_over() {
+            return Err(illegal(&written, "the game is already over"));
+        }
+        self.position
+            .play(step)
+            .map_err(|rule| illegal(&written, &rule))?;
+        if number >= self.move_limit && !self.is_over() {
+            let detail = format!("no end after {number} moves, the most that this board allows");
+            return Err(Verdict::MoveLimit.because(detail));
+        }
+        Ok(())
+    }
+
+    /// Plays a move in the game's notation.
+    pub fn play_written(&mut self, text: &str) -> Result<(), Failure> {
+        let step = self.rules.read_move(text).map_err(|unreadable| {
+            let (number, shown) = (self.move_count + 1, wording::excerpt(text.trim(), 40));
+            let detail = format!("move {number}, '{shown}': {}", unreadable.cause);
+            Verdict::IllegalMove.because(detail)
+        })?;
+        self.play(step)
+    }
+
+    /// The solver says that its answer is complete.
+    pub fn finish(&mut self) -> Result<(), Failure> {
+        if !self.is_over() && !self.rules.solver_finishes() {
+            let moves = wording::count(self.move_count, "move");
+            let detail = format!("finished after {moves}, before the game's end");
+            return Err(Verdict::GaveUp.because(detail));
+        }
+        self.finished = true;
+        Ok(())
+    }
+
+    /// The official score, or `None` if the play is not over.
+    pub fn score(&self, time: Duration) -> Option<Result<f64, Failure>> {
+        let result = self.is_over().then(|| self.position.points())?;
+        Some(match result {
+            Ok(points) => Ok(self.rules.score(points, time)),
+            Err(rule) => {
+                let moves = wording::count(self.move_count, "move");
+                Err(Verdict::IllegalMove.because(format!("after {moves}, {rule}")))
+            }
+        })
+    }
+}

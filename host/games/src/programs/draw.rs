@@ -1,0 +1,46 @@
+//! A game's own picture of a play.
+
+use anyhow::{Context, Result, ensure};
+
+use super::ProgramGame;
+use super::run::{Call, with_launcher};
+use boardbench_model::board::Board;
+use boardbench_model::text;
+
+/// The largest picture, in bytes.
+const MAX_PICTURE: usize = 16 << 20;
+
+impl ProgramGame {
+    /// SVG or HTML that nobody has checked, or `None` if the game draws nothing.
+    pub fn draw(&self, board: &Board, answer: &[u8]) -> Result<Option<String>> {
+        let Some(command) = &self.settings.draw else {
+            return Ok(None);
+        };
+        self.prepare()?;
+        let picture = with_launcher(|launcher, scratch| {
+            let ((fillings, _), drawn) =
+                (self.fillings(scratch, board, answer)?, &self.settings.drawn);
+            // Two calls must not write one file.
+            let folder = match drawn.is_empty() {
+                true => self.working_folder(scratch),
+                false => scratch.path(),
+            };
+            let call = Call {
+                command: self.command(command, &fillings, folder)?,
+                stdin: None,
+                deadline: self.settings.deadline,
+                most_output: drawn.is_empty().then_some(MAX_PICTURE),
+            };
+            let printed = call.run(launcher)?;
+            let mut files = drawn.iter().map(|name| folder.join(name));
+            let picture = match files.find(|file| file.is_file()) {
+                Some(file) => text::read_bytes(&file, MAX_PICTURE as u64)?,
+                None => printed,
+            };
+            ensure!(!picture.is_empty(), "it drew nothing");
+            Ok(String::from_utf8_lossy(&picture).into_owned())
+        });
+        let failed = || format!("{}: drawing failed", self.keys.place("draw"));
+        picture.map(Some).with_context(failed)
+    }
+}

@@ -1,0 +1,250 @@
+//! Reads a judge's ruling out of what it prints, in flat memory.
+
+use std::collections::VecDeque;
+use std::io::BufRead;
+
+use anyhow::{Result, anyhow, ensure};
+use regex_lite::Regex;
+
+use boardbench_model::game::Goal;
+use boardbench_model::outcome::{Failure, Verdict};
+use boardbench_model::text::wording;
+
+pub const SCORE_PATTERN: &str = r"Score\s*=\s*(\S+)";
+pub const INVALID_PATTERN: &str = r"Invalid\s*=\s*(.*)";
+
+/// The rest of a longer line is dropped.
+const LONGEST_LINE: usize = 4096;
+/// How many of a stream's last lines are quoted, and how many characters of each.
+const LINES_QUOTED: usize = 4;
+const LONGEST_QUOTE: usize = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
+/// How a game's judge rules.
+pub struct RulingFormat {
+    /// `None` for both.
+    pub stream: Option<Stream>,
+    pub score: Regex,
+    pub invalid: Regex,
+    /// The score that stands for an invalid answer.
+    pub invalid_score: Option<f64>,
+    pub goal: Goal,
+}
+
+/// A pattern that a whole line must match.
+pub fn pattern(written: &str) -> Result<Regex> {
+    Regex::new(written).map_err(|error| anyhow!("this is no regular expression: {error}"))?;
+    Ok(Regex::new(&format!("^(?:{written})$"))?)
+}
+
+pub fn score_pattern(written: &str) -> Result<Regex> {
+    let pattern = pattern(written)?;
+    ensure!(
+        pattern.captures_len() > 1,
+        r"the pattern needs a group around the number, as in 'Cost: (\S+)'"
+    );
+    Ok(pattern)
+}
+
+enum Ruled {
+    Score(String),
+    Invalid(String),
+}
+
+#[derive(Default)]
+struct Lines {
+    unended: Vec<u8>,
+    /// Those that are no ruling.
+    last: VecDeque<String>,
+}
+
+pub struct RulingReader<'a> {
+    format: &'a RulingFormat,
+    streams: [Lines; 2],
+    last: Option<Ruled>,
+}
+
+impl<'a> RulingReader<'a> {
+    pub fn new(format: &'a RulingFormat) -> Self {
+        Self {
+            format,
+            streams: Default::default(),
+            last: None,
+        }
+    }
+
+    pub fn feed(&mut self, stream: Stream, mut bytes: &[u8]) {
+        while !bytes.is_empty() {
+            let rest = bytes;
+            let piece = &rest[..bytes.skip_until(b'\n').unwrap_or(rest.len())];
+            let line = &mut self.streams[stream as usize].unended;
+            line.extend_from_slice(&piece[..piece.len().min(LONGEST_LINE - line.len())]);
+            if piece.ends_with(b"\n") {
+                self.end_line(stream);
+            }
+        }
+    }
+
+    fn rules_on(&self, stream: Stream) -> bool {
+        self.format.stream.is_none_or(|it| it == stream)
+    }
+
+    fn end_line(&mut self, stream: Stream) {
+        let bytes = std::mem::take(&mut self.streams[stream as usize].unended);
+        let line = String::from_utf8_lossy(&bytes);
+        let line = line.trim();
+        if line.is_empty() {
+            return;
+        }
+        // The first group that matched, or else the whole line.
+        let caught = |pattern: &Regex| {
+            let groups = pattern.captures(line)?;
+            let first = groups.iter().skip(1).flatten().next();
+            Some(first.map_or(line, |it| it.as_str()).to_owned())
+        };
+        let ruled = self.rules_on(stream).then(|| {
+            let invalid = caught(&self.format.invalid).map(Ruled::Invalid);
+            invalid.or_else(|| caught(&self.format.score).map(Ruled::Score))
+        });
+        if let Some(ruled) = ruled.flatten() {
+            self.last = Some(ruled);
+            return;
+        }
+        let last = &mut self.streams[stream as usize].last;
+        if last.len() == LINES_QUOTED {
+            last.pop_front();
+        }
+        last.push_back(line.to_owned());
+    }
+
+    fn quote(&self, stream: Stream) -> Option<String> {
+        let lines = self.streams[stream as usize]
+            .last
+            .iter()
+            .map(|line| wording::excerpt(line, LONGEST_QUOTE));
+        Some(Vec::from_iter(lines).join("; ")).filter(|it| !it.is_empty())
+    }
+
+    /// A `judge-error`, with the judge's last words.
+    pub fn error(mut self, cause: String) -> Failure {
+        self.end_lines();
+        let words = self.quote(Stream::Stderr).or(self.quote(Stream::Stdout));
+        Verdict::JudgeError.because(cause).with_words(words)
+    }
+
+    fn end_lines(&mut self) {
+        self.end_line(Stream::Stdout);
+        self.end_line(Stream::Stderr);
+    }
+
+    /// `ending` says how the judge ended, in case it gave no ruling.
+    pub fn finish(mut self, ending: &str) -> Result<f64, Failure> {
+        self.end_lines();
+        let illegal = |reason: &str| match wording::excerpt(reason.trim(), 2 * LONGEST_QUOTE) {
+            reason if reason.is_empty() => Verdict::IllegalMove.because("the judge gave no reason"),
+            reason => Verdict::IllegalMove.because(reason),
+        };
+        let written = match self.last.take() {
+            None => return Err(self.error(format!("{ending} and gave no ruling"))),
+            Some(Ruled::Invalid(reason)) => return Err(illegal(&reason)),
+            Some(Ruled::Score(written)) => written,
+        };
+        let Some(score) = written.parse().ok().filter(|it: &f64| it.is_finite()) else {
+            let shown = wording::excerpt(&written, 40);
+            return Err(self.error(format!(
+                "the judge gave the score '{shown}', which is no number"
+            )));
+        };
+        if Some(score) != self.format.invalid_score {
+            return Ok(score);
+        }
+        let streams = [Stream::Stdout, Stream::Stderr].into_iter();
+        let mut reasons = streams
+            .filter(|&it| self.rules_on(it))
+            .filter_map(|it| self.quote(it));
+        match reasons.next() {
+            Some(reason) => Err(illegal(&reason)),
+            // It cannot win, and a legal answer may earn nothing.
+            None if score == 0.0 && self.format.goal == Goal::Higher => Ok(score),
+            None => Err(illegal(&format!(
+                "the judge gave {score}, which means invalid"
+            ))),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(goal: Goal, invalid_score: Option<f64>, stdout: &str) -> String {
+        let format = RulingFormat {
+            stream: Some(Stream::Stdout),
+            score: score_pattern(SCORE_PATTERN).unwrap(),
+            invalid: pattern(INVALID_PATTERN).unwrap(),
+            invalid_score,
+            goal,
+        };
+        let results = [1, usize::MAX].map(|piece| {
+            let mut reader = RulingReader::new(&format);
+            for bytes in stdout.as_bytes().chunks(piece) {
+                reader.feed(Stream::Stdout, bytes);
+            }
+            reader.feed(Stream::Stderr, b"Score = 99\n");
+            match reader.finish("it ended") {
+                Ok(score) => score.to_string(),
+                Err(failure) => format!("{}: {}", failure.verdict, failure.cause),
+            }
+        });
+        assert_eq!(results[0], results[1]);
+        results[0].clone()
+    }
+
+    #[test]
+    fn the_last_whole_ruling_on_its_stream_counts() {
+        for (printed, expected) in [
+            ("Score = 1\r\nScore = 1.2345678E7\nbye", "12345678"),
+            ("Score=9007199254740991", "9007199254740991"),
+            ("Score = 1\nInvalid = too far\n", "illegal-move: too far"),
+            (
+                "bad token: Score = 5\n",
+                "judge-error: it ended and gave no ruling",
+            ),
+            (
+                "Score = NaN",
+                "judge-error: the judge gave the score 'NaN', which is no number",
+            ),
+            (
+                "Score = inf",
+                "judge-error: the judge gave the score 'inf', which is no number",
+            ),
+        ] {
+            assert_eq!(read(Goal::Lower, None, printed), expected);
+        }
+    }
+
+    #[test]
+    fn the_score_that_means_invalid_never_wins() {
+        let no_reason =
+            |score| format!("illegal-move: the judge gave {score}, which means invalid");
+        assert_eq!(
+            read(Goal::Lower, Some(0.0), "off\nScore = 0"),
+            "illegal-move: off"
+        );
+        assert_eq!(
+            read(Goal::Higher, Some(0.0), "Score = 0\noff"),
+            "illegal-move: off"
+        );
+        assert_eq!(read(Goal::Lower, Some(0.0), "Score = 0"), no_reason(0));
+        assert_eq!(
+            read(Goal::Higher, Some(-1.0), "Score = -1.0"),
+            no_reason(-1)
+        );
+        assert_eq!(read(Goal::Higher, Some(0.0), "Score = 0"), "0");
+    }
+}

@@ -1,0 +1,30 @@
+//! The solvers that `new` starts from.
+
+/// A small, working solver of one game in each language. Each calls itself `my-solver`, and one
+/// for any game of programs calls its game `my-game`.
+pub struct Templates {
+    pub rust: &'static str,
+    pub c: &'static str,
+    pub cpp: &'static str,
+    pub cpp_program: &'static str,
+    pub python: &'static str,
+    pub java: &'static str,
+    pub csharp: &'static str,
+}
+
+/// The [`Templates`] in the folder `templates` beside the calling file.
+macro_rules! beside_this_file {
+    () => {
+        $crate::templates::Templates {
+            rust: include_str!("templates/solver.rs"),
+            c: include_str!("templates/solver.c"),
+            cpp: include_str!("templates/solver.cpp"),
+            cpp_program: include_str!("templates/main.cpp"),
+            python: include_str!("templates/solver.py"),
+            java: include_str!("templates/Main.java"),
+            csharp: include_str!("templates/Main.cs"),
+        }
+    };
+}
+
+pub(super) use beside_this_file;

@@ -1,0 +1,139 @@
+//! A plugin as a source of moves: the host's reading of the worker's journal.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use boardbench_plugin_api::Step;
+use boardbench_plugin_api::abi::{
+    BOARDBENCH_FINISH, BOARDBENCH_GIVE_UP, BOARDBENCH_PANIC, BOARDBENCH_PLAY, BoardbenchMove,
+};
+use boardbench_sandbox::{CPU_TIME_ERROR, Exit, Invocation, Stdin};
+
+use super::job::Opening;
+use super::journal::{Journal, Stage};
+use super::source::{Conclusion, MoveSource};
+use super::start::Start;
+use super::verdict::{self, Decision};
+use super::watchdog::Watchdog;
+use boardbench_games::grid::Grid;
+use boardbench_games::grid::referee::Referee;
+use boardbench_model::outcome::{Failure, Verdict};
+
+/// The wall clock's deadline is this much later than the limit, and later by
+/// [`WALL_GRACE_PER_MOVE`] for the worker's own work. The limit itself is applied exactly.
+const WALL_GRACE: Duration = Duration::from_millis(100);
+const WALL_GRACE_PER_MOVE: Duration = Duration::from_micros(20);
+/// The wall clock starts when the worker reaches the solver's code, or after this long.
+const SLOWEST_START: Duration = Duration::from_secs(2);
+
+/// CPU time that is the worker's and not the solver's: starting, applying each move, and giving
+/// memory back at exit. Each is a few times what it measures.
+const OWN_CPU: Duration = Duration::from_millis(2);
+const OWN_CPU_PER_MOVE: Duration = Duration::from_micros(4);
+const OWN_CPU_PER_MIB: Duration = Duration::from_micros(100);
+
+pub struct PluginSource {
+    pub(super) journal: Journal,
+    time_limit: Duration,
+    spawned: Instant,
+    started: Option<Instant>,
+}
+
+impl PluginSource {
+    pub fn new(grid: &Grid, time_limit: Duration) -> Result<Self> {
+        let journal = Journal::new(grid.rules.move_limit(&grid.layout));
+        Ok(Self {
+            journal: journal.context("cannot start a worker")?,
+            time_limit,
+            spawned: Instant::now(),
+            started: None,
+        })
+    }
+}
+
+impl MoveSource for PluginSource {
+    fn start<'a>(&mut self, start: Start<'a>, grid: &Grid) -> Result<Watchdog<'a>> {
+        let job = postcard::to_stdvec(&(&start.job, Opening::Grid(grid.layout.clone())))?;
+        let watchdog = start.launch(
+            Invocation::Call(&job, &[self.journal.file()]),
+            Stdin::Nothing,
+        )?;
+        self.spawned = watchdog.process.started;
+        Ok(watchdog)
+    }
+
+    fn tick(&mut self, _: &mut Referee) -> Result<Decision> {
+        let header = self.journal.header()?;
+        match header.stage {
+            Stage::Ended | Stage::LoadFailed => return Ok(Decision::Answered),
+            Stage::Starting if self.spawned.elapsed() < SLOWEST_START => {
+                return Ok(Decision::Continue);
+            }
+            _ => {}
+        }
+        let elapsed = self.started.get_or_insert_with(Instant::now).elapsed();
+        let grace = WALL_GRACE + WALL_GRACE_PER_MOVE * header.answer_count as u32;
+        Ok(match elapsed > self.time_limit + grace {
+            true => Decision::Overdue(elapsed),
+            false => Decision::Continue,
+        })
+    }
+
+    fn conclude(&mut self, referee: &mut Referee, exit: &Exit) -> Result<Conclusion> {
+        let header = self.journal.header()?;
+        let message = self.journal.message()?;
+        // Work in a background thread or a child process shows only in the kernel's accounts.
+        let own_cpu = OWN_CPU
+            + CPU_TIME_ERROR
+            + OWN_CPU_PER_MOVE * header.answer_count as u32
+            + OWN_CPU_PER_MIB * (exit.peak_memory >> 20) as u32;
+        let time = header.time.max(exit.cpu_time.saturating_sub(own_cpu));
+        let failure = if header.stage == Stage::LoadFailed {
+            Some(Verdict::LoadError.because(message))
+        } else {
+            let answers = self.journal.answers(header.answer_count)?;
+            // The worker asks for no move after the end, so the plugin wrote any more itself.
+            let played = answers
+                .into_iter()
+                .try_for_each(|answer| match referee.is_over() {
+                    true => Ok(()),
+                    false => pass(referee, answer, &message),
+                });
+            // Giving up after the budget has run out is a timeout.
+            played
+                .err()
+                .filter(|it| it.verdict != Verdict::GaveUp || time <= self.time_limit)
+        };
+        let loading = matches!(header.stage, Stage::Starting | Stage::Loading);
+        Ok(Conclusion {
+            time,
+            failure,
+            loading,
+            missing: None,
+        })
+    }
+}
+
+pub(super) fn pass(
+    referee: &mut Referee,
+    answer: BoardbenchMove,
+    message: &str,
+) -> Result<(), Failure> {
+    let number = referee.move_count() + 1;
+    let stop = |verdict: Verdict, what: &str| {
+        let colon = if message.is_empty() { "" } else { ": " };
+        Err(verdict.because(format!("{what} at move {number}{colon}{message}")))
+    };
+    match answer.action {
+        BOARDBENCH_PLAY => referee.play(Step {
+            operation: answer.operation,
+            arguments: answer.arguments,
+        }),
+        BOARDBENCH_FINISH => referee.finish(),
+        BOARDBENCH_GIVE_UP => stop(Verdict::GaveUp, "gave up"),
+        BOARDBENCH_PANIC => stop(verdict::of_panic(message), "panicked"),
+        action => Err(Verdict::IllegalMove.because(format!(
+            "move {number}, action {action}: the actions are 1 (play), 2 (finish) and 3 (give up)"
+        ))),
+    }
+}

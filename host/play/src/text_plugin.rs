@@ -1,0 +1,92 @@
+//! Lets a plugin play a game made of programs, through `BOARDBENCH_SAY` and `BOARDBENCH_LISTEN`.
+
+use std::io::{self, BufRead, Write};
+use std::time::{Duration, Instant};
+
+use boardbench_plugin_api::View;
+use boardbench_plugin_api::abi::{
+    BOARDBENCH_FINISH, BOARDBENCH_GIVE_UP, BOARDBENCH_LISTEN, BOARDBENCH_PANIC, BOARDBENCH_SAY,
+    BoardbenchMove, MoveFunction,
+};
+
+use super::job::Job;
+use super::load::Caller;
+use super::verdict;
+use boardbench_model::outcome::{Failure, Verdict};
+
+/// The most that one call can say, with its NUL.
+const MESSAGE_CAPACITY: usize = 64 << 10;
+/// The host's clock also covers the worker's start and end, so the plugin is told of less time.
+const OWN_TIME: Duration = Duration::from_millis(5);
+
+/// A plugin's input and answer. An error means that the judge wants no more.
+pub trait Streams {
+    fn say(&mut self, text: &[u8]) -> io::Result<()>;
+
+    /// Adds a line to `heard`, and returns its length: 0 at the input's end.
+    fn listen(&mut self, heard: &mut Vec<u8>) -> io::Result<usize>;
+}
+
+impl<R: BufRead, W: Write> Streams for (R, W) {
+    fn say(&mut self, text: &[u8]) -> io::Result<()> {
+        self.1.write_all(text)
+    }
+
+    fn listen(&mut self, heard: &mut Vec<u8>) -> io::Result<usize> {
+        self.0.read_until(b'\n', heard)
+    }
+}
+
+/// Calls the plugin until it neither says nor listens. Returns that last answer and its message.
+/// With `has_board`, all of the input is there from the start.
+pub fn play(
+    (function, loading): (MoveFunction, Duration),
+    job: &Job,
+    has_board: bool,
+    streams: &mut impl Streams,
+) -> (BoardbenchMove, Vec<u8>) {
+    let (started, mut waited, mut heard) = (Instant::now(), Duration::ZERO, Vec::new());
+    let mut caller = Caller::new(function, job, MESSAGE_CAPACITY);
+    while has_board && streams.listen(&mut heard).is_ok_and(|length| length > 0) {}
+    let mut calls = 0;
+    loop {
+        let spent = loading + OWN_TIME + started.elapsed() - waited;
+        // The NUL is for the C library's functions, and is not counted.
+        heard.push(0);
+        let text = &heard[..heard.len() - 1];
+        let view = View::new(text.len(), 1, text, &[]);
+        let answer = caller.call(view, calls, job.time_limit.saturating_sub(spent));
+        heard.pop();
+        calls = (calls + 1).min(u32::MAX as usize);
+        // On one core the judge may take its turn as soon as it has been written to.
+        let paused = Instant::now();
+        let passed = match answer.action {
+            BOARDBENCH_SAY => streams.say(caller.message()),
+            BOARDBENCH_LISTEN => streams.listen(&mut heard).map(drop),
+            _ => return (answer, caller.message().to_vec()),
+        };
+        if passed.is_err() {
+            let action = BOARDBENCH_FINISH;
+            return (BoardbenchMove { action, ..answer }, Vec::new());
+        }
+        if !has_board {
+            waited += paused.elapsed();
+        }
+    }
+}
+
+/// What the last answer of [`play`] means.
+pub fn ending(answer: BoardbenchMove, message: &str) -> Result<(), Failure> {
+    let colon = if message.is_empty() { "" } else { ": " };
+    match answer.action {
+        BOARDBENCH_FINISH => Ok(()),
+        BOARDBENCH_GIVE_UP => Err(Verdict::GaveUp.because(format!("gave up{colon}{message}"))),
+        BOARDBENCH_PANIC => {
+            Err(verdict::of_panic(message).because(format!("panicked{colon}{message}")))
+        }
+        action => Err(Verdict::IllegalMove.because(format!(
+            "action {action}: the actions of this game are 5 (say), 6 (listen), 2 (finish) and 3 \
+             (give up)"
+        ))),
+    }
+}

@@ -1,0 +1,103 @@
+//! A seeded simulation of the promise that a ranking and a comparison agree.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use rand::rngs::Xoshiro256PlusPlus as Random;
+use rand::{RngExt, SeedableRng};
+
+use super::Comparison;
+use crate::Report;
+use boardbench_model::board::BoardId;
+use boardbench_model::entrant::{Entrant, Version};
+use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::game::{GameInfo, Goal, Measure};
+use boardbench_model::outcome::{Outcome, Verdict};
+use boardbench_model::record::{Record, RecordId};
+use boardbench_model::setup::Setup;
+
+const BOARDS: u8 = 40;
+
+/// One solver's plays, all failed so far.
+fn plays(name: &str, game: &Arc<GameInfo>) -> Vec<Record> {
+    let entrant = Arc::new(Entrant {
+        label: name.into(),
+        version: Version {
+            name: name.into(),
+            hash: Fingerprint::of([name]),
+            number: 1,
+            tags: Vec::new(),
+            selector: name.into(),
+            first_run: SystemTime::UNIX_EPOCH,
+        },
+        is_earlier: false,
+        params: Default::default(),
+    });
+    let play = |board| Record {
+        id: RecordId::default(),
+        entrant: entrant.clone(),
+        board: Arc::new(BoardId {
+            name: String::new(),
+            set: String::new(),
+            game: game.clone(),
+            hash: Fingerprint([board; 32]),
+        }),
+        conditions: Arc::default(),
+        setup: Arc::new(Setup::here(None)),
+        outcome: Outcome::unplayed(Verdict::GaveUp.because("")),
+        ended: SystemTime::UNIX_EPOCH,
+        reused: false,
+    };
+    (0..BOARDS).map(play).collect()
+}
+
+/// Scores run from 10 to 10,000. B has one lead on small boards and another on large ones, so the
+/// measures often disagree. In half of the trials both fail now and then.
+#[test]
+fn the_ranking_and_a_comparison_never_name_opposite_winners() {
+    const TRIALS: usize = 400;
+    let random = &mut Random::seed_from_u64(2006);
+    let measures = [Measure::Mean, Measure::Relative, Measure::Rank];
+    for (goal, measure) in measures
+        .into_iter()
+        .flat_map(|it| [(Goal::Lower, it), (Goal::Higher, it)])
+    {
+        let game = Arc::new(GameInfo {
+            name: "game".into(),
+            version: None,
+            goal,
+            measure,
+        });
+        let mut winners = 0;
+        for trial in 0..TRIALS {
+            let (mut a, mut b) = (plays("A", &game), plays("B", &game));
+            let (small, large) = (
+                random.random_range(-0.3..0.3),
+                random.random_range(-0.1..0.1),
+            );
+            for (a, b) in a.iter_mut().zip(&mut b) {
+                let size = 10_f64.powf(random.random_range(1.0..4.0));
+                let lead: f64 = if size < 500.0 { small } else { large };
+                for (play, lead) in [(a, 0.0), (b, lead)] {
+                    if trial % 2 == 0 || random.random_bool(0.97) {
+                        play.outcome.result = Ok(size * (lead + random.random_range(0.95..1.05)));
+                    }
+                }
+            }
+            let Some(better) = Comparison::new(&a, &b).unwrap().finding().better() else {
+                continue;
+            };
+            a.extend(b);
+            let report = Report::new(&a, Path::new(""));
+            let first = &report.rankings[0].standings[0].entrant.label;
+            assert_eq!(
+                *first,
+                format!("{better:?}"),
+                "{goal:?} {measure:?} {trial}"
+            );
+            winners += 1;
+        }
+        assert!(winners > TRIALS / 4, "{goal:?} {measure:?}: {winners}");
+    }
+}

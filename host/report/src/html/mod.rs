@@ -1,0 +1,143 @@
+//! The report as one page that needs nothing else: its style, its script, a summary of every game
+//! and as many replays as fit. Users' text reaches it only as JSON, which the script shows as text.
+
+mod assets;
+mod exhibit;
+mod film;
+mod numbers;
+mod pairs;
+mod priority;
+mod replays;
+mod sheet;
+mod summary;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use boardbench_sandbox::interrupt;
+use serde::Serialize;
+
+use self::sheet::Sheet;
+use self::summary::Summary;
+use super::Report;
+use boardbench_games::Registry;
+use boardbench_model::record::{Record, RecordId};
+use boardbench_model::text::{self, wording};
+use boardbench_store::{Scope, Store};
+
+/// The page that a run leaves has at least so many plays and replays, and room for so many such runs.
+const LATEST: usize = 1000;
+const FEWEST_REPLAYS: usize = 10;
+const RUNS_SHOWN: usize = 3;
+
+/// What a page may hold.
+#[derive(Clone, Copy)]
+struct Room {
+    bytes: usize,
+    replays: usize,
+    /// Of those, how many may be of games of programs, and how many of these are drawn.
+    exhibits: usize,
+    pictures: usize,
+}
+
+impl Room {
+    /// The rest of 25 MB is for the style, the script and the closing note.
+    const FULL: Self = Self {
+        bytes: 24_000_000,
+        replays: usize::MAX,
+        exhibits: usize::MAX,
+        pictures: 40,
+    };
+    /// To draw every one of a great many quick games would add much to their run.
+    const AFTER_A_RUN: Self = Self {
+        replays: 1000,
+        exhibits: 40,
+        pictures: 3,
+        ..Self::FULL
+    };
+    /// Nobody wants to wait after Ctrl-C.
+    const INTERRUPTED: Self = Self {
+        replays: 20,
+        pictures: 0,
+        ..Self::FULL
+    };
+}
+
+/// Writes the page of a report, or one that opens on `only` one play's replay.
+pub fn write(
+    report: &Report<'_>,
+    only: Option<&Record>,
+    store: &Store,
+    games: &Registry,
+    out: &mut dyn Write,
+) -> Result<()> {
+    write_within(Room::FULL, report, only, store, games, out)
+}
+
+/// Replaces the store's `report.html`. After a `run`, a large store's page has only the latest
+/// plays, so that its cost follows the run's size and not the store's.
+pub fn save(
+    store: &Store,
+    games: &Registry,
+    plugins: Option<&Path>,
+    run: Option<&[RecordId]>,
+) -> Result<PathBuf> {
+    let path = store.folder().join("report.html");
+    let mut room = if interrupt::requested() {
+        Room::INTERRUPTED
+    } else {
+        Room::AFTER_A_RUN
+    };
+    let (mut scope, mut caveat) = (Scope::All, None);
+    if let Some(run) = run
+        && let count = LATEST.max(RUNS_SHOWN * run.len())
+        && store.holds_over(count)?
+    {
+        room.replays = room.replays.min(FEWEST_REPLAYS.max(2 * run.len()));
+        scope = Scope::Latest(count, run);
+        caveat = Some(format!(
+            "This page has the last run and the latest {}. boardbench report --format html has all.",
+            wording::count(count, "game")
+        ));
+    }
+    let mut records = store.records_in(&scope)?;
+    records.retain(|it| !it.is_resubmitted());
+    let relisted = store.relisted(&records)?;
+    let mut report =
+        Report::with_relisted(&records, &relisted, store.folder()).with_plugins(plugins);
+    (report.facts, report.caveat) = (store.facts(&records)?, caveat);
+    let mut page = Vec::new();
+    write_within(room, &report, None, store, games, &mut page)
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    text::replace_file(&path, &page)?;
+    Ok(path)
+}
+
+fn write_within(
+    mut room: Room,
+    report: &Report<'_>,
+    only: Option<&Record>,
+    store: &Store,
+    games: &Registry,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let sheets = Sheet::all(report);
+    let summary = block("summary", &Summary::new(report, &sheets, only))?;
+    assets::write_opening(out)?;
+    out.write_all(summary.as_bytes())?;
+    room.bytes = room.bytes.saturating_sub(summary.len());
+    drop(summary);
+    let omitted = replays::write(report, &sheets, only, (store, games), room, out)?;
+    out.write_all(block("omitted", &omitted)?.as_bytes())?;
+    Ok(assets::write_closing(out)?)
+}
+
+/// JSON that the browser leaves unparsed until the script asks for it. With no `<` in it, nothing
+/// in it can end its element.
+fn block(id: &str, value: &impl Serialize) -> Result<String> {
+    let json = serde_json::to_string(value)?.replace('<', r"\u003c");
+    Ok(format!(
+        "<script type=\"application/json\" id=\"{id}\">{json}</script>\n"
+    ))
+}

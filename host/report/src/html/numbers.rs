@@ -1,0 +1,92 @@
+//! The features, counters and best scores of a sheet, as columns for the page's plots.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use crate::Ranking;
+use crate::json::number;
+use boardbench_model::board::BoardId;
+use boardbench_model::facts::Facts;
+use boardbench_model::numbers;
+use boardbench_model::record::Record;
+use boardbench_model::text::wording::{self, plain};
+
+/// The exports have the rest.
+const MOST_COUNTERS: usize = 20;
+/// What one value adds to the page at most.
+const BYTES_A_VALUE: usize = 14;
+
+/// The names that a ranking's plots offer.
+pub struct Columns<'a> {
+    facts: &'a Facts,
+    /// Those in which the boards differ.
+    features: Vec<&'a str>,
+    counters: Vec<&'a str>,
+}
+
+impl<'a> Columns<'a> {
+    pub fn new(ranking: &Ranking<'_>, facts: &'a Facts) -> Self {
+        let plays = || {
+            ranking
+                .standings
+                .iter()
+                .flat_map(|it| it.plays.iter().copied())
+        };
+        let mut features = facts.feature_names(plays());
+        features.retain(|name| {
+            let values = plays().filter_map(|play| numbers::find(facts.features(play), name));
+            HashSet::<_>::from_iter(values.map(f64::to_bits)).len() > 1
+        });
+        let mut counters = facts.counter_names(plays());
+        counters.truncate(MOST_COUNTERS);
+        Self {
+            facts,
+            features,
+            counters,
+        }
+    }
+
+    /// About how many bytes they take.
+    pub fn size(&self, boards: usize, plays: usize) -> usize {
+        BYTES_A_VALUE * ((self.features.len() + 1) * boards + self.counters.len() * plays)
+    }
+
+    pub fn features(&self, boards: &[&BoardId]) -> Vec<(String, Vec<Value>)> {
+        let column = |&name: &&str| {
+            let value =
+                |board: &&BoardId| numbers::find(self.facts.features.get(&board.hash)?, name);
+            (plain(name), boards.iter().map(value).map(short).collect())
+        };
+        self.features.iter().map(column).collect()
+    }
+
+    pub fn bests(&self, boards: &[&BoardId]) -> Vec<Option<f64>> {
+        let best = |board: &&BoardId| Some(self.facts.bests.get(&board.hash)?.score);
+        boards.iter().map(best).collect()
+    }
+
+    pub fn counter_names(&self) -> Vec<String> {
+        self.counters.iter().map(|name| plain(name)).collect()
+    }
+
+    /// A column for each name, which is empty if no play has that counter.
+    pub fn counters(&self, plays: &[(usize, &Record)]) -> Vec<Vec<Value>> {
+        let column = |name: &&str| {
+            let values = plays
+                .iter()
+                .map(|(_, it)| numbers::find(self.facts.counters(it), name));
+            match values.clone().any(|it| it.is_some()) {
+                true => values.map(short).collect(),
+                false => Vec::new(),
+            }
+        };
+        self.counters.iter().map(column).collect()
+    }
+}
+
+/// Without the digits that the page does not show.
+fn short(value: Option<f64>) -> Value {
+    let rounded = value.and_then(|it| wording::figure(it).parse().ok());
+    rounded.map_or(Value::Null, number)
+}

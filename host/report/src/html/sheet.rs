@@ -1,0 +1,126 @@
+//! A ranking's plays laid out as the page numbers them: by solver, and by board.
+
+use std::collections::{HashMap, HashSet};
+
+use super::numbers::Columns;
+use crate::{Ranking, Report};
+use boardbench_model::board::BoardId;
+use boardbench_model::game::Goal;
+use boardbench_model::record::Record;
+
+/// The bytes that the plays' figures may take, which is enough for about 150,000 plays.
+const ROOM: usize = 15_000_000;
+/// What one play adds to the summary at most, apart from its board's name and hash.
+const BYTES_A_PLAY: usize = 80;
+const BYTES_A_HASH: usize = 15;
+
+pub struct Sheet<'a> {
+    pub ranking: &'a Ranking<'a>,
+    /// All of the ranking's, unless there are too many for the page.
+    pub boards: Vec<&'a BoardId>,
+    /// For each standing, its plays with their boards' indices, in the order of the boards.
+    pub plays: Vec<Vec<(usize, &'a Record)>>,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn all(report: &'a Report<'a>) -> Vec<Self> {
+        let size = |ranking: &Ranking<'_>| {
+            let boards = boards_of(ranking).into_iter();
+            let names = boards.map(|board| board.name.len() + BYTES_A_HASH);
+            let plays = plays_of(ranking).count();
+            let numbers = Columns::new(ranking, &report.facts).size(ranking.board_count, plays);
+            names.sum::<usize>() + BYTES_A_PLAY * plays + numbers
+        };
+        let share = ROOM as f64 / report.rankings.iter().map(size).sum::<usize>() as f64;
+        report
+            .rankings
+            .iter()
+            .map(|ranking| Self::new(ranking, share))
+            .collect()
+    }
+
+    /// Keeps a share of the boards, first those on which someone failed.
+    pub(super) fn new(ranking: &'a Ranking<'a>, share: f64) -> Self {
+        // Shorter names come first, so that seed 2 is before seed 10.
+        let by_name = |board: &&'a BoardId| (board.name.len(), &board.name);
+        let mut boards = boards_of(ranking);
+        boards.sort_by_key(by_name);
+        if share < 1.0 {
+            let failures = plays_of(ranking).filter(|play| play.outcome.result.is_err());
+            let failed: HashSet<_> = failures.map(|play| play.board.hash).collect();
+            boards.sort_by_key(|board| !failed.contains(&board.hash));
+            boards.truncate((boards.len() as f64 * share).ceil() as usize);
+            boards.sort_by_key(by_name);
+        }
+        let indices: HashMap<_, _> = boards.iter().map(|board| &board.hash).zip(0..).collect();
+        let plays = ranking.standings.iter().map(|standing| {
+            let placed = |&play: &&'a Record| Some((*indices.get(&play.board.hash)?, play));
+            let mut plays: Vec<_> = standing.plays.iter().filter_map(placed).collect();
+            plays.sort_unstable_by_key(|&(board, _)| board);
+            plays
+        });
+        Self {
+            ranking,
+            plays: plays.collect(),
+            boards,
+        }
+    }
+
+    /// The best and the worst score on each board, if anyone has one.
+    pub fn extremes(&self) -> Vec<Option<(f64, f64)>> {
+        let mut extremes = vec![None; self.boards.len()];
+        for &(board, play) in self.plays.iter().flatten() {
+            if let Some(score) = play.outcome.score() {
+                let (best, worst) = extremes[board].unwrap_or((score, score));
+                extremes[board] = Some(match self.ranking.game.goal {
+                    Goal::Lower => (score.min(best), score.max(worst)),
+                    Goal::Higher => (score.max(best), score.min(worst)),
+                });
+            }
+        }
+        extremes
+    }
+}
+
+fn plays_of<'a>(ranking: &Ranking<'a>) -> impl Iterator<Item = &'a Record> {
+    ranking
+        .standings
+        .iter()
+        .flat_map(|standing| standing.plays.iter().copied())
+}
+
+fn boards_of<'a>(ranking: &Ranking<'a>) -> Vec<&'a BoardId> {
+    let mut seen = HashSet::new();
+    let boards = plays_of(ranking).map(|play| &*play.board);
+    boards.filter(|board| seen.insert(&board.hash)).collect()
+}
+
+/// Where a play is in the page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Slot {
+    pub contest: usize,
+    pub solver: usize,
+    pub board: usize,
+}
+
+/// Every play in the page.
+pub fn slots<'a>(sheets: &[Sheet<'a>]) -> impl Iterator<Item = (Slot, &'a Record)> {
+    sheets.iter().enumerate().flat_map(|(contest, sheet)| {
+        sheet
+            .plays
+            .iter()
+            .enumerate()
+            .flat_map(move |(solver, plays)| {
+                plays.iter().map(move |&(board, play)| {
+                    (
+                        Slot {
+                            contest,
+                            solver,
+                            board,
+                        },
+                        play,
+                    )
+                })
+            })
+    })
+}

@@ -1,0 +1,310 @@
+//! All that the page shows apart from replays, in the shape that `script/types.js` describes.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::numbers::Columns;
+use super::pairs::{self, Matchup};
+use super::sheet::{Sheet, Slot, slots};
+use crate::{Ranking, Report, Standing, flags, folder_flags, spell_flags};
+use boardbench_model::conditions::Conditions;
+use boardbench_model::entrant::Entrant;
+use boardbench_model::game::{Goal, Measure};
+use boardbench_model::params;
+use boardbench_model::record::Record;
+use boardbench_model::text::wording::{self, command_line, plain};
+use boardbench_stats::Interval;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    version: &'static str,
+    notes: Vec<String>,
+    contests: Vec<Contest>,
+    /// The play that the page was made for, if it was made for one.
+    only: Option<Slot>,
+    /// The contest that was played last.
+    latest: usize,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Contest {
+    /// For the page's address, so it must not depend on which other tabs there are.
+    id: String,
+    name: String,
+    title: String,
+    headline: String,
+    notes: Vec<String>,
+    lower_is_better: bool,
+    unit: &'static str,
+    measure: Measure,
+    features: Vec<(String, Vec<Value>)>,
+    counters: Vec<String>,
+    bests: Vec<Option<f64>>,
+    boards: Vec<String>,
+    board_hashes: Vec<String>,
+    quoted_boards: BTreeMap<usize, String>,
+    replay_flags: String,
+    solvers: Vec<EntrantRow>,
+    /// The solver that played last.
+    latest: usize,
+    pairs: Vec<Matchup>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct EntrantRow {
+    /// For the page's address. Unlike the name and the number, no later command changes it.
+    id: String,
+    name: String,
+    family: String,
+    number: u32,
+    version: String,
+    is_earlier: bool,
+    argument: String,
+    place: Option<String>,
+    is_eliminated: bool,
+    mean: Option<f64>,
+    interval: Option<Interval>,
+    value: Option<f64>,
+    value_interval: Option<Interval>,
+    of_best: Option<f64>,
+    slowest: f64,
+    played: usize,
+    solved: usize,
+    moves: Option<f64>,
+    seconds: Option<f64>,
+    plays: PlayColumns,
+}
+
+#[derive(Default, Serialize)]
+struct PlayColumns {
+    board: Vec<usize>,
+    score: Vec<Option<f64>>,
+    seconds: Vec<f64>,
+    moves: Vec<usize>,
+    mebibytes: Vec<f64>,
+    failures: BTreeMap<usize, &'static str>,
+    best: Vec<usize>,
+    counters: Vec<Vec<Value>>,
+}
+
+impl Summary {
+    pub fn new(report: &Report<'_>, sheets: &[Sheet<'_>], only: Option<&Record>) -> Self {
+        let latest = slots(sheets).max_by_key(|(_, play)| play.id);
+        let only = only.and_then(|only| slots(sheets).find(|(_, play)| play.id == only.id));
+        Self {
+            version: env!("CARGO_PKG_VERSION"),
+            notes: report.notes().iter().map(|note| plain(note)).collect(),
+            contests: sheets
+                .iter()
+                .map(|sheet| Contest::new(report, sheet))
+                .collect(),
+            only: only.map(|(slot, _)| slot),
+            latest: latest.map_or(0, |(slot, _)| slot.contest),
+        }
+    }
+}
+
+impl Contest {
+    fn new(report: &Report<'_>, sheet: &Sheet<'_>) -> Self {
+        let ranking = sheet.ranking;
+        let mut notes = ranking.notes();
+        if sheet.boards.len() < ranking.board_count {
+            notes.push(format!(
+                "To stay small, the plots and the table show {} of {}, failures first. The ranking \
+                 covers them all, and boardbench report --format csv lists them.",
+                sheet.boards.len(),
+                wording::count(ranking.board_count, "board"),
+            ));
+        }
+        let names = || sheet.boards.iter().map(|board| &board.name);
+        let quoted = names().map(|name| (name, command_line([name]))).enumerate();
+        let quoted = quoted.filter(|(_, (name, quoted))| *name != quoted);
+        let extremes = sheet.extremes();
+        let columns = Columns::new(ranking, &report.facts);
+        let columns_of = |plays| PlayColumns {
+            counters: columns.counters(plays),
+            ..PlayColumns::new(plays, &extremes)
+        };
+        let solvers = ranking.standings.iter().zip(&sheet.plays);
+        let tab = plain(&tab_name(ranking));
+        let id = match ranking.game.version {
+            Some(version) => format!("{tab}@{}", version.short()),
+            None => tab.clone(),
+        };
+        Self {
+            name: if ranking.has_other_version {
+                id.clone()
+            } else {
+                tab
+            },
+            id,
+            title: plain(&ranking.title()),
+            headline: plain(&headline(ranking)),
+            notes: notes.iter().map(|note| plain(note)).collect(),
+            lower_is_better: ranking.game.goal == Goal::Lower,
+            unit: ranking.game.answer_unit(),
+            measure: ranking.shown_measure(),
+            features: columns.features(&sheet.boards),
+            counters: columns.counter_names(),
+            bests: (columns.bests(&sheet.boards).into_iter())
+                .map(|it| it.map(shown_score))
+                .collect(),
+            boards: names().map(|name| plain(name)).collect(),
+            board_hashes: sheet.boards.iter().map(|it| it.hash.short()).collect(),
+            quoted_boards: quoted
+                .map(|(index, (_, quoted))| (index, plain(&quoted)))
+                .collect(),
+            replay_flags: plain(&replay_flags(report, ranking.conditions)),
+            solvers: solvers
+                .map(|(it, plays)| EntrantRow::new(report, ranking, it, columns_of(plays)))
+                .collect(),
+            latest: (0..sheet.plays.len())
+                .max_by_key(|&solver| sheet.plays[solver].iter().map(|(_, it)| it.id).max())
+                .unwrap_or(0),
+            pairs: pairs::of(ranking),
+        }
+    }
+}
+
+impl EntrantRow {
+    fn new(
+        report: &Report<'_>,
+        ranking: &Ranking<'_>,
+        standing: &Standing<'_>,
+        plays: PlayColumns,
+    ) -> Self {
+        let (value, value_interval) = standing.figure(ranking.shown_measure());
+        let Entrant {
+            label,
+            version,
+            is_earlier,
+            params,
+        } = standing.entrant;
+        let params = if params.is_empty() {
+            String::new()
+        } else {
+            format!("[{}]", params::write(params))
+        };
+        let tags: String = version.tags.iter().map(|tag| format!(" · {tag}")).collect();
+        Self {
+            id: plain(&format!(
+                "{}@{}{params}",
+                version.name,
+                version.hash.short()
+            )),
+            name: plain(label),
+            family: plain(&format!("{}{params}", version.name)),
+            number: version.number,
+            version: plain(&format!(
+                "version {} · {}{tags}",
+                version.number,
+                version.hash.short()
+            )),
+            is_earlier: *is_earlier,
+            argument: plain(&command_line([format!(
+                "{}@{}{params}",
+                version.name, version.number
+            )])),
+            place: standing.place.map(|place| match standing.is_separated {
+                Some(false) => format!("≈ {place}"),
+                _ => place.to_string(),
+            }),
+            is_eliminated: standing.is_eliminated,
+            mean: standing.mean_score,
+            interval: standing.score_interval,
+            value,
+            value_interval,
+            of_best: report.against_best(standing).mean,
+            slowest: standing.slowest().outcome.time.as_secs_f64(),
+            played: standing.plays.len(),
+            solved: standing.solved,
+            moves: standing.mean_moves,
+            seconds: standing.mean_time.as_ref().map(Duration::as_secs_f64),
+            plays,
+        }
+    }
+}
+
+impl PlayColumns {
+    fn new(plays: &[(usize, &Record)], extremes: &[Option<(f64, f64)>]) -> Self {
+        let mut columns = Self::default();
+        for &(board, Record { outcome, .. }) in plays {
+            columns.board.push(board);
+            columns.score.push(outcome.score().map(shown_score));
+            columns
+                .seconds
+                .push(rounded(outcome.time.as_secs_f64(), 1e6));
+            columns.moves.push(outcome.move_count);
+            columns.mebibytes.push(rounded(
+                outcome.peak_memory as f64 / f64::from(1 << 20),
+                10.0,
+            ));
+            match &outcome.result {
+                Err(failure) => drop(columns.failures.insert(board, failure.verdict.name())),
+                Ok(score) if extremes[board].is_some_and(|(best, _)| best == *score) => {
+                    columns.best.push(board)
+                }
+                Ok(_) => {}
+            }
+        }
+        columns
+    }
+}
+
+/// Digits that the page does not show would double its size.
+fn rounded(value: f64, scale: f64) -> f64 {
+    (value * scale).round() / scale
+}
+
+/// Three decimals, or more where a small score needs them for its ratio to another.
+fn shown_score(score: f64) -> f64 {
+    match score.abs() < 100.0 {
+        true => wording::figure(score).parse().unwrap_or(score),
+        false => rounded(score, 1e3),
+    }
+}
+
+fn tab_name(ranking: &Ranking<'_>) -> String {
+    let game = &ranking.game.name;
+    let mut words = vec![ranking.set.to_owned()];
+    if !ranking.set.starts_with(game) {
+        words.push(format!("({game})"));
+    }
+    words.extend(flags(ranking.conditions));
+    words.extend(ranking.span.iter().map(|span| format!("· {span}")));
+    words.join(" ")
+}
+
+fn headline(ranking: &Ranking<'_>) -> String {
+    let (first, second) = (&ranking.standings[0], ranking.standings.get(1));
+    let name = &first.entrant.label;
+    let boards = wording::count(first.plays.len(), "board");
+    match second {
+        Some(_) if first.is_eliminated => "Every solver failed on some board".to_owned(),
+        Some(second) if second.is_separated == Some(true) => format!("{name} leads"),
+        Some(second) if second.is_separated == Some(false) => {
+            format!("Too close to call: {name} and {}", second.entrant.label)
+        }
+        _ => format!("{name} solved {} of {boards}", first.solved),
+    }
+}
+
+/// What `replay SOLVER BOARD` needs in order to find a play of this contest and no other.
+fn replay_flags(report: &Report<'_>, conditions: &Conditions) -> String {
+    let (time, memory) = (Some(conditions.time_limit), Some(conditions.memory_limit));
+    let mut words = spell_flags(
+        Some(conditions.seed),
+        time,
+        memory,
+        conditions.sandbox.as_deref(),
+    );
+    words.extend(conditions.sandbox.is_some().then(|| "--sandbox".into()));
+    words.extend(folder_flags(report.plugins, report.out));
+    command_line(words) + " --format html"
+}

@@ -1,0 +1,223 @@
+//! Plays and rankings as JSON. Scripts depend on these fields: add to them, never change them.
+
+use std::io::Write;
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{Ranking, Report, Standing};
+use boardbench_model::conditions::Conditions;
+use boardbench_model::facts::Facts;
+use boardbench_model::game::Goal;
+use boardbench_model::params::Params;
+use boardbench_model::record::Record;
+use boardbench_model::setup::Setup;
+use boardbench_model::transcript::Transcript;
+
+#[derive(Serialize)]
+struct Play<'a> {
+    solver: &'a str,
+    game: &'a str,
+    board: &'a str,
+    verdict: &'a str,
+    score: Option<f64>,
+    seconds: f64,
+    moves: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    detail: Option<String>,
+    goal: Goal,
+    set: &'a str,
+    version: u32,
+    hash: String,
+    params: &'a Params,
+    /// Text, since JSON readers round integers of this size.
+    solver_seed: String,
+    cpu_seconds: f64,
+    waited_seconds: f64,
+    peak_memory: u64,
+    reused: bool,
+    log: &'a str,
+    #[serde(flatten)]
+    terms: Terms,
+    setup: &'a Setup,
+    game_version: Option<String>,
+    name: &'a str,
+    features: Value,
+    counters: Value,
+    best: Option<f64>,
+}
+
+/// What a board was played under. With its game and set, they say which ranking it is in.
+#[derive(Serialize)]
+struct Terms {
+    /// Text, like `solver_seed`.
+    seed: String,
+    time_limit: f64,
+    memory_limit: u64,
+    sandbox: bool,
+    allow_read: Vec<String>,
+}
+
+impl Terms {
+    fn new(conditions: &Conditions) -> Self {
+        let readable = conditions.sandbox.iter().flatten();
+        Self {
+            seed: conditions.seed.to_string(),
+            time_limit: conditions.time_limit.as_secs_f64(),
+            memory_limit: conditions.memory_limit,
+            sandbox: conditions.sandbox.is_some(),
+            allow_read: readable.map(|path| path.display().to_string()).collect(),
+        }
+    }
+}
+
+/// One play on one line.
+pub fn write_play(
+    record: &Record,
+    transcript: &Transcript,
+    facts: &Facts,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let Record {
+        entrant,
+        board,
+        outcome,
+        ..
+    } = record;
+    let moves = transcript.moves();
+    let play = Play {
+        solver: &entrant.label,
+        game: &board.game.name,
+        board: &board.name,
+        verdict: outcome.verdict().name(),
+        score: outcome.score(),
+        seconds: outcome.time.as_secs_f64(),
+        moves: moves.lines().collect(),
+        detail: outcome.detail(),
+        goal: board.game.goal,
+        set: &board.set,
+        version: entrant.version.number,
+        hash: entrant.version.hash.to_string(),
+        params: &entrant.params,
+        solver_seed: record.conditions.solver_seed(board).to_string(),
+        cpu_seconds: outcome.cpu_time.as_secs_f64(),
+        waited_seconds: outcome.waited.as_secs_f64(),
+        peak_memory: outcome.peak_memory,
+        reused: record.reused,
+        log: &transcript.log,
+        terms: Terms::new(&record.conditions),
+        setup: &record.setup,
+        game_version: board.game.version.map(|it| it.to_string()),
+        name: &entrant.version.name,
+        features: object(facts.features(record)),
+        counters: object(facts.counters(record)),
+        best: facts.best(record),
+    };
+    write_line(&play, out)
+}
+
+fn object(numbers: &[(String, f64)]) -> Value {
+    (numbers.iter().map(|(name, value)| (name, number(*value)))).collect()
+}
+
+/// A whole number is written without a fraction.
+pub(super) fn number(value: f64) -> Value {
+    match value as i64 as f64 == value {
+        true => json!(value as i64),
+        false => json!(value),
+    }
+}
+
+/// Any value on one line, with no character that a terminal would act on.
+pub fn write_line(value: &impl Serialize, out: &mut dyn Write) -> Result<()> {
+    let mut line = serde_json::to_string(value)?;
+    if line.bytes().any(|byte| byte >= 0x7f) {
+        let escape = |character: char| match character.is_control() {
+            true => format!("\\u{:04x}", character as u32),
+            false => character.to_string(),
+        };
+        line = line.chars().map(escape).collect();
+    }
+    line.push('\n');
+    Ok(out.write_all(line.as_bytes())?)
+}
+
+/// One document. Plays are written one at a time, so their moves are never all in memory.
+pub fn write(
+    report: &Report<'_>,
+    transcript: impl Fn(&Record) -> Result<Transcript>,
+    out: &mut dyn Write,
+) -> Result<()> {
+    write!(out, "{{\"rankings\":")?;
+    write_line(
+        &report
+            .rankings
+            .iter()
+            .map(|it| ranking(report, it))
+            .collect::<Value>(),
+        out,
+    )?;
+    write!(out, ",\"setups\":")?;
+    write_line(&report.setups.keys().collect::<Vec<_>>(), out)?;
+    writeln!(out, ",\"games\":[")?;
+    for (index, record) in report.records.iter().enumerate() {
+        write!(out, "{}", if index == 0 { "" } else { "," })?;
+        write_play(record, &transcript(record)?, &report.facts, out)?;
+    }
+    Ok(writeln!(out, "]}}")?)
+}
+
+fn ranking<'a>(report: &Report<'a>, ranking: &Ranking<'a>) -> Value {
+    let terms = Terms::new(ranking.conditions);
+    json!({
+        "game": ranking.game.name,
+        "goal": ranking.game.goal,
+        "measure": ranking.game.measure,
+        "game_version": ranking.game.version.map(|it| it.to_string()),
+        "set": ranking.set,
+        "group": ranking.span.as_ref().map(|span| json!({
+            "by": span.name,
+            "from": number(*span.values.start()),
+            "to": number(*span.values.end()),
+        })),
+        "boards": ranking.board_count,
+        "shared_boards": ranking.shared.len(),
+        "seed": terms.seed,
+        "time_limit": terms.time_limit,
+        "memory_limit": terms.memory_limit,
+        "sandbox": terms.sandbox,
+        "allow_read": terms.allow_read,
+        "standings": ranking.standings.iter().map(|it| standing(report, it)).collect::<Value>(),
+    })
+}
+
+fn standing<'a>(report: &Report<'a>, standing: &Standing<'a>) -> Value {
+    let (best, slowest) = (report.against_best(standing), standing.slowest());
+    let counters = report.facts.counter_names(standing.plays.iter().copied());
+    let mean = |name| (name, standing.mean_counter(&report.facts, name));
+    json!({
+        "solver": standing.entrant.label,
+        "name": standing.entrant.version.name,
+        "version": standing.entrant.version.number,
+        "params": standing.entrant.params,
+        "place": standing.place,
+        "played": standing.plays.len(),
+        "solved": standing.solved,
+        "eliminated": standing.is_eliminated,
+        "mean_score": standing.mean_score,
+        "relative_score": standing.relative_score,
+        "mean_rank": standing.mean_rank,
+        "rank_interval": standing.rank_interval,
+        "score_interval": standing.score_interval,
+        "relative_interval": standing.relative_interval,
+        "separated_from_above": standing.is_separated,
+        "mean_moves": standing.mean_moves,
+        "mean_seconds": standing.mean_time.map(|time| time.as_secs_f64()),
+        "slowest_seconds": slowest.outcome.time.as_secs_f64(),
+        "slowest_board": slowest.board.name,
+        "of_best": best.mean,
+        "at_best": best.at_best,
+        "counters": counters.into_iter().map(mean).collect::<Value>(),
+    })
+}

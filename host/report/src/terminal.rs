@@ -1,0 +1,82 @@
+//! The report as it appears in a terminal.
+
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use super::failures::FailureLine;
+use super::table::WIDTH;
+use super::{Ranking, Report, details, rows};
+use boardbench_model::outcome::Verdict;
+use boardbench_model::text::wording::{plain, plain_lines};
+
+pub(super) const BOLD: Style = Style::new().bold();
+pub(super) const DIM: Style = Style::new().dimmed();
+pub(super) const RED: Style = AnsiColor::Red.on_default();
+
+/// `out` must strip colour where it is not wanted.
+pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    for ranking in &report.rankings {
+        writeln!(out, "{BOLD}{}{BOLD:#}", plain(&ranking.title()))?;
+        write!(out, "{}", rows::ranking_table(ranking).render())?;
+        for note in ranking.notes() {
+            writeln!(out, "{DIM}{}{DIM:#}", plain(&note))?;
+        }
+        write_details(report, ranking, out)?;
+        for standing in ranking.standings.iter().filter(|it| it.is_eliminated) {
+            writeln!(out)?;
+            let (lines, rest) = rows::failures(report, standing);
+            lines.iter().try_for_each(|line| write_failure(line, out))?;
+            rest.iter()
+                .try_for_each(|rest| writeln!(out, "{}", plain(rest)))?;
+        }
+        writeln!(out)?;
+    }
+    report
+        .notes()
+        .iter()
+        .try_for_each(|note| writeln!(out, "{}", plain(note)))
+}
+
+/// How a ranking's solvers stand against the best known, and their counters.
+pub fn write_details<'a>(
+    report: &Report<'a>,
+    ranking: &Ranking<'a>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    for table in details::tables(report, ranking) {
+        write!(out, "\n{}", table.render())?;
+    }
+    let notes = details::notes(report, ranking);
+    notes
+        .iter()
+        .try_for_each(|it| writeln!(out, "{}", wrap(&plain(it))))
+}
+
+/// Breaks a list after its commas, where it is too wide.
+fn wrap(list: &str) -> String {
+    let mut lines = vec![String::new()];
+    for item in list.split_inclusive(", ") {
+        match lines.last_mut() {
+            Some(line) if line.is_empty() || line.width() + item.width() <= WIDTH => *line += item,
+            _ => lines.push(format!("    {item}")),
+        }
+    }
+    Vec::from_iter(lines.iter().map(|line| line.trim_end())).join("\n")
+}
+
+pub(super) fn write_failure(line: &FailureLine<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let (verdict, detail) = (line.failure.verdict, &line.failure.to_string());
+    // A compiler's words keep their lines, indented so that none can pass for the report's own.
+    let detail = match verdict {
+        Verdict::LoadError => plain_lines(detail).replace('\n', "\n    | "),
+        _ => plain(detail),
+    };
+    writeln!(
+        out,
+        "{}: {RED}{verdict}{RED:#}: {detail}",
+        plain(&line.subject)
+    )?;
+    writeln!(out, "    {DIM}{}{DIM:#}", plain(&line.command))
+}

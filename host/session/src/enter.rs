@@ -1,0 +1,88 @@
+//! Registers a plan's solvers in the store: their versions, files, tags and notes.
+
+use std::fs;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::{Plan, Session};
+use boardbench_model::entrant::{self, Entrant, Version};
+use boardbench_play::Code;
+use boardbench_solvers::{Solver, Source};
+use boardbench_store::NewVersion;
+
+/// What the user says of the versions that play.
+#[derive(Clone, Copy, Default)]
+pub struct Marks<'a> {
+    pub tag: Option<&'a str>,
+    pub note: Option<&'a str>,
+}
+
+impl Session {
+    /// Call once, when the plan's solvers are settled.
+    pub fn enter(&self, plan: &mut Plan, marks: Marks<'_>) -> Result<()> {
+        let solvers = &plan.solvers;
+        let enter = |solver: &Solver| {
+            Ok(Entrant {
+                label: String::new(),
+                version: self.register(solver)?,
+                is_earlier: solver.is_earlier,
+                params: solver.params.clone(),
+            })
+        };
+        let mut entrants = solvers.iter().map(enter).collect::<Result<Vec<_>>>()?;
+        for (index, solver) in solvers.iter().enumerate() {
+            let version = entrants[index].version.clone();
+            if let Some(note) = marks.note
+                && (!solver.is_earlier || solvers.len() == 1)
+            {
+                self.store.set_note(&version, note)?;
+            }
+            // Neither a failed build nor a baseline may take the tag from the version that is meant.
+            let is_newer = |other: &Solver| other.name == solver.name && !other.is_earlier;
+            let is_baseline = solver.is_earlier && solvers.iter().any(is_newer);
+            if let Some(tag) = marks.tag
+                && !(is_baseline || matches!(solver.source, Source::Broken(_)))
+            {
+                self.store.tag(&version, tag)?;
+                let versions = entrants.iter_mut().map(|it| &mut it.version);
+                for namesake in versions.filter(|it| it.name == version.name) {
+                    namesake.tags.retain(|it| it != tag);
+                    (namesake.tags).extend((namesake.hash == version.hash).then(|| tag.to_owned()));
+                }
+            }
+        }
+        entrant::label(&mut entrants);
+        for (entrant, solver) in entrants.iter_mut().zip(solvers) {
+            (entrant.label).replace_range(..solver.name.len(), &solver.shown_name);
+        }
+        plan.entrants = entrants.into_iter().map(Arc::new).collect();
+        Ok(())
+    }
+
+    fn register(&self, solver: &Solver) -> Result<Version> {
+        let library = match &solver.source {
+            Source::Ready(Code::Library(copy)) => Some(fs::read(copy)?),
+            _ => None,
+        };
+        let version = self.store.register(&NewVersion {
+            name: &solver.name,
+            hash: solver.hash,
+            game: solver.game.as_deref(),
+            selector: &solver.selector,
+            library: library.as_deref(),
+            // `NAME@previous` should be a version that played, not a failed build. But what was
+            // handed in last is the entry, whether or not it works.
+            is_current: !solver.is_earlier
+                && (solver.is_entry() || !matches!(solver.source, Source::Broken(_))),
+        })?;
+        if !self.store.has_archive(&version)? {
+            match solver.archive() {
+                Ok(None) => {}
+                Ok(Some(archive)) => self.store.keep_archive(&version, &archive)?,
+                Err(error) => log::warn!("this version of {} is not kept: {error:#}", solver.name),
+            }
+        }
+        Ok(version)
+    }
+}

@@ -1,0 +1,137 @@
+//! One thread's share of a plan: it makes each board, and plays it unless the play is stored.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::Result;
+use boardbench_sandbox as sandbox;
+
+use super::attempts::{self, Attempt, Turns};
+use super::plan::{Plan, Task};
+use boardbench_model::board::Board;
+use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::outcome::Outcome;
+use boardbench_model::record::RecordId;
+use boardbench_model::transcript::Transcript;
+use boardbench_play::{HiddenPaths, Supervisor};
+use boardbench_solvers::Source;
+
+/// For each set and solver, the stored plays by their board's hash.
+pub type Reusable = Vec<Vec<HashMap<Fingerprint, RecordId>>>;
+
+/// What all the threads of a run read.
+pub struct Shared<'a> {
+    pub plan: &'a Plan,
+    pub reusable: Reusable,
+    /// For each solver, whether the user has been told that it misses plays.
+    pub has_dropped_out: Vec<AtomicBool>,
+    pub turns: Turns,
+    pub temporary: &'a Path,
+    pub hidden: Arc<HiddenPaths>,
+}
+
+pub struct Player<'a> {
+    shared: &'a Shared<'a>,
+    /// Made for the first play that is not reused.
+    supervisor: Option<Supervisor>,
+}
+
+#[allow(
+    clippy::large_enum_variant,
+    reason = "only a batch of them exists at a time"
+)]
+pub enum Ending {
+    Stored(RecordId),
+    Played(Outcome, Transcript),
+}
+
+impl<'a> Player<'a> {
+    /// Binds the calling thread to `core`, and with it the generators, judges and solvers it starts.
+    pub fn new(shared: &'a Shared<'a>, core: usize) -> Self {
+        sandbox::pin(core);
+        Self {
+            shared,
+            supervisor: None,
+        }
+    }
+
+    fn drop_out(&self, task: Task, reason: &str) {
+        if !self.shared.has_dropped_out[task.solver].swap(true, Ordering::Relaxed) {
+            log::warn!("{}: {reason}", self.shared.plan.solvers[task.solver].name);
+        }
+    }
+
+    fn ending(
+        &mut self,
+        task: Task,
+        board: &Board,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Ending>> {
+        let Shared {
+            plan,
+            reusable,
+            turns,
+            temporary,
+            hidden,
+            ..
+        } = self.shared;
+        if let Some(&id) = reusable[task.set][task.solver].get(&board.id.hash) {
+            return Ok(Some(Ending::Stored(id)));
+        }
+        let (solver, conditions) = (&plan.solvers[task.solver], &plan.sets[task.set].1);
+        let code = match &solver.source {
+            Source::Ready(code) => code,
+            Source::Broken(failure) => {
+                let outcome = Outcome::unplayed(failure.clone());
+                return Ok(Some(Ending::Played(outcome, Transcript::default())));
+            }
+            Source::Gone(why) => {
+                let reason = format!(
+                    "{why}, so the games that this earlier version has not played are left out"
+                );
+                self.drop_out(task, &reason);
+                return Ok(None);
+            }
+        };
+        let mut played = None;
+        if solver.change().is_none() {
+            let game = &**plan.games.find(&board.id.game.name)?;
+            played = attempts::settle(turns, cancelled, |cancelled| {
+                let supervisor = match &mut self.supervisor {
+                    Some(supervisor) => supervisor,
+                    empty => empty.insert(Supervisor::new(temporary, hidden.clone())?),
+                };
+                let played = supervisor.play(
+                    (code, &solver.params),
+                    (game, board),
+                    conditions,
+                    cancelled,
+                )?;
+                Ok(played.map(|(outcome, transcript)| Attempt {
+                    outcome,
+                    transcript,
+                    was_killed: supervisor.was_solver_killed(),
+                }))
+            })?;
+        }
+        if let Some(change) = solver.change() {
+            self.drop_out(task, &change);
+            return Ok(None);
+        }
+        Ok(played.map(|it| Ending::Played(it.outcome, it.transcript)))
+    }
+
+    /// Gives up with `None` once `cancelled` returns true.
+    pub fn play(
+        &mut self,
+        task: Task,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<(Task, Board, Ending)>> {
+        let make = || self.shared.plan.sets[task.set].0.board(task.board);
+        let board = self.shared.turns.take(make, |_| false)?;
+        let ending = self.ending(task, &board, cancelled)?;
+        Ok(ending.map(|ending| (task, board, ending)))
+    }
+}

@@ -1,0 +1,59 @@
+//! What one task of a job array does on its node.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use boardbench_sandbox::{self as sandbox, interrupt};
+
+use super::array_folder::ArrayFolder;
+use super::folder;
+use crate::{Marks, Session};
+use boardbench_solvers::LibraryCache;
+use boardbench_store::Store;
+
+/// Keeps quick plays from flooding a shared file system.
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
+
+/// How many cores Slurm has given this process, if Slurm started it.
+pub fn allotted_cores() -> Option<usize> {
+    count_in("SLURM_CPUS_PER_TASK").or_else(|| count_in("SLURM_CPUS_ON_NODE"))
+}
+
+fn count_in(variable: &str) -> Option<usize> {
+    let count = std::env::var(variable).ok()?.parse().ok();
+    count.filter(|&count| count > 0)
+}
+
+pub fn play(folder: &Path, shard: usize) -> Result<()> {
+    interrupt::watch();
+    let cores = sandbox::cores().len();
+    if count_in("SLURM_CPUS_ON_NODE").is_some_and(|given| given < cores) {
+        log::warn!("Slurm does not bind jobs to cores here, so games may share a core");
+    }
+    let files = ArrayFolder {
+        folder: folder.to_owned(),
+    };
+    let libraries = LibraryCache::new()?;
+    let (mut plan, hidden, tasks) = files.read(shard, &libraries)?;
+    let session = Session {
+        store: Store::create(&files.results(shard))?,
+        libraries,
+        hidden,
+        jobs: allotted_cores().unwrap_or(1).min(cores),
+        fresh: false,
+        retries_failures: false,
+    };
+    session.enter(&mut plan, Marks::default())?;
+    let (mut saved, mut due) = (0_usize, Instant::now());
+    session.play(&plan, tasks.into_iter(), |_, _, _| {
+        saved += 1;
+        if Instant::now() >= due {
+            due = Instant::now() + PROGRESS_INTERVAL;
+            folder::write(&files.progress(shard), &saved)?;
+        }
+        Ok(ControlFlow::Continue(()))
+    })?;
+    folder::write(&files.progress(shard), &saved)
+}

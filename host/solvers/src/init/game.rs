@@ -1,0 +1,65 @@
+//! The text of a contest's `game.toml`.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::{Toolkit, line, spelt};
+use boardbench_games::programs::{self, Keys, MAX_NAME};
+use boardbench_model::text::{Text, wording};
+use boardbench_package::folder::{GAME_FILE, file_name};
+
+pub struct GameDraft<'a> {
+    pub name: &'a str,
+    pub goal: &'a str,
+    pub time_limit: Duration,
+    pub toolkit: &'a Toolkit,
+}
+
+impl GameDraft<'_> {
+    /// The lines that odd toolkits need are there as comments, with the kit's own values.
+    pub fn text(&self) -> Result<String> {
+        let toolkit = line("toolkit", &spelt(&self.toolkit.path));
+        let kit = line("kit", self.toolkit.kit) + &toolkit;
+        let keys = Keys::read(
+            &Text::decode(GAME_FILE.into(), kit.as_bytes())?,
+            Path::new("."),
+        )?;
+        let of_kit = |key| anyhow::Ok(keys.get(key, |it| Ok(line(key, it)))?.unwrap_or_default());
+        let boards = match self.toolkit.fixed_boards() {
+            Some(folder) => line("boards", &spelt(&folder)),
+            None => of_kit("seeds")?,
+        };
+        let (name, goal) = (line("name", self.name), line("goal", self.goal));
+        let time_limit = line("time_limit", &wording::exact_time(self.time_limit));
+        let judge = of_kit("judge")? + &of_kit("tester")?;
+        let invalid_score = keys.get("invalid_score", |it| Ok(it.to_owned()))?;
+        let invalid_score = invalid_score.unwrap_or_default();
+        Ok(format!(
+            "{name}{goal}{time_limit}\
+             # How boards add up: \"mean\", \"relative\" (to the best on each) or \"rank\".\n\
+             measure = \"mean\"\n\
+             # The boards that `boardbench run` plays.\n\
+             {boards}\n\
+             # The kit knows how to build and call the contest's tools.\n\
+             {kit}\n\
+             # If yours differ, take the # off a line and change it.\n\
+             # options = \"N=10\"\n\
+             # {judge}\
+             # score_pattern = 'Score = (\\S+)'\n\
+             # invalid_score = {invalid_score}\n"
+        ))
+    }
+}
+
+/// The name of this folder, with `-` for what a game's name cannot hold.
+pub fn default_name() -> Result<String> {
+    let folder = file_name(&std::env::current_dir()?);
+    let words = folder.split(|it: char| !it.is_alphanumeric() && !"_.".contains(it));
+    let name = Vec::from_iter(words.filter(|it| !it.is_empty())).join("-");
+    let name = name.trim_start_matches(['-', '_', '.']);
+    let ends = (0..=MAX_NAME.min(name.len())).rev();
+    let cut = ends.into_iter().find_map(|end| name.get(..end));
+    programs::check_name(cut.unwrap_or_default()).context("name the game with --name NAME")
+}

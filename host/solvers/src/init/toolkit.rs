@@ -1,0 +1,106 @@
+//! Finds a contest's own tools.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::{files_here, spelt};
+use boardbench_package::folder::{file_name, file_stem, has_extension};
+
+/// Deep enough for `downloads/kit/tools/src/bin/vis.rs`.
+const DEEPEST: usize = 6;
+const JUDGES: [&str; 3] = ["src/bin/tester.rs", "src/bin/score.rs", "src/bin/vis.rs"];
+
+pub struct Toolkit {
+    /// The name of its kit.
+    pub kit: &'static str,
+    /// Its folder or file, from here.
+    pub path: PathBuf,
+}
+
+impl Toolkit {
+    /// The likeliest one, or that at `chosen`.
+    pub fn find(chosen: Option<&Path>) -> Result<Self> {
+        if let Some(path) = chosen {
+            let path = path.strip_prefix(".").unwrap_or(path);
+            return match Self::at(path) {
+                Some(toolkit) => Ok(toolkit),
+                None => bail!(
+                    "--toolkit {}: this is no Cargo package with a vis, score or tester in \
+                     src/bin, and no jar or Java file",
+                    spelt(path)
+                ),
+            };
+        }
+        let files = Vec::from_iter(files_here(DEEPEST));
+        let places = files
+            .iter()
+            .filter_map(|file| match file.ends_with("Cargo.toml") {
+                true => file.parent(),
+                false => is_tester(file).then_some(file),
+            });
+        if let Some(toolkit) = places.filter_map(Self::at).min_by_key(Self::unlikeliness) {
+            return Ok(toolkit);
+        }
+        let archive = files.iter().find(|it| has_extension(it, &["zip"]));
+        let advice = match archive {
+            Some(archive) => format!("Unpack {} if it holds them", spelt(archive)),
+            None => "Put them here".to_owned(),
+        };
+        bail!(
+            "found no contest's tools in this folder: neither AtCoder's (tools/, with Cargo.toml \
+             and src/bin/vis.rs) nor Topcoder's (tester.jar). {advice}, or name them with \
+             --toolkit PATH. For a puzzle of your own, use `boardbench new-game NAME`"
+        )
+    }
+
+    fn at(path: &Path) -> Option<Self> {
+        let has = |file: &str| path.join(file).is_file();
+        let kit = if has("Cargo.toml") && JUDGES.into_iter().any(has) {
+            "atcoder"
+        } else if path.is_file() && has_extension(path, &["jar", "java"]) {
+            "topcoder"
+        } else {
+            return None;
+        };
+        let path = path.components().collect();
+        Some(Self { kit, path })
+    }
+
+    /// A solver's own package may have a `vis` too, and a tester's source may lie beside its jar.
+    fn unlikeliness(&self) -> impl Ord + use<> {
+        let is_usual = ["tools", "tester.jar"].contains(&&*file_name(&self.path));
+        let is_here = self.path.as_os_str().is_empty();
+        let is_source = has_extension(&self.path, &["java"]);
+        (!is_usual, is_source, is_here, self.path.iter().count())
+    }
+
+    /// The folder of the boards that it comes with, if it cannot make any.
+    pub fn fixed_boards(&self) -> Option<PathBuf> {
+        let lacks_generator = self.kit == "atcoder" && !self.path.join("src/bin/gen.rs").exists();
+        Some(self.path.join("in")).filter(|it| lacks_generator && it.is_dir())
+    }
+
+    /// Whether a file is part of it, or is the source of a tester.
+    pub fn holds(&self, file: &Path) -> bool {
+        match self.kit {
+            "atcoder" if self.path.as_os_str().is_empty() => file.starts_with("src"),
+            "atcoder" => file.starts_with(&self.path),
+            _ => is_tester(file) || file.ancestors().any(|it| it.ends_with("com/topcoder")),
+        }
+    }
+}
+
+/// Topcoder calls a tester `tester.jar`, or after its problem, as in `MazeVis.java`.
+fn is_tester(file: &Path) -> bool {
+    let stem = file_stem(file);
+    let endings = ["Tester", "Vis", "Visualizer"];
+    match file.extension().unwrap_or_default().to_str() {
+        Some("jar") => {
+            let is_called = |it: &&str| stem.to_lowercase().contains(&it.to_lowercase());
+            endings.iter().any(is_called) || file.iter().count() == 1
+        }
+        Some("java") => endings.iter().any(|it| stem.ends_with(it)),
+        _ => false,
+    }
+}

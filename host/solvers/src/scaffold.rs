@@ -1,0 +1,183 @@
+//! Writes the folder of a new solver or a new game from a template.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use boardbench_plugin_api::C_HEADER;
+
+use super::MAX_NAME;
+use super::build::{BuildFolder, write_if_changed};
+use super::catalog::Catalog;
+use boardbench_games::programs::examples::{self, Example};
+use boardbench_games::{Game, Registry, programs};
+use boardbench_package::folder::{MANIFEST, entries, file_name};
+use boardbench_package::toolchain::{self, BUILT, Commands};
+
+/// The names in every template, which keep each one valid as it stands.
+const SOLVER_PLACEHOLDER: &str = "my-solver";
+const GAME_PLACEHOLDER: &str = "my-game";
+const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum TemplateLanguage {
+    Rust,
+    C,
+    #[value(alias = "c++")]
+    Cpp,
+    Python,
+    Java,
+    #[value(aliases = ["c#", "cs"])]
+    Csharp,
+}
+
+/// Makes `plugins/NAME`, and returns the file to edit. `is_program` decides where a language can
+/// make both a plugin and a contest program.
+pub fn create(
+    plugins: &Path,
+    name: &str,
+    game: &dyn Game,
+    (language, is_program): (TemplateLanguage, bool),
+    games: &Registry,
+) -> Result<PathBuf> {
+    check_name(plugins, name, ("solver", MAX_NAME), games)?;
+    let files = files(plugins, name, game, (language, is_program))?;
+    drop(BuildFolder::open(plugins)?);
+    Ok(write_folder(plugins, name, &files)?.join(files[0].0))
+}
+
+/// Makes `plugins/NAME` and a solver's folder beside it, and returns both.
+pub fn create_game(
+    plugins: &Path,
+    name: &str,
+    example: &Example,
+    games: &Registry,
+) -> Result<[PathBuf; 2]> {
+    let solver = format!("{name}-example");
+    check_name(plugins, name, ("game", programs::MAX_NAME), games)?;
+    check_name(plugins, &solver, ("solver", MAX_NAME), games)?;
+    let fill = |text: &str| (text.replace("python3", PYTHON)).replace(GAME_PLACEHOLDER, name);
+    let files = example.files.map(|(file, text)| (file, fill(text)));
+    let solver_files = program(
+        &plugins.join(&solver),
+        "solver.py",
+        example.solver.into(),
+        name,
+    );
+    Ok([
+        write_folder(plugins, name, &files)?,
+        write_folder(plugins, &solver, &solver_files)?,
+    ])
+}
+
+/// Fails if the folder exists.
+fn write_folder(plugins: &Path, name: &str, files: &[(&str, String)]) -> Result<PathBuf> {
+    let folder = plugins.join(name);
+    let made = fs::create_dir_all(plugins).and_then(|()| fs::create_dir(&folder));
+    made.with_context(|| format!("cannot make {}", folder.display()))?;
+    for (file, text) in files {
+        write_if_changed(&folder.join(file), text.as_bytes())?;
+    }
+    Ok(folder)
+}
+
+/// The name must suit a folder, a crate, a string in each language and a solver argument.
+fn check_name(
+    plugins: &Path,
+    name: &str,
+    (kind, longest): (&str, usize),
+    games: &Registry,
+) -> Result<()> {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
+    ensure!(
+        name.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && name.chars().all(is_allowed)
+            && name.len() <= longest,
+        "'{name}' cannot be a new {kind}'s name: use up to {longest} of a-z, A-Z, 0-9, - and _, \
+         starting with a letter or a digit"
+    );
+    let is_namesake = |path: &PathBuf| file_name(path).eq_ignore_ascii_case(name);
+    let folder = entries(plugins)?.into_iter().find(is_namesake);
+    let catalog = Catalog::discover(plugins, Vec::new(), games)?;
+    // A build would overwrite a library of this file name, whatever the library calls itself.
+    let has_stem = |path: &Path| is_namesake(&path.with_extension(""));
+    let mut solvers = catalog.candidates.iter();
+    let rival = solvers.find(|it| it.own_name == name || it.path().is_some_and(has_stem));
+    let taken = folder.map(|path| path.display().to_string());
+    match taken.or(rival.map(|it| it.selector())) {
+        Some(taken) => bail!("{taken} already exists; choose another name"),
+        None => Ok(()),
+    }
+}
+
+/// A solver's files, by name. The one to edit comes first.
+type Skeleton = [(&'static str, String); 2];
+
+fn files(
+    plugins: &Path,
+    name: &str,
+    game: &dyn Game,
+    kind: (TemplateLanguage, bool),
+) -> Result<Skeleton> {
+    let templates = (game.rules()).map_or(examples::SKELETONS, |it| it.templates());
+    let game = &*game.info().name;
+    let named = |template: &str| {
+        let pieces = template.split(SOLVER_PLACEHOLDER);
+        Vec::from_iter(pieces.map(|it| it.replace(GAME_PLACEHOLDER, game))).join(name)
+    };
+    let header = ("boardbench.h", C_HEADER.to_owned());
+    let program = |file, template| program(&plugins.join(name), file, named(template), game);
+    Ok(match kind {
+        (TemplateLanguage::Rust, false) => [
+            ("src/lib.rs", named(templates.rust)),
+            ("Cargo.toml", cargo_manifest(name)),
+        ],
+        (TemplateLanguage::C, false) => [("solver.c", named(templates.c)), header],
+        (TemplateLanguage::Cpp, false) => [("solver.cpp", named(templates.cpp)), header],
+        (TemplateLanguage::Cpp, true) => program("main.cpp", templates.cpp_program),
+        (TemplateLanguage::Python, _) => program("solver.py", templates.python),
+        (TemplateLanguage::Java, _) => program("Main.java", templates.java),
+        (TemplateLanguage::Csharp, _) => program("Main.cs", templates.csharp),
+        (TemplateLanguage::Rust | TemplateLanguage::C, true) => {
+            bail!("--program needs --lang cpp, python, java or csharp")
+        }
+    })
+}
+
+/// A contest program, with the commands that suit the tools that are installed.
+fn program(folder: &Path, file: &'static str, source: String, game: &str) -> Skeleton {
+    let language = toolchain::Language::of(file.as_ref()).expect("a template's language is known");
+    let Commands { build, run } = language.commands(folder, file, BUILT);
+    let line = |key: &str, value: &str| format!("{key} = {}\n", toml::Value::from(value));
+    let build = build.map(|it| line("build", &it)).unwrap_or_default();
+    let manifest = [line("game", game), build, line("command", &run)].concat();
+    [(file, source), (MANIFEST, manifest)]
+}
+
+/// The prefix keeps the crate's name clear of keywords and of its dependencies' names.
+fn cargo_manifest(name: &str) -> String {
+    let (name, api) = (name.to_lowercase(), BuildFolder::api_from_solver());
+    let name = name.split(['-', '_']).filter(|part| !part.is_empty());
+    let name = Vec::from_iter(name).join("-");
+    format!(
+        r#"[package]
+name = "solver-{name}"
+version = "0.1.0"
+edition = "2024"
+
+[lib]
+crate-type = ["cdylib"]
+
+[dependencies]
+# `boardbench run --build` writes this crate whenever it is missing.
+boardbench-plugin-api = {{ path = "{api}" }}
+
+[profile.release]
+# Set it to true for lines and variables in gdb and perf.
+debug = false
+
+# The solver is no part of any workspace around it.
+[workspace]
+"#
+    )
+}

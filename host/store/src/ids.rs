@@ -1,0 +1,81 @@
+//! Finds the rows that a play refers to, and adds those that are new.
+
+use anyhow::Result;
+use rusqlite::{Connection, OptionalExtension, ToSql, params};
+
+use super::{game_versions, to_nanoseconds, versions};
+use boardbench_model::board::Board;
+use boardbench_model::conditions::Conditions;
+use boardbench_model::entrant::Entrant;
+
+/// The id of a series, which is added if it is new.
+pub fn series_id(
+    connection: &Connection,
+    entrant: &Entrant,
+    conditions: &Conditions,
+) -> Result<i64> {
+    with_series_key(connection, entrant, conditions, row_id)
+}
+
+pub fn find_series(
+    connection: &Connection,
+    entrant: &Entrant,
+    conditions: &Conditions,
+) -> Result<Option<i64>> {
+    with_series_key(connection, entrant, conditions, find_row)
+}
+
+fn with_series_key<T>(
+    connection: &Connection,
+    entrant: &Entrant,
+    conditions: &Conditions,
+    look_up: fn(&Connection, &str, &str, &[&dyn ToSql]) -> Result<T>,
+) -> Result<T> {
+    let values = params![
+        versions::id_of(connection, &entrant.version)?,
+        serde_json::to_string(&entrant.params)?,
+        conditions.seed.to_string(),
+        to_nanoseconds(conditions.time_limit),
+        conditions.memory_limit,
+        serde_json::to_string(&conditions.sandbox)?,
+    ];
+    let columns = "version, params, seed, time_limit_ns, memory_limit, sandbox";
+    look_up(connection, "series", columns, values)
+}
+
+fn find_row(
+    connection: &Connection,
+    table: &str,
+    columns: &str,
+    values: &[&dyn ToSql],
+) -> Result<Option<i64>> {
+    let marks = vec!["?"; values.len()].join(", ");
+    let select = format!("SELECT id FROM {table} WHERE ({columns}) = ({marks})");
+    let mut select = connection.prepare_cached(&select)?;
+    Ok(select.query_row(values, |row| row.get(0)).optional()?)
+}
+
+/// The id of the row with these values, which is added if it is new.
+pub fn row_id(
+    connection: &Connection,
+    table: &str,
+    columns: &str,
+    values: &[&dyn ToSql],
+) -> Result<i64> {
+    if let Some(id) = find_row(connection, table, columns, values)? {
+        return Ok(id);
+    }
+    let marks = vec!["?"; values.len()].join(", ");
+    let insert = format!("INSERT INTO {table} ({columns}) VALUES ({marks})");
+    Ok(connection.prepare_cached(&insert)?.insert(values)?)
+}
+
+pub fn board_id(connection: &Connection, Board { id, bytes }: &Board) -> Result<i64> {
+    let mut select = connection.prepare_cached("SELECT id FROM boards WHERE hash = ?1")?;
+    if let Some(known) = select.query_row([id.hash.0], |row| row.get(0)).optional()? {
+        return Ok(known);
+    }
+    let insert = "INSERT INTO boards (hash, game_version, bytes) VALUES (?, ?, ?)";
+    let values = params![id.hash.0, game_versions::id(connection, &id.game)?, bytes];
+    Ok(connection.prepare_cached(insert)?.insert(values)?)
+}

@@ -1,0 +1,141 @@
+//! Brings format 1 up to date. It knew just two games, took every board for a grid, and kept a
+//! failure as one sentence.
+
+use anyhow::{Result, bail};
+use rusqlite::{Connection, params};
+
+use super::{bests, compression, game_versions, numbers};
+use boardbench_games::Registry;
+use boardbench_model::game::{GameInfo, Goal, Measure};
+use boardbench_model::outcome::{Failure, Verdict};
+
+/// The columns of `games` that stay as they are.
+const KEPT: &str = "id, series, board, setup, current, board_name, board_set, ended_ms, verdict, \
+                    score, time_ns, cpu_ns, peak_memory, move_count, log";
+
+/// Call inside a transaction. Every row keeps its id.
+pub fn from_format_1(connection: &Connection, schema: &str) -> Result<()> {
+    connection.execute_batch(
+        "DROP INDEX current_games;
+         ALTER TABLE boards RENAME TO old_boards;
+         ALTER TABLE games RENAME TO old_games",
+    )?;
+    connection.execute_batch(schema)?;
+    copy_boards(connection)?;
+    copy_plays(connection)?;
+    bests::find_all(connection)?;
+    Ok(connection.execute_batch("DROP TABLE old_games; DROP TABLE old_boards")?)
+}
+
+fn copy_boards(connection: &Connection) -> Result<()> {
+    let mut select = connection.prepare("SELECT * FROM old_boards")?;
+    let mut insert = connection.prepare("INSERT INTO boards VALUES (?, ?, ?, ?)")?;
+    let games = Registry::built_in();
+    for row in select.query_map([], |row| row.try_into())? {
+        let (id, hash, name, width, numbers, cells): (i64, Vec<u8>, _, _, _, _) = row?;
+        let (game, bytes) = (game(name)?, board(width, numbers, cells)?);
+        insert.execute(params![
+            id,
+            hash,
+            game_versions::id(connection, &game)?,
+            bytes
+        ])?;
+        // A damaged board is for `verify` to name, and must not keep the store shut.
+        let features = games.find(&game.name)?.features(&bytes, &[]);
+        numbers::note_features(connection, id, &features.unwrap_or_default())?;
+    }
+    Ok(())
+}
+
+fn copy_plays(connection: &Connection) -> Result<()> {
+    let mut select = connection.prepare("SELECT id, verdict, detail, moves FROM old_games")?;
+    let mut insert = connection.prepare(&format!(
+        "INSERT INTO games ({KEPT}, detail, words, advice, answer, replies)
+         SELECT {KEPT}, ?2, ?3, ?4, ?5, x'' FROM old_games WHERE id = ?1"
+    ))?;
+    for row in select.query_map([], |row| row.try_into())? {
+        let (id, verdict, detail, moves): (i64, String, Option<String>, String) = row?;
+        let verdict = verdict.parse()?;
+        let failure = detail.map(|detail| failure(verdict, &detail));
+        let parts = failure.map(|it| (Some(it.cause), it.words, it.advice));
+        let (cause, words, advice) = parts.unwrap_or_default();
+        let answer = compression::compress(moves.as_bytes())?;
+        insert.execute(params![id, cause, words, advice, answer])?;
+    }
+    Ok(())
+}
+
+fn game(name: String) -> Result<GameInfo> {
+    let (goal, measure) = match name.as_str() {
+        "protein" => (Goal::Lower, Measure::Mean),
+        "crystal" => (Goal::Higher, Measure::Relative),
+        _ => bail!("format 1 had no game '{name}'"),
+    };
+    Ok(GameInfo {
+        name,
+        version: None,
+        goal,
+        measure,
+    })
+}
+
+fn board(width: usize, numbers: String, cells: String) -> Result<Vec<u8>> {
+    let rows = cells.as_bytes().chunks(width.max(1));
+    let mut bytes = format!("{}\n", rows.len()).into_bytes();
+    for row in rows {
+        bytes.extend_from_slice(row);
+        bytes.push(b'\n');
+    }
+    for number in serde_json::from_str::<Vec<i64>>(&numbers)? {
+        bytes.extend(format!("{number}\n").bytes());
+    }
+    Ok(bytes)
+}
+
+/// Takes the solver's words out of the sentence again.
+fn failure(verdict: Verdict, detail: &str) -> Failure {
+    let parts = match verdict {
+        Verdict::LoadError => (detail.split_once('\n')).map(|(cause, words)| (cause, words, "")),
+        _ => detail.split_once("; it printed '").map(|(cause, rest)| {
+            let (words, advice) = rest.rsplit_once('\'').unwrap_or((rest, ""));
+            (cause, words, advice)
+        }),
+    };
+    let Some((cause, words, advice)) = parts else {
+        return verdict.because(detail);
+    };
+    let failure = Failure {
+        words: Some(words.to_owned()),
+        advice: advice.strip_prefix("; ").map(str::to_owned),
+        ..verdict.because(cause)
+    };
+    // A solver's own message may hold the same mark, and is then no quotation.
+    match failure.to_string() == detail {
+        true => failure,
+        false => verdict.because(detail),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sentence_reads_as_before_and_its_quotation_is_private() {
+        let cases = [
+            (Verdict::Crash, "died; it printed 'it's secret'", "died"),
+            (
+                Verdict::Crash,
+                "died; it printed 'a secret'; try this",
+                "died",
+            ),
+            (Verdict::Crash, "died", "died"),
+            (Verdict::LoadError, "no:\nsecret\nsource", "no:"),
+        ];
+        for (verdict, sentence, public) in cases {
+            let failure = failure(verdict, sentence);
+            assert_eq!(failure.to_string(), sentence);
+            assert_eq!(failure.public().to_string(), public);
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! Reads plays from the store.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result};
+use rusqlite::types::Value;
+use rusqlite::{Connection, Row, params_from_iter};
+
+use super::{Scope, Store, compression, from_milliseconds, game_versions, ids, numbers, versions};
+use boardbench_model::board::{Board, BoardId};
+use boardbench_model::conditions::Conditions;
+use boardbench_model::entrant::{self, Entrant};
+use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::outcome::{Failure, Outcome, Verdict};
+use boardbench_model::record::{Played, Record, RecordId};
+use boardbench_model::setup::Setup;
+use boardbench_model::transcript::Replies;
+use boardbench_model::transcript::Transcript;
+
+/// The columns that [`figures`] reads.
+const FIGURES: &str = "setup, ended_ms, verdict, score, detail, time_ns, cpu_ns, peak_memory, move_count, words, advice, waited_ns";
+
+impl Store {
+    /// Every play that counts, in the order saved.
+    pub fn records(&self) -> Result<Vec<Record>> {
+        self.records_in(&Scope::All)
+    }
+
+    /// Whether more than so many plays have been saved.
+    pub fn holds_over(&self, count: usize) -> Result<bool> {
+        self.query(|it| {
+            Ok(it
+                .prepare("SELECT 1 FROM games LIMIT 1 OFFSET ?1")?
+                .exists([count])?)
+        })
+    }
+
+    pub fn records_in(&self, scope: &Scope<'_>) -> Result<Vec<Record>> {
+        let (condition, values) = scope.condition()?;
+        self.query(|connection| {
+            // One snapshot, though another run may be saving.
+            let connection = &connection.unchecked_transaction()?;
+            let has_plays =
+                format!("id IN (SELECT series FROM games WHERE current AND {condition})");
+            let (series, setups) = (
+                series_where(connection, &has_plays, &values)?,
+                setups(connection)?,
+            );
+            let games = game_versions::all(connection)?;
+            let mut select = connection.prepare(&format!(
+                "SELECT {FIGURES}, games.id, series, board_name, board_set, game_version, hash
+                 FROM games CROSS JOIN boards ON boards.id = board
+                 WHERE current AND {condition} ORDER BY games.id"
+            ))?;
+            let records = select.query_and_then(params_from_iter(&values), |row| {
+                let (setup, ended, outcome) = figures(row)?;
+                let (entrant, conditions) = series.get(&row.get(13)?).context("a lost series")?;
+                Ok(Record {
+                    id: RecordId(row.get(12)?),
+                    entrant: entrant.clone(),
+                    board: Arc::new(BoardId {
+                        name: row.get(14)?,
+                        set: row.get(15)?,
+                        game: games.get(&row.get(16)?).context("a lost game")?.clone(),
+                        hash: Fingerprint(row.get(17)?),
+                    }),
+                    conditions: conditions.clone(),
+                    setup: setups.get(&setup).context("a lost setup")?.clone(),
+                    outcome,
+                    ended,
+                    reused: false,
+                })
+            })?;
+            records.collect()
+        })
+    }
+
+    /// An entrant's plays by their board's hash, and whether each may be reused.
+    pub fn verdicts(
+        &self,
+        entrant: &Entrant,
+        conditions: &Conditions,
+    ) -> Result<HashMap<Fingerprint, (RecordId, Verdict, bool)>> {
+        self.query(|connection| {
+            let series = ids::find_series(connection, entrant, conditions)?;
+            let mut select = connection.prepare_cached(
+                "SELECT hash, games.id, verdict, waited_ns > 0
+                 FROM games JOIN boards ON boards.id = board WHERE series = ?1 AND current",
+            )?;
+            let plays = select.query_and_then([series], |row| {
+                let verdict: Verdict = row.get_ref(2)?.as_str()?.parse()?;
+                let play = (
+                    RecordId(row.get(1)?),
+                    verdict,
+                    verdict.is_reusable(row.get(3)?),
+                );
+                Ok((Fingerprint(row.get(0)?), play))
+            })?;
+            plays.collect()
+        })
+    }
+
+    /// Plays saved from now on have later ids.
+    pub fn last_play(&self) -> Result<RecordId> {
+        let select = "SELECT ifnull(max(id), 0) FROM games";
+        self.query(|connection| {
+            Ok(RecordId(
+                connection.query_row(select, [], |row| row.get(0))?,
+            ))
+        })
+    }
+
+    /// Where, when and how a stored play ended.
+    pub fn ending(&self, id: RecordId) -> Result<(Setup, SystemTime, Outcome)> {
+        self.query(|connection| {
+            let mut select = connection.prepare_cached(&format!(
+                "SELECT {FIGURES}, system, processor, build
+                 FROM games JOIN setups ON setups.id = setup WHERE games.id = ?1"
+            ))?;
+            let mut rows = select.query([id.0])?;
+            let row = rows.next()?.context("a game has been pruned")?;
+            let (_, ended, outcome) = figures(row)?;
+            Ok((setup(row, 12)?, ended, outcome))
+        })
+    }
+
+    pub fn transcript(&self, id: RecordId) -> Result<Transcript> {
+        self.query(|connection| {
+            let mut select = connection
+                .prepare_cached("SELECT answer, replies, log FROM games WHERE id = ?1")?;
+            let (answer, replies, log): (Vec<u8>, Vec<u8>, _) =
+                select.query_row([id.0], |row| row.try_into())?;
+            let replies = match &compression::expand(&replies)?[..] {
+                [] => Replies::default(),
+                bytes => postcard::from_bytes(bytes)?,
+            };
+            let answer = compression::expand(&answer)?;
+            Ok(Transcript {
+                answer,
+                replies,
+                log,
+                counters: numbers::counters(connection, id)?,
+            })
+        })
+    }
+
+    /// A play with its board and transcript.
+    pub fn played(&self, record: &Record) -> Result<Played> {
+        Ok(Played {
+            record: record.clone(),
+            board: self.board(&record.board)?,
+            features: self.features(record.board.hash)?,
+            transcript: self.transcript(record.id)?,
+        })
+    }
+
+    pub fn board(&self, id: &Arc<BoardId>) -> Result<Board> {
+        self.query(|connection| {
+            let select = "SELECT bytes FROM boards WHERE hash = ?1";
+            let mut select = connection.prepare_cached(select)?;
+            let bytes = select.query_row([id.hash.0], |row| row.get(0))?;
+            let id = id.clone();
+            Ok(Board { id, bytes })
+        })
+    }
+}
+
+fn figures(row: &Row<'_>) -> Result<(i64, SystemTime, Outcome)> {
+    let result = match row.get_ref(2)?.as_str()?.parse()? {
+        Verdict::Ok => Ok(row.get(3)?),
+        verdict => Err(Failure {
+            verdict,
+            cause: row.get(4)?,
+            words: row.get(9)?,
+            advice: row.get(10)?,
+        }),
+    };
+    let outcome = Outcome {
+        result,
+        time: Duration::from_nanos(row.get(5)?),
+        cpu_time: Duration::from_nanos(row.get(6)?),
+        waited: Duration::from_nanos(row.get(11)?),
+        peak_memory: row.get(7)?,
+        move_count: row.get(8)?,
+    };
+    Ok((row.get(0)?, from_milliseconds(row.get(1)?), outcome))
+}
+
+fn setup(row: &Row<'_>, first: usize) -> rusqlite::Result<Setup> {
+    Ok(Setup {
+        system: row.get(first)?,
+        processor: row.get(first + 1)?,
+        build: row.get(first + 2)?,
+    })
+}
+
+fn setups(connection: &Connection) -> Result<HashMap<i64, Arc<Setup>>> {
+    let mut select = connection.prepare("SELECT id, system, processor, build FROM setups")?;
+    let setups = select.query_map([], |row| Ok((row.get(0)?, Arc::new(setup(row, 1)?))))?;
+    Ok(setups.collect::<Result<_, _>>()?)
+}
+
+pub(super) type Series = (Arc<Entrant>, Arc<Conditions>);
+
+/// Series that differ only in their conditions share an entrant.
+pub(super) fn series_where(
+    connection: &Connection,
+    condition: &str,
+    values: &[Value],
+) -> Result<HashMap<i64, Series>> {
+    let versions = versions::all(connection, None)?;
+    let versions = HashMap::<_, _>::from_iter(versions.iter().map(|it| (it.id, it)));
+    let mut select = connection.prepare(&format!(
+        "SELECT id, version, params, seed, time_limit_ns, memory_limit, sandbox FROM series
+         WHERE {condition}"
+    ))?;
+    let mut rows = select.query(params_from_iter(values))?;
+    let (mut entrants, mut indices, mut series) = (Vec::new(), HashMap::new(), Vec::new());
+    while let Some(row) = rows.next()? {
+        let (version, params): (i64, String) = (row.get(1)?, row.get(2)?);
+        let stored = versions.get(&version).context("a lost version")?;
+        let entrant = Entrant {
+            label: String::new(),
+            version: stored.version.clone(),
+            is_earlier: !stored.stands(),
+            params: serde_json::from_str(&params)?,
+        };
+        let index = *indices.entry((version, params)).or_insert_with(|| {
+            entrants.push(entrant);
+            entrants.len() - 1
+        });
+        let conditions = Conditions {
+            seed: row.get_ref(3)?.as_str()?.parse()?,
+            time_limit: Duration::from_nanos(row.get(4)?),
+            memory_limit: row.get(5)?,
+            sandbox: serde_json::from_str(row.get_ref(6)?.as_str()?)?,
+        };
+        series.push((row.get(0)?, index, Arc::new(conditions)));
+    }
+    entrant::label(&mut entrants);
+    let entrants: Vec<Arc<Entrant>> = entrants.into_iter().map(Arc::new).collect();
+    let series = series
+        .into_iter()
+        .map(|(id, index, under)| (id, (entrants[index].clone(), under)));
+    Ok(series.collect())
+}

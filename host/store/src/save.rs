@@ -1,0 +1,132 @@
+//! Writes plays to the store.
+
+use anyhow::Result;
+use rusqlite::{Connection, OptionalExtension, params};
+
+use super::bests::{self, BestAnswer};
+use super::compression::compress;
+use super::ids::{board_id, row_id, series_id};
+use super::{Store, board_names, listings, numbers, to_milliseconds, to_nanoseconds};
+use boardbench_model::outcome::Verdict;
+use boardbench_model::record::{Played, Record, RecordId};
+
+/// What to do with a play that the store already has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Duplicate {
+    /// Keep the stored one, unless its verdict is one that is never reused.
+    Skip,
+    /// Reports use the new one from now on. The old one stays in the database.
+    Supersede,
+    /// Reports go on using the stored one. The new one is kept as one that it has replaced.
+    Precede,
+}
+
+impl Store {
+    /// Saves plays in one transaction, and sets each one's id. Their versions must be registered.
+    /// Of a reused play, only the set is noted.
+    pub fn save<'a>(
+        &self,
+        plays: impl IntoIterator<Item = &'a mut Played>,
+        duplicate: Duplicate,
+    ) -> Result<()> {
+        self.save_if(plays, duplicate, |_| Ok(true))
+    }
+
+    /// Like [`Self::save`]. No other writer comes between `is_wanted` and the play that it allows.
+    pub(super) fn save_if<'a>(
+        &self,
+        plays: impl IntoIterator<Item = &'a mut Played>,
+        duplicate: Duplicate,
+        mut is_wanted: impl FnMut(&Record) -> Result<bool>,
+    ) -> Result<()> {
+        self.change(|connection| {
+            for played in plays {
+                if !is_wanted(&played.record)? {
+                    continue;
+                }
+                let Record { entrant, setup, .. } = &played.record;
+                let series = series_id(connection, entrant, &played.record.conditions)?;
+                let key = [series, board_id(connection, &played.board)?];
+                let values = params![setup.system, setup.processor, setup.build];
+                let setup = row_id(connection, "setups", "system, processor, build", values)?;
+                numbers::note_features(connection, key[1], &played.features)?;
+                played.record.id = save_one(connection, played, key, setup, duplicate)?;
+            }
+            Ok(())
+        })
+    }
+}
+
+fn save_one(
+    connection: &Connection,
+    Played {
+        record, transcript, ..
+    }: &Played,
+    key @ [series, board]: [i64; 2],
+    setup: i64,
+    duplicate: Duplicate,
+) -> Result<RecordId> {
+    let select = "SELECT id, verdict, board_set, board_name, waited_ns > 0 FROM games
+                  WHERE series = ?1 AND board = ?2 AND current";
+    let stored: Option<(i64, String, String, String, bool)> = connection
+        .prepare_cached(select)?
+        .query_row(key, |row| row.try_into())
+        .optional()?;
+    let counts = duplicate != Duplicate::Precede;
+    if let Some((id, verdict, set, name, waited)) = stored {
+        let is_kept = record.reused
+            || (duplicate == Duplicate::Skip && verdict.parse::<Verdict>()?.is_reusable(waited));
+        if name != record.board.name {
+            board_names::add(connection, board, &record.board.name)?;
+        }
+        // Whichever play counts from now on, it counts in both sets.
+        if set != record.board.set {
+            listings::add(connection, key, &set, &name)?;
+            listings::add(connection, key, &record.board.set, &record.board.name)?;
+        }
+        if is_kept {
+            return Ok(RecordId(id));
+        }
+        if counts {
+            connection
+                .prepare_cached("UPDATE games SET current = 0 WHERE id = ?1")?
+                .execute([id])?;
+        }
+    }
+    let (outcome, failure) = (&record.outcome, record.outcome.failure());
+    let replies = match transcript.replies.bytes() {
+        [] => Vec::new(),
+        _ => postcard::to_stdvec(&transcript.replies)?,
+    };
+    let mut insert = connection.prepare_cached(
+        "INSERT INTO games (series, board, setup, current, board_name, board_set, ended_ms, verdict,
+                            score, detail, words, advice, time_ns, cpu_ns, peak_memory, move_count,
+                            answer, replies, log, waited_ns)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    )?;
+    let id = RecordId(insert.insert(params![
+        series,
+        board,
+        setup,
+        counts,
+        record.board.name,
+        record.board.set,
+        to_milliseconds(record.ended),
+        outcome.verdict().name(),
+        outcome.score(),
+        failure.map(|it| &it.cause),
+        failure.and_then(|it| it.words.as_ref()),
+        failure.and_then(|it| it.advice.as_ref()),
+        to_nanoseconds(outcome.time),
+        to_nanoseconds(outcome.cpu_time),
+        outcome.peak_memory,
+        outcome.move_count,
+        compress(&transcript.answer)?,
+        compress(&replies)?,
+        transcript.log,
+        to_nanoseconds(outcome.waited),
+    ])?);
+    numbers::add_counters(connection, id, &transcript.counters)?;
+    bests::offer(connection, board, record, BestAnswer::InPlay(id))?;
+    Ok(id)
+}
