@@ -11,8 +11,9 @@ use tempfile::TempDir;
 
 use super::{Store, explain, faults, file_in, migrate};
 
-const FORMAT_VERSION: i32 = 2;
-const SCHEMA: &str = include_str!("schema.sql");
+const FORMAT_VERSION: i32 = 3;
+const FORMAT_2: &str = include_str!("format2.sql");
+const FORMAT_2_TO_3: &str = include_str!("format3.sql");
 /// "BdBn", in the database's header.
 const APPLICATION_ID: i32 = 0x4264_426E;
 /// How long another process may hold the write lock.
@@ -146,9 +147,11 @@ fn check(connection: &Connection, file: &Path) -> Result<Option<i32>> {
 fn bring_up_to_date(connection: &Connection) -> Result<()> {
     match format(connection)? {
         Some(FORMAT_VERSION) => return Ok(()),
-        Some(_) => migrate::from_format_1(connection, SCHEMA)?,
-        None => connection.execute_batch(SCHEMA)?,
+        None => connection.execute_batch(FORMAT_2)?,
+        Some(1) => migrate::from_format_1(connection, FORMAT_2)?,
+        Some(_) => {}
     }
+    connection.execute_batch(FORMAT_2_TO_3)?;
     connection.pragma_update(None, "application_id", APPLICATION_ID)?;
     Ok(connection.pragma_update(None, "user_version", FORMAT_VERSION)?)
 }

@@ -97,8 +97,8 @@ fn a_damaged_foreign_or_newer_store_is_refused_and_left_as_it_is() {
         (sound[..sound.len() / 2].to_vec(), "damaged"),
         (with(sound.len() - 8192, &[0xAA; 8192]), "damaged"),
         (
-            with(60, &3u32.to_be_bytes()),
-            "format version 3, from a newer boardbench",
+            with(60, &4u32.to_be_bytes()),
+            "format version 4, from a newer boardbench",
         ),
         (with(68, b"else"), "not a boardbench store"),
     ] {

@@ -1,5 +1,5 @@
--- Format version 2. docs/store-format.md describes each column. A migration runs this too, to make
--- the tables that it has set aside.
+-- The tables of format 2, which format3.sql then changes. docs/store-format.md describes each column.
+-- The migration from format 1 runs this too, to make the tables that it has set aside.
 
 CREATE TABLE IF NOT EXISTS versions (
     id INTEGER PRIMARY KEY,
