@@ -10,7 +10,7 @@ export default [
   { files: ["tests/browser/**"], languageOptions: { globals: globals.node } },
   {
     // Users' text must stay text, so nothing in the page may parse markup.
-    files: ["src/**"],
+    files: ["report/src/**"],
     rules: {
       "no-restricted-properties": [
         "error",

@@ -23,7 +23,6 @@ mod frozen;
 mod init;
 mod judges;
 mod languages;
-mod load;
 mod machine;
 mod measures;
 mod old_stores;

@@ -1,5 +1,15 @@
 //! Other work on a solver's core is noticed, and is never held against the solver.
+//!
+//! These tests keep a core busy on purpose. Cargo runs one test binary at a time, so in a binary of
+//! their own they cannot make the solvers of other tests time out.
 #![cfg(target_os = "linux")]
+
+#[allow(dead_code, reason = "shared with the end-to-end tests")]
+#[path = "e2e/bench.rs"]
+mod bench;
+#[allow(dead_code, reason = "shared with the end-to-end tests")]
+#[path = "e2e/contest.rs"]
+mod contest;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -18,7 +28,8 @@ const KEPT_WAITING: &str = "other work kept it waiting for its core";
 fn under_load<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    let (is_done, started) = (AtomicBool::new(false), Instant::now());
+    let is_done = AtomicBool::new(false);
+    let started = Instant::now();
     let mut core = CpuSet::new();
     core.set(sched_getcpu());
     let pin = || sched_setaffinity(None, &core).unwrap();
@@ -72,8 +83,9 @@ fn a_timeout_under_load_is_named_and_never_reused() {
 }
 
 #[test]
-fn the_same_holds_under_each_kind_of_judge() {
-    let (script, board) = ("./works '! 0'", "guess:7 --time-limit 250ms --no-sandbox");
+fn a_timeout_under_load_is_never_reused_under_any_kind_of_judge() {
+    let script = "./works '! 0'";
+    let board = "guess:7 --time-limit 250ms --no-sandbox";
     for kind in KINDS {
         let bench = contest(kind);
         bench.compile_program("works", &[]);
