@@ -3,6 +3,7 @@
 pub mod boards;
 mod built_in;
 mod crystal;
+pub mod ending;
 pub mod grid;
 pub mod picture;
 pub mod programs;

@@ -2,6 +2,7 @@
 
 pub mod archive;
 pub mod board;
+pub mod cause;
 pub mod conditions;
 pub mod entrant;
 pub mod facts;

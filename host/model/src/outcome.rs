@@ -7,10 +7,11 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::text::wording;
+use crate::cause::{Cause, Note};
 
 /// How a solver's play ended. A failure of the host is an error, never a verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     Ok,
     IllegalMove,
@@ -48,13 +49,13 @@ impl Verdict {
             && (self == Self::Ok || !was_kept_waiting)
     }
 
-    pub fn because(self, cause: impl Into<String>) -> Failure {
-        Failure {
+    /// A failure with this verdict that is known only by its sentence, as in an old store. A new
+    /// failure is made from a [`Cause`].
+    pub fn because(self, sentence: impl Into<String>) -> Failure {
+        Failure::from(Cause::Untyped {
             verdict: self,
-            cause: cause.into(),
-            words: None,
-            advice: None,
-        }
+            sentence: sentence.into(),
+        })
     }
 }
 
@@ -75,67 +76,77 @@ impl FromStr for Verdict {
     }
 }
 
-/// A verdict other than `ok`, and what led to it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// A verdict other than `ok`, and what led to it. Make one with `Failure::from(cause)`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
+    /// Always the verdict of `cause`.
     pub verdict: Verdict,
-    /// What happened, which anyone may read.
-    pub cause: String,
-    /// The last line of the solver's log, or for a `load-error` what its compiler said. They are
-    /// as private as its source.
+    /// What happened. Anyone may read it, and the notes.
+    pub cause: Box<Cause>,
+    pub notes: Vec<Note>,
+    /// The line of the solver's log that names the fault, or what its compiler or the judge
+    /// printed. These words are as private as the solver's source.
     pub words: Option<String>,
     /// What the solver's author can do about it.
     pub advice: Option<String>,
 }
 
-// How the causes of failed builds start. Stores keep them, and nothing else tells such a failure.
-const NOT_COMPILED: &str = "it does not compile:";
-const NOT_BUILT: &str = "it cannot be built: ";
-const BUILT_TOO_SLOWLY: &str = "its build took over ";
+impl From<Cause> for Failure {
+    fn from(cause: Cause) -> Self {
+        Self {
+            verdict: cause.verdict(),
+            cause: Box::new(cause),
+            notes: Vec::new(),
+            words: None,
+            advice: None,
+        }
+    }
+}
 
 impl Failure {
-    /// A build command has failed.
+    /// The failure of a solver whose build command has failed.
     pub fn to_compile() -> Self {
-        Verdict::LoadError.because(NOT_COMPILED)
+        Cause::NotCompiled.into()
     }
 
-    /// Whatever has stopped a build. An error that is itself a failure keeps its parts.
+    /// The failure of a solver whose build met `error`. An error that is a `Failure` stays as it is.
     pub fn to_build(error: anyhow::Error) -> Self {
-        let other = |error| Verdict::LoadError.because(format!("{NOT_BUILT}{error:#}"));
-        error.downcast().unwrap_or_else(other)
+        error.downcast().unwrap_or_else(|error| {
+            let reason = format!("{error:#}");
+            Cause::NotBuilt { reason }.into()
+        })
     }
 
+    /// The failure of a solver whose build took longer than `limit`.
     pub fn to_build_within(limit: Duration) -> Self {
-        let limit = wording::exact_time(limit);
-        Verdict::LoadError.because(format!("{BUILT_TOO_SLOWLY}{limit}"))
+        Cause::BuildOverTime { limit }.into()
     }
 
-    /// Whether [`Self::to_compile`] or [`Self::to_build`] made it.
-    pub fn is_of_build(&self) -> bool {
-        let starts = |start| self.cause.starts_with(start);
-        self.verdict == Verdict::LoadError && (starts(NOT_COMPILED) || starts(NOT_BUILT))
-    }
-
-    /// The limit of [`Self::to_build_within`].
-    pub fn build_time_limit(&self) -> Option<Duration> {
-        humantime::parse_duration(self.cause.strip_prefix(BUILT_TOO_SLOWLY)?).ok()
-    }
-
-    /// Adds to a timeout what its answer would have scored, if that was legal.
-    pub fn with_late_score(mut self, score: Option<f64>) -> Self {
-        if let Some(score) = score.filter(|_| self.verdict == Verdict::Timeout) {
-            self.cause += &format!(
-                "; its late answer would score {}",
-                (score * 1e4).round() / 1e4
-            );
-        }
-        self
-    }
-
-    /// A `load-error`. An error that is itself a failure keeps its parts.
+    /// The failure of a solver whose loading met `error`. An error that is a `Failure` stays as it
+    /// is.
     pub fn to_load(error: anyhow::Error) -> Self {
-        let other = |error| Verdict::LoadError.because(format!("{error:#}"));
-        error.downcast().unwrap_or_else(other)
+        error.downcast().unwrap_or_else(|error| {
+            let reason = format!("{error:#}");
+            Cause::NotLoaded { reason }.into()
+        })
+    }
+
+    /// Whether the solver's build failed, other than by passing a limit.
+    pub fn is_of_build(&self) -> bool {
+        matches!(*self.cause, Cause::NotCompiled | Cause::NotBuilt { .. })
+    }
+
+    /// The time limit that the solver's build passed, if that is the cause.
+    pub fn build_time_limit(&self) -> Option<Duration> {
+        match *self.cause {
+            Cause::BuildOverTime { limit } => Some(limit),
+            _ => None,
+        }
+    }
+
+    pub fn with_note(mut self, note: impl Into<Option<Note>>) -> Self {
+        self.notes.extend(note.into());
+        self
     }
 
     pub fn with_words(self, words: Option<String>) -> Self {
@@ -147,24 +158,40 @@ impl Failure {
         Self { advice, ..self }
     }
 
-    /// Without the solver's words, and any advice that they gave rise to.
-    pub fn public(self) -> Self {
-        match self.words {
-            Some(_) => self.verdict.because(self.cause),
-            None => self,
+    /// This failure as others may see it: without the quoted words, or advice that they led to.
+    pub fn public(mut self) -> Self {
+        if self.words.take().is_some() {
+            self.advice = None;
         }
+        self
+    }
+
+    /// The cause and its notes as one sentence, without the quoted words and the advice.
+    pub fn sentence(&self) -> String {
+        let mut sentence = self.cause.to_string();
+        for note in &self.notes {
+            sentence = match note {
+                Note::Place { .. } => format!("{note}: {sentence}"),
+                _ => format!("{sentence}; {note}"),
+            };
+        }
+        sentence
     }
 }
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.cause)?;
-        match (&self.words, self.verdict) {
-            (None, _) => {}
-            (Some(words), Verdict::LoadError) => write!(f, "\n{words}")?,
-            (Some(words), _) => write!(f, "; it printed '{words}'")?,
+        f.write_str(&self.sentence())?;
+        match &self.words {
+            Some(words) if *self.cause == Cause::NotCompiled => write!(f, ":\n{words}")?,
+            Some(words) if self.verdict == Verdict::LoadError => write!(f, "\n{words}")?,
+            Some(words) => write!(f, "; it printed '{words}'")?,
+            None => {}
         }
-        (self.advice.iter()).try_for_each(|advice| write!(f, "; {advice}"))
+        if let Some(advice) = &self.advice {
+            write!(f, "; {advice}")?;
+        }
+        Ok(())
     }
 }
 
@@ -217,6 +244,12 @@ impl Outcome {
         !self.waited.is_zero()
     }
 
+    /// The name of the failure's cause, such as `over-time`.
+    pub fn cause_name(&self) -> Option<String> {
+        self.failure().map(|failure| failure.cause.name())
+    }
+
+    /// The failure in words, with what it quotes and its advice.
     pub fn detail(&self) -> Option<String> {
         self.failure().map(Failure::to_string)
     }

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use super::cause::Cause;
 use super::numbers::Numbers;
-use super::outcome::{Failure, Outcome, Verdict};
-use crate::text::wording;
+use super::outcome::{Failure, Outcome};
 
 /// The most that a solver may say, and the most that it may be told.
 pub const MAX_ANSWER: usize = 32 << 20;
@@ -60,8 +60,7 @@ impl Transcript {
 
     /// The failure of an answer that [is full](Self::is_full).
     pub fn too_long() -> Failure {
-        let limit = wording::exact_memory(MAX_ANSWER as u64);
-        Verdict::IllegalMove.because(format!("the answer has reached the limit of {limit}"))
+        Cause::AnswerTooLong { limit: MAX_ANSWER }.into()
     }
 
     /// The answer as text.

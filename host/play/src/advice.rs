@@ -2,6 +2,7 @@
 
 use super::job::Code;
 use super::last_words;
+use boardbench_model::cause::Ending;
 use boardbench_model::conditions::Conditions;
 use boardbench_model::outcome::{Failure, Verdict};
 use boardbench_package::launchers;
@@ -27,7 +28,9 @@ const NOT_FOUND: [&str; 8] = [
     "unable to access jarfile",
 ];
 /// The kernel ends a process at its first call of another ABI. A shell gives that as a status.
-const OTHER_ABI: [&str; 2] = ["died of SIGSYS", "exited with status 159"];
+fn is_of_other_abi(ending: Ending) -> bool {
+    ending == Ending::Signal("SIGSYS".into()) || ending == Ending::Status(159)
+}
 
 const CONTAINED: &str = "it is contained: --allow-read PATH opens a file to it, it can write in \
                          $TMPDIR, and --no-sandbox lifts every restriction";
@@ -62,7 +65,7 @@ pub fn add(failure: Failure, log: &str, code: &Code, conditions: &Conditions) ->
         (Verdict::Crash | Verdict::Timeout | Verdict::MemoryLimit, Some(launcher)) => {
             failure.with_advice(&launcher.advice())
         }
-        _ if is_contained && OTHER_ABI.iter().any(|it| failure.cause.starts_with(it)) => {
+        _ if is_contained && failure.cause.ending().is_some_and(is_of_other_abi) => {
             failure.with_advice(SIXTY_FOUR_BITS)
         }
         _ if says(&REFUSALS) => failure.with_advice(CONTAINED),

@@ -15,8 +15,9 @@ use super::capped_log::CappedLog;
 use super::containments::Containments;
 use super::hidden::HiddenPaths;
 use super::job::Code;
+use boardbench_model::cause::Cause;
 use boardbench_model::conditions::Conditions;
-use boardbench_model::outcome::{Failure, Verdict};
+use boardbench_model::outcome::Failure;
 use boardbench_model::text::wording;
 
 /// How often the limits are checked.
@@ -81,9 +82,10 @@ impl Builder {
             if elapsed >= next_check {
                 next_check = elapsed + TICK;
                 if process.memory(memory_limit).is_past(memory_limit) {
-                    let limit = wording::exact_memory(memory_limit);
-                    break Verdict::LoadError
-                        .because(format!("its build used over {limit} of memory"));
+                    break Cause::BuildOverMemory {
+                        limit: memory_limit,
+                    }
+                    .into();
                 }
             }
         };

@@ -15,9 +15,9 @@ use super::verdict::{Decision, Observed};
 use super::watchdog::{News, Watchdog};
 use boardbench_games::programs::{Judge, JudgeKind, ProgramGame, Ruling};
 use boardbench_model::board::Board;
+use boardbench_model::cause::{Cause, Note, Progress};
 use boardbench_model::conditions::{Conditions, with_overtime};
 use boardbench_model::outcome::{Failure, Outcome, Verdict};
-use boardbench_model::text::wording;
 use boardbench_model::transcript::{Finished, Transcript, count_lines};
 
 pub fn play(start: Start<'_>, game: &ProgramGame, board: &Board) -> Result<Finished> {
@@ -51,7 +51,7 @@ fn answer_then_judge(start: Start<'_>, game: &ProgramGame, board: &Board) -> Res
         _ if ended.observed.stopped == Decision::Cancelled => None,
         Some(failure) if failure.verdict == Verdict::Timeout && ended.lines > 0 => {
             let late = game.rule(board, &ended.transcript.answer, cancelled)?;
-            late.map(|late| Err(failure.with_late_score(late.ok())))
+            late.map(|late| Err(failure.with_note(late.ok().map(Note::LateScore))))
         }
         Some(failure) => Some(Err(failure)),
         None => {
@@ -181,7 +181,9 @@ impl Ended {
         if let Some(mut journal) = journal {
             let (header, message) = (journal.header()?, journal.message()?);
             match (header.stage, journal.answers(header.answer_count)?.pop()) {
-                (Stage::LoadFailed, _) => own_failure = Some(Verdict::LoadError.because(message)),
+                (Stage::LoadFailed, _) => {
+                    own_failure = Some(Cause::NotLoaded { reason: message }.into())
+                }
                 (Stage::Ended, Some(last)) => {
                     own_failure = text_plugin::ending(last, &message).err()
                 }
@@ -203,14 +205,14 @@ impl Ended {
 
     /// What is wrong whatever the judge says. `heeds_exit` makes a bad end part of that.
     fn failure(&self, conditions: &Conditions, heeds_exit: bool) -> Option<Failure> {
-        let when = format!("after {}", wording::count(self.lines, "line"));
+        let when = Progress::Lines(self.lines);
         let own = self.own_failure.clone();
         let own =
             own.filter(|it| it.verdict != Verdict::GaveUp || self.time <= conditions.time_limit);
         let limits = self
             .observed
-            .within_limits(own, self.time, &when, conditions);
-        (limits.err()).or_else(|| (heeds_exit && self.has_died).then(|| self.observed.crash(&when)))
+            .within_limits(own, self.time, when, conditions);
+        (limits.err()).or_else(|| (heeds_exit && self.has_died).then(|| self.observed.crash(when)))
     }
 
     /// With `ended_first`, a death explains why the judge had nothing to accept.

@@ -13,9 +13,9 @@ use super::verdict::Observed;
 use super::watchdog::News;
 use boardbench_games::grid::Grid;
 use boardbench_games::grid::referee::Referee;
+use boardbench_model::cause::{Note, Progress};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::outcome::{Failure, Outcome, Verdict};
-use boardbench_model::text::wording;
 use boardbench_model::transcript::{Finished, Transcript};
 
 pub fn play(start: Start<'_>, grid: &Grid) -> Result<Finished> {
@@ -63,18 +63,24 @@ pub(super) fn judge(
     conditions: &Conditions,
 ) -> Result<f64, Failure> {
     let when = match loading {
-        true => "while loading".to_owned(),
-        false => format!("after {}", wording::count(referee.move_count(), "move")),
+        true => Progress::Loading,
+        false => Progress::Moves(referee.move_count()),
     };
-    let result = (observed.within_limits(failure, time, &when, conditions))
-        .map_err(|it| it.with_late_score(referee.score(time).and_then(Result::ok)))
-        .and_then(|()| (referee.score(time)).unwrap_or_else(|| Err(observed.crash(&when))));
+    let result = (observed.within_limits(failure, time, when, conditions))
+        .map_err(|it| {
+            let late = referee
+                .score(time)
+                .and_then(Result::ok)
+                .filter(|_| it.verdict == Verdict::Timeout);
+            it.with_note(late.map(Note::LateScore))
+        })
+        .and_then(|()| (referee.score(time)).unwrap_or_else(|| Err(observed.crash(when))));
     result.map_err(|mut failure| {
         // Its author may think that it has answered.
         let is_unexplained = failure.verdict == Verdict::Timeout
             || (failure.verdict == Verdict::Crash && observed.exit.reason == ExitReason::Code(0));
         if let Some(missing) = missing.filter(|_| is_unexplained) {
-            failure.cause += &format!("; {missing}");
+            failure.notes.push(missing);
         }
         failure
     })

@@ -6,9 +6,9 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::job::Code;
+use boardbench_model::cause::{Ending, Note};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::outcome::{Outcome, Verdict};
-use boardbench_model::text::wording;
 
 /// A disk with less room than this is full.
 const LEAST_ROOM: u64 = 64 << 10;
@@ -71,8 +71,7 @@ impl Interference {
         if matters {
             outcome.waited = waited;
             if let Err(failure) = &mut outcome.result {
-                let waited = wording::time(waited);
-                failure.cause += &format!("; other work kept it waiting for its core for {waited}");
+                failure.notes.push(Note::KeptWaiting(waited));
             }
         }
     }
@@ -87,9 +86,11 @@ impl Interference {
         let (Some(failure), Some(room)) = (outcome.failure(), self.room) else {
             return Ok(());
         };
-        let says = |words: &&str| log.contains(words) || failure.cause.contains(words);
-        let is_short =
-            room < LEAST_ROOM || (room < conditions.memory_limit && NO_ROOM.iter().any(says));
+        let message = failure.cause.message().unwrap_or_default();
+        let says = |words: &&str| log.contains(words) || message.contains(words);
+        let found_no_room = NO_ROOM.iter().any(says)
+            || failure.cause.ending() == Some(Ending::Signal("SIGXFSZ".into()));
+        let is_short = room < LEAST_ROOM || (room < conditions.memory_limit && found_no_room);
         ensure!(
             !is_short || failure.verdict == Verdict::MemoryLimit,
             "a solver failed while the temporary folder {} was full: a file there could take only \

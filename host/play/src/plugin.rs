@@ -17,6 +17,7 @@ use super::verdict::{self, Decision};
 use super::watchdog::Watchdog;
 use boardbench_games::grid::Grid;
 use boardbench_games::grid::referee::Referee;
+use boardbench_model::cause::Cause;
 use boardbench_model::outcome::{Failure, Verdict};
 
 /// The wall clock's deadline is this much later than the limit, and later by
@@ -89,7 +90,7 @@ impl MoveSource for PluginSource {
             + OWN_CPU_PER_MIB * (exit.peak_memory >> 20) as u32;
         let time = header.time.max(exit.cpu_time.saturating_sub(own_cpu));
         let failure = if header.stage == Stage::LoadFailed {
-            Some(Verdict::LoadError.because(message))
+            Some(Cause::NotLoaded { reason: message }.into())
         } else {
             let answers = self.journal.answers(header.answer_count)?;
             // The worker asks for no move after the end, so the plugin wrote any more itself.
@@ -119,21 +120,19 @@ pub(super) fn pass(
     answer: BoardbenchMove,
     message: &str,
 ) -> Result<(), Failure> {
-    let number = referee.move_count() + 1;
-    let stop = |verdict: Verdict, what: &str| {
-        let colon = if message.is_empty() { "" } else { ": " };
-        Err(verdict.because(format!("{what} at move {number}{colon}{message}")))
-    };
+    let at_move = Some(referee.move_count() + 1);
     match answer.action {
         BOARDBENCH_PLAY => referee.play(Step {
             operation: answer.operation,
             arguments: answer.arguments,
         }),
         BOARDBENCH_FINISH => referee.finish(),
-        BOARDBENCH_GIVE_UP => stop(Verdict::GaveUp, "gave up"),
-        BOARDBENCH_PANIC => stop(verdict::of_panic(message), "panicked"),
-        action => Err(Verdict::IllegalMove.because(format!(
-            "move {number}, action {action}: the actions are 1 (play), 2 (finish) and 3 (give up)"
-        ))),
+        BOARDBENCH_GIVE_UP => Err(Cause::GaveUp {
+            at_move,
+            message: message.to_owned(),
+        }
+        .into()),
+        BOARDBENCH_PANIC => Err(verdict::of_panic(at_move, message.to_owned()).into()),
+        action => Err(Cause::UnknownAction { at_move, action }.into()),
     }
 }

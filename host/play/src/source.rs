@@ -10,6 +10,7 @@ use super::verdict::Decision;
 use super::watchdog::Watchdog;
 use boardbench_games::grid::Grid;
 use boardbench_games::grid::referee::Referee;
+use boardbench_model::cause::Note;
 use boardbench_model::outcome::Failure;
 
 pub trait MoveSource {
@@ -34,5 +35,5 @@ pub struct Conclusion {
     /// Whether the solver's code was still being loaded.
     pub loading: bool,
     /// What a program's answer lacks.
-    pub missing: Option<String>,
+    pub missing: Option<Note>,
 }

@@ -17,8 +17,9 @@ use super::{advice, contest, grid};
 use boardbench_games::Game;
 use boardbench_games::grid::Grid;
 use boardbench_model::board::Board;
+use boardbench_model::cause::Cause;
 use boardbench_model::conditions::Conditions;
-use boardbench_model::outcome::{Failure, Outcome, Verdict};
+use boardbench_model::outcome::{Failure, Outcome};
 use boardbench_model::params::Params;
 use boardbench_model::transcript::{Finished, Transcript};
 
@@ -137,8 +138,11 @@ impl Supervisor {
 fn failure_to_start(error: anyhow::Error, code: &Code) -> Result<Failure> {
     match (error.downcast_ref(), code) {
         (Some(sandbox::Error::Program(cause)), Code::Program(command)) => {
-            let cause = format!("cannot start {}: {cause}", command.executable.display());
-            Ok(Verdict::LoadError.because(cause).with_advice(UNSTARTED))
+            let cause = Cause::NotStarted {
+                program: command.executable.display().to_string(),
+                reason: cause.clone(),
+            };
+            Ok(Failure::from(cause).with_advice(UNSTARTED))
         }
         (Some(sandbox::Error::Containment(_)), _) => {
             Err(error.context("cannot contain a worker; --no-sandbox plays without containment"))

@@ -12,7 +12,8 @@ use boardbench_plugin_api::abi::{
 use super::job::Job;
 use super::load::Caller;
 use super::verdict;
-use boardbench_model::outcome::{Failure, Verdict};
+use boardbench_model::cause::Cause;
+use boardbench_model::outcome::Failure;
 
 /// The most that one call can say, with its NUL.
 const MESSAGE_CAPACITY: usize = 64 << 10;
@@ -77,16 +78,13 @@ pub fn play(
 
 /// What the last answer of [`play`] means.
 pub fn ending(answer: BoardbenchMove, message: &str) -> Result<(), Failure> {
-    let colon = if message.is_empty() { "" } else { ": " };
-    match answer.action {
-        BOARDBENCH_FINISH => Ok(()),
-        BOARDBENCH_GIVE_UP => Err(Verdict::GaveUp.because(format!("gave up{colon}{message}"))),
-        BOARDBENCH_PANIC => {
-            Err(verdict::of_panic(message).because(format!("panicked{colon}{message}")))
-        }
-        action => Err(Verdict::IllegalMove.because(format!(
-            "action {action}: the actions of this game are 5 (say), 6 (listen), 2 (finish) and 3 \
-             (give up)"
-        ))),
-    }
+    let at_move = None;
+    let message = message.to_owned();
+    let cause = match answer.action {
+        BOARDBENCH_FINISH => return Ok(()),
+        BOARDBENCH_GIVE_UP => Cause::GaveUp { at_move, message },
+        BOARDBENCH_PANIC => verdict::of_panic(at_move, message),
+        action => Cause::UnknownAction { at_move, action },
+    };
+    Err(cause.into())
 }

@@ -5,9 +5,11 @@ use std::time::Duration;
 use boardbench_sandbox::{Bulk, Exit, ExitReason, MOST_SCRATCH_FILES};
 
 use super::last_words;
+use boardbench_games::ending;
+use boardbench_model::cause::{Cause, MemoryUse, Progress};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::numbers::Numbers;
-use boardbench_model::outcome::{Failure, Verdict};
+use boardbench_model::outcome::Failure;
 use boardbench_model::text::wording;
 
 /// Whether a process may go on, and if not, why.
@@ -39,50 +41,46 @@ impl Observed {
         &self,
         own: Option<Failure>,
         time: Duration,
-        when: &str,
+        progress: Progress,
         conditions: &Conditions,
     ) -> Result<(), Failure> {
         if self.exit.memory().is_past(conditions.memory_limit) {
-            return Err(Verdict::MemoryLimit.because(self.excess(when, conditions.memory_limit)));
+            return Err(self.excess(progress, conditions.memory_limit).into());
         }
         own.map_or(Ok(()), Err)?;
         if time > conditions.time_limit || matches!(self.stopped, Decision::Overdue(_)) {
-            let (used, limit) = (
-                wording::time(time),
-                wording::exact_time(conditions.time_limit),
-            );
-            let cause = format!("used {used} {when}; the limit is {limit}");
-            return Err(Verdict::Timeout.because(cause));
+            return Err(Cause::OverTime {
+                used: time,
+                limit: conditions.time_limit,
+                progress,
+            }
+            .into());
         }
         Ok(())
     }
 
     /// Which limit on memory was passed, and by what.
-    fn excess(&self, when: &str, limit: u64) -> String {
-        let part = match self.exit.bulk {
+    fn excess(&self, progress: Progress, limit: u64) -> Cause {
+        let mostly = match self.exit.bulk {
             Bulk::TooManyFiles => {
-                return format!(
-                    "had too many files in its scratch folder {when}; the limit is {},000 files",
-                    MOST_SCRATCH_FILES / 1000
-                );
+                return Cause::TooManyFiles {
+                    limit: MOST_SCRATCH_FILES as u64,
+                    progress,
+                };
             }
-            Bulk::HiddenFiles => {
-                return format!(
-                    "had a folder in its scratch folder {when} that is closed or too deep, so \
-                     that its files cannot be measured"
-                );
-            }
-            Bulk::Files => ", most of it in scratch files",
-            Bulk::Stack => ", most of it stack",
+            Bulk::HiddenFiles => return Cause::UnmeasurableFiles { progress },
+            Bulk::Files => MemoryUse::ScratchFiles,
+            Bulk::Stack => MemoryUse::Stack,
             // A stack may fill between two samples.
-            Bulk::Resident if self.has_died_as_of_a_full_stack() => ", probably as stack",
-            Bulk::Resident => "",
+            Bulk::Resident if self.has_died_as_of_a_full_stack() => MemoryUse::ProbablyStack,
+            Bulk::Resident => MemoryUse::Heap,
         };
-        let (used, limit) = (
-            self.exit.peak_memory.div_ceil(1 << 20),
-            wording::exact_memory(limit),
-        );
-        format!("used {used} MiB {when}{part}; the limit is {limit}")
+        Cause::OverMemory {
+            used: self.exit.peak_memory,
+            limit,
+            mostly,
+            progress,
+        }
     }
 
     fn has_died_as_of_a_full_stack(&self) -> bool {
@@ -90,22 +88,27 @@ impl Observed {
     }
 
     /// The failure of a solver that ended when it should not have, or not as it should have.
-    pub fn crash(&self, when: &str) -> Failure {
-        let reason = self.exit.reason;
-        let (verdict, words) = match last_words::refused_allocation(&self.log) {
-            Some(line) if reason != ExitReason::Code(0) => (Verdict::MemoryLimit, Some(line)),
-            _ => (Verdict::Crash, last_words::cause(&self.log)),
+    pub fn crash(&self, progress: Progress) -> Failure {
+        let ending = ending::of(self.exit.reason);
+        let (cause, words) = match last_words::refused_allocation(&self.log) {
+            Some(line) if self.exit.reason != ExitReason::Code(0) => {
+                (Cause::AllocationFailed { ending, progress }, Some(line))
+            }
+            _ => (
+                Cause::of_crash(ending, progress),
+                last_words::cause(&self.log),
+            ),
         };
-        let failure = verdict.because(format!("{reason} {when}"));
-        failure.with_words(words.map(|line| wording::excerpt(&line, 200)))
+        Failure::from(cause).with_words(words.map(|line| wording::excerpt(&line, 200)))
     }
 }
 
-/// That of a plugin which says that it has caught a panic or an exception.
-pub fn of_panic(message: &str) -> Verdict {
-    match last_words::is_out_of_memory(message) {
-        true => Verdict::MemoryLimit,
-        false => Verdict::Crash,
+/// The cause for a plugin which says that it has caught a panic or an exception.
+pub fn of_panic(at_move: Option<usize>, message: String) -> Cause {
+    if last_words::is_out_of_memory(&message) {
+        Cause::PanickedOutOfMemory { at_move, message }
+    } else {
+        Cause::Panicked { at_move, message }
     }
 }
 
@@ -122,7 +125,10 @@ mod tests {
                 log: log.to_owned(),
                 counters: Numbers::new(),
             };
-            observed.excess("", 64 << 20).contains("as stack")
+            observed
+                .excess(Progress::Loading, 64 << 20)
+                .to_string()
+                .contains("as stack")
         };
         let logs = [
             "thread 'main' (7) has overflowed its stack\nfatal runtime error: stack overflow\n",

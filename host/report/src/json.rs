@@ -26,6 +26,8 @@ struct Play<'a> {
     moves: Vec<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     detail: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<String>,
     goal: Goal,
     set: &'a str,
     version: u32,
@@ -95,6 +97,7 @@ pub fn write_play(
         seconds: outcome.time.as_secs_f64(),
         moves: moves.lines().collect(),
         detail: outcome.detail(),
+        cause: outcome.cause_name(),
         goal: board.game.goal,
         set: &board.set,
         version: entrant.version.number,

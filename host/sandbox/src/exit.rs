@@ -105,16 +105,6 @@ impl ExitReason {
     }
 }
 
-impl fmt::Display for ExitReason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Code(code) => write!(f, "exited with status {code}"),
-            Self::Fault(fault) => write!(f, "died of {}", fault_name(fault)),
-            Self::Unwatched => f.write_str("lost its parent process"),
-        }
-    }
-}
-
 #[cfg(unix)]
 const BAD_ACCESS: i32 = libc::SIGSEGV;
 #[cfg(windows)]
@@ -129,37 +119,17 @@ const SENT_TO_STOP: &[i32] = &[status::STATUS_CONTROL_C_EXIT];
 #[cfg(windows)]
 const CPP_EXCEPTION: i32 = 0xE06D_7363_u32 as i32;
 
+/// The name of the signal in an [`ExitReason::Fault`], such as `SIGSEGV`.
 #[cfg(unix)]
-fn fault_name(signal: i32) -> String {
-    let meaning = match signal {
-        libc::SIGSEGV => " (bad memory access)",
-        libc::SIGABRT => " (abort)",
-        libc::SIGFPE => " (division by zero)",
-        libc::SIGILL => " (illegal instruction)",
-        libc::SIGSYS => " (forbidden system call)",
-        libc::SIGXFSZ => " (a file passed `ulimit -f`)",
-        _ => "",
-    };
+pub fn fault_name(signal: i32) -> String {
     match signal_hook::low_level::signal_name(signal) {
-        Some(name) => format!("{name}{meaning}"),
+        Some(name) => name.to_owned(),
         None => format!("signal {signal}"),
     }
 }
 
+/// The name of the exception in an [`ExitReason::Fault`], such as `exception 0xC0000005`.
 #[cfg(windows)]
-fn fault_name(exception: i32) -> String {
-    let meaning = match exception {
-        status::STATUS_ACCESS_VIOLATION => " (bad memory access)",
-        status::STATUS_STACK_OVERFLOW => " (stack overflow)",
-        // The number of every "fail fast", which is how Rust and Microsoft's C abort.
-        status::STATUS_STACK_BUFFER_OVERRUN => " (abort)",
-        status::STATUS_INTEGER_DIVIDE_BY_ZERO => " (division by zero)",
-        status::STATUS_ILLEGAL_INSTRUCTION => " (illegal instruction)",
-        status::STATUS_HEAP_CORRUPTION => " (damaged heap)",
-        status::STATUS_DLL_NOT_FOUND => " (a DLL that it needs is missing)",
-        status::STATUS_CONTROL_C_EXIT => " (Ctrl-C)",
-        CPP_EXCEPTION => " (uncaught C++ exception)",
-        _ => "",
-    };
-    format!("exception {exception:#010X}{meaning}")
+pub fn fault_name(exception: i32) -> String {
+    format!("exception {exception:#010X}")
 }

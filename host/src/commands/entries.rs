@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+use boardbench_model::cause::Cause;
 use boardbench_model::entrant::{ENTRY_PREFIX, Version};
-use boardbench_model::outcome::Verdict;
 use boardbench_session::Plan;
 use boardbench_solvers::{Candidate, LibraryCache, Solver, Source, entries};
 use boardbench_store::Store;
@@ -70,8 +70,7 @@ pub fn fail_those_of_other_games(plan: &mut Plan) {
         if plan.solvers[index].is_entry() && !plan.has_board_for(&plan.solvers[index]) {
             let solver = &mut plan.solvers[index];
             let game = solver.game.take().unwrap_or_default();
-            let cause = format!("it plays {game}, and no board is of that game");
-            solver.source = Source::Broken(Verdict::LoadError.because(cause));
+            solver.source = Source::Broken(Cause::OtherGame { game }.into());
         }
     }
 }

@@ -43,6 +43,7 @@ struct Judgement {
     verdict: &'static str,
     score: Option<f64>,
     detail: Option<String>,
+    cause: Option<String>,
 }
 
 /// What a game makes of an answer in a file.
@@ -85,6 +86,7 @@ pub fn run(args: &Args) -> Result<Status> {
         return Ok(Status::Done);
     };
     let moves = wording::count(move_count, board.id.game.answer_unit());
+    let cause = result.as_ref().err().map(|failure| failure.cause.name());
     let (verdict, score, detail) = match result {
         Ok(Some(score)) => (Verdict::Ok.name(), Some(score), None),
         Ok(None) => (
@@ -101,6 +103,7 @@ pub fn run(args: &Args) -> Result<Status> {
                     verdict,
                     score,
                     detail,
+                    cause,
                 },
                 out,
             );

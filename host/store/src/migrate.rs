@@ -57,7 +57,7 @@ fn copy_plays(connection: &Connection) -> Result<()> {
         let (id, verdict, detail, moves): (i64, String, Option<String>, String) = row?;
         let verdict = verdict.parse()?;
         let failure = detail.map(|detail| failure(verdict, &detail));
-        let parts = failure.map(|it| (Some(it.cause), it.words, it.advice));
+        let parts = failure.map(|it| (Some(it.sentence()), it.words, it.advice));
         let (cause, words, advice) = parts.unwrap_or_default();
         let answer = compression::compress(moves.as_bytes())?;
         insert.execute(params![id, cause, words, advice, answer])?;

@@ -7,9 +7,11 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result};
 use rusqlite::types::Value;
 use rusqlite::{Connection, Row, params_from_iter};
+use serde::de::DeserializeOwned;
 
 use super::{Scope, Store, compression, from_milliseconds, game_versions, ids, numbers, versions};
 use boardbench_model::board::{Board, BoardId};
+use boardbench_model::cause::Cause;
 use boardbench_model::conditions::Conditions;
 use boardbench_model::entrant::{self, Entrant};
 use boardbench_model::fingerprint::Fingerprint;
@@ -20,7 +22,7 @@ use boardbench_model::transcript::Replies;
 use boardbench_model::transcript::Transcript;
 
 /// The columns that [`figures`] reads.
-const FIGURES: &str = "setup, ended_ms, verdict, score, detail, time_ns, cpu_ns, peak_memory, move_count, words, advice, waited_ns";
+const FIGURES: &str = "setup, ended_ms, verdict, score, detail, time_ns, cpu_ns, peak_memory, move_count, words, advice, waited_ns, cause, notes";
 
 impl Store {
     /// Every play that counts, in the order saved.
@@ -56,15 +58,15 @@ impl Store {
             ))?;
             let records = select.query_and_then(params_from_iter(&values), |row| {
                 let (setup, ended, outcome) = figures(row)?;
-                let (entrant, conditions) = series.get(&row.get(13)?).context("a lost series")?;
+                let (entrant, conditions) = series.get(&row.get(15)?).context("a lost series")?;
                 Ok(Record {
-                    id: RecordId(row.get(12)?),
+                    id: RecordId(row.get(14)?),
                     entrant: entrant.clone(),
                     board: Arc::new(BoardId {
-                        name: row.get(14)?,
-                        set: row.get(15)?,
-                        game: games.get(&row.get(16)?).context("a lost game")?.clone(),
-                        hash: Fingerprint(row.get(17)?),
+                        name: row.get(16)?,
+                        set: row.get(17)?,
+                        game: games.get(&row.get(18)?).context("a lost game")?.clone(),
+                        hash: Fingerprint(row.get(19)?),
                     }),
                     conditions: conditions.clone(),
                     setup: setups.get(&setup).context("a lost setup")?.clone(),
@@ -122,7 +124,7 @@ impl Store {
             let mut rows = select.query([id.0])?;
             let row = rows.next()?.context("a game has been pruned")?;
             let (_, ended, outcome) = figures(row)?;
-            Ok((setup(row, 12)?, ended, outcome))
+            Ok((setup(row, 14)?, ended, outcome))
         })
     }
 
@@ -170,12 +172,7 @@ impl Store {
 fn figures(row: &Row<'_>) -> Result<(i64, SystemTime, Outcome)> {
     let result = match row.get_ref(2)?.as_str()?.parse()? {
         Verdict::Ok => Ok(row.get(3)?),
-        verdict => Err(Failure {
-            verdict,
-            cause: row.get(4)?,
-            words: row.get(9)?,
-            advice: row.get(10)?,
-        }),
+        verdict => Err(failure(row, verdict)?),
     };
     let outcome = Outcome {
         result,
@@ -186,6 +183,28 @@ fn figures(row: &Row<'_>) -> Result<(i64, SystemTime, Outcome)> {
         move_count: row.get(8)?,
     };
     Ok((row.get(0)?, from_milliseconds(row.get(1)?), outcome))
+}
+
+/// The failure in a row of [`FIGURES`]. It is known only by its sentence if the row is from before
+/// format 3, or if a later release wrote a cause that this one does not have.
+fn failure(row: &Row<'_>, verdict: Verdict) -> Result<Failure> {
+    let cause: Option<Cause> = from_json(row.get(12)?);
+    let failure = match (cause, from_json(row.get(13)?)) {
+        (Some(cause), Some(notes)) if cause.verdict() == verdict => Failure {
+            notes,
+            ..cause.into()
+        },
+        _ => verdict.because(row.get::<_, String>(4)?),
+    };
+    Ok(Failure {
+        words: row.get(9)?,
+        advice: row.get(10)?,
+        ..failure
+    })
+}
+
+fn from_json<T: DeserializeOwned>(column: Option<String>) -> Option<T> {
+    serde_json::from_str(&column?).ok()
 }
 
 fn setup(row: &Row<'_>, first: usize) -> rusqlite::Result<Setup> {

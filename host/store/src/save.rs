@@ -7,7 +7,7 @@ use super::bests::{self, BestAnswer};
 use super::compression::compress;
 use super::ids::{board_id, row_id, series_id};
 use super::{Store, board_names, listings, numbers, to_milliseconds, to_nanoseconds};
-use boardbench_model::outcome::Verdict;
+use boardbench_model::outcome::{Failure, Verdict};
 use boardbench_model::record::{Played, Record, RecordId};
 
 /// What to do with a play that the store already has.
@@ -101,8 +101,8 @@ fn save_one(
     let mut insert = connection.prepare_cached(
         "INSERT INTO games (series, board, setup, current, board_name, board_set, ended_ms, verdict,
                             score, detail, words, advice, time_ns, cpu_ns, peak_memory, move_count,
-                            answer, replies, log, waited_ns)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                            answer, replies, log, waited_ns, cause, notes)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
     let id = RecordId(insert.insert(params![
         series,
@@ -114,7 +114,7 @@ fn save_one(
         to_milliseconds(record.ended),
         outcome.verdict().name(),
         outcome.score(),
-        failure.map(|it| &it.cause),
+        failure.map(Failure::sentence),
         failure.and_then(|it| it.words.as_ref()),
         failure.and_then(|it| it.advice.as_ref()),
         to_nanoseconds(outcome.time),
@@ -125,6 +125,8 @@ fn save_one(
         compress(&replies)?,
         transcript.log,
         to_nanoseconds(outcome.waited),
+failure.map(|failure| serde_json::to_string(&failure.cause)).transpose()?,
+failure.map(|failure| serde_json::to_string(&failure.notes)).transpose()?,
     ])?);
     numbers::add_counters(connection, id, &transcript.counters)?;
     bests::offer(connection, board, record, BestAnswer::InPlay(id))?;

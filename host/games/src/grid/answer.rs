@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::Rules;
 use super::referee::Referee;
-use boardbench_model::outcome::{Failure, Verdict};
+use boardbench_model::cause::{Cause, Note};
+use boardbench_model::outcome::Failure;
 use boardbench_model::text::wording;
 use boardbench_model::text::{self, Line, Text};
 
@@ -37,22 +38,13 @@ impl Answer {
     }
 
     /// What the answer lacks, if it is not complete.
-    pub fn missing(&self, referee: &Referee) -> Option<String> {
+    pub fn missing(&self, referee: &Referee) -> Option<Note> {
         let given = referee.move_count();
         match self.promised {
             _ if referee.is_over() => None,
-            Some(promised) => {
-                let (items, rest) = (
-                    wording::count(promised, "item"),
-                    promised.saturating_sub(given),
-                );
-                let verb = if rest == 1 { "is" } else { "are" };
-                Some(format!(
-                    "the answer announces {items}, and {rest} {verb} missing"
-                ))
-            }
-            None if given == 0 => Some("it gave no answer on stdout".to_owned()),
-            None => Some("its moves do not end the game".to_owned()),
+            Some(announced) => Some(Note::MissingMoves { announced, given }),
+            None if given == 0 => Some(Note::NoAnswer),
+            None => Some(Note::GameNotOver),
         }
     }
 
@@ -85,8 +77,7 @@ impl Answer {
     pub fn end_line(&mut self, referee: &mut Referee) -> Result<(), Failure> {
         let bytes = std::mem::take(&mut self.unended_line);
         if bytes.len() > MAX_LINE {
-            let detail = format!("the answer has a line of over {MAX_LINE} bytes");
-            return Err(Verdict::IllegalMove.because(detail));
+            return Err(Cause::LineTooLong { limit: MAX_LINE }.into());
         }
         let line = String::from_utf8_lossy(&bytes);
         match text::content_of(&line) {
@@ -102,9 +93,8 @@ impl Answer {
     fn line(&mut self, referee: &mut Referee, line: &str) -> Result<(), Failure> {
         if self.awaits_count(referee.rules()) {
             self.promised = Some(text::lone_number(line).ok_or_else(|| {
-                let shown = wording::excerpt(line.trim(), 40);
-                let detail = format!("the answer opens with its number of moves, not '{shown}'");
-                Verdict::IllegalMove.because(detail)
+                let line = wording::excerpt(line.trim(), 40);
+                Cause::MissingCount { line }
             })?);
         } else {
             referee.play_written(line)?;
@@ -139,8 +129,11 @@ pub fn play_file(referee: &mut Referee, file: &Text) -> Result<(), Failure> {
             true => answer.line(referee, line.text),
             false => referee.play_written(line.text),
         };
-        played.map_err(|Failure { verdict, cause, .. }| {
-            verdict.because(file.error(line.number, cause).to_string())
+        played.map_err(|failure| {
+            failure.with_note(Note::Place {
+                file: file.name().to_owned(),
+                line: line.number,
+            })
         })?;
     }
     if game.solver_finishes() && !counted && referee.move_count() > 0 {

@@ -6,7 +6,8 @@ use anyhow::Result;
 use boardbench_plugin_api::{Step, View};
 
 use super::{Grid, Position, Rules};
-use boardbench_model::outcome::{Failure, Verdict};
+use boardbench_model::cause::Cause;
+use boardbench_model::outcome::Failure;
 use boardbench_model::text::wording;
 
 pub struct Referee {
@@ -53,10 +54,15 @@ impl Referee {
         self.finished || self.position.is_over()
     }
 
+    /// Makes a move, or says which rule or limit it breaks.
     pub fn play(&mut self, step: Step) -> Result<(), Failure> {
         let number = self.move_count + 1;
         let illegal = |shown: &str, rule: &str| {
-            Verdict::IllegalMove.because(format!("move {number}, {shown}: {rule}"))
+            Failure::from(Cause::BrokenRule {
+                at_move: number,
+                written: shown.to_owned(),
+                rule: rule.to_owned(),
+            })
         };
         let Some(written) = self.rules.write_move(step) else {
             let shown = format!("operation {} with {:?}", step.operation, step.arguments);
@@ -72,28 +78,29 @@ impl Referee {
             .play(step)
             .map_err(|rule| illegal(&written, &rule))?;
         if number >= self.move_limit && !self.is_over() {
-            let detail = format!("no end after {number} moves, the most that this board allows");
-            return Err(Verdict::MoveLimit.because(detail));
+            return Err(Cause::TooManyMoves { moves: number }.into());
         }
         Ok(())
     }
 
     /// Plays a move in the game's notation.
     pub fn play_written(&mut self, text: &str) -> Result<(), Failure> {
-        let step = self.rules.read_move(text).map_err(|unreadable| {
-            let (number, shown) = (self.move_count + 1, wording::excerpt(text.trim(), 40));
-            let detail = format!("move {number}, '{shown}': {}", unreadable.cause);
-            Verdict::IllegalMove.because(detail)
-        })?;
+        let step = self
+            .rules
+            .read_move(text)
+            .map_err(|unreadable| Cause::UnreadableMove {
+                at_move: self.move_count + 1,
+                line: wording::excerpt(text.trim(), 40),
+                reason: unreadable.cause,
+            })?;
         self.play(step)
     }
 
     /// The solver says that its answer is complete.
     pub fn finish(&mut self) -> Result<(), Failure> {
         if !self.is_over() && !self.rules.solver_finishes() {
-            let moves = wording::count(self.move_count, "move");
-            let detail = format!("finished after {moves}, before the game's end");
-            return Err(Verdict::GaveUp.because(detail));
+            let moves = self.move_count;
+            return Err(Cause::FinishedEarly { moves }.into());
         }
         self.finished = true;
         Ok(())
@@ -105,8 +112,8 @@ impl Referee {
         Some(match result {
             Ok(points) => Ok(self.rules.score(points, time)),
             Err(rule) => {
-                let moves = wording::count(self.move_count, "move");
-                Err(Verdict::IllegalMove.because(format!("after {moves}, {rule}")))
+                let moves = self.move_count;
+                Err(Cause::IllegalPosition { moves, rule }.into())
             }
         })
     }

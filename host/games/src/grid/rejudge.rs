@@ -74,8 +74,8 @@ fn against_failure(
     Some(format!("it claims {stored}, but its moves give {found}"))
 }
 
-fn describe(Failure { verdict, cause, .. }: &Failure) -> String {
-    format!("{verdict} ({cause})")
+fn describe(failure: &Failure) -> String {
+    format!("{} ({})", failure.verdict, failure.sentence())
 }
 
 #[cfg(test)]

@@ -14,9 +14,10 @@ use super::deadline::Deadline;
 use super::ruling::{RulingReader, Stream};
 use super::run::{Scratch, TICK, with_launcher};
 use super::settings::JudgeKind;
+use crate::ending;
 use boardbench_model::board::Board;
+use boardbench_model::cause::Cause;
 use boardbench_model::outcome::Failure;
-use boardbench_model::text::wording;
 use boardbench_model::transcript::MAX_ANSWER;
 
 /// The most that a judge may print beside its replies. A tester may repeat the whole exchange.
@@ -54,7 +55,7 @@ pub struct Judge<'a> {
     replied: usize,
     exit: Option<Exit>,
     /// Why it was stopped.
-    fault: Option<String>,
+    fault: Option<Cause>,
 }
 
 /// What has been heard so far.
@@ -209,7 +210,10 @@ impl<'a> Judge<'a> {
         };
         self.printed += bytes.len();
         match self.printed > MOST_PRINTED {
-            true => self.stop_at_limit("printed", MOST_PRINTED),
+            true => self.stop(Cause::JudgePrintedTooMuch {
+                judge: self.name(),
+                limit: MOST_PRINTED,
+            }),
             false => self.ruling.feed(stream, &bytes),
         }
         Ok(Some(Heard::Aside))
@@ -227,15 +231,15 @@ impl<'a> Judge<'a> {
         if self.replied <= MAX_ANSWER {
             return Heard::Reply(bytes);
         }
-        self.stop_at_limit("sent the solver", MAX_ANSWER);
+        self.stop(Cause::JudgeRepliedTooMuch {
+            judge: self.name(),
+            limit: MAX_ANSWER,
+        });
         Heard::Aside
     }
 
-    fn stop_at_limit(&mut self, deed: &str, limit: usize) {
-        self.stop(format!(
-            "{deed} over {}",
-            wording::exact_memory(limit as u64)
-        ));
+    fn name(&self) -> String {
+        self.game.settings.kind.name().to_owned()
     }
 
     /// Waits until it wants the solver. False if it has ended or is late, or `cancelled` says so.
@@ -256,12 +260,14 @@ impl<'a> Judge<'a> {
     /// Ends it if it is `overdue` by more than it was kept waiting. Call at each tick.
     pub fn stop_if_late(&mut self, overdue: Duration) {
         if self.exit.is_none() && self.deadline.is_missed(&self.process, overdue) {
-            let deadline = wording::exact_time(self.game.settings.deadline);
-            self.stop(format!("passed its deadline of {deadline}"));
+            self.stop(Cause::JudgeOverTime {
+                judge: self.name(),
+                deadline: self.game.settings.deadline,
+            });
         }
     }
 
-    fn stop(&mut self, fault: String) {
+    fn stop(&mut self, fault: Cause) {
         if self.fault.is_none() {
             self.fault = Some(fault);
             self.process.stop();
@@ -359,21 +365,18 @@ impl<'a> Judge<'a> {
             }
             self.stop_if_late(due.elapsed());
         };
-        let name = self.game.settings.kind.name();
+        let judge = self.name();
+        let ending = ending::of(exit.reason);
         Ok(Some(match (self.fault, exit.reason) {
-            (Some(fault), _) => Err(self.ruling.error(format!("the {name} {fault}"))),
-            (None, reason)
-                if self.game.settings.kind == JudgeKind::Tester && self.link.is_none() =>
-            {
-                Err(self
-                    .ruling
-                    .error(format!("the tester {reason} before it started the solver")))
+            (Some(fault), _) => Err(self.ruling.error(fault)),
+            _ if self.game.settings.kind == JudgeKind::Tester && self.link.is_none() => {
+                Err(self.ruling.error(Cause::SolverNeverStarted { ending }))
             }
-            (None, reason @ ExitReason::Code(_)) => {
-                self.ruling.finish(&format!("the {name} {reason}"))
+            (None, ExitReason::Code(status)) => {
+                self.ruling.finish(Cause::NoRuling { judge, status })
             }
             // What it had printed by then may have been a score in passing.
-            (None, reason) => Err(self.ruling.error(format!("the {name} {reason}"))),
+            (None, _) => Err(self.ruling.error(Cause::JudgeDied { judge, ending })),
         }))
     }
 }

@@ -5,7 +5,7 @@ mod deadline;
 mod draw;
 pub mod examples;
 mod generator;
-mod judge;
+pub mod judge;
 mod keys;
 mod ruling;
 mod run;

@@ -6,8 +6,9 @@ use std::io::BufRead;
 use anyhow::{Result, anyhow, ensure};
 use regex_lite::Regex;
 
+use boardbench_model::cause::Cause;
 use boardbench_model::game::Goal;
-use boardbench_model::outcome::{Failure, Verdict};
+use boardbench_model::outcome::Failure;
 use boardbench_model::text::wording;
 
 pub const SCORE_PATTERN: &str = r"Score\s*=\s*(\S+)";
@@ -131,10 +132,10 @@ impl<'a> RulingReader<'a> {
     }
 
     /// A `judge-error`, with the judge's last words.
-    pub fn error(mut self, cause: String) -> Failure {
+    pub fn error(mut self, cause: Cause) -> Failure {
         self.end_lines();
         let words = self.quote(Stream::Stderr).or(self.quote(Stream::Stdout));
-        Verdict::JudgeError.because(cause).with_words(words)
+        Failure::from(cause).with_words(words)
     }
 
     fn end_lines(&mut self) {
@@ -143,22 +144,20 @@ impl<'a> RulingReader<'a> {
     }
 
     /// `ending` says how the judge ended, in case it gave no ruling.
-    pub fn finish(mut self, ending: &str) -> Result<f64, Failure> {
+    pub fn finish(mut self, no_ruling: Cause) -> Result<f64, Failure> {
         self.end_lines();
-        let illegal = |reason: &str| match wording::excerpt(reason.trim(), 2 * LONGEST_QUOTE) {
-            reason if reason.is_empty() => Verdict::IllegalMove.because("the judge gave no reason"),
-            reason => Verdict::IllegalMove.because(reason),
+        let illegal = |reason: &str| {
+            let reason = wording::excerpt(reason.trim(), 2 * LONGEST_QUOTE);
+            Failure::from(Cause::Rejected { reason })
         };
         let written = match self.last.take() {
-            None => return Err(self.error(format!("{ending} and gave no ruling"))),
+            None => return Err(self.error(no_ruling)),
             Some(Ruled::Invalid(reason)) => return Err(illegal(&reason)),
             Some(Ruled::Score(written)) => written,
         };
         let Some(score) = written.parse().ok().filter(|it: &f64| it.is_finite()) else {
-            let shown = wording::excerpt(&written, 40);
-            return Err(self.error(format!(
-                "the judge gave the score '{shown}', which is no number"
-            )));
+            let written = wording::excerpt(&written, 40);
+            return Err(self.error(Cause::UnreadableScore { written }));
         };
         if Some(score) != self.format.invalid_score {
             return Ok(score);
@@ -171,9 +170,7 @@ impl<'a> RulingReader<'a> {
             Some(reason) => Err(illegal(&reason)),
             // It cannot win, and a legal answer may earn nothing.
             None if score == 0.0 && self.format.goal == Goal::Higher => Ok(score),
-            None => Err(illegal(&format!(
-                "the judge gave {score}, which means invalid"
-            ))),
+            None => Err(Cause::InvalidScore { score }.into()),
         }
     }
 }
@@ -196,7 +193,10 @@ mod tests {
                 reader.feed(Stream::Stdout, bytes);
             }
             reader.feed(Stream::Stderr, b"Score = 99\n");
-            match reader.finish("it ended") {
+            match reader.finish(Cause::NoRuling {
+                judge: "judge".into(),
+                status: 0,
+            }) {
                 Ok(score) => score.to_string(),
                 Err(failure) => format!("{}: {}", failure.verdict, failure.cause),
             }
@@ -213,7 +213,7 @@ mod tests {
             ("Score = 1\nInvalid = too far\n", "illegal-move: too far"),
             (
                 "bad token: Score = 5\n",
-                "judge-error: it ended and gave no ruling",
+                "judge-error: the judge exited with status 0 and gave no ruling",
             ),
             (
                 "Score = NaN",

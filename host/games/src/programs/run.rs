@@ -13,6 +13,7 @@ use boardbench_sandbox::{
 use tempfile::TempDir;
 
 use super::deadline::Deadline;
+use crate::ending;
 use boardbench_model::text::wording;
 
 /// How often a deadline and a request to stop are checked.
@@ -130,7 +131,7 @@ impl Call {
                 (Some(Event::Exited(exit)), _) if exit.reason == ExitReason::Code(0) => {
                     return Ok(output);
                 }
-                (Some(Event::Exited(exit)), _) => break format!("it {}", exit.reason),
+                (Some(Event::Exited(exit)), _) => break format!("it {}", ending::of(exit.reason)),
                 (None, _) => sandbox::wait(&[&process], &[], &[], TICK)?,
             }
             ensure!(!interrupt::requested(), "it was interrupted");

@@ -58,7 +58,12 @@ fn side(comparison: &Comparison<'_>, side: Side) -> Value {
 }
 
 fn failure(Record { board, outcome, .. }: &Record) -> Value {
-    json!({"board": board.name, "verdict": outcome.verdict().name(), "detail": outcome.detail()})
+    json!({
+        "board": board.name,
+        "verdict": outcome.verdict().name(),
+        "detail": outcome.detail(),
+        "cause": outcome.cause_name(),
+    })
 }
 
 fn regression(Pair { a, b }: Pair<'_>) -> Value {

@@ -9,9 +9,10 @@ use anyhow::{Context, Result};
 use crate::commands::score;
 use boardbench_games::Registry;
 use boardbench_games::boards;
+use boardbench_model::cause::Cause;
 use boardbench_model::entrant::Entrant;
 use boardbench_model::fingerprint::Fingerprint;
-use boardbench_model::outcome::{Outcome, Verdict};
+use boardbench_model::outcome::Outcome;
 use boardbench_model::record::{Played, Record};
 use boardbench_model::setup::Setup;
 use boardbench_model::transcript::Transcript;
@@ -20,7 +21,7 @@ use boardbench_store::{Duplicate, NewVersion, Store};
 pub fn play(file: &Path, board: &str, games: &Registry, store: &Store) -> Result<Record> {
     let board = boards::find_one(board, games)?;
     let judged = score::judge(&board, file, games)?.context("the judge was interrupted")?;
-    let unfinished = || Verdict::GaveUp.because("the moves end before the game does");
+    let unfinished = || Cause::Unfinished.into();
     let name = &file.display().to_string();
     let version = store.register(&NewVersion {
         name,
