@@ -37,7 +37,7 @@ macro_rules! export_text_solver {
     };
 }
 
-/// Gives an [`Entry`] the ABI's symbols.
+/// Exports an [`Entry`] under the symbols that the host looks for in a plugin.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! export_entry {
@@ -54,9 +54,11 @@ macro_rules! export_entry {
             static boardbench_plugin: BoardbenchPlugin = BOARDBENCH_ENTRY.describe();
 
             #[unsafe(no_mangle)]
-            unsafe extern "C" fn boardbench_move_v1(at: *const BoardbenchBoard) -> BoardbenchMove {
+            unsafe extern "C" fn boardbench_move_v1(
+                board: *const BoardbenchBoard,
+            ) -> BoardbenchMove {
                 // SAFETY: the host's promise about the board is passed on.
-                unsafe { (BOARDBENCH_ENTRY.move_v1)(at) }
+                unsafe { (BOARDBENCH_ENTRY.move_v1)(board) }
             }
 
             extern "C" fn boardbench_module() -> RootModuleResult {
@@ -79,7 +81,7 @@ macro_rules! export_entry {
     };
 }
 
-/// A solver's [`Entry`], with no exported symbol: the way to build one into the host.
+/// Makes the [`Entry`] of a [`Solver`] without exporting any symbol, for a solver built into the host.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! entry {
@@ -102,7 +104,7 @@ macro_rules! entry {
     }};
 }
 
-/// A solver behind the ABI.
+/// A solver as the host calls it: its name, its game's name and its move function.
 #[derive(Clone, Copy, Debug)]
 pub struct Entry {
     pub name: &'static str,
@@ -111,20 +113,23 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// The entry of a [`TextSolver`].
     pub const fn of_text_solver<S: TextSolver>() -> Self {
         Self {
             name: S::NAME,
             game: S::GAME,
-            move_v1: converse::<S>,
+            move_v1: text_solver_move::<S>,
         }
     }
 
+    /// The descriptor that a plugin exports as `boardbench_plugin`.
     pub const fn describe(&self) -> BoardbenchPlugin {
         BoardbenchPlugin::new(self.name, self.game)
     }
 }
 
-/// Names every type of the ABI, so that checking its layout checks them all. Frozen like them.
+/// abi_stable's root module. It mentions every type of the ABI, so checking its layout checks them
+/// all. Its fields are frozen, as theirs are.
 #[repr(C)]
 #[derive(StableAbi)]
 #[sabi(kind(Prefix(prefix_ref = ModuleRef)))]
@@ -143,16 +148,18 @@ impl RootModule for ModuleRef {
 
 type BoardOf<S> = <<S as Solver>::Game as Game>::Board;
 
-/// Keeps a solver and its typed board between calls.
+/// Adapts a [`Solver`] to the ABI, and keeps the solver and its parsed board between calls.
 pub struct Shim<S: Solver>(Mutex<Option<(S, BoardOf<S>)>>);
 
 impl<S: Solver> Shim<S> {
+    /// A shim with no solver yet. The solver is created in a game's first call.
     #[expect(clippy::new_without_default, reason = "only built in a static")]
     pub const fn new() -> Self {
         Self(Mutex::new(None))
     }
 
-    /// Answers one call. A panic is caught here, since it would abort at the boundary.
+    /// Asks the solver for its next move. A panic is caught and reported as `BOARDBENCH_PANIC`,
+    /// since unwinding into the host would abort the process.
     ///
     /// # Safety
     ///
@@ -166,14 +173,18 @@ impl<S: Solver> Shim<S> {
             Err(panic) => (BOARDBENCH_PANIC, panic_text(&*panic).to_owned()),
         };
         // SAFETY: the caller's promise is passed on.
-        unsafe { leave_message(raw, fitted(raw, &message)) };
+        unsafe { write_message(raw, truncate_message(raw, &message)) };
         BoardbenchMove {
             action,
             ..BoardbenchMove::default()
         }
     }
 
-    /// The solver's answer, or its reason to give up. As unsafe as [`Self::call`].
+    /// Returns the solver's next move, or its reason for giving up.
+    ///
+    /// # Safety
+    ///
+    /// The board's pointers must be as [`BoardbenchBoard`] describes them.
     unsafe fn ask(&self, raw: &BoardbenchBoard) -> Result<BoardbenchMove, String> {
         let time_left = Duration::from_nanos(raw.time_left_ns);
         let turn = Turn::new(raw.moves_made as usize, time_left);
@@ -208,42 +219,57 @@ impl<S: Solver> Shim<S> {
     }
 }
 
-/// Answers one call for a [`TextSolver`]. As unsafe as [`Shim::call`].
-unsafe extern "C" fn converse<S: TextSolver>(board: *const BoardbenchBoard) -> BoardbenchMove {
+/// The move function of a [`TextSolver`]: runs it until it has output, needs input or ends.
+///
+/// # Safety
+///
+/// `board` must point to a board whose pointers are as [`BoardbenchBoard`] describes them.
+unsafe extern "C" fn text_solver_move<S: TextSolver>(
+    board: *const BoardbenchBoard,
+) -> BoardbenchMove {
     // The host makes all its calls on one thread, so a solver need not be `Send`.
     thread_local! {
         static CONVERSATION: RefCell<Option<Conversation>> = const { RefCell::new(None) };
     }
     // SAFETY: the host passes a board that is valid, with all it points to, for the call.
-    let (raw, input) = unsafe { (&*board, view(&*board).cells) };
-    let ask = |kept: &mut Option<Conversation>| {
+    let raw = unsafe { &*board };
+    // SAFETY: the host's promise is passed on.
+    let input = unsafe { view(raw) }.cells;
+    let ask = |current: &mut Option<Conversation>| {
         let turn = Turn::new(
             raw.moves_made as usize,
             Duration::from_nanos(raw.time_left_ns),
         );
-        let conversation = match kept {
+        let conversation = match current {
             Some(conversation) if raw.moves_made > 0 => conversation,
             // SAFETY: the host's promise is passed on.
-            _ => kept.insert(Conversation::new::<S>(unsafe { setup(raw) })),
+            _ => current.insert(Conversation::new::<S>(unsafe { setup(raw) })),
         };
         conversation.next(input, turn, raw.message_capacity.saturating_sub(1) as usize)
     };
     let (action, message) = match catch_unwind(|| CONVERSATION.with_borrow_mut(ask)) {
-        Ok(Request::Say(piece)) => (BOARDBENCH_SAY, piece),
+        Ok(Request::Say(chunk)) => (BOARDBENCH_SAY, chunk),
         Ok(Request::Listen) => (BOARDBENCH_LISTEN, Vec::new()),
         Ok(Request::Finish) => (BOARDBENCH_FINISH, Vec::new()),
-        Ok(Request::GiveUp(reason)) => (BOARDBENCH_GIVE_UP, fitted(raw, &reason).into()),
-        Err(panic) => (BOARDBENCH_PANIC, fitted(raw, panic_text(&*panic)).into()),
+        Ok(Request::GiveUp(reason)) => (BOARDBENCH_GIVE_UP, truncate_message(raw, &reason).into()),
+        Err(panic) => (
+            BOARDBENCH_PANIC,
+            truncate_message(raw, panic_text(&*panic)).into(),
+        ),
     };
     // SAFETY: the host's promise is passed on.
-    unsafe { leave_message(raw, &message) };
+    unsafe { write_message(raw, &message) };
     BoardbenchMove {
         action,
         ..BoardbenchMove::default()
     }
 }
 
-/// `start` must point to `length` values that outlive `'a`, unless `length` is 0.
+/// Like [`std::slice::from_raw_parts`], but `start` may be null if `length` is 0.
+///
+/// # Safety
+///
+/// Unless `length` is 0, `start` must point to `length` values that outlive `'a`.
 unsafe fn slice<'a, T>(start: *const T, length: usize) -> &'a [T] {
     if length == 0 {
         return &[];
@@ -252,9 +278,14 @@ unsafe fn slice<'a, T>(start: *const T, length: usize) -> &'a [T] {
     unsafe { std::slice::from_raw_parts(start, length) }
 }
 
-/// As unsafe as [`Shim::call`].
+/// Borrows the board's cells and numbers.
+///
+/// # Safety
+///
+/// The board's pointers must be as [`BoardbenchBoard`] describes them.
 unsafe fn view(raw: &BoardbenchBoard) -> View<'_> {
-    let (width, height) = (raw.width as usize, raw.height as usize);
+    let width = raw.width as usize;
+    let height = raw.height as usize;
     View {
         width,
         height,
@@ -265,7 +296,11 @@ unsafe fn view(raw: &BoardbenchBoard) -> View<'_> {
     }
 }
 
-/// As unsafe as [`Shim::call`].
+/// Copies the board's seed and parameters into a [`Setup`].
+///
+/// # Safety
+///
+/// The board's pointers must be as [`BoardbenchBoard`] describes them.
 unsafe fn setup(raw: &BoardbenchBoard) -> Setup {
     // SAFETY: the ABI ends each key and value with NUL.
     let text = |start: *const c_char| unsafe { CStr::from_ptr(start) }.to_string_lossy();
@@ -276,18 +311,22 @@ unsafe fn setup(raw: &BoardbenchBoard) -> Setup {
     })
 }
 
-/// The whole characters of a reason that the board's message has room for.
-fn fitted<'a>(raw: &BoardbenchBoard, reason: &'a str) -> &'a [u8] {
-    let room = raw.message_capacity.saturating_sub(1) as usize;
-    &reason.as_bytes()[..reason.floor_char_boundary(room)]
+/// Shortens `reason`, at a character boundary, so that it fits the board's message buffer.
+fn truncate_message<'a>(raw: &BoardbenchBoard, reason: &'a str) -> &'a [u8] {
+    let capacity = raw.message_capacity.saturating_sub(1) as usize;
+    &reason.as_bytes()[..reason.floor_char_boundary(capacity)]
 }
 
-/// As unsafe as [`Shim::call`].
-unsafe fn leave_message(raw: &BoardbenchBoard, message: &[u8]) {
-    let Some(room) = (raw.message_capacity as usize).checked_sub(1) else {
+/// Copies as much of `message` as fits into the board's message buffer, followed by a NUL.
+///
+/// # Safety
+///
+/// The board's pointers must be as [`BoardbenchBoard`] describes them.
+unsafe fn write_message(raw: &BoardbenchBoard, message: &[u8]) {
+    let Some(capacity) = (raw.message_capacity as usize).checked_sub(1) else {
         return;
     };
-    let length = message.len().min(room);
+    let length = message.len().min(capacity);
     // SAFETY: the ABI gives `message_capacity` writable bytes, and `length` is below that.
     unsafe {
         raw.message.copy_from(message.as_ptr().cast(), length);

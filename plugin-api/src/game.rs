@@ -13,7 +13,7 @@ pub trait Game {
     /// One move.
     type Move;
 
-    /// Checks a position and gives it its type.
+    /// Validates a position from the ABI and converts it to the game's own board type.
     fn board(view: View<'_>) -> Result<Self::Board, BoardError>;
 
     /// The integers that stand for a move in the ABI.
@@ -35,7 +35,7 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    /// A position, valid or not.
+    /// Wraps a position's cells and numbers without validating them.
     pub const fn new(width: usize, height: usize, cells: &'a [u8], numbers: &'a [i64]) -> Self {
         Self {
             width,
@@ -45,23 +45,33 @@ impl<'a> View<'a> {
         }
     }
 
-    /// Checks that the cells fill the board and that each is one of the game's.
+    /// Checks that there are `width * height` cells and that `is_valid` accepts each. The error
+    /// describes a valid cell with the words in `expected`.
     pub(crate) fn check_cells(
         &self,
-        valid: impl Fn(u8) -> bool,
+        is_valid: impl Fn(u8) -> bool,
         expected: &str,
     ) -> Result<(), BoardError> {
         if self.width.checked_mul(self.height) != Some(self.cells.len()) {
-            let (count, width, height) = (self.cells.len(), self.width, self.height);
+            let count = self.cells.len();
+            let Self { width, height, .. } = self;
             return Err(BoardError::new(format!(
                 "{count} cells do not fill a {width}×{height} board"
             )));
         }
         // This runs for every move, and a fold with no early exit is vectorised.
-        if self.cells.iter().fold(true, |all, &cell| all & valid(cell)) {
+        if self
+            .cells
+            .iter()
+            .fold(true, |all, &cell| all & is_valid(cell))
+        {
             return Ok(());
         }
-        let index = self.cells.iter().take_while(|&&cell| valid(cell)).count();
+        let index = self
+            .cells
+            .iter()
+            .take_while(|&&cell| is_valid(cell))
+            .count();
         Err(BoardError {
             cell: Some(index),
             cause: format!("{:?} is not {expected}", char::from(self.cells[index])),
@@ -94,7 +104,7 @@ impl BoardError {
         }
     }
 
-    /// The index of the cell at fault, if it is one cell.
+    /// The index of the invalid cell, or `None` if the error is about the board as a whole.
     pub fn cell(&self) -> Option<usize> {
         self.cell
     }

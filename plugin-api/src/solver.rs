@@ -11,13 +11,14 @@ use crate::Game;
 pub trait Solver: Sized + Send + 'static {
     /// The game that it plays.
     type Game: Game;
-    /// Its name in reports, at most 63 bytes.
+    /// The solver's name in reports, at most 63 bytes.
     const NAME: &'static str;
 
-    /// Prepares for one board. This is on the clock. An error gives the game up with its text.
+    /// Creates the solver for one board. The time that this takes counts against the time limit.
+    /// On an error the solver gives up, with the error's text as the reason.
     fn new(setup: &Setup) -> Result<Self, SetupError>;
 
-    /// Chooses what to do next. It is called until the game ends.
+    /// Chooses the solver's next action. The host calls this repeatedly until the game ends.
     fn next_move(
         &mut self,
         board: &<Self::Game as Game>::Board,
@@ -70,8 +71,8 @@ impl Setup {
         let Some((_, value)) = self.params.iter().rfind(|(name, _)| name == key) else {
             return Ok(None);
         };
-        let parsed = value.parse();
-        parsed
+        value
+            .parse()
             .map(Some)
             .map_err(|error| SetupError(format!("bad parameter {key}={value}: {error}")))
     }
@@ -114,7 +115,7 @@ impl Setup {
 pub struct SetupError(String);
 
 impl SetupError {
-    /// An error with this text.
+    /// An error that displays as `reason`.
     pub fn new(reason: impl Into<String>) -> Self {
         Self(reason.into())
     }
@@ -161,7 +162,7 @@ impl Turn {
 mod tests {
     use super::*;
 
-    fn refusal<T: Debug>(result: Result<T, SetupError>) -> String {
+    fn error_message<T: Debug>(result: Result<T, SetupError>) -> String {
         result.unwrap_err().to_string()
     }
 
@@ -172,12 +173,14 @@ mod tests {
         assert_eq!(setup.param::<u8>("depth"), Ok(None));
         assert_eq!(setup.allow_only(&["width"]), Ok(()));
         assert_eq!(
-            refusal(setup.param_in("width", 1..=8)),
+            error_message(setup.param_in("width", 1..=8)),
             "bad parameter width=64: it must be in 1..=8"
         );
-        assert!(refusal(setup.param::<bool>("width")).starts_with("bad parameter width=64: "));
+        assert!(
+            error_message(setup.param::<bool>("width")).starts_with("bad parameter width=64: ")
+        );
         assert_eq!(
-            refusal(setup.allow_only(&["depth"])),
+            error_message(setup.allow_only(&["depth"])),
             "unknown parameter width (this solver takes depth)"
         );
     }

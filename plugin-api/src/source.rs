@@ -1,5 +1,5 @@
-//! This crate's own text. The host writes it out, so that a solver builds against an installed
-//! boardbench with no checkout.
+//! This crate's source files, embedded as strings. The host writes them to disk, so that a solver
+//! can be built against an installed boardbench without a checkout.
 
 macro_rules! files {
     ($($path:literal)*) => {
@@ -16,7 +16,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "protein/mod.rs" "protein/moves.rs"
 };
 
-/// The real manifest inherits from a workspace, which the copy lacks.
+/// The `Cargo.toml` of the written copy. The real one inherits from a workspace that the copy lacks.
 const MANIFEST: &str = concat!(
     "[package]\nname = \"",
     env!("CARGO_PKG_NAME"),
@@ -47,7 +47,9 @@ mod tests {
 
     fn files_under(path: PathBuf) -> Vec<PathBuf> {
         match path.read_dir() {
-            Ok(entries) => (entries.flat_map(|it| files_under(it.unwrap().path()))).collect(),
+            Ok(entries) => entries
+                .flat_map(|entry| files_under(entry.unwrap().path()))
+                .collect(),
             Err(_) => vec![path],
         }
     }

@@ -1,8 +1,8 @@
 //! The safe trait for a game made of programs, whose boards and answers are text.
 //!
-//! A solver reads and answers in straight lines, as a contest program does. This one plays a game
-//! that sends a count and that many numbers, and wants each of them doubled. It makes no difference
-//! whether the numbers come all at once or each after the answer to the last.
+//! A solver reads input and writes answers sequentially, as a contest program does. This one plays
+//! a game that sends a count and that many numbers, and wants each of them doubled. It makes no
+//! difference whether the numbers come all at once or each after the answer to the last.
 //!
 //! ```
 //! use boardbench_plugin_api::text::{Ending, Judge, TextSolver};
@@ -47,7 +47,7 @@ use crate::{Setup, Turn};
 
 /// A solver for a game made of programs, under any kind of judge.
 pub trait TextSolver: 'static {
-    /// Its name in reports, at most 63 bytes.
+    /// The solver's name in reports, at most 63 bytes.
     const NAME: &'static str;
     /// The name of the game that it plays.
     const GAME: &'static str;
@@ -56,12 +56,14 @@ pub trait TextSolver: 'static {
     fn play(setup: &Setup, judge: &mut Judge) -> impl Future<Output = Ending>;
 }
 
-/// `Ok` ends the answer. An error gives the game up with its text.
+/// The result of [`TextSolver::play`]. `Ok` means that the answer is complete. On an error the
+/// solver gives up, with the error's text as the reason.
 pub type Ending = Result<(), Box<dyn Error>>;
 
 /// The other side of the game: where the input comes from, and where the answer goes.
 pub struct Judge(Rc<RefCell<Streams>>);
 
+/// The input and output buffers that a [`Judge`] shares with its [`Conversation`].
 struct Streams {
     unread: VecDeque<u8>,
     has_input_ended: bool,
@@ -70,7 +72,7 @@ struct Streams {
 }
 
 impl Judge {
-    /// The next word of the input, as a number or any other type that can be parsed.
+    /// Reads the next whitespace-separated word of the input and parses it as a `T`.
     pub async fn read<T: FromStr<Err: Display>>(&mut self) -> Result<T, Box<dyn Error>> {
         let is_blank = u8::is_ascii_whitespace;
         loop {
@@ -78,15 +80,15 @@ impl Judge {
                 return Err("the input ended where a word was expected".into());
             }
             let unread = &mut self.0.borrow_mut().unread;
-            unread.drain(..unread.iter().take_while(|it| is_blank(it)).count());
-            let length = unread.iter().take_while(|it| !is_blank(it)).count();
+            unread.drain(..unread.iter().take_while(|byte| is_blank(byte)).count());
+            let length = unread.iter().take_while(|byte| !is_blank(byte)).count();
             if length == 0 {
                 continue;
             }
-            let word = Vec::from_iter(unread.drain(..length));
+            let word: Vec<u8> = unread.drain(..length).collect();
             // After a line's last word, `line` gives the next line.
-            let mut blanks = unread.iter().take_while(|it| is_blank(it));
-            if let Some(end) = blanks.position(|&it| it == b'\n') {
+            let mut blanks = unread.iter().take_while(|byte| is_blank(byte));
+            if let Some(end) = blanks.position(|&byte| byte == b'\n') {
                 unread.drain(..=end);
             }
             let word = String::from_utf8_lossy(&word);
@@ -95,8 +97,8 @@ impl Judge {
         }
     }
 
-    /// The next line, or what [`read`](Self::read) has left of this one, without its ending.
-    /// `None` at the input's end.
+    /// Reads the next line, or what [`read`](Self::read) has left of the current one, without its
+    /// line ending. Returns `None` at the end of the input.
     pub async fn line(&mut self) -> Option<String> {
         if !self.has_input().await {
             return None;
@@ -115,25 +117,29 @@ impl Judge {
         self.0.borrow_mut().unsent.extend(line.as_bytes());
     }
 
-    /// What is left of the board's time limit at this moment. Waiting for the judge is free.
+    /// What is left of the board's time limit at this moment. Time spent waiting for the judge
+    /// does not count against it.
     pub fn time_left(&self) -> Duration {
         self.0.borrow().turn.time_left()
     }
 
-    /// Waits until there is a whole line to read. False if none will come.
+    /// Waits until there is a whole line to read. Returns false if the input has ended.
     async fn has_input(&self) -> bool {
-        let look = |_: &mut Context<'_>| {
+        std::future::poll_fn(|_| {
             let streams = self.0.borrow();
-            match (streams.unread.is_empty(), streams.has_input_ended) {
-                (true, false) => Poll::Pending,
-                (is_empty, _) => Poll::Ready(!is_empty),
+            if !streams.unread.is_empty() {
+                Poll::Ready(true)
+            } else if streams.has_input_ended {
+                Poll::Ready(false)
+            } else {
+                Poll::Pending
             }
-        };
-        std::future::poll_fn(look).await
+        })
+        .await
     }
 }
 
-/// What a solver wants of the host.
+/// What a [`TextSolver`] asks the host to do next. Each variant is one action of the ABI.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Request {
     Say(Vec<u8>),
@@ -142,15 +148,16 @@ pub(crate) enum Request {
     GiveUp(String),
 }
 
-/// A solver in mid-play, between two calls of the host.
+/// A running [`TextSolver`], suspended between two calls from the host.
 pub(crate) struct Conversation {
     streams: Rc<RefCell<Streams>>,
     solver: Pin<Box<dyn Future<Output = Ending>>>,
-    /// How much of the input has been passed on.
-    heard: usize,
-    has_listened: bool,
-    /// What the solver wants once all that it has said is sent.
-    waiting: Option<Request>,
+    /// How many bytes of the input have been handed to the solver.
+    received: usize,
+    /// Whether the solver has run before. If so, a call that brings no new input means its end.
+    has_started: bool,
+    /// The solver's next request, which is held back until all its output has been sent.
+    pending: Option<Request>,
 }
 
 impl Conversation {
@@ -165,39 +172,41 @@ impl Conversation {
         Self {
             streams,
             solver: Box::pin(async move { S::play(&setup, &mut judge).await }),
-            heard: 0,
-            has_listened: false,
-            waiting: None,
+            received: 0,
+            has_started: false,
+            pending: None,
         }
     }
 
-    /// Answers one call. `input` is all of it so far, and `room` the most that one call can say.
-    pub(crate) fn next(&mut self, input: &[u8], turn: Turn, room: usize) -> Request {
-        let request = match self.waiting.take() {
+    /// Returns the solver's next request. `input` is the whole input so far, and `capacity` is the
+    /// most bytes that one [`Request::Say`] may carry.
+    pub(crate) fn next(&mut self, input: &[u8], turn: Turn, capacity: usize) -> Request {
+        let request = match self.pending.take() {
             Some(request) => request,
             None => self.resume(input, turn),
         };
         let unsent = &mut self.streams.borrow_mut().unsent;
-        let piece = Vec::from_iter(unsent.drain(..room.min(unsent.len())));
-        if piece.contains(&0) {
+        let chunk: Vec<u8> = unsent.drain(..capacity.min(unsent.len())).collect();
+        if chunk.contains(&0) {
             return Request::GiveUp("an answer cannot hold a NUL character".into());
         }
-        if piece.is_empty() {
+        if chunk.is_empty() {
             return request;
         }
-        self.waiting = Some(request);
-        Request::Say(piece)
+        self.pending = Some(request);
+        Request::Say(chunk)
     }
 
-    /// Runs the solver until it lacks input or ends.
+    /// Runs the solver until it needs more input or ends.
     fn resume(&mut self, input: &[u8], turn: Turn) -> Request {
         {
             let mut streams = self.streams.borrow_mut();
-            streams.has_input_ended = self.has_listened && input.len() == self.heard;
-            streams.unread.extend(&input[self.heard..]);
+            streams.has_input_ended = self.has_started && input.len() == self.received;
+            streams.unread.extend(&input[self.received..]);
             streams.turn = turn;
         }
-        (self.heard, self.has_listened) = (input.len(), true);
+        self.received = input.len();
+        self.has_started = true;
         let context = &mut Context::from_waker(Waker::noop());
         match self.solver.as_mut().poll(context) {
             Poll::Pending => Request::Listen,
@@ -230,24 +239,26 @@ mod tests {
         }
     }
 
-    /// The answer, with a `?` wherever the solver listened, and then why it gave up.
+    /// Plays [`Echo`] and returns its output, with a `?` wherever it asked for input, followed by
+    /// its reason if it gave up. Unless `is_whole`, the input arrives a line at a time.
     fn play(input: &str, is_whole: bool) -> String {
         let mut conversation = Conversation::new::<Echo>(Setup::new(0));
-        let (mut heard, mut said) = (if is_whole { input.len() } else { 0 }, Vec::new());
+        let mut received = if is_whole { input.len() } else { 0 };
+        let mut output = Vec::new();
         loop {
             let turn = Turn::new(0, Duration::ZERO);
-            match conversation.next(&input.as_bytes()[..heard], turn, 3) {
-                Request::Say(piece) => {
-                    assert!(piece.len() <= 3);
-                    said.extend(piece);
+            match conversation.next(&input.as_bytes()[..received], turn, 3) {
+                Request::Say(chunk) => {
+                    assert!(chunk.len() <= 3);
+                    output.extend(chunk);
                 }
                 Request::Listen => {
-                    let line = input[heard..].split_inclusive('\n').next();
-                    heard += line.map_or(0, str::len);
-                    said.push(b'?');
+                    let line = input[received..].split_inclusive('\n').next();
+                    received += line.map_or(0, str::len);
+                    output.push(b'?');
                 }
-                Request::Finish => return String::from_utf8(said).unwrap(),
-                Request::GiveUp(reason) => return String::from_utf8(said).unwrap() + &reason,
+                Request::Finish => return String::from_utf8(output).unwrap(),
+                Request::GiveUp(reason) => return String::from_utf8(output).unwrap() + &reason,
             }
         }
     }

@@ -48,7 +48,8 @@ fn sizes_and_offsets_are_frozen() {
     assert_eq!(offset_of!(BoardbenchBoard, moves_made), 84);
 }
 
-/// The same name in the same package as the real type, so that only the fields can differ.
+/// The layout of a copy of `BoardbenchMove` whose `arguments` have the given type. The copy has the
+/// real type's name and package, so that only the fields can differ.
 macro_rules! move_with {
     ($arguments:ty) => {{
         #[repr(C)]

@@ -32,7 +32,9 @@ fn judge(board: &str, items: &[impl AsRef<str>]) -> Result<i64, String> {
 #[test]
 fn all_recorded_cases_pass() {
     let lines = include_str!("cases/crystal.jsonl").lines();
-    let cases: Vec<Case> = lines.map(|l| serde_json::from_str(l).unwrap()).collect();
+    let cases: Vec<Case> = lines
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     assert_eq!(cases.len(), 100);
     for case in cases {
         match judge(&case.board, &case.items) {

@@ -35,7 +35,9 @@ fn parse(text: &str) -> Move {
 }
 
 fn check(case: &Case) {
-    let (name, size, cells) = (&case.name, case.rows.len(), case.rows.concat());
+    let name = &case.name;
+    let size = case.rows.len();
+    let cells = case.rows.concat();
     let mut board = match case.start {
         Some(start) => Board::with_protein(size, cells.as_bytes(), rect(start)).unwrap(),
         None => Board::new(size, cells.as_bytes()).unwrap(),
@@ -64,12 +66,15 @@ fn check(case: &Case) {
 #[test]
 fn all_recorded_cases_pass() {
     let lines = include_str!("cases/protein.jsonl").lines();
-    let cases: Vec<Case> = lines.map(|l| serde_json::from_str(l).unwrap()).collect();
+    let cases: Vec<Case> = lines
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     assert_eq!(cases.len(), 56);
     cases.iter().for_each(check);
 }
 
-/// Red and blue are `bias` times as likely as the others; a high bias makes dead ends common.
+/// Random cells for a board. Red and blue are `bias` times as likely as the other acids, and a
+/// high bias makes dead ends common.
 fn cells(size: usize, bias: usize) -> impl Strategy<Value = Vec<u8>> {
     let letters = [b"RB".repeat(bias), b"GO".to_vec()].concat();
     prop::collection::vec(select(letters), size * size)
@@ -88,7 +93,8 @@ fn legal_moves(protein: Rect) -> Vec<Move> {
 
 /// Whether inverting single cells, which reaches every mix of complements, makes the protein grow.
 fn grows_by_inverting(board: &Board, edge: Edge) -> bool {
-    let (protein, (dx, dy)) = (board.protein(), edge.outward());
+    let protein = board.protein();
+    let (dx, dy) = edge.outward();
     let mut board = board.clone();
     for (x, y) in protein.inside(edge).cells() {
         if board.protein() == protein && board.acid(x, y) == board.acid(x + dx, y + dy) {
@@ -130,8 +136,8 @@ fn can_grow(start: &Board) -> bool {
 fn proteins_around(board: &Board) -> Vec<Rect> {
     let inverts = legal_moves(board.bounds()).into_iter();
     let rects = inverts
-        .filter(|m| m.operation == Operation::Invert)
-        .map(|m| m.rect);
+        .filter(|played| played.operation == Operation::Invert)
+        .map(|played| played.rect);
     rects
         .filter(|rect| rect.contains(board.protein()))
         .collect()

@@ -1,4 +1,4 @@
-//! The bare board, with its costs and limits.
+//! A crystal board before any item is placed, with its costs and limits.
 
 use std::fmt;
 
@@ -18,12 +18,12 @@ const NUMBER_NAMES: [&str; 5] = [
     "the most obstacles",
 ];
 
-/// What a cell of the bare board holds.
+/// What a cell holds before any item is placed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cell {
     /// Room for an item.
     Empty,
-    /// It stops rays.
+    /// A fixed obstacle, which stops rays.
     Obstacle,
     /// A crystal that wants this colour, 1 to 6: the OR of 1 blue, 2 yellow and 4 red.
     Crystal(u8),
@@ -107,12 +107,14 @@ impl Board {
         digits
             .filter(|(_, cell)| cell.is_ascii_digit())
             .map(|(index, digit)| {
-                let (row, col) = (index / self.width, index % self.width);
-                (row as i32, col as i32, digit - b'0')
+                let row = (index / self.width) as i32;
+                let col = (index % self.width) as i32;
+                (row, col, digit - b'0')
             })
     }
 
-    /// The costs of a lantern, a mirror and an obstacle, the most mirrors, the most obstacles.
+    /// The board's five numbers, in order: the costs of a lantern, a mirror and an obstacle, then
+    /// the most mirrors and the most obstacles that may be placed.
     pub fn numbers(&self) -> &[i64; 5] {
         &self.numbers
     }
@@ -136,14 +138,16 @@ impl Board {
         self.numbers[4] as usize
     }
 
+    /// The position of a cell in [`cells`](Self::cells), or `None` off the board.
     pub(super) fn index(&self, row: i32, col: i32) -> Option<usize> {
-        let (row, col) = (usize::try_from(row).ok()?, usize::try_from(col).ok()?);
+        let row = usize::try_from(row).ok()?;
+        let col = usize::try_from(col).ok()?;
         let index = row.checked_mul(self.width)?.checked_add(col)?;
         (col < self.width && index < self.cells.len()).then_some(index)
     }
 }
 
-/// The board file, which is also what a contest program reads.
+/// Writes the board in the format of a board file, which is also what a contest program reads.
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.height())?;

@@ -23,19 +23,20 @@ pub fn generate(size: Option<usize>, seed: u64) -> Result<Board, BoardError> {
     };
     let limits = (seed == 1).then_some([3, 3]);
     let mut random = Sha1Prng::new(seed);
-    draw_board(size.or(example_size), limits, || random.next_bits())
+    random_board(size.or(example_size), limits, || random.next_bits())
 }
 
-/// A board like the contest's, drawn from uniformly random words.
+/// Generates a board with the contest's distribution. `random` must return uniformly random words.
 pub fn generate_from(
     size: Option<usize>,
     mut random: impl FnMut() -> u64,
 ) -> Result<Board, BoardError> {
-    draw_board(size, None, || (random() >> 33) as u32)
+    random_board(size, None, || (random() >> 33) as u32)
 }
 
-/// `bits` gives 31 random bits. Overridden values are still drawn, as the tester draws them.
-fn draw_board(
+/// Generates a board from `bits`, which returns 31 random bits a call. `size` and `limits` (of
+/// mirrors and obstacles) override the random values, which are still drawn, as in the tester.
+fn random_board(
     size: Option<usize>,
     limits: Option<[u32; 2]>,
     mut bits: impl FnMut() -> u32,
@@ -43,15 +44,18 @@ fn draw_board(
     let mut below = |bound| next_int(bound, &mut bits);
     let [height, width] = [below(91), below(91)].map(|side| size.unwrap_or(side as usize + 10));
     check_sides(height, width)?;
-    let (obstacle_share, crystal_share) = (below(11) + 5, below(11) + 15);
-    let draw_cell = |_| match below(100) {
+    let obstacle_share = below(11) + 5;
+    let crystal_share = below(11) + 15;
+    let random_cell = |_| match below(100) {
         roll if roll < crystal_share => b'1' + below(6) as u8,
         roll if roll < crystal_share + obstacle_share => b'X',
         _ => b'.',
     };
-    let cells: Vec<u8> = (0..height * width).map(draw_cell).collect();
+    let cells: Vec<u8> = (0..height * width).map(random_cell).collect();
     let crystals = cells.iter().filter(|cell| cell.is_ascii_digit()).count() as u32;
-    let [lantern, mirror, obstacle] = [below(10) + 1, below(28) + 3, below(19) + 2];
+    let lantern = below(10) + 1;
+    let mirror = below(28) + 3;
+    let obstacle = below(19) + 2;
     let drawn_limits = [below(crystals / 8 + 1), below(crystals / 16 + 1)];
     let [mirrors, obstacles] = limits.unwrap_or(drawn_limits);
     let numbers = [lantern, mirror, obstacle, mirrors, obstacles].map(i64::from);

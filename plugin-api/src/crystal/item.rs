@@ -23,7 +23,7 @@ pub enum ItemKind {
 }
 
 impl ItemKind {
-    /// All six.
+    /// All six kinds of item.
     pub const ALL: [Self; 6] = [
         Self::BlueLantern,
         Self::YellowLantern,
@@ -45,7 +45,7 @@ impl ItemKind {
             .find(|kind| kind.colour() == Some(colour))
     }
 
-    /// A lantern's colour.
+    /// The colour of a lantern (1, 2 or 4), or `None` for a mirror or an obstacle.
     pub const fn colour(self) -> Option<u8> {
         match self {
             Self::BlueLantern | Self::YellowLantern | Self::RedLantern => Some(self as u8 - b'0'),
@@ -62,16 +62,16 @@ impl ItemKind {
 /// One move, written `ROW COL TYPE`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Item {
-    /// Counted from 0.
+    /// The row, counted from 0.
     pub row: i32,
-    /// Counted from 0.
+    /// The column, counted from 0.
     pub col: i32,
     /// What stands there.
     pub kind: ItemKind,
 }
 
 impl Item {
-    /// An item, valid or not.
+    /// Creates an item without checking that it can be placed.
     pub const fn new(row: i32, col: i32, kind: ItemKind) -> Self {
         Self { row, col, kind }
     }

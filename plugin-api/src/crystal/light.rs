@@ -16,15 +16,15 @@ pub const fn crystal_points(wanted: u8, received: u8) -> i64 {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Ray {
-    /// The lantern.
+    /// The lantern that emits the ray.
     pub source: Item,
-    /// Each mirror that turns it, as `(row, col)`.
+    /// Each mirror that turns the ray, as `(row, col)`.
     pub turns: Vec<(i32, i32)>,
-    /// The cell that stops it, which may be just off the board.
+    /// The cell that stops the ray, which may be just off the board.
     pub end: (i32, i32),
 }
 
-/// The light of a whole placement, valid or not.
+/// The light that reaches each cell of a placement, even an invalid one.
 #[derive(Clone, Debug)]
 pub struct Lighting<'a> {
     placement: &'a Placement,
@@ -44,13 +44,16 @@ impl Placement {
             .map(move |direction| self.trace(source, direction))
     }
 
-    /// A ray's path is reversible, so one that goes round a ring of mirrors comes back to its
-    /// lantern and stops there.
+    /// Follows one ray from `source` until something stops it. The loop always ends: a ray's path
+    /// is reversible, so one that goes round a ring of mirrors comes back to its lantern.
     fn trace(&self, source: Item, (mut dr, mut dc): (i32, i32)) -> Ray {
-        let (mut row, mut col) = (source.row, source.col);
+        let Item {
+            mut row, mut col, ..
+        } = source;
         let mut turns = Vec::new();
         loop {
-            (row, col) = (row + dr, col + dc);
+            row += dr;
+            col += dc;
             (dr, dc) = match self.item_at(row, col) {
                 Some(ItemKind::Slash) => (-dc, -dr),
                 Some(ItemKind::Backslash) => (dc, dr),
@@ -64,7 +67,7 @@ impl Placement {
         }
     }
 
-    /// Follows every ray.
+    /// Traces the rays of every lantern, to find the light that reaches each cell.
     pub fn lighting(&self) -> Lighting<'_> {
         let mut received = vec![0; self.board().cells().len()];
         let mut fault = None;
@@ -96,7 +99,7 @@ impl Lighting<'_> {
         index.map_or(0, |index| self.received[index])
     }
 
-    /// The first lantern that lights a lantern.
+    /// The first case of a lantern lighting a lantern, which makes the placement invalid.
     pub fn fault(&self) -> Option<InvalidPlacement> {
         self.fault
     }

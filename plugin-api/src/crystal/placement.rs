@@ -39,7 +39,7 @@ impl Placement {
         Ok(placement)
     }
 
-    /// The bare board.
+    /// The board, without the placed items.
     pub fn board(&self) -> &Board {
         &self.board
     }
@@ -72,7 +72,8 @@ impl Placement {
         if obstacles > self.board.max_obstacles() {
             return Err(InvalidPlacement::TooManyObstacles(self.obstacles));
         }
-        (self.mirrors, self.obstacles) = (mirrors, obstacles);
+        self.mirrors = mirrors;
+        self.obstacles = obstacles;
         self.kinds[index] = Some(item.kind);
         self.items.push(item);
         Ok(())

@@ -25,12 +25,12 @@ pub enum Acid {
 }
 
 impl Acid {
-    /// All four.
+    /// All four acids.
     pub const ALL: [Self; 4] = [Self::Red, Self::Blue, Self::Green, Self::Orange];
 
     /// The acid that this one bonds with.
     pub const fn complement(self) -> Self {
-        Self::of(complement(self as u8))
+        Self::from_letter(complement(self as u8))
     }
 
     /// 0 for red and blue, 1 for green and orange. No move changes a cell's class.
@@ -38,7 +38,7 @@ impl Acid {
         (self as usize) & 1
     }
 
-    const fn of(letter: u8) -> Self {
+    const fn from_letter(letter: u8) -> Self {
         match letter {
             b'R' => Self::Red,
             b'B' => Self::Blue,
@@ -48,7 +48,8 @@ impl Acid {
     }
 }
 
-/// `R` and `B` are even and differ in bit 4; `G` and `O` are odd and differ in bit 3.
+/// The letter of the complementary acid. `R` and `B` are even and differ in bit 4; `G` and `O` are
+/// odd and differ in bit 3.
 const fn complement(letter: u8) -> u8 {
     letter ^ if letter & 1 == 0 { 0x10 } else { 0x08 }
 }
@@ -120,7 +121,7 @@ impl Board {
     /// If that is off the board.
     pub fn acid(&self, x: i32, y: i32) -> Acid {
         let row = &self.cells[y as usize * self.size..][..self.size];
-        Acid::of(row[x as usize])
+        Acid::from_letter(row[x as usize])
     }
 
     /// The rectangle that has bonded so far.
@@ -128,7 +129,7 @@ impl Board {
         self.protein
     }
 
-    /// The whole board.
+    /// The rectangle that covers the whole board.
     pub fn bounds(&self) -> Rect {
         let last = self.size as i32 - 1;
         Rect::new(0, 0, last, last)
@@ -196,7 +197,7 @@ impl Board {
         }
     }
 
-    /// All four edges are tested on the same state, until none bonds.
+    /// Grows the protein until no edge matches. Each round tests all four edges before growing any.
     fn bond(&mut self) {
         loop {
             let matched = Edge::ALL.into_iter().filter(|&edge| self.matches(edge));
@@ -216,7 +217,7 @@ impl Board {
     }
 }
 
-/// The board file: one line of letters for each row.
+/// Writes the board in the format of a board file: one line of letters for each row.
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut rows = self.cells.chunks(self.size);

@@ -17,11 +17,12 @@ impl Board {
         self.is_open(edge) && holds_enough(self.protein(), edge, count)
     }
 
-    /// A rectangle around the protein, short of the whole board, none of whose edges can be
-    /// matched. `None` certifies that the board is solvable from wherever play leads.
+    /// Looks for a dead end: a rectangle that contains the protein, is smaller than the board, and
+    /// has no edge that can be matched. `None` certifies that no play makes the board unsolvable.
     pub fn dead_end(&self) -> Option<Rect> {
         let sums = ClassSums::new(self);
-        let (protein, bounds) = (self.protein(), self.bounds());
+        let protein = self.protein();
+        let bounds = self.bounds();
         let is_stuck = |rect: Rect| {
             let matchable = |edge| {
                 bounds.contains(rect.grown(edge)) && holds_enough(rect, edge, |r| sums.count(r))
@@ -31,7 +32,7 @@ impl Board {
         // A rectangle with a whole side's worth of each class can match any edge, and so can
         // every larger one.
         let side = self.size() as i32;
-        let is_poor = |rect: &Rect| {
+        let lacks_a_class = |rect: &Rect| {
             let held = sums.count(*rect);
             held.min(area(*rect) - held) < side
         };
@@ -39,10 +40,10 @@ impl Board {
         starts.cells().find_map(|start| {
             let to = |right, bottom| Rect::spanning(start, (right, bottom));
             (protein.bottom()..side)
-                .take_while(|&bottom| is_poor(&to(protein.right(), bottom)))
+                .take_while(|&bottom| lacks_a_class(&to(protein.right(), bottom)))
                 .flat_map(|bottom| {
                     let wider = (protein.right()..side).map(move |right| to(right, bottom));
-                    wider.take_while(is_poor)
+                    wider.take_while(lacks_a_class)
                 })
                 .find(|&rect| is_stuck(rect))
         })
@@ -53,10 +54,12 @@ fn area(rect: Rect) -> i32 {
     (rect.width + 1) * (rect.height + 1)
 }
 
-/// `count` gives the number of green and orange cells in a rectangle.
+/// Whether `protein` has enough cells of each class to match the cells beyond `edge`. `count`
+/// returns the number of green and orange cells in a rectangle.
 fn holds_enough(protein: Rect, edge: Edge, count: impl Fn(Rect) -> i32) -> bool {
     let wanted = protein.outside(edge);
-    let (held, needed) = (count(protein), count(wanted));
+    let held = count(protein);
+    let needed = count(wanted);
     held >= needed && area(protein) - held >= area(wanted) - needed
 }
 
@@ -71,16 +74,17 @@ impl ClassSums {
         let stride = board.size() + 1;
         let mut sums = vec![0; stride * stride];
         for (x, y) in board.bounds().cells() {
-            let at = (y as usize + 1) * stride + x as usize + 1;
-            let before = sums[at - 1] + sums[at - stride] - sums[at - stride - 1];
-            sums[at] = before + board.acid(x, y).class() as i32;
+            let index = (y as usize + 1) * stride + x as usize + 1;
+            let before = sums[index - 1] + sums[index - stride] - sums[index - stride - 1];
+            sums[index] = before + board.acid(x, y).class() as i32;
         }
         Self { stride, sums }
     }
 
     fn count(&self, rect: Rect) -> i32 {
         let sum = |x: i32, y: i32| self.sums[y as usize * self.stride + x as usize];
-        let (right, bottom) = (rect.right() + 1, rect.bottom() + 1);
+        let right = rect.right() + 1;
+        let bottom = rect.bottom() + 1;
         sum(right, bottom) - sum(rect.left, bottom) - sum(right, rect.top)
             + sum(rect.left, rect.top)
     }

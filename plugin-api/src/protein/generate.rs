@@ -16,8 +16,8 @@ pub fn generate(size: usize, seed: u64) -> Result<Board, BoardError> {
     })
 }
 
-/// Draws boards from uniformly random words until one has no dead end. The centre is `RB` over
-/// `GO`.
+/// Generates random boards until one has no dead end, and returns it. Its centre is `RB` over
+/// `GO`. `random` must return uniformly random words.
 pub fn generate_from(size: usize, mut random: impl FnMut() -> u64) -> Result<Board, BoardError> {
     check_size(size)?;
     loop {

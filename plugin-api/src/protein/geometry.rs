@@ -105,7 +105,7 @@ pub enum Edge {
 }
 
 impl Edge {
-    /// All four, clockwise from the left.
+    /// All four edges, clockwise from the left.
     pub const ALL: [Self; 4] = [Self::Left, Self::Top, Self::Right, Self::Bottom];
 
     /// The step `(dx, dy)` from a cell of this edge to its neighbour outside.

@@ -24,7 +24,7 @@ pub enum Operation {
 }
 
 impl Operation {
-    /// All six, in the order of their values.
+    /// All six operations, in the order of their values.
     pub const ALL: [Self; 6] = [
         Self::FlipH,
         Self::FlipV,
@@ -34,7 +34,7 @@ impl Operation {
         Self::Rotate270,
     ];
 
-    /// Its name in the move notation.
+    /// The operation's name in the move notation, such as `FlipH`.
     pub const fn name(self) -> &'static str {
         match self {
             Self::FlipH => "FlipH",
@@ -46,7 +46,7 @@ impl Operation {
         }
     }
 
-    /// Whether it applies only to squares.
+    /// Whether the operation is a rotation, and so applies only to squares.
     pub const fn is_rotation(self) -> bool {
         matches!(self, Self::Rotate90 | Self::Rotate180 | Self::Rotate270)
     }
@@ -64,14 +64,14 @@ impl Operation {
 /// One move, written `Invert(5, 3, 0, 0)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
-    /// What it does.
+    /// The transformation to apply.
     pub operation: Operation,
-    /// Where it does it.
+    /// The cells to transform.
     pub rect: Rect,
 }
 
 impl Move {
-    /// A move, legal or not.
+    /// Creates a move without checking that it is legal.
     pub const fn new(operation: Operation, rect: Rect) -> Self {
         Self { operation, rect }
     }
@@ -83,7 +83,7 @@ impl Move {
         Some(Self::new(operation, Rect::new(left, top, width, height)))
     }
 
-    /// Checks the move against a protein.
+    /// Checks that the move is legal when `protein` is the bonded rectangle.
     pub const fn check(self, protein: Rect) -> Result<(), IllegalMove> {
         let rect = self.rect;
         if rect.width < 0 || rect.height < 0 {
@@ -108,11 +108,11 @@ impl fmt::Display for Move {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum IllegalMove {
-    /// Its width or height is below zero.
+    /// The rectangle's width or height is below zero.
     NegativeSize,
-    /// Some cell of it lies outside this protein.
+    /// The rectangle reaches outside the protein, which is given.
     OutsideProtein(Rect),
-    /// It rotates a rectangle that is not a square.
+    /// The move rotates a rectangle that is not a square.
     NotSquare,
 }
 

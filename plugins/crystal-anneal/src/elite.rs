@@ -1,12 +1,15 @@
-//! The placement that is put together from the best of each part of the board.
+//! The elite placement, which combines the best version so far of each part of the board.
 //!
-//! A warm placement is never at its best everywhere at once, but each part of it is at some time.
+//! During annealing a placement is never at its best everywhere at once, but each part of it is at
+//! some time.
 
 use boardbench_crystal_state::{Change, Search, Snapshot, Tally};
 
+/// The elite placement and its totals.
 pub(crate) struct Elite {
     placement: Snapshot,
     tally: Tally,
+    /// The pass over the board in which improvements were last collected.
     collected_in_pass: u64,
 }
 
@@ -19,7 +22,8 @@ impl Elite {
         }
     }
 
-    /// This compares every cell, which costs as much as a sweep of the whole board.
+    /// Copies improvements from the search's placement, unless that was already done in this pass.
+    /// Collecting compares every cell, which costs as much as a sweep of the whole board.
     pub(crate) fn collect_once_a_pass(&mut self, search: &mut Search<'_>) {
         if search.passes() > self.collected_in_pass {
             self.collected_in_pass = search.passes();
@@ -27,7 +31,7 @@ impl Elite {
         }
     }
 
-    /// Makes the elite placement the search's own, as far as time allows.
+    /// Replaces the search's placement with the elite one. It stops early if the budget runs out.
     pub(crate) fn restore(mut self, search: &mut Search<'_>) {
         // Until a pass is complete, the elite would only undo the little that was done.
         if search.passes() == 0 {
@@ -37,15 +41,16 @@ impl Elite {
             if search.is_over() {
                 break;
             }
-            self.placement.take_back(&mut search.state, &change);
+            self.placement.revert(&mut search.state, &change);
         }
     }
 
-    /// Adopts each difference of the search's placement that is no loss, and returns the others.
+    /// Adopts each difference in the search's placement that does not lower the score, and returns
+    /// the other differences.
     fn collect(&mut self, search: &mut Search<'_>) -> Vec<Change> {
         let mut differences = self.placement.differences(&search.state);
         differences.retain(|change| {
-            let is_loss = search.verdict(self.tally, self.tally + change.tally) < 0.0;
+            let is_loss = search.gain_between(self.tally, self.tally + change.tally) < 0.0;
             if !is_loss {
                 self.placement.keep(&search.state, change);
                 self.tally = self.tally + change.tally;

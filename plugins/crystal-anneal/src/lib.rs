@@ -9,7 +9,7 @@ mod elite;
 mod schedule;
 mod sweep;
 
-use boardbench_crystal_state::{Cell, Method, Player, Search, Snapshot, Tally};
+use boardbench_crystal_state::{Cell, Method, Search, SearchSolver, Snapshot, Tally};
 use boardbench_plugin_api::{Setup, SetupError};
 use rand::RngExt;
 
@@ -18,7 +18,7 @@ use schedule::{Heat, POLISH_FROM, Schedule};
 use sweep::{Sweeper, exponential};
 
 /// The `crystal-anneal` solver.
-pub type CrystalAnneal = Player<Anneal>;
+pub type CrystalAnneal = SearchSolver<Anneal>;
 
 /// The settings of the annealing.
 #[derive(Debug)]
@@ -51,9 +51,9 @@ impl Method for Anneal {
         while let Some(window) = search.next_window(self.window) {
             let before = search.state.tally();
             let cells = window.free_cells(&search.state);
-            self.shake(search, &mut sweeper, cells);
+            self.anneal_window(search, &mut sweeper, cells);
             let temperature = self.schedule.outer_temperature(search.spent());
-            sift(search, &mut kept, before, temperature);
+            accept_or_revert(search, &mut kept, before, temperature);
             if let Some(elite) = elite.take_if(|_| search.spent() >= POLISH_FROM) {
                 elite.restore(search);
                 kept = Snapshot::new(&mut search.state);
@@ -65,38 +65,45 @@ impl Method for Anneal {
 }
 
 impl Anneal {
-    /// The inner level: heats the cells, cools them, and quenches them at the true score.
-    fn shake(&self, search: &mut Search<'_>, sweeper: &mut Sweeper, mut cells: Vec<Cell>) {
+    /// Runs the inner level on one window: heats its cells, cools them, and ends with cold sweeps
+    /// that have no half-lit bonus.
+    fn anneal_window(&self, search: &mut Search<'_>, sweeper: &mut Sweeper, mut cells: Vec<Cell>) {
         for heat in self.schedule.inner(search.random.random()) {
             if search.random.random() {
                 cells.reverse();
             }
             search.state.set_half_lit_bonus(heat.half_lit_bonus);
-            sweeper.lanterns(search, &cells, &heat);
-            sweeper.shapes(search, &cells, &heat);
+            sweeper.sweep_lanterns(search, &cells, &heat);
+            sweeper.sweep_shapes(search, &cells, &heat);
             if search.is_over() {
                 return;
             }
         }
         search.state.set_half_lit_bonus(Heat::QUENCH.half_lit_bonus);
-        sweeper.lanterns(search, &cells, &Heat::QUENCH);
-        sweeper.shapes(search, &cells, &Heat::QUENCH);
-        sweeper.lanterns(search, &cells, &Heat::QUENCH);
+        sweeper.sweep_lanterns(search, &cells, &Heat::QUENCH);
+        sweeper.sweep_shapes(search, &cells, &Heat::QUENCH);
+        sweeper.sweep_lanterns(search, &cells, &Heat::QUENCH);
     }
 }
 
-/// The outer level: keeps or takes back each change since the totals were `tally`.
-fn sift(search: &mut Search<'_>, kept: &mut Snapshot, mut tally: Tally, temperature: f32) {
+/// Runs the outer level: keeps or reverts each change since the snapshot `kept`, by the Metropolis
+/// rule. `tally` holds the snapshot's totals.
+fn accept_or_revert(
+    search: &mut Search<'_>,
+    kept: &mut Snapshot,
+    mut tally: Tally,
+    temperature: f32,
+) {
     for change in kept.changes(&mut search.state) {
         if search.is_over() {
             return;
         }
         let slack = temperature * exponential(&mut search.random);
-        if search.verdict(tally, tally + change.tally) + slack >= 0.0 {
+        if search.gain_between(tally, tally + change.tally) + slack >= 0.0 {
             kept.keep(&search.state, &change);
             tally = tally + change.tally;
         } else {
-            kept.take_back(&mut search.state, &change);
+            kept.revert(&mut search.state, &change);
         }
     }
 }

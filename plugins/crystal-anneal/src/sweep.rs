@@ -1,7 +1,7 @@
 //! The hot loops: one try of a lantern step, or of a shape step, in each cell of a window.
 //!
-//! A cell's four choices are judged at once. Each gets its own random slack, and the best is made
-//! if its gain and its slack together are positive.
+//! A cell's four choices are evaluated at once. Each gets its own random slack, and the best is
+//! made if its gain plus its slack is positive.
 
 use std::array;
 
@@ -11,19 +11,23 @@ use wide::f32x4;
 
 use crate::schedule::{Heat, Slack};
 
-/// The rows of random numbers that are drawn once and read in turn, from a random start.
+/// The size of the table of random numbers. It is filled once, and each sweep reads it in order
+/// from a random start.
 const NOISE_ROWS: usize = 1024;
-/// A step is undone if it turns out to lose this much more than its slack.
+/// A step is undone if its exact loss exceeds its slack by this many points.
 const TOLERANCE: f32 = 2.0;
-/// The sweeps that a cell is left out of, for each point that its best shape was short by.
-const REST_PER_POINT: f32 = 0.28;
-const SHAPES_PER_CLOCK: u32 = 16;
+/// How many shape sweeps skip a cell, for each point that its best shape would have lost.
+const SKIPS_PER_POINT: f32 = 0.28;
+/// How many shape steps are made between two readings of the clock.
+const SHAPES_PER_CLOCK_CHECK: u32 = 16;
 
+/// Runs sweeps, and holds the tables that they share.
 pub(crate) struct Sweeper {
     noise: [f32x4; NOISE_ROWS],
-    /// For each cell, the shape sweeps that it still sits out. Judging shapes is dear, and in most
-    /// cells hopeless.
-    rests: PerCell<u8>,
+    /// For each cell, how many more shape sweeps skip it. Evaluating shapes is expensive, and in
+    /// most cells no shape comes near a gain.
+    skips_left: PerCell<u8>,
+    /// The cells that the current shape sweep does not skip.
     due: Vec<Cell>,
 }
 
@@ -32,14 +36,14 @@ impl Sweeper {
         let row = |_| f32x4::from(array::from_fn(|_| exponential(random)));
         Self {
             noise: array::from_fn(row),
-            rests: PerCell::new(0),
+            skips_left: PerCell::new(0),
             due: Vec::new(),
         }
     }
 
     /// Tries to place, recolour or remove a lantern in each cell. Forcing one in beside another of
     /// its colour slides that one along its ray.
-    pub(crate) fn lanterns(&self, search: &mut Search<'_>, cells: &[Cell], heat: &Heat) {
+    pub(crate) fn sweep_lanterns(&self, search: &mut Search<'_>, cells: &[Cell], heat: &Heat) {
         search.steps += cells.len() as u64;
         let slacks = slacks(&self.noise, &mut search.random, heat.lanterns);
         let state = &mut search.state;
@@ -54,8 +58,8 @@ impl Sweeper {
         }
     }
 
-    /// Tries to place, turn or remove a mirror or an obstacle in each cell that is not resting.
-    pub(crate) fn shapes(&mut self, search: &mut Search<'_>, cells: &[Cell], heat: &Heat) {
+    /// Tries to place, turn or remove a mirror or an obstacle in each cell that is not skipped.
+    pub(crate) fn sweep_shapes(&mut self, search: &mut Search<'_>, cells: &[Cell], heat: &Heat) {
         self.find_due(cells);
         search.steps += self.due.len() as u64;
         search.reprice();
@@ -63,7 +67,7 @@ impl Sweeper {
         let mut made = 0;
         for (&cell, slack) in self.due.iter().zip(slacks) {
             let cross = search.state.cross(cell);
-            let gains = cross.gains() + slack + cross.pointless();
+            let gains = cross.gains() + slack + cross.useless_shape_penalty();
             if gains.simd_gt(f32x4::ZERO).any() {
                 let (shape, _) = best_of(gains, Piece::SHAPES);
                 let slack = slack.as_array()[shape.shape()];
@@ -73,30 +77,31 @@ impl Sweeper {
                 search.reprice();
                 // A new shape is traced to its rays' ends, which can be far on an open board.
                 made += 1;
-                if made % SHAPES_PER_CLOCK == 0 && search.is_over() {
+                if made % SHAPES_PER_CLOCK_CHECK == 0 && search.is_over() {
                     return;
                 }
             } else if search.state.piece(cell).is_open() {
                 let (_, gain) = best_of(cross.gains() + heat.shapes.allowances, Piece::SHAPES);
-                self.rests[cell] = (-gain * REST_PER_POINT) as u8;
+                self.skips_left[cell] = (-gain * SKIPS_PER_POINT) as u8;
             }
         }
     }
 
-    /// Lists the cells whose rest is over. A branch here would be mispredicted all the time.
+    /// Fills `due` with the cells that this sweep does not skip, and counts the others down. The
+    /// loop has no branch, since one would often be mispredicted.
     fn find_due(&mut self, cells: &[Cell]) {
         cells.clone_into(&mut self.due);
         let mut count = 0;
         for &cell in cells {
             self.due[count] = cell;
-            count += usize::from(self.rests[cell] == 0);
-            self.rests[cell] = self.rests[cell].saturating_sub(1);
+            count += usize::from(self.skips_left[cell] == 0);
+            self.skips_left[cell] = self.skips_left[cell].saturating_sub(1);
         }
         self.due.truncate(count);
     }
 }
 
-/// An endless supply of slack, for four choices at a time.
+/// An endless iterator of random slacks, each for the four choices of one cell.
 fn slacks<'a, R: Rng>(
     noise: &'a [f32x4; NOISE_ROWS],
     random: &mut R,
@@ -106,10 +111,11 @@ fn slacks<'a, R: Rng>(
     rows.map(move |row| noise[row % NOISE_ROWS] * slack.temperature + slack.allowances)
 }
 
-/// Makes a step that was judged by an estimate, and undoes it if the truth is clearly worse.
+/// Makes a step that was chosen by an estimate, and undoes it if its exact gain is clearly worse.
 #[inline]
 fn attempt(state: &mut State, slack: f32, step: impl FnOnce(&mut State)) {
-    let (mark, before) = (state.mark(), state.tally());
+    let mark = state.mark();
+    let before = state.tally();
     step(state);
     if state.gain_since(before) + slack + TOLERANCE < 0.0 {
         state.undo(mark);

@@ -33,18 +33,19 @@ fn answers(board: &Board, setup: &Setup, time: Duration) -> [Vec<Item>; 3] {
     solvers.map(|play| play(board, setup, time))
 }
 
-fn counted(seed: u64, steps: u64) -> Setup {
+/// A setup whose budget is a number of steps.
+fn with_steps(seed: u64, steps: u64) -> Setup {
     Setup::new(seed).with_param("steps", steps.to_string())
 }
 
-/// Panics on an invalid placement.
+/// The score of an answer by the plain rules. Panics if the placement is invalid.
 fn score(board: &Board, items: Vec<Item>) -> i64 {
     let placement = Placement::with_items(board.clone(), items).unwrap();
     placement.score().unwrap()
 }
 
 fn scores(board: &Board, steps: u64) -> [i64; 3] {
-    answers(board, &counted(1, steps), HOUR).map(|items| score(board, items))
+    answers(board, &with_steps(1, steps), HOUR).map(|items| score(board, items))
 }
 
 fn board(rows: &[&str], numbers: [i64; 5]) -> Board {
@@ -65,7 +66,8 @@ fn the_first_example_gets_the_best_known_score_or_nearly() {
 #[test]
 fn more_steps_score_more_and_annealing_leads() {
     let board = generate(None, 1009).unwrap();
-    let (short, long) = (scores(&board, 10_000), scores(&board, 1_500_000));
+    let short = scores(&board, 10_000);
+    let long = scores(&board, 1_500_000);
     assert!(short.iter().zip(long).all(|(&short, long)| short < long));
     assert!(long[0] > long[1].max(long[2]), "{long:?}");
 }
@@ -114,7 +116,7 @@ fn a_search_cut_off_anywhere_keeps_to_the_limits() {
 #[test]
 fn the_largest_board_is_lit_all_over() {
     let board = generate(Some(500), 1001).unwrap();
-    for items in answers(&board, &counted(1, 700_000), HOUR) {
+    for items in answers(&board, &with_steps(1, 700_000), HOUR) {
         assert!(items.iter().any(|item| item.row == 499 && item.col > 480));
         assert!(score(&board, items) > 0);
     }
@@ -143,7 +145,8 @@ fn the_clock_is_read_often() {
             steps as f32 / 300_000.0
         })
     }
-    let (board, setup) = (generate(None, 3).unwrap(), Setup::new(1));
+    let board = generate(None, 3).unwrap();
+    let setup = Setup::new(1);
     let searches = [
         CrystalAnneal::new(&setup).unwrap().search(&board, clock()),
         CrystalTabu::new(&setup).unwrap().search(&board, clock()),
@@ -157,7 +160,7 @@ fn the_clock_is_read_often() {
 #[test]
 fn a_number_of_steps_makes_a_seed_repeatable() {
     let board = generate(None, 1004).unwrap();
-    let run = |seed| answers(&board, &counted(seed, 30_000), HOUR);
+    let run = |seed| answers(&board, &with_steps(seed, 30_000), HOUR);
     assert_eq!(run(1), run(1));
     assert!(run(1).iter().zip(&run(2)).all(|(one, other)| one != other));
 }
@@ -166,7 +169,7 @@ fn a_number_of_steps_makes_a_seed_repeatable() {
 fn every_parameter_is_used_and_a_bad_one_is_refused_by_name() {
     fn check<S: Solver<Game = Crystal>>(parameters: &[(&str, &str)]) {
         let board = generate(None, 1004).unwrap();
-        let usual = play::<S>(&board, &counted(1, 60_000), HOUR);
+        let usual = play::<S>(&board, &with_steps(1, 60_000), HOUR);
         let refusal = |key: &str, value| {
             let solver = S::new(&Setup::new(1).with_param(key, value));
             solver.err().unwrap().to_string()
@@ -175,7 +178,7 @@ fn every_parameter_is_used_and_a_bad_one_is_refused_by_name() {
             .iter()
             .chain(&[("steps", "999"), ("window", "3")])
         {
-            let setup = counted(1, 60_000).with_param(key, value);
+            let setup = with_steps(1, 60_000).with_param(key, value);
             assert_ne!(play::<S>(&board, &setup, HOUR), usual, "{key}");
             for bad in ["-1", "NaN", "warm"] {
                 assert!(refusal(key, bad).starts_with(&format!("bad parameter {key}={bad}")));

@@ -4,14 +4,14 @@
 //! search clears one small window, changes the order of its crystals and lights them again. It
 //! keeps the new order unless the score fell.
 
-use boardbench_crystal_state::{Cell, Method, PerCell, Piece, Player, Search, Window};
+use boardbench_crystal_state::{Cell, Method, PerCell, Piece, Search, SearchSolver, Window};
 use boardbench_plugin_api::{Setup, SetupError};
 use rand::RngExt;
 
 /// The `crystal-greedy` solver.
-pub type CrystalGreedy = Player<Greedy>;
+pub type CrystalGreedy = SearchSolver<Greedy>;
 
-/// Two lanterns, and one step to stop a wrong colour.
+/// The most steps made for one crystal: two lanterns, and one step to block a wrong colour.
 const STEPS_PER_CRYSTAL: usize = 3;
 
 /// The settings of the greedy search. The defaults were tuned on seeds from 1001.
@@ -40,7 +40,8 @@ impl Method for Greedy {
         let mut ranks = PerCell::new(0);
         search.state.set_half_lit_bonus(self.half_lit_bonus);
         while let Some(window) = search.next_window(self.window) {
-            let (mark, before) = (search.state.mark(), search.state.tally());
+            let mark = search.state.mark();
+            let before = search.state.tally();
             let crystals = clear(search, &window);
             let order = self.reorder(search, &crystals, &ranks);
             for &(_, crystal) in &order {
@@ -49,8 +50,10 @@ impl Method for Greedy {
                     break;
                 }
             }
-            if search.verdict(before, search.state.tally()) >= 0.0 {
-                order.iter().for_each(|&(rank, at)| ranks[at] = rank);
+            if search.gain_between(before, search.state.tally()) >= 0.0 {
+                for &(rank, crystal) in &order {
+                    ranks[crystal] = rank;
+                }
             } else {
                 search.state.undo(mark);
             }
@@ -60,7 +63,8 @@ impl Method for Greedy {
 }
 
 impl Greedy {
-    /// The crystals by their ranks, some of which are drawn anew.
+    /// Sorts the crystals by rank, after giving the share `shuffle` of them a new random rank.
+    /// Returns each crystal with its rank.
     fn reorder(
         &self,
         search: &mut Search<'_>,
@@ -68,43 +72,50 @@ impl Greedy {
         ranks: &PerCell<u32>,
     ) -> Vec<(u32, Cell)> {
         let random = &mut search.random;
-        let ranked = |&crystal: &Cell| match random.random_bool(self.shuffle) {
-            true => (random.random(), crystal),
-            false => (ranks[crystal], crystal),
+        let ranked = |&crystal: &Cell| {
+            if random.random_bool(self.shuffle) {
+                (random.random(), crystal)
+            } else {
+                (ranks[crystal], crystal)
+            }
         };
         let mut order: Vec<_> = crystals.iter().map(ranked).collect();
         order.sort_unstable();
         order
     }
 
-    /// Makes the best steps on a crystal's rays until it has its colour, if together they pay.
+    /// Makes the best steps on a crystal's rays until it has its colour. They are undone if
+    /// together they lose more than `noise`.
     fn light(&self, search: &mut Search<'_>, crystal: Cell) {
-        let (mark, before) = (search.state.mark(), search.state.tally());
+        let mark = search.state.mark();
+        let before = search.state.tally();
         for _ in 0..STEPS_PER_CRYSTAL {
-            if search.state.is_content(crystal) {
+            if search.state.is_satisfied(crystal) {
                 break;
             }
             let Some((cell, piece)) = self.best_step(search, crystal) else {
                 break;
             };
-            search.state.make(cell, piece);
+            search.state.make_step(cell, piece);
         }
-        if search.verdict(before, search.state.tally()) < -self.noise {
+        if search.gain_between(before, search.state.tally()) < -self.noise {
             search.state.undo(mark);
         }
         search.reprice();
     }
 
-    /// The step that gains the most among the cells in the crystal's sight, if any gains.
+    /// The step that gains the most among the cells on the crystal's four rays, if any gains.
     fn best_step(&self, search: &mut Search<'_>, crystal: Cell) -> Option<(Cell, Piece)> {
-        let (mut best_gain, mut best) = (0.0, None);
+        let mut best_gain = 0.0;
+        let mut best = None;
         let state = &search.state;
         for arm in 0..4 {
             state.visit_arm(crystal, arm, |cell, _| {
                 let (piece, gain) = state.best_step(cell);
                 let gain = gain + self.noise * search.random.random::<f32>();
                 if gain > best_gain {
-                    (best_gain, best) = (gain, Some((cell, piece)));
+                    best_gain = gain;
+                    best = Some((cell, piece));
                 }
                 search.steps += 2;
             });
@@ -113,7 +124,8 @@ impl Greedy {
     }
 }
 
-/// Removes the window's items. Returns its crystals, and those outside that lost a lantern.
+/// Removes the window's items. Returns the crystals that now lack their colour: those in the
+/// window, and those outside it that a removed item reached.
 fn clear(search: &mut Search<'_>, window: &Window) -> Vec<Cell> {
     let state = &mut search.state;
     let mut crystals: Vec<Cell> = window.cells(state).collect();
@@ -122,7 +134,7 @@ fn clear(search: &mut Search<'_>, window: &Window) -> Vec<Cell> {
         state.place(cell, Piece::Empty);
     }
     crystals.extend(state.reached_since(mark));
-    crystals.retain(|&cell| !state.is_content(cell));
+    crystals.retain(|&cell| !state.is_satisfied(cell));
     crystals.sort_unstable();
     crystals.dedup();
     search.reprice();

@@ -3,23 +3,25 @@
 use std::time::{Duration, Instant};
 
 /// The longest that a busy machine is expected to keep a solver waiting: a few time slices.
-const STALL: Duration = Duration::from_millis(90);
-/// After a longer wait the margin grows to this many times that wait, up to `MOST_STALL`.
+const EXPECTED_STALL: Duration = Duration::from_millis(90);
+/// After a longer stall the safety margin grows to this many times that stall, up to
+/// [`MAX_STALL_MARGIN`].
 const STALL_FACTOR: u32 = 3;
-const MOST_STALL: Duration = Duration::from_secs(1);
-/// For each cell: collecting and handing out the items. A quiet machine needs a third of this.
-const ANSWERING: Duration = Duration::from_nanos(100);
-/// For each cell: building the state and lighting it once, with room for a busy machine.
-const FIRST_PASS: Duration = Duration::from_nanos(600);
+const MAX_STALL_MARGIN: Duration = Duration::from_secs(1);
+/// The time reserved for each cell to collect and return the items. An idle machine needs a third.
+const ANSWER_TIME_PER_CELL: Duration = Duration::from_nanos(100);
+/// The time for each cell to build the state and light the board once, even on a busy machine.
+const FIRST_PASS_TIME_PER_CELL: Duration = Duration::from_nanos(600);
 
-/// Says what share of itself is spent.
+/// The limit on a search, in time or in steps. It reports the share that has been spent.
 pub struct Budget {
+    /// Maps the number of steps so far to the share spent, if the search is paced by steps.
     pace: Option<Box<dyn FnMut(u64) -> f32>>,
     timer: Option<(Instant, Timer)>,
 }
 
 impl Budget {
-    /// Any clock: a function from the number of steps judged to the share spent.
+    /// A budget with no time limit. `pace` maps the number of steps evaluated to the share spent.
     pub fn new(pace: impl FnMut(u64) -> f32 + 'static) -> Self {
         Self {
             pace: Some(Box::new(pace)),
@@ -27,8 +29,8 @@ impl Budget {
         }
     }
 
-    /// The time left, less a margin for answering on a board of this many cells. With `steps`, the
-    /// search is paced by those alone, and so repeatable, unless the time ends first.
+    /// A budget of `time_left`, less a margin for answering on a board of `cells` cells. With
+    /// `steps` the search is paced by its steps, and so is repeatable unless the time ends first.
     pub fn within(time_left: Duration, cells: usize, steps: Option<u64>) -> Self {
         let by_steps = |steps| Self::new(move |done| done as f32 / steps as f32);
         Self {
@@ -37,21 +39,24 @@ impl Budget {
         }
     }
 
-    /// How many cells it can light at least once.
-    pub(crate) fn cells(&self) -> usize {
-        let cells = |timer: &Timer| timer.allowed.div_duration_f32(FIRST_PASS) as usize;
+    /// How many cells there is time to light at least once.
+    pub(crate) fn max_cells(&self) -> usize {
+        let cells =
+            |timer: &Timer| timer.allowed.div_duration_f32(FIRST_PASS_TIME_PER_CELL) as usize;
         self.timer
             .as_ref()
             .map_or(usize::MAX, |(_, timer)| cells(timer))
     }
 
-    /// Says that there is an answer to lose. Until then, stopping early is no better than a timeout.
-    pub(crate) fn grow_wary(&mut self) {
+    /// Lets the safety margin grow after a stall. Call this once there is an answer to return:
+    /// until then, stopping early is no better than a timeout.
+    pub(crate) fn adapt_margin_to_stalls(&mut self) {
         if let Some((_, timer)) = &mut self.timer {
-            timer.is_wary = true;
+            timer.adapts_margin = true;
         }
     }
 
+    /// The share of the budget that is spent after `steps` steps. At 1 or more, the search must end.
     pub(crate) fn spent(&mut self, steps: u64) -> f32 {
         let timer = self.timer.as_mut();
         let by_time = timer.map_or(0.0, |(start, timer)| timer.spent(start.elapsed()));
@@ -66,29 +71,30 @@ impl Budget {
 /// machine is.
 struct Timer {
     limit: Duration,
+    /// The limit less the safety margin.
     allowed: Duration,
     last_reading: Duration,
     longest_gap: Duration,
-    is_wary: bool,
+    adapts_margin: bool,
 }
 
 impl Timer {
     fn new(limit: Duration, cells: usize) -> Self {
-        let margin = STALL + limit / 250 + ANSWERING * cells as u32;
+        let margin = EXPECTED_STALL + limit / 250 + ANSWER_TIME_PER_CELL * cells as u32;
         Self {
             limit,
             allowed: limit - margin.min(limit / 5 * 2),
             last_reading: Duration::ZERO,
             longest_gap: Duration::ZERO,
-            is_wary: false,
+            adapts_margin: false,
         }
     }
 
     fn spent(&mut self, elapsed: Duration) -> f32 {
         let gap = elapsed - std::mem::replace(&mut self.last_reading, elapsed);
         self.longest_gap = self.longest_gap.max(gap);
-        if self.is_wary {
-            let margin = (self.longest_gap * STALL_FACTOR).min(MOST_STALL);
+        if self.adapts_margin {
+            let margin = (self.longest_gap * STALL_FACTOR).min(MAX_STALL_MARGIN);
             self.allowed = self
                 .allowed
                 .min(self.limit - margin.min(self.limit / 5 * 4));
@@ -115,8 +121,8 @@ mod tests {
     #[test]
     fn a_long_wait_widens_the_margin_once_there_is_an_answer() {
         let mut timer = Timer::new(Duration::from_secs(10), 100);
-        let mut allowed_after = |millis, is_wary| {
-            timer.is_wary = is_wary;
+        let mut allowed_after = |millis, adapts_margin| {
+            timer.adapts_margin = adapts_margin;
             timer.spent(Duration::from_millis(millis));
             timer.allowed.as_millis()
         };

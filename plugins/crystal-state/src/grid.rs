@@ -20,7 +20,7 @@ impl Cell {
     /// A corner of the frame, which stands for "no lantern".
     pub(crate) const NONE: Self = Self(0);
 
-    /// The side that a ray travelling in `direction` hits.
+    /// The face of this cell that a ray travelling in `direction` hits.
     #[inline]
     pub(crate) fn face(self, direction: usize) -> Face {
         Face(self.0 * 4 + direction as u32)
@@ -85,13 +85,13 @@ impl Piece {
         matches!(self, Self::Slash | Self::Backslash)
     }
 
-    /// Whether a channel runs straight through it.
+    /// Whether a channel runs straight through the piece, as it does if it is empty or a lantern.
     #[inline]
     pub fn is_open(self) -> bool {
         self <= Self::Red
     }
 
-    /// Its place in [`SHAPES`](Self::SHAPES). A lantern has the shape of an empty cell.
+    /// The piece's index in [`SHAPES`](Self::SHAPES). A lantern has the shape of an empty cell.
     #[inline]
     pub fn shape(self) -> usize {
         (self as usize).saturating_sub(3) % 4
@@ -102,26 +102,27 @@ impl Piece {
         self >= Self::Obstacle
     }
 
-    /// The direction in which a ray goes on.
+    /// The direction in which a ray leaves this piece, having entered it in `direction`.
     #[inline]
     pub(crate) fn turn(self, direction: usize) -> usize {
         static TURNS: [usize; 8] = [0, 0, 0, 0, 1, 3, 0, 0];
         (direction ^ TURNS[self as usize]) % 4
     }
 
-    /// The item that it is, if a solver placed it.
+    /// The kind of item that this piece is, or `None` if it is empty or fixed.
     pub fn kind(self) -> Option<ItemKind> {
         let index = (self as usize).checked_sub(1)?;
         ItemKind::ALL.get(index).copied()
     }
 }
 
-/// A value for each cell of any board. Zeroes cost nothing until they are touched.
+/// An array with a value for each cell of the largest board. One that starts as zeroes takes no
+/// memory until it is touched.
 #[derive(Debug)]
 pub struct PerCell<T>(Box<[T; CAPACITY]>);
 
 impl<T: Clone> PerCell<T> {
-    /// The same value everywhere.
+    /// An array with `value` in every cell.
     pub fn new(value: T) -> Self {
         let values = vec![value; CAPACITY].try_into();
         Self(values.unwrap_or_else(|_| unreachable!("the length is CAPACITY")))
@@ -190,7 +191,8 @@ impl Grid {
 
     /// The row and column of a cell of the board.
     pub(crate) fn position(&self, cell: Cell) -> (i32, i32) {
-        let (index, stride) = (cell.0 as i32, self.steps[2]);
+        let index = cell.0 as i32;
+        let stride = self.steps[2];
         (index / stride - 1, index % stride - 1)
     }
 
@@ -209,7 +211,8 @@ impl Grid {
         Cell(cell.0.wrapping_add_signed(self.steps[direction % 4]))
     }
 
-    /// Follows a ray to its end, and visits each cell that it enters with its direction on entry.
+    /// Follows the ray that leaves `start` in the direction `arm`, and returns the face where it
+    /// stops. `visit` gets each cell that the ray enters, and its direction on entry.
     #[inline]
     pub(crate) fn follow(
         &self,
@@ -218,7 +221,8 @@ impl Grid {
         arm: usize,
         mut visit: impl FnMut(Cell, usize),
     ) -> Face {
-        let (mut cell, mut direction) = (start, arm);
+        let mut cell = start;
+        let mut direction = arm;
         loop {
             cell = self.neighbour(cell, direction);
             visit(cell, direction);

@@ -1,5 +1,5 @@
-//! What boardbench's CrystalLighting solvers share: a [`State`] that judges a step in constant
-//! time, and the [`Search`] around it, which keeps the clock, the limits and the best placement.
+//! What boardbench's CrystalLighting solvers share: a [`State`] that evaluates a step in constant
+//! time, and a [`Search`], which tracks the budget, the item limits and the best placement.
 //!
 //! This crate serves the bundled solvers and changes with them. It is no stable API.
 
@@ -9,10 +9,10 @@ mod budget;
 mod cross;
 mod grid;
 mod light;
-mod player;
-mod ration;
+mod limit;
 mod search;
 mod snapshot;
+mod solver;
 mod state;
 mod step;
 mod tally;
@@ -21,9 +21,9 @@ mod window;
 pub use budget::Budget;
 pub use cross::Cross;
 pub use grid::{Cell, PerCell, Piece};
-pub use player::{Method, Player};
 pub use search::Search;
 pub use snapshot::{Change, Snapshot};
+pub use solver::{Method, SearchSolver};
 pub use state::{State, best_of};
 pub use step::Mark;
 pub use tally::{Prices, Tally};

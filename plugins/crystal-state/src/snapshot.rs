@@ -1,4 +1,4 @@
-//! A copy of a placement, and the way from it to the state as changes that do not touch each other.
+//! A copy of a placement, and its differences from the state, split into independent changes.
 //!
 //! Changed cells belong together if they share a channel, or change the light on one crystal. Any
 //! choice among the groups is then a valid placement, and their tallies add up exactly.
@@ -7,33 +7,35 @@ use std::ops::Range;
 
 use crate::{Cell, PerCell, Piece, State, Tally, light};
 
-/// One group of changed cells, to be kept or taken back as a whole.
+/// One group of changed cells, to be kept or reverted as a whole.
 #[derive(Clone, Debug)]
 pub struct Change {
     cells: Range<usize>,
-    /// What it adds to the snapshot's totals.
+    /// What keeping this change adds to the snapshot's totals.
     pub tally: Tally,
 }
 
-/// A placement as it was.
+/// A copy of an earlier placement, against which the state is compared.
 #[derive(Debug)]
 pub struct Snapshot {
     pub(crate) pieces: PerCell<Piece>,
     codes: PerCell<[u8; 4]>,
-    /// For each cell and each face, the first changed cell to touch it, counted from 1. All are 0
-    /// between calls.
+    /// For each cell and each face, the number (from 1) of the first changed cell that affects it.
+    /// All are 0 between calls.
     cell_claims: PerCell<u32>,
     face_claims: PerCell<[u32; 4]>,
-    /// The changed cells, each after the number of its group.
+    /// The changed cells, each with the number of its group.
     changed: Vec<(u32, Cell)>,
 }
 
 impl Snapshot {
-    /// A copy of the state, whose journal then starts anew.
+    /// Copies the state's placement, and clears the state's journal.
     pub fn new(state: &mut State) -> Self {
-        let (mut pieces, mut codes) = (PerCell::new(Piece::Fixed), PerCell::new([0; 4]));
+        let mut pieces = PerCell::new(Piece::Fixed);
+        let mut codes = PerCell::new([0; 4]);
         for cell in state.grid.cells() {
-            (pieces[cell], codes[cell]) = (state.pieces[cell], state.codes[cell]);
+            pieces[cell] = state.pieces[cell];
+            codes[cell] = state.codes[cell];
         }
         state.commit();
         Self {
@@ -45,8 +47,8 @@ impl Snapshot {
         }
     }
 
-    /// Splits all that the journal holds into independent changes, and empties it. Each of them
-    /// must be [kept](Self::keep) or [taken back](Self::take_back) before the next step.
+    /// Splits the steps in the state's journal into independent changes, and clears the journal.
+    /// Each change must be [kept](Self::keep) or [reverted](Self::revert) before the next step.
     pub fn changes(&mut self, state: &mut State) -> Vec<Change> {
         self.changed.clear();
         for &(cell, _) in &state.journal {
@@ -56,8 +58,8 @@ impl Snapshot {
         self.split(state)
     }
 
-    /// Like [`changes`](Self::changes), for a snapshot that the state has left behind: it compares
-    /// every cell, and a change may be left undecided.
+    /// Splits all differences from the state into independent changes. Unlike
+    /// [`changes`](Self::changes) it compares every cell, and a change may be left undecided.
     pub fn differences(&mut self, state: &State) -> Vec<Change> {
         self.changed.clear();
         state
@@ -96,12 +98,14 @@ impl Snapshot {
             tally.replace(self.pieces[cell], state.pieces[cell]);
             for face in state.ends(cell) {
                 groups.claim(&mut self.face_claims[face], number);
-                let (old, new) = (self.codes[face], state.codes[face]);
+                let old = self.codes[face];
+                let new = state.codes[face];
                 let relit = light::wanted(new) != 0 && light::lantern(old) != light::lantern(new);
                 let end = face.cell();
                 let joins = relit || self.pieces[end] != state.pieces[end];
                 if joins && groups.claim(&mut self.cell_claims[end], number) {
-                    let (old, new) = (state.tables.outcome(old), state.tables.outcome(new));
+                    let old = state.tables.crystal_score(old);
+                    let new = state.tables.crystal_score(new);
                     tally.points += new.points - old.points;
                     tally.half_lit += new.half_lit - old.half_lit;
                 }
@@ -112,7 +116,8 @@ impl Snapshot {
             *group = groups.fold_into_root(number);
             self.cell_claims[*cell] = 0;
             for face in state.ends(*cell) {
-                (self.face_claims[face], self.cell_claims[face.cell()]) = (0, 0);
+                self.face_claims[face] = 0;
+                self.cell_claims[face.cell()] = 0;
             }
         }
         self.changed.sort_unstable_by_key(|&(group, _)| group);
@@ -133,15 +138,15 @@ impl Snapshot {
         }
     }
 
-    /// Removes a change from the state.
-    pub fn take_back(&self, state: &mut State, change: &Change) {
+    /// Undoes a change in the state, whose cells go back to the snapshot's pieces.
+    pub fn revert(&self, state: &mut State, change: &Change) {
         let cells = self.changed[change.cells.clone()].iter();
         state.rewrite(cells.map(|&(_, cell)| (cell, self.pieces[cell])));
         state.commit();
     }
 }
 
-/// Disjoint sets of the changed cells' numbers.
+/// A union-find over the changed cells' numbers, with a tally for each.
 struct Groups {
     parents: Vec<u32>,
     tallies: Vec<Tally>,
@@ -164,19 +169,21 @@ impl Groups {
         number
     }
 
-    /// Joins `number` to the claim's holder. If there is none, it takes the claim and says so.
+    /// Joins `number` to the group of the cell that holds `claim`. If none holds it, `number` takes
+    /// it, and the result is true.
     fn claim(&mut self, claim: &mut u32, number: u32) -> bool {
         let is_first = *claim == 0;
         if is_first {
             *claim = number;
         } else {
-            let (one, other) = (self.root(number), self.root(*claim));
+            let one = self.root(number);
+            let other = self.root(*claim);
             self.parents[one as usize] = other;
         }
         is_first
     }
 
-    /// Moves a cell's tally to its group, whose number it returns.
+    /// Adds a cell's tally to its group's, and returns the group's number.
     fn fold_into_root(&mut self, number: u32) -> u32 {
         let root = self.root(number);
         let tally = std::mem::take(&mut self.tallies[number as usize]);

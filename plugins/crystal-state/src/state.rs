@@ -1,4 +1,4 @@
-//! A placement in which no lantern is ever lit, with all that it takes to judge a step.
+//! A placement in which no lantern is ever lit, with the tables needed to evaluate a step.
 //!
 //! A *channel* is the path of a ray from one face to another, through mirrors and through lanterns
 //! as if they were not there. The rules allow one lantern on each. Lanterns therefore come and go
@@ -14,9 +14,10 @@ use crate::light::{self, Tables};
 use crate::{Cell, PerCell, Piece, Prices, Tally};
 
 /// The gain of a step that cannot be made.
-pub(crate) const BARRED: f32 = -1e9;
+pub(crate) const FORBIDDEN: f32 = -1e9;
 
-/// The incremental state. It leaves the limits on mirrors and obstacles to the search.
+/// A placement that is updated incrementally. It does not enforce the limits on mirrors and
+/// obstacles: [`Search`](crate::Search) does.
 #[derive(Debug)]
 pub struct State {
     pub(crate) grid: Grid,
@@ -32,7 +33,7 @@ pub struct State {
     half_lit_bonus: f32,
     /// Each changed cell with what it held before, oldest first.
     pub(crate) journal: Vec<(Cell, Piece)>,
-    /// The prices in every gain.
+    /// The item prices that every gain is computed with.
     pub prices: Prices,
 }
 
@@ -68,7 +69,8 @@ impl State {
         state
     }
 
-    /// `cells` must come after their neighbours in these directions.
+    /// Fills `ends` for two directions on a board without mirrors. Each of `cells` must come after
+    /// its neighbours in those directions.
     fn find_straight_ends(&mut self, cells: impl Iterator<Item = Cell>, directions: [usize; 2]) {
         for cell in cells {
             for direction in directions {
@@ -92,7 +94,7 @@ impl State {
 
     /// Whether the cell holds no crystal, or one that gets exactly its colour.
     #[inline]
-    pub fn is_content(&self, cell: Cell) -> bool {
+    pub fn is_satisfied(&self, cell: Cell) -> bool {
         let code = self.codes[cell][0];
         light::wanted(code) == 0 || light::wanted(code) == light::received(code)
     }
@@ -103,7 +105,7 @@ impl State {
         self.tally
     }
 
-    /// The placement.
+    /// The placed items, row by row.
     pub fn items(&self) -> Vec<Item> {
         self.items_of(self.pieces.before(self.grid.end()))
     }
@@ -137,18 +139,19 @@ impl State {
     #[inline]
     pub fn lantern_gains(&self, cell: Cell) -> f32x4 {
         const NO_CHANGE: [[f32; 4]; 8] = {
-            let mut lanes = [[BARRED; 4]; 8];
-            lanes[Piece::Empty as usize] = [BARRED, 0.0, 0.0, 0.0];
-            lanes[Piece::Blue as usize] = [0.0, BARRED, 0.0, 0.0];
-            lanes[Piece::Yellow as usize] = [0.0, 0.0, BARRED, 0.0];
-            lanes[Piece::Red as usize] = [0.0, 0.0, 0.0, BARRED];
+            let mut lanes = [[FORBIDDEN; 4]; 8];
+            lanes[Piece::Empty as usize] = [FORBIDDEN, 0.0, 0.0, 0.0];
+            lanes[Piece::Blue as usize] = [0.0, FORBIDDEN, 0.0, 0.0];
+            lanes[Piece::Yellow as usize] = [0.0, 0.0, FORBIDDEN, 0.0];
+            lanes[Piece::Red as usize] = [0.0, 0.0, 0.0, FORBIDDEN];
             lanes
         };
         let [up, right, down, left] = self.ends(cell);
-        let offers = (self.offer(up) + self.offer(right)) + (self.offer(down) + self.offer(left));
-        let evicted = self.net_worth_on(up, right);
-        let barred = f32x4::from(NO_CHANGE[self.pieces[cell] as usize]);
-        offers - f32x4::splat(evicted) + (barred - self.lantern_prices())
+        let light = (self.light_values(up) + self.light_values(right))
+            + (self.light_values(down) + self.light_values(left));
+        let evicted = self.net_value_on(up, right);
+        let forbidden = f32x4::from(NO_CHANGE[self.pieces[cell] as usize]);
+        light - f32x4::splat(evicted) + (forbidden - self.lantern_prices())
     }
 
     #[inline]
@@ -173,25 +176,28 @@ impl State {
     }
 
     #[inline]
-    pub(crate) fn offer(&self, face: Face) -> f32x4 {
-        self.tables.offer(self.codes[face])
+    pub(crate) fn light_values(&self, face: Face) -> f32x4 {
+        self.tables.light_values(self.codes[face])
     }
 
-    /// What removing a lantern would lose. [`Cell::NONE`] is worth nothing, without a branch.
+    /// The points that removing the lantern in this cell would lose, less its price. The result is 0
+    /// for [`Cell::NONE`], without a branch.
     #[inline]
-    pub(crate) fn net_worth(&self, lantern: Cell) -> f32 {
+    pub(crate) fn net_value(&self, lantern: Cell) -> f32 {
         let [up, right, down, left] = self.ends(lantern);
-        let worth = |face: Face| self.tables.worth(self.codes[face]);
+        let value = |face: Face| self.tables.value(self.codes[face]);
         let price = select_unpredictable(lantern == Cell::NONE, 0, self.prices.lantern.to_bits());
-        (worth(up) + worth(right)) + (worth(down) + worth(left)) - f32::from_bits(price)
+        (value(up) + value(right)) + (value(down) + value(left)) - f32::from_bits(price)
     }
 
-    /// What removing the lanterns that shine on two faces would lose.
+    /// The total [net value](Self::net_worth) of the lanterns that shine on two faces. A lantern
+    /// that shines on both counts once.
     #[inline]
-    pub(crate) fn net_worth_on(&self, one: Face, other: Face) -> f32 {
-        let (one, other) = (self.source(one), self.source(other));
+    pub(crate) fn net_value_on(&self, one: Face, other: Face) -> f32 {
+        let one = self.source(one);
+        let other = self.source(other);
         let other = select_unpredictable(one == other, Cell::NONE, other);
-        self.net_worth(one) + self.net_worth(other)
+        self.net_value(one) + self.net_value(other)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The steps that change a [`State`], and the journal that takes them back.
+//! The steps that change a [`State`], and the journal that undoes them.
 
 use crate::grid::{BACK, DIRECTIONS, Face};
 use crate::{Cell, Piece, State};
@@ -8,9 +8,9 @@ use crate::{Cell, Piece, State};
 pub struct Mark(usize);
 
 impl State {
-    /// Puts a piece in a cell that is not fixed, and removes the lanterns in its way. It refuses,
-    /// and changes nothing, if that is a lantern which would light itself or replace a mirror or
-    /// an obstacle.
+    /// Puts a piece in a cell that is not fixed, and removes the lanterns in its way. Returns false,
+    /// and changes nothing, for a lantern that would light itself or replace a mirror or an
+    /// obstacle.
     #[inline]
     pub fn place(&mut self, cell: Cell, piece: Piece) -> bool {
         let old = self.pieces[cell];
@@ -59,7 +59,8 @@ impl State {
         self.set_shape(cell, shape);
     }
 
-    /// The cell's channels must hold no other lantern.
+    /// Sets or clears the lantern in a cell, and updates the light, without journalling it. The
+    /// cell's channels must hold no other lantern.
     #[inline]
     fn set_lantern(&mut self, cell: Cell, lantern: Piece) {
         let lit = lantern != Piece::Empty;
@@ -70,7 +71,8 @@ impl State {
             let old = self.codes[face.cell()];
             let new = self.tables.shine(old, face.side(), lantern);
             self.codes[face.cell()] = new;
-            let (old, new) = (self.tables.outcome(old[0]), self.tables.outcome(new[0]));
+            let old = self.tables.crystal_score(old[0]);
+            let new = self.tables.crystal_score(new[0]);
             tally.points += new.points - old.points;
             tally.half_lit += new.half_lit - old.half_lit;
         }
@@ -79,7 +81,8 @@ impl State {
         self.pieces[cell] = lantern;
     }
 
-    /// The cell's channels must be dark.
+    /// Sets a cell's shape, and retraces the rays through it, without journalling it. The cell's
+    /// channels must hold no lantern.
     fn set_shape(&mut self, cell: Cell, shape: Piece) {
         self.tally.replace(self.pieces[cell], shape);
         self.pieces[cell] = shape;
@@ -96,21 +99,22 @@ impl State {
         }
     }
 
-    /// Gives these cells these pieces and leaves all others alone. The result must be a valid
-    /// placement.
+    /// Puts each piece in its cell, and leaves all other cells as they are. The result must be a
+    /// valid placement.
     pub fn rewrite(&mut self, pieces: impl Iterator<Item = (Cell, Piece)> + Clone) {
         for (cell, _) in pieces.clone() {
             if self.pieces[cell].is_lantern() {
                 self.remove_lantern(cell);
             }
         }
-        let bystanders = self.journal.len();
+        // A new shape evicts the lanterns on its channels, which are put back afterwards.
+        let first_eviction = self.journal.len();
         for (cell, piece) in pieces.clone() {
             if self.pieces[cell].shape() != piece.shape() {
                 self.change_shape(cell, Piece::SHAPES[piece.shape()]);
             }
         }
-        for entry in bystanders..self.journal.len() {
+        for entry in first_eviction..self.journal.len() {
             let (cell, piece) = self.journal[entry];
             if piece.is_lantern() {
                 self.place_lantern(cell, piece);
@@ -121,19 +125,19 @@ impl State {
         }
     }
 
-    /// The present point in the journal.
+    /// The current point in the journal.
     #[inline]
     pub fn mark(&self) -> Mark {
         Mark(self.journal.len())
     }
 
-    /// Where the rays stop that leave the cells changed since `mark`.
+    /// The cells at the ends of the four rays of each cell that has changed since `mark`.
     pub fn reached_since(&self, mark: Mark) -> impl Iterator<Item = Cell> {
         let changed = self.journal[mark.0..].iter();
         changed.flat_map(|&(cell, _)| self.ends(cell).map(Face::cell))
     }
 
-    /// Takes back every step since `mark`.
+    /// Undoes every step since `mark`.
     pub fn undo(&mut self, mark: Mark) {
         while self.journal.len() > mark.0
             && let Some((cell, piece)) = self.journal.pop()
@@ -146,7 +150,7 @@ impl State {
         }
     }
 
-    /// Empties the journal. Earlier marks are void.
+    /// Clears the journal, so that no earlier step can be undone and no earlier mark be used.
     pub fn commit(&mut self) {
         self.journal.clear();
     }

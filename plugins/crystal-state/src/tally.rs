@@ -22,7 +22,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// The contest's score.
+    /// The contest's score for a placement with these totals.
     pub fn score(&self, board: &Board) -> i64 {
         i64::from(self.points)
             - i64::from(self.lanterns) * board.cost(ItemKind::BlueLantern)
@@ -30,23 +30,24 @@ impl Tally {
             - i64::from(self.obstacles) * board.cost(ItemKind::Obstacle)
     }
 
-    /// Counts one piece in the place of another.
+    /// Updates the item counts for a cell whose piece changes from `old` to `new`.
     #[inline]
     pub(crate) fn replace(&mut self, old: Piece, new: Piece) {
-        let more = |is: fn(Piece) -> bool| i32::from(is(new)) - i32::from(is(old));
-        self.lanterns += more(Piece::is_lantern);
-        self.mirrors += more(Piece::is_mirror);
-        self.obstacles += more(|piece| piece == Piece::Obstacle);
+        let difference =
+            |is_kind: fn(Piece) -> bool| i32::from(is_kind(new)) - i32::from(is_kind(old));
+        self.lanterns += difference(Piece::is_lantern);
+        self.mirrors += difference(Piece::is_mirror);
+        self.obstacles += difference(|piece| piece == Piece::Obstacle);
     }
 
     #[inline]
-    fn zip(self, other: Self, join: impl Fn(i32, i32) -> i32) -> Self {
+    fn zip(self, other: Self, combine: impl Fn(i32, i32) -> i32) -> Self {
         Self {
-            points: join(self.points, other.points),
-            half_lit: join(self.half_lit, other.half_lit),
-            lanterns: join(self.lanterns, other.lanterns),
-            mirrors: join(self.mirrors, other.mirrors),
-            obstacles: join(self.obstacles, other.obstacles),
+            points: combine(self.points, other.points),
+            half_lit: combine(self.half_lit, other.half_lit),
+            lanterns: combine(self.lanterns, other.lanterns),
+            mirrors: combine(self.mirrors, other.mirrors),
+            obstacles: combine(self.obstacles, other.obstacles),
         }
     }
 }
@@ -69,19 +70,19 @@ impl Sub for Tally {
     }
 }
 
-/// What a search pays for each item. A scarce one is dearer than the board says.
+/// What a search pays for each item. A scarce item costs more than the board says.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Prices {
-    /// For a lantern.
+    /// The price of a lantern.
     pub lantern: f32,
-    /// For a mirror.
+    /// The price of a mirror.
     pub mirror: f32,
-    /// For an obstacle.
+    /// The price of an obstacle.
     pub obstacle: f32,
 }
 
 impl Prices {
-    /// The board's own costs.
+    /// Prices equal to the board's costs.
     pub fn of(board: &Board) -> Self {
         Self {
             lantern: board.cost(ItemKind::BlueLantern) as f32,

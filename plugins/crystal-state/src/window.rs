@@ -15,14 +15,14 @@ pub struct Window {
 }
 
 impl Window {
-    /// Its cells, row by row.
+    /// The window's cells, row by row.
     pub fn cells<'a>(&self, state: &'a State) -> impl Iterator<Item = Cell> + use<'a> {
         let cols = self.cols.clone();
         let row = move |row| cols.clone().map(move |col| state.cell(row, col));
         self.rows.clone().flat_map(row)
     }
 
-    /// Its cells that can hold an item.
+    /// The window's cells that can hold an item.
     pub fn free_cells(&self, state: &State) -> Vec<Cell> {
         let mut free = Vec::with_capacity(self.area());
         let cells = self.cells(state);
@@ -35,13 +35,15 @@ impl Window {
     }
 }
 
-/// Windows that cover the board once. The seams fall elsewhere each time.
+/// Tiles the board with windows of `side` rows and columns, at a random offset.
 pub(crate) fn tiles(grid: &Grid, side: usize, random: &mut impl Rng) -> Vec<Window> {
     let [bands, columns] = [grid.height, grid.width].map(|length| {
         let shift = random.random_range(0..side);
         let starts = (0..length + shift).step_by(side);
-        let cut = |at: usize| at.saturating_sub(shift).min(length);
-        Vec::from_iter(starts.map(|start| cut(start)..cut(start + side)))
+        let clamp = |position: usize| position.saturating_sub(shift).min(length);
+        starts
+            .map(|start| clamp(start)..clamp(start + side))
+            .collect::<Vec<_>>()
     });
     let band = |rows: Range<usize>| {
         let cols = columns.iter().cloned();

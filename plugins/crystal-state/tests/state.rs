@@ -56,13 +56,13 @@ fn free(board: &Board) -> Vec<(usize, usize)> {
         .collect()
 }
 
-fn make(board: &Board, state: &mut State, step: &Step) {
+fn make_step(board: &Board, state: &mut State, step: &Step) {
     let free = free(board);
     let cell = |state: &State, at: &Index| state.cell(at.get(&free).0, at.get(&free).1);
     match step {
         Step::Place(at, piece) => drop(state.place(cell(state, at), *piece)),
         Step::Reshape(at, shape) => state.reshape(&state.cross(cell(state, at)), *shape),
-        Step::Best(at) => state.make(cell(state, at), state.best_step(cell(state, at)).0),
+        Step::Best(at) => state.make_step(cell(state, at), state.best_step(cell(state, at)).0),
         Step::Ring(one, other) => place_ring(state, *one.get(&free), *other.get(&free)),
     }
 }
@@ -78,7 +78,7 @@ fn place_ring(state: &mut State, one: (usize, usize), other: (usize, usize)) {
     }
 }
 
-/// Holds the totals, each crystal and the validity to the rules.
+/// Checks the state's totals, each crystal's light and the placement's validity by the plain rules.
 fn check_totals(board: &Board, state: &State) {
     let items = state.items();
     let count = |is: fn(ItemKind) -> bool| items.iter().filter(|item| is(item.kind)).count() as i32;
@@ -95,18 +95,19 @@ fn check_totals(board: &Board, state: &State) {
         tally.points += crystal::crystal_points(wanted, received) as i32;
         tally.half_lit += i32::from(![0, wanted].contains(&received) && received & !wanted == 0);
         let cell = state.cell(row as usize, col as usize);
-        assert_eq!(state.is_content(cell), received == wanted);
+        assert_eq!(state.is_satisfied(cell), received == wanted);
     }
     assert_eq!(state.tally(), tally);
     assert_eq!(placement.score(), Ok(tally.score(board)));
 }
 
-/// Holds every cell's ray ends to the rules, by the rays of a lantern that stands there alone.
+/// Checks where each open cell's rays end, against the plain rules for a single lantern there.
 fn check_rays(board: &Board, state: &mut State) {
     let mut shapes = state.items();
     shapes.retain(|item| item.kind.colour().is_none());
     for (row, col) in free(board) {
-        let (cell, mark) = (state.cell(row, col), state.mark());
+        let cell = state.cell(row, col);
+        let mark = state.mark();
         if !state.piece(cell).is_open() {
             continue;
         }
@@ -129,7 +130,7 @@ fn check_rays(board: &Board, state: &mut State) {
     }
 }
 
-/// Whether no crystal is reached by two of these cells' rays.
+/// Whether no cell appears twice.
 fn all_differ(crystals: impl Iterator<Item = Cell>) -> bool {
     let mut crystals: Vec<Cell> = crystals.collect();
     crystals.sort();
@@ -152,7 +153,7 @@ proptest! {
     fn every_step_leaves_the_state_that_the_rules_give(board in boards(), steps in steps(30)) {
         let mut state = start(&board);
         for step in &steps {
-            make(&board, &mut state, step);
+            make_step(&board, &mut state, step);
             check_totals(&board, &state);
             check_rays(&board, &mut state);
         }
@@ -161,9 +162,10 @@ proptest! {
     #[test]
     fn undo_returns_to_the_mark(board in boards(), first in steps(30), later in steps(30)) {
         let mut state = start(&board);
-        first.iter().for_each(|step| make(&board, &mut state, step));
-        let (mark, items) = (state.mark(), state.items());
-        later.iter().for_each(|step| make(&board, &mut state, step));
+        first.iter().for_each(|step| make_step(&board, &mut state, step));
+        let mark = state.mark();
+        let items = state.items();
+        later.iter().for_each(|step| make_step(&board, &mut state, step));
         state.undo(mark);
         prop_assert_eq!(state.items(), items);
         check_totals(&board, &state);
@@ -171,21 +173,23 @@ proptest! {
     }
 
     #[test]
-    fn a_lantern_gains_what_was_judged(board in boards(), steps in steps(30)) {
+    fn a_lantern_gains_what_was_estimated(board in boards(), steps in steps(30)) {
         let mut state = start(&board);
-        steps.iter().for_each(|step| make(&board, &mut state, step));
+        steps.iter().for_each(|step| make_step(&board, &mut state, step));
         let has_mirrors = state.tally().mirrors > 0;
         for (row, col) in free(&board) {
             let cell = state.cell(row, col);
-            for (piece, judged) in Piece::LANTERNS.into_iter().zip(state.lantern_gains(cell).to_array()) {
-                let (mark, before, old) = (state.mark(), state.tally(), state.piece(cell));
+            for (piece, estimate) in Piece::LANTERNS.into_iter().zip(state.lantern_gains(cell).to_array()) {
+                let mark = state.mark();
+                let before = state.tally();
+                let old = state.piece(cell);
                 if !old.is_open() || old == piece {
-                    prop_assert!(judged < -1e8);
+                    prop_assert!(estimate < -1e8);
                 } else if state.place(cell, piece) {
                     // Without mirrors, a crystal is reached twice only through two evictions.
                     let evicts_two = state.tally().lanterns < before.lanterns && piece.is_lantern();
                     if !has_mirrors && !evicts_two || all_differ(state.reached_since(mark)) {
-                        prop_assert_eq!(judged, state.gain_since(before));
+                        prop_assert_eq!(estimate, state.gain_since(before));
                     }
                     state.undo(mark);
                 }
@@ -201,15 +205,16 @@ proptest! {
         let mut state = start(&board);
         let mut snapshot = Snapshot::new(&mut state);
         for (steps, choices) in rounds {
-            let (mut kept, old) = (state.tally(), item_set(&state));
-            steps.iter().for_each(|step| make(&board, &mut state, step));
+            let mut kept = state.tally();
+            let old = item_set(&state);
+            steps.iter().for_each(|step| make_step(&board, &mut state, step));
             let new = item_set(&state);
             for (index, change) in snapshot.changes(&mut state).iter().enumerate() {
                 if choices >> index & 1 == 1 {
                     snapshot.keep(&state, change);
                     kept = kept + change.tally;
                 } else {
-                    snapshot.take_back(&mut state, change);
+                    snapshot.revert(&mut state, change);
                 }
                 check_totals(&board, &state);
             }
@@ -226,9 +231,10 @@ proptest! {
         rounds in prop::collection::vec((steps(8), any::<u64>()), 1..8),
     ) {
         let mut state = start(&board);
-        let (mut snapshot, mut kept) = (Snapshot::new(&mut state), Tally::default());
+        let mut snapshot = Snapshot::new(&mut state);
+        let mut kept = Tally::default();
         for (steps, choices) in rounds {
-            steps.iter().for_each(|step| make(&board, &mut state, step));
+            steps.iter().for_each(|step| make_step(&board, &mut state, step));
             for (index, change) in snapshot.differences(&state).iter().enumerate() {
                 if choices >> index & 1 == 1 {
                     snapshot.keep(&state, change);
@@ -237,7 +243,7 @@ proptest! {
             }
         }
         for change in snapshot.differences(&state) {
-            snapshot.take_back(&mut state, &change);
+            snapshot.revert(&mut state, &change);
         }
         prop_assert_eq!(state.tally(), kept);
         check_totals(&board, &state);
@@ -267,27 +273,27 @@ fn a_ring_of_mirrors_takes_no_lantern_until_it_is_broken() {
 }
 
 #[test]
-fn a_new_shape_is_judged_with_the_lanterns_that_it_makes_room_for() {
+fn a_new_shape_is_evaluated_with_the_lanterns_that_it_makes_room_for() {
     // One lantern lights both crystals round the corner, or each gets its own.
     let board = board(&["1..", "XX.", "XX1"]);
     let mut state = start(&board);
     let corner = state.cell(0, 2);
     let cross = state.cross(corner);
     assert_eq!(cross.gains().as_array()[1..], [29.0, 32.0, 30.0]);
-    for (shape, judged) in Piece::SHAPES
+    for (shape, estimate) in Piece::SHAPES
         .into_iter()
         .zip(cross.gains().to_array())
         .skip(1)
     {
         let mark = state.mark();
         state.reshape(&cross, shape);
-        assert_eq!(state.gain_since(Tally::default()), judged);
+        assert_eq!(state.gain_since(Tally::default()), estimate);
         state.undo(mark);
     }
 
     state.reshape(&cross, Piece::Obstacle);
     assert_eq!(state.cross(corner).gains().as_array()[0], 7.0);
-    state.make(corner, Piece::Empty);
+    state.make_step(corner, Piece::Empty);
     assert_eq!(state.items(), [Item::new(0, 2, ItemKind::BlueLantern)]);
 }
 
@@ -301,5 +307,5 @@ fn changes_that_share_no_ray_or_crystal_are_apart() {
     }
     let changes = snapshot.changes(&mut state);
     let scores = changes.iter().map(|change| change.tally.score(&board));
-    assert_eq!(HashSet::from_iter(scores), HashSet::from([24, -13]));
+    assert_eq!(scores.collect::<HashSet<_>>(), HashSet::from([24, -13]));
 }

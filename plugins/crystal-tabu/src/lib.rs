@@ -3,12 +3,12 @@
 //! In one small window after another it makes the best step there is, even a losing one, and then
 //! forbids that cell to change again for a while. The window ends as it was at its best.
 
-use boardbench_crystal_state::{Cell, Method, Piece, Player, Search};
+use boardbench_crystal_state::{Cell, Method, Piece, Search, SearchSolver};
 use boardbench_plugin_api::{Setup, SetupError};
 use rand::RngExt;
 
 /// The `crystal-tabu` solver.
-pub type CrystalTabu = Player<Tabu>;
+pub type CrystalTabu = SearchSolver<Tabu>;
 
 /// The settings of the tabu search. The defaults were tuned on seeds from 1001.
 #[derive(Debug)]
@@ -36,18 +36,20 @@ impl Method for Tabu {
         search.state.set_half_lit_bonus(self.half_lit_bonus);
         while let Some(window) = search.next_window(self.window) {
             let cells = window.free_cells(&search.state);
-            self.walk(search, &cells);
+            self.search_window(search, &cells);
         }
     }
 }
 
 impl Tabu {
-    /// Walks among the placements of `cells`, and returns to the best, or the last of equals.
-    fn walk(&self, search: &mut Search<'_>, cells: &[Cell]) {
+    /// Runs the tabu search on `cells`, and leaves them as they were at their best. Of equally good
+    /// placements it keeps the last.
+    fn search_window(&self, search: &mut Search<'_>, cells: &[Cell]) {
         let start = search.state.tally();
-        let (mut best_gain, mut best) = (0.0, search.state.mark());
+        let mut best_gain = 0.0;
+        let mut best = search.state.mark();
         let mut tabu_until = vec![0; cells.len()];
-        let mut pieces: Vec<_> = cells.iter().map(|&at| search.state.piece(at)).collect();
+        let mut pieces: Vec<_> = cells.iter().map(|&cell| search.state.piece(cell)).collect();
         for iteration in 0..self.iterations {
             let allowed = cells.iter().zip(&tabu_until);
             let allowed =
@@ -55,7 +57,7 @@ impl Tabu {
             let Some((chosen, piece)) = best_step(search, allowed) else {
                 break;
             };
-            search.state.make(chosen, piece);
+            search.state.make_step(chosen, piece);
             // A step also evicts and moves lanterns. Those cells, and one whose step was refused,
             // turn tabu too.
             for ((&cell, piece), until) in cells.iter().zip(&mut pieces).zip(&mut tabu_until) {
@@ -65,9 +67,10 @@ impl Tabu {
                 }
             }
             search.reprice();
-            let gain = search.verdict(start, search.state.tally());
+            let gain = search.gain_between(start, search.state.tally());
             if gain >= best_gain {
-                (best_gain, best) = (gain, search.state.mark());
+                best_gain = gain;
+                best = search.state.mark();
             }
             if search.is_over() {
                 break;
@@ -80,13 +83,15 @@ impl Tabu {
 
 /// The cell and the piece of the step that gains the most, or loses the least.
 fn best_step(search: &mut Search<'_>, cells: impl Iterator<Item = Cell>) -> Option<(Cell, Piece)> {
-    let (mut best_gain, mut best) = (f32::MIN, None);
+    let mut best_gain = f32::MIN;
+    let mut best = None;
     for cell in cells {
         let (piece, gain) = search.state.best_step(cell);
         // Gains are mostly whole numbers, so this only breaks ties.
         let gain = gain + search.random.random::<f32>();
         if gain > best_gain {
-            (best_gain, best) = (gain, Some((cell, piece)));
+            best_gain = gain;
+            best = Some((cell, piece));
         }
         search.steps += 2;
     }

@@ -78,10 +78,12 @@ fn measure(size: usize, boards: u32, settings: &[String]) -> Result<(), Box<dyn 
     }
     for (setting, totals) in settings.iter().zip(totals) {
         let count = f64::from(boards);
-        let (moves, seconds) = (totals.moves / count, totals.time.as_secs_f64() / count);
+        let moves = totals.moves / count;
+        let seconds = totals.time.as_secs_f64() / count;
         let error =
             ((totals.squared_moves / count - moves * moves) / (count - 1.0).max(1.0)).sqrt();
-        let (mean, longest) = (seconds * 1e3, totals.longest.as_secs_f64() * 1e3);
+        let mean = seconds * 1e3;
+        let longest = totals.longest.as_secs_f64() * 1e3;
         let score = moves + 100.0 * seconds;
         println!(
             "{size:4} {moves:9.2} {error:6.2} {mean:9.2} {longest:8.1} {score:8.2}  {setting}"

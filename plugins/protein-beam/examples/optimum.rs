@@ -13,7 +13,10 @@ use boardbench_plugin_api::protein::{Board, Move, Operation, Rect, generate};
 const BOARDS: u32 = 500;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (mut played, mut shortest, mut optimal, mut worst) = (0, 0, 0, 0);
+    let mut played = 0;
+    let mut shortest = 0;
+    let mut optimal = 0;
+    let mut worst = 0;
     for seed in 1..=BOARDS {
         let board = generate(4, seed.into())?;
         let (moves, _) = play::play(board.clone(), &Setup::new(0), Duration::from_secs(10))?;
@@ -33,7 +36,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// Breadth-first search over every legal move, for a game shorter than a known one.
+/// The fewest moves that solve `start`, by breadth-first search, given a solution of `known` moves.
 fn fewest_moves(start: Board, known: usize) -> usize {
     let mut positions = HashSet::from([start]);
     for length in 1..known {

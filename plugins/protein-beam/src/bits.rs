@@ -7,13 +7,15 @@ use crate::simd::LANES;
 /// One row of a bit plane: `u32` for boards up to 32×32, `u64` beyond.
 pub trait Word: Copy + Default + Debug + Eq {
     const BITS: usize;
-    /// Room for four planes of `BITS` words, and a vector's worth before and after them.
+    /// An array of four planes of `BITS` words, with a vector's worth of padding at each end.
     type Planes: Copy + Debug + Eq + AsRef<[Self]> + AsMut<[Self]>;
     const BLANK: Self::Planes;
 
-    /// The low `BITS` bits of a mask.
+    /// Truncates a mask to its low `BITS` bits.
     fn narrow(mask: u64) -> Self;
+    /// Extends the word with zeroes.
     fn widen(self) -> u64;
+    /// The number of set bits.
     fn count(self) -> u32;
 }
 
@@ -44,13 +46,13 @@ macro_rules! word {
 word!(u32);
 word!(u64);
 
-/// The bits `first..=last`.
+/// A mask with the bits `first..=last` set.
 #[inline(always)]
 pub fn span(first: usize, last: usize) -> u64 {
     (2u64 << last).wrapping_sub(1 << first)
 }
 
-/// The positions of the lowest and the highest bit of a mask that is not empty.
+/// The positions of the lowest and the highest set bit of a mask, which must not be 0.
 #[inline(always)]
 pub fn ends(mask: u64) -> (usize, usize) {
     (
@@ -65,7 +67,7 @@ pub fn mirror(mask: u64, (first, last): (usize, usize)) -> u64 {
     (mask.reverse_bits() >> (63 - last) << first) & span(first, last)
 }
 
-/// The positions of a mask's bits, lowest first.
+/// An iterator over the positions of a mask's set bits, lowest first.
 pub struct Ones(pub u64);
 
 impl Iterator for Ones {
@@ -102,7 +104,7 @@ impl Line {
     }
 }
 
-/// Stirs `word` into a hash.
+/// Combines `word` into a hash.
 #[inline(always)]
 pub fn mix(hash: u64, word: u64) -> u64 {
     let product = u128::from(hash ^ word) * 0x9E37_79B9_7F4A_7C15;

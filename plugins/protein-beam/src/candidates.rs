@@ -1,19 +1,20 @@
 //! Finds the moves that leave an edge with little clutter, sixteen moves at a time.
 //!
-//! A move is judged by the mismatch mask that it would leave; nothing is applied here. Moves, rows
+//! A move is rated by the mismatch mask that it would leave; nothing is applied here. Moves, rows
 //! and columns are named as if the edge were the top one.
 
 use crate::bits::Word;
+use crate::collector::{Batches, Candidate, Collector, FAMILIES, PackedMove};
 use crate::edge::Edge;
 use crate::preparation::Pull;
-use crate::sieve::{Batches, Candidate, FAMILIES, Kind, Sieve};
 use crate::simd::{LANES, Lanes, vectorised};
 use crate::state::State;
-use crate::turns::{Layout, Site, sift_turns};
+use crate::turns::{Layout, Site, collect_turns};
 
 /// The working memory of the search for candidates.
 pub struct Finder<W: Word> {
     layout: Layout<W>,
+    /// The position before the last pull, in which preparations are looked for.
     unpulled: State<W>,
     batches: Batches<W>,
 }
@@ -27,7 +28,8 @@ impl<W: Word> Finder<W> {
         }
     }
 
-    /// Calls `found` with each move that leaves the edge less clutter than its family's limit.
+    /// Calls `found` with each move that leaves the edge with less clutter than the limit for the
+    /// move's [`Family`](crate::collector::Family).
     #[inline(always)]
     pub fn find<V: Lanes<Word = W>>(
         &mut self,
@@ -35,65 +37,75 @@ impl<W: Word> Finder<W> {
         [pulls, turns, preparations]: [u32; FAMILIES],
         found: impl FnMut(Candidate),
     ) {
-        let (layout, mut sieve) = (&mut self.layout, self.batches.sieve());
+        let layout = &mut self.layout;
+        let mut collector = self.batches.collector();
         layout.fill::<V>(edge, edge.state);
-        sieve = vectorised!(V, sift_pulls::<V>(edge, pulls, sieve));
-        sieve = vectorised!(
+        collector = vectorised!(V, collect_pulls::<V>(edge, pulls, collector));
+        collector = vectorised!(
             V,
-            sift_turns::<V>(edge, layout, Site::edge(edge), turns, sieve)
+            collect_turns::<V>(edge, layout, Site::edge(edge), turns, collector)
         );
-        if let Some(pull) = Pull::to(edge) {
+        if let Some(pull) = Pull::last_to(edge) {
             pull.undo::<V>(edge, &mut self.unpulled);
             layout.fill::<V>(edge, &self.unpulled);
-            sieve = vectorised!(
+            collector = vectorised!(
                 V,
-                sift_turns::<V>(edge, layout, Site::source(edge, pull), preparations, sieve)
+                collect_turns::<V>(
+                    edge,
+                    layout,
+                    Site::source(edge, pull),
+                    preparations,
+                    collector
+                )
             );
         }
-        sieve.for_each(found);
+        collector.for_each(found);
     }
 }
 
-/// Vertical flips, which pull part of a deeper row up to the edge, and inversions.
+/// Collects the vertical flips, which pull part of a deeper row up to the edge, and the inversions
+/// that leave less clutter than `limit`.
 ///
 /// Such a move is worth making only from the start of one run of matches to the end of the
 /// same or a later one. Each lane walks through those pairs of runs for its own row.
 #[inline(always)]
-fn sift_pulls<'a, V: Lanes>(
+fn collect_pulls<'a, V: Lanes>(
     edge: &Edge<V::Word>,
     limit: u32,
-    mut sieve: Sieve<'a, V::Word>,
-) -> Sieve<'a, V::Word> {
+    mut collector: Collector<'a, V::Word>,
+) -> Collector<'a, V::Word> {
     let (top, bottom) = edge.state.frame.extent::<V::Word>(edge.side % 2);
     let before = V::splat(edge.mismatch);
     for y in (top..bottom + 1).step_by(LANES) {
         let sources = edge.sources::<V>(y);
-        let first = Kind {
+        let first = PackedMove {
             place: y as u8,
-            ..Kind::default()
+            ..PackedMove::default()
         };
         let mut starts = before.without(sources.mismatch).keep(sources.lanes);
         while starts.nonzero() != 0 {
-            let (start, mut stops) = (lowest(starts), starts);
+            let start = lowest_bit(starts);
+            let mut stops = starts;
             starts = starts.without(end_of_run(sources.mismatch, starts) - start);
             while let lanes @ 1.. = stops.nonzero() {
                 let cells = end_of_run(sources.mismatch, stops) - start;
                 stops = stops.without(cells);
                 let after = before.overlay(sources.mismatch, cells);
-                sieve.sift(after, lanes, limit, first);
+                collector.collect(after, lanes, limit, first);
             }
         }
     }
-    sieve
+    collector
 }
 
+/// The lowest set bit of each lane.
 #[inline(always)]
-fn lowest<V: Lanes>(bits: V) -> V {
+fn lowest_bit<V: Lanes>(bits: V) -> V {
     bits & (V::splat(0) - bits)
 }
 
 /// In each lane, the first mismatch above the lowest of `fixes`; zero if there is none.
 #[inline(always)]
 fn end_of_run<V: Lanes>(mismatch: V, fixes: V) -> V {
-    mismatch.without(mismatch - lowest(fixes))
+    mismatch.without(mismatch - lowest_bit(fixes))
 }

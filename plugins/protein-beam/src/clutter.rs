@@ -1,4 +1,4 @@
-//! Clutter: the quick measure of an edge's mismatches, by which every candidate move is judged.
+//! Clutter: a quick measure of an edge's mismatches, by which every candidate move is rated.
 //!
 //! It counts the windows of 2, 4 and 6 cells that hold a mismatch, so mismatches that lie together,
 //! which one move may fix, weigh less than scattered ones. A matched edge has none.
@@ -6,9 +6,10 @@
 use crate::bits::Word;
 
 /// No mask has more clutter than this.
-pub const MOST: u32 = 3 * 70;
+pub const MAX_CLUTTER: u32 = 3 * 70;
 
-/// The windows that hang over the top of a word, by the word's top four bits.
+/// For each value of a word's top four bits, the number of windows with a mismatch that end beyond
+/// the word's top bit.
 pub const OVERHANG: [u8; 16] = {
     let mut table = [0; 16];
     let mut top = 1;
@@ -19,7 +20,7 @@ pub const OVERHANG: [u8; 16] = {
     table
 };
 
-/// The windows with a mismatch whose last cell is one of `cells`.
+/// Counts the windows that hold a mismatch of `mask` and end in one of `cells`.
 #[inline(always)]
 const fn windows(mask: u64, cells: u64) -> u32 {
     let two = mask | mask << 1;
@@ -28,7 +29,7 @@ const fn windows(mask: u64, cells: u64) -> u32 {
     (two & cells).count_ones() + (four & cells).count_ones() + (six & cells).count_ones()
 }
 
-/// The clutter of a mask that fits a `W`.
+/// The clutter of a mismatch mask, which must fit a `W`.
 #[inline(always)]
 pub fn clutter<W: Word>(mask: u64) -> u32 {
     let overhang = OVERHANG[(mask >> (W::BITS - 4)) as usize & 15];

@@ -8,26 +8,30 @@ use crate::bits::Word;
 use crate::model::BATCH;
 
 /// The price of a pull. Prices are bytes, and their sums stop at 255.
-pub const PULL: u8 = 18;
-/// The prices of starting a hole and of each of its cells. They best predict the moves that a beam
-/// needs for one edge.
+pub const PULL_PRICE: u8 = 18;
+/// The prices of starting a hole in a pulled stretch, and of each of its cells. These and the next
+/// were chosen to best predict the moves that a beam needs for one edge.
 const HOLE_IN_STRETCH: [u8; 2] = [15, 4];
+/// The prices of starting a hole in the edge's own line, and of each of its cells.
 const HOLE_IN_EDGE: [u8; 2] = [20, 4];
 
 /// A byte for each edge of a batch.
 type Bytes = [u8; BATCH];
 
-/// The cheapest covers of the cells so far that end in one line.
+/// The state of the dynamic programme for one line: the prices of the cheapest covers, of the cells
+/// so far, whose last cell comes from that line.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-struct Ending {
+struct LineCosts {
+    /// The price of the cheapest such cover.
     any: Bytes,
+    /// The price of the cheapest such cover that ends in a hole.
     in_hole: Bytes,
-    /// Which of the eight cells at hand the line matches.
+    /// Which of the current eight cells the line matches.
     matches: Bytes,
 }
 
-impl Ending {
+impl LineCosts {
     const NONE: Self = Self {
         any: [255; BATCH],
         in_hole: [255; BATCH],
@@ -41,8 +45,8 @@ impl Ending {
         }
     }
 
-    /// Takes in one more cell, and lowers `best` to the result. `entry` is the price of changing to
-    /// this line here.
+    /// Extends the covers by one cell, and lowers `best` to the new prices. `entry` is the price of
+    /// switching to this line at this cell.
     #[inline(always)]
     fn extend(&mut self, cell: usize, entry: &Bytes, [start, each]: [u8; 2], best: &mut Bytes) {
         for edge in 0..BATCH {
@@ -56,11 +60,13 @@ impl Ending {
     }
 }
 
-/// The price of the first `length` cells of each edge, given the cells that it matches itself, and
-/// those that each line behind it would.
+/// The price of the cheapest cover of the first `length` cells of each edge. `own` holds the cells
+/// that the edge already matches, and `behind` those that each line behind it would match.
 #[inline(always)]
 pub fn cheapest<W: Word>(own: &[W; BATCH], behind: &[[W; BATCH]], length: usize) -> Bytes {
-    let (mut edge, mut lines, mut best) = (Ending::NONE, [Ending::NONE; 64], [0u8; BATCH]);
+    let mut edge = LineCosts::NONE;
+    let mut lines = [LineCosts::NONE; 64];
+    let mut best = [0u8; BATCH];
     let lines = &mut lines[..behind.len()];
     for cell in 0..length {
         if cell % 8 == 0 {
@@ -69,9 +75,10 @@ pub fn cheapest<W: Word>(own: &[W; BATCH], behind: &[[W; BATCH]], length: usize)
                 line.read(matches, cell);
             }
         }
-        let (before, mut pulled) = (best, best);
+        let before = best;
+        let mut pulled = best;
         for price in &mut pulled {
-            *price = price.saturating_add(PULL);
+            *price = price.saturating_add(PULL_PRICE);
         }
         best = [255; BATCH];
         edge.extend(cell, &before, HOLE_IN_EDGE, &mut best);
@@ -96,8 +103,8 @@ mod tests {
     fn the_cheapest_of_pulls_and_holes_is_taken() {
         let hole = |[start, each]: [u8; 2], cells: u8| start + each * cells;
         assert_eq!(price(&[]), hole(HOLE_IN_EDGE, 12));
-        assert_eq!(price(&[0x00f, 0xfff]), PULL);
-        assert_eq!(price(&[0x03f, 0xfe0]), 2 * PULL);
-        assert_eq!(price(&[0xf9f]), PULL + hole(HOLE_IN_STRETCH, 2));
+        assert_eq!(price(&[0x00f, 0xfff]), PULL_PRICE);
+        assert_eq!(price(&[0x03f, 0xfe0]), 2 * PULL_PRICE);
+        assert_eq!(price(&[0xf9f]), PULL_PRICE + hole(HOLE_IN_STRETCH, 2));
     }
 }

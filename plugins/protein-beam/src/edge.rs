@@ -5,20 +5,23 @@ use crate::moves::{Move, Op};
 use crate::simd::Lanes;
 use crate::state::State;
 
+/// One edge of a position, with the masks that its candidate moves are computed from.
 pub struct Edge<'a, W: Word> {
     pub state: &'a State<W>,
     pub side: usize,
-    /// The index of its row or column.
+    /// The index of the edge's row or column.
     pub line: usize,
-    /// The acids that would match.
+    /// The acids that the edge needs in order to bond.
     pub wanted: Line,
+    /// A bit for each cell of the edge.
     pub cells: u64,
+    /// A bit for each cell of the edge that differs from `wanted`.
     pub mismatch: u64,
 }
 
 /// Sixteen lines that one move can bring to an edge. An inversion stands in for the edge's own line.
 pub struct Sources<V> {
-    /// The edge's mismatch mask if it held this line.
+    /// In each lane, the mismatch mask that the edge would have if it held that lane's line.
     pub mismatch: V,
     /// The lanes that hold lines of the protein.
     pub lanes: u64,
@@ -34,11 +37,11 @@ impl<'a, W: Word> Edge<'a, W> {
             line: state.frame.line::<W>(side, 0),
             wanted: state.behind(side, -1).complement(),
             cells,
-            mismatch: state.seam(side) & cells,
+            mismatch: state.line_mismatch(side) & cells,
         }
     }
 
-    /// The protein's lines from `first` on, as many as fit.
+    /// The protein's lines from index `first` on, one in each lane, as sources for this edge.
     #[inline(always)]
     pub fn sources<V: Lanes<Word = W>>(&self, first: usize) -> Sources<V> {
         let axis = self.side % 2;
@@ -52,7 +55,7 @@ impl<'a, W: Word> Edge<'a, W> {
         }
     }
 
-    /// A move on these cells of the lines between two, with `op` named as if they were rows.
+    /// The move `op` on `cells` of the lines from `a` to `b`. `op` is named as if those were rows.
     #[inline(always)]
     pub fn step(&self, op: Op, cells: (usize, usize), (a, b): (usize, usize)) -> Move {
         Move::new(op, cells, (a.min(b), a.max(b))).seen_from(self.side)

@@ -1,35 +1,35 @@
 //! Estimates the moves that a position still needs, given the edge that is to bond next.
 //!
-//! The estimate has three parts: the network's for that edge; the [`Outlook`] from the rectangle
-//! after it; and the wear, which is what earlier moves have done to the other three edges.
+//! The estimate has three parts: the network's, for that edge; the [`CostToGo`] from the rectangle
+//! after it; and the side effects of earlier moves on the other three edges.
 
 use crate::bits::{Ones, Word};
+use crate::collector::FAMILIES;
+use crate::cost_to_go::CostToGo;
 use crate::frame::Frame;
 use crate::model::{BATCH, Outputs};
-use crate::outlook::Outlook;
-use crate::sieve::FAMILIES;
 use crate::simd::{LANES, Lanes};
 use crate::tuning;
 
 /// The network sees clutter in this unit, which is about one move.
 pub const CLUTTER_UNIT: f32 = 18.0;
 
-/// Keeps less clutter better than more, whatever the network says.
-const LEAST_SLOPE: f32 = 0.005;
+/// The least slope of an estimate, so that less clutter is always better than more.
+const MIN_SLOPE: f32 = 0.005;
 
 /// The network's outputs for an edge, in moves.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Estimate {
-    /// What the edge needs.
+    /// The moves that the edge needs in order to bond.
     pub moves: f32,
-    /// For each family of moves: what it will need after one that takes a [`CLUTTER_UNIT`] off.
+    /// For each family, the moves needed after a move that removes one [`CLUTTER_UNIT`] of clutter.
     pub next: [f32; FAMILIES],
-    /// What each further bit of clutter changes about that.
+    /// For each family, the moves to add to `next` for each further point of clutter that is left.
     pub next_slope: [f32; FAMILIES],
 }
 
 impl Estimate {
-    /// The estimate for one edge of a batch.
+    /// Reads the estimate for the edge at `index` from a batch's outputs.
     #[inline(always)]
     pub fn new(outputs: &Outputs, index: usize) -> Self {
         let output = |which: usize| outputs[which][index % BATCH];
@@ -37,21 +37,21 @@ impl Estimate {
         Self {
             moves: output(0),
             next: std::array::from_fn(|family| output(1 + 2 * family)),
-            next_slope: std::array::from_fn(|family| slope(family).max(LEAST_SLOPE)),
+            next_slope: std::array::from_fn(|family| slope(family).max(MIN_SLOPE)),
         }
     }
 }
 
-/// Clutter on a scale on which moves grow in proportion.
+/// Maps clutter to a scale on which the moves that an edge needs grow linearly.
 #[inline(always)]
-pub fn burden(clutter: u32) -> f32 {
+pub fn scaled_clutter(clutter: u32) -> f32 {
     let clutter = clutter as i32 as f32;
     clutter + clutter.sqrt() * tuning::CONCAVITY
 }
 
-/// The cost of a position for each side, if that is to bond next.
-pub struct Prospects {
-    /// A rough estimate for that edge, without the network.
+/// For each side, the estimated moves of a position if that side is to bond next.
+pub struct SideCosts {
+    /// A rough estimate for that side's edge, made without the network.
     pub edge: [f32; 4],
     /// The estimate for everything else; infinite for a side that cannot bond.
     pub rest: [f32; 4],
@@ -63,20 +63,20 @@ pub struct Prospects {
 /// neighbours, made it a cell longer.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub struct Shared<W> {
+pub struct FrameCosts<W> {
     cells: [W; LANES],
-    /// The moves for each unit of burden.
+    /// The moves for each unit of [`scaled_clutter`].
     weights: [f32; LANES],
-    /// The prospects, were there no burden at all.
+    /// The [`SideCosts`] of a position with no clutter at all.
     edge: [f32; 4],
     rest: [f32; 4],
     pub frame: Frame,
 }
 
-impl<W: Word> Shared<W> {
+impl<W: Word> FrameCosts<W> {
     #[inline(always)]
-    pub fn new<V: Lanes<Word = W>>(outlook: &Outlook, frame: Frame) -> Self {
-        let mut shared = Self {
+    pub fn new<V: Lanes<Word = W>>(cost_to_go: &CostToGo, frame: Frame) -> Self {
+        let mut frame_costs = Self {
             cells: [W::default(); LANES],
             weights: [0.0; LANES],
             edge: [0.0; 4],
@@ -85,46 +85,50 @@ impl<W: Word> Shared<W> {
         };
         let shares = [
             1.0,
-            tuning::NEIGHBOUR_WEAR,
-            tuning::OPPOSITE_WEAR,
-            tuning::NEIGHBOUR_WEAR,
+            tuning::NEIGHBOUR_SHARE,
+            tuning::OPPOSITE_SHARE,
+            tuning::NEIGHBOUR_SHARE,
         ];
-        let matchable = outlook.matchable_sides::<W>(frame);
+        let matchable = cost_to_go.matchable_sides::<W>(frame);
         for side in Ones(matchable) {
             for other in (0..4).filter(|&other| frame.is_open(other)) {
-                let [_, slope] = outlook.edge_costs::<W>(frame, other);
-                shared.cells[4 * other + side] = W::narrow(frame.grown(side).cells::<W>(other));
-                shared.weights[4 * other + side] = slope * shares[(4 + other - side) % 4];
+                let [_, slope] = cost_to_go.edge_costs::<W>(frame, other);
+                frame_costs.cells[4 * other + side] =
+                    W::narrow(frame.grown(side).cells::<W>(other));
+                frame_costs.weights[4 * other + side] = slope * shares[(4 + other - side) % 4];
             }
         }
-        // The outlook has charged for untouched edges already; only a change from those is wear.
-        let fresh = shared.prospects::<V>([0, 1, 2, 3].map(|side| outlook.fresh_seam(frame, side)));
-        shared.rest = [f32::INFINITY; 4];
+        // The cost to go includes the untouched edges, so only a change from those counts.
+        let fresh = frame_costs
+            .side_costs::<V>([0, 1, 2, 3].map(|side| cost_to_go.untouched_mismatch(frame, side)));
+        frame_costs.rest = [f32::INFINITY; 4];
         for side in Ones(matchable) {
-            [shared.edge[side], _] = outlook.edge_costs::<W>(frame, side);
-            shared.rest[side] = outlook.cost(frame.grown(side)) - fresh.rest[side];
+            [frame_costs.edge[side], _] = cost_to_go.edge_costs::<W>(frame, side);
+            frame_costs.rest[side] = cost_to_go.cost(frame.grown(side)) - fresh.rest[side];
         }
-        shared
+        frame_costs
     }
 
-    /// The prospects of a position with these [seams](crate::state::State::seam).
+    /// The costs of a position with this rectangle and these
+    /// [line mismatches](crate::state::State::line_mismatch).
     #[inline(always)]
-    pub fn prospects<V: Lanes<Word = W>>(&self, seams: [u64; 4]) -> Prospects {
+    pub fn side_costs<V: Lanes<Word = W>>(&self, line_mismatches: [u64; 4]) -> SideCosts {
         let mut mismatches = V::splat(0);
-        for (other, seam) in seams.into_iter().enumerate() {
-            mismatches = mismatches | V::splat(seam).keep(0xf << (4 * other));
+        for (other, line_mismatch) in line_mismatches.into_iter().enumerate() {
+            mismatches = mismatches | V::splat(line_mismatch).keep(0xf << (4 * other));
         }
         let clutters = (mismatches & V::load(&self.cells)).clutter().words();
         let mut moves = self.weights;
         for (moves, clutter) in moves.iter_mut().zip(clutters) {
-            *moves *= burden(clutter.widen() as u32);
+            *moves *= scaled_clutter(clutter.widen() as u32);
         }
-        let (mut edge, mut rest) = (self.edge, self.rest);
+        let mut edge = self.edge;
+        let mut rest = self.rest;
         for side in 0..4 {
-            let wear = |turns: usize| moves[(side + turns) % 4 * 4 + side];
-            edge[side] += wear(0);
-            rest[side] += wear(1) + wear(2) + wear(3);
+            let edge_moves = |turns: usize| moves[(side + turns) % 4 * 4 + side];
+            edge[side] += edge_moves(0);
+            rest[side] += edge_moves(1) + edge_moves(2) + edge_moves(3);
         }
-        Prospects { edge, rest }
+        SideCosts { edge, rest }
     }
 }

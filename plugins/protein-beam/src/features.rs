@@ -8,7 +8,7 @@ use crate::model::{BATCH, INPUTS, Inputs};
 use crate::preparation::Pull;
 use crate::simd::{LANES, Lanes, vectorised};
 
-/// Brings counts near 1, where the network learns best.
+/// The factor that brings counts near 1, where the network learns best.
 pub const SCALE: f32 = 0.125;
 
 // The inputs come in this order: counts of windows, measures, the cover's price, and a constant 1.
@@ -20,7 +20,8 @@ pub const CONSTANT: usize = INPUTS - 1;
 #[cfg(feature = "fit")]
 pub const CLUTTER_INPUTS: [usize; 3] = [1, 3, 4];
 
-/// A batch of edges. Each mask is shifted so that its edge's first mismatch is bit 0.
+/// Computes the network's inputs for a batch of edges. Each mask is shifted so that its edge's
+/// first mismatch is bit 0.
 #[repr(C, align(64))]
 pub struct Features<W> {
     inputs: Inputs,
@@ -29,8 +30,9 @@ pub struct Features<W> {
     matches: [W; BATCH],
     wrong_classes: [W; BATCH],
     count: usize,
-    /// The most lines behind any edge, and the most cells between its outer mismatches.
+    /// The most lines behind any edge of the batch.
     depth: usize,
+    /// The most cells from the first mismatch to the last in any edge of the batch.
     length: usize,
 }
 
@@ -47,11 +49,13 @@ impl<W: Word> Features<W> {
         }
     }
 
-    /// Adds an edge that has a mismatch.
+    /// Adds an edge, which must have a mismatch, to the batch.
     #[inline(always)]
     pub fn push<V: Lanes<Word = W>>(&mut self, edge: &Edge<W>) {
-        let (index, frame) = (self.count % BATCH, edge.state.frame);
-        let ((first, last), (length, depth)) = (ends(edge.mismatch), frame.shape::<W>(edge.side));
+        let index = self.count % BATCH;
+        let frame = edge.state.frame;
+        let (first, last) = ends(edge.mismatch);
+        let (length, depth) = frame.shape::<W>(edge.side);
         let (top, _) = frame.extent::<W>(edge.side % 2);
         for chunk in 0..W::BITS / LANES {
             let sources = edge.sources::<V>((top + chunk * LANES).min(63));
@@ -64,27 +68,27 @@ impl<W: Word> Features<W> {
         self.matches[index] = W::narrow(!(edge.mismatch >> first));
         self.wrong_classes[index] = W::narrow((wrong_class & edge.cells) >> first);
 
-        let real = |count: usize| count as i32 as f32 * SCALE;
-        let within = |cells: u64| 2.0 * real((edge.mismatch & cells).count_ones() as usize);
+        let scaled = |count: usize| count as i32 as f32 * SCALE;
+        let within = |cells: u64| 2.0 * scaled((edge.mismatch & cells).count_ones() as usize);
         let mut measures = [0.0; MEASURES];
         measures[..5].copy_from_slice(&[
-            real(length),
-            real(depth),
-            1.0 / real(depth),
-            real(last - first),
+            scaled(length),
+            scaled(depth),
+            1.0 / scaled(depth),
+            scaled(last - first),
             4.0 * within(!(edge.cells << 1 & edge.cells >> 1)),
         ]);
         if let Some(Pull {
             source,
             cells,
             widest,
-        }) = Pull::to(edge)
+        }) = Pull::last_to(edge)
         {
             let above = source.abs_diff(edge.line);
             measures[5..].copy_from_slice(&[
                 within(span(cells.0, cells.1)),
                 within(span(widest.0, widest.1)),
-                real(2 * above.min(depth - above)),
+                scaled(2 * above.min(depth - above)),
             ]);
         }
         for (input, measure) in self.inputs[WINDOWS..].iter_mut().zip(measures) {
@@ -102,9 +106,11 @@ impl<W: Word> Features<W> {
         let behind = &self.behind[..self.depth];
         let prices = vectorised!(V, cover::cheapest(&self.matches, behind, self.length));
         for (input, price) in self.inputs[WINDOWS + MEASURES].iter_mut().zip(prices) {
-            *input = f32::from(price) * (0.5 / f32::from(cover::PULL));
+            *input = f32::from(price) * (0.5 / f32::from(cover::PULL_PRICE));
         }
-        (self.count, self.depth, self.length) = (0, 0, 0);
+        self.count = 0;
+        self.depth = 0;
+        self.length = 0;
         &self.inputs
     }
 

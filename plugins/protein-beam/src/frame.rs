@@ -12,12 +12,13 @@ pub const LEFT: usize = 1;
 pub const BOTTOM: usize = 2;
 pub const RIGHT: usize = 3;
 
+/// The protein's rectangle. Its methods take a side as [`TOP`], [`LEFT`], [`BOTTOM`] or [`RIGHT`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Frame {
     /// For each side, the lines between the protein and the border of the planes.
     pub insets: [u8; 4],
-    /// The inset of a side that has reached the board's border. The board lies in the middle.
-    pub wall: u8,
+    /// The inset of a side that has reached the board's border. The board is centred in the planes.
+    pub border_inset: u8,
 }
 
 impl Frame {
@@ -26,14 +27,16 @@ impl Frame {
         usize::from((self.packed() >> (side % 4 * 8)) as u8)
     }
 
+    /// Whether the protein can still grow on this side.
     #[inline(always)]
     pub fn is_open(self, side: usize) -> bool {
-        self.inset(side) > self.wall.into()
+        self.inset(side) > self.border_inset.into()
     }
 
+    /// Whether the protein covers the whole board.
     #[inline(always)]
     pub fn is_full(self) -> bool {
-        self.insets == [self.wall; 4]
+        self.insets == [self.border_inset; 4]
     }
 
     /// The frame after `side`, which must be open, has bonded.

@@ -1,70 +1,72 @@
 //! One layer of the beam: positions that took the same number of moves, each with an edge to work on.
 
 use crate::bits::Word;
-use crate::judging::{Batch, Judge, Node};
 use crate::moves::Move;
-use crate::ranking::{Cells, Crowd, Cutoff, Tag};
+use crate::nodes::{Batch, Evaluator, HashedNode, Node};
+use crate::ranking::{Cutoff, HashSlots, SimilarCount, Tag};
 use crate::simd::{Lanes, vectorised};
 use crate::state::State;
 use crate::tuning;
 
-/// More than a layer of the default width holds. Room costs nothing until it is used, but to grow
-/// would copy the positions to new pages, which on a small board takes a quarter of the time.
-const USUAL_STATES: usize = 4096;
+/// The initial capacity for positions, which is more than a layer of the default width holds. Unused
+/// capacity is free, while growing would take a quarter of the time on a small board.
+const INITIAL_CAPACITY: usize = 4096;
 
-/// A move, and the place in the search's trail of the move before it.
+/// A move, and the index in the search's history of the move before it.
 #[derive(Clone, Copy)]
 pub struct Link {
     pub previous: u32,
     pub step: Move,
 }
 
+/// The positions after one number of moves, and the best nodes among them.
 pub struct Layer<W: Word> {
-    /// A position for each link, and then old ones, kept to be overwritten.
+    /// A position for each link, followed by old ones that are kept to be overwritten.
     states: Vec<State<W>>,
     links: Vec<Link>,
-    /// The edges of the latest positions, which are not judged yet.
+    /// The edges of the latest positions, which are not evaluated yet.
     batch: Box<Batch<W>>,
     nodes: Vec<Node>,
-    /// The nodes that make up the beam, best first.
+    /// The indices of the nodes that make up the beam, best first.
     order: Vec<u32>,
     cutoff: Cutoff,
-    seen: Cells<Tag>,
-    crowds: Cells<Crowd>,
+    seen: HashSlots<Tag>,
+    similar: HashSlots<SimilarCount>,
 }
 
 impl<W: Word> Layer<W> {
     pub fn new() -> Self {
         Self {
-            states: Vec::with_capacity(USUAL_STATES),
+            states: Vec::with_capacity(INITIAL_CAPACITY),
             links: Vec::new(),
             batch: Box::new(Batch::new()),
             nodes: Vec::new(),
             order: Vec::new(),
             cutoff: Cutoff::new(1, 0.0),
-            seen: Cells::default(),
-            crowds: Cells::default(),
+            seen: HashSlots::default(),
+            similar: HashSlots::default(),
         }
     }
 
-    /// Starts again, to collect the best `width` nodes that cost less than `ceiling`.
-    pub fn open(&mut self, width: usize, ceiling: f32) {
+    /// Empties the layer, to collect the best `width` nodes that cost less than `ceiling`.
+    pub fn reset(&mut self, width: usize, ceiling: f32) {
         self.links.clear();
         self.nodes.clear();
         self.cutoff = Cutoff::new(width, ceiling);
         self.seen.reset(3 * width);
-        self.crowds.reset(3 * width);
+        self.similar.reset(3 * width);
     }
 
-    /// Offers the position after a move. Returns true if the move ends the game.
+    /// Plays `link`'s move from `before`, and queues the new position unless it is a duplicate or
+    /// clearly too costly. Returns true if the move ends the game.
     pub fn offer<V: Lanes<Word = W>>(
         &mut self,
-        judge: Judge,
+        evaluator: Evaluator,
         before: &State<W>,
         link: Link,
     ) -> bool {
         if self.batch.is_full() {
-            self.judge_batch::<V>(judge);
+            self.evaluate_batch::<V>(evaluator);
         }
         let position = self.links.len();
         if position == self.states.len() {
@@ -73,13 +75,19 @@ impl<W: Word> Layer<W> {
         let state = &mut self.states[position];
         vectorised!(V, {
             state.play::<V>(before, link.step);
-            let (seams, hash) = (state.bond(), state.hash());
-            let (frame, bar) = (state.frame, self.cutoff.bar());
+            let line_mismatches = state.bond();
+            let hash = state.hash();
+            let frame = state.frame;
+            let threshold = self.cutoff.threshold();
             // Moves on different cells commute, so a position often comes twice.
-            if self.seen.of(hash).is_new(hash)
-                && self
-                    .batch
-                    .push::<V>(judge.outlook, position, frame, seams, bar)
+            if self.seen.slot(hash).is_new(hash)
+                && self.batch.push::<V>(
+                    evaluator.cost_to_go,
+                    position,
+                    frame,
+                    line_mismatches,
+                    threshold,
+                )
             {
                 self.links.push(link);
             }
@@ -87,27 +95,36 @@ impl<W: Word> Layer<W> {
         state.frame.is_full()
     }
 
-    /// Ranks what was offered.
-    pub fn close<V: Lanes<Word = W>>(&mut self, judge: Judge) {
-        self.judge_batch::<V>(judge);
+    /// Evaluates the positions that are still queued, and ranks the layer's nodes.
+    pub fn finish<V: Lanes<Word = W>>(&mut self, evaluator: Evaluator) {
+        self.evaluate_batch::<V>(evaluator);
         self.cutoff
             .rank(self.nodes.iter().map(|node| node.cost), &mut self.order);
     }
 
-    /// Makes nodes of the latest positions, and keeps those that are good enough.
-    fn judge_batch<V: Lanes<Word = W>>(&mut self, judge: Judge) {
-        let (bar, mut admitted) = (self.cutoff.bar(), 0);
-        let applicants = vectorised!(V, self.batch.judge::<V>(judge.model, &self.states));
-        for index in 0..applicants.len() {
-            let (mut node, [edge, mismatch]) = applicants[index];
-            node.cost += tuning::SAME_EDGE * self.crowds.of(edge).doublings()
-                + tuning::SAME_MISMATCH * self.crowds.of(mismatch).doublings();
-            self.crowds.of(edge).join_if(node.cost < bar);
-            self.crowds.of(mismatch).join_if(node.cost < bar);
-            applicants[admitted].0 = node;
-            admitted += usize::from(node.cost < bar);
+    /// Evaluates the queued positions, and keeps the nodes that cost less than the threshold.
+    fn evaluate_batch<V: Lanes<Word = W>>(&mut self, evaluator: Evaluator) {
+        let threshold = self.cutoff.threshold();
+        let mut admitted = 0;
+        let evaluated = vectorised!(V, self.batch.evaluate::<V>(evaluator.model, &self.states));
+        for index in 0..evaluated.len() {
+            let HashedNode {
+                mut node,
+                edge_hash,
+                mismatch_hash,
+            } = evaluated[index];
+            node.cost += tuning::SAME_EDGE_PENALTY * self.similar.slot(edge_hash).log2()
+                + tuning::SAME_MISMATCH_PENALTY * self.similar.slot(mismatch_hash).log2();
+            self.similar
+                .slot(edge_hash)
+                .increment_if(node.cost < threshold);
+            self.similar
+                .slot(mismatch_hash)
+                .increment_if(node.cost < threshold);
+            evaluated[admitted].node = node;
+            admitted += usize::from(node.cost < threshold);
         }
-        for &(node, _) in &applicants[..admitted] {
+        for &HashedNode { node, .. } in &evaluated[..admitted] {
             self.cutoff.count(node.cost);
             self.nodes.push(node);
         }
@@ -119,13 +136,14 @@ impl<W: Word> Layer<W> {
         self.order.len()
     }
 
+    /// The node of this rank in the beam, and its position.
     #[inline(always)]
     pub fn at(&self, rank: usize) -> (&Node, &State<W>) {
         let node = &self.nodes[self.order[rank] as usize];
         (node, &self.states[node.position as usize])
     }
 
-    /// The beam, best first.
+    /// The beam's nodes with their positions, best first.
     #[inline(always)]
     pub fn ranked(&self) -> impl Iterator<Item = (&Node, &State<W>)> {
         (0..self.width()).map(|rank| self.at(rank))

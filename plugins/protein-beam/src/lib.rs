@@ -5,6 +5,8 @@
 mod bits;
 mod candidates;
 mod clutter;
+mod collector;
+mod cost_to_go;
 mod cover;
 mod depth;
 mod edge;
@@ -15,11 +17,10 @@ mod features;
 #[doc(hidden)]
 pub mod fit;
 mod frame;
-mod judging;
 mod layer;
 mod model;
 mod moves;
-mod outlook;
+mod nodes;
 mod pace;
 mod parameters;
 mod plan;
@@ -27,7 +28,6 @@ mod preparation;
 mod ranking;
 mod search;
 mod shortlist;
-mod sieve;
 mod simd;
 mod state;
 #[cfg(test)]

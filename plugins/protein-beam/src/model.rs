@@ -3,13 +3,13 @@
 //! Only single additions and multiplications are used, in a fixed order, so every path and every
 //! platform gets the same values to the last bit.
 
-use crate::sieve::FAMILIES;
+use crate::collector::FAMILIES;
 
 pub const INPUTS: usize = 20;
 pub const HIDDEN: usize = 32;
-/// Those of an [`Estimate`](crate::evaluation::Estimate).
+/// The number of the network's outputs, which make up an [`Estimate`](crate::evaluation::Estimate).
 pub const OUTPUTS: usize = 1 + 2 * FAMILIES;
-/// The number of terms that depend on the protein's shape in [`Model::fresh_edge`].
+/// The number of terms that depend on the protein's shape in [`Model::untouched_edge`].
 pub const SHAPE_TERMS: usize = 8;
 
 /// Edges are estimated this many at a time, side by side, in loops that the compiler vectorises.
@@ -19,6 +19,7 @@ pub type Row = [f32; HIDDEN];
 pub type Inputs = [[f32; BATCH]; INPUTS];
 pub type Outputs = [[f32; BATCH]; OUTPUTS];
 
+/// The weights of the network, which has one hidden layer, and of the formula for untouched edges.
 #[derive(Clone, Debug, PartialEq)]
 #[repr(C, align(64))]
 pub struct Model {
@@ -26,14 +27,15 @@ pub struct Model {
     pub inputs: [Row; INPUTS],
     /// What each hidden unit adds to each output.
     pub outputs: [Row; OUTPUTS],
-    /// The weights of the shape's terms in a fresh edge's cost, and in its cost per unit of burden.
+    /// The weights of the [`shape_terms`] in the two results of [`Model::untouched_edge`].
     pub fresh: [[f32; SHAPE_TERMS]; 2],
 }
 
-/// Written by the `fit` example.
+/// The model that the solver plays with. The `fit` example writes it.
 pub static FITTED: Model = include!("weights.in");
 
 impl Model {
+    /// Runs the network on a batch of edges.
     #[inline(always)]
     pub fn run(&self, inputs: &Inputs) -> Outputs {
         let mut outputs = [[0.0; BATCH]; OUTPUTS];
@@ -52,8 +54,8 @@ impl Model {
         outputs
     }
 
-    /// The moves that an untouched edge takes: a base, and a cost for each unit of its burden.
-    pub fn fresh_edge(&self, length: usize, depth: usize) -> [f32; 2] {
+    /// The moves that an untouched edge takes: a base, and a cost for each unit of its scaled clutter.
+    pub fn untouched_edge(&self, length: usize, depth: usize) -> [f32; 2] {
         let terms = shape_terms(length, depth);
         self.fresh.map(|weights| {
             weights
@@ -65,9 +67,12 @@ impl Model {
     }
 }
 
+/// The terms of the formula for an untouched edge of `length` cells with `depth` lines behind it.
 pub fn shape_terms(length: usize, depth: usize) -> [f32; SHAPE_TERMS] {
-    let (length, depth) = (length as f32, depth as f32);
-    let (root, shallow) = (length.sqrt(), 1.0 / depth.sqrt());
+    let length = length as f32;
+    let depth = depth as f32;
+    let root = length.sqrt();
+    let shallow = 1.0 / depth.sqrt();
     [
         1.0,
         root,
@@ -80,6 +85,7 @@ pub fn shape_terms(length: usize, depth: usize) -> [f32; SHAPE_TERMS] {
     ]
 }
 
+/// Adds `factor` times each term to the sum in the same place.
 #[inline(always)]
 pub fn add_scaled<const N: usize>(sums: &mut [f32; N], terms: &[f32; N], factor: f32) {
     for (sum, term) in sums.iter_mut().zip(terms) {

@@ -1,6 +1,7 @@
 //! Moves, in the coordinates of the bit planes.
 
-/// In this order: those of any depth come first, and those that turn columns into rows last.
+/// What a move does to its rectangle. Comparisons rely on the order: operations that may have any
+/// depth come first, and those that turn columns into rows come last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Op {
     #[default]
@@ -55,7 +56,7 @@ impl Move {
         (self.top.into(), self.bottom.into())
     }
 
-    /// Every move inside these columns and rows, but for flips and rotations that move nothing.
+    /// Every move inside these columns and rows, except flips and rotations that move nothing.
     pub fn all_within(columns: (usize, usize), rows: (usize, usize)) -> impl Iterator<Item = Self> {
         let stretches = |(first, last): (usize, usize)| {
             (first..=last).flat_map(move |start| (start..=last).map(move |end| (start, end)))
@@ -63,7 +64,8 @@ impl Move {
         let rects = stretches(columns)
             .flat_map(move |columns| stretches(rows).map(move |rows| (columns, rows)));
         rects.flat_map(|(columns, rows)| {
-            let (width, height) = (columns.1 - columns.0, rows.1 - rows.0);
+            let width = columns.1 - columns.0;
+            let height = rows.1 - rows.0;
             let is_useful = move |op: &Op| match op {
                 Op::Invert => true,
                 Op::FlipH => width > 0,
@@ -90,7 +92,8 @@ impl Move {
         Self::new(op, self.rows(), self.columns())
     }
 
-    /// The same move with this side's edge taken for a row. Doing it twice changes nothing.
+    /// Converts the move between the planes' coordinates and those in which `side`'s edge is a row.
+    /// The conversion is its own inverse.
     #[inline(always)]
     pub fn seen_from(self, side: usize) -> Self {
         [self, self.transposed()][side % 2]

@@ -6,15 +6,17 @@ use boardbench_plugin_api::{Setup, SetupError};
 
 use crate::simd::Path;
 
-/// Near this width the official score is at its best: the last doubling saves as much as it costs.
+/// The default width, near which the official score is at its best: a wider beam costs as much in
+/// time as it saves in moves.
 const WIDTH: usize = 64;
-/// Up to 16×16 a node is cheaper, as edges are short.
+/// The default width up to 16×16, where a node is cheaper since edges are short.
 const SMALL_BOARD_WIDTH: usize = 96;
-/// Above 32×32 it is dearer, as 64-bit words have no vector code of their own.
+/// The default width above 32×32, where a node costs more since 64-bit words have no vector code.
 const LARGE_BOARD_WIDTH: usize = 12;
 /// The widest beam that can be asked for.
 pub const MAX_WIDTH: usize = 100_000;
 
+/// What the search aims at, which decides the beam's default width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
     /// The best official score.
@@ -23,12 +25,13 @@ pub enum Effort {
     Max,
 }
 
+/// The values of the solver's parameters, with their defaults filled in.
 #[derive(Clone, Copy, Debug)]
 pub struct Parameters {
     pub effort: Effort,
     /// The positions kept after each move. Without it, the effort and the board's size decide.
     pub width: Option<usize>,
-    /// The moves that are made and judged in full, for each position kept.
+    /// How many moves are made and evaluated in full, for each position kept.
     pub shortlist: f32,
     pub path: Path,
 }

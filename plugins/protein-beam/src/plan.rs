@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use boardbench_plugin_api::protein::{self, Acid, Board, Operation, Rect};
 
 use crate::bits::{Line, Word};
-use crate::judging::Judge;
+use crate::cost_to_go::{CostToGo, DEAD_END};
 use crate::model::Model;
 use crate::moves::{Move, Op};
-use crate::outlook::{DEAD_END, Outlook};
+use crate::nodes::Evaluator;
 use crate::pace::Pace;
 use crate::parameters::Parameters;
 use crate::search::{Progress, Search};
@@ -30,7 +30,7 @@ pub fn plan(
     }
     parameters.path.run(
         board.size(),
-        Planning {
+        PlanJob {
             board,
             parameters,
             model,
@@ -39,29 +39,30 @@ pub fn plan(
     )
 }
 
-struct Planning<'a> {
+struct PlanJob<'a> {
     board: &'a Board,
     parameters: Parameters,
     model: &'a Model,
     time_left: Duration,
 }
 
-impl Job for Planning<'_> {
+impl Job for PlanJob<'_> {
     type Output = Option<Vec<protein::Move>>;
 
     fn run<V: Lanes>(self) -> Self::Output {
-        let (started, mut pace) = (Instant::now(), Pace::new(self.time_left));
+        let started = Instant::now();
+        let mut pace = Pace::new(self.time_left);
         let start = to_state(self.board);
-        let outlook = vectorised!(V, Outlook::new(self.model, &start));
+        let cost_to_go = vectorised!(V, CostToGo::new(self.model, &start));
         let mut width = self.parameters.width(self.board.size());
-        if outlook.cost(start.frame) > DEAD_END / 2.0 {
+        if cost_to_go.cost(start.frame) > DEAD_END / 2.0 {
             width = width.min(HOPELESS_WIDTH);
         }
-        let judge = Judge {
+        let evaluator = Evaluator {
             model: self.model,
-            outlook: &outlook,
+            cost_to_go: &cost_to_go,
         };
-        let mut search = Search::<V>::new(judge, &start);
+        let mut search = Search::<V>::new(evaluator, &start);
         loop {
             let positions = search.beam().width();
             let width = pace.width(width, layers_left(search.moves_left()));
@@ -69,11 +70,11 @@ impl Job for Planning<'_> {
                 Progress::Searching => pace.record(positions, started.elapsed()),
                 Progress::DeadEnd => return None,
                 Progress::Solved(moves) => {
-                    let wall = start.frame.wall;
+                    let border_inset = start.frame.border_inset;
                     return Some(
                         moves
                             .into_iter()
-                            .map(|step| to_board_move(step, wall))
+                            .map(|step| to_board_move(step, border_inset))
                             .collect(),
                     );
                 }
@@ -82,11 +83,13 @@ impl Job for Planning<'_> {
     }
 }
 
-/// The estimates lean to the lucky side. Near a dead end they are huge, and the beam is narrow anyway.
+/// The layers that are left, given the best node's estimated moves, which tend to be too low.
+/// Near a dead end the estimate is huge, but the beam is then narrow anyway.
 fn layers_left(estimate: f32) -> f32 {
     estimate * 1.15 + 3.0
 }
 
+/// Converts the API's board to bit planes.
 pub fn to_state<W: Word>(board: &Board) -> State<W> {
     let size = board.size() as i32;
     let row = |y| {
@@ -118,8 +121,8 @@ pub fn to_state<W: Word>(board: &Board) -> State<W> {
     )
 }
 
-/// The move on a board that lies `wall` lines inside the planes.
-pub fn to_board_move(step: Move, wall: u8) -> protein::Move {
+/// Converts a move in the planes' coordinates to one on a board that lies `border_inset` lines inside them.
+pub fn to_board_move(step: Move, border_inset: u8) -> protein::Move {
     let operation = match step.op {
         Op::Invert => Operation::Invert,
         Op::FlipH => Operation::FlipH,
@@ -128,7 +131,7 @@ pub fn to_board_move(step: Move, wall: u8) -> protein::Move {
         Op::Rotate180 => Operation::Rotate180,
         Op::Rotate270 => Operation::Rotate270,
     };
-    let cell = |x: u8, y: u8| (i32::from(x - wall), i32::from(y - wall));
+    let cell = |x: u8, y: u8| (i32::from(x - border_inset), i32::from(y - border_inset));
     protein::Move::new(
         operation,
         Rect::spanning(cell(step.left, step.top), cell(step.right, step.bottom)),

@@ -1,4 +1,5 @@
-//! A move that is slipped in before the last one, to improve the line that it pulled to the edge.
+//! Preparations: moves that are inserted before the last one, to improve the line that it pulled to
+//! the edge.
 //!
 //! A square that turns at the edge must have the edge for its top row. Deep in the protein it may
 //! lie at any height around the line, and stick out beyond the pull. So there are several times as
@@ -10,22 +11,24 @@ use crate::moves::{Move, Op};
 use crate::simd::Lanes;
 use crate::state::State;
 
-/// A position's last move, where that pulled a line to the edge at hand.
+/// A pull: a flip that brought part of a deeper line to the edge.
 #[derive(Clone, Copy)]
 pub struct Pull {
-    /// The line that it took.
+    /// The index of the line that the cells came from.
     pub source: usize,
-    /// Its first and last cell.
+    /// The first and the last cell that it moved.
     pub cells: (usize, usize),
     /// The first and the last cell that it may be widened to.
     pub widest: (usize, usize),
 }
 
 impl Pull {
+    /// The position's last move, if that was a pull to this edge.
     #[inline(always)]
-    pub fn to<W: Word>(edge: &Edge<W>) -> Option<Self> {
+    pub fn last_to<W: Word>(edge: &Edge<W>) -> Option<Self> {
         let step = edge.state.last?.seen_from(edge.side);
-        let ((first, last), (top, bottom)) = (step.columns(), step.rows());
+        let (first, last) = step.columns();
+        let (top, bottom) = step.rows();
         if (step.op != Op::FlipV) | (top != edge.line) & (bottom != edge.line) | (top == bottom) {
             return None;
         }
@@ -43,7 +46,7 @@ impl Pull {
         })
     }
 
-    /// Writes the position before the pull, which is its own inverse.
+    /// Sets `before` to the position before the pull, by playing the pull again.
     #[inline(always)]
     pub fn undo<V: Lanes>(self, edge: &Edge<V::Word>, before: &mut State<V::Word>) {
         before.play::<V>(edge.state, self.step(edge, self.cells));
@@ -55,15 +58,15 @@ impl Pull {
     }
 }
 
-/// Writes the position in which `step` was made instead of the last pull, and returns the pull that
-/// is to follow. There is none if `step` happens to bond an edge, since the game then goes otherwise.
+/// Sets `prepared` to the position in which `step` was made instead of the last pull, and returns
+/// the pull that is to follow. Returns `None` if `step` bonds an edge, which changes the game.
 #[inline(always)]
 pub fn prepare<V: Lanes>(
     edge: &Edge<V::Word>,
     step: Move,
     prepared: &mut State<V::Word>,
 ) -> Option<Move> {
-    let pull = Pull::to(edge)?;
+    let pull = Pull::last_to(edge)?;
     let mut before = State::blank();
     pull.undo::<V>(edge, &mut before);
     prepared.play::<V>(&before, step);

@@ -1,14 +1,14 @@
 //! The beam search over the whole game, one layer for each move.
 
+use crate::collector::Family;
 use crate::edge::Edge;
 use crate::fallback;
 use crate::frame::{COLUMNS, ROWS, TOP};
-use crate::judging::Judge;
 use crate::layer::{Layer, Link};
 use crate::moves::{Move, Op};
+use crate::nodes::Evaluator;
 use crate::preparation::prepare;
 use crate::shortlist::Shortlist;
-use crate::sieve::Family;
 use crate::simd::{Lanes, vectorised};
 use crate::state::State;
 use crate::tuning;
@@ -16,11 +16,11 @@ use crate::tuning;
 /// After this many layers without a better position, the fallback finishes the edge.
 const PATIENCE: u32 = 8;
 /// The least gain, in moves, that counts as progress.
-const PROGRESS: f32 = 0.25;
-/// What is added to the guessed bar at each attempt to fill a layer.
-const LENIENCE: [f32; 3] = [0.0, 0.5, 2.0];
+const MIN_PROGRESS: f32 = 0.25;
+/// What is added to the guessed threshold at each attempt to fill a layer.
+const THRESHOLD_SLACKS: [f32; 3] = [0.0, 0.5, 2.0];
 
-/// Changes nothing. It leads to the first position, and comes first in the trail.
+/// A move that changes nothing. It leads to the first position, and comes first in the history.
 const NO_MOVE: Link = Link {
     previous: 0,
     step: Move {
@@ -32,37 +32,40 @@ const NO_MOVE: Link = Link {
     },
 };
 
+/// The state of a search after one more layer.
 pub enum Progress {
     Searching,
-    /// The moves of a whole game.
+    /// The search has found these moves, which solve the board.
     Solved(Vec<Move>),
     DeadEnd,
 }
 
+/// A beam search in progress.
 pub struct Search<'a, V: Lanes> {
-    judge: Judge<'a>,
+    evaluator: Evaluator<'a>,
     beam: Layer<V::Word>,
     next: Layer<V::Word>,
     shortlist: Shortlist<V::Word>,
-    /// The moves that led to the positions that were played from.
-    trail: Vec<Link>,
-    record: f32,
-    layers_since_record: u32,
+    /// The moves that led to each position that was expanded. They form a tree.
+    history: Vec<Link>,
+    /// The least estimate of the moves left so far.
+    best_estimate: f32,
+    layers_without_progress: u32,
 }
 
 impl<'a, V: Lanes> Search<'a, V> {
     /// A search from `start`, which must not be solved.
-    pub fn new(judge: Judge<'a>, start: &State<V::Word>) -> Self {
+    pub fn new(evaluator: Evaluator<'a>, start: &State<V::Word>) -> Self {
         let mut search = Self {
-            judge,
+            evaluator,
             beam: Layer::new(),
             next: Layer::new(),
             shortlist: Shortlist::new(),
-            trail: Vec::new(),
-            record: 0.0,
-            layers_since_record: 0,
+            history: Vec::new(),
+            best_estimate: 0.0,
+            layers_without_progress: 0,
         };
-        search.restart(start, NO_MOVE, judge.outlook.cost(start.frame));
+        search.restart(start, NO_MOVE, evaluator.cost_to_go.cost(start.frame));
         search
     }
 
@@ -75,42 +78,45 @@ impl<'a, V: Lanes> Search<'a, V> {
         self.beam.ranked().next().map_or(0.0, |(best, _)| best.cost)
     }
 
-    /// Tries the `shortlist` most promising moves, and keeps the best `width` results.
+    /// Searches one layer: tries the `shortlist` most promising moves, and keeps the best `width` nodes.
     pub fn advance(&mut self, width: usize, shortlist: usize) -> Progress {
         if self.beam.width() == 0 {
             return Progress::DeadEnd;
         }
-        // A bar that starts near where it will end saves most of the work on hopeless moves.
+        // A threshold that starts near where it will end saves most of the work on hopeless moves.
         let best = self.moves_left();
-        let guess = (self.shortlist.bar - 1.0 + tuning::BAR_SLACK).clamp(best - 0.9, best + 1.0);
-        for lenience in LENIENCE {
+        let guess = (self.shortlist.threshold - 1.0 + tuning::THRESHOLD_SLACK)
+            .clamp(best - 0.9, best + 1.0);
+        for slack in THRESHOLD_SLACKS {
             vectorised!(
                 V,
                 self.shortlist
-                    .draw_up::<V>(&self.beam, shortlist, guess + lenience)
+                    .fill::<V>(&self.beam, shortlist, guess + slack)
             );
-            self.next.open(width, self.shortlist.bar + 0.5 + lenience);
+            self.next
+                .reset(width, self.shortlist.threshold + 0.5 + slack);
             let last = vectorised!(V, self.try_shortlist());
-            if let Some(last) = last.or_else(|| self.try_everything(width)) {
+            if let Some(last) = last.or_else(|| self.try_all_moves_if_tiny(width)) {
                 return Progress::Solved(self.trace(last));
             }
-            self.next.close::<V>(self.judge);
+            self.next.finish::<V>(self.evaluator);
             if self.next.width() > self.beam.width().min(width) / 4 {
                 break;
             }
         }
-        if self.next.width() == 0 || self.layers_since_record >= PATIENCE {
+        if self.next.width() == 0 || self.layers_without_progress >= PATIENCE {
             return vectorised!(V, self.fall_back());
         }
         std::mem::swap(&mut self.beam, &mut self.next);
-        self.layers_since_record += 1;
-        if self.moves_left() < self.record - PROGRESS {
-            (self.record, self.layers_since_record) = (self.moves_left(), 0);
+        self.layers_without_progress += 1;
+        if self.moves_left() < self.best_estimate - MIN_PROGRESS {
+            self.best_estimate = self.moves_left();
+            self.layers_without_progress = 0;
         }
         Progress::Searching
     }
 
-    /// Makes the proposed moves and offers their results. Returns one that ends the game, if any.
+    /// Plays the shortlisted moves into the next layer. Returns one that ends the game, if any.
     #[inline(always)]
     fn try_shortlist(&mut self) -> Option<Link> {
         let mut prepared = State::blank();
@@ -121,27 +127,29 @@ impl<'a, V: Lanes> Search<'a, V> {
         {
             let rank = siblings[0].parent as usize;
             let (node, state) = self.beam.at(rank);
-            let (side, previous) = (usize::from(node.side), self.trail.len() as u32);
-            self.trail.push(self.beam.link(node));
+            let side = usize::from(node.side);
+            let previous = self.history.len() as u32;
+            self.history.push(self.beam.link(node));
             let edge = Edge::new(state, side);
             for proposal in siblings {
                 let step = proposal.candidate.step::<V>(&edge);
-                let (mut before, mut link) = (state, Link { previous, step });
-                if proposal.candidate.kind.family == Family::Preparation {
+                let mut before = state;
+                let mut link = Link { previous, step };
+                if proposal.candidate.packed.family == Family::Preparation {
                     let Some(pull) = prepare::<V>(&edge, step, &mut prepared) else {
                         continue;
                     };
                     before = &prepared;
                     link = Link {
-                        previous: self.trail.len() as u32,
+                        previous: self.history.len() as u32,
                         step: pull,
                     };
-                    self.trail.push(Link {
+                    self.history.push(Link {
                         step,
                         ..self.beam.link(node)
                     });
                 }
-                if self.next.offer::<V>(self.judge, before, link) {
+                if self.next.offer::<V>(self.evaluator, before, link) {
                     return Some(link);
                 }
             }
@@ -149,29 +157,29 @@ impl<'a, V: Lanes> Search<'a, V> {
         None
     }
 
-    /// In a tiny protein any move touches several edges, so one edge's clutter says little about it.
-    /// This offers every move from the best such positions. Returns one that ends the game, if any.
-    fn try_everything(&mut self, width: usize) -> Option<Link> {
+    /// Plays every possible move of the best positions whose protein is tiny. There any move touches
+    /// several edges, so one edge's clutter says little. Returns a move that ends the game, if any.
+    fn try_all_moves_if_tiny(&mut self, width: usize) -> Option<Link> {
         let mut tried = Vec::new();
-        for (node, state) in self
-            .beam
-            .ranked()
-            .take(width.div_ceil(tuning::TINY_ONE_IN).min(tuning::TINY_MOST))
-        {
+        for (node, state) in self.beam.ranked().take(
+            width
+                .div_ceil(tuning::TINY_ONE_IN)
+                .min(tuning::TINY_MAX_NODES),
+        ) {
             let (length, depth) = state.frame.shape::<V::Word>(TOP);
             if length * depth > tuning::TINY_AREA || tried.contains(&node.position) {
                 continue;
             }
             tried.push(node.position);
-            let previous = self.trail.len() as u32;
-            self.trail.push(self.beam.link(node));
+            let previous = self.history.len() as u32;
+            self.history.push(self.beam.link(node));
             for step in Move::all_within(
                 state.frame.extent::<V::Word>(COLUMNS),
                 state.frame.extent::<V::Word>(ROWS),
             ) {
                 if self
                     .next
-                    .offer::<V>(self.judge, state, Link { previous, step })
+                    .offer::<V>(self.evaluator, state, Link { previous, step })
                 {
                     return Some(Link { previous, step });
                 }
@@ -180,33 +188,35 @@ impl<'a, V: Lanes> Search<'a, V> {
         None
     }
 
-    /// Drops the beam and goes on from the position after one move, which costs about `guess`.
+    /// Replaces the beam by the one position after `link`'s move, which costs about `guess`.
     fn restart(&mut self, before: &State<V::Word>, link: Link, guess: f32) {
         for attempt in 1..64 {
-            self.beam.open(4, guess + 2.0 * attempt as f32);
-            self.beam.offer::<V>(self.judge, before, link);
-            self.beam.close::<V>(self.judge);
+            self.beam.reset(4, guess + 2.0 * attempt as f32);
+            self.beam.offer::<V>(self.evaluator, before, link);
+            self.beam.finish::<V>(self.evaluator);
             if self.beam.width() > 0 {
                 break;
             }
         }
-        self.record = self.moves_left();
-        (self.shortlist.bar, self.layers_since_record) = (self.record + 1.5, 0);
+        self.best_estimate = self.moves_left();
+        self.shortlist.threshold = self.best_estimate + 1.5;
+        self.layers_without_progress = 0;
     }
 
-    /// Makes the best position bond without searching, so that every search ends.
+    /// Bonds the best node's edge without searching, so that every search ends.
     #[inline(always)]
     fn fall_back(&mut self) -> Progress {
         let (node, &(mut state)) = self.beam.at(0);
-        let (side, mut link) = (usize::from(node.side), self.beam.link(node));
+        let side = usize::from(node.side);
+        let mut link = self.beam.link(node);
         loop {
             let before = state;
             let Some(step) = fallback::next_move(&Edge::new(&before, side)) else {
                 return Progress::DeadEnd;
             };
-            self.trail.push(link);
+            self.history.push(link);
             link = Link {
-                previous: self.trail.len() as u32 - 1,
+                previous: self.history.len() as u32 - 1,
                 step,
             };
             state.play::<V>(&before, link.step);
@@ -215,15 +225,17 @@ impl<'a, V: Lanes> Search<'a, V> {
                 return Progress::Solved(self.trace(link));
             }
             if state.frame != before.frame {
-                self.restart(&before, link, self.judge.outlook.cost(state.frame));
+                self.restart(&before, link, self.evaluator.cost_to_go.cost(state.frame));
                 return Progress::Searching;
             }
         }
     }
 
+    /// The moves from the start of the game up to and including `last`.
     fn trace(&self, last: Link) -> Vec<Move> {
-        let links =
-            std::iter::successors(Some(last), |link| Some(self.trail[link.previous as usize]));
+        let links = std::iter::successors(Some(last), |link| {
+            Some(self.history[link.previous as usize])
+        });
         let mut moves: Vec<_> = links
             .map(|link| link.step)
             .take_while(|&step| step != NO_MOVE.step)

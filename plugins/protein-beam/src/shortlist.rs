@@ -4,61 +4,63 @@
 use crate::bits::{Word, mix};
 use crate::candidates::Finder;
 use crate::clutter::{self, clutter};
+use crate::collector::{Candidate, FAMILIES};
 use crate::edge::Edge;
 use crate::evaluation::CLUTTER_UNIT;
-use crate::judging::Node;
 use crate::layer::Layer;
-use crate::ranking::{Cells, Crowd, Cutoff};
-use crate::sieve::{Candidate, FAMILIES};
+use crate::nodes::Node;
+use crate::ranking::{Cutoff, HashSlots, SimilarCount};
 use crate::simd::Lanes;
 use crate::state::State;
 use crate::tuning;
 
-/// One position makes no more proposals than this.
-const MOST_SIBLINGS: usize = 1024;
+/// The most proposals that one position may make.
+const MAX_SIBLINGS: usize = 1024;
 
 /// A move that may be worth making, with a guess at the cost of the position after it.
 #[derive(Clone, Copy, Default)]
 pub struct Proposal {
     pub cost: f32,
-    /// The rank of its position in the beam.
+    /// The rank in the beam of the position that the move is made from.
     pub parent: u32,
     pub candidate: Candidate,
 }
 
+/// The most promising moves from one layer, which are then made and evaluated in full.
 pub struct Shortlist<W: Word> {
     pub proposals: Vec<Proposal>,
-    /// The cost that the proposals are under.
-    pub bar: f32,
+    /// The cost that every proposal is under.
+    pub threshold: f32,
     finder: Finder<W>,
-    /// The proposals from the position at hand.
-    latest: Box<[Proposal; MOST_SIBLINGS + 1]>,
-    /// For each outcome of a move: how often it was proposed.
-    outcomes: Cells<Crowd>,
+    /// The proposals from the position that is being expanded.
+    latest: Box<[Proposal; MAX_SIBLINGS + 1]>,
+    /// How often each resulting edge was proposed.
+    outcomes: HashSlots<SimilarCount>,
 }
 
 impl<W: Word> Shortlist<W> {
     pub fn new() -> Self {
         Self {
             proposals: Vec::new(),
-            bar: 0.0,
+            threshold: 0.0,
             finder: Finder::new(),
-            latest: Box::new([Proposal::default(); MOST_SIBLINGS + 1]),
-            outcomes: Cells::default(),
+            latest: Box::new([Proposal::default(); MAX_SIBLINGS + 1]),
+            outcomes: HashSlots::default(),
         }
     }
 
-    /// Finds about `capacity` proposals, none of which costs more than `ceiling`.
+    /// Replaces the proposals by the best `capacity` or so from `beam` that cost less than `ceiling`.
     #[inline(always)]
-    pub fn draw_up<V: Lanes<Word = W>>(&mut self, beam: &Layer<W>, capacity: usize, ceiling: f32) {
+    pub fn fill<V: Lanes<Word = W>>(&mut self, beam: &Layer<W>, capacity: usize, ceiling: f32) {
         let mut cutoff = Cutoff::new(capacity, ceiling);
         self.proposals.clear();
         self.outcomes.reset(capacity);
         for (rank, (node, state)) in beam.ranked().enumerate() {
             self.propose_from::<V>(rank, node, state, &mut cutoff);
         }
-        self.bar = cutoff.bar();
-        self.proposals.retain(|proposal| proposal.cost < self.bar);
+        self.threshold = cutoff.threshold();
+        self.proposals
+            .retain(|proposal| proposal.cost < self.threshold);
     }
 
     #[inline(always)]
@@ -70,39 +72,42 @@ impl<W: Word> Shortlist<W> {
         cutoff: &mut Cutoff,
     ) {
         let edge = Edge::new(state, node.side.into());
-        let (place, bar, mut count) = (edge.state.frame.hash(edge.side), cutoff.bar(), 0);
+        let edge_hash = edge.state.frame.hash(edge.side);
+        let threshold = cutoff.threshold();
+        let mut count = 0;
         // For each family, the guess is a base and a slope for each bit of clutter that is left.
-        let (mut bases, slopes) = (node.edge.next, node.edge.next_slope);
+        let mut bases = node.edge.next;
+        let slopes = node.edge.next_slope;
         let expected = clutter::<W>(edge.mismatch) as f32 - CLUTTER_UNIT;
         let mut limits = [0; FAMILIES];
         for ((base, slope), limit) in bases.iter_mut().zip(slopes).zip(&mut limits) {
             *base += node.rest - slope * expected;
-            *limit = (((bar - *base) / slope) as u32).min(clutter::MOST) + 1;
+            *limit = (((threshold - *base) / slope) as u32).min(clutter::MAX_CLUTTER) + 1;
         }
-        let bonded = (node.rest + tuning::BOND_BIAS, tuning::SAME_BOND);
+        let bonded = (node.rest + tuning::BOND_BIAS, tuning::SAME_BOND_PENALTY);
         self.finder.find::<V>(
             &edge,
             limits,
             #[inline(always)]
             |candidate| {
-                let family = candidate.kind.family as usize;
+                let family = candidate.packed.family as usize;
                 let unbonded = (
                     bases[family] + slopes[family] * clutter::<W>(candidate.mismatch) as f32,
-                    tuning::SAME_PROPOSAL,
+                    tuning::SAME_PROPOSAL_PENALTY,
                 );
-                let (cost, crowding) = [unbonded, bonded][usize::from(candidate.mismatch == 0)];
-                let crowd = self.outcomes.of(mix(place, candidate.mismatch));
-                let cost = cost + crowding * crowd.doublings();
-                crowd.join_if(cost < bar);
-                self.latest[count.min(MOST_SIBLINGS)] = Proposal {
+                let (cost, penalty) = [unbonded, bonded][usize::from(candidate.mismatch == 0)];
+                let similar = self.outcomes.slot(mix(edge_hash, candidate.mismatch));
+                let cost = cost + penalty * similar.log2();
+                similar.increment_if(cost < threshold);
+                self.latest[count.min(MAX_SIBLINGS)] = Proposal {
                     cost,
                     parent: rank as u32,
                     candidate,
                 };
-                count += usize::from(cost < bar);
+                count += usize::from(cost < threshold);
             },
         );
-        for proposal in &self.latest[..count.min(MOST_SIBLINGS)] {
+        for proposal in &self.latest[..count.min(MAX_SIBLINGS)] {
             cutoff.count(proposal.cost);
             self.proposals.push(*proposal);
         }

@@ -5,6 +5,7 @@ use crate::frame::{COLUMNS, Frame, ROWS, TOP};
 use crate::moves::{Move, Op};
 use crate::simd::{LANES, Lanes};
 
+/// A position of the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, align(64))]
 pub struct State<W: Word> {
@@ -17,12 +18,12 @@ pub struct State<W: Word> {
 }
 
 impl<W: Word> State<W> {
-    /// Room for a position, to be overwritten.
+    /// A position with no content, to be overwritten.
     #[inline(always)]
     pub fn blank() -> Self {
         let frame = Frame {
             insets: [0; 4],
-            wall: 0,
+            border_inset: 0,
         };
         Self {
             planes: W::BLANK,
@@ -33,16 +34,16 @@ impl<W: Word> State<W> {
 
     /// The board with these rows, and a protein that lies `gaps` lines from its four borders.
     pub fn new(rows: &[Line], gaps: [usize; 4]) -> Self {
-        let wall = (W::BITS - rows.len()) / 2;
+        let border_inset = (W::BITS - rows.len()) / 2;
         let frame = Frame {
-            insets: gaps.map(|gap| (wall + gap) as u8),
-            wall: wall as u8,
+            insets: gaps.map(|gap| (border_inset + gap) as u8),
+            border_inset: border_inset as u8,
         };
         let mut planes = W::BLANK;
-        for (y, row) in (wall..).zip(rows) {
+        for (y, row) in (border_inset..).zip(rows) {
             for (plane, bits) in [row.class, row.polarity].into_iter().enumerate() {
-                planes.as_mut()[Self::start(ROWS, plane) + y] = W::narrow(bits << wall);
-                let columns = &mut planes.as_mut()[Self::start(COLUMNS, plane) + wall..];
+                planes.as_mut()[Self::start(ROWS, plane) + y] = W::narrow(bits << border_inset);
+                let columns = &mut planes.as_mut()[Self::start(COLUMNS, plane) + border_inset..];
                 for (x, column) in columns[..rows.len()].iter_mut().enumerate() {
                     *column = W::narrow(column.widen() | (bits >> x & 1) << y);
                 }
@@ -88,43 +89,50 @@ impl<W: Word> State<W> {
     /// The mismatches between the whole line of a side's edge and the next line out. They mean
     /// nothing for a closed side.
     #[inline(always)]
-    pub fn seam(&self, side: usize) -> u64 {
+    pub fn line_mismatch(&self, side: usize) -> u64 {
         self.behind(side, 0).mismatch(self.behind(side, -1))
     }
 
-    /// Bonds edges until none matches, and returns each side's [`seam`](Self::seam) after that.
+    /// Bonds edges until none matches, and returns each side's [`line_mismatch`](Self::seam) after that.
     #[inline(always)]
     pub fn bond(&mut self) -> [u64; 4] {
         loop {
             let before = self.frame;
-            let seams = [self.seam(0), self.seam(1), self.seam(2), self.seam(3)];
-            for (side, seam) in seams.into_iter().enumerate() {
-                if before.is_open(side) & (seam & before.cells::<W>(side) == 0) {
+            let line_mismatches = [
+                self.line_mismatch(0),
+                self.line_mismatch(1),
+                self.line_mismatch(2),
+                self.line_mismatch(3),
+            ];
+            for (side, line_mismatch) in line_mismatches.into_iter().enumerate() {
+                if before.is_open(side) & (line_mismatch & before.cells::<W>(side) == 0) {
                     self.frame = self.frame.grown(side);
                 }
             }
             if self.frame == before {
-                return seams;
+                return line_mismatches;
             }
             self.last = None;
         }
     }
 
-    /// Becomes `before` with the move made. Nothing bonds yet.
+    /// Sets this position to `before` with `step` played. It does not [bond](Self::bond).
     #[inline(always)]
     pub fn play<V: Lanes<Word = W>>(&mut self, before: &Self, step: Move) {
         self.write_rows::<V>(before, ROWS, step);
         self.write_rows::<V>(before, COLUMNS, step.transposed());
-        (self.frame, self.last) = (before.frame, Some(step));
+        self.frame = before.frame;
+        self.last = Some(step);
     }
 
-    /// Writes the lines of an axis, given a move that takes them for its rows.
+    /// Writes this position's lines of one axis. `step` must be given as if those were rows.
     ///
     /// Every operation takes the same steps: pick rows (or columns) forwards or backwards, reverse
     /// their bits or not, and shift them into place.
     #[inline(always)]
     fn write_rows<V: Lanes<Word = W>>(&mut self, before: &Self, axis: usize, step: Move) {
-        let ((left, right), (top, bottom)) = (step.columns(), step.rows());
+        let (left, right) = step.columns();
+        let (top, bottom) = step.rows();
         let (source, lines, bits) = if step.op >= Op::Rotate90 {
             (1 - axis, (left, right), (top, bottom))
         } else {
@@ -159,13 +167,15 @@ impl<W: Word> State<W> {
         }
     }
 
-    /// A sum of products of the rows' classes and polarities, each offset by a key of its own. A last
-    /// flip counts too, as it decides which moves can be [slipped in](crate::preparation).
+    /// A hash of the position: a sum of products of the rows' classes and polarities, each with a key
+    /// of its own. A last flip is included, since it decides which
+    /// [preparations](crate::preparation) are possible.
     #[inline(always)]
     pub fn hash(&self) -> u64 {
         let half = |word: u64, key: u64| u64::from((word ^ word >> 32 ^ key) as u32);
         let sum = (0..W::BITS).fold(0u64, |sum, y| {
-            let (row, key) = (self.line(ROWS, y), (y as u64 + 1) * 0x9E37_79B9);
+            let row = self.line(ROWS, y);
+            let key = (y as u64 + 1) * 0x9E37_79B9;
             sum.wrapping_add(half(row.class, key) * half(row.polarity, key * 0x6B43))
         });
         let flip = self

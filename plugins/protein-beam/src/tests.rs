@@ -6,17 +6,17 @@ use proptest::test_runner::RngSeed;
 
 use crate::bits::{Ones, Word, span};
 use crate::candidates::Finder;
-use crate::clutter::{MOST, clutter};
+use crate::clutter::{MAX_CLUTTER, clutter};
+use crate::collector::{Candidate, FAMILIES, Family};
+use crate::cost_to_go::CostToGo;
 use crate::edge::Edge;
 use crate::fallback;
 use crate::features::Features;
 use crate::frame::{COLUMNS, ROWS, TOP};
 use crate::model::FITTED;
 use crate::moves::{Move, Op};
-use crate::outlook::Outlook;
 use crate::plan::{to_board_move, to_state};
 use crate::preparation::prepare;
-use crate::sieve::{Candidate, FAMILIES, Family};
 use crate::simd::{Job, Lanes, Path};
 use crate::state::State;
 
@@ -30,7 +30,8 @@ struct Case {
 
 prop_compose! {
     fn case()(half in 2..=20usize, seed: u64, side in 0..4usize, picks: [u16; 9]) -> Case {
-        let (size, picks) = (2 * half, picks.map(usize::from));
+        let size = 2 * half;
+        let picks = picks.map(usize::from);
         let [left, top, right, bottom] = [5, 6, 7, 8].map(|pick| (picks[pick] % half) as i32);
         let last = size as i32 - 1;
         let protein = Rect::spanning((left, top), (last - right, last - bottom));
@@ -44,7 +45,7 @@ prop_compose! {
 enum Check {
     Move,
     Candidates,
-    /// So many that they do not all fit the sieve.
+    /// Candidates with no limit on clutter, so that they do not all fit the collector.
     AllCandidates,
     Preparations,
     Batch,
@@ -62,7 +63,7 @@ impl Job for (&Case, Check) {
             Check::Move => check_move::<V>(case, &state),
             _ if !state.frame.is_open(case.side) => {}
             Check::Candidates => check_candidates::<V>(&edge, clutter::<V::Word>(edge.mismatch)),
-            Check::AllCandidates => check_candidates::<V>(&edge, MOST + 1),
+            Check::AllCandidates => check_candidates::<V>(&edge, MAX_CLUTTER + 1),
             Check::Preparations => check_preparations::<V>(case, &edge),
             Check::Batch => check_batch::<V>(&edge),
             Check::Fallback => check_fallback::<V>(case, state),
@@ -77,9 +78,10 @@ impl Case {
 
     /// The board after these moves, by the plain rules.
     fn after<W: Word>(&self, steps: &[Move]) -> State<W> {
-        let (mut board, wall) = (self.board.clone(), to_state::<W>(&self.board).frame.wall);
+        let mut board = self.board.clone();
+        let border_inset = to_state::<W>(&self.board).frame.border_inset;
         for &step in steps {
-            board.play(to_board_move(step, wall)).unwrap();
+            board.play(to_board_move(step, border_inset)).unwrap();
         }
         to_state(&board)
     }
@@ -97,13 +99,13 @@ fn bonded<V: Lanes>(before: &State<V::Word>, step: Move) -> State<V::Word> {
 fn check_move<V: Lanes>(case: &Case, state: &State<V::Word>) {
     let op = Op::ALL[case.picks[0] % 6];
     let [columns, rows] = [COLUMNS, ROWS].map(|axis| state.frame.extent::<V::Word>(axis));
-    let (x, y) = (case.pick(1, columns), case.pick(2, rows));
-    let (mut width, mut height) = (
-        case.pick(3, (x, columns.1)) - x,
-        case.pick(4, (y, rows.1)) - y,
-    );
+    let x = case.pick(1, columns);
+    let y = case.pick(2, rows);
+    let mut width = case.pick(3, (x, columns.1)) - x;
+    let mut height = case.pick(4, (y, rows.1)) - y;
     if op >= Op::Rotate180 {
-        (width, height) = (width.min(height), width.min(height));
+        width = width.min(height);
+        height = width;
     }
     let step = Move::new(op, (x, x + width), (y, y + height));
     assert_eq!(bonded::<V>(state, step), case.after(&[step]));
@@ -145,9 +147,10 @@ fn check_candidates<V: Lanes>(edge: &Edge<V::Word>, limit: u32) {
     }
 }
 
-/// Pulls a line up, and plays what is then found in front of that pull, by the plain rules.
+/// Plays a pull, and checks the preparations that are then found against the plain rules.
 fn check_preparations<V: Lanes>(case: &Case, fresh: &Edge<V::Word>) {
-    let (frame, side) = (fresh.state.frame, fresh.side);
+    let frame = fresh.state.frame;
+    let side = fresh.side;
     let cells = frame.extent::<V::Word>(1 - side % 2);
     let first = case.pick(1, cells);
     let source = case.pick(0, frame.extent::<V::Word>(side % 2));
@@ -163,13 +166,14 @@ fn check_preparations<V: Lanes>(case: &Case, fresh: &Edge<V::Word>) {
         return;
     }
     let edge = Edge::new(&pulled, side);
-    let found = candidates::<V>(&edge, [0, 0, MOST + 1]);
+    let found = candidates::<V>(&edge, [0, 0, MAX_CLUTTER + 1]);
     // A mismatch in the pull can at least be flipped with its neighbour.
     let (first, last) = pull.seen_from(side).columns();
     assert!(!found.is_empty() || source == edge.line || edge.mismatch & span(first, last) == 0);
     for candidate in found.iter().step_by(found.len() / 24 + 1) {
-        assert_eq!(candidate.kind.family, Family::Preparation);
-        let (step, mut prepared) = (candidate.step::<V>(&edge), State::blank());
+        assert_eq!(candidate.packed.family, Family::Preparation);
+        let step = candidate.step::<V>(&edge);
+        let mut prepared = State::blank();
         let Some(pull) = prepare::<V>(&edge, step, &mut prepared) else {
             assert_ne!(case.after::<V::Word>(&[step]).frame, frame);
             continue;
@@ -203,7 +207,7 @@ fn check_batch<V: Lanes>(edge: &Edge<V::Word>) {
 
 fn check_fallback<V: Lanes>(case: &Case, mut state: State<V::Word>) {
     use protein::Edge::{Bottom, Left, Right, Top};
-    let sides = Outlook::new(&FITTED, &state).matchable_sides::<V::Word>(state.frame);
+    let sides = CostToGo::new(&FITTED, &state).matchable_sides::<V::Word>(state.frame);
     let matchable = sides >> case.side & 1 == 1;
     assert_eq!(
         matchable,
@@ -228,7 +232,7 @@ fn on_every_path(case: &Case, check: Check) {
 }
 
 #[test]
-fn candidates_stay_sound_when_the_sieve_overflows() {
+fn candidates_stay_sound_when_the_collector_overflows() {
     let cells = generate(64, 1).unwrap();
     let board = Board::with_protein(64, cells.cells(), Rect::new(0, 1, 63, 62)).unwrap();
     on_every_path(

@@ -8,8 +8,8 @@ use boardbench_plugin_api::protein::{Board, Move, generate};
 use boardbench_plugin_api::{Setup, Solver};
 use boardbench_protein_beam::ProteinBeam;
 
-/// Long enough that the beam never narrows.
-const AMPLE: Duration = Duration::from_secs(100_000);
+/// A time limit so long that the beam never narrows.
+const AMPLE_TIME: Duration = Duration::from_secs(100_000);
 
 fn setup(params: &[(&str, &str)]) -> Setup {
     params.iter().fold(Setup::new(0), |setup, &(key, value)| {
@@ -25,7 +25,7 @@ fn play(board: Board, params: &[(&str, &str)], limit: Duration) -> Result<Vec<Mo
 #[test]
 fn solves_every_even_size() {
     for size in (4..=64).step_by(2) {
-        play(generate(size, 1).unwrap(), &[("width", "2")], AMPLE).unwrap();
+        play(generate(size, 1).unwrap(), &[("width", "2")], AMPLE_TIME).unwrap();
     }
 }
 
@@ -36,7 +36,7 @@ fn the_narrowest_beam_solves_small_boards() {
         .flat_map(|size| (1..=300).map(move |seed| (size, seed)))
     {
         let params = [("width", "1"), ("shortlist", "1")];
-        play(generate(size, seed).unwrap(), &params, AMPLE).unwrap();
+        play(generate(size, seed).unwrap(), &params, AMPLE_TIME).unwrap();
     }
 }
 
@@ -47,7 +47,7 @@ fn every_path_makes_the_same_moves() {
             play(
                 generate(size, seed).unwrap(),
                 &[("width", "12"), ("path", path)],
-                AMPLE,
+                AMPLE_TIME,
             )
             .unwrap()
         };
@@ -60,12 +60,12 @@ fn every_path_makes_the_same_moves() {
     }
 }
 
-/// The same number on x86-64 and on Arm shows that they agree. Fitting or tuning changes it.
+/// A checksum that holds on x86-64 and on Arm shows that they agree. Fitting or tuning changes it.
 #[test]
 fn every_platform_makes_the_same_moves() {
     let mut checksum = 0u32;
     for size in [4, 8, 16, 32, 34] {
-        for played in play(generate(size, 1).unwrap(), &[("width", "12")], AMPLE).unwrap() {
+        for played in play(generate(size, 1).unwrap(), &[("width", "12")], AMPLE_TIME).unwrap() {
             for byte in played.to_string().bytes() {
                 checksum = checksum.wrapping_mul(31).wrapping_add(byte.into());
             }
@@ -78,10 +78,11 @@ fn every_platform_makes_the_same_moves() {
 fn a_wider_beam_needs_fewer_moves() {
     let total = |width| -> usize {
         let games =
-            (1..=3).map(|seed| play(generate(32, seed).unwrap(), &[("width", width)], AMPLE));
+            (1..=3).map(|seed| play(generate(32, seed).unwrap(), &[("width", width)], AMPLE_TIME));
         games.map(|moves| moves.unwrap().len()).sum()
     };
-    let (narrow, wide) = (total("4"), total("40"));
+    let narrow = total("4");
+    let wide = total("40");
     assert!(wide < narrow && wide <= 3 * 226, "{narrow} and {wide}");
 }
 
@@ -90,7 +91,7 @@ fn with_no_time_left_it_narrows_and_still_solves() {
     let moves = |params, limit| play(generate(16, 1).unwrap(), params, limit).unwrap();
     assert_eq!(
         moves(&[("effort", "max")], Duration::ZERO),
-        moves(&[("width", "1")], AMPLE)
+        moves(&[("width", "1")], AMPLE_TIME)
     );
 }
 
@@ -102,26 +103,26 @@ fn gives_up_on_a_board_that_cannot_be_solved() {
         for (index, cell) in cells.iter_mut().enumerate() {
             let on_ring = [index % size, index / size]
                 .iter()
-                .any(|&at| at == 0 || at == size - 1);
+                .any(|&coordinate| coordinate == 0 || coordinate == size - 1);
             let acids = if on_ring { b"GO" } else { b"RB" };
             *cell = acids[usize::from(matches!(cell, b'B' | b'O'))];
         }
         let reason = play(
             Board::new(size, &cells).unwrap(),
             &[("effort", "max")],
-            AMPLE,
+            AMPLE_TIME,
         )
         .unwrap_err();
         assert!(reason.contains("dead end"), "{reason}");
     }
 }
 
-/// Every edge is then matchable, and whole lines bond at once.
+/// On such a board every edge is matchable, and whole lines bond at once.
 #[test]
 fn solves_boards_of_one_colour() {
     for size in [4, 10, 32] {
         let board = Board::new(size, &vec![b'R'; size * size]).unwrap();
-        let moves = play(board, &[("width", "8")], AMPLE).unwrap();
+        let moves = play(board, &[("width", "8")], AMPLE_TIME).unwrap();
         assert!(
             moves.len() <= 2 * size,
             "{} moves on size {size}",

@@ -14,7 +14,7 @@ use strip::{Frame, Strip};
 const DEFAULT_WIDTH: usize = 8;
 const MAX_WIDTH: usize = 4096;
 
-/// The solver, with what is left of its plan for one edge.
+/// The `protein-greedy` solver, which holds what is left of its plan for one edge.
 pub struct ProteinGreedy {
     width: usize,
     /// The protein that the plan is for. Any bond, even a lucky one elsewhere, ends the plan.

@@ -15,7 +15,7 @@ struct Plan {
     moves: Vec<Move>,
 }
 
-/// A move that may extend a plan, judged by the top row that it would leave.
+/// A move that may extend a plan, rated by the top row that it would leave.
 struct Candidate {
     cost: u32,
     top: Row,
@@ -57,7 +57,7 @@ pub fn search(strip: Strip, width: usize) -> Vec<Move> {
     Vec::new()
 }
 
-/// Leaves the cheapest candidates, best first, and one for each top row.
+/// Keeps only the `width` cheapest candidates, best first, and at most one for each top row.
 fn keep_best(candidates: &mut Vec<Candidate>, width: usize) {
     // A total order, so that the moves do not depend on how the standard library sorts.
     let order = |candidate: &Candidate| {
@@ -77,8 +77,8 @@ fn keep_best(candidates: &mut Vec<Candidate>, width: usize) {
     candidates.truncate(width);
 }
 
-/// Counts the wrong cells and the three places after each, so that wrong cells that lie together,
-/// which one move may mend, cost less than scattered ones.
+/// The cost of a top row: its wrong cells, plus the cells that are at most three after a wrong one.
+/// So wrong cells that lie together, which one move may fix, cost less than scattered ones.
 fn cost(top: Row, wanted: Row) -> u32 {
     let wrong = top.differences(wanted);
     let pairs = wrong | wrong << 1;
@@ -86,11 +86,13 @@ fn cost(top: Row, wanted: Row) -> u32 {
     wrong.count_ones() + fours.count_ones()
 }
 
-/// Offers each move that starts at the gap and improves it, with the top row that it leaves.
+/// Calls `offer` with each move that starts at the gap and improves it, and the top row it leaves.
 fn propose(strip: &Strip, mut offer: impl FnMut(Move, Row)) {
-    let (top, wanted) = (strip.rows[0], strip.wanted);
+    let top = strip.rows[0];
+    let wanted = strip.wanted;
     let gap = top.differences(wanted).trailing_zeros() as i32;
-    let (here, goal) = (top.skip(gap), wanted.skip(gap));
+    let here = top.skip(gap);
+    let goal = wanted.skip(gap);
     let has_class = (here.class ^ goal.class) & 1 == 0;
     let improves = |cells: Row| {
         cells.differences(goal) & 1 == 0 || (!has_class && (cells.class ^ goal.class) & 1 == 0)
@@ -105,10 +107,10 @@ fn propose(strip: &Strip, mut offer: impl FnMut(Move, Row)) {
     };
 
     let reach = REACH.min(strip.length - gap);
-    // These two moves treat each column alone, so they may as well end on a cell that they mend.
+    // These two moves treat each column alone, so they may as well end on a cell that they fix.
     let ends = |cells: Row| {
-        let mended = here.differences(goal) & !cells.differences(goal);
-        let worthwhile = if improves(cells) { mended | 1 } else { 0 };
+        let fixed = here.differences(goal) & !cells.differences(goal);
+        let worthwhile = if improves(cells) { fixed | 1 } else { 0 };
         set_bits(worthwhile & ((1 << reach) - 1)).map(|last| last + 1)
     };
     for count in ends(here.inverted()) {
@@ -124,7 +126,8 @@ fn propose(strip: &Strip, mut offer: impl FnMut(Move, Row)) {
         let side = count - 1;
         consider(Operation::FlipH, count, 0, here.reversed(count));
         if let Some(bottom) = strip.rows.get(side as usize) {
-            let (bottom, far) = (bottom.skip(gap), strip.column(gap + side, count));
+            let bottom = bottom.skip(gap);
+            let far = strip.column(gap + side, count);
             consider(Operation::Rotate90, count, side, near.reversed(count));
             consider(Operation::Rotate180, count, side, bottom.reversed(count));
             consider(Operation::Rotate270, count, side, far);
@@ -138,11 +141,12 @@ fn propose(strip: &Strip, mut offer: impl FnMut(Move, Row)) {
     }
 }
 
-/// Brings a spare cell of the class that the gap needs into its column, from wherever it is.
+/// A flip that brings a spare cell of the class that the gap needs into the gap's column.
 fn fetch(strip: &Strip, gap: i32) -> Option<Move> {
     let class = |row: Row, x| row.skip(x).class & 1;
     let cells = Rect::new(0, 0, strip.length - 1, strip.rows.len() as i32 - 1).cells();
-    let (x, y) = (cells.skip(gap as usize))
+    let (x, y) = cells
+        .skip(gap as usize)
         .find(|&(x, y)| class(strip.rows[y as usize], x) == class(strip.wanted, gap))?;
     let path = Rect::spanning((x, y), (gap, y));
     Some(Move::new(Operation::FlipH, path))

@@ -2,7 +2,7 @@
 
 use boardbench_plugin_api::protein::{Acid, Board, Edge, Move, Operation, Rect};
 
-/// The turn that takes one edge of a protein to the top. It never mirrors, so a clockwise move
+/// The rotation that takes one edge of a protein to the top. It never mirrors, so a clockwise move
 /// stays clockwise.
 #[derive(Clone, Copy)]
 pub struct Frame {
@@ -36,7 +36,7 @@ impl Frame {
         }
     }
 
-    /// A move on the strip as a move on the board.
+    /// Converts a move on the strip to the same move on the board.
     pub fn on_board(self, Move { operation, rect }: Move) -> Move {
         let operation = match (self.edge, operation) {
             (Edge::Left | Edge::Right, Operation::FlipH) => Operation::FlipV,
@@ -62,7 +62,7 @@ fn span(start: i32, count: i32) -> u64 {
 }
 
 impl Row {
-    fn of(acid: Acid) -> Self {
+    fn from_acid(acid: Acid) -> Self {
         Self {
             class: acid.class() as u64,
             polarity: matches!(acid, Acid::Blue | Acid::Orange).into(),
@@ -76,7 +76,7 @@ impl Row {
         }
     }
 
-    /// The cells from `start` on, moved down to position 0.
+    /// The cells from `start` on, shifted down to position 0.
     pub fn skip(self, start: i32) -> Self {
         self.map(|bits| bits >> start)
     }
@@ -122,7 +122,7 @@ impl Strip {
         let row = |y| {
             (0..length).fold(Row::default(), |row, x| {
                 let (column, line) = frame.cell(x, y);
-                row.with(x, 1, Row::of(board.acid(column, line)))
+                row.with(x, 1, Row::from_acid(board.acid(column, line)))
             })
         };
         Self {
@@ -142,7 +142,8 @@ impl Strip {
 
     /// Makes a move. A rotation must touch the top row.
     pub fn play(&mut self, Move { operation, rect }: Move) {
-        let (left, count) = (rect.left, rect.width + 1);
+        let left = rect.left;
+        let count = rect.width + 1;
         let old = |y: i32| self.rows[y as usize].skip(left);
         let mut new = [Row::default(); 64];
         for y in rect.top..=rect.bottom() {

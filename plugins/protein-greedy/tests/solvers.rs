@@ -70,7 +70,8 @@ fn generated_boards_of_every_size_are_solved() {
 
 #[test]
 fn lopsided_boards_with_any_centre_are_solved_or_given_up_at_a_dead_end() {
-    let (mut solved, mut given_up) = (0, 0);
+    let mut solved = 0;
+    let mut given_up = 0;
     for seed in 0..1500 {
         let size = [4, 6, 8, 14][seed as usize % 4];
         let cells: Vec<u8> = letters(seed, seed % 9).take(size * size).collect();
@@ -101,7 +102,11 @@ fn greedy_plays_the_same_whatever_lies_beyond_the_next_cells() {
             let seen = |edge| protein.grown(edge).contains(Rect::spanning(cell, cell));
             Edge::ALL.into_iter().any(seen)
         };
-        let cells: Vec<u8> = (board.bounds().cells().zip(board.cells()).zip(&mut noise))
+        let cells: Vec<u8> = board
+            .bounds()
+            .cells()
+            .zip(board.cells())
+            .zip(&mut noise)
             .map(|((cell, &real), fake)| if is_seen(cell) { real } else { fake })
             .collect();
         Board::with_protein(board.size(), &cells, protein).unwrap()
@@ -117,8 +122,11 @@ fn greedy_plays_the_same_whatever_lies_beyond_the_next_cells() {
 #[test]
 fn greedy_needs_under_half_the_moves_of_simple_and_fewer_when_wider() {
     let games = (0..3).map(|seed| each_solver(&generate(32, seed).unwrap()));
-    let moves: Vec<_> = games.map(|game| game.map(|o| o.unwrap().len())).collect();
-    let [simple, greedy, narrow] = [0, 1, 2].map(|i| moves.iter().map(|m| m[i]).sum::<usize>());
+    let moves: Vec<_> = games
+        .map(|game| game.map(|outcome| outcome.unwrap().len()))
+        .collect();
+    let [simple, greedy, narrow] =
+        [0, 1, 2].map(|solver| moves.iter().map(|game| game[solver]).sum::<usize>());
     assert!(greedy < narrow && 2 * narrow < simple, "{moves:?}");
 }
 

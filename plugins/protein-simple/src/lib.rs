@@ -3,7 +3,7 @@
 use boardbench_plugin_api::protein::{Board, Edge, Move, Operation, Protein, Rect};
 use boardbench_plugin_api::{Action, Setup, SetupError, Solver, Turn};
 
-/// It remembers nothing, so an edge that bonds by luck cannot spoil a plan.
+/// The `protein-simple` solver. It keeps no plan, so an edge that bonds by luck cannot spoil one.
 pub struct ProteinSimple;
 
 impl Solver for ProteinSimple {
@@ -17,15 +17,15 @@ impl Solver for ProteinSimple {
 
     fn next_move(&mut self, board: &Board, _: &Turn) -> Action<Move> {
         let edge = Edge::ALL.into_iter().find(|&edge| board.can_match(edge));
-        match edge.and_then(|edge| mend(board, edge)) {
+        match edge.and_then(|edge| fix_first_mismatch(board, edge)) {
             Some(chosen) => Action::Play(chosen),
             None => Action::GiveUp("dead end: no edge can be matched".into()),
         }
     }
 }
 
-/// A step towards matching the first wrong cell of `edge`, which keeps the cells before it.
-fn mend(board: &Board, edge: Edge) -> Option<Move> {
+/// The next move towards matching the first wrong cell of `edge`. It keeps the cells before that one.
+fn fix_first_mismatch(board: &Board, edge: Edge) -> Option<Move> {
     let (dx, dy) = edge.outward();
     let held = |(x, y)| board.acid(x, y);
     let wanted = |(x, y)| board.acid(x + dx, y + dy).complement();
@@ -34,7 +34,9 @@ fn mend(board: &Board, edge: Edge) -> Option<Move> {
 
     // No move changes a cell's class, so fetch the nearest spare cell of the right one.
     let is_kept = |cell| cell < gap && line.contains(Rect::spanning(cell, cell));
-    let spare = (board.protein().cells())
+    let spare = board
+        .protein()
+        .cells()
         .filter(|&cell| held(cell).class() == wanted(gap).class() && !is_kept(cell))
         .min_by_key(|&(x, y)| (x - gap.0).abs() + (y - gap.1).abs())?;
 

@@ -3,23 +3,23 @@
 use super::samples::Sample;
 use crate::model::{HIDDEN, INPUTS, Model, OUTPUTS, Row, add_scaled};
 
-/// A beam keeps its luckiest positions, so an estimate that is too high costs exponentially more
-/// than one that is too low, by this rate for each move.
-const OPTIMISM: f32 = 5.0;
-/// How much the guess for one move counts, beside the estimate for the edge.
+/// The asymmetry of the loss, for each move of error. A beam keeps its luckiest positions, so an
+/// estimate that is too high costs exponentially more than one that is too low.
+const LOSS_ASYMMETRY: f32 = 5.0;
+/// The weight in the loss of the estimate after one move, relative to the estimate for the edge.
 const CHILD_WEIGHT: f32 = 0.1;
 
-/// The rows of the inputs, and then those of the outputs.
+/// A value for each weight of the network: the rows of the inputs, and then those of the outputs.
 type Rows = [Row; INPUTS + OUTPUTS];
 const ZEROS: Rows = [[0.0; HIDDEN]; INPUTS + OUTPUTS];
 
-/// Running means of the gradient and of its square.
-pub struct Descent {
+/// The Adam optimiser's state: running means of the gradient and of its square.
+pub struct Adam {
     means: Rows,
     squares: Rows,
 }
 
-impl Descent {
+impl Adam {
     pub fn new() -> Self {
         Self {
             means: ZEROS,
@@ -27,7 +27,7 @@ impl Descent {
         }
     }
 
-    /// Learns from a batch, and returns the sum of its squared errors.
+    /// Updates the model's weights from one batch, and returns the sum of the batch's squared errors.
     pub fn step(&mut self, model: &mut Model, batch: &[Sample], rate: f32) -> f32 {
         let mut gradient = ZEROS;
         let error = batch
@@ -52,6 +52,7 @@ impl Descent {
     }
 }
 
+/// Adds one sample's gradient by backpropagation, and returns its squared error.
 fn add_gradient(model: &Model, sample: &Sample, gradient: &mut Rows) -> f32 {
     let mut hidden = [0.0; HIDDEN];
     for (row, input) in model.inputs.iter().zip(sample.features) {
@@ -74,25 +75,25 @@ fn add_gradient(model: &Model, sample: &Sample, gradient: &mut Rows) -> f32 {
         slopes[next] += error;
         slopes[next + 1] += error * child.clutter;
     }
-    let mut blame = [0.0; HIDDEN];
+    let mut hidden_gradient = [0.0; HIDDEN];
     for (output, slope) in slopes.into_iter().enumerate() {
         add_scaled(&mut gradient[INPUTS + output], &hidden, slope);
-        add_scaled(&mut blame, &model.outputs[output], slope);
+        add_scaled(&mut hidden_gradient, &model.outputs[output], slope);
     }
-    for (blame, hidden) in blame.iter_mut().zip(hidden) {
-        *blame = if hidden > 0.0 { *blame } else { 0.0 };
+    for (hidden_gradient, hidden) in hidden_gradient.iter_mut().zip(hidden) {
+        *hidden_gradient = if hidden > 0.0 { *hidden_gradient } else { 0.0 };
     }
     for (row, input) in gradient.iter_mut().zip(sample.features) {
-        add_scaled(row, &blame, input);
+        add_scaled(row, &hidden_gradient, input);
     }
     error * error
 }
 
 fn loss_slope(error: f32) -> f32 {
-    (exp((OPTIMISM * error).min(3.0)) - 1.0) / OPTIMISM
+    (exp((LOSS_ASYMMETRY * error).min(3.0)) - 1.0) / LOSS_ASYMMETRY
 }
 
-/// Close to eˣ, and the same on every platform, which the standard library's is not.
+/// An approximation of eˣ that is the same on every platform, which the standard library's is not.
 fn exp(x: f32) -> f32 {
     (0..8).fold(1.0 + x.max(-16.0) / 256.0, |power, _| power * power)
 }

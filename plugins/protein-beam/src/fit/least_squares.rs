@@ -1,13 +1,13 @@
 //! Fits the linear formula for a fresh edge, by its normal equations.
 
-use crate::evaluation::burden;
+use crate::evaluation::scaled_clutter;
 use crate::model::{SHAPE_TERMS, shape_terms};
 
 const TERMS: usize = 2 * SHAPE_TERMS;
-/// Keeps the equations solvable, although the terms are much alike.
+/// The ridge term, which keeps the equations solvable although the terms are strongly correlated.
 const RIDGE: f64 = 0.01;
 
-/// Each row holds one equation's coefficients, and then its right side.
+/// The normal equations. Each row holds one equation's coefficients, and then its right side.
 pub struct LeastSquares([[f64; TERMS + 1]; TERMS]);
 
 impl LeastSquares {
@@ -15,7 +15,7 @@ impl LeastSquares {
         Self([[0.0; TERMS + 1]; TERMS])
     }
 
-    /// Makes the edges seen so far count for less.
+    /// Multiplies the weight of the edges added so far by `factor`.
     pub fn fade(&mut self, factor: f64) {
         self.0
             .as_flattened_mut()
@@ -23,11 +23,12 @@ impl LeastSquares {
             .for_each(|sum| *sum *= factor);
     }
 
+    /// Adds an observation: an untouched edge of this shape and clutter needs `moves` moves.
     pub fn add(&mut self, (length, depth): (usize, usize), clutter: u32, moves: f32) {
         let mut terms = [f64::from(moves); TERMS + 1];
         for (index, term) in shape_terms(length, depth).into_iter().enumerate() {
             terms[index] = term.into();
-            terms[SHAPE_TERMS + index] = f64::from(term) * f64::from(burden(clutter));
+            terms[SHAPE_TERMS + index] = f64::from(term) * f64::from(scaled_clutter(clutter));
         }
         for (equation, factor) in self.0.iter_mut().zip(terms) {
             equation
@@ -37,7 +38,8 @@ impl LeastSquares {
         }
     }
 
-    /// Gauss-Jordan elimination. The matrix is positive definite, so it needs no pivoting.
+    /// Solves for the weights by Gauss-Jordan elimination. The matrix is positive definite, so it
+    /// needs no pivoting.
     pub fn solve(&self) -> [f32; TERMS] {
         let mut equations = self.0;
         (0..TERMS).for_each(|index| equations[index][index] += RIDGE);

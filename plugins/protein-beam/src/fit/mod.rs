@@ -8,31 +8,32 @@ mod samples;
 use crate::evaluation::CLUTTER_UNIT;
 use crate::features::{CLUTTER_INPUTS, CONSTANT, SCALE};
 use crate::model::{HIDDEN, INPUTS, Model, OUTPUTS, SHAPE_TERMS};
-use descent::Descent;
+use descent::Adam;
 use least_squares::LeastSquares;
 use samples::Sampler;
 
-/// Boards for fitting start here, far from those that figures are reported on.
+/// The first seed of the boards for fitting, far from those that figures are reported on.
 const FIRST_SEED: u64 = 2_000_000;
 const SAMPLES_PER_ROUND: usize = 16_384;
 const BATCH: usize = 128;
 const ROUNDS: usize = 50;
-/// It falls to nothing by the last round.
+/// The initial learning rate, which falls linearly to almost 0 by the last round.
 const LEARNING_RATE: f32 = 0.003;
 
-/// Returns the text of `weights.in`. `report` is told the share done, and the error in moves.
+/// Fits the model, and returns the text of `weights.in`. After each round `report` gets the share
+/// of the rounds done, and the root mean square error in moves.
 pub fn fit(mut report: impl FnMut(f32, f32)) -> String {
     let mut random = Random(FIRST_SEED);
-    let mut model = first_guess(&mut random);
-    let mut descent = Descent::new();
-    let mut fresh_edges = LeastSquares::new();
+    let mut model = initial_model(&mut random);
+    let mut descent = Adam::new();
+    let mut untouched_edges = LeastSquares::new();
     for round in 0..ROUNDS {
-        fresh_edges.fade(0.7);
+        untouched_edges.fade(0.7);
         let mut sampler = Sampler {
             model: &model,
             random: &mut random,
             samples: Vec::new(),
-            fresh_edges: &mut fresh_edges,
+            untouched_edges: &mut untouched_edges,
         };
         while sampler.samples.len() < SAMPLES_PER_ROUND {
             sampler.play_game();
@@ -51,14 +52,15 @@ pub fn fit(mut report: impl FnMut(f32, f32)) -> String {
         model
             .fresh
             .as_flattened_mut()
-            .copy_from_slice(&fresh_edges.solve());
+            .copy_from_slice(&untouched_edges.solve());
         report(done, (error / samples.len() as f32).sqrt());
     }
     source_text(&model)
 }
 
-/// Says that a unit of clutter takes a move. The other hidden units are random, and unused as yet.
-fn first_guess(random: &mut Random) -> Model {
+/// The model that fitting starts from, by which each unit of clutter takes one move. Its other
+/// hidden units have random inputs and no effect on the outputs.
+fn initial_model(random: &mut Random) -> Model {
     let mut model = Model {
         inputs: [[0.0; HIDDEN]; INPUTS],
         outputs: [[0.0; HIDDEN]; OUTPUTS],
@@ -95,7 +97,7 @@ fn source_text(model: &Model) -> String {
     )
 }
 
-/// Hashes of a counter, which no upgrade of a dependency can change.
+/// A random number generator that hashes a counter, so that no upgrade of a dependency changes it.
 struct Random(u64);
 
 impl Random {

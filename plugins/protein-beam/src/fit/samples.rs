@@ -7,29 +7,30 @@ use super::least_squares::LeastSquares;
 use crate::bits::Word;
 use crate::candidates::Finder;
 use crate::clutter::clutter;
+use crate::collector::{Candidate, FAMILIES};
+use crate::cost_to_go::{CostToGo, smooth_min};
 use crate::edge::Edge;
 use crate::evaluation::CLUTTER_UNIT;
 use crate::features::Features;
-use crate::judging::Judge;
 use crate::model::{INPUTS, Model};
-use crate::outlook::{Outlook, smooth_min};
+use crate::nodes::Evaluator;
 use crate::plan::to_state;
 use crate::search::{Progress, Search};
-use crate::sieve::{Candidate, FAMILIES};
 use crate::simd::{Job, Lanes, Path, vectorised};
 use crate::state::State;
 
 const WIDTH: usize = 16;
-/// The moves that are tried from a position to find its value.
-const TRIED: usize = 16;
-/// Of those, the ones that teach what a good move leads to.
-const GOOD: usize = 12;
-/// Moves whose estimates are closer than this are worth more than the best of them alone.
+/// How many moves are tried from a position to find its value.
+const MOVES_TRIED: usize = 16;
+/// How many of the tried moves become a sample's [`Child`]ren.
+const MAX_CHILDREN: usize = 12;
+/// Moves whose estimates differ by less than this are worth more than the best of them alone.
 const CLOSE: f32 = 0.25;
 
+/// One edge, and the estimates that the network is to learn for it.
 pub struct Sample {
     pub features: [f32; INPUTS],
-    /// One more than the edge needs after the best move.
+    /// The target for the edge: one more than the moves that it needs after the best move.
     pub moves: f32,
     pub children: Vec<Child>,
 }
@@ -37,26 +38,28 @@ pub struct Sample {
 /// A good move from a sample, and the estimate after it.
 pub struct Child {
     pub family: usize,
-    /// The clutter after the move, in units from one less than before.
+    /// The change in clutter, in units of [`CLUTTER_UNIT`], plus 1.
     pub clutter: f32,
     pub moves: f32,
 }
 
-/// Working memory.
-struct Tools<W: Word> {
+/// Buffers that are reused from one sample to the next.
+struct Scratch<W: Word> {
     finder: Finder<W>,
     features: Features<W>,
 }
 
+/// Collects training samples from games that `model` plays.
 pub struct Sampler<'a> {
     pub model: &'a Model,
     pub random: &'a mut Random,
     pub samples: Vec<Sample>,
-    pub fresh_edges: &'a mut LeastSquares,
+    pub untouched_edges: &'a mut LeastSquares,
 }
 
 impl Sampler<'_> {
-    /// Most games are small or start from a random rectangle, so that every shape is met.
+    /// Plays one game and samples its positions. Most games are small or start from a random
+    /// rectangle, so that every shape of protein is met.
     pub fn play_game(&mut self) {
         let size = match self.random.below(16) {
             0 => 64,
@@ -71,7 +74,8 @@ impl Sampler<'_> {
                 let centred = (size - 1 - length) / 2;
                 (centred as i32, length as i32)
             };
-            let ((left, width), (top, height)) = (extent(), extent());
+            let (left, width) = extent();
+            let (top, height) = extent();
             let protein = Rect::new(left, top, width, height);
             board = Board::with_protein(size, board.cells(), protein).expect("the protein fits");
             layers = 30;
@@ -88,21 +92,26 @@ impl Sampler<'_> {
 
     /// Samples an edge of the position, and that edge after a good move.
     #[inline(always)]
-    fn study<V: Lanes>(&mut self, tools: &mut Tools<V::Word>, state: &State<V::Word>, side: usize) {
-        if let Some(child) = vectorised!(V, self.sample::<V>(tools, &Edge::new(state, side))) {
-            vectorised!(V, self.sample::<V>(tools, &Edge::new(&child, side)));
+    fn sample_with_child<V: Lanes>(
+        &mut self,
+        scratch: &mut Scratch<V::Word>,
+        state: &State<V::Word>,
+        side: usize,
+    ) {
+        if let Some(child) = vectorised!(V, self.sample::<V>(scratch, &Edge::new(state, side))) {
+            vectorised!(V, self.sample::<V>(scratch, &Edge::new(&child, side)));
         }
     }
 
-    /// Samples an edge, and returns a position that a good move leads to. One of the other edges
-    /// stands for a fresh one.
+    /// Samples an edge, and returns a position that a good move leads to. It also adds one of the
+    /// position's other edges to the fit of untouched edges.
     #[inline(always)]
     fn sample<V: Lanes>(
         &mut self,
-        tools: &mut Tools<V::Word>,
+        scratch: &mut Scratch<V::Word>,
         edge: &Edge<V::Word>,
     ) -> Option<State<V::Word>> {
-        let candidates = best_moves::<V>(&mut tools.finder, edge);
+        let candidates = best_moves::<V>(&mut scratch.finder, edge);
         let bonds = candidates.first()?.mismatch == 0;
         let other = Edge::new(edge.state, (edge.side + 1 + self.random.below(3)) % 4);
         let other = other
@@ -111,28 +120,28 @@ impl Sampler<'_> {
             .is_open(other.side)
             .then_some(other)
             .filter(|other| other.mismatch != 0);
-        tools.features.push::<V>(edge);
-        tools.features.push::<V>(other.as_ref().unwrap_or(edge));
+        scratch.features.push::<V>(edge);
+        scratch.features.push::<V>(other.as_ref().unwrap_or(edge));
         let mut results = Vec::new();
         for candidate in candidates.into_iter().skip(bonds.into()) {
             if let Some(state) = candidate.result::<V>(edge) {
-                tools.features.push::<V>(&Edge::new(&state, edge.side));
+                scratch.features.push::<V>(&Edge::new(&state, edge.side));
                 results.push((candidate, state));
             }
         }
-        let inputs = tools.features.take::<V>();
+        let inputs = scratch.features.take::<V>();
         let [estimates, ..] = vectorised!(V, self.model.run(inputs));
         let clutter = clutter::<V::Word>;
         if let Some(other) = other {
             let shape = other.state.frame.shape::<V::Word>(other.side);
-            self.fresh_edges
+            self.untouched_edges
                 .add(shape, clutter(other.mismatch), estimates[1]);
         }
         let children = results
             .iter()
             .zip(&estimates[2..])
             .map(|((candidate, _), moves)| Child {
-                family: candidate.kind.family as usize,
+                family: candidate.packed.family as usize,
                 clutter: (clutter(candidate.mismatch) as f32 - clutter(edge.mismatch) as f32)
                     / CLUTTER_UNIT
                     + 1.0,
@@ -145,9 +154,9 @@ impl Sampler<'_> {
         self.samples.push(Sample {
             features: inputs.each_ref().map(|input| input[0]),
             moves: if bonds { 1.0 } else { 1.0 + best?.max(1.0) },
-            children: children.take(GOOD).collect(),
+            children: children.take(MAX_CHILDREN).collect(),
         });
-        let choice = self.random.below(GOOD / 2);
+        let choice = self.random.below(MAX_CHILDREN / 2);
         results
             .iter()
             .take(choice + 1)
@@ -164,7 +173,7 @@ fn best_moves<V: Lanes>(finder: &mut Finder<V::Word>, edge: &Edge<V::Word>) -> V
         found.clear();
         let limit = clutter::<V::Word>(edge.mismatch).saturating_sub(gain) + 1;
         finder.find::<V>(edge, [limit; FAMILIES], |candidate| found.push(candidate));
-        if found.len() >= TRIED || found.iter().any(|candidate| candidate.mismatch == 0) {
+        if found.len() >= MOVES_TRIED || found.iter().any(|candidate| candidate.mismatch == 0) {
             break;
         }
     }
@@ -172,7 +181,7 @@ fn best_moves<V: Lanes>(finder: &mut Finder<V::Word>, edge: &Edge<V::Word>) -> V
         (clutter::<V::Word>(candidate.mismatch), candidate.mismatch)
     });
     found.dedup_by_key(|candidate| candidate.mismatch);
-    found.truncate(TRIED);
+    found.truncate(MOVES_TRIED);
     found
 }
 
@@ -186,16 +195,17 @@ impl Job for Game<'_, '_> {
     type Output = ();
 
     fn run<V: Lanes>(self) {
-        let (model, start) = (self.sampler.model, to_state(self.board));
-        let outlook = vectorised!(V, Outlook::new(model, &start));
+        let model = self.sampler.model;
+        let start = to_state(self.board);
+        let cost_to_go = vectorised!(V, CostToGo::new(model, &start));
         let mut search = Search::<V>::new(
-            Judge {
+            Evaluator {
                 model,
-                outlook: &outlook,
+                cost_to_go: &cost_to_go,
             },
             &start,
         );
-        let mut tools = Tools {
+        let mut scratch = Scratch {
             finder: Finder::new(),
             features: Features::new(),
         };
@@ -208,7 +218,8 @@ impl Job for Game<'_, '_> {
             {
                 vectorised!(
                     V,
-                    self.sampler.study::<V>(&mut tools, state, node.side.into())
+                    self.sampler
+                        .sample_with_child::<V>(&mut scratch, state, node.side.into())
                 );
             }
             if !matches!(search.advance(WIDTH, 3 * WIDTH), Progress::Searching) {

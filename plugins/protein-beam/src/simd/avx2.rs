@@ -19,7 +19,7 @@ fn with_instructions<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
-/// In use only after [`is_available`] has said yes, so its instructions exist.
+/// A vector register. It is used only after [`is_available`] has returned true.
 #[derive(Clone, Copy)]
 pub struct Avx2(__m256i);
 
@@ -35,17 +35,17 @@ operators! { Avx2:
 }
 
 impl Avx2 {
-    /// The lanes that are negative.
+    /// The set of the lanes whose sign bit is set.
     #[inline(always)]
     fn signs(self) -> u64 {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         u64::from(unsafe { _mm256_movemask_ps(_mm256_castsi256_ps(self.0)) } as u8)
     }
 
     /// All ones in the lanes that are equal.
     #[inline(always)]
     fn equals(self, other: Self) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         Self(unsafe { _mm256_cmpeq_epi32(self.0, other.0) })
     }
 }
@@ -53,7 +53,7 @@ impl Avx2 {
 impl Instructions for Avx2 {
     #[inline(always)]
     fn enable<R>(work: impl FnOnce() -> R) -> R {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         unsafe { with_instructions(work) }
     }
 }
@@ -64,25 +64,25 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn splat(word: u64) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         Self(unsafe { _mm256_set1_epi32(word as i32) })
     }
 
     #[inline(always)]
     fn load(words: &[u32]) -> Self {
-        // SAFETY: see the type; the slice is one register long.
+        // SAFETY: `is_available` was checked; the slice is one register long.
         Self(unsafe { _mm256_loadu_si256(words[..8].as_ptr().cast()) })
     }
 
     #[inline(always)]
     fn store(self, words: &mut [u32]) {
-        // SAFETY: see the type; the slice is one register long.
+        // SAFETY: `is_available` was checked; the slice is one register long.
         unsafe { _mm256_storeu_si256(words[..8].as_mut_ptr().cast(), self.0) }
     }
 
     #[inline(always)]
     fn reversed(self) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         Self(unsafe {
             _mm256_permutevar8x32_epi32(self.0, (Self::splat(7) - Self::counting_from(0)).0)
         })
@@ -96,7 +96,7 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn without(self, other: Self) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         Self(unsafe { _mm256_andnot_si256(other.0, self.0) })
     }
 
@@ -116,7 +116,7 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn tidier_than(self, limit: u32, lanes: u64) -> u64 {
+    fn clutter_below(self, limit: u32, lanes: u64) -> u64 {
         (self.clutter() - Self::splat(limit.into())).signs() & lanes
     }
 }
@@ -124,19 +124,19 @@ impl Lanes for Avx2 {
 impl Nibbles for Avx2 {
     #[inline(always)]
     fn table(bytes: [u8; 16]) -> Self {
-        // SAFETY: see the type; the load reads the array's 16 bytes.
+        // SAFETY: `is_available` was checked; the load reads the array's 16 bytes.
         Self(unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(bytes.as_ptr().cast())) })
     }
 
     #[inline(always)]
     fn shuffle_bytes(self, from: Self) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         Self(unsafe { _mm256_shuffle_epi8(self.0, from.0) })
     }
 
     #[inline(always)]
     fn add_bytes(self) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         Self(unsafe {
             let pairs = _mm256_maddubs_epi16(self.0, _mm256_set1_epi8(1));
             _mm256_madd_epi16(pairs, _mm256_set1_epi16(1))

@@ -24,7 +24,7 @@ fn with_instructions<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
-/// In use only after [`is_available`] has said yes, so its instructions exist.
+/// A vector register. It is used only after [`is_available`] has returned true.
 #[derive(Clone, Copy)]
 pub struct Avx512(__m512i);
 
@@ -44,7 +44,7 @@ macro_rules! bytes {
 
 const OVERHANGS: __m512i = bytes!(|i| if i % 4 == 0 { OVERHANG[i / 4] } else { 0 });
 const SWAP_BYTES: __m512i = bytes!(|i| (i % 16) ^ 3);
-/// As a GFNI matrix this reverses each byte.
+/// The GFNI matrix that reverses the bits of each byte.
 const DIAGONAL: __m512i = bytes!(|i| 1 << (i % 8));
 
 operators! { Avx512:
@@ -62,13 +62,13 @@ impl Avx512 {
     /// Lane `i` takes lane `from[i]`.
     #[inline(always)]
     fn permute(self, from: Self) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         Self(unsafe { _mm512_permutexvar_epi32(from.0, self.0) })
     }
 
     #[inline(always)]
     fn count_ones(self) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         Self(unsafe { _mm512_popcnt_epi32(self.0) })
     }
 }
@@ -76,7 +76,7 @@ impl Avx512 {
 impl Instructions for Avx512 {
     #[inline(always)]
     fn enable<R>(work: impl FnOnce() -> R) -> R {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         unsafe { with_instructions(work) }
     }
 }
@@ -87,19 +87,19 @@ impl Lanes for Avx512 {
 
     #[inline(always)]
     fn splat(word: u64) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         Self(unsafe { _mm512_set1_epi32(word as i32) })
     }
 
     #[inline(always)]
     fn load(words: &[u32]) -> Self {
-        // SAFETY: see the type; the slice is one register long.
+        // SAFETY: `is_available` was checked; the slice is one register long.
         Self(unsafe { _mm512_loadu_si512(words[..16].as_ptr().cast()) })
     }
 
     #[inline(always)]
     fn store(self, words: &mut [u32]) {
-        // SAFETY: see the type; the slice is one register long.
+        // SAFETY: `is_available` was checked; the slice is one register long.
         unsafe { _mm512_storeu_si512(words[..16].as_mut_ptr().cast(), self.0) }
     }
 
@@ -110,25 +110,25 @@ impl Lanes for Avx512 {
 
     #[inline(always)]
     fn keep(self, lanes: u64) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         Self(unsafe { _mm512_maskz_mov_epi32(lanes as u16, self.0) })
     }
 
     #[inline(always)]
     fn without(self, other: Self) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         Self(unsafe { _mm512_andnot_si512(other.0, self.0) })
     }
 
     #[inline(always)]
     fn nonzero(self) -> u64 {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         unsafe { _mm512_test_epi32_mask(self.0, self.0) }.into()
     }
 
     #[inline(always)]
     fn reverse_bits(self) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         Self(unsafe {
             _mm512_gf2p8affine_epi64_epi8::<0>(_mm512_shuffle_epi8(self.0, SWAP_BYTES), DIAGONAL)
         })
@@ -144,9 +144,9 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn tidier_than(self, limit: u32, lanes: u64) -> u64 {
+    fn clutter_below(self, limit: u32, lanes: u64) -> u64 {
         let limit = Self::splat(limit.into());
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         unsafe { _mm512_mask_cmplt_epu32_mask(lanes as u16, self.clutter().0, limit.0) }.into()
     }
 }

@@ -45,7 +45,7 @@ use crate::bits::Word;
 use pair::Pair;
 use portable::Portable;
 
-/// The lanes that the search works with. Narrower registers are paired up to this number, so all
+/// The number of lanes that the search works with. Narrower registers are paired up to it, so all
 /// paths find moves in the same order.
 pub const LANES: usize = 16;
 
@@ -67,7 +67,7 @@ macro_rules! vectorised {
 }
 pub(crate) use vectorised;
 
-/// Words side by side. Arithmetic wraps. A shift by the word's width or more may give anything.
+/// A vector of words. Arithmetic wraps. A shift by the word's width or more may give anything.
 ///
 /// A set of lanes is a `u64` with a bit for each lane; its higher bits are ignored.
 pub trait Lanes:
@@ -83,24 +83,29 @@ pub trait Lanes:
 {
     type Word: Word;
     const BITS: usize = Self::Word::BITS;
+    /// The number of lanes.
     const COUNT: usize;
 
+    /// A vector with `word` in every lane.
     fn splat(word: u64) -> Self;
-    /// As many words as there are lanes, from the first.
+    /// Loads the first [`COUNT`](Self::COUNT) of `words`.
     fn load(words: &[Self::Word]) -> Self;
+    /// Overwrites the first [`COUNT`](Self::COUNT) of `words`.
     fn store(self, words: &mut [Self::Word]);
-    /// The last lane first.
+    /// The lanes in reverse order.
     fn reversed(self) -> Self;
     /// Clears the lanes that are not in the set.
     fn keep(self, lanes: u64) -> Self;
     /// The bits of `self` that `other` lacks.
     fn without(self, other: Self) -> Self;
+    /// The set of the lanes that are not 0.
     fn nonzero(self) -> u64;
+    /// Reverses the bits within each lane.
     fn reverse_bits(self) -> Self;
     /// [`crate::clutter::clutter`] of each lane.
     fn clutter(self) -> Self;
-    /// Those of `lanes` that have less clutter than `limit`.
-    fn tidier_than(self, limit: u32, lanes: u64) -> u64;
+    /// The subset of `lanes` whose clutter is less than `limit`.
+    fn clutter_below(self, limit: u32, lanes: u64) -> u64;
 
     /// Takes the bits under `mask` from `other`.
     #[inline(always)]
@@ -108,7 +113,7 @@ pub trait Lanes:
         self ^ ((self ^ other) & mask)
     }
 
-    /// `first`, `first + 1` and so on.
+    /// A vector whose lanes are `first`, `first + 1` and so on.
     #[inline(always)]
     fn counting_from(first: usize) -> Self {
         let mut words = [Self::Word::default(); LANES];
@@ -126,13 +131,13 @@ pub trait Lanes:
     }
 }
 
-/// Work that can be done with any [`Lanes`] that has [`LANES`] of them.
+/// Work that is generic over the vector type, for [`Path::run`]. The type has [`LANES`] lanes.
 pub trait Job {
     type Output;
     fn run<V: Lanes>(self) -> Self::Output;
 }
 
-/// An implementation of the primitives. All give the same results.
+/// An instruction set that the primitives are implemented in. All give the same results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Path {
     Avx512,
@@ -143,7 +148,7 @@ pub enum Path {
 }
 
 impl Path {
-    /// Fastest first.
+    /// All paths, fastest first.
     pub const ALL: [Self; 5] = [
         Self::Avx512,
         Self::Avx2,
@@ -162,6 +167,7 @@ impl Path {
         }
     }
 
+    /// Whether this processor has the path's instructions.
     pub fn is_available(self) -> bool {
         match self {
             #[cfg(target_arch = "x86_64")]
@@ -183,7 +189,8 @@ impl Path {
             .unwrap_or(Self::Portable)
     }
 
-    /// Runs `job` with words of at least `bits` bits; portably, if the processor lacks this path.
+    /// Runs `job` with words of at least `bits` bits. If the processor lacks this path's
+    /// instructions, the portable path is used.
     pub fn run<J: Job>(self, bits: usize, job: J) -> J::Output {
         match (self.is_available().then_some(self), bits <= 32) {
             #[cfg(target_arch = "x86_64")]

@@ -5,7 +5,7 @@ use std::arch::aarch64::*;
 use super::{Instructions, Lanes};
 use crate::clutter::OVERHANG;
 
-/// In use only where the target itself has NEON, so its instructions exist.
+/// A vector register. It is used only where the target itself has NEON.
 #[derive(Clone, Copy)]
 pub struct Neon(uint32x4_t);
 
@@ -26,14 +26,14 @@ operators! { Neon:
 impl Neon {
     #[inline(always)]
     fn bytes(self) -> uint8x16_t {
-        // SAFETY: see the type.
+        // SAFETY: the target has NEON.
         unsafe { vreinterpretq_u8_u32(self.0) }
     }
 
     /// The set of the lanes in which a comparison came out true.
     #[inline(always)]
     fn true_lanes(self) -> u64 {
-        // SAFETY: see the type.
+        // SAFETY: the target has NEON.
         unsafe { vaddvq_u32((self & Self::load(&LANE_BITS)).0) }.into()
     }
 }
@@ -51,49 +51,49 @@ impl Lanes for Neon {
 
     #[inline(always)]
     fn splat(word: u64) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: the target has NEON.
         Self(unsafe { vdupq_n_u32(word as u32) })
     }
 
     #[inline(always)]
     fn load(words: &[u32]) -> Self {
-        // SAFETY: see the type; the slice is one register long.
+        // SAFETY: the target has NEON; the slice is one register long.
         Self(unsafe { vld1q_u32(words[..4].as_ptr()) })
     }
 
     #[inline(always)]
     fn store(self, words: &mut [u32]) {
-        // SAFETY: see the type; the slice is one register long.
+        // SAFETY: the target has NEON; the slice is one register long.
         unsafe { vst1q_u32(words[..4].as_mut_ptr(), self.0) }
     }
 
     #[inline(always)]
     fn reversed(self) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: the target has NEON.
         Self(unsafe { vrev64q_u32(vextq_u32::<2>(self.0, self.0)) })
     }
 
     #[inline(always)]
     fn keep(self, lanes: u64) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: the target has NEON.
         self & Self(unsafe { vtstq_u32(Self::splat(lanes).0, Self::load(&LANE_BITS).0) })
     }
 
     #[inline(always)]
     fn without(self, other: Self) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: the target has NEON.
         Self(unsafe { vbicq_u32(self.0, other.0) })
     }
 
     #[inline(always)]
     fn nonzero(self) -> u64 {
-        // SAFETY: see the type.
+        // SAFETY: the target has NEON.
         Self(unsafe { vtstq_u32(self.0, self.0) }).true_lanes()
     }
 
     #[inline(always)]
     fn reverse_bits(self) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: the target has NEON.
         Self(unsafe { vreinterpretq_u32_u8(vrbitq_u8(vrev32q_u8(self.bytes()))) })
     }
 
@@ -102,7 +102,7 @@ impl Lanes for Neon {
         let two = self | self << 1;
         let four = two | two << 2;
         let six = four | two << 4;
-        // SAFETY: see the type; the load reads the table's 16 bytes.
+        // SAFETY: the target has NEON; the load reads the table's 16 bytes.
         Self(unsafe {
             let mut counts = vqtbl1q_u8(vld1q_u8(OVERHANG.as_ptr()), (self >> 28).bytes());
             for windows in [two, four, six] {
@@ -113,8 +113,8 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
-    fn tidier_than(self, limit: u32, lanes: u64) -> u64 {
-        // SAFETY: see the type.
+    fn clutter_below(self, limit: u32, lanes: u64) -> u64 {
+        // SAFETY: the target has NEON.
         Self(unsafe { vcltq_u32(self.clutter().0, vdupq_n_u32(limit)) }).true_lanes() & lanes
     }
 }

@@ -22,10 +22,11 @@ const REVERSED_HIGH: [u8; 16] = table!(|nibble| nibble.reverse_bits() >> 4);
 const COUNTS: [u8; 16] = table!(|nibble| nibble.count_ones());
 const DOUBLE_COUNTS: [u8; 16] = table!(|nibble| nibble.count_ones() * 2);
 
+/// The byte operations that lookups by nibble need.
 pub trait Nibbles: Lanes<Word = u32> {
-    /// These bytes in every 128 bits.
+    /// A vector that repeats these 16 bytes in each of its 128-bit parts.
     fn table(bytes: [u8; 16]) -> Self;
-    /// Each byte takes the one, of its own 128 bits, that `from` names.
+    /// For each byte of `from`, the byte of `self` at that index within the same 128-bit part.
     fn shuffle_bytes(self, from: Self) -> Self;
     /// The sum of each lane's four bytes.
     fn add_bytes(self) -> Self;

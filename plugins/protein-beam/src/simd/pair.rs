@@ -88,13 +88,13 @@ impl<H: Lanes> Lanes for Pair<H> {
         Self(self.0.clutter(), self.1.clutter())
     }
 
-    /// Sets of lanes start at the first, so the upper half can often be skipped.
+    // A set of lanes usually starts at lane 0, so the upper half can often be skipped.
     #[inline(always)]
-    fn tidier_than(self, limit: u32, lanes: u64) -> u64 {
-        let mut tidier = self.0.tidier_than(limit, lanes);
+    fn clutter_below(self, limit: u32, lanes: u64) -> u64 {
+        let mut below = self.0.clutter_below(limit, lanes);
         if let upper @ 1.. = (lanes >> H::COUNT) % (1 << H::COUNT) {
-            tidier |= self.1.tidier_than(limit, upper) << H::COUNT;
+            below |= self.1.clutter_below(limit, upper) << H::COUNT;
         }
-        tidier
+        below
     }
 }

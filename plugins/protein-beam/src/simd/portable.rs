@@ -128,7 +128,7 @@ impl<W: Word, I: Instructions> Lanes for Portable<W, I> {
     }
 
     #[inline(always)]
-    fn tidier_than(self, limit: u32, lanes: u64) -> u64 {
+    fn clutter_below(self, limit: u32, lanes: u64) -> u64 {
         let clutter = self.clutter();
         Self::lanes_where(|i| (clutter.lane(i) as u32) < limit) & lanes
     }

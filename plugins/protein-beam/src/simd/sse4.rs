@@ -15,7 +15,7 @@ fn with_instructions<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
-/// In use only after [`is_available`] has said yes, so its instructions exist.
+/// A vector register. It is used only after [`is_available`] has returned true.
 #[derive(Clone, Copy)]
 pub struct Sse4(__m128i);
 
@@ -31,25 +31,25 @@ operators! { Sse4:
 }
 
 impl Sse4 {
-    /// The lanes that are negative.
+    /// The set of the lanes whose sign bit is set.
     #[inline(always)]
     fn signs(self) -> u64 {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         u64::from(unsafe { _mm_movemask_ps(_mm_castsi128_ps(self.0)) } as u8)
     }
 
     /// All ones in the lanes that are equal.
     #[inline(always)]
     fn equals(self, other: Self) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         Self(unsafe { _mm_cmpeq_epi32(self.0, other.0) })
     }
 
-    /// SSE cannot shift each lane by its own count, so this builds factors in floats' exponents.
-    /// 2³¹ overflows the conversion, whose result for that case is the right one.
+    /// 2 to the power of each lane, built in a float's exponent. It stands in for a shift by lane,
+    /// which SSE lacks. 2³¹ overflows the conversion, whose result for that case is the right one.
     #[inline(always)]
     fn powers_of_two(self) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         Self(unsafe { _mm_cvttps_epi32(_mm_castsi128_ps(((self + Self::splat(127)) << 23).0)) })
     }
 }
@@ -57,7 +57,7 @@ impl Sse4 {
 impl Instructions for Sse4 {
     #[inline(always)]
     fn enable<R>(work: impl FnOnce() -> R) -> R {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         unsafe { with_instructions(work) }
     }
 }
@@ -68,25 +68,25 @@ impl Lanes for Sse4 {
 
     #[inline(always)]
     fn splat(word: u64) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         Self(unsafe { _mm_set1_epi32(word as i32) })
     }
 
     #[inline(always)]
     fn load(words: &[u32]) -> Self {
-        // SAFETY: see the type; the slice is one register long.
+        // SAFETY: `is_available` was checked; the slice is one register long.
         Self(unsafe { _mm_loadu_si128(words[..4].as_ptr().cast()) })
     }
 
     #[inline(always)]
     fn store(self, words: &mut [u32]) {
-        // SAFETY: see the type; the slice is one register long.
+        // SAFETY: `is_available` was checked; the slice is one register long.
         unsafe { _mm_storeu_si128(words[..4].as_mut_ptr().cast(), self.0) }
     }
 
     #[inline(always)]
     fn reversed(self) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         Self(unsafe { _mm_shuffle_epi32::<0b00_01_10_11>(self.0) })
     }
 
@@ -98,7 +98,7 @@ impl Lanes for Sse4 {
 
     #[inline(always)]
     fn without(self, other: Self) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         Self(unsafe { _mm_andnot_si128(other.0, self.0) })
     }
 
@@ -118,7 +118,7 @@ impl Lanes for Sse4 {
     }
 
     #[inline(always)]
-    fn tidier_than(self, limit: u32, lanes: u64) -> u64 {
+    fn clutter_below(self, limit: u32, lanes: u64) -> u64 {
         (self.clutter() - Self::splat(limit.into())).signs() & lanes
     }
 }
@@ -126,19 +126,19 @@ impl Lanes for Sse4 {
 impl Nibbles for Sse4 {
     #[inline(always)]
     fn table(bytes: [u8; 16]) -> Self {
-        // SAFETY: see the type; the load reads the array's 16 bytes.
+        // SAFETY: `is_available` was checked; the load reads the array's 16 bytes.
         Self(unsafe { _mm_loadu_si128(bytes.as_ptr().cast()) })
     }
 
     #[inline(always)]
     fn shuffle_bytes(self, from: Self) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         Self(unsafe { _mm_shuffle_epi8(self.0, from.0) })
     }
 
     #[inline(always)]
     fn add_bytes(self) -> Self {
-        // SAFETY: see the type.
+        // SAFETY: `is_available` was checked.
         Self(unsafe {
             let pairs = _mm_maddubs_epi16(self.0, _mm_set1_epi8(1));
             _mm_madd_epi16(pairs, _mm_set1_epi16(1))

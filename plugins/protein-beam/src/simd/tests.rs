@@ -20,11 +20,10 @@ impl Inputs {
     #[inline(always)]
     fn results<V: Lanes>(&self) -> Results {
         let [a, b] = self.words.map(|words| words.map(V::Word::narrow));
-        let (a, b) = (V::load(&a), V::load(&b));
-        let (count, counts) = (
-            self.small as usize % V::BITS,
-            b & V::splat(V::BITS as u64 - 1),
-        );
+        let a = V::load(&a);
+        let b = V::load(&b);
+        let count = self.small as usize % V::BITS;
+        let counts = b & V::splat(V::BITS as u64 - 1);
         let sparse = a & b & b >> 7;
         let vectors = [
             ("splat", V::splat(self.lanes)),
@@ -46,10 +45,13 @@ impl Inputs {
         ];
         let numbers = [
             ("nonzero", (sparse << counts).nonzero()),
-            ("tidier_than", sparse.tidier_than(self.small, self.lanes)),
             (
-                "tidier_than, low lanes",
-                sparse.tidier_than(self.small, self.lanes & 0x0f),
+                "clutter_below",
+                sparse.clutter_below(self.small, self.lanes),
+            ),
+            (
+                "clutter_below, low lanes",
+                sparse.clutter_below(self.small, self.lanes & 0x0f),
             ),
         ];
         let mut results = Results::from(numbers.map(|(name, number)| (name, vec![number])));
@@ -74,7 +76,7 @@ prop_compose! {
     }
 }
 
-/// Without this, the other tests could pass on the portable path alone.
+/// If Arm took the portable path, the other tests would pass without running any NEON code.
 #[test]
 #[cfg(target_arch = "aarch64")]
 fn arm_processors_take_the_neon_path() {

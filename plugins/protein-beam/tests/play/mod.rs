@@ -14,7 +14,9 @@ pub fn play(
     setup: &Setup,
     limit: Duration,
 ) -> Result<(Vec<Move>, Duration), String> {
-    let (started, cpu, mut moves) = (Instant::now(), ThreadTime::now(), Vec::new());
+    let started = Instant::now();
+    let cpu = ThreadTime::now();
+    let mut moves = Vec::new();
     let mut solver = ProteinBeam::new(setup).map_err(|error| error.to_string())?;
     while !board.is_solved() {
         let turn = Turn::new(moves.len(), limit.saturating_sub(started.elapsed()));

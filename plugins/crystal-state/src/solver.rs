@@ -1,4 +1,5 @@
-//! From a search to a solver: search in the first call, then hand out one item a call.
+//! Turns a search method into a solver, which searches in its first call and then returns one item
+//! in each call.
 
 use std::time::Instant;
 use std::vec;
@@ -12,29 +13,30 @@ use crate::{Budget, Search};
 pub trait Method: Sized + Send + 'static {
     /// The solver's name.
     const NAME: &'static str;
-    /// The keys of its parameters, apart from `steps` and `log`.
+    /// The keys of the method's parameters, apart from `steps` and `log`.
     const PARAMETERS: &'static [&'static str];
 
-    /// Reads the parameters.
+    /// Creates the method from the user's parameters.
     fn new(setup: &Setup) -> Result<Self, SetupError>;
 
     /// Improves the placement until the budget is spent.
     fn improve(&self, search: &mut Search<'_>);
 }
 
-/// The solver that plays by a method.
+/// A [`Solver`] that searches with the method `M`.
 #[derive(Debug)]
-pub struct Player<M> {
+pub struct SearchSolver<M> {
     method: M,
     seed: u64,
     steps: Option<u64>,
-    /// Off by default: a write wakes its reader, which on a busy machine can cost a time slice.
+    /// Whether to log the number of steps. It is off by default: a write wakes its reader, which
+    /// on a busy machine can cost a time slice.
     log: bool,
     answer: Option<vec::IntoIter<Item>>,
 }
 
-impl<M: Method> Player<M> {
-    /// The best placement found within a budget, and the number of steps judged.
+impl<M: Method> SearchSolver<M> {
+    /// Returns the best placement found within `budget`, and the number of steps evaluated.
     pub fn search(&self, board: &Board, budget: Budget) -> (Vec<Item>, u64) {
         let mut search = Search::new(board, self.seed, budget);
         search.light_quickly();
@@ -46,7 +48,7 @@ impl<M: Method> Player<M> {
     }
 }
 
-impl<M: Method> Solver for Player<M> {
+impl<M: Method> Solver for SearchSolver<M> {
     type Game = Crystal;
     const NAME: &'static str = M::NAME;
 

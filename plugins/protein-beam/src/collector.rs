@@ -1,4 +1,4 @@
-//! Notes down the good moves among those that are judged, with no branch to mispredict.
+//! Collects the candidate moves that leave little clutter, with no branch to mispredict.
 
 use std::hint::select_unpredictable;
 
@@ -8,7 +8,8 @@ use crate::edge::Edge;
 use crate::moves::{Move, Op};
 use crate::simd::{LANES, Lanes};
 
-/// Moves of one family tend to leave an edge alike, so each has its own guess and its own limit.
+/// A family of moves. The moves of one family tend to leave an edge in a similar state, so each
+/// family has its own estimate and its own limit on clutter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Family {
     /// Pulls and inversions.
@@ -16,26 +17,27 @@ pub enum Family {
     Pull,
     /// Flips along the edge, and rotations.
     Turn,
-    /// Those that go [before the last move](crate::preparation).
+    /// Moves that are inserted [before the last move](crate::preparation).
     Preparation,
 }
 
 pub const FAMILIES: usize = 3;
 
+/// A move that was found for an edge, and has not been played.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Candidate {
     /// The edge's mismatch mask after the move.
     pub mismatch: u64,
-    pub kind: Kind,
+    pub packed: PackedMove,
 }
 
-/// A move, in the form that is quickest to note down.
+/// A move, in the form that is quickest to store.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(8))]
-pub struct Kind {
+pub struct PackedMove {
     /// The line that a pull takes, or the first cell of any other move.
     pub place: u8,
-    /// How far the last cell lies from the first. Pulls leave that to their masks.
+    /// The distance from the first cell to the last. A pull's cells are read from its mask instead.
     pub reach: u8,
     /// The first line of a rotation, or the line of a flip.
     pub top: u8,
@@ -44,16 +46,16 @@ pub struct Kind {
 }
 
 impl Candidate {
-    /// The move, on the edge that it was found for.
+    /// Unpacks the move. `edge` must be the edge that the candidate was found for.
     #[inline(always)]
     pub fn step<V: Lanes>(self, edge: &Edge<V::Word>) -> Move {
-        let Kind {
+        let PackedMove {
             place,
             reach,
             top,
             op,
             family,
-        } = self.kind;
+        } = self.packed;
         let [place, reach, top] = [place, reach, top].map(usize::from);
         let (op, cells) = match family {
             Family::Pull if place == edge.line => (Op::Invert, ends(edge.mismatch ^ self.mismatch)),
@@ -69,12 +71,14 @@ impl Candidate {
         edge.step(op, cells, lines)
     }
 
-    /// The position after the move, unless it is a preparation that fails.
+    /// The position after the move, or `None` for a preparation that would bond an edge.
     #[cfg(any(test, feature = "fit"))]
     #[inline(always)]
     pub fn result<V: Lanes>(self, edge: &Edge<V::Word>) -> Option<crate::state::State<V::Word>> {
-        let (mut before, mut after, mut step) = (*edge.state, *edge.state, self.step::<V>(edge));
-        if self.kind.family == Family::Preparation {
+        let mut before = *edge.state;
+        let mut after = *edge.state;
+        let mut step = self.step::<V>(edge);
+        if self.packed.family == Family::Preparation {
             step = crate::preparation::prepare::<V>(edge, step, &mut before)?;
         }
         after.play::<V>(&before, step);
@@ -87,14 +91,16 @@ impl Candidate {
 #[repr(C, align(64))]
 struct Batch<W> {
     mismatches: [W; LANES],
-    /// The lanes that are good enough.
+    /// The set of lanes whose clutter is under the limit.
     good: u64,
-    first: Kind,
+    first: PackedMove,
 }
 
-/// Once all but one are taken, further ones are dropped. Only a lax limit on a long edge does that.
+/// The size of the buffer. Once all but one of its batches are used, further ones are dropped,
+/// which takes a lax limit on a long edge.
 const BATCHES: usize = 512;
 
+/// The buffer that a [`Collector`] writes to, which is allocated once.
 pub struct Batches<W>(Box<[Batch<W>; BATCHES]>);
 
 impl<W: Word> Batches<W> {
@@ -102,50 +108,61 @@ impl<W: Word> Batches<W> {
         let batch = Batch {
             mismatches: [W::default(); LANES],
             good: 0,
-            first: Kind::default(),
+            first: PackedMove::default(),
         };
         Self(Box::new([batch; BATCHES]))
     }
 
     #[inline(always)]
-    pub fn sieve(&mut self) -> Sieve<'_, W> {
-        Sieve {
+    pub fn collector(&mut self) -> Collector<'_, W> {
+        Collector {
             batches: &mut self.0,
             count: 0,
         }
     }
 }
 
-/// Passed by value, so that its count stays in a register.
-pub struct Sieve<'a, W> {
+/// Collects candidates in a buffer. It is passed by value, so that its count stays in a register.
+pub struct Collector<'a, W> {
     batches: &'a mut [Batch<W>; BATCHES],
     count: usize,
 }
 
-impl<W: Word> Sieve<'_, W> {
-    /// Keeps those of `lanes` whose mismatch mask `after` has less clutter than `limit`.
+impl<W: Word> Collector<'_, W> {
+    /// Stores those of `lanes` whose mismatch mask `after` has less clutter than `limit`. `first`
+    /// is the move in lane 0.
     #[inline(always)]
-    pub fn sift<V: Lanes<Word = W>>(&mut self, after: V, lanes: u64, limit: u32, first: Kind) {
-        let good = after.tidier_than(limit, lanes);
+    pub fn collect<V: Lanes<Word = W>>(
+        &mut self,
+        after: V,
+        lanes: u64,
+        limit: u32,
+        first: PackedMove,
+    ) {
+        let good = after.clutter_below(limit, lanes);
         let batch = &mut self.batches[self.count.min(BATCHES - 1)];
         after.store(&mut batch.mismatches);
-        (batch.good, batch.first) = (good, first);
+        batch.good = good;
+        batch.first = first;
         self.count += usize::from(good != 0);
     }
 
-    /// One flat loop, since the end of a loop for each batch would be mispredicted.
+    /// Calls `found` with each stored candidate. It is one flat loop, since the end of a loop for
+    /// each batch would be mispredicted.
     #[inline(always)]
     pub fn for_each(self, mut found: impl FnMut(Candidate)) {
-        let (mut index, mut good) = (0, self.batches[0].good);
+        let mut index = 0;
+        let mut good = self.batches[0].good;
         while index < self.count.min(BATCHES - 1) {
-            let (batch, lane) = (&self.batches[index], good.trailing_zeros() as usize % LANES);
-            let kind = Kind {
+            let batch = &self.batches[index];
+            let lane = good.trailing_zeros() as usize % LANES;
+            let packed = PackedMove {
                 place: batch.first.place + lane as u8,
                 ..batch.first
             };
             found(Candidate {
                 mismatch: batch.mismatches[lane].widen(),
-                kind,
+                packed,
             });
             good &= good - 1;
             let following = self.batches[index + 1].good;

@@ -1,4 +1,4 @@
-//! For every rectangle, the moves that the rest of the board will take.
+//! For every rectangle, an estimate of the moves that the rest of the board will take.
 //!
 //! A line joins the protein untouched, so the mismatches that it will have with the next line out
 //! are known from the start. Dynamic programming over all rectangles then finds the order of growth
@@ -6,46 +6,51 @@
 
 use crate::bits::Word;
 use crate::clutter::{self, clutter};
-use crate::evaluation::burden;
+use crate::evaluation::scaled_clutter;
 use crate::frame::{BOTTOM, COLUMNS, Frame, LEFT, RIGHT, ROWS, TOP};
 use crate::model::Model;
 use crate::state::State;
 use crate::tuning;
 
-/// The cost of a rectangle from which no single bonds lead to the whole board.
+/// The cost of a rectangle that cannot grow to the whole board by bonding one edge at a time.
 pub const DEAD_END: f32 = 4096.0;
 
 /// The length of a row in the tables that are indexed by two sizes.
 const STRIDE: usize = 65;
 
-/// An untouched line and the next one out.
+/// How an untouched line meets the next line out.
 #[derive(Clone, Copy, Default)]
-struct Seam {
+struct Boundary {
     mismatch: u64,
     outside_class: u64,
 }
 
-pub struct Outlook {
-    /// For each side, the seam at each inset.
-    seams: [[Seam; 64]; 4],
+/// A table of the estimated moves from each rectangle to the end of the game.
+pub struct CostToGo {
+    /// For each side and inset, how the untouched line there meets the next one out.
+    boundaries: [[Boundary; 64]; 4],
     /// By `y` and `x`: the cells of class 1 above row `y` and left of column `x`.
     class_sums: Vec<u16>,
-    /// By length and depth: [`Model::fresh_edge`].
+    /// By length and depth: [`Model::untouched_edge`].
     edge_costs: Vec<[f32; 2]>,
     /// The number of insets that one side can have.
     steps: usize,
     costs: Vec<f32>,
 }
 
-impl Outlook {
+impl CostToGo {
     #[inline(always)]
     pub fn new<W: Word>(model: &Model, start: &State<W>) -> Self {
-        let Frame { wall, insets } = start.frame;
-        let size = W::BITS - 2 * usize::from(wall);
-        let steps = usize::from(insets.into_iter().fold(wall, u8::max) - wall) + 1;
-        let ([top, bottom], [left, right]) = (seams(start, ROWS), seams(start, COLUMNS));
-        let mut outlook = Self {
-            seams: [top, left, bottom, right],
+        let Frame {
+            border_inset,
+            insets,
+        } = start.frame;
+        let size = W::BITS - 2 * usize::from(border_inset);
+        let steps = usize::from(insets.into_iter().fold(border_inset, u8::max) - border_inset) + 1;
+        let [top, bottom] = boundaries(start, ROWS);
+        let [left, right] = boundaries(start, COLUMNS);
+        let mut cost_to_go = Self {
+            boundaries: [top, left, bottom, right],
             class_sums: class_sums(start),
             edge_costs: vec![[0.0; 2]; STRIDE * (size + 1)],
             steps,
@@ -53,43 +58,50 @@ impl Outlook {
         };
         for length in 1..=size {
             for depth in 1..=size {
-                outlook.edge_costs[length * STRIDE + depth] = model.fresh_edge(length, depth);
+                cost_to_go.edge_costs[length * STRIDE + depth] =
+                    model.untouched_edge(length, depth);
             }
         }
-        let burdens: Vec<f32> = (0..=clutter::MOST).map(burden).collect();
-        for top in wall..insets[TOP] + 1 {
-            for left in wall..insets[LEFT] + 1 {
-                for bottom in wall..insets[BOTTOM] + 1 {
-                    for right in wall..insets[RIGHT] + 1 {
-                        outlook.settle::<W>(
+        let scaled_clutters: Vec<f32> = (0..=clutter::MAX_CLUTTER).map(scaled_clutter).collect();
+        for top in border_inset..insets[TOP] + 1 {
+            for left in border_inset..insets[LEFT] + 1 {
+                for bottom in border_inset..insets[BOTTOM] + 1 {
+                    for right in border_inset..insets[RIGHT] + 1 {
+                        cost_to_go.compute_cost::<W>(
                             Frame {
                                 insets: [top, left, bottom, right],
-                                wall,
+                                border_inset,
                             },
-                            &burdens,
+                            &scaled_clutters,
                         );
                     }
                 }
             }
         }
-        outlook
+        cost_to_go
     }
 
-    /// Finds the cost of a rectangle from those of the larger ones.
+    /// Computes the cost of a rectangle from those of the larger ones, which must be known.
     #[inline(always)]
-    fn settle<W: Word>(&mut self, frame: Frame, burdens: &[f32]) {
+    fn compute_cost<W: Word>(&mut self, frame: Frame, scaled_clutters: &[f32]) {
         let mut cost = if frame.is_full() { 0.0 } else { DEAD_END };
-        let (index, matchable) = (self.index(frame), self.matchable_sides::<W>(frame));
+        let index = self.index(frame);
+        let matchable = self.matchable_sides::<W>(frame);
         let strides = [self.steps.pow(3), self.steps.pow(2), self.steps, 1];
         for (side, stride) in strides.into_iter().enumerate() {
             if matchable >> side & 1 == 1 {
                 let [base, slope] = self.edge_costs::<W>(frame, side);
-                let edge = match clutter::<W>(self.fresh_seam(frame, side) & frame.cells::<W>(side))
-                {
+                let edge = match clutter::<W>(
+                    self.untouched_mismatch(frame, side) & frame.cells::<W>(side),
+                ) {
                     0 => 0.0,
-                    clutter => base + slope * burdens[clutter as usize],
+                    clutter => base + slope * scaled_clutters[clutter as usize],
                 };
-                cost = smooth_min(cost, edge + self.costs[index - stride], tuning::CHOICE);
+                cost = smooth_min(
+                    cost,
+                    edge + self.costs[index - stride],
+                    tuning::SMOOTH_MIN_WIDTH,
+                );
             }
         }
         self.costs[index] = cost;
@@ -98,7 +110,7 @@ impl Outlook {
     #[inline(always)]
     fn index(&self, frame: Frame) -> usize {
         frame.insets.iter().fold(0, |index, inset| {
-            index * self.steps + usize::from(inset - frame.wall)
+            index * self.steps + usize::from(inset - frame.border_inset)
         })
     }
 
@@ -108,13 +120,13 @@ impl Outlook {
         self.costs[self.index(frame)]
     }
 
-    /// A side's [seam](State::seam) if no move has touched it.
+    /// A side's [line mismatch](State::line_mismatch) if no move has touched its line.
     #[inline(always)]
-    pub fn fresh_seam(&self, frame: Frame, side: usize) -> u64 {
-        self.seams[side][frame.inset(side) % 64].mismatch
+    pub fn untouched_mismatch(&self, frame: Frame, side: usize) -> u64 {
+        self.boundaries[side][frame.inset(side) % 64].mismatch
     }
 
-    /// The moves that a side's edge takes: a base, and a cost for each unit of its [`burden`].
+    /// The moves that a side's edge takes: a base, and a cost for each unit of its [`scaled_clutter`].
     #[inline(always)]
     pub fn edge_costs<W: Word>(&self, frame: Frame, side: usize) -> [f32; 2] {
         let (length, depth) = frame.shape::<W>(side);
@@ -124,7 +136,8 @@ impl Outlook {
     /// A bit for each open side for which the protein holds enough acids of both classes.
     #[inline(always)]
     pub fn matchable_sides<W: Word>(&self, frame: Frame) -> u64 {
-        let ((left, right), (top, bottom)) = (frame.extent::<W>(COLUMNS), frame.extent::<W>(ROWS));
+        let (left, right) = frame.extent::<W>(COLUMNS);
+        let (top, bottom) = frame.extent::<W>(ROWS);
         let sum = |x: usize, y: usize| u32::from(self.class_sums[y * STRIDE + x]);
         let ones = sum(right + 1, bottom + 1) + sum(left, top)
             - sum(left, bottom + 1)
@@ -135,10 +148,8 @@ impl Outlook {
         });
         if ones.min(zeros) < W::BITS as u32 {
             for side in 0..4 {
-                let (wanted, cells) = (
-                    self.seams[side][frame.inset(side)].outside_class,
-                    frame.cells::<W>(side),
-                );
+                let wanted = self.boundaries[side][frame.inset(side)].outside_class;
+                let cells = frame.cells::<W>(side);
                 if (cells & wanted).count_ones() > ones || (cells & !wanted).count_ones() > zeros {
                     sides &= !(1 << side);
                 }
@@ -148,15 +159,15 @@ impl Outlook {
     }
 }
 
-/// The seams of the two sides of an axis. Lines wrap, so line 63 is the last of any plane.
-fn seams<W: Word>(state: &State<W>, axis: usize) -> [[Seam; 64]; 2] {
-    let seam = |edge, outside| Seam {
+/// The boundaries of an axis's two sides, by inset. Lines wrap, so line 63 is the last of any plane.
+fn boundaries<W: Word>(state: &State<W>, axis: usize) -> [[Boundary; 64]; 2] {
+    let boundary = |edge, outside| Boundary {
         mismatch: state.line(axis, edge).mismatch(state.line(axis, outside)),
         outside_class: state.line(axis, outside).class,
     };
     [
-        std::array::from_fn(|inset| seam(inset, inset.wrapping_sub(1))),
-        std::array::from_fn(|inset| seam(63 - inset, 64 - inset)),
+        std::array::from_fn(|inset| boundary(inset, inset.wrapping_sub(1))),
+        std::array::from_fn(|inset| boundary(63 - inset, 64 - inset)),
     ]
 }
 
@@ -172,7 +183,8 @@ fn class_sums<W: Word>(state: &State<W>) -> Vec<u16> {
     sums
 }
 
-/// The lesser cost, and a little less when the other is `close`: a choice is worth something.
+/// The lesser of two costs, reduced a little if they differ by less than `close`, since having two
+/// good options is worth something.
 #[inline(always)]
 pub fn smooth_min(a: f32, b: f32, close: f32) -> f32 {
     let least = if a < b { a } else { b };
