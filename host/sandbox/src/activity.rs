@@ -2,25 +2,26 @@
 
 use std::time::Duration;
 
-/// At one moment. Helper threads of runtimes sleep and poll all the time, so only a process's main
-/// thread counts as doing either.
+/// What a process tree is doing at one moment. Helper threads of runtimes sleep and poll all the
+/// time, so only a process's main thread counts as sleeping or polling.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Activity {
-    /// Some thread is on a core, or waits for one.
+    /// Whether some thread is running or ready to run.
     pub runs: bool,
-    /// Some process waits for time to pass.
+    /// Whether some process is in a timed sleep.
     pub sleeps: bool,
-    /// Some thread waits to read the pipe that was asked about, or some process polls its files.
+    /// Whether some thread is blocked reading the pipe that was asked about, or some process is
+    /// blocked in `poll` or its like.
     pub reads: bool,
     /// How many processes are alive and are not just waiting for a child.
     pub processes_at_work: usize,
 }
 
-/// Of the threads that are alive.
+/// The scheduler's totals for the living threads of a process tree.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
-    /// On a core.
+    /// The time spent running.
     pub cpu_time: Duration,
-    /// Ready to run, while something else had the core.
+    /// The time spent ready to run, while something else had the core.
     pub queued: Duration,
 }

@@ -1,5 +1,5 @@
-//! What a new process does with the files that it is handed: its instructions, then any stdin,
-//! then a program's stdout or a call's own files.
+//! The start of a new process. It is handed some files: its instructions, then its stdin if it has
+//! one, then a program's stdout or a call's own files.
 //!
 //! If it cannot start, it appends an [`Error`] to its instructions. It closes that file before any
 //! untrusted code runs, so none can fake a failure of the machine.
@@ -12,20 +12,24 @@ use serde::{Deserialize, Serialize};
 use crate::exit::Error;
 use crate::invocation::CommandLine;
 
-/// Gets a call ready from its bytes and files, and returns the rest of it. An error is the host's
-/// own, so only the rest may run untrusted code. The process ends when that returns.
+/// The host's function for an [`Invocation::Call`](crate::Invocation::Call), in two stages.
+///
+/// The first gets the call's bytes and files, and returns the second. An error in the first counts
+/// as the host's failure, so only the second may run untrusted code. The process ends after it.
 pub type Function = fn(&[u8], Vec<File>) -> io::Result<Box<dyn FnOnce()>>;
 
+/// What a new process is to run. The host serialises this into the process's first file.
 #[derive(Serialize, Deserialize)]
 pub struct Instructions<'a> {
     pub has_stdin: bool,
-    /// `None` for a call.
+    /// The program to run, or `None` for a call.
     pub command: Option<CommandLine>,
-    /// A call's.
+    /// The argument of a call. It is empty for a program.
     pub bytes: &'a [u8],
 }
 
-/// `enter` is the system's own part of the start.
+/// Runs in a new process: reads the instructions from the first of `files`, and carries them out.
+/// `enter` does the system's own part of the setup, such as entering the containment.
 pub fn run(files: Vec<File>, function: Function, enter: impl FnOnce() -> Result<(), Error>) {
     let mut files = files.into_iter();
     let Some(mut instructions) = files.next() else {
@@ -35,19 +39,19 @@ pub fn run(files: Vec<File>, function: Function, enter: impl FnOnce() -> Result<
     let prepare = || {
         instructions.read_to_end(&mut bytes)?;
         enter()?;
-        let asked: Instructions<'_> = postcard::from_bytes(&bytes).map_err(io::Error::other)?;
-        let stdin = asked.has_stdin.then(|| files.next()).flatten();
+        let request: Instructions<'_> = postcard::from_bytes(&bytes).map_err(io::Error::other)?;
+        let stdin = request.has_stdin.then(|| files.next()).flatten();
         stdin.map_or(Ok(()), replace_stdin)?;
-        let Some(command) = asked.command else {
-            return Ok(function(asked.bytes, files.collect())?);
+        let Some(command) = request.command else {
+            return Ok(function(request.bytes, files.collect())?);
         };
         let stdout = files.next().expect("a program gets a stdout");
-        Err(Error::Program(become_program(command, stdout).to_string()))
+        Err(Error::Program(exec_program(command, stdout).to_string()))
     };
     match prepare() {
-        Ok(rest) => {
+        Ok(second_stage) => {
             drop((instructions, bytes));
-            rest();
+            second_stage();
         }
         // If even this fails, the host still sees a process that ended early.
         Err(error) => drop(postcard::to_io::<Error, _>(&error, instructions)),
@@ -70,9 +74,9 @@ fn replace_stdin(file: File) -> io::Result<()> {
     }
 }
 
-/// Returns only if the program cannot be started.
+/// Replaces this process by the program. Returns only if the program cannot be started.
 #[cfg(unix)]
-fn become_program(mut program: CommandLine, stdout: File) -> io::Error {
+fn exec_program(mut program: CommandLine, stdout: File) -> io::Error {
     // A `Command` would copy all the other variables too, and a fork pays for each page it writes.
     for (name, value) in std::mem::take(&mut program.variables) {
         // SAFETY: a keeper's child has one thread.
@@ -81,9 +85,10 @@ fn become_program(mut program: CommandLine, stdout: File) -> io::Error {
     std::os::unix::process::CommandExt::exec(program.to_command().stdout(stdout))
 }
 
-/// No process can turn into another here, so this one waits, and ends as the program did.
+/// Runs the program and exits with its status, since Windows has no `exec`. Returns only if the
+/// program cannot be started.
 #[cfg(windows)]
-fn become_program(program: CommandLine, stdout: File) -> io::Error {
+fn exec_program(program: CommandLine, stdout: File) -> io::Error {
     match program.to_command().stdout(stdout).status() {
         Ok(status) => std::process::exit(status.code().unwrap_or(1)),
         Err(error) => error,

@@ -4,17 +4,20 @@ use std::fs::File;
 
 use crate::system;
 
-/// Some cores. Until this is dropped, other hosts on the machine take them only if they must.
+/// A claim on some cores. Until it is dropped, other hosts on the machine take them only if no
+/// other core is free.
 pub struct Cores {
-    /// One for each thread. A core comes twice only if there are more threads than cores.
+    /// The core for each thread. A core appears twice only if there are more threads than cores.
     pub numbers: Vec<usize>,
     _locks: Vec<File>,
 }
 
 impl Cores {
-    /// Cores that no host has claimed come first.
+    /// Chooses a core for each of `count` threads, preferring those that no other host has claimed.
     pub fn claim(count: usize) -> Self {
-        let (mut free, mut taken, mut locks) = (Vec::new(), Vec::new(), Vec::new());
+        let mut free = Vec::new();
+        let mut taken = Vec::new();
+        let mut locks = Vec::new();
         for core in spread(system::cores(), system::physical_core) {
             if free.len() == count {
                 break;
@@ -35,14 +38,20 @@ impl Cores {
     }
 }
 
-/// The system's "cores" may be threads that share a physical one, whatever their numbers. This puts
-/// the lowest thread of each first, so that all hosts agree, and otherwise keeps the order.
+/// Sorts logical cores so that each physical core appears once before any appears again. Within a
+/// physical core the lowest number comes first, so that all hosts agree. The sort is stable.
 fn spread(mut cores: Vec<usize>, physical: impl Fn(usize) -> Option<usize>) -> Vec<usize> {
-    let owners = Vec::from_iter(cores.iter().filter_map(|&it| Some((it, physical(it)?))));
+    let owners: Vec<(usize, usize)> = cores
+        .iter()
+        .filter_map(|&core| Some((core, physical(core)?)))
+        .collect();
     cores.sort_by_cached_key(|&core| {
-        let own = owners.iter().find(|it| it.0 == core).map(|it| it.1);
-        let siblings = owners.iter().filter(|it| Some(it.1) == own);
-        siblings.filter(|it| it.0 < core).count()
+        let own = owners
+            .iter()
+            .find(|&&(other, _)| other == core)
+            .map(|&(_, owner)| owner);
+        let siblings = owners.iter().filter(|&&(_, owner)| Some(owner) == own);
+        siblings.filter(|&&(sibling, _)| sibling < core).count()
     });
     cores
 }
@@ -53,10 +62,13 @@ mod tests {
 
     #[test]
     fn every_physical_core_is_used_before_a_second_thread_of_any() {
-        let all = || Vec::from_iter(0..6);
-        assert_eq!(spread(all(), |it| Some(it / 2)), [0, 2, 4, 1, 3, 5]);
-        assert_eq!(spread(all(), |it| Some(it % 3)), all());
+        let all = || (0..6).collect::<Vec<_>>();
+        assert_eq!(spread(all(), |core| Some(core / 2)), [0, 2, 4, 1, 3, 5]);
+        assert_eq!(spread(all(), |core| Some(core % 3)), all());
         assert_eq!(spread(all(), |_| None), all());
-        assert_eq!(spread(vec![3, 4, 5, 1], |it| Some(it / 2)), [3, 4, 1, 5]);
+        assert_eq!(
+            spread(vec![3, 4, 5, 1], |core| Some(core / 2)),
+            [3, 4, 1, 5]
+        );
     }
 }

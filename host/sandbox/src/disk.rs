@@ -1,4 +1,4 @@
-//! What the machine lets the host write.
+//! The machine's limits on what the host may write: free space, file size and locks.
 
 use std::fs::File;
 use std::io;
@@ -11,13 +11,13 @@ use rustix::{fs, io::Errno, process};
 
 static HAS_MET_LIMIT: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-/// From now on, a write past `ulimit -f` fails and does not kill the host.
+/// Makes a write past `ulimit -f` fail with an error from now on, instead of killing the host.
 pub fn survive_file_limit() {
     #[cfg(unix)]
     let _ = signal_hook::flag::register(libc::SIGXFSZ, HAS_MET_LIMIT.clone());
 }
 
-/// Whether such a write has failed.
+/// Whether a write has failed because of `ulimit -f`, since [`survive_file_limit`].
 pub fn has_met_file_limit() -> bool {
     HAS_MET_LIMIT.load(Ordering::Relaxed)
 }
@@ -25,14 +25,14 @@ pub fn has_met_file_limit() -> bool {
 /// The bytes that a new file in a folder could hold. `None` where the system does not say.
 #[cfg(unix)]
 pub fn room_in(folder: &Path) -> Option<u64> {
-    let disk = fs::statvfs(folder).ok().filter(|it| it.f_blocks > 0)?;
-    let has_no_entries = disk.f_files > 0 && disk.f_favail == 0;
+    let disk = fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
+    let is_out_of_inodes = disk.f_files > 0 && disk.f_favail == 0;
     let free = disk.f_bavail.saturating_mul(disk.f_frsize);
     let limit = process::getrlimit(process::Resource::Fsize).current;
-    Some(match has_no_entries {
-        true => 0,
-        false => free.min(limit.unwrap_or(u64::MAX)),
-    })
+    if is_out_of_inodes {
+        return Some(0);
+    }
+    Some(free.min(limit.unwrap_or(u64::MAX)))
 }
 
 /// The bytes that a new file in a folder could hold. `None` where the system does not say.
@@ -50,7 +50,7 @@ pub fn check_locks(file: &File) -> io::Result<()> {
     }
 }
 
-/// Every file system has locks here.
+/// Always succeeds, since every file system on Windows has locks.
 #[cfg(windows)]
 pub fn check_locks(_file: &File) -> io::Result<()> {
     Ok(())

@@ -1,4 +1,4 @@
-//! What the host asks for, as plain data.
+//! What the host asks a new process to run, and what that process may use, as plain data.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -16,25 +16,25 @@ pub enum Invocation<'a> {
     /// The function that the host gave to `serve`, with these bytes and up to eight files. Both
     /// stdout and stderr are its log.
     Call(&'a [u8], &'a [&'a File]),
-    /// Like a call, with one more file before the others: the pipe for its output.
+    /// Like `Call`, but the function gets one more file, before the others: the pipe for its output.
     Filter(&'a [u8], &'a [&'a File]),
 }
 
 /// A program, and how to start it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CommandLine {
-    /// Its path.
+    /// The path of the program.
     pub executable: OsString,
-    /// Those after its own name.
+    /// The arguments after the program's name.
     pub arguments: Vec<String>,
-    /// Its working directory.
+    /// The working directory.
     pub folder: OsString,
-    /// Set over the host's own, in this order.
+    /// Environment variables that are set on top of the host's own, in this order.
     pub variables: Vec<(String, String)>,
 }
 
 impl CommandLine {
-    /// The same program, to start with no sandbox.
+    /// A [`Command`] that starts this program with no sandbox.
     pub fn to_command(&self) -> Command {
         let mut command = Command::new(&self.executable);
         command.current_dir(&self.folder);
@@ -55,28 +55,28 @@ impl CommandLine {
     }
 }
 
-/// What a process reads.
+/// What a process gets as its stdin.
 #[derive(Clone, Copy)]
 pub enum Stdin<'a> {
-    /// It ends at once.
+    /// An empty stream.
     Nothing,
-    /// This file, from its present position.
+    /// This file, from its current position.
     File(&'a File),
-    /// What the host writes to the process's `input`.
+    /// A pipe that the host writes to through [`Process::input`](crate::Process::input).
     Pipe,
 }
 
-/// What a contained process may use, beside a scratch folder that is its `TMPDIR`. Paths are real,
-/// and each stands for all that is below it. Only Linux enforces them.
+/// What a contained process may use, beside a scratch folder that is its `TMPDIR`. Paths must be
+/// canonical, and each stands for all that is below it. Only Linux enforces them.
 #[derive(Debug, Default)]
 pub struct Containment {
-    /// What it may read and run.
+    /// The files and folders that the process may read and execute.
     pub readable: BTreeSet<PathBuf>,
-    /// Where it may read only names.
+    /// The folders whose names the process may list, without reading the files.
     pub listable: BTreeSet<PathBuf>,
-    /// A folder that it may use as it does its scratch folder, and that is left as it leaves it.
+    /// A folder that the process may write to. Unlike the scratch folder, it is not emptied afterwards.
     pub writable: Option<PathBuf>,
-    /// In bytes. It caps the space that one call reserves on Linux, and allocations far past it on
-    /// Windows. The limit itself is for the host to hold against what it measures.
+    /// The memory limit in bytes. The sandbox only refuses a larger `fallocate` on Linux, and
+    /// allocations far past it on Windows. The host enforces the limit on the memory that it measures.
     pub memory_limit: u64,
 }

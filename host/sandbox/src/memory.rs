@@ -5,41 +5,47 @@ use serde::{Deserialize, Serialize};
 /// The most files and folders that a scratch folder may hold.
 pub const MOST_SCRATCH_FILES: usize = 10_000;
 
-/// At one moment.
+/// The memory that a process tree uses at one moment.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Memory {
-    /// What is resident or in the scratch folder. No page is counted twice.
+    /// The bytes that are resident or in the scratch folder. No page is counted twice.
     pub bytes: u64,
-    /// What most of it is. A stack is recognised only past the limit.
+    /// What takes up most of those bytes. A stack is recognised only past the limit.
     pub bulk: Bulk,
 }
 
-/// Where memory has gone.
+/// What takes up most of a process tree's memory, or why it could not be measured.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Bulk {
-    /// Nowhere in particular.
+    /// Resident memory of no particular kind.
     #[default]
     Resident,
-    /// Into a main thread's stack.
+    /// A main thread's stack.
     Stack,
-    /// Into files.
+    /// Files that the processes have written.
     Files,
-    /// There are more than [`MOST_SCRATCH_FILES`], and the rest were not measured.
+    /// There are more than [`MOST_SCRATCH_FILES`] files, and the rest were not measured.
     TooManyFiles,
     /// Some files lie where the host cannot measure them.
     HiddenFiles,
 }
 
 impl Memory {
-    /// Files that cannot be measured are past any limit.
+    /// Whether this exceeds `limit`. Files that cannot be measured exceed any limit.
     pub fn is_past(self, limit: u64) -> bool {
         self.bytes > limit || self.is_unmeasured()
     }
 
-    /// The larger of the two. What was seen past the limit stays the cause: a process grows until
-    /// it is ended, and the system's last figure does not say where.
+    /// The larger of two measurements. A cause that was seen past the limit, such as the stack, is
+    /// kept: a process grows until it is ended, and the system's last figure does not say where.
     pub fn peak(self, other: Self) -> Self {
-        let weight = |it: &Self| (it.is_unmeasured(), it.bulk == Bulk::Stack, it.bytes);
+        let weight = |memory: &Self| {
+            (
+                memory.is_unmeasured(),
+                memory.bulk == Bulk::Stack,
+                memory.bytes,
+            )
+        };
         let bulk = std::cmp::max_by_key(self, other, weight).bulk;
         let bytes = self.bytes.max(other.bytes);
         Self { bytes, bulk }
@@ -62,7 +68,8 @@ mod tests {
 
     fn peak(first: (u64, Bulk), second: (u64, Bulk)) -> (u64, Bulk) {
         let [first, second] = [first, second].map(|(bytes, bulk)| Memory { bytes, bulk });
-        let (peak, mirrored) = (first.peak(second), second.peak(first));
+        let peak = first.peak(second);
+        let mirrored = second.peak(first);
         assert_eq!((peak.bytes, peak.bulk), (mirrored.bytes, mirrored.bulk));
         (peak.bytes, peak.bulk)
     }

@@ -11,19 +11,19 @@ use crate::child::Instructions;
 use crate::exit::{Error, Exit};
 use crate::invocation::{Containment, Invocation, Stdin};
 use crate::memory::Memory;
-use crate::system::{self, Awaited, Backend, Reader, Writer};
+use crate::system::{self, Backend, Reader, WaitSet, Writer};
 
-/// The most that is read after a process's end. Only one that got away could write more.
-const MOST_LEFT_IN_PIPES: usize = 4 << 20;
-/// How often a process that was dropped while it ran is looked at, until it has ended.
-const PATIENCE: Duration = Duration::from_millis(20);
+/// The most bytes that are read after a process's end. Only an escaped child could write more.
+const MAX_READ_AFTER_EXIT: usize = 4 << 20;
+/// How often a process that was dropped while running is polled, until it has ended.
+const DROP_POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Starts processes on one core, one after another.
 pub struct Launcher(Backend);
 
 impl Launcher {
-    /// Its processes run where the calling thread may, so [`pin`](crate::pin) that first.
-    /// `temporary` holds the scratch folders, and is removed if the host dies.
+    /// Creates a launcher whose processes run on the calling thread's cores, so [`pin`](crate::pin)
+    /// that thread first. `temporary` holds the scratch folders, and is removed if the host dies.
     pub fn new(temporary: &Path) -> io::Result<Self> {
         Backend::new(temporary).map(Self)
     }
@@ -34,8 +34,8 @@ impl Launcher {
         Ok(self.0.allow_stack(bytes)?)
     }
 
-    /// Starts a process, for use on the calling thread. Give the same `Arc` again to save looking
-    /// up its paths, and a new one once a file that it names has been replaced.
+    /// Starts a process, which must be used on the calling thread. The paths of a `containment` are
+    /// looked up once for each `Arc`, so reuse it, but make a new one if a file in it is replaced.
     pub fn start(
         &mut self,
         invocation: Invocation<'_>,
@@ -57,24 +57,26 @@ impl Launcher {
             Stdin::File(file) => Some(file),
             Stdin::Nothing | Stdin::Pipe => piped.as_ref(),
         };
-        let asked = Instructions {
+        let request = Instructions {
             has_stdin: stdin.is_some(),
             command,
             bytes,
         };
-        let asked = postcard::to_stdvec(&asked).map_err(io::Error::other)?;
-        let instructions = system::file_holding(&asked)?;
+        let request = postcard::to_stdvec(&request).map_err(io::Error::other)?;
+        let instructions = system::file_holding(&request)?;
         let files = [Some(&instructions), stdin, stdout.as_ref()];
         let files = files.into_iter().flatten().chain(own_files.iter().copied());
         let is_program = matches!(invocation, Invocation::Command(_));
-        let (log, started) = (self.0).start(&Vec::from_iter(files), containment, is_program)?;
+        let files: Vec<&File> = files.collect();
+        let (log, started) = self.0.start(&files, containment, is_program)?;
         Ok(Process {
             started,
             input,
             output,
             log,
             backend: &mut self.0,
-            instructions: (instructions, asked.len() as u64),
+            instructions,
+            instructions_length: request.len() as u64,
             ended: None,
             is_stopped: false,
             read_since_exit: 0,
@@ -82,17 +84,18 @@ impl Launcher {
     }
 }
 
-/// A process, with all that it starts. To drop it ends them.
+/// A running process, with all that it starts. Dropping it kills them all.
 pub struct Process<'a> {
-    /// When it was let go. What the sandbox itself had to prepare came before.
+    /// When the process was told to start, after the sandbox's own preparation.
     pub started: Instant,
-    /// Its stdin, if that is a pipe.
+    /// The process's stdin, if that is a pipe.
     pub input: Option<Writer>,
     output: Option<Reader>,
     log: Reader,
     backend: &'a mut Backend,
-    /// With their length.
-    instructions: (File, u64),
+    /// The file that told the process what to run. It appends an [`Error`] if it cannot start.
+    instructions: File,
+    instructions_length: u64,
     ended: Option<(Exit, Instant)>,
     is_stopped: bool,
     read_since_exit: usize,
@@ -103,18 +106,18 @@ pub struct Process<'a> {
 pub enum Event {
     /// A program wrote this to its stdout.
     Output(Vec<u8>),
-    /// It wrote this to its log.
+    /// The process wrote this to its log.
     Log(Vec<u8>),
-    /// It and all that it started are gone, and all that they wrote has been delivered.
+    /// The process and all that it started are gone, and all that they wrote has been delivered.
     Exited(Exit),
 }
 
 impl Process<'_> {
-    /// Passes on its input, and says what it did, if anything. This never blocks. A failure to
-    /// start may come here too, in place of the exit.
+    /// Flushes the process's input, and returns its next event, if there is one. This never blocks.
+    /// A failure to start may also be returned here, instead of [`Event::Exited`].
     pub fn poll(&mut self) -> Result<Option<Event>, Error> {
         self.input.iter_mut().for_each(Writer::flush);
-        // Most often this is all, and the question whether it has ended can wait.
+        // Output is the commonest event, so it is looked for before asking whether the process ended.
         if self.ended.is_none()
             && !self.is_stopped
             && let Some(bytes) = self.output.as_mut().map_or(Ok(None), Reader::read)?
@@ -126,11 +129,14 @@ impl Process<'_> {
             let exit = exit.inspect_err(|_| self.ended = Some((Exit::default(), Instant::now())));
             self.ended = exit?.map(|exit| (exit, Instant::now()));
         }
-        if self.read_since_exit < MOST_LEFT_IN_PIPES {
+        if self.read_since_exit < MAX_READ_AFTER_EXIT {
             // The output comes first, so that a flood in the log cannot delay it.
             let read = match self.output.as_mut().map_or(Ok(None), Reader::read)? {
                 Some(bytes) => Some((bytes.len(), Event::Output(bytes))),
-                None => self.log.read()?.map(|it| (it.len(), Event::Log(it))),
+                None => self
+                    .log
+                    .read()?
+                    .map(|bytes| (bytes.len(), Event::Log(bytes))),
             };
             if let Some((length, event)) = read {
                 self.read_since_exit += self.ended.map_or(0, |_| length);
@@ -138,33 +144,37 @@ impl Process<'_> {
             }
         }
         let is_read = self.readers().all(Reader::has_ended);
-        let ended = (self.ended).filter(|(_, at)| is_read || at.elapsed() >= system::SLOWEST_PIPE);
+        let ended = self
+            .ended
+            .filter(|(_, at)| is_read || at.elapsed() >= system::PIPE_CLOSE_TIMEOUT);
         let Some((mut exit, at)) = ended else {
             return Ok(None);
         };
-        // Only now, so that the time it takes delays no output.
-        exit.include(self.backend.tidy()?);
+        // The scratch folder is emptied only now, so that doing it delays no output.
+        exit.include(self.backend.clear_scratch()?);
         exit.at = Some(at);
         self.ended = Some((exit, at));
-        let ((instructions, length), mut appended) = (&mut self.instructions, Vec::new());
-        instructions.seek(SeekFrom::Start(*length))?;
-        instructions.read_to_end(&mut appended)?;
+        let mut appended = Vec::new();
+        self.instructions
+            .seek(SeekFrom::Start(self.instructions_length))?;
+        self.instructions.read_to_end(&mut appended)?;
         postcard::from_bytes(&appended).map_or(Ok(Some(Event::Exited(exit))), Err)
     }
 
-    /// The resident bytes of the process and all that it has started, and if it is contained, the
-    /// bytes that they have written. It is for finding the peak: where measuring would slow them,
-    /// it gives less, and takes the more care the nearer they are to `limit`.
+    /// Samples the memory of the process and all that it has started, with the files that they have
+    /// written if they are contained. The result is for finding the peak: it may be too low where
+    /// measuring would slow them, and is more exact the nearer they are to `limit`.
     pub fn memory(&mut self, limit: u64) -> Memory {
         self.backend.memory(limit)
     }
 
-    /// `pipe` is the one whose readers are of interest. `None` where the system does not say.
+    /// What the process and its descendants are doing, and whether any is blocked reading `pipe`.
+    /// `None` where the system does not say.
     pub fn activity(&self, pipe: Option<&Writer>) -> Option<Activity> {
         self.backend.activity(pipe)
     }
 
-    /// All zero where the system does not say.
+    /// The time that the living threads have run and queued. All zero where the system does not say.
     pub fn usage(&self) -> Usage {
         self.backend.usage()
     }
@@ -174,23 +184,25 @@ impl Process<'_> {
         self.ended.is_none() && self.backend.wants_core()
     }
 
-    /// With that of all that it has started, alive or not. Until its end this may be some clock
-    /// ticks short, and is zero where the system does not say.
+    /// The CPU time of the process and all that it has started, alive or not. While it runs this may
+    /// be some clock ticks short, and is zero where the system does not say.
     pub fn cpu_time(&self) -> Duration {
-        (self.ended).map_or_else(|| self.backend.cpu_time(), |(exit, _)| exit.cpu_time)
+        self.ended
+            .map_or_else(|| self.backend.cpu_time(), |(exit, _)| exit.cpu_time)
     }
 
-    /// Once it has ended: the bytes that a new file in the temporary folder could then have held.
+    /// The free space in the temporary folder when the process ended, in bytes, before its scratch
+    /// folder was emptied. Call it only after the end.
     pub fn room(&self) -> Option<u64> {
         self.backend.room()
     }
 
-    /// Whether its end has been seen. What it wrote may still be to come.
+    /// Whether the process is known to have ended. Some of its output may still be undelivered.
     pub fn has_ended(&self) -> bool {
         self.ended.is_some()
     }
 
-    /// Whether it has closed its output, and all of that has been delivered.
+    /// Whether the process has closed its output, and all of that has been delivered.
     pub fn has_output_ended(&self) -> bool {
         self.output.as_ref().is_none_or(Reader::has_ended)
     }
@@ -207,11 +219,15 @@ impl Process<'_> {
         self.output.iter().chain([&self.log])
     }
 
-    fn join<'a>(&'a self, awaited: &mut Awaited<'a>) {
+    /// Adds the process's pipes and its exit to what `wait_set` waits for.
+    fn add_to<'a>(&'a self, wait_set: &mut WaitSet<'a>) {
         if self.ended.is_none() {
-            self.readers().for_each(|it| awaited.add_reader(it));
-            self.input.iter().for_each(|it| awaited.add_writer(it));
-            awaited.add_backend(self.backend);
+            self.readers()
+                .for_each(|reader| wait_set.add_reader(reader));
+            self.input
+                .iter()
+                .for_each(|writer| wait_set.add_writer(writer));
+            wait_set.add_backend(self.backend);
         }
     }
 }
@@ -220,40 +236,45 @@ impl Drop for Process<'_> {
     fn drop(&mut self) {
         self.stop();
         while self.ended.is_none() && matches!(self.backend.exit(), Ok(None)) {
-            let mut awaited = Awaited::new();
-            awaited.add_backend(self.backend);
-            let _ = awaited.wait(PATIENCE);
+            let mut wait_set = WaitSet::new();
+            wait_set.add_backend(self.backend);
+            let _ = wait_set.wait(DROP_POLL_INTERVAL);
         }
-        let _ = self.backend.tidy();
+        let _ = self.backend.clear_scratch();
     }
 }
 
-/// Sleeps until one of these may be worth a poll, a read or a flush, or for at most `patience`.
-/// Call it only after a round in which none of them gave anything.
+/// Sleeps until one of the processes or pipes may be ready for a poll, a read or a flush, or for at
+/// most `timeout`. Call it only after a round in which none of them gave anything.
 pub fn wait(
     processes: &[&Process<'_>],
     readers: &[&Reader],
     writers: &[&Writer],
-    patience: Duration,
+    timeout: Duration,
 ) -> io::Result<()> {
-    let (readers, writers) = (readers.iter().copied(), writers.iter().copied());
-    wait_for_which(None, processes, readers, writers, patience).map(drop)
+    let readers = readers.iter().copied();
+    let writers = writers.iter().copied();
+    wait_for_which(None, processes, readers, writers, timeout).map(drop)
 }
 
-/// Like [`wait`], and says which has news: `first`, or any of the rest. This may follow a round that
-/// gave something, unless a process [has ended](Process::has_ended).
+/// Like [`wait`], but returns whether `first` may be ready, and whether any of the others may be.
+/// It may follow a round that gave something, unless a process [has ended](Process::has_ended).
 pub fn wait_for_which<'a>(
     first: Option<&'a Process<'_>>,
     processes: &[&'a Process<'_>],
     readers: impl Iterator<Item = &'a Reader>,
     writers: impl Iterator<Item = &'a Writer>,
-    patience: Duration,
+    timeout: Duration,
 ) -> io::Result<[bool; 2]> {
-    let mut awaited = Awaited::new();
-    first.iter().for_each(|it| it.join(&mut awaited));
-    awaited.end_first_part();
-    readers.for_each(|it| awaited.add_reader(it));
-    writers.for_each(|it| awaited.add_writer(it));
-    processes.iter().for_each(|it| it.join(&mut awaited));
-    awaited.wait(patience)
+    let mut wait_set = WaitSet::new();
+    if let Some(process) = first {
+        process.add_to(&mut wait_set);
+    }
+    wait_set.end_first_group();
+    readers.for_each(|reader| wait_set.add_reader(reader));
+    writers.for_each(|writer| wait_set.add_writer(writer));
+    for process in processes {
+        process.add_to(&mut wait_set);
+    }
+    wait_set.wait(timeout)
 }

@@ -1,4 +1,4 @@
-//! For the systems that do not say who has had a core.
+//! Stands in for `unix/load.rs` on systems that do not report scheduling times.
 
 use std::time::Duration;
 

@@ -1,38 +1,40 @@
 //! Measures how long other work has kept a process from its core.
 //!
-//! The kernel's count of each thread's time in the queue will not do: threads also queue behind
-//! their own siblings, and the count goes with a thread. So this takes the time for which the
-//! process wanted the core, less the time for which it had it. That is sampled, and is held to a
-//! second figure that is about zero on an idle machine: the time that the core gave to strangers.
+//! The kernel's count of each thread's time in the run queue will not do: threads also queue behind
+//! their own siblings, and the count is lost when a thread ends. So this takes the time for which
+//! the process wanted the core, less the time for which it had it. That is sampled, and is capped by
+//! a second figure that is about zero on an idle machine: the time that the core gave to other work.
 
 use std::time::{Duration, Instant};
 
 use crate::process::Process;
 use crate::system::load;
 
-/// Looks are at least this part of the process's age apart, so that they cost it next to nothing.
-const SPACING: u32 = 50;
+/// Samples are at least the process's age divided by this apart, so that they cost it very little.
+const SAMPLE_SPACING: u32 = 50;
 
-/// For use on the thread that started the process.
+/// Measures one process's wait for its core. Use it on the thread that started the process.
 pub struct Waiting {
-    last_look: Instant,
+    last_sample: Instant,
+    /// For how long the process has been running or ready to run, going by the samples.
     wanted: Duration,
-    /// Whether it is known to have run since the last look.
+    /// Whether the process is known to have run since the last sample.
     has_run: bool,
-    /// The core's idle time plus this thread's processor time, at the first look. A process that ends
-    /// before that pays for no measuring.
+    /// The core's idle time plus this thread's CPU time, at the first sample. A process that ends
+    /// before that sample pays for no measuring.
     baseline: Option<Duration>,
     /// For how long the core has been busy, but not with this thread.
     busy: Duration,
-    /// The processor time of others that are no strangers, such as the process's partner.
+    /// The CPU time of processes that belong to the same play, such as the judge. It is not counted
+    /// as other work.
     pub excused: Duration,
 }
 
 impl Waiting {
-    /// It counts from the process's start.
+    /// Starts to measure, from the moment at which `process` started.
     pub fn new(process: &Process<'_>) -> Self {
         Self {
-            last_look: process.started,
+            last_sample: process.started,
             wanted: Duration::ZERO,
             has_run: false,
             baseline: None,
@@ -41,50 +43,52 @@ impl Waiting {
         }
     }
 
-    /// Call when the process has shown a sign of life, such as output or its exit.
+    /// Records that the process has run, as its output or its exit shows.
     pub fn note_life(&mut self) {
         self.has_run = true;
     }
 
-    /// Call every few milliseconds.
+    /// Takes a sample if one is due. Call it every few milliseconds.
     pub fn look(&mut self, process: &Process<'_>) {
-        if self.last_look.elapsed() < process.started.elapsed() / SPACING {
+        if self.last_sample.elapsed() < process.started.elapsed() / SAMPLE_SPACING {
             return;
         }
         self.sample(process);
     }
 
-    /// So far the core is taken to have been idle whenever the process did not want it.
+    /// The first value of `baseline`. Up to now, the core is taken to have been idle whenever the
+    /// process did not want it.
     fn first_baseline(&self, process: &Process<'_>) -> Option<Duration> {
-        let unwanted = (self.last_look - process.started).saturating_sub(self.wanted);
+        let unwanted = (self.last_sample - process.started).saturating_sub(self.wanted);
         Some(load::idle_and_own_time()?.saturating_sub(unwanted))
     }
 
     fn sample(&mut self, process: &Process<'_>) {
         let now = Instant::now();
         if std::mem::take(&mut self.has_run) || process.wants_core() {
-            self.wanted += now - self.last_look;
+            self.wanted += now - self.last_sample;
         }
-        self.last_look = now;
+        self.last_sample = now;
         self.baseline = self.baseline.or_else(|| self.first_baseline(process));
     }
 
-    /// Brings the figures up to this moment. Call before [`Self::total`].
+    /// Takes a sample and updates the core's busy time. Call it before [`Self::total`].
     pub fn settle(&mut self, process: &Process<'_>) {
         self.sample(process);
         if let Some((now, before)) = load::idle_and_own_time().zip(self.baseline) {
-            let age = self.last_look - process.started;
+            let age = self.last_sample - process.started;
             self.busy = age.saturating_sub(now.saturating_sub(before));
         }
     }
 
-    /// Given the processor time that the process has had. Zero where the system does not say.
+    /// How long other work has kept the process from its core, given the CPU time that the process
+    /// has had. Zero where the system does not say.
     pub fn total(&self, cpu_time: Duration) -> Duration {
         let contested = self.wanted.min(self.busy.saturating_sub(self.excused));
         contested.saturating_sub(cpu_time)
     }
 
-    /// The total of a process that still runs.
+    /// The [`total`](Self::total) so far, for a process that is still running.
     pub fn so_far(&mut self, process: &Process<'_>) -> Duration {
         self.settle(process);
         self.total(process.cpu_time())
@@ -95,10 +99,10 @@ impl Waiting {
 mod tests {
     use super::*;
 
-    /// All in milliseconds.
+    /// The total wait for these figures. All are in milliseconds.
     fn total([wanted, busy, excused, cpu_time]: [u64; 4]) -> u128 {
         let waiting = Waiting {
-            last_look: Instant::now(),
+            last_sample: Instant::now(),
             wanted: Duration::from_millis(wanted),
             has_run: false,
             baseline: None,
@@ -109,10 +113,12 @@ mod tests {
     }
 
     #[test]
-    fn only_a_stranger_on_a_core_that_is_wanted_makes_a_wait() {
-        let (beside_strangers, asleep) = ([900, 900, 0, 100], [2, 900, 0, 2]);
-        let (beside_its_judge, chatting) = ([900, 900, 800, 100], [900, 100, 0, 100]);
-        assert_eq!(total(beside_strangers), 800);
+    fn only_other_work_on_a_wanted_core_counts_as_waiting() {
+        let beside_other_work = [900, 900, 0, 100];
+        let asleep = [2, 900, 0, 2];
+        let beside_its_judge = [900, 900, 800, 100];
+        let chatting = [900, 100, 0, 100];
+        assert_eq!(total(beside_other_work), 800);
         assert_eq!([asleep, beside_its_judge, chatting].map(total), [0; 3]);
     }
 }

@@ -1,4 +1,4 @@
-//! Real processes, which are this executable again: as a command, or as a call.
+//! Tests with real processes. Each is this executable again, run as a command or as a call.
 
 use std::env;
 use std::fs::File;
@@ -12,8 +12,8 @@ use boardbench_sandbox::{
     Stdin, Writer,
 };
 
-/// For a hang, and not a measure of speed. A wait that misses its wake-up lasts this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+/// A timeout that catches a hang, and is no measure of speed. A missed wake-up lasts this long.
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 fn main() -> ExitCode {
     if let Some(code) = sandbox::serve(print_bytes_and_files) {
@@ -21,7 +21,7 @@ fn main() -> ExitCode {
     }
     match env::var("ROLE").as_deref() {
         Ok("copy") => copy(io::stdin()),
-        Ok("sleep") => std::thread::sleep(2 * PATIENCE),
+        Ok("sleep") => std::thread::sleep(2 * TIMEOUT),
         Ok(_) => return ExitCode::from(7),
         Err(_) => run_tests(),
     }
@@ -87,8 +87,8 @@ fn input<'a>(process: &'a mut Process<'_>) -> &'a mut Writer {
 
 fn wait(processes: &[&Process<'_>], readers: &[&Reader], writers: &[&Writer]) {
     let started = Instant::now();
-    sandbox::wait(processes, readers, writers, PATIENCE).unwrap();
-    assert!(started.elapsed() < PATIENCE, "nothing woke the host");
+    sandbox::wait(processes, readers, writers, TIMEOUT).unwrap();
+    assert!(started.elapsed() < TIMEOUT, "nothing woke the host");
 }
 
 fn next(process: &mut Process<'_>) -> Result<Event, Error> {
@@ -100,7 +100,7 @@ fn next(process: &mut Process<'_>) -> Result<Event, Error> {
     }
 }
 
-/// All that it prints, and how it ends.
+/// Runs the process to its end, and returns all that it printed and how it ended.
 fn finish(process: &mut Process<'_>) -> Result<(Vec<u8>, ExitReason), Error> {
     let mut printed = Vec::new();
     loop {
@@ -111,13 +111,14 @@ fn finish(process: &mut Process<'_>) -> Result<(Vec<u8>, ExitReason), Error> {
     }
 }
 
-/// Far more than any pipe holds.
+/// Far more data than any pipe holds.
 fn ten_megabytes() -> Vec<u8> {
     (0..2_500_000_u32).flat_map(u32::to_le_bytes).collect()
 }
 
 fn stdin_is_nothing_a_file_or_a_pipe(temporary: &Path) {
-    let (mut launcher, success) = (launcher(temporary), ExitReason::Code(0));
+    let mut launcher = launcher(temporary);
+    let success = ExitReason::Code(0);
     let file = sandbox::file_holding(b"text").unwrap();
     for (stdin, expected) in [(Stdin::Nothing, ""), (Stdin::File(&file), "text")] {
         let ended = finish(&mut start(&mut launcher, "copy", stdin));
@@ -166,7 +167,7 @@ fn one_thread_relays_through_two_processes_and_a_further_pipe(temporary: &Path) 
     let mut launchers = [launcher(temporary), launcher(temporary)];
     let [mut first, mut second] = launchers
         .each_mut()
-        .map(|it| start(it, "copy", Stdin::Pipe));
+        .map(|launcher| start(launcher, "copy", Stdin::Pipe));
     let (reader, writer) = io::pipe().unwrap();
     let mut reader = Reader::new(Owned::from(reader).into()).unwrap();
     let mut writer = Writer::new(Owned::from(writer).into()).unwrap();
@@ -195,7 +196,7 @@ fn one_thread_relays_through_two_processes_and_a_further_pipe(temporary: &Path) 
 }
 
 fn a_call_gets_its_bytes_and_files(temporary: &Path) {
-    let [b, c, d] = [b"b", b"c", b"d"].map(|it| sandbox::file_holding(it).unwrap());
+    let [b, c, d] = [b"b", b"c", b"d"].map(|bytes| sandbox::file_holding(bytes).unwrap());
     let mut launcher = launcher(temporary);
     let started = launcher.start(Invocation::Call(b"a", &[&b, &c]), Stdin::File(&d), None);
     let ended = finish(&mut started.unwrap()).unwrap();

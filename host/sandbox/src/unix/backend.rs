@@ -26,23 +26,24 @@ use crate::exit::{Error, Exit};
 use crate::invocation::Containment;
 use crate::memory::Memory;
 
-/// A keeper that has not ended its process by now may have been stopped, and is told to go on.
-const SLOW_STOP: Duration = Duration::from_millis(10);
-/// By now it is replaced.
-const SLOWEST_STOP: Duration = Duration::from_secs(10);
+/// A keeper that takes this long to kill its process may have been suspended, and gets SIGCONT.
+const RESUME_KEEPER_AFTER: Duration = Duration::from_millis(10);
+/// A keeper that takes this long to kill its process is itself killed, and replaced.
+const KILL_KEEPER_AFTER: Duration = Duration::from_secs(10);
 
+/// The host's handle on one keeper, which runs one process at a time.
 pub struct Backend {
     keeper: Child,
     socket: UnixStream,
     temporary: PathBuf,
     /// Set once the keeper is contained, which cannot be undone.
     enforcement: Option<Enforcement>,
-    /// The limit that the keeper was started with, unless it has the host's own.
+    /// The stack limit that the keeper was started with, or `None` if it has the host's own.
     stack: Option<u64>,
-    /// From a process's start until it has been tidied up after.
+    /// The memory meter, from a process's start until its scratch folder has been emptied.
     meter: Option<Meter>,
     stopped_at: Option<Instant>,
-    /// In the temporary folder, before the last process's files were removed.
+    /// The free space in the temporary folder, before the last process's files were removed.
     room: Option<u64>,
 }
 
@@ -86,7 +87,7 @@ impl Backend {
         })
     }
 
-    /// Returns the log, and when the keeper was asked.
+    /// Has the keeper start a process with these files. Returns its log, and the time of the request.
     pub fn start(
         &mut self,
         files: &[&File],
@@ -97,8 +98,12 @@ impl Backend {
             *self = Self::with_stack(&self.temporary, self.stack)?;
         }
         let not_contained = |error: io::Error| Error::Containment(error.to_string());
-        let memory_limit = containment.map(|it| it.memory_limit);
-        if (self.enforcement.as_ref()).is_some_and(|it| Some(it.memory_limit) != memory_limit) {
+        let memory_limit = containment.map(|containment| containment.memory_limit);
+        if self
+            .enforcement
+            .as_ref()
+            .is_some_and(|current| Some(current.memory_limit) != memory_limit)
+        {
             *self = Self::with_stack(&self.temporary, self.stack)?;
         }
         if let (None, Some(limit)) = (&self.enforcement, memory_limit) {
@@ -110,8 +115,10 @@ impl Backend {
         };
         let (log, writer) = pipe()?;
         let files = files.iter().copied().chain([&writer]).map(File::as_fd);
-        let (files, has_ruleset) = (Vec::from_iter(files.chain(ruleset)), ruleset.is_some());
-        let (log, started) = (Reader::new(log)?, Instant::now());
+        let files: Vec<_> = files.chain(ruleset).collect();
+        let has_ruleset = ruleset.is_some();
+        let log = Reader::new(log)?;
+        let started = Instant::now();
         let request = Request::Start {
             has_ruleset,
             is_program,
@@ -131,11 +138,11 @@ impl Backend {
         Ok(enforcement)
     }
 
-    /// `None` while the process runs. A keeper that has been killed is replaced.
+    /// The process's exit, or `None` while it runs. A keeper that has been killed is replaced.
     pub fn exit(&mut self) -> io::Result<Option<Exit>> {
         let peek = RecvFlags::PEEK | RecvFlags::DONTWAIT;
         if recv(&self.socket, &mut [0], peek) == Err(Errno::AGAIN) {
-            self.hurry();
+            self.escalate_stop();
             return Ok(None);
         }
         if let Ok((reply, _)) = wire::receive::<Reply>(&self.socket) {
@@ -151,20 +158,21 @@ impl Backend {
         Ok(Some(Exit::default()))
     }
 
-    fn hurry(&self) {
+    /// Resumes or kills a keeper that is slow to answer a request to stop.
+    fn escalate_stop(&self) {
         let waited = self.stopped_at.map_or(Duration::ZERO, |at| at.elapsed());
-        if waited > SLOWEST_STOP {
+        if waited > KILL_KEEPER_AFTER {
             for process in descendants(self.id()).into_iter().chain([self.id()]) {
                 let _ = kill_process(process, Signal::KILL);
             }
-        } else if waited > SLOW_STOP {
+        } else if waited > RESUME_KEEPER_AFTER {
             let _ = kill_process(self.id(), Signal::CONT);
         }
     }
 
-    /// Empties the scratch folder after a process, and says what it held.
-    pub fn tidy(&mut self) -> io::Result<Memory> {
-        let Some(left) = self.meter.take().map(|mut it| it.left_behind()) else {
+    /// Empties the scratch folder after a process has ended, and returns the size of what it held.
+    pub fn clear_scratch(&mut self) -> io::Result<Memory> {
+        let Some(left) = self.meter.take().map(|mut meter| meter.left_behind()) else {
             return Ok(Memory::default());
         };
         self.enforcement.iter().try_for_each(Enforcement::clear)?;
@@ -173,7 +181,9 @@ impl Backend {
 
     pub fn memory(&mut self, limit: u64) -> Memory {
         let keeper = self.id();
-        (self.meter.as_mut()).map_or_else(Memory::default, |it| it.measure(keeper, limit))
+        self.meter
+            .as_mut()
+            .map_or_else(Memory::default, |meter| meter.measure(keeper, limit))
     }
 
     pub fn activity(&self, pipe: Option<&Writer>) -> Option<Activity> {
@@ -184,7 +194,8 @@ impl Backend {
         kernel::usage(&descendants(self.id()))
     }
 
-    /// The keeper counts too, since it starts the process and reports its end.
+    /// Whether the process or its descendants are running or ready to run. The keeper counts too,
+    /// since it starts the process and reports its end.
     pub fn wants_core(&self) -> bool {
         super::load::wants_core(&[vec![self.id()], descendants(self.id())].concat())
     }
@@ -202,7 +213,7 @@ impl Backend {
         let _ = wire::send(&self.socket, &Request::Stop, &[]);
     }
 
-    pub(super) fn awaited(&self) -> PollFd<'_> {
+    pub(super) fn poll_fd(&self) -> PollFd<'_> {
         PollFd::new(&self.socket, PollFlags::IN)
     }
 

@@ -33,6 +33,7 @@ use super::{containment, kernel, stack};
 use crate::child::{self, Function};
 use crate::exit::{Error, Exit, ExitReason};
 
+/// The keeper's `main`: answers the host's requests until it quits or dies.
 pub fn serve(temporary: &Path, function: Function) -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     dup2_stdin(File::open("/dev/null")?)?;
@@ -51,15 +52,15 @@ pub fn serve(temporary: &Path, function: Function) -> io::Result<()> {
                 is_program,
             } => match fork(has_ruleset && is_program) {
                 Err(error) => Err(error),
-                Ok((None, line)) => {
+                Ok((None, channel)) => {
                     drop(socket);
-                    become_child(files, has_ruleset, line, function)
+                    run_child(files, has_ruleset, channel, function)
                 }
-                Ok((Some(child), line)) => {
+                Ok((Some(child), channel)) => {
                     drop(files);
-                    let heard = line.and_then(|line| wire::receive::<()>(&line).ok());
-                    let listener = heard.and_then(|((), mut files)| files.pop());
-                    Ok(keep(child, &socket, listener))
+                    let message = channel.and_then(|channel| wire::receive::<()>(&channel).ok());
+                    let listener = message.and_then(|((), mut files)| files.pop());
+                    Ok(supervise(child, &socket, listener))
                 }
             },
         };
@@ -71,17 +72,19 @@ pub fn serve(temporary: &Path, function: Function) -> io::Result<()> {
     fs::remove_dir_all(temporary)
 }
 
-/// Returns the child, or `None` in the child. If asked, each gets its end of a line to the other.
-fn fork(with_line: bool) -> io::Result<(Option<Pid>, Option<UnixStream>)> {
-    let (keepers, childs) = with_line.then(UnixStream::pair).transpose()?.unzip();
+/// Forks, and returns the child's id, or `None` in the child. If `with_channel`, each side also gets
+/// its end of a socket pair.
+fn fork(with_channel: bool) -> io::Result<(Option<Pid>, Option<UnixStream>)> {
+    let (keeper_end, child_end) = with_channel.then(UnixStream::pair).transpose()?.unzip();
     // SAFETY: this process has one thread.
     match unsafe { libc::fork() } {
         ..0 => Err(io::Error::last_os_error()),
-        0 => Ok((None, childs)),
-        child => Ok((Pid::from_raw(child), keepers)),
+        0 => Ok((None, child_end)),
+        child => Ok((Pid::from_raw(child), keeper_end)),
     }
 }
 
+/// Sets up the keeper's own process: orphans, core dumps, SIGCHLD and the C library's stdout.
 fn prepare() {
     extern "C" fn wake(_: i32) {}
 
@@ -122,10 +125,12 @@ fn block_signals(signals: &[i32]) {
     unsafe { libc::sigprocmask(libc::SIG_SETMASK, &signal_set(signals), null_mut()) };
 }
 
-fn become_child(
+/// Runs in the forked child: redirects its output to the log, enters the ruleset, and runs what the
+/// host asked for. The seccomp listener, if there is one, is sent to the keeper over `channel`.
+fn run_child(
     mut files: Vec<File>,
     has_ruleset: bool,
-    line: Option<UnixStream>,
+    channel: Option<UnixStream>,
     function: Function,
 ) -> ! {
     kernel::die_with_parent();
@@ -140,10 +145,10 @@ fn become_child(
         (dup2_stdout(&log).and(dup2_stderr(&log))).map_err(io::Error::from)?;
         let entered = ruleset.map_or(Ok(()), containment::enter);
         entered.map_err(|error| Error::Containment(error.to_string()))?;
-        if let Some(line) = line
+        if let Some(channel) = channel
             && let Some(listener) = proc_self::listen()
         {
-            wire::send(&line, &(), &[listener.as_fd()])?;
+            wire::send(&channel, &(), &[listener.as_fd()])?;
         }
         Ok(())
     };
@@ -156,13 +161,14 @@ fn become_child(
     }
 }
 
-/// Waits until the child exits, or the host speaks or dies. Then nothing that it started is left.
-fn keep(child: Pid, socket: &UnixStream, mut listener: Option<File>) -> Exit {
+/// Waits until the child exits, or the host sends a request or dies. Then it kills and reaps the
+/// child and all that it started.
+fn supervise(child: Pid, socket: &UnixStream, mut listener: Option<File>) -> Exit {
     // The child stays unreaped, so that its id still names its group.
     let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     let mut has_exited = false;
     while !has_exited && !sleep_until_woken(socket, listener.as_ref()) {
-        listener = listener.filter(|it| proc_self::answer(it.as_fd()));
+        listener = listener.filter(|listener| proc_self::answer(listener.as_fd()));
         has_exited = !matches!(process::waitid(WaitId::Pid(child), peek), Ok(None));
     }
     let _ = process::kill_process_group(child, Signal::KILL);
@@ -170,9 +176,10 @@ fn keep(child: Pid, socket: &UnixStream, mut listener: Option<File>) -> Exit {
 
     let mut exit = Exit::default();
     if let Some(status) = reap(child.as_raw_nonzero().get(), 0, &mut exit) {
-        exit.reason = match libc::WIFEXITED(status) {
-            true => ExitReason::Code(libc::WEXITSTATUS(status)),
-            false => ExitReason::Fault(libc::WTERMSIG(status)),
+        exit.reason = if libc::WIFEXITED(status) {
+            ExitReason::Code(libc::WEXITSTATUS(status))
+        } else {
+            ExitReason::Fault(libc::WTERMSIG(status))
         };
     }
     while has_children() {
@@ -187,10 +194,11 @@ fn keep(child: Pid, socket: &UnixStream, mut listener: Option<File>) -> Exit {
     exit
 }
 
-/// Returns true if the socket woke it, and false if a child or the listener did.
+/// Sleeps until the socket or the listener is readable, or a child ends. Returns whether the socket is.
 fn sleep_until_woken(socket: &UnixStream, listener: Option<&File>) -> bool {
     let listener = listener.map_or(socket.as_raw_fd(), File::as_raw_fd);
-    let (socket, unblocked) = (socket.as_raw_fd(), signal_set(&[]));
+    let socket = socket.as_raw_fd();
+    let unblocked = signal_set(&[]);
     // SAFETY: an all-zero `fd_set` is empty, and this process's few descriptors fit in one.
     unsafe {
         let mut readable: libc::fd_set = std::mem::zeroed();

@@ -29,20 +29,20 @@ pub fn cores() -> Vec<usize> {
     cores
 }
 
-/// The lowest of the cores that are threads of the same physical one.
+/// The lowest-numbered logical core on the same physical core as `core`.
 pub fn physical_core(core: usize) -> Option<usize> {
     let list = format!("/sys/devices/system/cpu/cpu{core}/topology/thread_siblings_list");
     let list = fs::read_to_string(list).ok()?;
     list.split([',', '-', '\n']).next()?.parse().ok()
 }
 
-/// What a host locks to claim a core. Every user has the same one, and nothing is left behind.
+/// The file that a host locks to claim a core. All users share it, and nothing is left behind.
 pub fn core_file(core: usize) -> Option<File> {
     File::open(format!("/sys/devices/system/cpu/cpu{core}")).ok()
 }
 
-/// Pins the calling thread, and so the processes that it starts. Where that is forbidden, someone
-/// else has already chosen the core.
+/// Pins the calling thread, and so the processes that it starts, to a core. A refusal is ignored,
+/// since it means that someone else has already chosen the core.
 pub fn pin(core: usize) {
     let mut only = CpuSet::new();
     only.set(core);
@@ -58,11 +58,11 @@ pub fn processor() -> Option<String> {
     Some(line.split_once(':')?.1.trim().to_owned())
 }
 
-pub fn nameless_file() -> io::Result<File> {
+pub fn anonymous_file() -> io::Result<File> {
     Ok(memfd_create("boardbench", MemfdFlags::CLOEXEC)?.into())
 }
 
-/// The running executable, even after a rebuild has replaced its file.
+/// A path of the running executable, which holds even after a rebuild has replaced its file.
 pub fn own_executable() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())
 }
@@ -81,15 +81,19 @@ pub fn die_with_parent() {
 pub fn children(parent: Pid) -> Vec<Pid> {
     static HAS_LISTS: LazyLock<bool> =
         LazyLock::new(|| fs::exists("/proc/thread-self/children").unwrap_or(false));
-    match *HAS_LISTS {
-        true => listed_children(parent),
-        false => scanned_children(parent),
+    if *HAS_LISTS {
+        listed_children(parent)
+    } else {
+        scanned_children(parent)
     }
 }
 
 fn listed_children(parent: Pid) -> Vec<Pid> {
     let threads = fs::read_dir(format!("/proc/{}/task", parent.as_raw_nonzero()));
-    let lists = (threads.into_iter().flatten().flatten())
+    let lists = threads
+        .into_iter()
+        .flatten()
+        .flatten()
         .filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok());
     let lists: Vec<String> = lists.collect();
     let numbers = lists.iter().flat_map(|list| list.split_whitespace());
@@ -98,7 +102,7 @@ fn listed_children(parent: Pid) -> Vec<Pid> {
         .collect()
 }
 
-/// For a kernel that keeps no lists of children: every process is asked for its parent.
+/// Finds children by reading every process's parent, for a kernel that keeps no lists of children.
 fn scanned_children(parent: Pid) -> Vec<Pid> {
     let if_child = |entry: fs::DirEntry| {
         let process = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
@@ -112,7 +116,7 @@ fn scanned_children(parent: Pid) -> Vec<Pid> {
     entries.filter_map(if_child).collect()
 }
 
-/// The machine's, in bytes.
+/// The machine's total and free memory, in bytes.
 pub fn total_and_free_memory() -> (u64, u64) {
     // SAFETY: the structure is plain integers, and the pointer is to a live local.
     let machine = unsafe {
@@ -124,7 +128,7 @@ pub fn total_and_free_memory() -> (u64, u64) {
     (bytes(machine.totalram), bytes(machine.freeram))
 }
 
-/// That of the calling thread.
+/// The CPU time of the calling thread.
 pub fn own_cpu_time() -> Duration {
     let mut time = libc::timespec::default();
     // SAFETY: the pointer is to a live local.
@@ -132,13 +136,14 @@ pub fn own_cpu_time() -> Duration {
     Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }
 
-/// Every thread reserves as much as the limit on the stack, which must not make it fail to start.
+/// The largest stack limit that is safe to set. Every thread reserves that much address space, so a
+/// larger one could make threads fail to start.
 pub fn largest_stack() -> u64 {
     const THREADS: u64 = 64;
     const USUAL: u64 = 8 << 20;
     let (memory, _) = total_and_free_memory();
     let addresses = process::getrlimit(process::Resource::As).current;
-    (memory / 4 * 3).min(addresses.map_or(u64::MAX, |it| USUAL.max(it / THREADS)))
+    (memory / 4 * 3).min(addresses.map_or(u64::MAX, |limit| USUAL.max(limit / THREADS)))
 }
 
 unsafe extern "C" {
@@ -156,7 +161,8 @@ mod tests {
     #[test]
     fn a_child_is_found_with_and_without_the_kernels_lists() {
         let mut child = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
-        let (own, id) = (process::getpid(), Pid::from_child(&child));
+        let own = process::getpid();
+        let id = Pid::from_child(&child);
         assert!(children(own).contains(&id) && scanned_children(own).contains(&id));
         assert_eq!(scanned_children(id), []);
         child.wait().unwrap();

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::process::{Pid, getpid};
 use rustix::thread::sched_getcpu;
 
-use super::kernel::children;
+use super::kernel::{children, own_cpu_time};
 use super::threads::{threads, usage};
 
 /// The fields of a `stat` file from the state on. The name before them may hold any bytes.
@@ -20,7 +20,9 @@ fn fields(file: &Path) -> Vec<String> {
 }
 
 fn sum_of_ticks(fields: &[impl AsRef<str>]) -> Duration {
-    let ticks = fields.iter().flat_map(|it| it.as_ref().parse::<u64>());
+    let ticks = fields
+        .iter()
+        .flat_map(|field| field.as_ref().parse::<u64>());
     Duration::from_millis(ticks.sum::<u64>() * 1000 / rustix::param::clock_ticks_per_second())
 }
 
@@ -30,19 +32,21 @@ pub fn wants_core(processes: &[Pid]) -> bool {
     all.any(|(thread, _)| {
         fields(&thread.join("stat"))
             .first()
-            .is_some_and(|it| it == "R")
+            .is_some_and(|state| state == "R")
     })
 }
 
-/// With that of their threads and children that have ended, which is known only in clock ticks.
+/// The CPU time of these processes, including their threads and children that have ended, whose
+/// time is known only in clock ticks.
 pub fn cpu_time(processes: &[Pid]) -> Duration {
-    let of = |&process: &Pid| {
+    let time_of = |&process: &Pid| {
         let fields = fields(format!("/proc/{}/stat", process.as_raw_nonzero()).as_ref());
         let time = |first: usize| fields.get(first..first + 2).map(sum_of_ticks);
-        let (own, children) = (time(11).unwrap_or_default(), time(13).unwrap_or_default());
+        let own = time(11).unwrap_or_default();
+        let children = time(13).unwrap_or_default();
         own.max(usage(&[process]).cpu_time) + children
     };
-    processes.iter().map(of).sum()
+    processes.iter().map(time_of).sum()
 }
 
 /// The idle time of the calling thread's core, plus that thread's processor time.
@@ -51,16 +55,11 @@ pub fn idle_and_own_time() -> Option<Duration> {
     let lines = BufReader::new(File::open("/proc/stat").ok()?).lines();
     let line = lines
         .map_while(Result::ok)
-        .find(|it| it.starts_with(&name))?;
+        .find(|line| line.starts_with(&name))?;
     // A core that waits for a disk is idle too.
-    let idle = sum_of_ticks(Vec::from_iter(line.split_whitespace()).get(4..6)?);
-    let mut own = libc::timespec {
-        tv_sec: 0,
-        tv_nsec: 0,
-    };
-    // SAFETY: the pointer is to a live local.
-    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &raw mut own) };
-    Some(idle + Duration::new(own.tv_sec as u64, own.tv_nsec as u32))
+    let columns: Vec<&str> = line.split_whitespace().collect();
+    let idle = sum_of_ticks(columns.get(4..6)?);
+    Some(idle + own_cpu_time())
 }
 
 /// How long the threads of the host and of its keepers have queued for a core.

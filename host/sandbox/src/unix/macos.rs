@@ -14,7 +14,7 @@ use crate::activity::{Activity, Usage};
 /// The unit of `ru_maxrss`.
 pub const RESIDENT_UNIT: u64 = 1;
 
-/// The cores that this process may use. Only their number means anything.
+/// The cores that this process may use. Only their count means anything.
 pub fn cores() -> Vec<usize> {
     (0..std::thread::available_parallelism().map_or(1, usize::from)).collect()
 }
@@ -27,7 +27,7 @@ pub fn core_file(_core: usize) -> Option<File> {
     None
 }
 
-/// Does nothing here.
+/// Does nothing, since macOS cannot pin a thread to a core.
 pub fn pin(_core: usize) {}
 
 pub fn activity(_processes: &[Pid], _pipe: Option<u64>) -> Option<Activity> {
@@ -41,7 +41,8 @@ pub fn usage(_processes: &[Pid]) -> Usage {
 /// The processor's name.
 pub fn processor() -> Option<String> {
     let mut name = [0u8; 256];
-    let (key, mut size) = (c"machdep.cpu.brand_string".as_ptr(), name.len());
+    let key = c"machdep.cpu.brand_string".as_ptr();
+    let mut size = name.len();
     // SAFETY: the key ends in NUL, and `size` is that of the buffer.
     let failure =
         unsafe { libc::sysctlbyname(key, name.as_mut_ptr().cast(), &raw mut size, null_mut(), 0) };
@@ -49,16 +50,16 @@ pub fn processor() -> Option<String> {
     (failure == 0).then(|| name.trim().to_owned())
 }
 
-pub fn nameless_file() -> io::Result<File> {
+pub fn anonymous_file() -> io::Result<File> {
     tempfile::tempfile()
 }
 
-/// The running executable.
+/// The path of the running executable.
 pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
-/// The system allows a little under 64 MiB.
+/// The largest stack limit that can be set. macOS allows a little under 64 MiB.
 pub fn largest_stack() -> u64 {
     63 << 20
 }
@@ -69,18 +70,17 @@ pub fn die_with_parent() {}
 
 pub fn children(parent: Pid) -> Vec<Pid> {
     let mut ids = [0; 1024];
-    let (parent, size) = (parent.as_raw_nonzero().get(), size_of_val(&ids) as i32);
+    let parent = parent.as_raw_nonzero().get();
+    let size = size_of_val(&ids) as i32;
     // SAFETY: `size` is that of the buffer. What is not filled stays 0, which is no id.
     unsafe { libc::proc_listchildpids(parent, ids.as_mut_ptr().cast(), size) };
     ids.into_iter().map_while(Pid::from_raw).collect()
 }
 
-/// In bytes; 0 once the process is gone.
+/// A process's resident memory in bytes, or 0 once it is gone.
 pub fn resident_memory(process: Pid) -> u64 {
-    let (id, size) = (
-        process.as_raw_nonzero().get(),
-        size_of::<libc::proc_taskinfo>(),
-    );
+    let id = process.as_raw_nonzero().get();
+    let size = size_of::<libc::proc_taskinfo>();
     // SAFETY: the structure is plain integers, and `size` is its size.
     unsafe {
         let mut task: libc::proc_taskinfo = std::mem::zeroed();

@@ -1,6 +1,5 @@
 //! Processes on Unix. Each launcher has a [`keeper`], which forks them and cleans up after them.
 
-mod awaited;
 mod backend;
 #[cfg_attr(not(target_os = "linux"), path = "uncontained.rs")]
 mod containment;
@@ -17,6 +16,7 @@ mod relay;
 mod stack;
 #[cfg(target_os = "linux")]
 mod threads;
+mod wait_set;
 mod wire;
 
 use std::fs::File;
@@ -27,25 +27,25 @@ use std::time::Duration;
 use rustix::mm::{MapFlags, ProtFlags, mmap};
 use rustix::process::Pid;
 
-pub use awaited::Awaited;
 pub use backend::Backend;
 pub use keeper::serve;
 pub use kernel::{core_file, cores, own_executable, physical_core, pin, processor};
-pub use pipes::{Reader, SLOWEST_PIPE, Writer, pipe};
+pub use pipes::{PIPE_CLOSE_TIMEOUT, Reader, Writer, pipe};
 pub use relay::{Relay, stand_in};
+pub use wait_set::WaitSet;
 
 /// How far the kernel's account of CPU time may be out.
 pub const CPU_TIME_ERROR: Duration = Duration::ZERO;
 
-/// A file with no name, positioned at the start of `bytes`.
+/// An anonymous file that holds `bytes`, positioned at its start.
 pub fn file_holding(bytes: &[u8]) -> io::Result<File> {
-    let mut file = kernel::nameless_file()?;
+    let mut file = kernel::anonymous_file()?;
     file.write_all(bytes)?;
     file.rewind()?;
     Ok(file)
 }
 
-/// Maps a whole file for the rest of the process's life, and closes it.
+/// Maps a whole file as shared memory for the rest of the process's life, and closes the file.
 pub fn share(file: File) -> io::Result<&'static [AtomicU64]> {
     let length = file.metadata()?.len() as usize;
     let access = ProtFlags::READ | ProtFlags::WRITE;

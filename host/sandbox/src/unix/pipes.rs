@@ -11,13 +11,13 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags};
 use rustix::io::{Errno, ioctl_fionbio};
 
-/// How long a pipe is waited for after its process's end: all that it wrote is there already.
-pub const SLOWEST_PIPE: Duration = Duration::ZERO;
+/// How long a pipe is waited for after its process's end. On Unix all that it wrote is already there.
+pub const PIPE_CLOSE_TIMEOUT: Duration = Duration::ZERO;
 
-/// As much as a pipe holds.
+/// The size of one read, which is as much as a pipe holds.
 const BUFFER: usize = 64 << 10;
 
-/// The reading end, then the writing end.
+/// Creates a pipe, and returns its reading end and its writing end.
 pub fn pipe() -> io::Result<(File, File)> {
     let (reader, writer) = io::pipe()?;
     Ok((OwnedFd::from(reader).into(), OwnedFd::from(writer).into()))
@@ -27,13 +27,13 @@ pub fn pipe() -> io::Result<(File, File)> {
 pub struct Reader(Option<File>);
 
 impl Reader {
-    /// For use on the calling thread.
+    /// Takes over the pipe, to be read by the calling thread.
     pub fn new(pipe: File) -> io::Result<Self> {
         ioctl_fionbio(&pipe, true)?;
         Ok(Self(Some(pipe)))
     }
 
-    /// Some of what has arrived, if anything has.
+    /// Returns some of the bytes that have arrived, or `None` if none have.
     pub fn read(&mut self) -> io::Result<Option<Vec<u8>>> {
         let Some(pipe) = &self.0 else {
             return Ok(None);
@@ -52,7 +52,7 @@ impl Reader {
         self.0.is_none()
     }
 
-    pub(super) fn awaited(&self) -> Option<PollFd<'_>> {
+    pub(super) fn poll_fd(&self) -> Option<PollFd<'_>> {
         Some(PollFd::new(self.0.as_ref()?, PollFlags::IN))
     }
 }
@@ -60,7 +60,7 @@ impl Reader {
 /// The writing end of a pipe. The host must ignore SIGPIPE, as Rust programs do.
 pub struct Writer {
     pipe: Option<File>,
-    kept: VecDeque<u8>,
+    queued: VecDeque<u8>,
     is_closed: bool,
 }
 
@@ -70,32 +70,36 @@ impl Writer {
         ioctl_fionbio(&pipe, true)?;
         Ok(Self {
             pipe: Some(pipe),
-            kept: VecDeque::new(),
+            queued: VecDeque::new(),
             is_closed: false,
         })
     }
 
-    /// Keeps what the pipe has no room for. Once it is closed or has no reader, bytes are dropped.
+    /// Writes bytes, and queues those that the pipe has no room for. They are dropped if the pipe is
+    /// closed or has no reader.
     pub fn write(&mut self, bytes: &[u8]) {
         if !self.is_closed {
-            self.kept.extend(bytes);
+            self.queued.extend(bytes);
             self.flush();
         }
     }
 
-    /// Call after each wait, to pass on what was kept.
+    /// Writes as many of the queued bytes as the pipe has room for. Call it after each wait.
     pub fn flush(&mut self) {
-        while let Some(pipe) = self.pipe.as_mut().filter(|_| !self.kept.is_empty()) {
-            match pipe.write(self.kept.as_slices().0) {
-                Ok(length) => drop(self.kept.drain(..length)),
+        while let Some(pipe) = self.pipe.as_mut().filter(|_| !self.queued.is_empty()) {
+            match pipe.write(self.queued.as_slices().0) {
+                Ok(length) => drop(self.queued.drain(..length)),
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => return,
-                Err(_) => (self.kept, self.is_closed) = (VecDeque::new(), true),
+                Err(_) => {
+                    self.queued = VecDeque::new();
+                    self.is_closed = true;
+                }
             }
         }
         self.pipe.take_if(|_| self.is_closed);
     }
 
-    /// Ends the pipe after all that has been written.
+    /// Closes the pipe once all the queued bytes have been written.
     pub fn close(&mut self) {
         self.is_closed = true;
         self.flush();
@@ -105,8 +109,8 @@ impl Writer {
         Some(self.pipe.as_ref()?.metadata().ok()?.ino())
     }
 
-    pub(super) fn awaited(&self) -> Option<PollFd<'_>> {
-        let pipe = self.pipe.as_ref().filter(|_| !self.kept.is_empty())?;
+    pub(super) fn poll_fd(&self) -> Option<PollFd<'_>> {
+        let pipe = self.pipe.as_ref().filter(|_| !self.queued.is_empty())?;
         Some(PollFd::new(pipe, PollFlags::OUT))
     }
 }

@@ -13,28 +13,29 @@ use super::wire;
 
 const SOCKET: &str = "relay.socket";
 
-/// A program that stands in for another. Whoever starts it talks to the host in its place. It
-/// exits with status 0 when this is dropped.
+/// A stand-in program whose stdin and stdout are served by the host, so that whoever starts it talks
+/// to the host. It exits with status 0 when this is dropped.
 pub struct Relay {
     program: PathBuf,
-    /// Until the program has connected.
+    /// The listening socket, until the program has connected.
     listener: Option<UnixListener>,
-    /// The same socket, and later the connection.
+    /// What the host waits on: the listening socket, and later the connection.
     news: Reader,
 }
 
 impl Relay {
-    /// Makes the program in a folder that no other user can enter.
+    /// Creates the program in `folder`, which no other user may be able to enter.
     pub fn new(folder: &Path) -> io::Result<Self> {
         let program = folder.join(crate::RELAY_NAME);
         // A socket's path may have only about a hundred bytes.
         let handle = File::open(folder)?;
-        let (own, socket) = match cfg!(target_os = "linux") {
-            true => (
+        let (own, socket) = if cfg!(target_os = "linux") {
+            (
                 format!("/proc/{}/exe", std::process::id()).into(),
                 format!("/proc/self/fd/{}/{SOCKET}", handle.as_raw_fd()).into(),
-            ),
-            false => (super::own_executable()?, folder.join(SOCKET)),
+            )
+        } else {
+            (super::own_executable()?, folder.join(SOCKET))
         };
         std::os::unix::fs::symlink(own, &program)?;
         let listener = UnixListener::bind(socket)?;
@@ -45,7 +46,7 @@ impl Relay {
         })
     }
 
-    /// The path to start, with no arguments. It can be started once.
+    /// The path of the program, which takes no arguments and can be started once.
     pub fn program(&self) -> &Path {
         &self.program
     }
@@ -76,13 +77,13 @@ impl Relay {
         Ok(self.news.has_ended())
     }
 
-    /// What to wait on for either of those.
+    /// A reader to [`wait`](crate::wait) on, which becomes ready when the program starts or ends.
     pub fn news(&self) -> &Reader {
         &self.news
     }
 }
 
-/// The program's own side.
+/// The relay program's `main`: sends its stdin and stdout to the host, and waits to be dropped.
 pub fn stand_in(folder: &Path) -> io::Result<()> {
     std::env::set_current_dir(folder)?;
     let mut connection = UnixStream::connect(SOCKET)?;

@@ -1,4 +1,4 @@
-//! The stack of a keeper's children: how far it may grow, and where an exception's search ends.
+//! The stack of a keeper's children: how far it may grow, and where unwinding it stops.
 
 use std::os::unix::process::CommandExt;
 use std::process::Command;
@@ -11,10 +11,8 @@ use super::kernel;
 /// Lets a keeper's stack, and so its children's, grow to `bytes`. The system lays out a process's
 /// memory by the limit that it starts with, so a keeper cannot do this for itself.
 pub fn allow(keeper: &mut Command, bytes: u64) {
-    let (wanted, mut limit) = (
-        bytes.min(kernel::largest_stack()),
-        getrlimit(Resource::Stack),
-    );
+    let wanted = bytes.min(kernel::largest_stack());
+    let mut limit = getrlimit(Resource::Stack);
     if let Some(hard) = limit.maximum.filter(|&hard| hard < wanted) {
         limit.maximum = None;
         if setrlimit(Resource::Stack, limit).is_err() {
@@ -42,7 +40,7 @@ pub fn as_outermost(work: impl FnOnce()) {
         work();
     }
     let mut work = Some(work);
-    let mut once: &mut dyn FnMut() = &mut || work.take().into_iter().for_each(|it| it());
+    let mut once: &mut dyn FnMut() = &mut || work.take().into_iter().for_each(|work| work());
     outermost_frame(&mut once, call);
 }
 

@@ -10,13 +10,13 @@ use rustix::process::Pid;
 
 use crate::activity::{Activity, Usage};
 
-/// `poll`, `select`, `epoll_wait` and `pause`, which newer processors never had.
+/// The numbers of `poll`, `select`, `epoll_wait` and `pause`, which newer architectures lack.
 #[cfg(target_arch = "x86_64")]
-const OLDER: [c_long; 4] = [SYS_poll, SYS_select, SYS_epoll_wait, SYS_pause];
+const LEGACY_CALLS: [c_long; 4] = [SYS_poll, SYS_select, SYS_epoll_wait, SYS_pause];
 #[cfg(not(target_arch = "x86_64"))]
-const OLDER: [c_long; 4] = [c_long::MAX; 4];
+const LEGACY_CALLS: [c_long; 4] = [c_long::MAX; 4];
 
-/// Each thread's folder, and whether it is the main one.
+/// Each thread's folder in `/proc`, and whether it is the process's main thread.
 pub fn threads(process: Pid) -> impl Iterator<Item = (PathBuf, bool)> {
     let id = process.as_raw_nonzero().to_string();
     let listed = fs::read_dir(format!("/proc/{id}/task"))
@@ -24,10 +24,11 @@ pub fn threads(process: Pid) -> impl Iterator<Item = (PathBuf, bool)> {
         .flatten();
     listed
         .flatten()
-        .map(move |it| (it.path(), it.file_name() == *id))
+        .map(move |entry| (entry.path(), entry.file_name() == *id))
 }
 
-/// `pipe` is an inode. `None` where the kernel keeps system calls to itself.
+/// What the processes are doing, going by the system call that each thread is in. `pipe` is the
+/// inode of the pipe whose readers count. `None` where the kernel does not show system calls.
 pub fn activity(processes: &[Pid], pipe: Option<u64>) -> Option<Activity> {
     fs::exists("/proc/thread-self/syscall")
         .ok()?
@@ -37,8 +38,8 @@ pub fn activity(processes: &[Pid], pipe: Option<u64>) -> Option<Activity> {
         // `running`, or the call's number and its arguments. A thread that has gone has neither.
         let line = fs::read_to_string(thread.join("syscall")).unwrap_or_default();
         let mut words = line.split_whitespace();
-        let call: Option<c_long> = words.next().map(|it| it.parse().unwrap_or(-1));
-        let hexadecimal = |it: &str| u64::from_str_radix(it.trim_start_matches("0x"), 16).ok();
+        let call: Option<c_long> = words.next().map(|word| word.parse().unwrap_or(-1));
+        let hexadecimal = |word: &str| u64::from_str_radix(word.trim_start_matches("0x"), 16).ok();
         let arguments: Vec<u64> = words.map_while(hexadecimal).collect();
         let (Some(call), false) = (call, arguments == [0, 0]) else {
             continue;
@@ -46,30 +47,31 @@ pub fn activity(processes: &[Pid], pipe: Option<u64>) -> Option<Activity> {
         let argument = |index: usize| arguments.get(index).copied().unwrap_or(0);
         let is_pipe = || {
             let file = fs::metadata(thread.join(format!("fd/{}", argument(0))));
-            file.is_ok_and(|it| Some(it.ino()) == pipe)
+            file.is_ok_and(|file| Some(file.ino()) == pipe)
         };
-        let is = |calls: &[c_long]| is_main && calls.contains(&call);
-        let [poll, select, epoll_wait, pause] = OLDER;
+        let is_main_in = |calls: &[c_long]| is_main && calls.contains(&call);
+        let [poll, select, epoll_wait, pause] = LEGACY_CALLS;
         // With a limit on its time, `epoll` is also how event loops sleep.
-        let polls = (is(&[poll, SYS_ppoll]) && argument(1) > 0)
-            || (is(&[select, SYS_pselect6]) && argument(0) > 0)
-            || (is(&[epoll_wait, SYS_epoll_pwait]) && (argument(3) as i32) < 0);
+        let polls = (is_main_in(&[poll, SYS_ppoll]) && argument(1) > 0)
+            || (is_main_in(&[select, SYS_pselect6]) && argument(0) > 0)
+            || (is_main_in(&[epoll_wait, SYS_epoll_pwait]) && (argument(3) as i32) < 0);
         activity.runs |= call == -1;
         activity.reads |= polls || ([SYS_read, SYS_readv, SYS_splice].contains(&call) && is_pipe());
         activity.sleeps |= !polls
-            && is(&[
+            && is_main_in(&[
                 SYS_nanosleep,
                 SYS_clock_nanosleep,
                 pause,
                 select,
                 SYS_pselect6,
             ]);
-        let awaits_child = is(&[SYS_wait4, SYS_waitid, SYS_rt_sigsuspend]);
+        let awaits_child = is_main_in(&[SYS_wait4, SYS_waitid, SYS_rt_sigsuspend]);
         activity.processes_at_work += usize::from(is_main && !awaits_child);
     }
     Some(activity)
 }
 
+/// The total time that the processes' living threads have run, and have queued for a core.
 pub fn usage(processes: &[Pid]) -> Usage {
     let mut usage = Usage::default();
     for (thread, _) in processes.iter().copied().flat_map(threads) {

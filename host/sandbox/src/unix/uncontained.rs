@@ -33,7 +33,7 @@ impl Enforcement {
     }
 }
 
-/// All of `/proc` that there is stays open.
+/// Stands in for the opening of `/proc/self`, which is not needed where nothing is forbidden.
 pub mod proc_self {
     use std::os::fd::{BorrowedFd, OwnedFd};
 
@@ -52,7 +52,7 @@ pub fn restrict_keeper(_temporary: &Path, _memory_limit: u64) -> io::Result<()> 
     Ok(())
 }
 
-/// No ruleset is ever given out.
+/// Always fails, and is never called, since no ruleset is ever given out.
 pub fn enter(_ruleset: File) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }

@@ -1,4 +1,4 @@
-//! What the host and a keeper say to each other: messages of one length, with files attached.
+//! The protocol between the host and a keeper: messages of a fixed length, with files attached.
 
 use std::fs::File;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
@@ -17,22 +17,22 @@ use serde::{Deserialize, Serialize};
 use crate::exit::Exit;
 
 const MESSAGE_LENGTH: usize = 64;
-/// A call's eight, and its instructions, stdin, log and ruleset.
+/// The most files in a message: a call's eight, and its instructions, stdin, log and ruleset.
 const MAX_FILES: usize = 12;
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     /// Contain all later processes.
     Contain { memory_limit: u64 },
-    /// The child's files come with it, then its log, then any ruleset.
+    /// Start a process. The attached files are the child's own, then its log, then any ruleset.
     Start { has_ruleset: bool, is_program: bool },
     /// End the process now, if there is one.
     Stop,
-    /// The host is done, and will tidy up itself.
+    /// Exit. The host is done, and will remove the temporary folder itself.
     Quit,
 }
 
-/// To `Start`, or with an empty exit to `Contain`. An error is the system's number.
+/// The keeper's reply to `Start`, or with an empty [`Exit`] to `Contain`. An error is an `errno`.
 pub type Reply = Result<Exit, i32>;
 
 pub fn send(
@@ -52,7 +52,7 @@ pub fn send(
     socket.write_all(&bytes[sent..])
 }
 
-/// An error means that the other side is gone.
+/// Waits for a message and its files. An error means that the other side is gone.
 pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<File>)> {
     let mut bytes = [0; MESSAGE_LENGTH];
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_FILES))];

@@ -30,9 +30,10 @@ use crate::exit::{Error, Exit, ExitReason};
 use crate::invocation::Containment;
 use crate::memory::Memory;
 
-/// How long the processes of an ended job are waited for.
-const SLOWEST_END: Duration = Duration::from_secs(10);
+/// The longest wait for the processes of a terminated job to go.
+const TERMINATE_TIMEOUT: Duration = Duration::from_secs(10);
 
+/// Starts and supervises one process at a time.
 pub struct Backend {
     running: Option<(Arc<JobObject>, Receiver<io::Result<Exit>>)>,
     _janitor: Janitor,
@@ -60,14 +61,15 @@ impl Backend {
         Ok(())
     }
 
-    /// Returns the log, and when the process was ready, which takes many milliseconds.
+    /// Starts a process with these files. Returns its log, and the moment at which it was ready,
+    /// since starting takes many milliseconds.
     pub fn start(
         &mut self,
         files: &[&File],
         containment: Option<&Arc<Containment>>,
         _is_program: bool,
     ) -> Result<(Reader, Instant), Error> {
-        let memory_limit = containment.map(|it| it.memory_limit);
+        let memory_limit = containment.map(|containment| containment.memory_limit);
         let memory_limit = memory_limit.inspect(|_| crate::warn_of_no_containment());
         let job = Arc::new(JobObject::new(CORE.get(), memory_limit)?);
         let (mut log, writer) = pipe()?;
@@ -82,29 +84,35 @@ impl Backend {
         job.admit(&process)?;
         (log.read_exact(&mut [0])).map_err(|_| io::Error::other("it ended as it started"))?;
 
-        let (log, own_cpu, started) = (Reader::new(log)?, job.cpu_time(), Instant::now());
-        let handles = files.iter().map(|file| copy_into(&process, file));
+        let log = Reader::new(log)?;
+        let own_cpu = job.cpu_time();
+        let started = Instant::now();
+        let handles = files.iter().map(|file| duplicate_into(&process, file));
         let handles = handles.collect::<io::Result<Vec<_>>>()?;
         let stdin = process.stdin.take().expect("it is piped");
         postcard::to_io(&handles, stdin).map_err(io::Error::other)?;
-        let ((sender, receiver), owner) = (mpsc::channel(), thread::current());
-        let its_job = job.clone();
+        let (sender, receiver) = mpsc::channel();
+        let owner = thread::current();
+        let watched_job = job.clone();
         thread::Builder::new().spawn(move || {
-            let _ = sender.send(await_end(process, &its_job, own_cpu));
+            let _ = sender.send(await_end(process, &watched_job, own_cpu));
             owner.unpark();
         })?;
         self.running = Some((job, receiver));
         Ok((log, started))
     }
 
-    /// `None` while the process runs.
+    /// The process's exit, or `None` while it runs.
     pub fn exit(&mut self) -> io::Result<Option<Exit>> {
-        let ended = (self.running.as_ref()).and_then(|(_, end)| end.try_recv().ok());
+        let ended = self
+            .running
+            .as_ref()
+            .and_then(|(_, end)| end.try_recv().ok());
         ended.inspect(|_| self.running = None).transpose()
     }
 
-    /// There is no scratch folder here.
-    pub fn tidy(&mut self) -> io::Result<Memory> {
+    /// Does nothing, since a process has no scratch folder on Windows.
+    pub fn clear_scratch(&mut self) -> io::Result<Memory> {
         Ok(Memory::default())
     }
 
@@ -137,8 +145,8 @@ impl Backend {
     }
 }
 
-/// Gives a process a handle of its own for a file, and returns its number.
-fn copy_into(process: &Child, file: &File) -> io::Result<usize> {
+/// Duplicates a file's handle into a process, and returns the handle's number there.
+fn duplicate_into(process: &Child, file: &File) -> io::Result<usize> {
     let mut theirs = null_mut();
     // SAFETY: the handles are open, and the copy is a mere number in this process.
     check(unsafe {
@@ -155,14 +163,15 @@ fn copy_into(process: &Child, file: &File) -> io::Result<usize> {
     Ok(theirs as usize)
 }
 
-/// Waits until the process exits. Then nothing that it started is left.
+/// Waits until the process exits, and then kills all that it started. `own_cpu` is the CPU time
+/// of its startup, which is not charged to it.
 fn await_end(mut process: Child, job: &JobObject, own_cpu: Duration) -> io::Result<Exit> {
     let code = process.wait()?.code().unwrap_or(1);
     let peak_memory = (job_object::memory_of(&process).PeakWorkingSetSize as u64).max(job.memory());
     drop(process);
     job.terminate();
     let started = Instant::now();
-    while !job.is_empty() && started.elapsed() < SLOWEST_END {
+    while !job.is_empty() && started.elapsed() < TERMINATE_TIMEOUT {
         thread::sleep(Duration::from_millis(1));
     }
     Ok(Exit {

@@ -11,10 +11,11 @@ use windows_sys::Win32::System::Threading::DETACHED_PROCESS;
 
 use crate::SERVE_ARGUMENT;
 
-/// A library cannot be removed until the process that loaded it has finished dying.
+/// How often removal is tried. A library cannot be removed until the process that loaded it is gone.
 const ATTEMPTS: usize = 100;
 const PAUSE: Duration = Duration::from_millis(100);
 
+/// The host's handle on the janitor process. Dropping it tells that process to quit.
 pub struct Janitor(Child);
 
 impl Janitor {
@@ -39,7 +40,8 @@ impl Drop for Janitor {
     }
 }
 
-/// A host that ends in order says so, and tidies up itself.
+/// The janitor's `main`: removes `temporary` if stdin closes with no byte sent. A host that ends
+/// normally sends one, and removes the folder itself.
 pub fn serve(temporary: &Path) -> io::Result<()> {
     if io::stdin().read_exact(&mut [0]).is_ok() {
         return Ok(());

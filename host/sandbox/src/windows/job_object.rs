@@ -20,10 +20,10 @@ use windows_sys::Win32::System::Threading::{OpenProcess, PROCESS_QUERY_LIMITED_I
 
 use super::{check, owned};
 
-/// The most processes in a capped job.
+/// The most processes in a job that has a memory limit.
 const MAX_PROCESSES: usize = 256;
 
-/// Only the host holds it, so all its processes die when the host does.
+/// A Job Object. Only the host holds its handle, so all its processes die when the host does.
 pub struct JobObject(OwnedHandle);
 
 /// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for its ids.
@@ -35,9 +35,9 @@ struct ProcessList {
 }
 
 impl JobObject {
-    /// The memory limit is on resident memory, which the host samples. But Windows has to
-    /// back even memory that is never touched, so one allocation could starve the machine.
-    /// Given a limit, the job refuses allocations far past it, and too many processes.
+    /// Creates a job, pinned to `core` if one is given. With a `memory_limit` the job refuses too
+    /// many processes, and allocations far past the limit: Windows has to back even untouched
+    /// memory, so one allocation could starve the machine. The host enforces the limit itself.
     pub fn new(core: Option<usize>, memory_limit: Option<u64>) -> io::Result<Self> {
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
         let basic = &mut limits.BasicLimitInformation;
@@ -70,23 +70,23 @@ impl JobObject {
         check(unsafe { AssignProcessToJobObject(self.0.as_raw_handle(), process.as_raw_handle()) })
     }
 
-    /// Starts to end every process.
+    /// Kills every process of the job, without waiting for them to go.
     pub fn terminate(&self) {
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) };
     }
 
     pub fn is_empty(&self) -> bool {
-        self.accounts().ActiveProcesses == 0
+        self.accounting().ActiveProcesses == 0
     }
 
-    /// Of the processes that have ended too.
+    /// The CPU time of the job's processes, including those that have ended.
     pub fn cpu_time(&self) -> Duration {
-        let accounts = self.accounts();
-        Duration::from_nanos(100 * (accounts.TotalUserTime + accounts.TotalKernelTime) as u64)
+        let accounting = self.accounting();
+        Duration::from_nanos(100 * (accounting.TotalUserTime + accounting.TotalKernelTime) as u64)
     }
 
-    /// The resident bytes of all the processes now, or the most that one of them has had.
+    /// The resident bytes of all the processes now, or the peak of any one of them if that is more.
     pub fn memory(&self) -> u64 {
         let mut list = ProcessList {
             assigned: 0,
@@ -95,7 +95,8 @@ impl JobObject {
         };
         // SAFETY: the class is that of `list`.
         unsafe { self.query(JobObjectBasicProcessIdList, &mut list) };
-        let (mut total, mut peak) = (0, 0);
+        let mut total = 0;
+        let mut peak = 0;
         for &id in list.ids.iter().take(list.listed as usize) {
             // SAFETY: the new handle is ours.
             let opened =
@@ -109,11 +110,11 @@ impl JobObject {
         total.max(peak)
     }
 
-    fn accounts(&self) -> JOBOBJECT_BASIC_ACCOUNTING_INFORMATION {
-        let mut accounts = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
-        // SAFETY: the class is that of `accounts`.
-        unsafe { self.query(JobObjectBasicAccountingInformation, &mut accounts) };
-        accounts
+    fn accounting(&self) -> JOBOBJECT_BASIC_ACCOUNTING_INFORMATION {
+        let mut accounting = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
+        // SAFETY: the class is that of `accounting`.
+        unsafe { self.query(JobObjectBasicAccountingInformation, &mut accounting) };
+        accounting
     }
 
     /// Fills in as much of `answer` as the system gives.
@@ -122,7 +123,8 @@ impl JobObject {
     ///
     /// `T` has the layout that `class` stands for.
     unsafe fn query<T>(&self, class: JOBOBJECTINFOCLASS, answer: &mut T) {
-        let (start, size) = (std::ptr::from_mut(answer).cast(), size_of::<T>() as u32);
+        let start = std::ptr::from_mut(answer).cast();
+        let size = size_of::<T>() as u32;
         // SAFETY: the handle is open, and no more than `size` bytes are written.
         unsafe {
             QueryInformationJobObject(self.0.as_raw_handle(), class, start, size, null_mut())
@@ -130,7 +132,7 @@ impl JobObject {
     }
 }
 
-/// All zero if the system does not say.
+/// A process's memory counters, or all zero if the system does not say.
 pub fn memory_of(process: &impl AsRawHandle) -> PROCESS_MEMORY_COUNTERS {
     let mut counters = PROCESS_MEMORY_COUNTERS::default();
     let size = size_of_val(&counters) as u32;

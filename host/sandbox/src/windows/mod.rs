@@ -1,7 +1,6 @@
 //! Processes on Windows. Each is the host's executable started again, inside a Job Object that
 //! ends with it or with the host.
 
-mod awaited;
 mod backend;
 mod janitor;
 mod job_object;
@@ -10,6 +9,7 @@ pub mod load;
 mod pipes;
 mod relay;
 mod startup;
+mod wait_set;
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
@@ -34,27 +34,30 @@ use windows_sys::Win32::System::Threading::{
 };
 use windows_sys::core::{BOOL, w};
 
-pub use awaited::Awaited;
 pub use backend::Backend;
-pub use pipes::{Reader, SLOWEST_PIPE, Writer, pipe};
+pub use pipes::{PIPE_CLOSE_TIMEOUT, Reader, Writer, pipe};
 pub use relay::{Relay, stand_in};
+pub use wait_set::WaitSet;
 
 use crate::child::Function;
 
-/// CPU time is counted in clock ticks of 15.6 ms, so it can be a tick out at each end.
+/// How far the system's account of CPU time may be out: a clock tick of 15.6 ms at each end.
 pub const CPU_TIME_ERROR: Duration = Duration::from_millis(32);
 
-/// A janitor is told its folder; any other process is told nothing until its files come.
+/// The `main` of a process that this crate started. With a `temporary` folder it is the janitor,
+/// and with an empty path it waits to be told what to run.
 pub fn serve(temporary: &Path, function: Function) -> io::Result<()> {
-    match temporary.as_os_str().is_empty() {
-        true => startup::serve(function),
-        false => janitor::serve(temporary),
+    if temporary.as_os_str().is_empty() {
+        startup::serve(function)
+    } else {
+        janitor::serve(temporary)
     }
 }
 
 /// The cores that this process may use, in its processor group. The one that it is on comes first.
 pub fn cores() -> Vec<usize> {
-    let (mut allowed, mut all) = (0, 0);
+    let mut allowed = 0;
+    let mut all = 0;
     // SAFETY: both pointers are to live locals.
     let here = unsafe {
         GetProcessAffinityMask(GetCurrentProcess(), &raw mut allowed, &raw mut all);
@@ -67,22 +70,24 @@ pub fn cores() -> Vec<usize> {
     cores
 }
 
-/// The lowest of the cores that are threads of the same physical one.
+/// The lowest-numbered logical core on the same physical core as `core`.
 pub fn physical_core(core: usize) -> Option<usize> {
     // A group's 64 cores have a few entries each. Those that are not filled name no core.
     let mut entries = [SYSTEM_LOGICAL_PROCESSOR_INFORMATION::default(); 512];
     let mut size = size_of_val(&entries) as u32;
     // SAFETY: `size` is that of the buffer.
     check(unsafe { GetLogicalProcessorInformation(entries.as_mut_ptr(), &raw mut size) }).ok()?;
-    let mut physical = (entries.iter()).filter(|it| it.Relationship == RelationProcessorCore);
-    let own = physical.find(|it| it.ProcessorMask >> core & 1 == 1)?;
+    let mut physical = entries
+        .iter()
+        .filter(|entry| entry.Relationship == RelationProcessorCore);
+    let own = physical.find(|entry| entry.ProcessorMask >> core & 1 == 1)?;
     Some(own.ProcessorMask.trailing_zeros() as usize)
 }
 
-/// As in `winbase.h`.
+/// The flag of this name in `winbase.h`.
 const FILE_FLAG_DELETE_ON_CLOSE: u32 = 0x0400_0000;
 
-/// What a host locks to claim a core. It goes with the host, however that ends.
+/// The file that a host locks to claim a core. It is deleted when the host ends, however it ends.
 pub fn core_file(core: usize) -> Option<File> {
     let path = std::env::temp_dir().join(format!("boardbench-core-{core}"));
     let mut options = File::options();
@@ -92,11 +97,13 @@ pub fn core_file(core: usize) -> Option<File> {
 }
 
 thread_local! {
-    /// A new process does not inherit its thread's core, so its Job Object is told.
+    /// The core that this thread is pinned to. A new process does not inherit that, so it is set
+    /// on the process's Job Object.
     static CORE: std::cell::Cell<Option<usize>> = const { std::cell::Cell::new(None) };
 }
 
-/// Pins the calling thread, and so the processes that it starts. Where that is forbidden, someone else has already chosen the core.
+/// Pins the calling thread, and so the processes that it starts, to a core. A refusal is ignored,
+/// since it means that someone else has already chosen the core.
 pub fn pin(core: usize) {
     CORE.set(Some(core));
     // SAFETY: the call takes no pointer.
@@ -123,12 +130,12 @@ pub fn processor() -> Option<String> {
     (error == 0).then(|| name.trim().to_owned())
 }
 
-/// The running executable.
+/// The path of the running executable.
 pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
-/// A file that goes with its last handle, positioned at the start of `bytes`.
+/// A temporary file that holds `bytes`, positioned at its start. It is deleted when closed.
 pub fn file_holding(bytes: &[u8]) -> io::Result<File> {
     let mut file = tempfile::tempfile()?;
     file.write_all(bytes)?;
@@ -136,7 +143,7 @@ pub fn file_holding(bytes: &[u8]) -> io::Result<File> {
     Ok(file)
 }
 
-/// Maps a whole file for the rest of the process's life, and closes it.
+/// Maps a whole file as shared memory for the rest of the process's life, and closes the file.
 pub fn share(file: File) -> io::Result<&'static [AtomicU64]> {
     let length = file.metadata()?.len() as usize;
     // SAFETY: the view is page-aligned and as long as the file, and is never undone. Atomics may
@@ -158,6 +165,8 @@ fn check(succeeded: BOOL) -> io::Result<()> {
     }
 }
 
+/// Takes ownership of a handle that a call returned, or returns that call's error.
+///
 /// # Safety
 ///
 /// `handle` is null after a failed call, or else open and owned by nothing.

@@ -1,5 +1,5 @@
-//! Pipe ends that never block. Nothing can wait on several such pipes at once, so each has a
-//! thread, which wakes the thread that made it.
+//! Pipe ends that never block. Windows cannot wait on several anonymous pipes at once, so each has
+//! a thread, which unparks the thread that created it.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -14,10 +14,10 @@ use windows_sys::Win32::System::Threading::GetCurrentProcessorNumber;
 
 use super::{check, pin};
 
-/// How long a pipe is waited for after its process's end. Only one that got away holds it longer.
-pub const SLOWEST_PIPE: Duration = Duration::from_secs(10);
+/// How long a pipe may stay open after its process's end. Only an escaped child holds it longer.
+pub const PIPE_CLOSE_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// As much as a pipe holds.
+/// The capacity of a pipe, and the size of one read.
 const BUFFER: usize = 64 << 10;
 /// How many reads may wait for the host, which bounds memory under a flood.
 const BACKLOG: usize = 4;
@@ -26,11 +26,12 @@ const BACKLOG: usize = 4;
 pub struct Reader(Option<Receiver<Vec<u8>>>);
 
 impl Reader {
-    /// For use on the calling thread, and on its core.
+    /// Takes over the pipe, to be read by the calling thread. Its helper runs on the same core.
     pub fn new(mut pipe: File) -> io::Result<Self> {
         let (sender, receiver) = mpsc::sync_channel(BACKLOG);
+        let owner = thread::current();
         // SAFETY: the call takes no pointer.
-        let (owner, core) = (thread::current(), unsafe { GetCurrentProcessorNumber() });
+        let core = unsafe { GetCurrentProcessorNumber() };
         thread::Builder::new().spawn(move || {
             pin(core as usize);
             let mut buffer = vec![0; BUFFER];
@@ -48,7 +49,7 @@ impl Reader {
         Ok(Self(Some(receiver)))
     }
 
-    /// Some of what has arrived, if anything has.
+    /// Returns some of the bytes that have arrived, or `None` if none have.
     pub fn read(&mut self) -> io::Result<Option<Vec<u8>>> {
         let received = self.0.as_ref().map(Receiver::try_recv);
         if received == Some(Err(TryRecvError::Disconnected)) {
@@ -75,25 +76,26 @@ impl Writer {
         Ok(Self(Some(sender)))
     }
 
-    /// Keeps what the pipe has no room for. Once it is closed or has no reader, bytes are dropped.
+    /// Queues bytes for the pipe. They are dropped if the pipe is closed or has no reader.
     pub fn write(&mut self, bytes: &[u8]) {
         if let Some(sender) = self.0.as_ref().filter(|_| !bytes.is_empty()) {
             let _ = sender.send(bytes.to_vec());
         }
     }
 
-    /// Call after each wait, to pass on what was kept. Here the thread does that.
+    /// Does nothing on Windows, where a thread writes the queued bytes.
     pub fn flush(&mut self) {}
 
-    /// Ends the pipe after all that has been written.
+    /// Closes the pipe once all the queued bytes have been written.
     pub fn close(&mut self) {
         self.0 = None;
     }
 }
 
-/// The reading end, then the writing end.
+/// Creates a pipe, and returns its reading end and its writing end.
 pub fn pipe() -> io::Result<(File, File)> {
-    let (mut reader, mut writer) = (null_mut(), null_mut());
+    let mut reader = null_mut();
+    let mut writer = null_mut();
     // SAFETY: both pointers are to live locals, and both new handles are ours.
     unsafe {
         check(CreatePipe(
@@ -106,7 +108,7 @@ pub fn pipe() -> io::Result<(File, File)> {
     }
 }
 
-/// A read of nothing is either the pipe's end or a write of nothing.
+/// Whether the writing end is closed. A read of 0 bytes may also come from a write of 0 bytes.
 fn is_closed(pipe: &File) -> bool {
     let none = null_mut();
     // SAFETY: the handle is open, and nothing is asked for.

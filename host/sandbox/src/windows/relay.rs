@@ -1,4 +1,4 @@
-//! A relay on Windows writes down its handles, and the host takes them out of its process.
+//! The relay on Windows: it writes its handles' numbers to a file, and the host takes those handles.
 
 use std::fs::{self, File};
 use std::io;
@@ -17,10 +17,10 @@ use windows_sys::Win32::System::Threading::{
 use super::pipes::{Reader, Writer, pipe};
 use super::{check, owned};
 
-const NOTE: &str = "relay.handles";
+const HANDLES_FILE: &str = "relay.handles";
 
-/// A program that stands in for another. Whoever starts it talks to the host in its place. It
-/// exits with status 0 when this is dropped.
+/// A stand-in program whose stdin and stdout are served by the host, so that whoever starts it talks
+/// to the host. It exits with status 0 when this is dropped.
 pub struct Relay {
     program: PathBuf,
     process: Option<OwnedHandle>,
@@ -28,7 +28,7 @@ pub struct Relay {
 }
 
 impl Relay {
-    /// Makes the program in a folder that no other user can enter.
+    /// Creates the program in `folder`, which no other user may be able to enter.
     pub fn new(folder: &Path) -> io::Result<Self> {
         let program = folder.join(crate::RELAY_NAME).with_extension("exe");
         fs::copy(super::own_executable()?, &program)?;
@@ -39,14 +39,17 @@ impl Relay {
         })
     }
 
-    /// The path to start, with no arguments. It can be started once.
+    /// The path of the program, which takes no arguments and can be started once.
     pub fn program(&self) -> &Path {
         &self.program
     }
 
     /// The program's stdin and stdout, once it has been started. This never blocks.
     pub fn accept(&mut self) -> io::Result<Option<(Reader, Writer)>> {
-        let (None, Ok(note)) = (&self.process, fs::read(self.program.with_file_name(NOTE))) else {
+        let (None, Ok(note)) = (
+            &self.process,
+            fs::read(self.program.with_file_name(HANDLES_FILE)),
+        ) else {
             return Ok(None);
         };
         let (id, handles): (u32, [usize; 2]) =
@@ -66,11 +69,13 @@ impl Relay {
     /// Whether the program has been started and killed.
     pub fn is_gone(&mut self) -> io::Result<bool> {
         // SAFETY: the handle is open.
-        let wait = |it: &OwnedHandle| unsafe { WaitForSingleObject(it.as_raw_handle(), 0) };
+        let wait =
+            |process: &OwnedHandle| unsafe { WaitForSingleObject(process.as_raw_handle(), 0) };
         Ok(self.process.as_ref().map(wait) == Some(WAIT_OBJECT_0))
     }
 
-    /// Nothing arrives here, so both are noticed only when a wait runs out.
+    /// A reader to [`wait`](crate::wait) on. On Windows it never becomes ready, so the program's
+    /// start and end are noticed only when a wait times out.
     pub fn news(&self) -> &Reader {
         &self.news
     }
@@ -86,10 +91,12 @@ impl Drop for Relay {
 }
 
 fn take_from(process: &OwnedHandle, handle: usize) -> io::Result<File> {
-    let (mut ours, options) = (null_mut(), DUPLICATE_SAME_ACCESS | DUPLICATE_CLOSE_SOURCE);
+    let mut ours = null_mut();
+    let options = DUPLICATE_SAME_ACCESS | DUPLICATE_CLOSE_SOURCE;
     // SAFETY: the process's handle is open, the other is a mere number here, and the copy is ours.
     unsafe {
-        let (from, to) = (process.as_raw_handle(), GetCurrentProcess());
+        let from = process.as_raw_handle();
+        let to = GetCurrentProcess();
         check(DuplicateHandle(
             from,
             handle as RawHandle,
@@ -103,7 +110,7 @@ fn take_from(process: &OwnedHandle, handle: usize) -> io::Result<File> {
     }
 }
 
-/// The program's own side. It is ended by the host, or with its starter's Job Object.
+/// The relay program's `main`. It runs until the host ends it, or its starter's Job Object does.
 pub fn stand_in(folder: &Path) -> io::Result<()> {
     let handles = [io::stdin().as_raw_handle(), io::stdout().as_raw_handle()];
     let note = (std::process::id(), handles.map(|handle| handle as usize));
@@ -112,7 +119,7 @@ pub fn stand_in(folder: &Path) -> io::Result<()> {
         &draft,
         postcard::to_stdvec(&note).map_err(io::Error::other)?,
     )?;
-    fs::rename(draft, folder.join(NOTE))?;
+    fs::rename(draft, folder.join(HANDLES_FILE))?;
     loop {
         std::thread::park();
     }

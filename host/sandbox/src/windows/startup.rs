@@ -1,4 +1,5 @@
-//! A new process gets ready, says so, and waits on stdin for its files.
+//! The start of a new process on Windows: it sets itself up, reports that, and reads the handles of
+//! its files from stdin.
 
 use std::ffi::{c_int, c_void};
 use std::fs::File;
@@ -18,7 +19,7 @@ use windows_sys::Win32::System::Threading::{GetCurrentProcess, TerminateProcess}
 
 use crate::child::{self, Function};
 
-/// What a call has on Linux and macOS. The main thread has only 1 MiB.
+/// The stack size for a call, as on Linux and macOS. The main thread has only 1 MiB.
 const STACK: usize = 8 << 20;
 
 pub fn serve(function: Function) -> io::Result<()> {
@@ -49,7 +50,8 @@ extern "system" fn end_at_once(_: *const EXCEPTION_POINTERS) -> i32 {
     EXCEPTION_EXECUTE_HANDLER
 }
 
-/// Too little stack may be left to get as far as [`end_at_once`].
+/// Ends the process on a stack overflow, after which too little stack may be left to reach
+/// [`end_at_once`].
 unsafe extern "system" fn end_if_out_of_stack(exception: *mut EXCEPTION_POINTERS) -> i32 {
     // SAFETY: the system passes valid pointers.
     unsafe {
@@ -60,7 +62,8 @@ unsafe extern "system" fn end_if_out_of_stack(exception: *mut EXCEPTION_POINTERS
     EXCEPTION_CONTINUE_SEARCH
 }
 
-/// Stdin gives the numbers of the handles that the host has put into this process.
+/// Tells the host that this process is ready, and returns the files that the host then duplicates
+/// into it. Their handles' numbers come on stdin.
 fn await_files() -> io::Result<Vec<File>> {
     io::stdout().write_all(b"\n")?;
     let mut bytes = Vec::new();
@@ -71,14 +74,14 @@ fn await_files() -> io::Result<Vec<File>> {
     Ok(handles.into_iter().map(own).collect())
 }
 
-/// What a call printed before it crashed is the part of its log that matters, and these C
-/// libraries cannot buffer by lines.
+/// Makes a C runtime's stdout unbuffered and binary, so that what a call printed before a crash
+/// reaches its log. These runtimes cannot buffer by lines.
 fn unbuffer_stdout(runtime: &str) -> Option<()> {
     type Stream = *mut c_void;
     type SetBuffer = unsafe extern "C" fn(Stream, *mut c_void, c_int, usize) -> c_int;
     const UNBUFFERED: c_int = 4;
     const BINARY: c_int = 0x8000;
-    /// The older library's `FILE`, of which it has an array.
+    /// The layout of `FILE` in `msvcrt.dll`, which keeps the standard streams in an array.
     #[repr(C)]
     struct OldStream(usize, c_int, usize, [c_int; 4], usize);
 

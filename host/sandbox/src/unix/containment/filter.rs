@@ -15,7 +15,7 @@ use seccompiler::{
 
 use super::proc_self;
 
-/// These touch only the caller's own state, or Landlock decides what they reach.
+/// Calls that are allowed: they touch only the caller's own state, or Landlock decides their reach.
 #[rustfmt::skip]
 const ALLOWED: &[c_long] = &[
     // Memory
@@ -50,26 +50,27 @@ const ALLOWED: &[c_long] = &[
     // Processes and threads
     SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_rseq, SYS_set_robust_list,
     SYS_personality, SYS_set_tid_address, SYS_setsid, SYS_wait4, SYS_waitid,
-    // Questions
+    // Queries
     SYS_capget, SYS_getcpu, SYS_getegid, SYS_geteuid, SYS_getgid, SYS_getgroups, SYS_getpgid,
     SYS_getpid, SYS_getppid, SYS_getpriority, SYS_getrandom, SYS_getresgid, SYS_getresuid,
     SYS_getrusage, SYS_getsid, SYS_gettid, SYS_getuid, SYS_sched_get_priority_max,
     SYS_sched_get_priority_min, SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler,
     SYS_ioprio_get, SYS_sched_getattr, SYS_sched_rr_get_interval, SYS_sysinfo, SYS_uname,
-    // Giving up more, as a boardbench inside this one does
+    // Dropping more privileges, as a boardbench inside this one does
     SYS_capset, SYS_landlock_add_rule, SYS_landlock_create_ruleset, SYS_landlock_restrict_self,
     SYS_seccomp, SYS_setgid, SYS_setresgid, SYS_setresuid, SYS_setuid, SYS_setregid,
     SYS_setreuid,
 ];
 
-/// These succeed and do nothing. Runtimes make them as they start, and some give up if one fails.
+/// Calls that succeed without doing anything. Runtimes make them as they start, and some give up if
+/// one fails.
 #[rustfmt::skip]
 const IGNORED: &[c_long] = &[
     SYS_ioprio_set, SYS_mbind, SYS_sched_setaffinity, SYS_sched_setparam, SYS_set_mempolicy,
     SYS_sync, SYS_syncfs,
 ];
 
-/// These fail with "Operation not permitted", which says more than "not implemented".
+/// Calls that fail with "Operation not permitted", which says more than "not implemented".
 #[rustfmt::skip]
 const REFUSED: &[c_long] = &[
     SYS_bind, SYS_connect, SYS_socket,
@@ -78,10 +79,10 @@ const REFUSED: &[c_long] = &[
     SYS_sched_setattr,
 ];
 
-/// The older forms of allowed and of refused calls, which newer processors never had.
+/// Legacy calls that newer architectures never had: first the allowed ones, then the refused ones.
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
-const OLDER: [&[c_long]; 2] = [
+const LEGACY: [&[c_long]; 2] = [
     &[
         SYS_access, SYS_alarm, SYS_arch_prctl, SYS_creat, SYS_dup2, SYS_epoll_create,
         SYS_epoll_wait, SYS_eventfd, SYS_fadvise64, SYS_fork, SYS_getdents, SYS_getpgrp,
@@ -93,17 +94,18 @@ const OLDER: [&[c_long]; 2] = [
 ];
 /// `renameat`, `sendfile` and `fadvise64`, which the `libc` crate does not name here.
 #[cfg(target_arch = "aarch64")]
-const OLDER: [&[c_long]; 2] = [&[38, 71, 223], &[]];
+const LEGACY: [&[c_long]; 2] = [&[38, 71, 223], &[]];
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-const OLDER: [&[c_long]; 2] = [&[], &[]];
+const LEGACY: [&[c_long]; 2] = [&[], &[]];
 
-/// A call matches if any of its rules does, or if it has none.
+/// The rules for each call's number. A call matches if any of its rules does, or if it has none.
 type Calls = BTreeMap<i64, Vec<SeccompRule>>;
 
 fn architecture() -> Option<TargetArch> {
     std::env::consts::ARCH.try_into().ok()
 }
 
+/// Whether the kernel has seccomp filters, and they can be compiled for this architecture.
 pub fn is_supported() -> bool {
     // SAFETY: a kernel with filters finds the null pointer bad, and one without does not look.
     let result = unsafe { prctl(PR_SET_SECCOMP, c_ulong::from(SECCOMP_MODE_FILTER), 0usize) };
@@ -111,6 +113,7 @@ pub fn is_supported() -> bool {
     has_filters && architecture().is_some()
 }
 
+/// Installs the filters on the calling process, for good. It does nothing if they are unsupported.
 pub fn install(memory_limit: u64) -> io::Result<()> {
     let Some(architecture) = architecture().filter(|_| is_supported()) else {
         return Ok(());
@@ -124,7 +127,7 @@ pub fn install(memory_limit: u64) -> io::Result<()> {
     Ok(())
 }
 
-/// One filter for each answer that a call can get.
+/// Compiles one filter for each error, or feigned success, that a call can get.
 fn programs(architecture: TargetArch, memory_limit: u64) -> Result<[BpfProgram; 4], BackendError> {
     use SeccompAction::{Allow, Errno};
     let compile = |calls: Calls, otherwise, matching| {
@@ -137,8 +140,8 @@ fn programs(architecture: TargetArch, memory_limit: u64) -> Result<[BpfProgram; 
     };
     let always = |&call: &c_long| (call as _, Vec::new());
     let mut refused = refused_arguments()?;
-    refused.extend(REFUSED.iter().chain(OLDER[1]).map(always));
-    let mut known: Calls = [ALLOWED, OLDER[0], IGNORED, &[SYS_fallocate]]
+    refused.extend(REFUSED.iter().chain(LEGACY[1]).map(always));
+    let mut known: Calls = [ALLOWED, LEGACY[0], IGNORED, &[SYS_fallocate]]
         .concat()
         .iter()
         .map(always)
@@ -161,13 +164,13 @@ fn programs(architecture: TargetArch, memory_limit: u64) -> Result<[BpfProgram; 
     ])
 }
 
-/// Compares the second argument with a null pointer.
+/// A rule that compares a call's second argument, its path, with a null pointer.
 fn path_is(comparison: SeccompCmpOp) -> Result<SeccompRule, BackendError> {
     let condition = SeccompCondition::new(1, SeccompCmpArgLen::Qword, comparison, 0)?;
     SeccompRule::new(vec![condition])
 }
 
-/// The calls that are harmless except with these arguments.
+/// The rules for calls that are refused with some arguments, and harmless with all others.
 fn refused_arguments() -> Result<Calls, BackendError> {
     use SeccompCmpOp::{Eq, MaskedEq, Ne};
     const F_SETOWN_EX: c_int = 15;
@@ -187,11 +190,15 @@ fn refused_arguments() -> Result<Calls, BackendError> {
         SeccompCondition::new(index, SeccompCmpArgLen::Dword, comparison, value)
     };
     let any = |cases: &[(u8, SeccompCmpOp, c_int)]| -> Result<Vec<_>, _> {
-        (cases.iter().cloned())
+        cases
+            .iter()
+            .cloned()
             .map(|(index, how, value)| SeccompRule::new(vec![condition(index, how, value)?]))
             .collect()
     };
-    let other_ioctl: Result<_, _> = (IOCTLS.iter().chain(&proc_self::IOCTLS))
+    let other_ioctl: Result<_, _> = IOCTLS
+        .iter()
+        .chain(&proc_self::IOCTLS)
         .map(|&request| condition(1, Ne, request as c_int))
         .collect();
     // A datagram socket can send to any address, even if it is one of a pair.

@@ -1,5 +1,5 @@
-//! Containment on Linux. Whatever can be is done once: a keeper gives up its privileges and most
-//! system calls for all its children, and the host keeps a Landlock ruleset for each
+//! Containment on Linux. As much as possible is set up only once: a keeper gives up its privileges
+//! and most system calls for all its children, and the host keeps a Landlock ruleset for each
 //! [`Containment`], which a child only has to enter.
 
 mod filter;
@@ -28,7 +28,7 @@ use crate::invocation::Containment;
 pub struct Enforcement {
     scratch: Scratch,
     rulesets: Rulesets,
-    /// What the keeper was set up for.
+    /// The memory limit that the keeper's seccomp filter was built for.
     pub memory_limit: u64,
 }
 
@@ -36,8 +36,9 @@ impl Enforcement {
     pub fn new(temporary: &Path, keeper: Pid, memory_limit: u64) -> io::Result<Self> {
         static WARNING: Once = Once::new();
         WARNING.call_once(|| {
-            let gaps = gaps(Support::here(), filter::is_supported());
-            gaps.into_iter().for_each(|it| log::warn!("{it}"));
+            if let Some(warning) = unenforced_warning(Support::here(), filter::is_supported()) {
+                log::warn!("{warning}");
+            }
         });
         Ok(Self {
             scratch: Scratch::create(scratch_folder(temporary, keeper))?,
@@ -46,10 +47,16 @@ impl Enforcement {
         })
     }
 
-    /// For one process to [`enter`]; `None` if the kernel has no Landlock.
-    pub fn ruleset(&mut self, of: &Arc<Containment>) -> io::Result<Option<BorrowedFd<'_>>> {
+    /// The Landlock ruleset for one process to [`enter`], or `None` if the kernel has no Landlock.
+    pub fn ruleset(
+        &mut self,
+        containment: &Arc<Containment>,
+    ) -> io::Result<Option<BorrowedFd<'_>>> {
         (Support::here() != Support::None)
-            .then(|| self.rulesets.lend(of, &self.scratch.folder))
+            .then(|| {
+                self.rulesets
+                    .get_or_build(containment, &self.scratch.folder)
+            })
             .transpose()
     }
 
@@ -67,7 +74,8 @@ fn scratch_folder(temporary: &Path, keeper: Pid) -> PathBuf {
     temporary.join(format!("scratch-{}", keeper.as_raw_nonzero()))
 }
 
-/// Closes what the host's own parent left open. A keeper owns only its socket and standard streams.
+/// Closes every descriptor but `socket` and the standard streams, which are all that a keeper owns.
+/// The others were left open by the host's own parent.
 pub fn close_all_but(socket: BorrowedFd<'_>) {
     let listed = fs::read_dir("/proc/self/fd")
         .into_iter()
@@ -92,7 +100,7 @@ pub fn restrict_keeper(temporary: &Path, memory_limit: u64) -> io::Result<()> {
     filter::install(memory_limit)
 }
 
-/// What tells runtimes where they can write, and what not to try.
+/// The environment variables that tell runtimes where they can write, and what not to try.
 fn variables(scratch: &Path) -> Vec<(&'static str, OsString)> {
     let places = [
         "TMPDIR",
@@ -117,21 +125,22 @@ fn variables(scratch: &Path) -> Vec<(&'static str, OsString)> {
     variables
 }
 
-/// Root may need its way past file modes to reach a program in a user's folder. It keeps that
-/// where Landlock decides which files open.
+/// Drops the process's capabilities. Where Landlock decides which files open, root keeps those that
+/// override file modes, which it may need to reach a program in a user's folder.
 fn drop_capabilities() -> io::Result<()> {
     let mut sets = thread::capabilities(None)?;
-    sets.permitted &= match Support::here() >= Support::Files {
-        true => CapabilitySet::DAC_OVERRIDE | CapabilitySet::DAC_READ_SEARCH,
-        false => CapabilitySet::empty(),
+    sets.permitted &= if Support::here() >= Support::Files {
+        CapabilitySet::DAC_OVERRIDE | CapabilitySet::DAC_READ_SEARCH
+    } else {
+        CapabilitySet::empty()
     };
     sets.effective &= sets.permitted;
     sets.inheritable = CapabilitySet::empty();
     Ok(thread::set_capabilities(None, sets)?)
 }
 
-/// The one warning about what this kernel cannot enforce.
-fn gaps(landlock: Support, has_seccomp: bool) -> Option<String> {
+/// A warning that lists what this kernel cannot forbid, or `None` if it can forbid everything.
+fn unenforced_warning(landlock: Support, has_seccomp: bool) -> Option<String> {
     let (needed, allowed) = match landlock {
         Support::None => (
             Some("Landlock"),
@@ -147,7 +156,8 @@ fn gaps(landlock: Support, has_seccomp: bool) -> Option<String> {
         ),
         Support::Signals => (None, &[][..]),
     };
-    let (mut needed, mut allowed) = (Vec::from_iter(needed), allowed.to_vec());
+    let mut needed: Vec<&str> = needed.into_iter().collect();
+    let mut allowed = allowed.to_vec();
     if !has_seccomp {
         needed.push("seccomp");
         allowed.extend([
@@ -156,7 +166,8 @@ fn gaps(landlock: Support, has_seccomp: bool) -> Option<String> {
             "change your files' modes",
         ]);
     }
-    let (needed, allowed) = (needed.join(" and "), allowed.join(", "));
+    let needed = needed.join(" and ");
+    let allowed = allowed.join(", ");
     (!needed.is_empty())
         .then(|| format!("this system lacks {needed}, so contained solvers can still: {allowed}"))
 }
@@ -167,14 +178,18 @@ mod tests {
 
     #[test]
     fn the_warning_names_just_what_is_not_enforced() {
-        assert_eq!(gaps(Support::Signals, true), None);
+        assert_eq!(unenforced_warning(Support::Signals, true), None);
         assert_eq!(
-            gaps(Support::Files, true).unwrap(),
+            unenforced_warning(Support::Files, true).unwrap(),
             "this system lacks the Landlock of Linux 6.12, so contained solvers can still: \
              signal your processes"
         );
-        assert!(gaps(Support::Opening, true).unwrap().contains("empty your"));
-        let bare = gaps(Support::None, false).unwrap();
+        assert!(
+            unenforced_warning(Support::Opening, true)
+                .unwrap()
+                .contains("empty your")
+        );
+        let bare = unenforced_warning(Support::None, false).unwrap();
         for part in ["Landlock and seccomp", "read and write", "network"] {
             assert!(bare.contains(part), "{bare}");
         }

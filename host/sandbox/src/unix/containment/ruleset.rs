@@ -16,14 +16,14 @@ use rustix::process::{Resource, getrlimit, setrlimit};
 
 use crate::invocation::Containment;
 
-/// The newest version whose rights are used. The system call filter covers what later ones add.
+/// The newest Landlock version whose rights are used. The seccomp filter covers what later ones add.
 const VERSION: ABI = ABI::V6;
 /// Each process leaves a dead rule behind (see [`enter`]), which every later one pays
 /// to copy, so a ruleset is made anew after this many.
-const MOST_DEAD_RULES: u32 = 16;
+const MAX_DEAD_RULES: u32 = 16;
 
-/// What `/proc` says of the machine, and not of its processes.
-const MACHINE_FACTS: [&str; 9] = [
+/// The files in `/proc` that describe the machine and not its processes. They are always readable.
+const MACHINE_INFO: [&str; 9] = [
     "/proc/cgroups",
     "/proc/cpuinfo",
     "/proc/filesystems",
@@ -39,13 +39,16 @@ const MACHINE_FACTS: [&str; 9] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Support {
     None,
-    /// All use of files but truncation.
+    /// It can forbid all use of files except truncation.
     Opening,
+    /// It can forbid all use of files.
     Files,
+    /// It can also forbid signals to processes outside the sandbox.
     Signals,
 }
 
 impl Support {
+    /// Asks the running kernel for its level of support.
     pub fn here() -> Self {
         const ASK_VERSION: usize = 1;
         // SAFETY: with this flag the call reads no memory.
@@ -65,46 +68,58 @@ impl Support {
     }
 }
 
-/// One keeper's rulesets.
+/// The cache of one keeper's rulesets.
 #[derive(Default)]
-pub struct Rulesets(Vec<Built>);
+pub struct Rulesets(Vec<CachedRuleset>);
 
-struct Built {
-    of: Arc<Containment>,
+struct CachedRuleset {
+    containment: Arc<Containment>,
     ruleset: OwnedFd,
-    /// See [`hold`].
+    /// Descriptors that must stay open for some rules to hold: see [`keep_open`].
     _held: Vec<Arc<OwnedFd>>,
     times_entered: u32,
 }
 
 impl Rulesets {
-    pub fn lend(&mut self, of: &Arc<Containment>, scratch: &Path) -> io::Result<BorrowedFd<'_>> {
+    /// The ruleset for a containment, built unless a usable one is cached, for one process to enter.
+    pub fn get_or_build(
+        &mut self,
+        containment: &Arc<Containment>,
+        scratch: &Path,
+    ) -> io::Result<BorrowedFd<'_>> {
         // Many rulesets on many cores must not use up the host's descriptors.
-        let most = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX) / 2;
-        self.0.retain(|it| {
-            let is_wanted = Arc::strong_count(&it.of) > 1;
-            is_wanted && it.times_entered < MOST_DEAD_RULES && it.ruleset.as_raw_fd() as u64 <= most
+        let max_descriptor = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX) / 2;
+        self.0.retain(|cached| {
+            let is_wanted = Arc::strong_count(&cached.containment) > 1;
+            is_wanted
+                && cached.times_entered < MAX_DEAD_RULES
+                && cached.ruleset.as_raw_fd() as u64 <= max_descriptor
         });
-        let place = self.0.iter().position(|it| Arc::ptr_eq(&it.of, of));
+        let place = self
+            .0
+            .iter()
+            .position(|cached| Arc::ptr_eq(&cached.containment, containment));
         let place = place.unwrap_or(self.0.len());
         if place == self.0.len() {
-            self.0.push(build(of, scratch)?);
+            self.0.push(build(containment, scratch)?);
         }
         self.0[place].times_entered += 1;
         Ok(self.0[place].ruleset.as_fd())
     }
 }
 
-/// A link is never followed: paths are real by now, and one that has become a link is a trick.
-fn locate(path: impl AsRef<Path>) -> io::Result<OwnedFd> {
+/// Opens a path for use in a rule. A link is not followed: the paths are canonical, so a link can
+/// only have been put there since, to widen the rule.
+fn open_path(path: impl AsRef<Path>) -> io::Result<OwnedFd> {
     let flags = OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC;
     Ok(open(path.as_ref(), flags, Mode::empty())?)
 }
 
-/// A rule is tied to the kernel's record of a file. `/proc`, FUSE and 9p, which is WSL's `/mnt/c`,
-/// make a new record whenever nobody had the file open, so there a rule holds only while it is.
-/// Returns what to keep for that. All rulesets share one descriptor for a file.
-fn hold(place: OwnedFd) -> io::Result<Option<Arc<OwnedFd>>> {
+/// Returns a descriptor to keep open, if a rule on `place` holds only while the file is open.
+///
+/// A rule is tied to the kernel's inode for a file. `/proc`, FUSE and 9p, which is WSL's `/mnt/c`,
+/// make a new inode whenever nobody had the file open. All rulesets share one descriptor for a file.
+fn keep_open(place: OwnedFd) -> io::Result<Option<Arc<OwnedFd>>> {
     const PLAN_9: u32 = 0x0102_1997;
     const FUSE: u32 = 0x6573_5546;
     static HELD: Mutex<BTreeMap<(u64, u64), Weak<OwnedFd>>> = Mutex::new(BTreeMap::new());
@@ -115,12 +130,17 @@ fn hold(place: OwnedFd) -> io::Result<Option<Arc<OwnedFd>>> {
     }
     // A program may have more files than the usual limit on descriptors.
     let mut limit = getrlimit(Resource::Nofile);
-    if (limit.current).is_some_and(|it| place.as_raw_fd() as u64 > it / 2) {
+    if limit
+        .current
+        .is_some_and(|current| place.as_raw_fd() as u64 > current / 2)
+    {
         limit.current = limit.maximum;
         let _ = setrlimit(Resource::Nofile, limit);
     }
     let file = File::from(place);
-    let identity = file.metadata().map(|it| (it.dev(), it.ino()))?;
+    let identity = file
+        .metadata()
+        .map(|metadata| (metadata.dev(), metadata.ino()))?;
     let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
     let shared = held.get(&identity).and_then(Weak::upgrade);
     let shared = shared.unwrap_or_else(|| Arc::new(file.into()));
@@ -128,37 +148,46 @@ fn hold(place: OwnedFd) -> io::Result<Option<Arc<OwnedFd>>> {
     Ok(Some(shared))
 }
 
-/// The crate drops the rights that an older kernel lacks, or that only a folder can have.
-fn build(of: &Arc<Containment>, scratch: &Path) -> io::Result<Built> {
-    let (all, read) = (AccessFs::from_all(VERSION), AccessFs::from_read(VERSION));
-    let mut ruleset = (Ruleset::default().handle_access(all))
-        .and_then(|it| it.scope(Scope::from_all(VERSION))?.create())
+/// Builds the ruleset for a containment. The `landlock` crate drops the rights that an older kernel
+/// lacks, or that only a folder can have.
+fn build(containment: &Arc<Containment>, scratch: &Path) -> io::Result<CachedRuleset> {
+    let all = AccessFs::from_all(VERSION);
+    let read = AccessFs::from_read(VERSION);
+    let mut ruleset = Ruleset::default()
+        .handle_access(all)
+        .and_then(|ruleset| ruleset.scope(Scope::from_all(VERSION))?.create())
         .map_err(io::Error::other)?;
     let devices = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::IoctlDev;
     let written = [
         (scratch, all & !devices),
         (Path::new("/dev/null"), read | AccessFs::WriteFile),
     ];
-    let own = of.writable.iter().map(|it| (&**it, all & !devices));
+    let own = containment
+        .writable
+        .iter()
+        .map(|path| (&**path, all & !devices));
     let written = written.into_iter().chain(own);
-    let facts = MACHINE_FACTS.iter().map(Path::new);
-    let readable = facts.chain(of.readable.iter().map(|path| &**path));
+    let facts = MACHINE_INFO.iter().map(Path::new);
+    let readable = facts.chain(containment.readable.iter().map(|path| &**path));
     let readable = readable.map(|path| (path, read));
-    let listable = (of.listable.iter()).map(|path| (&**path, AccessFs::ReadDir.into()));
+    let listable = containment
+        .listable
+        .iter()
+        .map(|path| (&**path, AccessFs::ReadDir.into()));
     let mut held = Vec::new();
     for (path, rights) in written.chain(readable).chain(listable) {
-        match locate(path) {
+        match open_path(path) {
             Ok(place) => {
                 let rule = PathBeneath::new(&place, rights);
                 ruleset = ruleset.add_rule(rule).map_err(io::Error::other)?;
-                held.extend(hold(place)?);
+                held.extend(keep_open(place)?);
             }
             Err(error) if error.raw_os_error() == Some(libc::EMFILE) => return Err(error),
             Err(_) => {}
         }
     }
-    Ok(Built {
-        of: of.clone(),
+    Ok(CachedRuleset {
+        containment: Arc::clone(containment),
         ruleset: Option::from(ruleset).ok_or(io::ErrorKind::Unsupported)?,
         _held: held,
         times_entered: 0,

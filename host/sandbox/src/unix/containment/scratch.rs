@@ -1,5 +1,5 @@
-//! The one folder in which a contained process may write. It is emptied whatever the
-//! process has built in it.
+//! The scratch folder, in which a contained process may write. It can be emptied whatever the
+//! process has put in it.
 
 use std::fs::{self, DirBuilder, Permissions};
 use std::io;
@@ -18,7 +18,8 @@ impl Scratch {
         Ok(Self { folder })
     }
 
-    /// Call once the process is gone. Folders are moved to the top, so that no depth is too great.
+    /// Empties the folder, once the process is gone. Inner folders are first moved to the top, so
+    /// that no nesting is too deep to remove.
     pub fn empty(&self) -> io::Result<()> {
         let mut names = (0u64..).map(|number| self.folder.join(number.to_string()));
         let mut folders = remove_files(&self.folder)?;
@@ -40,7 +41,7 @@ impl Drop for Scratch {
     }
 }
 
-/// Returns the folders that are left, made accessible.
+/// Removes the files directly in `folder`, and returns its subfolders after making them accessible.
 fn remove_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut folders = Vec::new();
     for entry in fs::read_dir(folder)? {

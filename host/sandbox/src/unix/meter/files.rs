@@ -1,5 +1,5 @@
 //! Counts what processes have written: the scratch folder, and the deleted files and memory files
-//! that they hold open. A count can be left and taken up again.
+//! that they hold open. A count can be paused and resumed.
 
 use std::collections::HashMap;
 use std::fs::{self, Metadata};
@@ -12,22 +12,24 @@ use walkdir::WalkDir;
 
 use crate::memory::{Bulk, MOST_SCRATCH_FILES, Memory};
 
-/// What even an empty file is charged.
+/// The least that a file is charged, even if it is empty.
 const ENTRY_BYTES: u64 = 4096;
 /// The unit of `st_blocks`.
 const BLOCK_BYTES: u64 = 512;
 
+/// The files that a count has found.
 #[derive(Default)]
 pub struct Files {
-    /// By inode and device.
+    /// The size of each file, by inode and device.
     sizes: HashMap<(u64, u64), u64>,
     pub bytes: u64,
-    /// Why the count is incomplete.
-    pub obstacle: Option<Bulk>,
+    /// Why the count is incomplete, if it is.
+    pub incomplete: Option<Bulk>,
 }
 
 impl Files {
-    /// On some file systems a mapping and `stat` name different devices, so this takes none.
+    /// The files' inodes, without their devices: on some file systems a mapping and `stat` name
+    /// different devices.
     pub fn inodes(&self) -> impl Iterator<Item = u64> {
         self.sizes.keys().map(|&(inode, _)| inode)
     }
@@ -35,7 +37,7 @@ impl Files {
     pub fn memory(&self) -> Memory {
         Memory {
             bytes: self.bytes,
-            bulk: self.obstacle.unwrap_or(Bulk::Files),
+            bulk: self.incomplete.unwrap_or(Bulk::Files),
         }
     }
 
@@ -46,9 +48,11 @@ impl Files {
     }
 }
 
-/// One look at one name: a file that counts, one that does not, or the end of counting.
+/// The result for one directory entry: a file that counts, `None` for one that does not, or the
+/// reason why counting must stop.
 type Step = Result<Option<Metadata>, Bulk>;
 
+/// A count of files that is in progress.
 pub struct Count {
     steps: Box<dyn Iterator<Item = Step> + Send>,
     found: Files,
@@ -57,19 +61,22 @@ pub struct Count {
 impl Count {
     pub fn new(scratch: &Path, processes: Vec<Pid>) -> Self {
         let entries = (1..).zip(WalkDir::new(scratch).min_depth(1));
-        let named = entries.map(|(count, entry)| match entry.and_then(|it| it.metadata()) {
-            _ if count > MOST_SCRATCH_FILES => Err(Bulk::TooManyFiles),
-            Ok(file) => Ok(Some(file)),
-            Err(error) => match error.io_error().map(std::io::Error::kind) {
-                Some(ErrorKind::PermissionDenied | ErrorKind::InvalidFilename) => {
-                    Err(Bulk::HiddenFiles)
-                }
-                // The process may be changing the folder right now.
-                _ => Ok(None),
+        let named = entries.map(
+            |(count, entry)| match entry.and_then(|entry| entry.metadata()) {
+                _ if count > MOST_SCRATCH_FILES => Err(Bulk::TooManyFiles),
+                Ok(file) => Ok(Some(file)),
+                Err(error) => match error.io_error().map(std::io::Error::kind) {
+                    Some(ErrorKind::PermissionDenied | ErrorKind::InvalidFilename) => {
+                        Err(Bulk::HiddenFiles)
+                    }
+                    // The process may be changing the folder right now.
+                    _ => Ok(None),
+                },
             },
-        });
+        );
         let is_nameless = |file: &Metadata| file.is_file() && file.nlink() == 0;
-        let open = (processes.into_iter())
+        let open = processes
+            .into_iter()
             .flat_map(|process| fs::read_dir(format!("/proc/{}/fd", process.as_raw_nonzero())))
             .flat_map(|listed| listed.flatten().take(MOST_SCRATCH_FILES))
             .map(move |link| Ok(fs::metadata(link.path()).ok().filter(is_nameless)));
@@ -79,13 +86,14 @@ impl Count {
         }
     }
 
-    /// Looks at up to `most` more names. Returns the files once it has seen them all.
+    /// Examines up to `most` more entries. Returns the files once it has seen them all.
     pub fn advance(&mut self, most: usize) -> Option<Files> {
         for _ in 0..most {
             match self.steps.next() {
-                Some(Ok(file)) => file.iter().for_each(|it| self.found.add(it)),
+                Some(Ok(Some(file))) => self.found.add(&file),
+                Some(Ok(None)) => {}
                 end => {
-                    self.found.obstacle = end.and_then(Result::err);
+                    self.found.incomplete = end.and_then(Result::err);
                     return Some(std::mem::take(&mut self.found));
                 }
             }
