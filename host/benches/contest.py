@@ -37,7 +37,7 @@ int main(int count, char **words) {
 TALK = 'name = "talk"\ngoal = "higher"\ngenerate = "echo {seed}"\ntester = "./tester {solver}"\n'
 
 
-def do(folder: Path, command: str) -> bytes:
+def output_of(folder: Path, command: str) -> bytes:
     return subprocess.check_output(command.split(), cwd=folder)
 
 
@@ -45,13 +45,13 @@ def games(folder: Path, tools: Path, boards: int, jobs: int) -> list[Case]:
     shutil.copytree(tools, folder / "tools", ignore=shutil.ignore_patterns("target", "in"))
     (folder / "game.toml").write_text('name = "peer"\ngoal = "higher"\nkit = "atcoder"\n')
     (folder / "idle.c").write_text(IDLE)
-    do(folder, "cc -O2 idle.c -o idle")
+    output_of(folder, "cc -O2 idle.c -o idle")
     ours = f"boardbench run exec:./idle --boards peer:0-{boards - 1} --jobs {jobs} --strict"
     # Builds the tools and makes the boards, which neither side is charged for.
-    do(folder, ours)
+    output_of(folder, ours)
     (folder / "in").mkdir()
     for seed in range(boards):
-        board = do(folder, f"boardbench generate peer --seed {seed}")
+        board = output_of(folder, f"boardbench generate peer --seed {seed}")
         (folder / f"in/{seed}.txt").write_bytes(board)
     judge = JUDGE.format(judge=".boardbench/built/release/vis")
     pahcer = PAHCER.format(start=0, end=boards, jobs=jobs)
@@ -65,7 +65,7 @@ def games(folder: Path, tools: Path, boards: int, jobs: int) -> list[Case]:
 def round_trips(folder: Path, trips: int) -> list[Case]:
     (folder / "talker.c").write_text(TALKER)
     for name in ["tester", "solver"]:
-        do(folder, f"cc -O2 -w -DTRIPS={trips} talker.c -o {name}")
+        output_of(folder, f"cc -O2 -w -DTRIPS={trips} talker.c -o {name}")
     (folder / "game.toml").write_text(TALK)
     ours = "boardbench run exec:./solver --boards talk:1 --time-limit 1m --out saved"
     return [
@@ -75,12 +75,12 @@ def round_trips(folder: Path, trips: int) -> list[Case]:
 
 
 def measure(folder: Path, cases: list[Case], rounds: int, count: int, unit: str) -> None:
-    """The first case is the baseline."""
+    """Times the cases in shuffled rounds, and prints each one's cost beside the first one's."""
     orders = [random.Random(seed).sample(cases, len(cases)) for seed in range(rounds)]
-    times = [{it.name: seconds(folder, it) for it in order} for order in orders]
+    times = [{case.name: seconds(folder, case) for case in order} for order in orders]
     for case in cases:
-        cost = statistics.median(it[case.name] for it in times) / count
-        ratios = [it[case.name] / it[cases[0].name] for it in times]
+        cost = statistics.median(timing[case.name] for timing in times) / count
+        ratios = [timing[case.name] / timing[cases[0].name] for timing in times]
         print(
             f"{case.name:12} {cost * 1e6:8.2f} µs {unit}, {statistics.median(ratios):.2f} times "
             f"{cases[0].name} ({min(ratios):.2f} to {max(ratios):.2f})"

@@ -29,11 +29,11 @@ mod linux {
 
     use crate::bench::{Bench, NEARLY_SOLVED};
 
-    /// Alternatives take turns, and each one's median round is reported.
+    /// How often each case is measured. The cases take turns, and each one's median is reported.
     const ROUNDS: usize = 7;
     const GAMES_IN_A_ROUND: usize = 2000;
 
-    /// One `boardbench run` into an empty store.
+    /// The measurements of one `boardbench run` into an empty store.
     struct Run {
         seconds: f64,
         /// Processor time of the thread that saves games and writes the reports.
@@ -57,7 +57,7 @@ mod linux {
 
         let wanted: Vec<String> = std::env::args()
             .skip(1)
-            .filter(|it| it != "--bench")
+            .filter(|argument| argument != "--bench")
             .collect();
         let parts = [
             ("moves", moves as fn(&Bench)),
@@ -67,7 +67,7 @@ mod linux {
             ("scale", scale),
         ];
         for (name, part) in parts {
-            if wanted.is_empty() || wanted.iter().any(|it| it == name) {
+            if wanted.is_empty() || wanted.iter().any(|argument| argument == name) {
                 part(&bench);
             }
         }
@@ -116,7 +116,7 @@ mod linux {
         let each = |seconds: f64| seconds / GAMES_IN_A_ROUND as f64 * 1e6;
         println!(
             "bare spawn and wait: {:.0} µs",
-            each(median(rounds.iter().map(|it| it.0)))
+            each(median(rounds.iter().map(|(bare, _)| *bare)))
         );
         for (index, case) in cases.iter().enumerate() {
             let game = each(median(rounds.iter().map(|(_, runs)| runs[index].seconds)));
@@ -177,7 +177,7 @@ mod linux {
         let folder = format!("/proc/{}", host.id());
         let status = format!("{folder}/status");
         let (running, has_ended) = mpsc::channel::<()>();
-        let gauge = std::thread::spawn(move || {
+        let sampler = std::thread::spawn(move || {
             let mut peak = 0;
             while has_ended.recv_timeout(Duration::from_millis(5))
                 == Err(mpsc::RecvTimeoutError::Timeout)
@@ -196,7 +196,7 @@ mod linux {
         Run {
             seconds,
             saving_seconds: nanoseconds as f64 / 1e9,
-            peak_kib: gauge.join().unwrap(),
+            peak_kib: sampler.join().unwrap(),
         }
     }
 

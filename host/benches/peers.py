@@ -52,7 +52,7 @@ measure_time = false
 class Case:
     name: str
     command: str
-    # What its output or a file holds only if every game was played and scored.
+    # Text that `proof_file` holds only if every game was played and scored.
     proof: str
     proof_file: str = "printed"
 
@@ -108,7 +108,7 @@ def seconds(folder: Path, case: Case) -> float:
     if saved.exists():
         saved.rename(folder / f"old-{time.monotonic_ns()}")
     saved.mkdir()
-    # Or the files of the tool before would be written out on this one's time.
+    # Without this, the last tool's files would be flushed to disk during this one's time.
     os.sync()
     with (folder / "printed").open("w") as log:
         started = time.perf_counter()
@@ -131,7 +131,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         cases = prepare(Path(name), args.boards, args.jobs)
         orders = [random.Random(seed).sample(cases, len(cases)) for seed in range(args.rounds)]
-        rounds = [{it.name: seconds(Path(name), it) for it in order} for order in orders]
+        rounds = [{case.name: seconds(Path(name), case) for case in order} for order in orders]
     for case in cases:
         cost = statistics.median(times[case.name] for times in rounds) / args.boards
         ratios = [times[case.name] / times[BASELINE] for times in rounds]

@@ -33,7 +33,7 @@ def main() -> None:
     host = Path(sys.argv[1]).resolve()
     count = int(sys.argv[2]) if len(sys.argv) > 2 else 9
     rounds = [(measure(host, []), measure(host, ["--shard", "1/1000"])) for _ in range(count)]
-    whole, shard = (statistics.median(it[side][0] for it in rounds) for side in (0, 1))
+    whole, shard = (statistics.median(pair[side][0] for pair in rounds) for side in (0, 1))
     print(f"first game: whole {whole:.3f} s, shard {shard:.3f} s, ratio {shard / whole:.2f}")
     print(f"slowest exit after Ctrl-C: {max(stop for it in rounds for _, stop in it):.3f} s")
 

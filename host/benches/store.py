@@ -17,15 +17,15 @@ from contextlib import closing
 from pathlib import Path
 
 SOLVER = "crystal-greedy"
-# It plays until its time is up.
+# The solver plays until its time is up, so the limit is short.
 LIMIT = "--time-limit 40ms"
 COMMANDS = {
     "run": f"run 'exec:echo 0' --boards crystal:7 --fresh {LIMIT}",
     "compare": f"compare 'exec:echo 0' {SOLVER} --boards crystal:7 {LIMIT}",
     "replay": f"replay {SOLVER} crystal:7",
 }
-# Each adds the series ?1, a copy of the first under another version or another parameter.
-FILLINGS = {
+# Statements that add the series ?1, a copy of the first under another version or parameter.
+COPY_STATEMENTS = {
     "versions": [
         """INSERT INTO versions SELECT ?1, name, ?1, randomblob(32), game, selector, first_run_ms,
            -?1 FROM versions WHERE id = 1""",
@@ -40,7 +40,7 @@ FILLINGS = {
 
 
 def cost(command: str, out: Path) -> tuple[float, float]:
-    """Its seconds, and its peak memory in MiB."""
+    """Runs a command, and returns its seconds and its peak memory in MiB."""
     words = ["boardbench", *shlex.split(command), "--out", str(out)]
     started = time.perf_counter()
     child = subprocess.Popen(
@@ -53,14 +53,14 @@ def cost(command: str, out: Path) -> tuple[float, float]:
     return time.perf_counter() - started, usage.ru_maxrss / 1024
 
 
-def fill(out: Path, filling: str, count: int) -> None:
+def fill(out: Path, varied: str, count: int) -> None:
     """Copies the one series of a store, with its games, until there are `count`."""
     with closing(sqlite3.connect(out / "results.sqlite")) as store, store:
         names = [row[1] for row in store.execute("PRAGMA table_info(games)")]
         kept = ", ".join(name for name in names if name not in ("id", "series"))
         games = f"INSERT INTO games (series, {kept}) SELECT ?1, {kept} FROM games WHERE series = 1"
         for series in range(2, count + 1):
-            for statement in [*FILLINGS[filling], games + " AND current"]:
+            for statement in [*COPY_STATEMENTS[varied], games + " AND current"]:
                 store.execute(statement, [series])
 
 
@@ -73,14 +73,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         first, out = Path(name) / "first", Path(name) / "filled"
         cost(f"run {SOLVER} --boards crystal:1-{args.boards} {LIMIT}", first)
-        for filling in FILLINGS:
+        for varied in COPY_STATEMENTS:
             for count in args.copies:
                 shutil.rmtree(out, ignore_errors=True)
                 shutil.copytree(first, out)
-                fill(out, filling, count)
+                fill(out, varied, count)
                 os.sync()
                 size = (out / "results.sqlite").stat().st_size / (count * args.boards)
-                line = f"{count * args.boards:7} games by {filling:10} {size:5.0f} B a game"
+                line = f"{count * args.boards:7} games by {varied:10} {size:5.0f} B a game"
                 for label, command in COMMANDS.items():
                     costs = [cost(command, out) for _ in range(args.rounds)]
                     times, peaks = zip(*costs, strict=True)

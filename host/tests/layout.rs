@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 type Module = Vec<String>;
 
-/// Each module's path, and its code without its tests.
+/// Adds each module under `folder` to `found`, with its code but not its tests.
 fn modules(folder: &Path, parent: &Module, found: &mut BTreeMap<Module, String>) {
     for entry in fs::read_dir(folder).unwrap() {
         let path: PathBuf = entry.unwrap().path();
@@ -16,7 +16,7 @@ fn modules(folder: &Path, parent: &Module, found: &mut BTreeMap<Module, String>)
         module.extend((!["mod", "lib", "main"].contains(&&*name)).then(|| name.clone()));
         if path.is_dir() && name != "templates" {
             modules(&path, &module, found);
-        } else if path.extension().is_some_and(|it| it == "rs") {
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
             let text = fs::read_to_string(&path).unwrap();
             let code = text.split("#[cfg(test)]\nmod tests").next().unwrap();
             found.entry(module).or_default().push_str(code);
@@ -61,7 +61,7 @@ fn imports(module: &Module, code: &str) -> Vec<Module> {
         for item in list.split(',') {
             let mut path = module.clone();
             let words = [start, item].concat();
-            let mut words = words.split("::").map(|it| it.trim().trim_matches('}'));
+            let mut words = words.split("::").map(|word| word.trim().trim_matches('}'));
             match words.next() {
                 Some("crate") => path.clear(),
                 Some("super") => drop(path.pop()),
@@ -74,8 +74,8 @@ fn imports(module: &Module, code: &str) -> Vec<Module> {
     paths
 }
 
-/// The sibling modules that lie on a circle of imports, or lead to one.
-fn in_circles(source: &BTreeMap<Module, String>) -> Vec<String> {
+/// The sibling modules that are part of a cycle of imports, or that import one that is.
+fn in_cycles(source: &BTreeMap<Module, String>) -> Vec<String> {
     let mut needs: BTreeMap<Module, BTreeSet<Module>> = BTreeMap::new();
     for (module, code) in source {
         for path in imports(module, code) {
@@ -85,8 +85,9 @@ fn in_circles(source: &BTreeMap<Module, String>) -> Vec<String> {
             }
         }
     }
-    while let Some(free) = (needs.iter())
-        .find(|(_, wanted)| wanted.iter().all(|it| !needs.contains_key(it)))
+    while let Some(free) = needs
+        .iter()
+        .find(|(_, wanted)| wanted.iter().all(|other| !needs.contains_key(other)))
         .map(|(module, _)| module.clone())
     {
         needs.remove(&free);
@@ -97,19 +98,19 @@ fn in_circles(source: &BTreeMap<Module, String>) -> Vec<String> {
 #[test]
 fn no_modules_import_one_another() {
     for (name, source) in crates() {
-        assert_eq!(in_circles(&source), [""; 0], "in host/{name}");
+        assert_eq!(in_cycles(&source), [""; 0], "in host/{name}");
     }
 }
 
 #[test]
-fn a_circle_is_found() {
+fn a_cycle_is_found() {
     let module = |path: &str| path.split('/').map(str::to_owned).collect();
     let source = BTreeMap::from([
         (module("a/x"), "\nuse super::{Thing, y};".to_owned()),
         (module("a/y"), "\nuse crate::a::x::Other;".to_owned()),
         (module("b"), "\nuse crate::a::x;".to_owned()),
     ]);
-    assert_eq!(in_circles(&source), ["a::x", "a::y"]);
+    assert_eq!(in_cycles(&source), ["a::x", "a::y"]);
 }
 
 #[test]
@@ -123,9 +124,12 @@ fn only_commands_print() {
     ];
     for (name, code) in host_modules() {
         // A worker's stderr is its solver's log, and a simulation is a test.
-        let may =
+        let may_print =
             name.starts_with("::commands") || ["play::load", "stats::simulation"].contains(&&*name);
-        assert!(may || !ways.iter().any(|way| code.contains(way)), "{name}");
+        assert!(
+            may_print || !ways.iter().any(|way| code.contains(way)),
+            "{name}"
+        );
     }
 }
 
@@ -135,7 +139,7 @@ fn no_two_types_have_one_name() {
     for (module, code) in host_modules() {
         for line in code.lines() {
             let words = line.split([' ', '<', '(', ';']);
-            let mut words = words.skip_while(|&it| it == "pub" || it.ends_with(')'));
+            let mut words = words.skip_while(|&word| word == "pub" || word.ends_with(')'));
             if let (Some("struct" | "enum" | "trait" | "type"), Some(name)) =
                 (words.next(), words.next())
             {
@@ -144,6 +148,6 @@ fn no_two_types_have_one_name() {
         }
     }
     homes.retain(|_, modules| modules.len() > 1);
-    // Each subcommand calls its flags that.
-    assert_eq!(Vec::from_iter(homes.keys()), ["Args"], "{homes:?}");
+    // Every subcommand has a struct of its flags, and each is called `Args`.
+    assert_eq!(homes.keys().collect::<Vec<_>>(), ["Args"], "{homes:?}");
 }

@@ -1,44 +1,44 @@
-//! A position as something to look at, in terms that fit any game: cells with looks, beams, and
-//! marked rectangles. A game draws it; the page and the terminal show it and know no rules.
+//! A drawing of a position, in terms that fit any grid game: cells with looks, beams, and marked
+//! rectangles. A game draws it; the page and the terminal show it, and know no rules.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-/// Receives a game's pictures: the start, then one after each legal move. Each marks the move that
-/// comes next, so the last one marks the illegal move if there is one.
+/// A callback that receives a play's pictures: the start, then one after each legal move. Each
+/// marks the move that comes next, so the last one marks the illegal move if there is one.
 pub type Show<'a> = &'a mut dyn FnMut(&mut Picture);
 
-/// What a game's pictures are made of.
+/// The looks, beam styles and gauges that all of one game's pictures share.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Legend {
-    /// At most 255.
+    /// Each way in which a cell can be drawn. There may be at most 255.
     pub looks: &'static [Look],
     pub beam_styles: &'static [BeamStyle],
     /// The names of the figures under the board.
     pub gauges: &'static [&'static str],
-    /// What the [`MarkKind::Shade`] rectangle is, if the game has one.
+    /// What the [`MarkKind::Shade`] rectangle is called, such as "the protein", if the game has one.
     pub shade: Option<&'static str>,
-    /// Whether the last picture says more than the first.
+    /// Whether a replay opens on the last picture, and not on the first.
     pub opens_at_end: bool,
 }
 
-/// How a cell is drawn. Two looks must differ in more than hue.
+/// How a cell is drawn. Any two looks must differ in more than their hue.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Look {
     pub name: &'static str,
-    /// Its character in a board file.
+    /// The cell's character in a board file.
     pub symbol: char,
-    /// Its character in the terminal.
+    /// The cell's character in the terminal.
     #[serde(skip)]
     pub glyph: char,
-    /// Written on its shape.
+    /// The letter that the page writes on the shape, if any.
     pub letter: Option<char>,
     pub shape: Shape,
     pub finish: Finish,
     pub hue: Hue,
-    /// Its entry in the key, if it has one.
+    /// The label of this look in the replay's key, or `None` to leave it out of the key.
     pub key: Option<&'static str>,
 }
 
@@ -53,6 +53,7 @@ pub enum Shape {
     Backslash,
 }
 
+/// How a shape is filled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Finish {
@@ -93,31 +94,35 @@ pub enum Dash {
 /// A cell, as (column, row).
 pub type Point = (i32, i32);
 
-/// The lines that leave one cell.
+/// The beams that leave one cell.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Beams {
     /// An index into the legend's beam styles.
     pub style: u8,
-    /// For each line, its corners and then its end, which may be just off the board. Lines run
+    /// For each beam, its corners and then its end, which may be just off the board. Beams run
     /// along rows and columns.
     pub paths: Vec<Vec<Point>>,
 }
 
-/// Each cell that a path from `start` enters, with the step that enters it.
+/// Calls `enter` with each cell that a path from `start` enters, and the step `(dx, dy)` into it.
 pub fn walk(start: Point, path: &[Point], mut enter: impl FnMut(Point, Point)) {
-    let mut at = start;
+    let mut position = start;
     for &corner in path {
-        while at != corner {
-            let step = ((corner.0 - at.0).signum(), (corner.1 - at.1).signum());
-            at = (at.0 + step.0, at.1 + step.1);
-            enter(at, step);
+        while position != corner {
+            let step = (
+                (corner.0 - position.0).signum(),
+                (corner.1 - position.1).signum(),
+            );
+            position = (position.0 + step.0, position.1 + step.1);
+            enter(position, step);
         }
     }
 }
 
+/// What a marked rectangle means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MarkKind {
-    /// The part in play; the rest is faded.
+    /// The part of the board that is in play. The rest is faded.
     Shade,
     /// Where the next move acts.
     Next,
@@ -125,7 +130,7 @@ pub enum MarkKind {
     Fault,
 }
 
-/// A rectangle on the board, never empty.
+/// A marked rectangle, which lies on the board and is never empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mark {
     pub kind: MarkKind,
@@ -141,22 +146,23 @@ impl Mark {
     }
 }
 
-/// A game draws each position over the last.
+/// The drawing of one position. A game changes the same picture from each position to the next.
 #[derive(Clone, Debug)]
 pub struct Picture {
     pub legend: &'static Legend,
     pub marks: Vec<Mark>,
-    /// In the order of the legend's names.
+    /// The figures under the board, in the order of [`Legend::gauges`].
     pub gauges: Vec<i64>,
     /// Each cell's index into the legend's looks, row by row.
     pub cells: Vec<u8>,
-    /// The cells whose beams have been replaced since this was last emptied.
+    /// The cells whose beams have been replaced since the picture's reader last cleared this set.
     pub shone: BTreeSet<usize>,
     width: usize,
     beams: BTreeMap<usize, Beams>,
 }
 
 impl Picture {
+    /// A picture with no beams or marks, and every gauge at 0. `cells` are indices of looks.
     pub fn new(legend: &'static Legend, width: usize, cells: Vec<u8>) -> Self {
         Self {
             legend,
@@ -177,7 +183,7 @@ impl Picture {
         self.cells.len() / self.width
     }
 
-    /// By the index of the cell that they leave.
+    /// The beams, by the index of the cell that they leave.
     pub fn beams(&self) -> &BTreeMap<usize, Beams> {
         &self.beams
     }
@@ -186,19 +192,21 @@ impl Picture {
         &self.legend.looks[usize::from(self.cells[cell])]
     }
 
-    /// The index of a cell that is on the board.
+    /// The index in [`cells`](Self::cells) of a point, or `None` if it is off the board.
     pub fn index(&self, (x, y): Point) -> Option<usize> {
-        let (x, y) = (usize::try_from(x).ok()?, usize::try_from(y).ok()?);
+        let x = usize::try_from(x).ok()?;
+        let y = usize::try_from(y).ok()?;
         let index = y * self.width + x;
         (x < self.width && index < self.cells.len()).then_some(index)
     }
 
+    /// The column and row of the cell with this index.
     pub fn point(&self, cell: usize) -> Point {
         ((cell % self.width) as i32, (cell / self.width) as i32)
     }
 
     /// Replaces the beams that leave a cell.
-    pub fn shine(&mut self, cell: usize, beams: Beams) {
+    pub fn set_beams(&mut self, cell: usize, beams: Beams) {
         self.beams.insert(cell, beams);
         self.shone.insert(cell);
     }
@@ -207,7 +215,8 @@ impl Picture {
     /// the part that is on the board is marked, which may be nothing.
     pub fn mark(&mut self, kind: MarkKind, from: Point, to: Point) {
         let span = |a: i32, b: i32, size: usize| {
-            let (first, last) = (a.min(b).max(0), a.max(b).min(size as i32 - 1));
+            let first = a.min(b).max(0);
+            let last = a.max(b).min(size as i32 - 1);
             (first <= last).then(|| (first as usize, (last - first) as usize + 1))
         };
         let columns = span(from.0, to.0, self.width);

@@ -1,7 +1,7 @@
-//! The solvers that `new` starts from.
+//! The solvers that `boardbench new` starts from.
 
-/// A small, working solver of one game in each language. Each calls itself `my-solver`, and one
-/// for any game of programs calls its game `my-game`.
+/// The source of a small, working solver of one game, in each language. Each calls itself
+/// `my-solver`. A template that fits any game of programs calls its game `my-game`.
 pub struct Templates {
     pub rust: &'static str,
     pub c: &'static str,

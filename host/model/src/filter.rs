@@ -22,6 +22,7 @@ pub struct Filter {
 }
 
 impl Filter {
+    /// Whether `value` passes the test.
     pub fn admits(&self, value: f64) -> bool {
         self.range.contains(&value) != self.is_negated
     }
@@ -29,8 +30,13 @@ impl Filter {
     fn parse(text: &str) -> Option<Self> {
         let is_sign = |character| "<>=!".contains(character);
         let (name, test) = text.split_at(text.find(is_sign)?);
-        let (sign, value) = test.split_at(test.find(|it| !is_sign(it))?);
-        let number = |text: &str| text.trim().parse().ok().filter(|it: &f64| it.is_finite());
+        let (sign, value) = test.split_at(test.find(|character| !is_sign(character))?);
+        let number = |text: &str| {
+            text.trim()
+                .parse()
+                .ok()
+                .filter(|number: &f64| number.is_finite())
+        };
         let range = match sign {
             "<" => (Unbounded, Excluded(number(value)?)),
             "<=" => (Unbounded, Included(number(value)?)),
@@ -43,7 +49,9 @@ impl Filter {
             _ => return None,
         };
         Some(Self {
-            name: Some(name.trim()).filter(|it| !it.is_empty())?.to_owned(),
+            name: Some(name.trim())
+                .filter(|name| !name.is_empty())?
+                .to_owned(),
             range,
             is_negated: sign == "!=",
             written: text.trim().to_owned(),
@@ -68,9 +76,11 @@ impl fmt::Display for Filter {
     }
 }
 
-/// Whether the numbers that `value` finds by name pass every test. A missing one passes none.
+/// Whether every filter passes. `value` looks a number up by name, and a missing one fails.
 pub fn passes(filters: &[Filter], value: impl Fn(&str) -> Option<f64>) -> bool {
-    (filters.iter()).all(|filter| value(&filter.name).is_some_and(|it| filter.admits(it)))
+    filters
+        .iter()
+        .all(|filter| value(&filter.name).is_some_and(|number| filter.admits(number)))
 }
 
 /// The boards on which any play passes every test. Whole boards are picked, so that the solvers
@@ -80,13 +90,16 @@ pub fn boards<'a>(
     plays: impl IntoIterator<Item = &'a Record>,
     facts: &Facts,
 ) -> HashSet<Fingerprint> {
-    let passing = (plays.into_iter()).filter(|it| passes(filters, |name| facts.value(it, name)));
+    let passing = plays
+        .into_iter()
+        .filter(|play| passes(filters, |name| facts.value(play, name)));
     passing.map(|play| play.board.hash).collect()
 }
 
-/// "cells>400 and iters<10".
+/// The filters in words, such as "cells>400 and iters<10".
 pub fn describe(filters: &[Filter]) -> String {
-    Vec::from_iter(filters.iter().map(Filter::to_string)).join(" and ")
+    let written: Vec<String> = filters.iter().map(Filter::to_string).collect();
+    written.join(" and ")
 }
 
 #[cfg(test)]
@@ -105,8 +118,12 @@ mod tests {
             ("n=-1.5..2", &[1.0, 2.0]),
         ] {
             let filter: Filter = text.parse().unwrap();
-            let admitted = [1.0, 2.0, 3.0].into_iter().filter(|&it| filter.admits(it));
-            assert_eq!((&*filter.name, &*Vec::from_iter(admitted)), ("n", expected));
+            let admitted: Vec<f64> = [1.0, 2.0, 3.0]
+                .into_iter()
+                .filter(|&value| filter.admits(value))
+                .collect();
+            assert_eq!(filter.name, "n");
+            assert_eq!(admitted, expected);
         }
         for text in ["n", "n>", ">2", "n=>2", "n<NaN", "n<1..2", "n=1.."] {
             assert!(text.parse::<Filter>().is_err(), "{text}");

@@ -8,10 +8,10 @@ use anyhow::{Result, bail, ensure};
 /// The most combinations that lists of values may make.
 const MAX_COMBINATIONS: usize = 1000;
 
-/// One value for each key.
+/// A solver's parameters: one value for each key.
 pub type Params = BTreeMap<String, String>;
 
-/// `KEY=VALUE` or `KEY=A,B,C`.
+/// One `--param`: a key with one value or several, written `KEY=VALUE` or `KEY=A,B,C`.
 #[derive(Clone, Debug)]
 pub struct ParamList {
     key: String,
@@ -35,7 +35,7 @@ impl FromStr for ParamList {
             !["PATH", "HOME", "TMPDIR"].contains(&&*variable)
                 && !["LD_", "BOARDBENCH_"]
                     .iter()
-                    .any(|it| variable.starts_with(it)),
+                    .any(|prefix| variable.starts_with(prefix)),
             "programs get parameters as environment variables, and {variable} already has a meaning"
         );
         let mut values: Vec<String> = Vec::new();
@@ -59,8 +59,8 @@ impl FromStr for ParamList {
     }
 }
 
-/// The second name under which a program gets a parameter, since a shell drops variables with
-/// other characters in their names.
+/// A key with `-` and `.` replaced by `_`. A program also gets a parameter under this name, since a
+/// shell drops variables with those characters in their names.
 pub fn variable_name(key: &str) -> String {
     key.replace(['-', '.'], "_")
 }
@@ -82,14 +82,15 @@ pub fn combinations(lists: &[ParamList]) -> Result<Vec<Params>> {
             params.insert(key.clone(), value.clone());
             params
         };
-        all = (all.iter())
+        all = all
+            .iter()
             .flat_map(|params| values.iter().map(move |value| extend(params, value)))
             .collect();
     }
     Ok(all)
 }
 
-/// `a=1,b=2`. No value holds a comma, so [`parse`] reads it back.
+/// Writes parameters as `a=1,b=2`. No value holds a comma, so [`parse`] can read them back.
 pub fn write<'a>(params: impl IntoIterator<Item = (&'a String, &'a String)>) -> String {
     let pairs = params
         .into_iter()
@@ -97,10 +98,14 @@ pub fn write<'a>(params: impl IntoIterator<Item = (&'a String, &'a String)>) -> 
     pairs.collect::<Vec<_>>().join(",")
 }
 
-/// Reads `a=1,b=2`.
+/// Parses parameters that are written as `a=1,b=2`.
 pub fn parse(text: &str) -> Result<Params> {
     let mut lists: Vec<ParamList> = Vec::new();
-    for pair in text.split(',').filter(|it| !it.is_empty()).map(str::trim) {
+    for pair in text
+        .split(',')
+        .filter(|pair| !pair.is_empty())
+        .map(str::trim)
+    {
         if let Some(ParamList { key, values }) = lists.last().filter(|_| !pair.contains('=')) {
             let first = &values[0];
             bail!("a parameter is written KEY=VALUE; a list needs --param {key}={first},{pair}");
@@ -115,7 +120,10 @@ mod tests {
     use super::*;
 
     fn expand(texts: &[&str]) -> Result<Vec<String>> {
-        let lists: Vec<ParamList> = texts.iter().map(|t| t.parse()).collect::<Result<_>>()?;
+        let lists: Vec<ParamList> = texts
+            .iter()
+            .map(|text| text.parse())
+            .collect::<Result<_>>()?;
         Ok(combinations(&lists)?.iter().map(write).collect())
     }
 

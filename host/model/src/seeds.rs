@@ -9,12 +9,13 @@ use crate::text::wording;
 /// The most boards in one set.
 pub const MAX_BOARDS: u64 = 1_000_000;
 
-/// The seeds in the order written, each once.
+/// Parses a list of seeds and inclusive ranges. Returns the seeds in the order written, each once.
 pub fn parse(text: &str) -> Result<Vec<u64>> {
     let seed = |word: &str| {
         let word = word.trim();
         let shown = wording::excerpt(word, 30);
-        (word.parse::<u64>().ok())
+        word.parse::<u64>()
+            .ok()
             .with_context(|| format!("'{shown}' is not a seed; write 7, 1-100 or 1-5,9"))
     };
     let mut seeds = Vec::new();
@@ -24,7 +25,8 @@ pub fn parse(text: &str) -> Result<Vec<u64>> {
             index == 0 || first.len() != 3 || !first.starts_with('0'),
             "',{first}' may be part of a number; write seeds without commas inside them"
         );
-        let (first, last) = (seed(first)?, seed(last)?);
+        let first = seed(first)?;
+        let last = seed(last)?;
         ensure!(first <= last, "the range {first}-{last} runs backwards");
         ensure!(
             last - first < MAX_BOARDS - seeds.len() as u64,

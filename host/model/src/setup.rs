@@ -5,14 +5,18 @@ use std::fmt;
 
 use serde::Serialize;
 
+/// The machine and the build of boardbench on which a play was made.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 pub struct Setup {
+    /// The operating system and the architecture, such as "linux x86_64".
     pub system: String,
     pub processor: String,
+    /// The version of boardbench and its profile, such as "1.0.0 release".
     pub build: String,
 }
 
 impl Setup {
+    /// The setup of this executable on this machine, whose processor has the given name.
     pub fn here(processor: Option<String>) -> Self {
         let profile = if cfg!(debug_assertions) {
             "debug"
@@ -26,7 +30,8 @@ impl Setup {
         }
     }
 
-    /// Plays that share a core are slower than on the same machine at other times.
+    /// Adds the number of jobs on a core to the processor's name, if there are more jobs than cores.
+    /// Plays that share a core are slower, so they count as made on another setup.
     pub fn with_jobs(mut self, jobs: usize, cores: usize) -> Self {
         if jobs > cores {
             self.processor += &format!(" with {} jobs to a core", jobs.div_ceil(cores));

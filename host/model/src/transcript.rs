@@ -8,17 +8,18 @@ use super::cause::Cause;
 use super::numbers::Numbers;
 use super::outcome::{Failure, Outcome};
 
-/// The most that a solver may say, and the most that it may be told.
+/// The most bytes that a solver may send in one play, and the most that it may be sent.
 pub const MAX_ANSWER: usize = 32 << 20;
 
-/// The last one counts even if it is not ended.
+/// The number of lines in an answer. The last one counts even if it has no newline.
 pub fn count_lines(answer: &[u8]) -> usize {
     answer.split_inclusive(|&byte| byte == b'\n').count()
 }
 
-/// A play at its end. `None` if it was cancelled.
+/// The outcome and the transcript of a play that has ended, or `None` if it was cancelled.
 pub type Finished = Option<(Outcome, Transcript)>;
 
+/// All that was said in one play: the answer, the judge's replies and the solver's log.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Transcript {
     /// What the solver said, byte for byte. For a built-in game it is the moves, one a line, in the
@@ -27,7 +28,8 @@ pub struct Transcript {
     pub replies: Replies,
     /// The head and tail of what the solver printed.
     pub log: String,
-    /// From the whole log, and as private as it.
+    /// The counters that the solver printed. They are read from the whole log, and are as private
+    /// as it is.
     pub counters: Numbers,
 }
 
@@ -35,7 +37,7 @@ pub struct Transcript {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Replies {
     bytes: Vec<u8>,
-    /// For each of the judge's turns, how long the answer and these bytes were as it began.
+    /// For each of the judge's turns, the lengths of the answer and of `bytes` when it began.
     turns: Vec<(u32, u32)>,
 }
 
@@ -68,7 +70,7 @@ impl Transcript {
         String::from_utf8_lossy(&self.answer)
     }
 
-    /// Adds what fits, and says whether there is room for more.
+    /// Appends as much of `bytes` to the answer as fits. Returns whether there is room for more.
     pub fn add_answer(&mut self, bytes: &[u8]) -> bool {
         let room = MAX_ANSWER - self.answer.len();
         self.answer
@@ -76,15 +78,17 @@ impl Transcript {
         !self.is_full()
     }
 
+    /// Appends what the judge has said, and records where in the answer it came.
     pub fn add_reply(&mut self, bytes: &[u8]) {
-        let (answered, replies) = (self.answer.len() as u32, &mut self.replies);
+        let answered = self.answer.len() as u32;
+        let replies = &mut self.replies;
         if replies.turns.last().is_none_or(|turn| turn.0 != answered) {
             replies.turns.push((answered, replies.bytes.len() as u32));
         }
         replies.bytes.extend_from_slice(bytes);
     }
 
-    /// What the two said, in turns.
+    /// What the judge and the solver said, turn by turn, in the order in which they said it.
     pub fn exchange(&self) -> impl Iterator<Item = (Speaker, &[u8])> {
         let Replies { bytes, turns } = &self.replies;
         let end = (self.answer.len() as u32, bytes.len() as u32);
@@ -99,7 +103,7 @@ impl Transcript {
                 ),
             ]
         });
-        said.filter_map(|(speaker, said)| Some((speaker, said.filter(|it| !it.is_empty())?)))
+        said.filter_map(|(speaker, said)| Some((speaker, said.filter(|bytes| !bytes.is_empty())?)))
     }
 }
 
@@ -122,6 +126,6 @@ mod tests {
             (Solver, b"there"),
             (Judge, b"c"),
         ];
-        assert_eq!(Vec::from_iter(transcript.exchange()), expected);
+        assert_eq!(transcript.exchange().collect::<Vec<_>>(), expected);
     }
 }

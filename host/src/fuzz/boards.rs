@@ -5,7 +5,7 @@ use boardbench_games::Registry;
 use boardbench_games::boards::{MAX_BOARDS, set_file};
 use boardbench_model::seeds;
 
-/// A list of seeds is never empty or past the limit.
+/// Parses a list of seeds, and checks that it is neither empty nor past the limit.
 pub const SEEDS: Target = Target {
     name: "seeds",
     run: |bytes| {
@@ -16,7 +16,7 @@ pub const SEEDS: Target = Target {
     samples: || texts(&["1-5, 9,7", "18446744073709551610–18446744073709551615"]),
 };
 
-/// A set that is accepted has all its boards.
+/// Parses a set's file, and checks that a set that is accepted can generate its boards.
 pub const SET: Target = Target {
     name: "set",
     run: |bytes| {

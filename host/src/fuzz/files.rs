@@ -19,7 +19,7 @@ pub const BOARD: Target = Target {
     name: "board",
     run: read_board,
     samples: || {
-        let titled = |it: Grid| format!("A title\n{}", it.layout.input()).into();
+        let titled = |grid: Grid| format!("A title\n{}", grid.layout.input()).into();
         small_boards().into_iter().map(titled).collect()
     },
 };
@@ -44,11 +44,14 @@ fn answers() -> Vec<Vec<u8>> {
     ])
 }
 
-/// PowerShell's copy of a text has the same lines.
+/// Decodes a text file, and checks that its copy in UTF-16, as PowerShell saves it, has the same lines.
 fn decode(bytes: &[u8]) {
     let Some(read) = file(bytes) else { return };
-    let lines =
-        |file: &Text| Vec::from_iter(file.lines().map(|it| (it.number, it.text.to_owned())));
+    let lines = |file: &Text| -> Vec<_> {
+        file.lines()
+            .map(|line| (line.number, line.text.to_owned()))
+            .collect()
+    };
     for line in read.lines() {
         assert!(text::words(line.text).next().is_some());
     }
@@ -62,7 +65,7 @@ fn decode(bytes: &[u8]) {
     }
 }
 
-/// A board that is read is written and read back as itself.
+/// Reads a board file, and checks that writing the board and reading it again gives the same board.
 fn read_board(bytes: &[u8]) {
     let games = Registry::built_in();
     let Some(Ok(Grid { rules, layout })) = file(bytes).map(|file| games.recognise(&file)) else {
@@ -74,7 +77,7 @@ fn read_board(bytes: &[u8]) {
     assert_eq!((same.rules.name(), same.layout), (rules.name(), layout));
 }
 
-/// The moves that the referee kept give the same score.
+/// Plays a file of moves, and checks that the moves that the referee kept give the same score.
 fn play_file(bytes: &[u8]) {
     let judge = |board: &Grid, moves: &Text| {
         let mut referee = Referee::new(board).expect("a board");
@@ -90,10 +93,11 @@ fn play_file(bytes: &[u8]) {
     });
 }
 
-/// How a pipe cuts a program's output makes no difference.
+/// Plays a program's output, and checks that it makes no difference how a pipe splits it.
 fn play_output(bytes: &[u8]) {
     let judge = |board: &Grid, piece: usize, pauses: bool| {
-        let (mut referee, mut answer) = (Referee::new(board).expect("a board"), Answer::default());
+        let mut referee = Referee::new(board).expect("a board");
+        let mut answer = Answer::default();
         let fed = bytes.chunks(piece).try_for_each(|piece| {
             answer.feed(&mut referee, piece)?;
             if pauses {
@@ -104,7 +108,7 @@ fn play_output(bytes: &[u8]) {
         });
         let failure = fed.and_then(|()| answer.end_line(&mut referee)).err();
         (
-            failure.map(|it| it.verdict),
+            failure.map(|failure| failure.verdict),
             referee.is_over(),
             referee.into_moves(),
         )

@@ -1,4 +1,4 @@
-//! Entry points for the targets in `fuzz/`. Each takes any bytes, and panics only on a bug.
+//! Entry points for the targets in `host/fuzz/`. Each takes any bytes, and panics only on a bug.
 
 mod boards;
 mod files;
@@ -16,8 +16,9 @@ use boardbench_play as play;
 /// One parser under test.
 pub struct Target {
     pub name: &'static str,
+    /// Feeds one input to the parser, and asserts what must hold of the result.
     pub run: fn(&[u8]),
-    /// Valid input to start from.
+    /// Returns valid inputs for a fuzzer to start from.
     pub samples: fn() -> Vec<Vec<u8>>,
 }
 
@@ -58,7 +59,7 @@ fn small_boards() -> Vec<Grid> {
     all.map(small).collect()
 }
 
-/// Hands each game's small board to `play`.
+/// Calls `play` with a small board of each built-in game.
 fn on_each_board(play: impl FnMut(&Grid)) {
     thread_local! {
         static BOARDS: Vec<Grid> = small_boards();

@@ -6,7 +6,7 @@ use super::{Target, file, texts};
 use boardbench_model::params::{self, ParamList};
 use boardbench_solvers::{MAX_NAME, bracketed, library, manifest};
 
-/// A program's TOML file, down to the words of its command.
+/// Parses a `solver.toml`, down to the words of its command.
 pub const MANIFEST: Target = Target {
     name: "manifest",
     run: |bytes| {
@@ -23,12 +23,12 @@ pub const MANIFEST: Target = Target {
     },
 };
 
-/// Each combination is written and read back as itself.
+/// Parses lists of parameters, and checks that each combination is written and read back as itself.
 pub const PARAMS: Target = Target {
     name: "params",
     run: |bytes| {
         let text = String::from_utf8_lossy(bytes);
-        let lists: Vec<ParamList> = text.lines().filter_map(|it| it.parse().ok()).collect();
+        let lists: Vec<ParamList> = text.lines().filter_map(|line| line.parse().ok()).collect();
         for params in params::combinations(&lists).iter().flatten().take(10) {
             assert_eq!(
                 &params::parse(&params::write(params)).expect("params"),
@@ -39,20 +39,24 @@ pub const PARAMS: Target = Target {
     samples: || texts(&["width=1, 2,3\nmode=a=b\nempty="]),
 };
 
-/// A solver's argument with parameters in brackets.
+/// Parses a solver's argument with parameters in brackets.
 pub const ARGUMENT: Target = Target {
     name: "argument",
     run: |bytes| {
         let argument = String::from_utf8_lossy(bytes);
         if let Some((solver, list)) = bracketed(&argument) {
             assert_eq!(format!("{solver}[{list}]"), argument);
-            assert!(params::parse(list).ok().is_none_or(|it| !it.is_empty()));
+            assert!(
+                params::parse(list)
+                    .ok()
+                    .is_none_or(|params| !params.is_empty())
+            );
         }
     },
     samples: || texts(&["mine@2[a=1,b=x]", "exec:test [ 1 ][k=v]"]),
 };
 
-/// `.ci/fuzz` adds real plugins to these headers.
+/// Reads a plugin's description from a library. `.ci/fuzz` adds a real plugin to these samples.
 pub const LIBRARY: Target = Target {
     name: "library",
     run: |bytes| {

@@ -4,29 +4,30 @@ use boardbench_plugin_api::crystal as rules;
 
 use crate::grid::{Awkward, Layout};
 
-/// The contest's shortest and longest sides.
+/// The shortest and the longest side of a board in the contest.
 const SHORT: usize = 10;
 const LONG: usize = 100;
-/// The seed whose board is `LONG` both ways.
-const LARGEST: u64 = 3;
-const USUAL: [i64; 5] = [2, 6, 15, 3, 3];
+/// A seed whose board has `LONG` rows and `LONG` columns.
+const LARGEST_SEED: u64 = 3;
+/// Costs and limits that are typical of the contest.
+const USUAL_NUMBERS: [i64; 5] = [2, 6, 15, 3, 3];
 
 pub fn boards() -> Vec<Awkward> {
-    let largest = rules::generate(None, LARGEST).expect("a valid seed");
+    let largest = rules::generate(None, LARGEST_SEED).expect("a valid seed");
     let corner = |height: usize, width: usize, numbers: [i64; 5]| {
         let rows = largest.cells().chunks(LONG).take(height);
         let cells: Vec<u8> = rows.flat_map(|row| &row[..width]).copied().collect();
         Layout::new(width, &cells, &numbers)
     };
     let replacing = |is_replaced: fn(char) -> bool, with: &str| {
-        let layout = corner(SHORT, SHORT, USUAL);
+        let layout = corner(SHORT, SHORT, USUAL_NUMBERS);
         Layout {
             cells: layout.cells.replace(is_replaced, with),
             ..layout
         }
     };
     vec![
-        Awkward::new("one-row", "1 row of 10", corner(1, SHORT, USUAL)),
+        Awkward::new("one-row", "1 row of 10", corner(1, SHORT, USUAL_NUMBERS)),
         Awkward::new(
             "no-mirrors",
             "no mirror or obstacle allowed",
@@ -42,8 +43,8 @@ pub fn boards() -> Vec<Awkward> {
             "no cell is empty",
             replacing(|cell| cell == '.', "X"),
         ),
-        Awkward::new("wide", "10 rows of 100", corner(SHORT, LONG, USUAL)),
-        Awkward::new("tall", "100 rows of 10", corner(LONG, SHORT, USUAL)),
+        Awkward::new("wide", "10 rows of 100", corner(SHORT, LONG, USUAL_NUMBERS)),
+        Awkward::new("tall", "100 rows of 10", corner(LONG, SHORT, USUAL_NUMBERS)),
         Awkward::new("largest", "100×100", corner(LONG, LONG, *largest.numbers())),
     ]
 }

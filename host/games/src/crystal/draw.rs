@@ -6,9 +6,10 @@ use std::num::NonZeroU32;
 use boardbench_plugin_api::Step;
 use boardbench_plugin_api::crystal::{Board, InvalidPlacement, Item, Placement, crystal_points};
 
-use super::legend::{Glow, LEGEND, POINTS, bare_look, crystal_look, item_look};
+use super::legend::{LEGEND, LightState, POINTS, crystal_look, initial_look, item_look};
 use crate::picture::{Beams, MarkKind, Picture, Point, Show, walk};
 
+/// Calls `show` with the picture before each move and after the last, up to the first illegal move.
 pub fn draw(board: Board, moves: &[Step], show: Show<'_>) {
     let mut scene = Scene::new(board);
     for &step in moves {
@@ -32,24 +33,29 @@ pub fn draw(board: Board, moves: &[Step], show: Show<'_>) {
     show(&mut scene.picture);
 }
 
-/// A lantern, by its place in the order of play, from 1.
+/// Identifies a lantern by its number in the order of play, counted from 1.
 type Lantern = NonZeroU32;
 
+/// A placement and its picture, which are updated together.
 struct Scene {
     placement: Placement,
     picture: Picture,
-    /// Whose ray enters each cell from each side. Paths are reversible, so it is never two.
+    /// For each cell and side, the lantern whose ray enters there. Paths are reversible, so there
+    /// is never more than one.
     entering: Vec<[Option<Lantern>; 4]>,
-    /// The light that each crystal is drawn with.
+    /// For each cell with a crystal, the mix of colours that it is drawn as receiving.
     received: Vec<u8>,
 }
 
 impl Scene {
     fn new(board: Board) -> Self {
-        let looks = board.cells().iter().map(|&it| bare_look(it));
+        let looks = board.cells().iter().map(|&symbol| initial_look(symbol));
         let mut picture = Picture::new(&LEGEND, board.width(), looks.collect());
-        let crystals = board.cells().iter().filter(|it| it.is_ascii_digit());
-        picture.gauges[Glow::Dark as usize] = crystals.count() as i64;
+        let crystals = board
+            .cells()
+            .iter()
+            .filter(|symbol| symbol.is_ascii_digit());
+        picture.gauges[LightState::Dark as usize] = crystals.count() as i64;
         let size = board.cells().len();
         Self {
             placement: Placement::new(board),
@@ -71,7 +77,7 @@ impl Scene {
         item.row as usize * self.picture.width() + item.col as usize
     }
 
-    /// Draws the item that was placed last.
+    /// Draws `item`, which has just been placed, and redraws the rays that it cuts.
     fn add(&mut self, item: Item) {
         let cell = self.cell_of(item);
         self.picture.cells[cell] = item_look(item.kind);
@@ -82,14 +88,15 @@ impl Scene {
             .colour()
             .and(Lantern::new(self.placement.items().len() as u32));
         for lantern in cut.into_iter().flatten() {
-            self.follow(lantern, None);
+            self.set_ray_owner(lantern, None);
         }
         for lantern in cut.into_iter().chain([new]).flatten() {
             self.trace(lantern);
-            self.follow(lantern, Some(lantern));
+            self.set_ray_owner(lantern, Some(lantern));
         }
     }
 
+    /// Traces a lantern's rays through the placement, and replaces its beams in the picture.
     fn trace(&mut self, lantern: Lantern) {
         let item = self.item(lantern);
         let paths = self.placement.rays(item).map(|ray| {
@@ -101,11 +108,12 @@ impl Scene {
             style,
             paths: paths.collect(),
         };
-        self.picture.shine(self.cell_of(item), beams);
+        self.picture.set_beams(self.cell_of(item), beams);
     }
 
-    /// Writes `owner` along the lantern's rays as they are drawn, and repaints what they end on.
-    fn follow(&mut self, lantern: Lantern, owner: Option<Lantern>) {
+    /// Records `owner` in each cell that the lantern's beams enter, as they are drawn now, and
+    /// repaints the crystals at their ends.
+    fn set_ray_owner(&mut self, lantern: Lantern, owner: Option<Lantern>) {
         let item = self.item(lantern);
         let mut ends = [None; 4];
         let paths = &self.picture.beams()[&self.cell_of(item)].paths;
@@ -123,8 +131,9 @@ impl Scene {
         }
     }
 
+    /// Updates the look of the crystal in `cell`, if there is one, and the gauges that count it.
     fn relight(&mut self, cell: usize) {
-        let Some(wanted) = wanted_by(self.placement.board().cells()[cell]) else {
+        let Some(wanted) = crystal_colour(self.placement.board().cells()[cell]) else {
             return;
         };
         let lanterns = self.entering[cell].into_iter().flatten();
@@ -132,15 +141,15 @@ impl Scene {
         let now = colours.fold(0, |light, colour| light | colour);
         let before = std::mem::replace(&mut self.received[cell], now);
         let gauges = &mut self.picture.gauges;
-        gauges[Glow::of(wanted, before) as usize] -= 1;
-        gauges[Glow::of(wanted, now) as usize] += 1;
+        gauges[LightState::new(wanted, before) as usize] -= 1;
+        gauges[LightState::new(wanted, now) as usize] += 1;
         gauges[POINTS] += crystal_points(wanted, now) - crystal_points(wanted, before);
-        self.picture.cells[cell] = crystal_look(wanted, Glow::of(wanted, now));
+        self.picture.cells[cell] = crystal_look(wanted, LightState::new(wanted, now));
     }
 }
 
-/// The colour of the crystal that a board file writes as `symbol`.
-fn wanted_by(symbol: u8) -> Option<u8> {
+/// The colour of the crystal that a board file writes as `symbol`, or `None` for any other cell.
+fn crystal_colour(symbol: u8) -> Option<u8> {
     symbol.is_ascii_digit().then(|| symbol - b'0')
 }
 
@@ -221,7 +230,8 @@ mod tests {
                     kind,
                 ));
             }
-            let (board, items) = (placement.board(), placement.items());
+            let board = placement.board();
+            let items = placement.items();
             let pictures = pictures(board, items);
             assert_eq!(pictures.len(), items.len() + 1);
             for (played, picture) in pictures.iter().enumerate() {

@@ -16,29 +16,31 @@ pub static LEGEND: Legend = Legend {
     opens_at_end: true,
 };
 
-/// The gauge that follows the three [`Glow`]s'.
+/// The index of the gauge for the points, which follows the three that count each [`LightState`].
 pub const POINTS: usize = 3;
+/// The index in [`LOOKS`] of the board's own obstacles.
 const WALL: u8 = 19;
 
-/// The look of a character of a board file, before any light.
-pub fn bare_look(symbol: u8) -> u8 {
+/// The index of the look for a character of a board file, before any light falls on it.
+pub fn initial_look(symbol: u8) -> u8 {
     match symbol {
         b'X' => WALL,
-        b'1'..=b'6' => crystal_look(symbol - b'0', Glow::Dark),
+        b'1'..=b'6' => crystal_look(symbol - b'0', LightState::Dark),
         _ => 0,
     }
 }
 
 /// How a crystal is lit. The value is the index of the gauge that counts it.
 #[derive(Clone, Copy)]
-pub enum Glow {
+pub enum LightState {
     Right,
     Wrong,
     Dark,
 }
 
-impl Glow {
-    pub fn of(wanted: u8, received: u8) -> Self {
+impl LightState {
+    /// How a crystal that wants the colour `wanted` is lit by the mix of colours `received`.
+    pub fn new(wanted: u8, received: u8) -> Self {
         match crystal_points(wanted, received) {
             1.. => Self::Right,
             0 => Self::Dark,
@@ -47,10 +49,12 @@ impl Glow {
     }
 }
 
-pub const fn crystal_look(wanted: u8, glow: Glow) -> u8 {
-    1 + (wanted - 1) * 3 + glow as u8
+/// The index of the look for a crystal of the colour `wanted` that is lit in this way.
+pub const fn crystal_look(wanted: u8, light_state: LightState) -> u8 {
+    1 + (wanted - 1) * 3 + light_state as u8
 }
 
+/// The index of the look for a placed item.
 pub fn item_look(kind: ItemKind) -> u8 {
     let among_items = ItemKind::ALL
         .iter()
@@ -83,7 +87,7 @@ const fn lantern(name: &'static str, symbol: char, letter: char, hue: Hue) -> Lo
     }
 }
 
-/// By colour, from 1: its letter, its hue, and its name in each glow.
+/// For each colour of crystal, from 1: its letter, its hue, and its name for each [`LightState`].
 const CRYSTALS: [(char, Hue, [&str; 3]); 6] = {
     macro_rules! names {
         ($colour:literal) => {
@@ -104,27 +108,27 @@ const CRYSTALS: [(char, Hue, [&str; 3]); 6] = {
     ]
 };
 
-const fn crystal(colour: usize, glow: usize) -> Look {
+const fn crystal(colour: usize, light_state: usize) -> Look {
     let (letter, hue, names) = CRYSTALS[colour];
     let (glyph, finish, key) = [
         (letter, Finish::Solid, "crystal lit right"),
         ('?', Finish::Crossed, "lit wrong"),
         (letter.to_ascii_lowercase(), Finish::Hollow, "dark"),
-    ][glow];
+    ][light_state];
     Look {
-        name: names[glow],
+        name: names[light_state],
         symbol: (b'1' + colour as u8) as char,
         glyph,
         letter: Some(letter),
         shape: Shape::Diamond,
         finish,
         hue,
-        // The green ones stand for all.
+        // Only the green crystals appear in the key, as examples for all colours.
         key: if letter == 'G' { Some(key) } else { None },
     }
 }
 
-/// Empty, the crystals, the wall, then the items in the order of [`ItemKind::ALL`].
+/// Every look, in this order: empty, the crystals, the board's obstacles, and [`ItemKind::ALL`].
 const LOOKS: [Look; 26] = {
     let empty = Look {
         key: None,

@@ -18,6 +18,7 @@ use boardbench_model::board::Features;
 use boardbench_model::game::{GameInfo, Goal, Measure};
 use boardbench_model::text::{self, Line, Text};
 
+/// The [`Rules`] of CrystalLighting.
 pub struct Crystal;
 
 impl Rules for Crystal {
@@ -38,7 +39,7 @@ impl Rules for Crystal {
         &[None]
     }
 
-    /// Solvers use all the time that they get, so a short set needs a short limit.
+    // Solvers use all the time that they get, so a quick set needs a short limit.
     fn practice(&self) -> Practice {
         Practice {
             options: sized(None),
@@ -81,7 +82,10 @@ impl Rules for Crystal {
         let mut numbers = Vec::new();
         for line in tail.iter().take(6) {
             for word in text::words(line.text).take(6) {
-                let number = word.parse().ok().filter(|n| (0..=MAX_NUMBER).contains(n));
+                let number = word
+                    .parse()
+                    .ok()
+                    .filter(|number| (0..=MAX_NUMBER).contains(number));
                 numbers.push(number.ok_or_else(|| {
                     let cause = format!("after {height} rows come numbers from 0 to {MAX_NUMBER}");
                     file.error(line.number, cause)
@@ -164,7 +168,8 @@ impl Rules for Crystal {
 
 const UNKNOWN_ITEM: &str = r"unknown item (use 1, 2, 4, /, \ or X)";
 
-/// A title has a real word in it, and does not open with a row and a column.
+/// Whether a line that is not a valid item still looks like one, and so is no title. It does if it
+/// starts with two numbers, or if it has a digit and no word of several letters.
 fn resembles_item(words: &[&str]) -> bool {
     let is_number = |word: &str| word.parse::<f64>().is_ok();
     let is_prose = |word: &&str| word.chars().filter(|c| c.is_alphabetic()).count() > 1;

@@ -9,38 +9,40 @@ use boardbench_model::outcome::Failure;
 use boardbench_model::text::wording;
 use boardbench_model::text::{self, Line, Text};
 
-/// The largest file of moves.
+/// The most bytes in a file of moves.
 pub const MAX_FILE: u64 = 32 << 20;
-/// The longest line that a program may print.
+/// The most bytes in a line that a program prints.
 const MAX_LINE: usize = 4096;
 
-/// Passes the lines of an answer to a referee.
+/// Splits a program's output into lines, and plays each as a move through a [`Referee`].
 #[derive(Default)]
 pub struct Answer {
-    /// How many moves the first line promised, in games that the solver finishes.
-    promised: Option<usize>,
-    unended_line: Vec<u8>,
+    /// How many moves the first line announced, in a game that the solver finishes.
+    announced: Option<usize>,
+    /// What has been printed since the last newline.
+    partial_line: Vec<u8>,
 }
 
 impl Answer {
-    /// Takes the next piece of a program's output. Whatever follows the play's end is ignored.
+    /// Plays the complete lines in the next piece of a program's output. Whatever follows the end of
+    /// the play is ignored.
     pub fn feed(&mut self, referee: &mut Referee, output: &[u8]) -> Result<(), Failure> {
         for piece in output.split_inclusive(|&byte| byte == b'\n') {
             if referee.is_over() {
                 break;
             }
-            self.unended_line.extend_from_slice(piece);
-            if piece.ends_with(b"\n") || self.unended_line.len() > MAX_LINE {
+            self.partial_line.extend_from_slice(piece);
+            if piece.ends_with(b"\n") || self.partial_line.len() > MAX_LINE {
                 self.end_line(referee)?;
             }
         }
         Ok(())
     }
 
-    /// What the answer lacks, if it is not complete.
+    /// A note on what the answer lacks, or `None` if it is complete.
     pub fn missing(&self, referee: &Referee) -> Option<Note> {
         let given = referee.move_count();
-        match self.promised {
+        match self.announced {
             _ if referee.is_over() => None,
             Some(announced) => Some(Note::MissingMoves { announced, given }),
             None if given == 0 => Some(Note::NoAnswer),
@@ -48,14 +50,16 @@ impl Answer {
         }
     }
 
-    /// The program has gone quiet for good. Its last move needs no newline, if it looks whole.
+    /// Plays the last line without waiting for its newline, if it looks like a whole move. Call this
+    /// once the program is known to print nothing more.
     pub fn pause(&mut self, referee: &mut Referee) -> Result<(), Failure> {
-        let (game, line) = (referee.rules(), String::from_utf8_lossy(&self.unended_line));
+        let game = referee.rules();
+        let line = String::from_utf8_lossy(&self.partial_line);
         let is_whole = if self.awaits_count(game) {
             line.trim() == "0"
         } else if self
-            .promised
-            .is_some_and(|it| it > referee.move_count() + 1)
+            .announced
+            .is_some_and(|announced| announced > referee.move_count() + 1)
         {
             false
         } else {
@@ -73,33 +77,33 @@ impl Answer {
         }
     }
 
-    /// Takes what has been printed since the last newline as a line.
+    /// Plays what has been printed since the last newline as a line.
     pub fn end_line(&mut self, referee: &mut Referee) -> Result<(), Failure> {
-        let bytes = std::mem::take(&mut self.unended_line);
+        let bytes = std::mem::take(&mut self.partial_line);
         if bytes.len() > MAX_LINE {
             return Err(Cause::LineTooLong { limit: MAX_LINE }.into());
         }
         let line = String::from_utf8_lossy(&bytes);
         match text::content_of(&line) {
-            Some(line) if !referee.is_over() => self.line(referee, line),
+            Some(line) if !referee.is_over() => self.play_line(referee, line),
             _ => Ok(()),
         }
     }
 
     fn awaits_count(&self, game: &dyn Rules) -> bool {
-        game.solver_finishes() && self.promised.is_none()
+        game.solver_finishes() && self.announced.is_none()
     }
 
-    fn line(&mut self, referee: &mut Referee, line: &str) -> Result<(), Failure> {
+    fn play_line(&mut self, referee: &mut Referee, line: &str) -> Result<(), Failure> {
         if self.awaits_count(referee.rules()) {
-            self.promised = Some(text::lone_number(line).ok_or_else(|| {
+            self.announced = Some(text::lone_number(line).ok_or_else(|| {
                 let line = wording::excerpt(line.trim(), 40);
                 Cause::MissingCount { line }
             })?);
         } else {
             referee.play_written(line)?;
         }
-        if self.promised == Some(referee.move_count()) {
+        if self.announced == Some(referee.move_count()) {
             referee.finish()?;
         }
         Ok(())
@@ -111,23 +115,28 @@ pub fn play_file(referee: &mut Referee, file: &Text) -> Result<(), Failure> {
     let game = referee.rules();
     let resembles_move = |text: &str| {
         let unreadable = game.read_move(text).err();
-        is_count(game, text) || unreadable.is_none_or(|it| it.resembles_move)
+        is_count(game, text) || unreadable.is_none_or(|error| error.resembles_move)
     };
     let titles = file.titles("move", resembles_move).len();
     let mut lines = file.lines().skip(titles).peekable();
-    let count = lines.peek().copied().filter(|it| is_count(game, it.text));
+    let count = lines
+        .peek()
+        .copied()
+        .filter(|line| is_count(game, line.text));
     if let Some(count) = count {
         warn_of_wrong_count(file, count, lines.clone().count() - 1);
     }
-    let (mut answer, counted) = (Answer::default(), count.is_some());
+    let mut answer = Answer::default();
+    let has_count = count.is_some();
     for line in lines {
         // A tester reads no further than the count says, and neither does a run.
-        if counted && referee.is_over() {
+        if has_count && referee.is_over() {
             break;
         }
-        let played = match counted {
-            true => answer.line(referee, line.text),
-            false => referee.play_written(line.text),
+        let played = if has_count {
+            answer.play_line(referee, line.text)
+        } else {
+            referee.play_written(line.text)
         };
         played.map_err(|failure| {
             failure.with_note(Note::Place {
@@ -136,17 +145,18 @@ pub fn play_file(referee: &mut Referee, file: &Text) -> Result<(), Failure> {
             })
         })?;
     }
-    if game.solver_finishes() && !counted && referee.move_count() > 0 {
+    if game.solver_finishes() && !has_count && referee.move_count() > 0 {
         referee.finish()?;
     }
     Ok(())
 }
 
-/// A tester would silently drop the moves past the count, or wait for the missing ones.
+/// Warns if the count on a file's first line is not the number of moves `found`. A contest's tester
+/// would silently drop the moves past the count, or wait for the missing ones.
 fn warn_of_wrong_count(file: &Text, count: Line<'_>, found: usize) {
-    if let Some(promised) = text::lone_number(count.text).filter(|&number| number != found) {
-        let promised = wording::count(promised, "move");
-        let cause = format!("this line promises {promised}, but the file has {found}");
+    if let Some(announced) = text::lone_number(count.text).filter(|&number| number != found) {
+        let announced = wording::count(announced, "move");
+        let cause = format!("this line promises {announced}, but the file has {found}");
         log::warn!("{}", file.error(count.number, cause));
     }
 }
@@ -155,10 +165,11 @@ fn is_count(game: &dyn Rules, line: &str) -> bool {
     game.solver_finishes() && text::lone_number(line).is_some()
 }
 
-/// What a contest program prints for these moves, which come one a line.
+/// The answer that a contest program would print for `moves`, which has one move on each line.
 pub fn write(game: &dyn Rules, moves: &str) -> String {
-    match game.solver_finishes() {
-        true => format!("{}\n{moves}", moves.lines().count()),
-        false => moves.to_owned(),
+    if game.solver_finishes() {
+        format!("{}\n{moves}", moves.lines().count())
+    } else {
+        moves.to_owned()
     }
 }

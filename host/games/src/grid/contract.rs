@@ -1,4 +1,4 @@
-//! What shared code expects of every game. A new game inherits these tests.
+//! Tests of what shared code expects from every grid game. A new game inherits them.
 
 use std::cell::Cell;
 
@@ -12,7 +12,11 @@ use boardbench_model::text::Text;
 
 fn all() -> Vec<&'static dyn Rules> {
     let registry = Registry::built_in();
-    registry.all().iter().filter_map(|it| it.rules()).collect()
+    registry
+        .all()
+        .iter()
+        .filter_map(|game| game.rules())
+        .collect()
 }
 
 fn practice_board(game: &dyn Rules, seed: u64) -> Layout {
@@ -55,7 +59,7 @@ fn awkward_boards_are_valid_and_raise_no_warning() {
     }
 }
 
-/// Mostly small numbers, and characters as operations.
+/// Random steps, most of which have small arguments, and a small number or a character as operation.
 fn step() -> impl Strategy<Value = Step> {
     let number = || prop_oneof![15 => 0..3, 1 => any::<i32>()];
     let operation = prop_oneof![4 => 0..8, 4 => 32..128, 1 => any::<i32>()];
@@ -78,7 +82,7 @@ fn any_integers_are_played_as_their_notation_is_or_refused_without_a_trace() {
             ..ProptestConfig::default()
         });
         let plays = prop::collection::vec(step(), 300);
-        let held = runner.run(&plays, |steps| {
+        let result = runner.run(&plays, |steps| {
             let [mut direct, mut written] = [(); 2].map(|()| game.start(&layout).unwrap());
             for step in steps.into_iter().filter(|&step| direct.play(step).is_ok()) {
                 let text = game.write_move(step).unwrap();
@@ -89,7 +93,7 @@ fn any_integers_are_played_as_their_notation_is_or_refused_without_a_trace() {
             prop_assert_eq!(direct.points(), written.points());
             Ok(())
         });
-        held.unwrap();
+        result.unwrap();
         let name = game.name();
         assert!(
             legal.get() >= 50,

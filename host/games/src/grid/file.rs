@@ -1,4 +1,4 @@
-//! Reads the rows of a board file, however they were typed, and says where a fault is.
+//! Reads the rows of a board file, however they were typed, and says where an error is.
 
 use anyhow::{Result, anyhow, ensure};
 use boardbench_plugin_api::BoardError;
@@ -7,10 +7,11 @@ use super::{Grid, Layout, Rules};
 use boardbench_model::text::wording;
 use boardbench_model::text::{self, Line, Text};
 
-/// Far more lines than any game's board has.
+/// The most lines in a board file, which is far more than any game's board has.
 const MAX_LINES: usize = 4096;
 
-/// Reads a board of any game. A fault is put in the terms of the game that the characters fit best.
+/// Reads a board of any of `games`. If none accepts it, the error is that of the game whose cells
+/// make up most of the file.
 pub fn recognise(games: Vec<&'static dyn Rules>, file: &Text) -> Result<Grid> {
     let lines: Vec<Line<'_>> = file.lines().take(MAX_LINES + 1).collect();
     if let Some(line) = lines.get(MAX_LINES) {
@@ -21,16 +22,16 @@ pub fn recognise(games: Vec<&'static dyn Rules>, file: &Text) -> Result<Grid> {
         "{}: the file holds no board",
         file.name()
     );
-    let mut faults = Vec::new();
+    let mut errors = Vec::new();
     for rules in games {
         match read(rules, file, &lines) {
             Ok(layout) => return Ok(Grid { rules, layout }),
-            Err(error) => faults.push((rules, error)),
+            Err(error) => errors.push((rules, error)),
         }
     }
     let unknown = file.error(lines[0].number, "this is not a board of any known game");
     let mut best = (0, unknown);
-    for (rules, error) in faults {
+    for (rules, error) in errors {
         let characters = lines.iter().flat_map(|line| line.text.chars());
         let fit = characters
             .filter(|c| rules.is_cell(c.to_ascii_uppercase()))
@@ -51,14 +52,16 @@ fn read(game: &dyn Rules, file: &Text, lines: &[Line<'_>]) -> Result<Layout> {
     })
 }
 
-/// A row with a typing error is as long as the next, and has just one stray character.
+/// Whether a line is a row of the board and not a title. It may have one typing error, if it is as
+/// long as the next line.
 fn resembles_row(game: &dyn Rules, line: &Line<'_>, next: Option<&Line<'_>>) -> bool {
     let strays = cells(line).filter(|&(_, cell)| !game.is_cell(cell)).count();
     let is_as_long = || next.is_some_and(|next| cells(next).count() == cells(line).count());
     text::lone_number(line.text).is_some() || strays == 0 || (strays == 1 && is_as_long())
 }
 
-/// The board that these rows and numbers make, checked by the game.
+/// Builds a board from its rows and numbers, and has the game validate it. An error names its
+/// place in `file`.
 pub fn layout(game: &dyn Rules, file: &Text, rows: &[Line<'_>], numbers: &[i64]) -> Result<Layout> {
     let Some(first) = rows.first() else {
         return Err(anyhow!("{}: the board has no rows", file.name()));
@@ -72,13 +75,14 @@ pub fn layout(game: &dyn Rules, file: &Text, rows: &[Line<'_>], numbers: &[i64])
         if length == width && letters[before..].is_ascii() {
             continue;
         }
-        // In a row of the right length the game has better words for a wrong letter.
+        // In a row of the right length, the game's own error for a wrong letter is clearer.
         let is_stray = |cell: char| !cell.is_ascii() || (length != width && !game.is_cell(cell));
         if let Some((column, cell)) = cells(row).find(|&(_, cell)| is_stray(cell)) {
             let cause = format!("{cell:?} is not a cell of a {} board", game.name());
             return Err(file.error_at(row.number, column, cause));
         }
-        let (found, line) = (wording::count(length, "cell"), first.number);
+        let found = wording::count(length, "cell");
+        let line = first.number;
         let cause = format!("this row has {found}, but the row on line {line} has {width}");
         return Err(file.error(row.number, cause));
     }
@@ -89,6 +93,7 @@ pub fn layout(game: &dyn Rules, file: &Text, rows: &[Line<'_>], numbers: &[i64])
     }
 }
 
+/// Gives a game's error the line and column of the cell that it is about.
 fn locate(error: &BoardError, file: &Text, rows: &[Line<'_>], width: usize) -> anyhow::Error {
     let place = error.cell().and_then(|index| {
         let row = rows.get(index / width)?;

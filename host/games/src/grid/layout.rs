@@ -6,12 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use boardbench_model::fingerprint::Fingerprint;
 
+/// A grid game's board before the first move. It has not necessarily been validated.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Layout {
     pub width: usize,
     pub height: usize,
     /// One ASCII character for each cell, row by row.
     pub cells: String,
+    /// The game's integers, such as costs and limits.
     pub numbers: Vec<i64>,
 }
 
@@ -46,11 +48,15 @@ impl Layout {
 
     /// What a contest program reads: the number of rows, the rows, and a line for each number.
     pub fn input(&self) -> String {
-        let numbers: String = self.numbers.iter().map(|n| format!("{n}\n")).collect();
+        let numbers: String = self
+            .numbers
+            .iter()
+            .map(|number| format!("{number}\n"))
+            .collect();
         format!("{}\n{}{numbers}", self.height, self.rows())
     }
 
-    /// Reads just what [`Self::input`] writes.
+    /// Reads the exact format that [`Self::input`] writes.
     pub fn from_input(input: &[u8]) -> Result<Self> {
         let read = || {
             let mut lines = str::from_utf8(input).ok()?.lines();
@@ -60,14 +66,19 @@ impl Layout {
                 width: cells.len().checked_div(height)?,
                 height,
                 cells,
-                numbers: lines.map(|it| it.parse().ok()).collect::<Option<_>>()?,
+                numbers: lines.map(|line| line.parse().ok()).collect::<Option<_>>()?,
             })
         };
         read().context("the board is damaged")
     }
 
+    /// The fingerprint that identifies this board of the game named `game`.
     pub fn hash(&self, game: &str) -> Fingerprint {
-        let numbers = Vec::from_iter(self.numbers.iter().flat_map(|n| n.to_le_bytes()));
+        let numbers: Vec<u8> = self
+            .numbers
+            .iter()
+            .flat_map(|number| number.to_le_bytes())
+            .collect();
         let width = (self.width as u64).to_le_bytes();
         Fingerprint::of([game.as_bytes(), &width, self.cells.as_bytes(), &numbers])
     }

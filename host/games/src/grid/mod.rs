@@ -27,6 +27,7 @@ pub struct Grid {
 }
 
 impl Grid {
+    /// Parses a board of `game`. It fails if that is not a grid game.
     pub fn of(game: &dyn Game, board: &Board) -> Result<Self> {
         let no_grid = || format!("{} is not played on a grid", game.info().name);
         Ok(Self {
@@ -36,12 +37,13 @@ impl Grid {
     }
 }
 
-/// A grid's generator has one option.
+/// The size that a generator's options ask for, if any. Any other option is refused.
 pub fn size_in(options: &Params) -> Result<Option<usize>> {
     ensure!(
         options.keys().all(|key| key == SIZE),
         "the only option of this game is {SIZE}"
     );
     let size = options.get(SIZE).map(|size| size.parse().ok());
-    (size.map(|it| it.context("a size is a whole number"))).transpose()
+    size.map(|size| size.context("a size is a whole number"))
+        .transpose()
 }

@@ -26,38 +26,38 @@ pub trait Rules: Sync {
     /// The short set that solvers play when no boards are named.
     fn practice(&self) -> Practice;
 
-    /// The board of a seed, which is the same for ever.
+    /// Generates the board of a seed. It must be the same in every version.
     fn generate(&self, size: Option<usize>, seed: u64) -> Result<Layout, BoardError>;
 
-    /// A board like those of [`Self::generate`], drawn from uniformly random words and no seed.
+    /// Generates a board like those of [`Self::generate`], from uniformly random words and no seed.
     fn generate_from(
         &self,
         size: Option<usize>,
         random: &mut dyn FnMut() -> u64,
     ) -> Result<Layout, BoardError>;
 
-    /// Whether an upper-case character is a cell, which is how a file's game is recognised.
+    /// Whether an upper-case character can be a cell. A file's game is recognised by this.
     fn is_cell(&self, character: char) -> bool;
 
-    /// Reads the lines of a board file after its title, or what a contest program is given.
+    /// Parses a board from the lines of a file after its title. A contest program's input is also read.
     fn read_board(&self, file: &Text, lines: &[Line<'_>]) -> Result<Layout>;
 
-    /// What `boardbench generate` prints.
+    /// The board as the text of a board file, which `boardbench generate` prints.
     fn board_file(&self, layout: &Layout) -> String {
         layout.input()
     }
 
-    /// What is doubtful about a valid board.
+    /// A warning about a board that is valid but doubtful, such as one that may be unsolvable.
     fn warning(&self, _layout: &Layout) -> Option<String> {
         None
     }
 
-    /// The named numbers by which a comparison is broken down, the same names for every board.
+    /// The board's features, by which a comparison is broken down. Every board has the same names.
     fn features(&self, layout: &Layout) -> Features {
         vec![("size".into(), layout.width as f64)]
     }
 
-    /// Checks a board, and begins a play on it.
+    /// Validates a board, and returns the position before its first move.
     fn start(&self, layout: &Layout) -> Result<Box<dyn Position>, BoardError>;
 
     /// The most moves that a play may take.
@@ -67,22 +67,22 @@ pub trait Rules: Sync {
     /// with the number of its moves.
     fn solver_finishes(&self) -> bool;
 
-    /// Reads one line in the game's notation. Whether the move is legal is not its concern.
+    /// Parses one move in the game's notation, without checking that it is legal.
     fn read_move(&self, text: &str) -> Result<Step, Unreadable>;
 
-    /// A move in the game's notation, unless its operation is none of the game's.
+    /// Writes a move in the game's notation. `None` if its operation is not one of the game's.
     fn write_move(&self, step: Step) -> Option<String>;
 
     /// Valid boards that `check` tries, because solvers tend to go wrong on them.
     fn awkward_boards(&self) -> Vec<Awkward>;
 
-    /// The solvers that `new` starts from.
+    /// The solvers that `boardbench new` starts from.
     fn templates(&self) -> Templates;
 
-    /// Draws a play for its replay, up to its first illegal move.
+    /// Calls `show` with each picture of a play, for its replay, up to its first illegal move.
     fn draw(&self, layout: &Layout, moves: &[Step], show: Show<'_>) -> Result<(), BoardError>;
 
-    /// The official score of a finished play.
+    /// The official score of a finished play, from its [points](Position::points) and its time.
     fn score(&self, points: f64, _time: Duration) -> f64 {
         points
     }
@@ -93,19 +93,20 @@ pub trait Position {
     /// What the solver is shown.
     fn view(&self) -> View<'_>;
 
-    /// Makes a move, or names the rule that it breaks and changes nothing.
+    /// Makes a move. An illegal one changes nothing, and the error names the rule that it breaks.
     fn play(&mut self, step: Step) -> Result<(), String>;
 
     /// Whether the rules have ended the play.
     fn is_over(&self) -> bool;
 
-    /// The points of the play as it stands, or the rule that this ending breaks.
+    /// The points if the play ended now, or the rule that ending now would break.
     fn points(&self) -> Result<f64, String>;
 }
 
 /// A board that solvers tend to go wrong on.
 pub struct Awkward {
     pub name: &'static str,
+    /// What makes the board awkward, in a few words.
     pub about: &'static str,
     pub layout: Layout,
 }
@@ -124,6 +125,6 @@ impl Awkward {
 #[derive(Debug)]
 pub struct Unreadable {
     pub cause: String,
-    /// Whether it has a move's shape all the same, and so cannot be a title.
+    /// Whether the line looks like a mistyped move, and so must not be skipped as a title.
     pub resembles_move: bool,
 }

@@ -8,12 +8,15 @@ const SIZE: usize = 8;
 const HALF: usize = SIZE / 2;
 
 pub fn boards() -> Vec<Awkward> {
-    let is_middle = |at: usize| (HALF - 1..=HALF).contains(&at);
-    let unmatched_centre = |x, y| match is_middle(x) && is_middle(y) {
-        true => bonding(x + 1, y),
-        false => bonding(x, y),
+    let is_middle = |coordinate: usize| (HALF - 1..=HALF).contains(&coordinate);
+    let unmatched_centre = |x, y| {
+        if is_middle(x) && is_middle(y) {
+            bonding_acid(x + 1, y)
+        } else {
+            bonding_acid(x, y)
+        }
     };
-    let bonded_to_the_left = |x, y| (x <= HALF && is_middle(y)).then(|| bonding(x, y));
+    let bonded_to_the_left = |x, y| (x <= HALF && is_middle(y)).then(|| bonding_acid(x, y));
     let one_class = |x: usize, y: usize| Some(b"RRB"[(x + 2 * y) % 3]);
     vec![
         Awkward::new("smallest", "4×4", generated(MIN_SIZE, 1)),
@@ -30,7 +33,7 @@ pub fn boards() -> Vec<Awkward> {
         Awkward::new(
             "solved",
             "over before the first move",
-            painted(|x, y| Some(bonding(x, y))),
+            painted(|x, y| Some(bonding_acid(x, y))),
         ),
         Awkward::new("one-class", "only R and B", painted(one_class)),
         Awkward::new(
@@ -42,13 +45,14 @@ pub fn boards() -> Vec<Awkward> {
     ]
 }
 
-/// A pattern around the usual centre in which every edge bonds at once.
-fn bonding(x: usize, y: usize) -> u8 {
+/// The acid at `(x, y)` in a pattern around the usual centre in which every edge bonds at once.
+fn bonding_acid(x: usize, y: usize) -> u8 {
     let pair = if y < HALF { b"RB" } else { b"OG" };
     pair[(x + y) % 2]
 }
 
-/// The centre holds one G, and three of its edges ask for two cells of that class.
+/// The acid at `(x, y)` in a pattern of which only the right edge can be matched, or `None` outside
+/// it. The centre holds one G, and its other three edges need two cells of that class.
 fn only_the_right_edge(x: usize, y: usize) -> Option<u8> {
     let rows = [b" GG ", b"GRRR", b"GRGG", b" GG "];
     let row = rows.get(y.checked_sub(HALF - 2)?)?;
@@ -61,15 +65,15 @@ fn generated(size: usize, seed: u64) -> Layout {
     Layout::new(size, board.cells(), &[])
 }
 
-/// The first generated board that is still solvable with these cells painted over it.
+/// The first generated board that is still solvable once `paint` has replaced some of its cells.
 fn painted(paint: impl Fn(usize, usize) -> Option<u8>) -> Layout {
-    let candidates = (1..100).map(|seed| {
+    let mut candidates = (1..100).map(|seed| {
         let cells = generated(SIZE, seed).cells.into_bytes().into_iter();
-        let painted = |(at, cell)| paint(at % SIZE, at / SIZE).unwrap_or(cell);
+        let painted = |(index, cell)| paint(index % SIZE, index / SIZE).unwrap_or(cell);
         cells.enumerate().map(painted).collect::<Vec<u8>>()
     });
-    let is_solvable = |it: &Vec<u8>| Board::new(SIZE, it).is_ok_and(|it| it.dead_end().is_none());
-    let cells = { candidates }.find(is_solvable);
+    let cells = candidates
+        .find(|cells| Board::new(SIZE, cells).is_ok_and(|board| board.dead_end().is_none()));
     Layout::new(SIZE, &cells.expect("a pattern that can be solved"), &[])
 }
 
@@ -80,7 +84,10 @@ mod tests {
     use super::*;
 
     fn start(name: &str) -> Board {
-        let found = boards().into_iter().find(|it| it.name == name).unwrap();
+        let found = boards()
+            .into_iter()
+            .find(|board| board.name == name)
+            .unwrap();
         Board::new(found.layout.width, found.layout.cells.as_bytes()).unwrap()
     }
 

@@ -31,11 +31,12 @@ static LEGEND: Legend = Legend {
     opens_at_end: false,
 };
 
+/// Calls `show` with the picture before each move and after the last, up to the first illegal move.
 pub fn draw(mut board: Board, moves: &[Step], show: Show<'_>) {
     let mut picture = Picture::new(&LEGEND, board.size(), vec![0; board.cells().len()]);
     paint(&mut picture, &board, board.bounds());
     for &step in moves {
-        shade(&mut picture, &board);
+        mark_protein(&mut picture, &board);
         let Some(next) = Move::decode(step) else {
             return show(&mut picture);
         };
@@ -47,10 +48,11 @@ pub fn draw(mut board: Board, moves: &[Step], show: Show<'_>) {
         show(&mut picture);
         paint(&mut picture, &board, next.rect);
     }
-    shade(&mut picture, &board);
+    mark_protein(&mut picture, &board);
     show(&mut picture);
 }
 
+/// Copies the acids in `rect` from the board to the picture.
 fn paint(picture: &mut Picture, board: &Board, rect: Rect) {
     let cells = board.cells();
     for y in rect.top..=rect.bottom() {
@@ -66,8 +68,8 @@ fn paint(picture: &mut Picture, board: &Board, rect: Rect) {
     }
 }
 
-/// Starts a frame's marks afresh, with the protein.
-fn shade(picture: &mut Picture, board: &Board) {
+/// Replaces the picture's marks by the protein's rectangle, and updates its gauges.
+fn mark_protein(picture: &mut Picture, board: &Board) {
     let protein = board.protein();
     picture.marks.clear();
     mark(picture, MarkKind::Shade, protein);
@@ -147,10 +149,14 @@ mod tests {
     #[test]
     fn an_illegal_move_marks_only_the_cells_that_it_names() {
         let faults = |rect| {
-            let wild = Move::new(Operation::Invert, rect);
-            let pictures = pictures(&generate(8, 1).unwrap(), &[wild, wild]);
+            let illegal = Move::new(Operation::Invert, rect);
+            let pictures = pictures(&generate(8, 1).unwrap(), &[illegal, illegal]);
             assert_eq!(pictures.len(), 1);
-            Vec::from_iter(pictures[0].marks[1..].iter().copied().map(rect_of))
+            pictures[0].marks[1..]
+                .iter()
+                .copied()
+                .map(rect_of)
+                .collect::<Vec<_>>()
         };
         assert_eq!(
             faults(Rect::new(6, -2, i32::MAX, 3)),

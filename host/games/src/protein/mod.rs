@@ -18,11 +18,12 @@ use boardbench_model::game::{GameInfo, Goal, Measure};
 use boardbench_model::text::wording;
 use boardbench_model::text::{self, Line, Text};
 
-/// The size that the contest was judged on.
+/// The side of the boards that the contest was judged on.
 const FINAL_SIZE: usize = 32;
-/// The contest's formula makes a move worth 10 ms.
+/// How many moves one second costs in the score. The contest's formula makes a move worth 10 ms.
 const MOVES_PER_SECOND: f64 = 100.0;
 
+/// The [`Rules`] of protein bonding.
 pub struct Protein;
 
 impl Rules for Protein {
@@ -96,7 +97,7 @@ impl Rules for Protein {
 
     fn start(&self, layout: &Layout) -> Result<Box<dyn Position>, BoardError> {
         let board = rules::Protein::board(layout.view())?;
-        Ok(Box::new(Bonding {
+        Ok(Box::new(ProteinPosition {
             numbers: numbers(board.protein()),
             board,
             moves: 0,
@@ -120,8 +121,10 @@ impl Rules for Protein {
     }
 
     fn read_move(&self, text: &str) -> Result<Step, Unreadable> {
-        let is_gap = |it| matches!(it, '(' | ')' | '（' | '）') || text::is_separator(it);
-        let words = text.split(is_gap).filter(|word| !word.is_empty());
+        let is_separator = |character| {
+            matches!(character, '(' | ')' | '（' | '）') || text::is_separator(character)
+        };
+        let words = text.split(is_separator).filter(|word| !word.is_empty());
         let mut rest = words.clone();
         let name = rest.next().unwrap_or_default();
         let mut number = || rest.next()?.parse::<i32>().ok();
@@ -141,8 +144,8 @@ impl Rules for Protein {
             _ => {
                 let mut words = words.take(8);
                 let integers = words.clone().filter(|word| word.parse::<i64>().is_ok());
-                let (integers, is_named) =
-                    (integers.count(), words.any(|it| operation(it).is_some()));
+                let integers = integers.count();
+                let is_named = words.any(|word| operation(word).is_some());
                 Err(Unreadable {
                     cause: "a move is an operation and four integers: Invert(5, 3, 0, 0)"
                         .to_owned(),
@@ -175,8 +178,10 @@ fn operation(name: &str) -> Option<Operation> {
     operations.find(|operation| operation.name().eq_ignore_ascii_case(name))
 }
 
-struct Bonding {
+/// A play of protein in progress.
+struct ProteinPosition {
     board: Board,
+    /// The protein's rectangle, as the numbers that the solver is shown.
     numbers: [i64; 4],
     moves: u32,
 }
@@ -185,7 +190,7 @@ fn numbers(protein: Rect) -> [i64; 4] {
     [protein.left, protein.top, protein.width, protein.height].map(i64::from)
 }
 
-impl Position for Bonding {
+impl Position for ProteinPosition {
     fn view(&self) -> View<'_> {
         View::new(
             self.board.size(),

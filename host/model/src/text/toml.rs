@@ -11,49 +11,59 @@ use toml_parser::lexer::TokenKind;
 use super::{MAX_TOML, Text, is_blank};
 use crate::text::wording;
 
-/// How deep arrays and tables may lie in one another.
+/// The deepest nesting of arrays and tables that is accepted.
 const MAX_NESTING: usize = 8;
 
 impl Text {
-    /// Reads the file as TOML. Valid TOML keeps its meaning, but for the case of its keys.
+    /// Parses the file as TOML. Valid TOML keeps its meaning, except that keys may be in any case.
     pub fn toml<T: DeserializeOwned>(&self) -> Result<T> {
         ensure!(
             self.content.len() as u64 <= MAX_TOML,
             super::too_large(&self.name, MAX_TOML)
         );
-        let mended = self.mend(&self.without_prose::<T>())?;
-        toml::from_str(&mended).map_err(|error| {
+        let normalised = self.normalise(&self.without_prose::<T>())?;
+        toml::from_str(&normalised).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
             let cause = wording::excerpt(error.message(), 200);
-            self.error_at_offset(offset, format!("{cause}{}", hint(&mended, offset)))
+            self.error_at_offset(offset, format!("{cause}{}", hint(&normalised, offset)))
         })
     }
 
-    /// Blanks the title and any code fence. Here and in `mend` every byte keeps its offset, so
-    /// that errors point into the file as it is.
+    /// The file with its title and any code fence replaced by spaces. Here and in `normalise` every
+    /// byte keeps its offset, so that errors point into the file as it is.
     fn without_prose<T: DeserializeOwned>(&self) -> String {
         let titles = self.titles("setting", resembles_setting::<T>).len();
-        let first = self.lines().nth(titles).map_or(usize::MAX, |it| it.number);
+        let first = self
+            .lines()
+            .nth(titles)
+            .map_or(usize::MAX, |line| line.number);
         let last = self.content.trim_end().lines().count();
         let mut kept = String::with_capacity(self.content.len());
         for (line, number) in self.content.split_inclusive('\n').zip(1..) {
             let is_prose = number < first || (number == last && line.trim() == "```");
             let blank = |byte| if byte == b'\n' { '\n' } else { ' ' };
-            match is_prose {
-                true => kept.extend(line.bytes().map(blank)),
-                false => kept.push_str(line),
+            if is_prose {
+                kept.extend(line.bytes().map(blank));
+            } else {
+                kept.push_str(line);
             }
         }
         kept
     }
 
-    fn mend(&self, source: &str) -> Result<String> {
-        let mut mended = source.to_owned();
-        let mut replace = |span: Range<usize>, with: &str| mended.replace_range(span, with);
-        let (mut depth, mut dots, mut is_key, mut has_tables) = (0usize, 0, true, false);
+    /// Rewrites what people type as valid TOML: top-level keys in lower case with `_`, plain spaces,
+    /// and Windows paths as literal strings. It also refuses nesting that is too deep.
+    fn normalise(&self, source: &str) -> Result<String> {
+        let mut normalised = source.to_owned();
+        let mut replace = |span: Range<usize>, with: &str| normalised.replace_range(span, with);
+        let mut depth = 0usize;
+        let mut dots = 0;
+        let mut is_key = true;
+        let mut has_tables = false;
         for token in Source::new(source).lex() {
             let span = token.span().start()..token.span().end();
-            let (start, text) = (span.start, &source[span.clone()]);
+            let start = span.start;
+            let text = &source[span.clone()];
             if token.kind() != TokenKind::Comment {
                 self.check_encoding(span.clone())?;
             }
@@ -67,8 +77,14 @@ impl Text {
                 }
                 TokenKind::Dot => dots += 1,
                 TokenKind::Comma => dots = 0,
-                TokenKind::Equals => (is_key, dots) = (false, 0),
-                TokenKind::Newline => (is_key, dots) = (depth == 0, 0),
+                TokenKind::Equals => {
+                    is_key = false;
+                    dots = 0;
+                }
+                TokenKind::Newline => {
+                    is_key = depth == 0;
+                    dots = 0;
+                }
                 TokenKind::Atom if is_key && !has_tables && dots == 0 => {
                     let key = text.to_ascii_lowercase().replace('-', "_");
                     replace(span, &with_plain_spaces(&key));
@@ -86,16 +102,17 @@ impl Text {
                 return Err(self.error_at_offset(start, cause));
             }
         }
-        Ok(mended)
+        Ok(normalised)
     }
 
-    /// A name or a path in an unknown code page would be silently changed.
+    /// Refuses a string whose bytes were not UTF-8. A name or a path in an unknown code page would
+    /// otherwise be changed silently.
     fn check_encoding(&self, span: Range<usize>) -> Result<()> {
         let text = self.content.get(span.clone()).unwrap_or_default();
         match text.find(char::REPLACEMENT_CHARACTER) {
-            Some(at) if self.is_lossy && text.starts_with(['"', '\'']) => Err(self
+            Some(index) if self.is_lossy && text.starts_with(['"', '\'']) => Err(self
                 .error_at_offset(
-                    span.start + at,
+                    span.start + index,
                     "this character is not in UTF-8; save the file as UTF-8",
                 )),
             _ => Ok(()),
@@ -103,7 +120,8 @@ impl Text {
     }
 }
 
-/// A line with an `=`, a table's header, or a setting that lacks just its `=`.
+/// Whether a line is TOML and not a title: it has an `=`, is a table's header, or is a setting of `T`
+/// that lacks only its `=`.
 fn resembles_setting<T: DeserializeOwned>(line: &str) -> bool {
     let line = line.trim();
     let is_key = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
@@ -116,22 +134,28 @@ fn resembles_setting<T: DeserializeOwned>(line: &str) -> bool {
     line.contains('=') || line.starts_with('[') || (has_value && !is_unknown)
 }
 
-/// Web pages and word processors put other spaces in.
+/// Replaces each unusual space, as web pages and word processors insert, by plain ones of the same
+/// length in bytes.
 fn with_plain_spaces(text: &str) -> String {
-    let plain = |character: char| match is_blank(character) {
-        true => " ".repeat(character.len_utf8()),
-        false => character.into(),
+    let plain = |character: char| {
+        if is_blank(character) {
+            " ".repeat(character.len_utf8())
+        } else {
+            character.into()
+        }
     };
     text.chars().map(plain).collect()
 }
 
-/// The inside of a `"…"` in which some backslash starts no escape, so that all are meant as such.
+/// The inside of a `"…"` string that is a Windows path, going by a backslash that starts no valid
+/// escape. All its backslashes are then meant literally.
 fn windows_path(quoted: &str) -> Option<&str> {
     let inside = quoted.strip_prefix('"')?.strip_suffix('"')?;
     let is_plain = inside.contains('\\') && !inside.contains(['"', '\'']);
     (is_plain && toml::de::DeValue::parse(quoted).is_err()).then_some(inside)
 }
 
+/// Advice to append to an error at `offset`, or "" if the line shows no common mistake.
 fn hint(source: &str, offset: usize) -> &'static str {
     let before = &source[..source.floor_char_boundary(offset)];
     let from_line = &source[before.rfind('\n').map_or(0, |end| end + 1)..];

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::Cluster;
 use super::array_folder::ArrayFolder;
 
-/// The options with which `sbatch` would not submit this array, print its number and return.
+/// The options of `sbatch`, with their short forms, that users may not pass. With them it would not
+/// submit the array, print its number and return.
 const RESERVED: [(&str, Option<char>); 8] = [
     ("--array", Some('a')),
     ("--wait", Some('W')),
@@ -21,17 +22,18 @@ const RESERVED: [(&str, Option<char>); 8] = [
     ("--test-only", None),
     ("--usage", None),
 ];
-/// Its other letters that take no value, so that one more may follow in the same word.
-const PLAIN_LETTERS: [char; 4] = ['H', 'O', 's', 'v'];
+/// The other short options of `sbatch` that take no value, so that more may follow in the same word.
+const FLAG_LETTERS: [char; 4] = ['H', 'O', 's', 'v'];
 
 /// A job array that has been submitted.
 #[derive(Serialize, Deserialize)]
 pub struct ArrayJob {
     pub id: u64,
-    /// Set if `--clusters` sent it to another cluster.
+    /// The cluster that the job runs on, if `--clusters` sent it to another one.
     cluster: Option<String>,
 }
 
+/// Fails unless Slurm's commands are on the `PATH`.
 pub fn require_commands() -> Result<()> {
     for command in ["sbatch", "squeue", "scancel"] {
         ensure!(
@@ -42,21 +44,21 @@ pub fn require_commands() -> Result<()> {
     Ok(())
 }
 
+/// Refuses any of the user's `sbatch` options that is [reserved](RESERVED).
 pub fn check_options(options: &[OsString]) -> Result<()> {
     for option in options.iter().map(|option| option.to_string_lossy()) {
         let word = option.split('=').next().unwrap_or_default();
         // sbatch takes any unambiguous start of a long name.
-        let is_meant = |(name, letter): &(&str, Option<char>)| match word.strip_prefix('-') {
+        let matches_word = |(name, letter): &(&str, Option<char>)| match word.strip_prefix('-') {
             Some(rest) if rest.starts_with('-') => rest.len() > 1 && name.starts_with(word),
-            Some(rest) => {
-                letter.is_some_and(|it| rest.trim_start_matches(PLAIN_LETTERS).starts_with(it))
-            }
+            Some(rest) => letter
+                .is_some_and(|letter| rest.trim_start_matches(FLAG_LETTERS).starts_with(letter)),
             None => false,
         };
-        if let Some((long, letter)) = RESERVED.iter().find(|it| is_meant(it)) {
+        if let Some((long, letter)) = RESERVED.iter().find(|reserved| matches_word(reserved)) {
             let shown = letter
                 .filter(|_| !word.starts_with("--"))
-                .map_or(long.to_string(), |it| format!("-{it}"));
+                .map_or(long.to_string(), |letter| format!("-{letter}"));
             bail!(
                 "sbatch's {shown} cannot be used: --slurm N makes the job array, reads its \
                  number, and waits for it"
@@ -67,6 +69,7 @@ pub fn check_options(options: &[OsString]) -> Result<()> {
 }
 
 impl ArrayJob {
+    /// Submits an array of `shards` tasks, which write their logs into the folder `logs`.
     pub fn submit(
         cluster: &Cluster<'_>,
         files: &ArrayFolder,
@@ -88,7 +91,7 @@ impl ArrayJob {
         sbatch.env_remove("SLURM_CPUS_PER_TASK");
         // This stands for --wait, with which the number would be read only at the job's end.
         sbatch.env_remove("SBATCH_WAIT");
-        let printed = call(&mut sbatch)?;
+        let printed = run_command(&mut sbatch)?;
         let job = printed.lines().rev().find_map(Self::parse);
         job.with_context(|| {
             format!(
@@ -99,7 +102,7 @@ impl ArrayJob {
         })
     }
 
-    /// `ID` or `ID;CLUSTER`.
+    /// Parses a line of `sbatch --parsable`, which is `ID` or `ID;CLUSTER`.
     fn parse(line: &str) -> Option<Self> {
         let mut fields = line.trim().split(';');
         Some(Self {
@@ -108,7 +111,7 @@ impl ArrayJob {
         })
     }
 
-    /// Where [`Self::submit`] has a shard's output written.
+    /// The path of a shard's log, given the folder `logs` that was passed to [`Self::submit`].
     pub fn log(&self, logs: &Path, shard: usize) -> PathBuf {
         logs.join(format!("{}_{shard}.log", self.id))
     }
@@ -117,7 +120,7 @@ impl ArrayJob {
     pub fn states(&self) -> Result<Vec<String>> {
         let mut squeue = self.command("squeue");
         squeue.args(["--noheader", "--array", "--all", "--format=%F %T"]);
-        let printed = match call(squeue.arg(format!("--jobs={}", self.id))) {
+        let printed = match run_command(squeue.arg(format!("--jobs={}", self.id))) {
             // Slurm forgets a job some minutes after its end.
             Err(error) if error.to_string().contains("Invalid job id") => String::new(),
             printed => printed?,
@@ -130,12 +133,16 @@ impl ArrayJob {
     }
 
     pub fn cancel(&self) -> Result<()> {
-        call(self.command("scancel").arg(self.id.to_string())).map(drop)
+        run_command(self.command("scancel").arg(self.id.to_string())).map(drop)
     }
 
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(self.cluster.iter().map(|it| format!("--clusters={it}")));
+        command.args(
+            self.cluster
+                .iter()
+                .map(|cluster| format!("--clusters={cluster}")),
+        );
         // A user's status filter, such as SQUEUE_PARTITION, could hide a live task.
         let prefix = format!("{}_", program.to_uppercase());
         for (name, _) in std::env::vars_os() {
@@ -147,8 +154,8 @@ impl ArrayJob {
     }
 }
 
-/// What a command prints, or else its complaint.
-fn call(command: &mut Command) -> Result<String> {
+/// Runs a command and returns its stdout. If it fails, the error holds its stderr.
+fn run_command(command: &mut Command) -> Result<String> {
     // Ctrl-C must not end sbatch between submitting a job and giving its number.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
