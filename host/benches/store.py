@@ -24,18 +24,14 @@ COMMANDS = {
     "compare": f"compare 'exec:echo 0' {SOLVER} --boards crystal:7 {LIMIT}",
     "replay": f"replay {SOLVER} crystal:7",
 }
-# Statements that add the series ?1, a copy of the first under another version or parameter.
-COPY_STATEMENTS = {
-    "versions": [
-        """INSERT INTO versions SELECT ?1, name, ?1, randomblob(32), game, selector, first_run_ms,
-           -?1 FROM versions WHERE id = 1""",
-        """INSERT INTO series SELECT ?1, ?1, params, seed, time_limit_ns, memory_limit, sandbox
-           FROM series WHERE id = 1""",
-    ],
-    "parameters": [
-        """INSERT INTO series SELECT ?1, 1, json_object('a', '' || ?1), seed, time_limit_ns,
-           memory_limit, sandbox FROM series WHERE id = 1""",
-    ],
+# For each way to fill a store: the tables whose first row is copied for the new series ?1, and the
+# values that differ in the copy.
+CHANGED_COLUMNS = {
+    "versions": {
+        "versions": {"id": "?1", "number": "?1", "hash": "randomblob(32)", "recency": "-?1"},
+        "series": {"id": "?1", "version": "?1"},
+    },
+    "parameters": {"series": {"id": "?1", "params": "json_object('a', '' || ?1)"}},
 }
 
 
@@ -53,14 +49,22 @@ def cost(command: str, out: Path) -> tuple[float, float]:
     return time.perf_counter() - started, usage.ru_maxrss / 1024
 
 
+def copy_rows(store: sqlite3.Connection, table: str, changed: dict[str, str], rows: str) -> str:
+    """A statement that copies a table's `rows`, with new values in the `changed` columns."""
+    columns = [row[1] for row in store.execute(f"PRAGMA table_info({table})")]
+    values = ", ".join(changed.get(column, f'"{column}"') for column in columns)
+    return f"INSERT INTO {table} SELECT {values} FROM {table} WHERE {rows}"
+
+
 def fill(out: Path, varied: str, count: int) -> None:
     """Copies the one series of a store, with its games, until there are `count`."""
     with closing(sqlite3.connect(out / "results.sqlite")) as store, store:
-        names = [row[1] for row in store.execute("PRAGMA table_info(games)")]
-        kept = ", ".join(name for name in names if name not in ("id", "series"))
-        games = f"INSERT INTO games (series, {kept}) SELECT ?1, {kept} FROM games WHERE series = 1"
+        tables = CHANGED_COLUMNS[varied]
+        statements = [copy_rows(store, table, tables[table], "id = 1") for table in tables]
+        games = {"id": "NULL", "series": "?1"}
+        statements.append(copy_rows(store, "games", games, "series = 1 AND current"))
         for series in range(2, count + 1):
-            for statement in [*COPY_STATEMENTS[varied], games + " AND current"]:
+            for statement in statements:
                 store.execute(statement, [series])
 
 
@@ -73,7 +77,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         first, out = Path(name) / "first", Path(name) / "filled"
         cost(f"run {SOLVER} --boards crystal:1-{args.boards} {LIMIT}", first)
-        for varied in COPY_STATEMENTS:
+        for varied in CHANGED_COLUMNS:
             for count in args.copies:
                 shutil.rmtree(out, ignore_errors=True)
                 shutil.copytree(first, out)
