@@ -18,7 +18,8 @@ pub struct Legend {
     pub beam_styles: &'static [BeamStyle],
     /// The names of the figures under the board.
     pub gauges: &'static [&'static str],
-    /// What the [`MarkKind::Shade`] rectangle is called, such as "the protein", if the game has one.
+    /// What the [`MarkKind::Shade`] rectangle is called, such as "the protein", if the game has
+    /// one.
     pub shade: Option<&'static str>,
     /// Whether a replay opens on the last picture, and not on the first.
     pub opens_at_end: bool,

@@ -30,8 +30,8 @@ impl Setup {
         }
     }
 
-    /// Adds the number of jobs on a core to the processor's name, if there are more jobs than cores.
-    /// Plays that share a core are slower, so they count as made on another setup.
+    /// Adds the number of jobs on a core to the processor's name, if there are more jobs than
+    /// cores. Plays that share a core are slower, so they count as made on another setup.
     pub fn with_jobs(mut self, jobs: usize, cores: usize) -> Self {
         if jobs > cores {
             self.processor += &format!(" with {} jobs to a core", jobs.div_ceil(cores));

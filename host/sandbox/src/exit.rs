@@ -14,9 +14,9 @@ use crate::memory::{Bulk, Memory};
 pub enum Error {
     /// The fault is the machine's or the host's.
     Machine(String),
-    /// The machine failed to contain it, and might start it uncontained.
+    /// The machine failed to contain the process, though it might be able to run it uncontained.
     Containment(String),
-    /// This program cannot be started.
+    /// The program cannot be started, as when its executable is missing.
     Program(String),
 }
 
@@ -38,21 +38,22 @@ impl std::error::Error for Error {}
 /// The end of a process and of all that it started.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Exit {
-    /// That of the first process.
+    /// What ended the first process.
     pub reason: ExitReason,
-    /// Of them all.
+    /// The CPU time of all the processes together.
     pub cpu_time: Duration,
-    /// In bytes: the most that one of them had resident, or that they left in the scratch folder.
+    /// The most bytes that one of the processes had resident, or that they left in the scratch
+    /// folder.
     pub peak_memory: u64,
-    /// What most of that was.
+    /// What took up most of `peak_memory`.
     pub bulk: Bulk,
-    /// When the host learnt of it, which is before it tidied up.
+    /// When the host learnt of the exit, which is before it emptied the scratch folder.
     #[serde(skip)]
     pub at: Option<Instant>,
 }
 
 impl Exit {
-    /// Its peak.
+    /// The peak memory, with what took up most of it.
     pub fn memory(&self) -> Memory {
         Memory {
             bytes: self.peak_memory,
@@ -60,42 +61,45 @@ impl Exit {
         }
     }
 
-    /// Takes another measure into the peak.
+    /// Raises the peak memory to another measurement, if that is larger.
     pub fn include(&mut self, other: Memory) {
         let peak = self.memory().peak(other);
-        (self.peak_memory, self.bulk) = (peak.bytes, peak.bulk);
+        self.peak_memory = peak.bytes;
+        self.bulk = peak.bulk;
     }
 }
 
 /// What ended a process.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ExitReason {
-    /// It exited with this code.
+    /// The process exited with this code.
     Code(i32),
-    /// A signal, or on Windows an exception.
+    /// This signal killed the process, or on Windows this exception.
     Fault(i32),
-    /// Its keeper was killed or stopped.
+    /// The process's keeper was killed or stopped, so how the process ended is unknown.
     #[default]
     Unwatched,
 }
 
 impl ExitReason {
-    /// A process that an exception ends has the exception's number as its exit code.
+    /// Interprets an exit code. A process that an exception ends has the exception's number as its
+    /// code.
     #[cfg(windows)]
     pub(crate) fn of(code: i32) -> Self {
-        match matches!(code as u32 >> 24, 0x80 | 0xC0) || code == CPP_EXCEPTION {
-            true => Self::Fault(code),
-            false => Self::Code(code),
+        if matches!(code as u32 >> 24, 0x80 | 0xC0) || code == CPP_EXCEPTION {
+            Self::Fault(code)
+        } else {
+            Self::Code(code)
         }
     }
 
-    /// Whether it touched memory that it does not have, as it does when its stack is full. A shell
-    /// passes that on in its own status.
+    /// Whether the process touched memory that it does not have, as it does when its stack is full.
+    /// A shell passes that on in its own status.
     pub fn is_bad_access(self) -> bool {
         [Self::Fault(BAD_ACCESS), Self::Code(128 + BAD_ACCESS)].contains(&self)
     }
 
-    /// Whether the cause may lie outside the process.
+    /// Whether something outside the process may have ended it, such as Ctrl-C or a `kill`.
     pub fn is_from_outside(self) -> bool {
         match self {
             Self::Code(_) => false,
@@ -115,7 +119,7 @@ const SENT_TO_STOP: &[i32] = &[libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::
 #[cfg(windows)]
 const SENT_TO_STOP: &[i32] = &[status::STATUS_CONTROL_C_EXIT];
 
-/// The exception with which a program of Microsoft's C++ throws.
+/// The number of the exception that a `throw` raises under Microsoft's C++.
 #[cfg(windows)]
 const CPP_EXCEPTION: i32 = 0xE06D_7363_u32 as i32;
 

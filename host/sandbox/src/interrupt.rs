@@ -25,7 +25,7 @@ const GRACE: Duration = Duration::from_millis(600);
 /// The most time spent waiting for a core that is added to [`GRACE`].
 const MAX_QUEUED: Duration = Duration::from_secs(5);
 
-static REPRIEVES: AtomicUsize = AtomicUsize::new(0);
+static GUARDS: AtomicUsize = AtomicUsize::new(0);
 static TEMPORARY_FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 static HAS_RESUMED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
@@ -68,7 +68,7 @@ fn exit_after_grace(exit_on_signal: &AtomicBool) {
         exit_on_signal.store(noticed.elapsed() > DUPLICATE_WINDOW, Ordering::Relaxed);
         let before = std::mem::replace(&mut queued, load::host_queued());
         allowed += queued.saturating_sub(before);
-        if REPRIEVES.load(Ordering::Relaxed) > 0 {
+        if GUARDS.load(Ordering::Relaxed) > 0 {
             since = Instant::now();
             allowed = Duration::ZERO;
         }
@@ -93,19 +93,19 @@ pub fn remove_if_cut_off(folder: &Path) {
 
 /// A guard that suspends the forced exit after a signal. While one exists, only a second signal
 /// makes the process exit.
-pub struct Reprieve(());
+pub struct ForcedExitGuard(());
 
-impl Reprieve {
+impl ForcedExitGuard {
     /// Takes a guard, for work that would leave something running elsewhere if it were cut short.
     pub fn begin() -> Self {
-        REPRIEVES.fetch_add(1, Ordering::Relaxed);
+        GUARDS.fetch_add(1, Ordering::Relaxed);
         Self(())
     }
 }
 
-impl Drop for Reprieve {
+impl Drop for ForcedExitGuard {
     fn drop(&mut self) {
-        REPRIEVES.fetch_sub(1, Ordering::Relaxed);
+        GUARDS.fetch_sub(1, Ordering::Relaxed);
     }
 }
 

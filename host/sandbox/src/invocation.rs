@@ -16,7 +16,8 @@ pub enum Invocation<'a> {
     /// The function that the host gave to `serve`, with these bytes and up to eight files. Both
     /// stdout and stderr are its log.
     Call(&'a [u8], &'a [&'a File]),
-    /// Like `Call`, but the function gets one more file, before the others: the pipe for its output.
+    /// Like `Call`, but the function gets one more file, before the others: the pipe for its
+    /// output.
     Filter(&'a [u8], &'a [&'a File]),
 }
 
@@ -74,9 +75,11 @@ pub struct Containment {
     pub readable: BTreeSet<PathBuf>,
     /// The folders whose names the process may list, without reading the files.
     pub listable: BTreeSet<PathBuf>,
-    /// A folder that the process may write to. Unlike the scratch folder, it is not emptied afterwards.
+    /// A folder that the process may write to. Unlike the scratch folder, it is not emptied
+    /// afterwards.
     pub writable: Option<PathBuf>,
     /// The memory limit in bytes. The sandbox only refuses a larger `fallocate` on Linux, and
-    /// allocations far past it on Windows. The host enforces the limit on the memory that it measures.
+    /// allocations far past it on Windows. The host enforces the limit on the memory that it
+    /// measures.
     pub memory_limit: u64,
 }

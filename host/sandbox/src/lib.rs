@@ -1,8 +1,8 @@
 //! Starts, limits, contains, measures and ends a process, on Linux, macOS and Windows.
 //!
-//! The *host* is the program that uses this crate. Its `main` begins with [`serve`], and it has a thread
-//! with a [`Launcher`] on each core. One thread can drive several processes and pipes: it takes what each
-//! has, which never blocks, and calls [`wait`] when none has anything.
+//! The *host* is the program that uses this crate. Its `main` begins with [`serve`], and it has a
+//! thread with a [`Launcher`] on each core. One thread can drive several processes and pipes: it
+//! takes what each has, which never blocks, and calls [`wait`] when none has anything.
 #![allow(unsafe_code)]
 
 mod activity;
@@ -44,7 +44,7 @@ const SERVE_ARGUMENT: &str = "__sandbox";
 /// The name under which the executable acts as a [`Relay`].
 const RELAY_NAME: &str = "boardbench-relay";
 
-/// Names a contained process's scratch folder, and is set for no other.
+/// The variable that names a contained process's scratch folder. No other process has it set.
 const SCRATCH_VARIABLE: &str = "BOARDBENCH_SCRATCH";
 
 /// Call first in `main`. If this crate started the executable, it does its work here, and `main`
@@ -66,7 +66,7 @@ pub fn is_contained() -> bool {
     std::env::var_os(SCRATCH_VARIABLE).is_some()
 }
 
-/// Says it once for the whole host.
+/// Warns, once in the host's life, that this system cannot contain solvers.
 #[cfg(not(target_os = "linux"))]
 fn warn_of_no_containment() {
     static WARNING: std::sync::Once = std::sync::Once::new();

@@ -117,7 +117,8 @@ impl Process<'_> {
     /// A failure to start may also be returned here, instead of [`Event::Exited`].
     pub fn poll(&mut self) -> Result<Option<Event>, Error> {
         self.input.iter_mut().for_each(Writer::flush);
-        // Output is the commonest event, so it is looked for before asking whether the process ended.
+        // Output is the commonest event, so it is looked for before asking whether the process
+        // ended.
         if self.ended.is_none()
             && !self.is_stopped
             && let Some(bytes) = self.output.as_mut().map_or(Ok(None), Reader::read)?
@@ -174,18 +175,20 @@ impl Process<'_> {
         self.backend.activity(pipe)
     }
 
-    /// The time that the living threads have run and queued. All zero where the system does not say.
+    /// The time that the living threads have run and queued. All zero where the system does not
+    /// say.
     pub fn usage(&self) -> Usage {
         self.backend.usage()
     }
 
-    /// Whether any of its threads is on a core or waits for one. False where the system does not say.
+    /// Whether any of its threads is on a core or waits for one. False where the system does not
+    /// say.
     pub fn wants_core(&self) -> bool {
         self.ended.is_none() && self.backend.wants_core()
     }
 
-    /// The CPU time of the process and all that it has started, alive or not. While it runs this may
-    /// be some clock ticks short, and is zero where the system does not say.
+    /// The CPU time of the process and all that it has started, alive or not. While it runs this
+    /// may be some clock ticks short, and is zero where the system does not say.
     pub fn cpu_time(&self) -> Duration {
         self.ended
             .map_or_else(|| self.backend.cpu_time(), |(exit, _)| exit.cpu_time)

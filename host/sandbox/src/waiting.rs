@@ -2,8 +2,9 @@
 //!
 //! The kernel's count of each thread's time in the run queue will not do: threads also queue behind
 //! their own siblings, and the count is lost when a thread ends. So this takes the time for which
-//! the process wanted the core, less the time for which it had it. That is sampled, and is capped by
-//! a second figure that is about zero on an idle machine: the time that the core gave to other work.
+//! the process wanted the core, less the time for which it had it. That is sampled, and is capped
+//! by a second figure that is about zero on an idle machine: the time that the core gave to other
+//! work.
 
 use std::time::{Duration, Instant};
 

@@ -44,7 +44,8 @@ fn answers() -> Vec<Vec<u8>> {
     ])
 }
 
-/// Decodes a text file, and checks that its copy in UTF-16, as PowerShell saves it, has the same lines.
+/// Decodes a text file, and checks that its copy in UTF-16, as PowerShell saves it, has the same
+/// lines.
 fn decode(bytes: &[u8]) {
     let Some(read) = file(bytes) else { return };
     let lines = |file: &Text| -> Vec<_> {

@@ -75,7 +75,8 @@ fn a_rust_plugin_from_the_first_api_plays() {
     let mut command = rustc("api", "abi_stable", &abi_stable);
     command
         .args(["--crate-type=rlib", "--crate-name=boardbench_plugin_api"])
-        // The layout check compares the package's name and version, as the frozen manifest has them.
+        // The layout check compares the package's name and version, as the frozen manifest has
+        // them.
         .env("CARGO_PKG_NAME", "boardbench-plugin-api")
         .env("CARGO_PKG_VERSION", "1.0.0")
         .arg("-o")

@@ -1,5 +1,5 @@
-//! Draws a play of crystal: the items, their rays, and how each crystal is lit. After each item only
-//! the lanterns whose rays it cuts are traced again.
+//! Draws a play of crystal: the items, their rays, and how each crystal is lit. After each item
+//! only the lanterns whose rays it cuts are traced again.
 
 use std::num::NonZeroU32;
 

@@ -24,8 +24,8 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// Plays the complete lines in the next piece of a program's output. Whatever follows the end of
-    /// the play is ignored.
+    /// Plays the complete lines in the next piece of a program's output. Whatever follows the end
+    /// of the play is ignored.
     pub fn feed(&mut self, referee: &mut Referee, output: &[u8]) -> Result<(), Failure> {
         for piece in output.split_inclusive(|&byte| byte == b'\n') {
             if referee.is_over() {
@@ -50,8 +50,8 @@ impl Answer {
         }
     }
 
-    /// Plays the last line without waiting for its newline, if it looks like a whole move. Call this
-    /// once the program is known to print nothing more.
+    /// Plays the last line without waiting for its newline, if it looks like a whole move. Call
+    /// this once the program is known to print nothing more.
     pub fn pause(&mut self, referee: &mut Referee) -> Result<(), Failure> {
         let game = referee.rules();
         let line = String::from_utf8_lossy(&self.partial_line);

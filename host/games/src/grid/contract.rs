@@ -59,7 +59,8 @@ fn awkward_boards_are_valid_and_raise_no_warning() {
     }
 }
 
-/// Random steps, most of which have small arguments, and a small number or a character as operation.
+/// Random steps, most of which have small arguments, and a small number or a character as
+/// operation.
 fn step() -> impl Strategy<Value = Step> {
     let number = || prop_oneof![15 => 0..3, 1 => any::<i32>()];
     let operation = prop_oneof![4 => 0..8, 4 => 32..128, 1 => any::<i32>()];

@@ -39,7 +39,8 @@ pub trait Rules: Sync {
     /// Whether an upper-case character can be a cell. A file's game is recognised by this.
     fn is_cell(&self, character: char) -> bool;
 
-    /// Parses a board from the lines of a file after its title. A contest program's input is also read.
+    /// Parses a board from the lines of a file after its title. A contest program's input is also
+    /// read.
     fn read_board(&self, file: &Text, lines: &[Line<'_>]) -> Result<Layout>;
 
     /// The board as the text of a board file, which `boardbench generate` prints.

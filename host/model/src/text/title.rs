@@ -18,8 +18,9 @@ pub fn count_titles<T>(lines: &[T], resembles: impl Fn(&T, Option<&T>) -> bool) 
 }
 
 impl Text {
-    /// The title lines above a file's content, which `resembles` recognises. Each could be a mistyped
-    /// `thing`, such as a move or a setting, so it gets one warning, however often the file is read.
+    /// The title lines above a file's content, which `resembles` recognises. Each could be a
+    /// mistyped `thing`, such as a move or a setting, so it gets one warning, however often the
+    /// file is read.
     pub fn titles(&self, thing: &str, resembles: impl Fn(&str) -> bool) -> Vec<Line<'_>> {
         static WARNED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
         let mut lines: Vec<_> = self.lines().take(MAX_TITLE_LINES + 1).collect();

@@ -51,8 +51,8 @@ impl Text {
         kept
     }
 
-    /// Rewrites what people type as valid TOML: top-level keys in lower case with `_`, plain spaces,
-    /// and Windows paths as literal strings. It also refuses nesting that is too deep.
+    /// Rewrites what people type as valid TOML: top-level keys in lower case with `_`, plain
+    /// spaces, and Windows paths as literal strings. It also refuses nesting that is too deep.
     fn normalise(&self, source: &str) -> Result<String> {
         let mut normalised = source.to_owned();
         let mut replace = |span: Range<usize>, with: &str| normalised.replace_range(span, with);
@@ -120,8 +120,8 @@ impl Text {
     }
 }
 
-/// Whether a line is TOML and not a title: it has an `=`, is a table's header, or is a setting of `T`
-/// that lacks only its `=`.
+/// Whether a line is TOML and not a title: it has an `=`, is a table's header, or is a setting of
+/// `T` that lacks only its `=`.
 fn resembles_setting<T: DeserializeOwned>(line: &str) -> bool {
     let line = line.trim();
     let is_key = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);

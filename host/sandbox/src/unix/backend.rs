@@ -87,7 +87,8 @@ impl Backend {
         })
     }
 
-    /// Has the keeper start a process with these files. Returns its log, and the time of the request.
+    /// Has the keeper start a process with these files. Returns its log, and the time of the
+    /// request.
     pub fn start(
         &mut self,
         files: &[&File],

@@ -72,8 +72,8 @@ pub fn serve(temporary: &Path, function: Function) -> io::Result<()> {
     fs::remove_dir_all(temporary)
 }
 
-/// Forks, and returns the child's id, or `None` in the child. If `with_channel`, each side also gets
-/// its end of a socket pair.
+/// Forks, and returns the child's id, or `None` in the child. If `with_channel`, each side also
+/// gets its end of a socket pair.
 fn fork(with_channel: bool) -> io::Result<(Option<Pid>, Option<UnixStream>)> {
     let (keeper_end, child_end) = with_channel.then(UnixStream::pair).transpose()?.unzip();
     // SAFETY: this process has one thread.
@@ -194,7 +194,8 @@ fn supervise(child: Pid, socket: &UnixStream, mut listener: Option<File>) -> Exi
     exit
 }
 
-/// Sleeps until the socket or the listener is readable, or a child ends. Returns whether the socket is.
+/// Sleeps until the socket or the listener is readable, or a child ends. Returns whether the socket
+/// is.
 fn sleep_until_woken(socket: &UnixStream, listener: Option<&File>) -> bool {
     let listener = listener.map_or(socket.as_raw_fd(), File::as_raw_fd);
     let socket = socket.as_raw_fd();

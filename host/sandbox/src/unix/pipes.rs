@@ -11,7 +11,8 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags};
 use rustix::io::{Errno, ioctl_fionbio};
 
-/// How long a pipe is waited for after its process's end. On Unix all that it wrote is already there.
+/// How long a pipe is waited for after its process's end. On Unix all that it wrote is already
+/// there.
 pub const PIPE_CLOSE_TIMEOUT: Duration = Duration::ZERO;
 
 /// The size of one read, which is as much as a pipe holds.
@@ -75,8 +76,8 @@ impl Writer {
         })
     }
 
-    /// Writes bytes, and queues those that the pipe has no room for. They are dropped if the pipe is
-    /// closed or has no reader.
+    /// Writes bytes, and queues those that the pipe has no room for. They are dropped if the pipe
+    /// is closed or has no reader.
     pub fn write(&mut self, bytes: &[u8]) {
         if !self.is_closed {
             self.queued.extend(bytes);

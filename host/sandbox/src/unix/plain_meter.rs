@@ -1,4 +1,5 @@
-//! Measures memory where nothing is contained, and shared pages count in each process that has them.
+//! Measures memory where nothing is contained, and shared pages count in each process that has
+//! them.
 
 use std::path::Path;
 

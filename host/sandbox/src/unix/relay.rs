@@ -13,8 +13,8 @@ use super::wire;
 
 const SOCKET: &str = "relay.socket";
 
-/// A stand-in program whose stdin and stdout are served by the host, so that whoever starts it talks
-/// to the host. It exits with status 0 when this is dropped.
+/// A stand-in program whose stdin and stdout are served by the host, so that whoever starts it
+/// talks to the host. It exits with status 0 when this is dropped.
 pub struct Relay {
     program: PathBuf,
     /// The listening socket, until the program has connected.

@@ -41,7 +41,7 @@ pub fn activity(processes: &[Pid], pipe: Option<u64>) -> Option<Activity> {
         let call: Option<c_long> = words.next().map(|word| word.parse().unwrap_or(-1));
         let hexadecimal = |word: &str| u64::from_str_radix(word.trim_start_matches("0x"), 16).ok();
         let arguments: Vec<u64> = words.map_while(hexadecimal).collect();
-        let (Some(call), false) = (call, arguments == [0, 0]) else {
+        let Some(call) = call.filter(|_| arguments != [0, 0]) else {
             continue;
         };
         let argument = |index: usize| arguments.get(index).copied().unwrap_or(0);

@@ -1,4 +1,5 @@
-//! Waits on several keepers and pipes at once. An interactive game does this twice for each round trip.
+//! Waits on several keepers and pipes at once. An interactive game does this twice for each round
+//! trip.
 
 use std::io;
 use std::time::Duration;
@@ -42,7 +43,8 @@ impl<'a> WaitSet<'a> {
         self.first_group_length = self.files.len();
     }
 
-    /// Sleeps until a descriptor is ready, or for `timeout`. Returns whether each group has one ready.
+    /// Sleeps until a descriptor is ready, or for `timeout`. Returns whether each group has one
+    /// ready.
     pub fn wait(mut self, timeout: Duration) -> io::Result<[bool; 2]> {
         let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
         retry_on_intr(|| poll(&mut self.files, Some(&timeout)))?;

@@ -11,7 +11,8 @@ use windows_sys::Win32::System::Threading::DETACHED_PROCESS;
 
 use crate::SERVE_ARGUMENT;
 
-/// How often removal is tried. A library cannot be removed until the process that loaded it is gone.
+/// How often removal is tried. A library cannot be removed until the process that loaded it is
+/// gone.
 const ATTEMPTS: usize = 100;
 const PAUSE: Duration = Duration::from_millis(100);
 

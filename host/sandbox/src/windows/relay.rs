@@ -1,4 +1,5 @@
-//! The relay on Windows: it writes its handles' numbers to a file, and the host takes those handles.
+//! The relay on Windows: it writes its handles' numbers to a file, and the host takes those
+//! handles.
 
 use std::fs::{self, File};
 use std::io;
@@ -19,8 +20,8 @@ use super::{check, owned};
 
 const HANDLES_FILE: &str = "relay.handles";
 
-/// A stand-in program whose stdin and stdout are served by the host, so that whoever starts it talks
-/// to the host. It exits with status 0 when this is dropped.
+/// A stand-in program whose stdin and stdout are served by the host, so that whoever starts it
+/// talks to the host. It exits with status 0 when this is dropped.
 pub struct Relay {
     program: PathBuf,
     process: Option<OwnedHandle>,

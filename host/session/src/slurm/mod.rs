@@ -57,7 +57,7 @@ impl Cluster<'_> {
             folder.note_span(Some(session.store.last_play()?))
         };
         if let Some(array) = Array::left_in(&folder)? {
-            let _until_cancelled = interrupt::Reprieve::begin();
+            let _until_cancelled = interrupt::ForcedExitGuard::begin();
             log::info!("Going on with job {}.", array.ticket.job.id);
             finish(array)?;
         }
@@ -92,7 +92,7 @@ impl Cluster<'_> {
                     folder.path.display()
                 );
             }
-            let _until_cancelled = interrupt::Reprieve::begin();
+            let _until_cancelled = interrupt::ForcedExitGuard::begin();
             let array = Array::submit(self, &folder, plan, session.hidden_in(plan), &lacking)?;
             folder.note_span(None)?;
             let (id, shards) = (

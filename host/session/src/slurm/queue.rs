@@ -22,7 +22,8 @@ const RESERVED: [(&str, Option<char>); 8] = [
     ("--test-only", None),
     ("--usage", None),
 ];
-/// The other short options of `sbatch` that take no value, so that more may follow in the same word.
+/// The other short options of `sbatch` that take no value, so that more may follow in the same
+/// word.
 const FLAG_LETTERS: [char; 4] = ['H', 'O', 's', 'v'];
 
 /// A job array that has been submitted.

@@ -28,7 +28,8 @@ impl Solver for MySolver {
 }
 
 fn plan(board: &Board) -> Vec<Item> {
-    let (height, width) = (board.height() as i32, board.width() as i32);
+    let height = board.height() as i32;
+    let width = board.width() as i32;
     let index = |(row, col): (i32, i32)| (row * width + col) as usize;
     // The colours that reach each cell.
     let mut light = vec![0; board.cells().len()];
@@ -49,7 +50,10 @@ fn plan(board: &Board) -> Vec<Item> {
             };
             reached.iter().map(change).sum()
         };
-        let colour = [4, 2, 1].into_iter().max_by_key(|&it| gain(it)).unwrap();
+        let colour = [4, 2, 1]
+            .into_iter()
+            .max_by_key(|&colour| gain(colour))
+            .unwrap();
         let kind = ItemKind::lantern(colour).unwrap();
         if gain(colour) > board.cost(kind) {
             lanterns.push(Item::new(row, col, kind));

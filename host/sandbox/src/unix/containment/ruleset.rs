@@ -16,7 +16,8 @@ use rustix::process::{Resource, getrlimit, setrlimit};
 
 use crate::invocation::Containment;
 
-/// The newest Landlock version whose rights are used. The seccomp filter covers what later ones add.
+/// The newest Landlock version whose rights are used. The seccomp filter covers what later ones
+/// add.
 const VERSION: ABI = ABI::V6;
 /// Each process leaves a dead rule behind (see [`enter`]), which every later one pays
 /// to copy, so a ruleset is made anew after this many.
@@ -81,7 +82,8 @@ struct CachedRuleset {
 }
 
 impl Rulesets {
-    /// The ruleset for a containment, built unless a usable one is cached, for one process to enter.
+    /// The ruleset for a containment, built unless a usable one is cached, for one process to
+    /// enter.
     pub fn get_or_build(
         &mut self,
         containment: &Arc<Containment>,
@@ -118,7 +120,8 @@ fn open_path(path: impl AsRef<Path>) -> io::Result<OwnedFd> {
 /// Returns a descriptor to keep open, if a rule on `place` holds only while the file is open.
 ///
 /// A rule is tied to the kernel's inode for a file. `/proc`, FUSE and 9p, which is WSL's `/mnt/c`,
-/// make a new inode whenever nobody had the file open. All rulesets share one descriptor for a file.
+/// make a new inode whenever nobody had the file open. All rulesets share one descriptor for a
+/// file.
 fn keep_open(place: OwnedFd) -> io::Result<Option<Arc<OwnedFd>>> {
     const PLAN_9: u32 = 0x0102_1997;
     const FUSE: u32 = 0x6573_5546;

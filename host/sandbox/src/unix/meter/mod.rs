@@ -3,8 +3,9 @@
 //!
 //! A sample reads each process's counters, and goes on counting files where the last one stopped.
 //! The counters give only a floor and a ceiling, since processes may share pages and map their
-//! files. The exact size takes a walk through all their pages, which is slow. So a walk is made when
-//! the ceiling passes the limit, and otherwise only when enough time has gone by since the last.
+//! files. The exact size takes a walk through all their pages, which is slow. So a walk is made
+//! when the ceiling passes the limit, and otherwise only when enough time has gone by since the
+//! last.
 
 mod files;
 mod pages;
@@ -190,7 +191,8 @@ impl Meter {
         Memory { bytes, bulk }
     }
 
-    /// The exact resident bytes, not counting the pages of counted files, by a walk through all pages.
+    /// The exact resident bytes, not counting the pages of counted files, by a walk through all
+    /// pages.
     fn walk(&self) -> u64 {
         let counted = self.files.inodes().collect();
         let share = |(&process, counters): (&Pid, &Counters)| {

@@ -12,7 +12,8 @@ pub struct Counters {
     pub resident: u64,
     /// The part of `resident` that is neither a file's nor mapped as shared.
     pub anonymous: u64,
-    /// The size of a page for each page fault. A fault is how a shared page becomes the process's own.
+    /// The size of a page for each page fault. A fault is how a shared page becomes the process's
+    /// own.
     pub faulted: u64,
     /// The parent, if the process has forked without an `exec`, and so may share anonymous pages.
     pub forked_from: Option<Pid>,
