@@ -98,7 +98,10 @@ pub fn run(args: &Args) -> Result<Status> {
         report = report.split_by(name, args.groups.groups.into());
     }
     if let Some(folder) = &args.pages {
-        let pages = wording::count(entry_page::write_all(&report, &store, folder)?, "page");
+        let pages = wording::count(
+            entry_page::write_all(&report, &store, games, folder)?,
+            "page",
+        );
         let line = wording::plain(&format!("Wrote {pages} to {}.", folder.display()));
         to_stdout(|out| Ok(writeln!(out, "{line}")?))?;
         return Ok(Status::Done);

@@ -16,6 +16,7 @@ import {
   text,
   texts,
   travel,
+  typeAddress,
   withAll,
 } from "./reader.js";
 
@@ -37,11 +38,14 @@ async function view(page) {
   const state = () => ({
     title: document.title,
     ground: getComputedStyle(document.body).backgroundColor,
-    controls: [...document.querySelectorAll("select, input")].map((it) => [it.value, it.checked]),
+    controls: [...document.querySelectorAll("select, input")].map((control) => [
+      control.value,
+      control.checked,
+    ]),
     switches: [...document.querySelectorAll("th, button")].map(
-      (it) => it.ariaSort ?? it.ariaPressed,
+      (control) => control.ariaSort ?? control.ariaPressed,
     ),
-    boards: [...document.querySelectorAll(".screen canvas")].map((it) => it.style.cssText),
+    boards: [...document.querySelectorAll(".screen canvas")].map((canvas) => canvas.style.cssText),
     words: document.body.innerText,
   });
   return page.evaluate(state);
@@ -78,7 +82,8 @@ test("a reload after runs that add a tab and a version shows the play that the p
   bench.build("mine", "echo 0");
   run("crystal-10:3-4");
   await bench.visit("grows/report.html", async (page) => {
-    const [before, [board]] = [await address(page), await chosen(page, "Board")];
+    const before = await address(page);
+    const [board] = await chosen(page, "Board");
     bench.build("mine", "echo 1; echo 500 500 1");
     run("crystal-10:1-4");
     run("crystal-10:1-4", "--time-limit", "1m");
@@ -132,7 +137,7 @@ test("the page says what is gone, though its name or number has passed to anothe
     const notices = async () => {
       await reload(page);
       await assertInView(page, ".notice");
-      return (await texts(page, ".notice p")).map((it) => it.replace(/@\w+/, "@HASH"));
+      return (await texts(page, ".notice p")).map((notice) => notice.replace(/@\w+/, "@HASH"));
     };
     await scrollTo(page, "#boards");
     writeBoard("2");
@@ -150,7 +155,7 @@ test("the page says what is gone, though its name or number has passed to anothe
 
 test("a pair that is no longer offered is named above the one that is shown", () =>
   bench.visit(`${PAGE}#b=new@123&a=old@456`, async (page) => {
-    assert.match(await text(page, "#differences .gone"), /new@123 and old@456 is no longer here/);
+    assert.match(await text(page, "#differences .gone"), /new@123 and old@456 are no longer here/);
   }));
 
 test("Back returns to the view before, and Forward to the one after", () =>
@@ -180,7 +185,7 @@ test("Back from a replay returns to the result that opened it, and keeps the the
     await scrollTo(page, "#boards");
     const before = await scrolled(page);
     await click(page, "#boards tbody tr:nth-child(9) button");
-    await page.$eval(labelled("Light or dark"), (it) => it.click());
+    await page.$eval(labelled("Light or dark"), (control) => control.click());
     const { ground } = await view(page);
     await travel(page, -1);
     assert.deepEqual([await scrolled(page), (await view(page)).ground], [before, ground]);
@@ -230,6 +235,40 @@ test("an address may be typed with plain names, and nonsense in it is passed ove
       "21–25 of 25 boards",
     ]);
     await assertInView(page, ".screen canvas");
+  });
+});
+
+test("an address may name a tab, a board or a version as the command line would", () => {
+  const run = (...words) => bench.play("typed", "--out", "typed", "--boards", ...words);
+  for (const version of [1, 2, 3]) {
+    bench.build("typed", `echo 0; : ${version}`);
+    run("crystal-10:1-2", "--time-limit", "1m", "--tag", `try${version}`);
+  }
+  bench.play("protein-simple", "--boards", "protein-8:1", "--out", "typed");
+  const TAB = "crystal-10 --time-limit 1m";
+  const views = {
+    "#set=crystal&solver=typed@3&board=2": ["typed", "crystal-10:2", "typed", "typed@try2"],
+    "#set=crystal-10&board=1&solver=typed@1&a=typed@1&b=typed@previous": [
+      "typed@try1",
+      "crystal-10:1",
+      "typed@try1",
+      "typed@try2",
+    ],
+    "#board=crystal-10:2&solver=typed@try3&a=typed@1&b=typed": [
+      "typed",
+      "crystal-10:2",
+      "typed",
+      "typed@try1",
+    ],
+  };
+  return bench.visit("typed/report.html", async (page) => {
+    for (const [view, [solver, board, ...pair]] of Object.entries(views)) {
+      await typeAddress(page, view);
+      assert.deepEqual(await texts(page, "nav [aria-current=true], .notice, .gone"), [TAB], view);
+      assert.deepEqual(await chosen(page, "Solver", "Board"), [solver, board]);
+      const sides = await texts(page, "#differences .chip");
+      assert.deepEqual(sides.map((side) => side.slice("A: ".length)).sort(), pair);
+    }
   });
 });
 

@@ -6,4 +6,7 @@ import "./failures.test.js";
 import "./numbers.test.js";
 import "./page.test.js";
 import "./pictures.test.js";
+import "./plots.test.js";
 import "./rules.test.js";
+import "./table.test.js";
+import "./texts.test.js";

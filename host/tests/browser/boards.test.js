@@ -45,7 +45,7 @@ bench.play("protein-beam", "--param", "width=1,2,3,4,5,6,7,8,9,10", "--boards", 
 bench.play("crystal-greedy[steps=100000]", "--boards", "crystal-100:1", "--time-limit", "1m");
 
 const pictures = (page) =>
-  withAll(page, ".screen canvas", (all) => all.map((it) => it.toDataURL()));
+  withAll(page, ".screen canvas", (all) => all.map((canvas) => canvas.toDataURL()));
 
 /** The cell at the same place of each board, as [row, column]. */
 async function cellsAt(page, offset) {
@@ -57,7 +57,8 @@ async function cellsAt(page, offset) {
 }
 
 async function assertMarkInScreen(page, kind) {
-  const [[screen], [mark]] = [await boxes(page, ".screen"), await boxes(page, `.screen .${kind}`)];
+  const [screen] = await boxes(page, ".screen");
+  const [mark] = await boxes(page, `.screen .${kind}`);
   const { x, y } = middle(mark);
   assert.ok(x > screen.left && x < screen.right && y > screen.top && y < screen.bottom);
   return mark;
@@ -72,7 +73,7 @@ test("each acid has its colour, under the next move too", () =>
       const shot = await page.screenshot({ encoding: "base64", captureBeyondViewport: false });
       const read = async (canvas, shot) => {
         const image = await createImageBitmap(
-          new Blob([Uint8Array.from(atob(shot), (it) => it.charCodeAt())]),
+          new Blob([Uint8Array.from(atob(shot), (character) => character.charCodeAt())]),
         );
         const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
         context.drawImage(image, 0, 0);
@@ -88,22 +89,18 @@ test("each acid has its colour, under the next move too", () =>
             .join();
         });
       };
-      const seen = (await page.$eval(".screen canvas", read, shot)).map((it) => acids[it]);
-      const [[canvas], [mark = canvas]] = [
-        await boxes(page, ".screen canvas"),
-        await boxes(page, ".screen .next"),
-      ];
+      const seen = (await page.$eval(".screen canvas", read, shot)).map((colour) => acids[colour]);
+      const [canvas] = await boxes(page, ".screen canvas");
+      const [mark = canvas] = await boxes(page, ".screen .next");
       const [shade] = await boxes(page, ".screen .shade");
       const board = (await boardText(page)).join("");
       const cells = [...board]
         .map((_, cell) => cell)
         .filter((cell) => {
-          const [x, y] = [
-            canvas.x + ((cell % 32) + 0.5) * (canvas.width / 32),
-            canvas.y + ((cell >> 5) + 0.5) * (canvas.width / 32),
-          ];
+          const x = canvas.x + ((cell % 32) + 0.5) * (canvas.width / 32);
+          const y = canvas.y + ((cell >> 5) + 0.5) * (canvas.width / 32);
           return [mark, shade].every(
-            (it) => x > it.left && x < it.right && y > it.top && y < it.bottom,
+            (box) => x > box.left && x < box.right && y > box.top && y < box.bottom,
           );
         });
       assert.ok(cells.length > 0);
@@ -128,7 +125,7 @@ test("a step paints few cells, and leaves the picture that painting them all giv
     await press(page, ...Array(10).fill("ArrowRight"), ...Array(5).fill("ArrowLeft"));
     const share = await page.$eval(
       ".screen canvas",
-      (it) => window.pixels / 15 / it.width / it.height,
+      (canvas) => window.pixels / 15 / canvas.width / canvas.height,
     );
     assert.equal(await text(page, ".counter"), "move 505");
     assert.ok(share > 0 && share < 0.01, `a step paints ${share} of the board`);
@@ -154,7 +151,7 @@ test("two boards pan and zoom as one, and keep move and zoom when a solver is ch
       await choose(page, menu, "protein-simple");
       assert.deepEqual(await cellsAt(page, { x: 100, y: 150 }), [before, before]);
       assert.deepEqual(
-        (await captions(page)).map((it) => parseInt(it)),
+        (await captions(page)).map((caption) => parseInt(caption)),
         [10, 10],
       );
     }
@@ -216,11 +213,14 @@ test("on a phone, two boards and the controls fit one screen, and nothing jumps"
 
 test("on a phone, the page is no wider than the screen, and its controls can be tapped", () =>
   onPhone(SWEEP, async (page) => {
-    assert.ok(await page.$eval("html", (it) => it.scrollWidth <= it.clientWidth));
+    assert.ok(await page.$eval("html", (root) => root.scrollWidth <= root.clientWidth));
     const small = (all) =>
       all
-        .filter((it) => it.checkVisibility() && Math.min(it.offsetWidth, it.offsetHeight) < 44)
-        .map((it) => it.outerHTML);
+        .filter(
+          (control) =>
+            control.checkVisibility() && Math.min(control.offsetWidth, control.offsetHeight) < 44,
+        )
+        .map((control) => control.outerHTML);
     assert.deepEqual(
       await withAll(page, "button, select, [type=search], [type=range], .check", small),
       [],
@@ -234,7 +234,7 @@ test("on a phone, the page is no wider than the screen, and its controls can be 
 
 test("on a phone, a sweep's names show what differs", () =>
   onPhone(SWEEP, async (page) => {
-    const isCut = (all) => all.map((it) => it.scrollWidth > it.clientWidth + 1);
+    const isCut = (all) => all.map((name) => name.scrollWidth > name.clientWidth + 1);
     assert.deepEqual(await withAll(page, "#ranking bdi", isCut), Array(10).fill(false));
     assert.equal(new Set(await texts(page, "#ranking bdi")).size, 10);
     for (const name of [
@@ -244,21 +244,47 @@ test("on a phone, a sweep's names show what differs", () =>
       assert.match(name, /^width=\d+ · protein-beam$/);
   }));
 
+test("on a phone, names that start alike show what differs, wherever that is", () => {
+  const names = ["fast", "slow", "slow-with-restarts-a", "slow-with-restarts-b"]
+    .map((ending) => `simulated-annealing-${ending}`)
+    .concat("greedyplacement1", "greedyplacement2");
+  for (const name of names) bench.build(name, `echo 0; : ${name}`);
+  const board = (seed) => `a-long-folder/a-long-name_${seed}.txt`;
+  for (const seed of ["1", "2"])
+    bench.write(board(seed), bench.run("generate", "crystal", "--seed", seed));
+  bench.play(...names, "--boards", "a-long-folder", "--out", "alike");
+  return onPhone("alike/report.html", async (page) => {
+    /** How many of a menu's entries differ in the part that it has room to show. */
+    const countDistinct = ([select]) => {
+      const context = new OffscreenCanvas(1, 1).getContext("2d");
+      const { fontSize, fontFamily } = getComputedStyle(select);
+      context.font = `${fontSize} ${fontFamily}`;
+      const visible = [...select.options].map(({ text }) => {
+        while (context.measureText(text).width > select.clientWidth - 30) text = text.slice(0, -1);
+        return text;
+      });
+      return new Set(visible).size;
+    };
+    for (const [menu, count] of Object.entries({ Solver: 6, Beside: 7, Board: 2, Pair: 15 }))
+      assert.equal(await withAll(page, labelled(menu), countDistinct), count, menu);
+    await choose(page, "Solver", "fast · simulated-annealing");
+    assert.equal(await text(page, ".pane bdi"), "fast · simulated-annealing");
+  });
+});
+
 test("long names leave a board's name whole", async () => {
-  const [board, solver] = [
-    "a folder with a long name/maze-1.txt",
-    `exec:false ${"long ".repeat(20)}`,
-  ];
+  const board = "a folder with a long name/maze-1.txt";
+  const solver = `exec:false ${"long ".repeat(20)}`;
   bench.write(board, bench.run("generate", "protein", "--seed", "1", "--size", "8"));
   for (const set of ["protein-8:1", board]) bench.play(solver, "--boards", set, "--out", "names");
-  const widths = (all) => all.map((it) => it.scrollWidth - it.clientWidth);
+  const widths = (all) => all.map((cell) => cell.scrollWidth - cell.clientWidth);
   await onPhone("names/report.html", async (page) => {
     assert.deepEqual(await texts(page, "#boards tbody th"), [board]);
     assert.deepEqual(await withAll(page, "#boards tbody th", widths), [0]);
   });
   await bench.visit("names/report.html#set=protein-8", async (page) => {
     const [squeezed] = await boxes(page, labelled("Board"));
-    await withAll(page, ".stage .menu", ([, ...others]) => others.forEach((it) => it.remove()));
+    await withAll(page, ".stage .menu", ([, ...others]) => others.forEach((menu) => menu.remove()));
     assert.equal(squeezed.width, (await boxes(page, labelled("Board")))[0].width);
   });
 });
@@ -301,7 +327,8 @@ test("two fingers zoom both boards", () =>
   onPhone(PAIR, async (page) => {
     await press(page);
     const widths = async () => (await boxes(page, ".screen .shade")).map(({ width }) => width);
-    const [[before], { x, y }] = [await widths(), middle((await boxes(page, ".screen"))[0])];
+    const [before] = await widths();
+    const { x, y } = middle((await boxes(page, ".screen"))[0]);
     const fingers = [
       await page.touchscreen.touchStart(x - 20, y),
       await page.touchscreen.touchStart(x + 20, y),

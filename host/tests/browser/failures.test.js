@@ -14,6 +14,7 @@ import {
   choose,
   chosen,
   click,
+  colours,
   dots,
   middle,
   press,
@@ -57,6 +58,21 @@ test("a failure's cause is on the first screen, and above its board", async () =
   }
 });
 
+test("on a phone, a long cause is whole, at the top of the page and above its board", () => {
+  bench.build("wordy", `echo '${"a long complaint ".repeat(11)}ends here' >&2; exit 3`);
+  const [{ detail }] = bench.play("wordy", "--boards", "own/1.txt", "--out", "wordy");
+  const look = async (page) => {
+    for (const box of [".failure-list", ".fault-note"]) {
+      assert.ok((await text(page, box)).includes(detail) && detail.length > 150, detail);
+      const isClipped = (all) => all.some((part) => part.scrollHeight > part.clientHeight + 1);
+      assert.equal(await withAll(page, `${box}, ${box} :is(div, p)`, isClipped), false);
+    }
+    const parts = await boxes(page, ".fault-note, .screen, .transport, .key");
+    assert.ok(parts.every(({ top }, index) => index === 0 || top >= parts[index - 1].bottom));
+  };
+  return bench.visit("wordy/report.html", look, PHONE);
+});
+
 test("a failed play has its log's last lines in view, and a command that repeats it", () =>
   bench.visit(BAD, async (page) => {
     await click(page, "#boards .failed");
@@ -73,10 +89,13 @@ test("an entry's page has its first failure on the first screen, and its log at 
     bench.play("--entries", "handed in", "--boards", board, "--out", "class");
   bench.run("report", "--out", "class", "--pages", "pages");
   const look = async (page) => {
-    await assertInView(page, "section > pre");
-    assert.match(await text(page, "section > pre"), /^illegal-move on protein-8:2: move 1, Invert/);
+    await assertInView(page, "section > .cause");
+    assert.match(
+      await text(page, "section > .cause"),
+      /^illegal-move on protein-8:2: move 1, Invert/,
+    );
     await click(page, "summary");
-    await assertAtEnd(page, "details pre:nth-of-type(2)");
+    await assertAtEnd(page, "details .log");
   };
   return bench.visit("pages/ann.html", look, PHONE);
 });
@@ -89,7 +108,7 @@ test("an offending move has one number everywhere, beside another play too", () 
       ".pane:first-child .outcome span, .fault-note, .caption, .counter",
     );
     assert.deepEqual(
-      numbers.map((it) => it.match(/\d+/)[0]),
+      numbers.map((words) => words.match(/\d+/)[0]),
       ["2", "2", "2", "2", "2"],
     );
     assert.equal(await text(page, ".caption"), "2 / 2 · offending move Invert(0, 0, 1, 1)");
@@ -122,12 +141,8 @@ test("paired differences draws each side's failures in its colour, at its end", 
       "B: other, failed on 2 boards",
       "A: one, failed on 3 boards",
     ]);
-    const colours = (selector) =>
-      withAll(page, selector, (all) => all.map((it) => getComputedStyle(it).color));
-    const [[b, a], drawn] = [
-      await colours("#differences .marker"),
-      await colours("#differences .failures"),
-    ];
+    const [b, a] = await colours(page, "#differences .marker");
+    const drawn = await colours(page, "#differences .failures");
     const crosses = (await dots(page, "#differences .failures")).flatMap((path, at) =>
       path.map(({ x }) => [x, { [a]: "A", [b]: "B" }[drawn[at]] ?? "both"]),
     );
@@ -147,7 +162,7 @@ test("“Failures only” shows no good play", async () => {
       "Board",
       "other",
       "one",
-      ...[1, 2, 4, 5].map((it) => `own/${it}.txt`),
+      ...[1, 2, 4, 5].map((cost) => `own/${cost}.txt`),
     ]);
     assert.deepEqual(await texts(page, "#boards .result"), Array(5).fill("✕ illegal-move"));
   });
@@ -220,7 +235,7 @@ test("a solver that did not load, and a store with no plays, have pages too", as
     assert.match(await text(page, ".outcome"), /load-error/);
     assert.deepEqual(await texts(page, "#by-time text.end:not(.title)"), ["failed"]);
     assert.doesNotMatch(
-      await page.$eval("main", (it) => it.innerHTML),
+      await page.$eval("main", (main) => main.innerHTML),
       /NaN|undefined|Infinity|null/,
     );
   });

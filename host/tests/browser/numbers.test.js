@@ -31,7 +31,7 @@ function playBy(measure) {
   return JSON.parse(bench.run("compare", "large", "small", "--json"));
 }
 
-const counts = async (page, plot) => (await dots(page, `${plot} .dots`)).map((it) => it.length);
+const counts = async (page, plot) => (await dots(page, `${plot} .dots`)).map((path) => path.length);
 
 for (const [measure, title, values] of [
   ["rank", "mean rank", ["1.25", "1.75"]],
@@ -54,7 +54,9 @@ for (const [measure, title, values] of [
 test("any feature or counter is plotted against score or time, and the choice is kept", () => {
   playBy("relative");
   return bench.visit(PAGE, async (page) => {
-    const options = await withAll(page, "#by-number option", (all) => all.map((it) => it.text));
+    const options = await withAll(page, "#by-number option", (all) =>
+      all.map((option) => option.text),
+    );
     assert.deepEqual(options.slice(0, 3), ["<b>n", "kind", "iters (counter)"]);
     assert.deepEqual(await counts(page, "#by-number"), [12, 12]);
     await choose(page, "Across", "iters (counter)");
@@ -84,9 +86,10 @@ test("a lone solver's plots fill their rows, and no share passes 100%", () => {
   playBy("relative");
   bench.play("large", "--out", "alone");
   return bench.visit("alone/report.html", async (page) => {
-    const [[main], cards] = [await boxes(page, "main"), await boxes(page, ".card")];
+    const [main] = await boxes(page, "main");
+    const cards = await boxes(page, ".card");
     for (const { top } of cards)
-      assert.ok(cards.some((it) => it.top === top && it.right === main.right));
+      assert.ok(cards.some((card) => card.top === top && card.right === main.right));
     await choose(page, "Up", "Share of best known");
     assert.equal((await texts(page, "#by-number text.end:not(.title)")).at(-1), "100%");
   });
@@ -102,7 +105,7 @@ test("each board bears its winner's marker, on a phone too", () => {
         "large3 boards",
       ]);
       const [large, small] = await dots(page, "#winners .dots");
-      assert.ok(small.every(({ x, y }) => large.every((it) => x < it.x && y < it.y)));
+      assert.ok(small.every(({ x, y }) => large.every((other) => x < other.x && y < other.y)));
       assert.ok(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"));
       await click(page, "#winners button", "small");
       assert.deepEqual(await counts(page, "#winners"), []);

@@ -26,7 +26,8 @@ after(() => bench.close());
 const PAGE = "results/report.html";
 bench.play("protein-greedy", "--boards", "protein-32:1");
 const plays = bench.play("protein-greedy", "protein-simple", "--boards", "protein-16:1-25");
-const playOf = (solver, board) => plays.find((it) => it.solver === solver && it.board === board);
+const playOf = (solver, board) =>
+  plays.find((play) => play.solver === solver && play.board === board);
 const column = (page, number) => texts(page, `#boards tbody tr > :nth-child(${number})`);
 const isPlaying = async (page) => (await texts(page, labelled("Pause"))).length === 1;
 
@@ -57,7 +58,9 @@ test("the paired figures are those of `compare`", () =>
 test("the table sorts, turns its pages and finds a board", () =>
   bench.visit(PAGE, async (page) => {
     await choose(page, "Show", "Moves");
-    const moves = plays.filter((it) => it.solver === "protein-simple").map((it) => it.moves.length);
+    const moves = plays
+      .filter((play) => play.solver === "protein-simple")
+      .map((play) => play.moves.length);
     moves.sort((a, b) => a - b);
     await click(page, "#boards thead button", "protein-simple");
     assert.deepEqual((await column(page, 3)).map(Number), moves.slice(0, 20));
@@ -99,14 +102,14 @@ test("a paired difference opens both plays side by side", () =>
     const [board] = await chosen(page, "Board");
     const gain = (name) =>
       playOf("protein-simple", name).score - playOf("protein-greedy", name).score;
-    assert.ok(Math.abs(gain(board) - Math.min(...plays.map((it) => gain(it.board)))) < 0.01);
+    assert.ok(Math.abs(gain(board) - Math.min(...plays.map((play) => gain(play.board)))) < 0.01);
     await type(page, "End");
     const lengths = ["protein-greedy", "protein-simple"].map(
-      (it) => playOf(it, board).moves.length,
+      (solver) => playOf(solver, board).moves.length,
     );
     assert.deepEqual(
       await captions(page),
-      lengths.map((it) => `${it} / ${it} · the end`),
+      lengths.map((moves) => `${moves} / ${moves} · the end`),
     );
   }));
 

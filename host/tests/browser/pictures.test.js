@@ -1,11 +1,11 @@
-// A game of programs: its own picture, which can reach nothing, or else its exchange.
+// A game of programs: its own picture, which can reach nothing, or the reason why it is missing.
 
 import assert from "node:assert/strict";
 import { createServer } from "node:http";
 import { once } from "node:events";
 import { after, test } from "node:test";
 import { Bench, PHONE } from "./bench.js";
-import { assertAtEnd, assertInView, choose, scrollTo, text, withAll } from "./reader.js";
+import { assertInView, boxes, choose, scrollTo, text, texts, withAll } from "./reader.js";
 
 const bench = new Bench();
 const asked = [];
@@ -27,8 +27,9 @@ test("a run draws a few games, and the others show their words and how to draw t
     for (const seed of [1, 2, 3, 4, 5]) {
       await choose(page, "Board", `echo:${seed}`);
       if (await withAll(page, "iframe", (all) => all.length)) continue;
-      assert.equal(await text(page, ".exchange"), `< Score = ${seed}\n> Score = ${seed}\n`);
-      undrawn.push(await text(page, ".pane-notes code"));
+      assert.deepEqual(await texts(page, ".listing pre"), Array(2).fill(`Score = ${seed}\n`));
+      await assertInView(page, ".no-picture");
+      undrawn.push(await text(page, ".no-picture code"));
     }
     assert.equal(undrawn.length, 2);
     bench.paste(undrawn[0]);
@@ -44,9 +45,51 @@ test("an answer is counted in lines", () =>
     await choose(page, "Show", "Lines");
   }));
 
-test("a long exchange opens at its end, where the answer is", () => {
-  bench.play("exec:seq 500", "--boards", "echo:1", "--out", "long");
-  return bench.visit("long/report.html", (page) => assertAtEnd(page, ".exchange"));
+test("a picture fills its frame in a tall window, whatever size it states", async () => {
+  const pictures = [
+    { shape: 2, markup: '<svg viewBox="0 0 8 4" width="80"><rect width="8" height="4"/></svg>' },
+    {
+      shape: 0.5,
+      markup: '<html><svg width="40" height="80"><rect width="40" height="80"/></svg>',
+    },
+  ];
+  /** The red of a screenshot's pixels just inside the frame's four corners. */
+  const cornerPixels = async ([frame], shot) => {
+    const bytes = Uint8Array.from(atob(shot), (character) => character.charCodeAt());
+    const image = await createImageBitmap(new Blob([bytes]));
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context.drawImage(image, 0, 0);
+    const { left, right, top, bottom } = frame.getBoundingClientRect();
+    const corners = [left + 12, right - 12].flatMap((x) =>
+      [top + 12, bottom - 12].map((y) => [x, y]),
+    );
+    return corners.map(([x, y]) => context.getImageData(x, y, 1, 1).data[0]);
+  };
+  for (const { shape, markup } of pictures) {
+    bench.write("picture.html", markup);
+    bench.play("exec:cat", "--boards", "echo:1", "--out", `shape ${shape}`);
+    const look = async (page) => {
+      await scrollTo(page, ".stage");
+      await assertInView(page, "iframe");
+      const [{ width, height }] = await boxes(page, "iframe");
+      assert.ok(Math.abs(width / height - shape) < 0.01 && Math.max(width, height) > 700);
+      const shot = await page.screenshot({ encoding: "base64", captureBeyondViewport: false });
+      assert.deepEqual(await withAll(page, "iframe", cornerPixels, shot), [0, 0, 0, 0]);
+    };
+    await bench.visit(`shape ${shape}/report.html`, look, { width: 900, height: 1400 });
+  }
+});
+
+test("a picture that could not be drawn is explained in its place, above the texts", () => {
+  bench.write("plugins/blind/game.toml", `${game.replace("echo", "blind")}draw = "false"\n`);
+  bench.play("exec:seq 500", "--boards", "blind:1", "--out", "blind");
+  return bench.visit("blind/report.html", async (page) => {
+    await scrollTo(page, ".stage");
+    await assertInView(page, ".no-picture");
+    assert.match(await text(page, ".no-picture"), /^There is no picture: .*status 1/);
+    const [reason, files] = await boxes(page, ".no-picture, .files");
+    assert.ok(reason.bottom <= files.top);
+  });
 });
 
 test("a picture reaches neither the page nor the network", async () => {
@@ -59,7 +102,7 @@ test("a picture reaches neither the page nor the network", async () => {
   bench.paste("boardbench replay exec:cat echo:1 --format html > nosy.html");
   // A page has not loaded until its frames have, with all that they ask for.
   const look = async (page) => {
-    assert.match(await withAll(page, "iframe", ([it]) => it.srcdoc), /reached/);
+    assert.match(await withAll(page, "iframe", ([frame]) => frame.srcdoc), /reached/);
     assert.notEqual(await page.title(), "reached");
     assert.deepEqual(asked, []);
   };

@@ -20,7 +20,7 @@ export function withAll(page, selector, use, ...rest) {
 /** The text of each match that is displayed. */
 export function texts(page, selector) {
   return withAll(page, selector, (all) =>
-    all.filter((it) => it.checkVisibility()).map((it) => it.textContent),
+    all.filter((element) => element.checkVisibility()).map((element) => element.textContent),
   );
 }
 
@@ -32,12 +32,15 @@ export async function text(page, selector) {
 
 /** Each match's place in the window. */
 export function boxes(page, selector) {
-  return withAll(page, selector, (all) => all.map((it) => it.getBoundingClientRect().toJSON()));
+  return withAll(page, selector, (all) =>
+    all.map((element) => element.getBoundingClientRect().toJSON()),
+  );
 }
 
 /** Fails unless there are matches, and all can be seen whole without scrolling. */
 export async function assertInView(page, selector) {
-  const [all, { width, height }] = [await boxes(page, selector), page.viewport()];
+  const all = await boxes(page, selector);
+  const { width, height } = page.viewport();
   assert.ok(all.length > 0, `there is no ${selector}`);
   for (const box of all) {
     const fits = box.top >= 0 && box.left >= 0 && box.bottom <= height && box.right <= width;
@@ -50,7 +53,7 @@ export async function assertAtEnd(page, selector) {
   const [above, below] = await withAll(page, selector, ([element]) => {
     const range = new Range();
     range.selectNodeContents(element);
-    const [box, lines] = [element, range].map((it) => it.getBoundingClientRect());
+    const [box, lines] = [element, range].map((part) => part.getBoundingClientRect());
     return [box.top - lines.top, lines.bottom - box.bottom];
   });
   assert.ok(above > 1000 && below <= 0, `${above} px of ${selector} are above, ${below} px below`);
@@ -60,7 +63,9 @@ export async function assertAtEnd(page, selector) {
 export async function click(page, selector, wanted) {
   const found = await page.evaluateHandle(
     (selector, wanted) =>
-      [...document.querySelectorAll(selector)].find((it) => !wanted || it.textContent === wanted),
+      [...document.querySelectorAll(selector)].find(
+        (element) => !wanted || element.textContent === wanted,
+      ),
     selector,
     wanted,
   );
@@ -173,4 +178,66 @@ export async function cellAt(page, { x, y }) {
 
 export function middle({ x, y, width, height }) {
   return { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
+}
+
+/** Presses a Copy button, and returns what a paste then gives. */
+export async function copied(page, selector) {
+  await click(page, selector);
+  await page.waitForFunction(
+    (selector) => document.querySelector(selector).textContent === "Copied",
+    {},
+    selector,
+  );
+  await page.evaluate(() => {
+    const box = document.body.appendChild(document.createElement("textarea"));
+    window.pasted = undefined;
+    box.onpaste = (event) => {
+      window.pasted = [event.clipboardData.getData("text/plain")];
+      event.preventDefault();
+      box.remove();
+    };
+    box.focus({ preventScroll: true });
+  });
+  await page.keyboard.down("Control");
+  await page.keyboard.press("v");
+  await page.keyboard.up("Control");
+  await page.waitForFunction(() => window.pasted);
+  return page.evaluate(() => window.pasted[0]);
+}
+
+/** The computed colour of each match. */
+export function colours(page, selector) {
+  return withAll(page, selector, (all) => all.map((element) => getComputedStyle(element).color));
+}
+
+/** The place in the window of the first character of a text, in the first match that has it. */
+export function placeOfText(page, selector, wanted) {
+  const find = (elements, wanted) => {
+    for (const element of elements) {
+      const nodes = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+      while (nodes.nextNode()) {
+        const offset = nodes.currentNode.data.indexOf(wanted);
+        if (offset < 0) continue;
+        const range = new Range();
+        range.setStart(nodes.currentNode, offset);
+        range.setEnd(nodes.currentNode, offset + 1);
+        return range.getBoundingClientRect().toJSON();
+      }
+    }
+    throw new Error(`there is no ${wanted}`);
+  };
+  return withAll(page, selector, find, wanted);
+}
+
+/** Goes to another view of the page that is open, as if its address had been typed. */
+export async function typeAddress(page, view) {
+  await page.evaluate(
+    (view) =>
+      new Promise((arrived) => {
+        addEventListener("popstate", () => arrived(), { once: true });
+        location.hash = view;
+      }),
+    view,
+  );
+  await painted(page);
 }

@@ -6,7 +6,7 @@ import { Bench } from "./bench.js";
 import { choose, labelled, painted, press } from "./reader.js";
 
 const path = resolve(process.argv[2]);
-const clickOn = (selector) => (page) => page.$eval(selector, (it) => it.click());
+const clickOn = (selector) => (page) => page.$eval(selector, (control) => control.click());
 const ACTIONS = {
   open: (page) => page.reload(),
   "sort the table": clickOn("#boards th:last-child button"),

@@ -9,18 +9,19 @@ macro_rules! files {
 }
 
 const STYLES: &[&str] =
-    files!("style/", ".css", "page" "controls" "tables" "plots" "replay" "grid");
+    files!("style/", ".css", "page" "controls" "tables" "plots" "replay" "texts" "grid");
 
-/// Each module comes after those that it imports.
+/// The script's modules, each after those that it imports.
 const MODULES: &[&str] = files!("script/", ".js",
-    "dom" "controls" "format" "measure" "scale" "markers" "plays" "address" "notice" "names"
-    "cursor" "plot" "ranking" "failures" "scores" "numbers" "differences" "history" "table"
+    "dom" "clipboard" "controls" "format" "scale" "measure" "markers" "plays" "address" "notice" "names" "labels"
+    "cursor" "ties" "plot" "ranking" "failures" "scores" "numbers" "differences" "history" "table"
     "grid/film" "grid/sprites" "grid/painter" "grid/key" "grid/camera" "grid/gestures"
     "grid/screen" "grid/view"
-    "replay/exhibit" "replay/pane" "replay/transport" "replay/viewer" "replay/keyboard"
+    "replay/picture" "replay/texts" "replay/exhibit" "replay/pane" "replay/transport" "replay/viewer" "replay/keyboard"
     "masthead" "main"
 );
 
+/// Writes the page up to the start of its body, with the style in its head.
 pub fn write_opening(out: &mut dyn Write) -> io::Result<()> {
     let (before, after) = include_str!("opening.html")
         .split_once("</style>")
@@ -28,13 +29,23 @@ pub fn write_opening(out: &mut dyn Write) -> io::Result<()> {
     write!(out, "{before}{}</style>{after}", STYLES.concat())
 }
 
-/// The modules become one: they share a scope, so their imports are dropped. An import must
-/// therefore stay on one line, and no two modules may declare the same name.
+/// Writes the script and the end of the page.
 pub fn write_closing(out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "<script type=\"module\">")?;
-    let lines = MODULES.iter().flat_map(|module| module.lines());
+    let script = bundle(MODULES);
+    writeln!(
+        out,
+        "<script type=\"module\">\n{script}</script>\n</body>\n</html>"
+    )
+}
+
+/// Joins JavaScript modules into one by dropping their imports and exports. An import must
+/// therefore stay on one line, and no two modules may declare the same name.
+pub fn bundle(modules: &[&str]) -> String {
+    let mut script = String::new();
+    let lines = modules.iter().flat_map(|module| module.lines());
     for line in lines.filter(|line| !line.starts_with("import ")) {
-        writeln!(out, "{}", line.strip_prefix("export ").unwrap_or(line))?;
+        script += line.strip_prefix("export ").unwrap_or(line);
+        script.push('\n');
     }
-    writeln!(out, "</script>\n</body>\n</html>")
+    script
 }

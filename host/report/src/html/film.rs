@@ -10,9 +10,10 @@ use serde::Serialize;
 use crate::replay::Frame;
 use boardbench_games::picture::{Legend, Picture};
 
-/// From here on, 64 characters in a row mean nothing to HTML.
+/// The character for the digit 0. None of the 64 digits has a meaning in HTML.
 const FIRST_DIGIT: u8 = b'?';
 
+/// The positions of one play, each encoded as its changes from the one before.
 #[derive(Default, Serialize)]
 pub struct Film {
     width: usize,
@@ -24,42 +25,41 @@ pub struct Film {
     pub legend: Option<&'static Legend>,
     /// How many moves the last frame comes after.
     pub played: usize,
-    /// As the last frame left them.
+    /// Each cell's look in the last frame that was added.
     #[serde(skip)]
     cells: Vec<u8>,
 }
 
 impl Film {
-    /// Adds a frame, with all the changes of any that were passed over.
-    pub fn shoot(
-        &mut self,
-        Frame {
+    /// Appends a frame, as all the changes since the last frame that was added.
+    pub fn add_frame(&mut self, frame: Frame<'_>) {
+        let Frame {
             picture,
             played,
             next,
-        }: Frame<'_>,
-    ) {
-        (self.width, self.height) = (picture.width(), picture.height());
+        } = frame;
+        self.width = picture.width();
+        self.height = picture.height();
         self.legend = Some(picture.legend);
         self.next += next.unwrap_or_default();
         self.next.push('\n');
         let out = &mut self.frames;
-        natural(out, played - std::mem::replace(&mut self.played, played));
+        write_natural(out, played - std::mem::replace(&mut self.played, played));
         // No look has this number, so the first frame holds every cell.
         self.cells.resize(picture.cells.len(), u8::MAX);
         write_cells(out, &self.cells, &picture.cells);
         self.cells.clone_from(&picture.cells);
         write_beams(out, picture);
         picture.shone.clear();
-        natural(out, picture.marks.len());
+        write_natural(out, picture.marks.len());
         for mark in &picture.marks {
             for number in [mark.kind as usize, mark.x, mark.y, mark.width, mark.height] {
-                natural(out, number);
+                write_natural(out, number);
             }
         }
-        natural(out, picture.gauges.len());
+        write_natural(out, picture.gauges.len());
         for &gauge in &picture.gauges {
-            signed(out, gauge);
+            write_signed(out, gauge);
         }
     }
 }
@@ -70,43 +70,47 @@ fn write_cells(out: &mut String, before: &[u8], now: &[u8]) {
         .step_by(64)
         .map(|at| at..now.len().min(at + 64));
     let changed = blocks.filter(|block| before[block.clone()] != now[block.clone()]);
-    let cells = Vec::from_iter(changed.flatten().filter(|&at| before[at] != now[at]));
+    let cells: Vec<usize> = changed
+        .flatten()
+        .filter(|&at| before[at] != now[at])
+        .collect();
     // To start a new run costs two characters, so it is no dearer to repeat two unchanged cells.
     let runs = || cells.chunk_by(|before, after| after - before <= 3);
-    natural(out, runs().count());
+    write_natural(out, runs().count());
     let mut done = 0;
     for run in runs() {
-        let (first, end) = (run[0], run[run.len() - 1] + 1);
-        natural(out, first - done);
-        natural(out, end - first);
+        let first = run[0];
+        let end = run[run.len() - 1] + 1;
+        write_natural(out, first - done);
+        write_natural(out, end - first);
         for &look in &now[first..end] {
-            natural(out, look.into());
+            write_natural(out, look.into());
         }
         done = end;
     }
 }
 
 fn write_beams(out: &mut String, picture: &Picture) {
-    natural(out, picture.shone.len());
+    write_natural(out, picture.shone.len());
     for &cell in &picture.shone {
         let beams = &picture.beams()[&cell];
-        natural(out, cell);
-        natural(out, beams.style.into());
-        natural(out, beams.paths.len());
+        write_natural(out, cell);
+        write_natural(out, beams.style.into());
+        write_natural(out, beams.paths.len());
         for path in &beams.paths {
-            natural(out, path.len());
+            write_natural(out, path.len());
             let mut from = picture.point(cell);
             for &to in path {
-                signed(out, (to.0 - from.0).into());
-                signed(out, (to.1 - from.1).into());
+                write_signed(out, (to.0 - from.0).into());
+                write_signed(out, (to.1 - from.1).into());
                 from = to;
             }
         }
     }
 }
 
-/// Five bits a character, lowest first; the sixth bit says that more follow.
-fn natural(out: &mut String, mut value: usize) {
+/// Appends a number in five bits a character, lowest first. The sixth bit says that more follow.
+fn write_natural(out: &mut String, mut value: usize) {
     while value >= 32 {
         out.push(char::from(FIRST_DIGIT + 32 + (value % 32) as u8));
         value /= 32;
@@ -114,7 +118,7 @@ fn natural(out: &mut String, mut value: usize) {
     out.push(char::from(FIRST_DIGIT + value as u8));
 }
 
-/// The sign goes in the lowest bit.
-fn signed(out: &mut String, value: i64) {
-    natural(out, ((value << 1) ^ (value >> 63)) as usize);
+/// Appends a number that may be negative, with its sign in the lowest bit (zigzag encoding).
+fn write_signed(out: &mut String, value: i64) {
+    write_natural(out, ((value << 1) ^ (value >> 63)) as usize);
 }

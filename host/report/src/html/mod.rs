@@ -1,7 +1,7 @@
 //! The report as one page that needs nothing else: its style, its script, a summary of every game
 //! and as many replays as fit. Users' text reaches it only as JSON, which the script shows as text.
 
-mod assets;
+pub(crate) mod assets;
 mod exhibit;
 mod film;
 mod numbers;
@@ -128,7 +128,12 @@ fn write_within(
     out.write_all(summary.as_bytes())?;
     room.bytes = room.bytes.saturating_sub(summary.len());
     drop(summary);
-    let omitted = replays::write(report, &sheets, only, (store, games), room, out)?;
+    let source = replays::Source {
+        report,
+        store,
+        games,
+    };
+    let omitted = replays::write(&source, &sheets, only, room, out)?;
     out.write_all(block("omitted", &omitted)?.as_bytes())?;
     Ok(assets::write_closing(out)?)
 }

@@ -36,6 +36,8 @@ struct Contest {
     /// For the page's address, so it must not depend on which other tabs there are.
     id: String,
     name: String,
+    set: String,
+    game: String,
     title: String,
     headline: String,
     notes: Vec<String>,
@@ -61,10 +63,17 @@ struct EntrantRow {
     /// For the page's address. Unlike the name and the number, no later command changes it.
     id: String,
     name: String,
+    base_name: String,
+    /// Each as `KEY=VALUE`.
+    params: Vec<String>,
     family: String,
     number: u32,
+    hash: String,
+    tags: Vec<String>,
     version: String,
     is_earlier: bool,
+    /// The id of its latest play.
+    last_played: Option<i64>,
     argument: String,
     place: Option<String>,
     is_eliminated: bool,
@@ -144,6 +153,8 @@ impl Contest {
                 tab
             },
             id,
+            set: plain(ranking.set),
+            game: plain(&ranking.game.name),
             title: plain(&ranking.title()),
             headline: plain(&headline(ranking)),
             notes: notes.iter().map(|note| plain(note)).collect(),
@@ -152,9 +163,7 @@ impl Contest {
             measure: ranking.shown_measure(),
             features: columns.features(&sheet.boards),
             counters: columns.counter_names(),
-            bests: (columns.bests(&sheet.boards).into_iter())
-                .map(|it| it.map(shown_score))
-                .collect(),
+            bests: columns.bests(&sheet.boards),
             boards: names().map(|name| plain(name)).collect(),
             board_hashes: sheet.boards.iter().map(|it| it.hash.short()).collect(),
             quoted_boards: quoted
@@ -200,13 +209,20 @@ impl EntrantRow {
             )),
             name: plain(label),
             family: plain(&format!("{}{params}", version.name)),
+            base_name: plain(&version.name),
+            params: (standing.entrant.params.iter())
+                .map(|pair| plain(&params::write([pair])))
+                .collect(),
             number: version.number,
+            hash: version.hash.short(),
+            tags: version.tags.iter().map(|tag| plain(tag)).collect(),
             version: plain(&format!(
                 "version {} · {}{tags}",
                 version.number,
                 version.hash.short()
             )),
             is_earlier: *is_earlier,
+            last_played: standing.plays.iter().map(|play| play.id.0).max(),
             argument: plain(&command_line([format!(
                 "{}@{}{params}",
                 version.name, version.number
@@ -236,7 +252,7 @@ impl PlayColumns {
         let mut columns = Self::default();
         for &(board, Record { outcome, .. }) in plays {
             columns.board.push(board);
-            columns.score.push(outcome.score().map(shown_score));
+            columns.score.push(outcome.score());
             columns
                 .seconds
                 .push(rounded(outcome.time.as_secs_f64(), 1e6));
@@ -260,14 +276,6 @@ impl PlayColumns {
 /// Digits that the page does not show would double its size.
 fn rounded(value: f64, scale: f64) -> f64 {
     (value * scale).round() / scale
-}
-
-/// Three decimals, or more where a small score needs them for its ratio to another.
-fn shown_score(score: f64) -> f64 {
-    match score.abs() < 100.0 {
-        true => wording::figure(score).parse().unwrap_or(score),
-        false => rounded(score, 1e3),
-    }
 }
 
 fn tab_name(ranking: &Ranking<'_>) -> String {

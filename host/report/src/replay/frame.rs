@@ -28,8 +28,8 @@ impl Window {
         }
     }
 
-    /// As much as fits in so many characters, about the picture's last mark and moved by `pan`,
-    /// which is cut down to what the board's edges allow.
+    /// The largest window that fits a terminal of `columns` by `lines`. It is centred on the
+    /// picture's last mark and then moved by `pan`, which is cut down to what the board's edges allow.
     pub fn fitting(
         picture: &Picture,
         columns: usize,
@@ -58,7 +58,8 @@ impl Window {
     }
 }
 
-/// A ruler, then a line for each row. A cell is two characters wide, to be about square.
+/// Draws the cells in `window`: a ruler, then a line for each row.
+/// A cell is two characters wide, to be about square.
 pub fn board(picture: &Picture, window: &Window) -> String {
     let light = light(picture);
     let mut out = " ".repeat(GUTTER);
@@ -87,7 +88,7 @@ pub fn board(picture: &Picture, window: &Window) -> String {
     out + "\n"
 }
 
-/// The figures under the board.
+/// The picture's running figures on one line, as in "right 3, wrong 0".
 pub fn gauges(picture: &Picture) -> String {
     let named = picture.legend.gauges.iter().zip(&picture.gauges);
     let parts: Vec<_> = named
@@ -96,7 +97,7 @@ pub fn gauges(picture: &Picture) -> String {
     parts.join(", ")
 }
 
-/// What the characters mean.
+/// The legend that says what each of the board's characters means.
 pub fn key(picture: &Picture) -> String {
     let legend = picture.legend;
     let looks = legend.looks.iter();
@@ -117,15 +118,16 @@ pub fn key(picture: &Picture) -> String {
     lines.join("\n")
 }
 
-/// The beams in a cell.
+/// The colours of the beams that cross one cell.
 #[derive(Clone, Copy, Default)]
 struct Lit {
     across: Option<Hue>,
     down: Option<Hue>,
-    /// In the gap on its left.
+    /// The beam in the gap on the cell's left.
     before: Option<Hue>,
 }
 
+/// The beams in each of the picture's cells, row by row.
 fn light(picture: &Picture) -> Vec<Lit> {
     let mut light = vec![Lit::default(); picture.cells.len()];
     for (&source, beams) in picture.beams() {
@@ -134,11 +136,11 @@ fn light(picture: &Picture) -> Vec<Lit> {
             walk(picture.point(source), path, |(x, y), (dx, _)| {
                 if let Some(cell) = picture.index((x, y)) {
                     let lit = &mut light[cell];
-                    *(if dx == 0 {
-                        &mut lit.down
+                    if dx == 0 {
+                        lit.down = hue;
                     } else {
-                        &mut lit.across
-                    }) = hue;
+                        lit.across = hue;
+                    }
                 }
                 if let Some(cell) = picture.index((x.max(x - dx), y)).filter(|_| dx != 0) {
                     light[cell].before = hue;
@@ -168,6 +170,7 @@ fn gap(picture: &Picture, light: &[Lit], x: usize, y: usize) -> (char, Style) {
     beam.map_or((' ', Style::new()), |hue| ('─', ink(hue)))
 }
 
+/// The character and the style of the cell in column `x` of row `y`.
 fn cell(picture: &Picture, light: &[Lit], x: usize, y: usize) -> (char, Style) {
     let index = y * picture.width() + x;
     let look = picture.look(index);
@@ -203,6 +206,7 @@ fn cell(picture: &Picture, light: &[Lit], x: usize, y: usize) -> (char, Style) {
     }
 }
 
+/// The style, with its background, of the cells under a mark.
 fn ground(mark: &Mark) -> Style {
     match mark.kind {
         MarkKind::Shade => Style::new().bg_color(Some(Ansi256Color(237).into())),
@@ -211,7 +215,7 @@ fn ground(mark: &Mark) -> Style {
     }
 }
 
-/// Middle tones, which show on a light terminal and on a dark one.
+/// The text colour for a hue: a middle tone, which shows on a light terminal and on a dark one.
 fn ink(hue: Hue) -> Style {
     let colour = match hue {
         Hue::Red => 203,

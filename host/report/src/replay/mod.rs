@@ -1,7 +1,9 @@
-//! A stored play, drawn again from its board and moves, and its forms in the terminal.
+//! A stored play, drawn again from its board and moves, and the forms in which it is shown.
 
+pub(crate) mod dialogue;
 pub mod exchange;
 pub mod frame;
+pub(crate) mod listing;
 pub mod print;
 
 use anyhow::{Context, Result, anyhow};
@@ -14,6 +16,7 @@ use boardbench_model::record::Record;
 use boardbench_model::transcript::Transcript;
 use boardbench_store::Store;
 
+/// A stored play of a built-in game, with its moves parsed and ready to be drawn.
 pub struct Replay<'a> {
     pub record: &'a Record,
     pub transcript: Transcript,
@@ -25,6 +28,7 @@ pub struct Replay<'a> {
 /// The position after some moves.
 pub struct Frame<'a> {
     pub picture: &'a mut Picture,
+    /// How many moves have been made.
     pub played: usize,
     /// The move that the picture marks, in the game's notation.
     pub next: Option<&'a str>,
@@ -34,12 +38,18 @@ impl<'a> Replay<'a> {
     pub fn load(record: &'a Record, store: &Store, games: &Registry) -> Result<Self> {
         let grid = games.grid(&store.board(&record.board)?)?;
         let transcript = store.transcript(record.id)?;
-        let read = |text: &str| grid.rules.read_move(text).map_err(|it| anyhow!(it.cause));
+        let read = |text: &str| {
+            grid.rules
+                .read_move(text)
+                .map_err(|error| anyhow!(error.cause))
+        };
         let moves = transcript.moves().into_owned();
         let steps = moves.lines().map(read).collect::<Result<_>>();
         let steps = steps.with_context(|| {
-            let (solver, board) = (&record.entrant.label, &record.board.name);
-            format!("the stored moves of {solver} on {board} are damaged")
+            format!(
+                "the stored moves of {} on {} are damaged",
+                record.entrant.label, record.board.name
+            )
         })?;
         Ok(Self {
             record,
@@ -50,9 +60,10 @@ impl<'a> Replay<'a> {
         })
     }
 
-    /// Shows the start, then the position after each legal move.
+    /// Calls `show` with the starting position, and then with the position after each legal move.
     pub fn frames(&self, mut show: impl FnMut(Frame<'_>)) -> Result<()> {
-        let (mut moves, mut played) = (self.moves.lines(), 0);
+        let mut moves = self.moves.lines();
+        let mut played = 0;
         let mut forward = |picture: &mut Picture| {
             show(Frame {
                 picture,

@@ -21,6 +21,7 @@ pub enum Positions {
     After(usize),
 }
 
+/// Writes a whole replay: its heading, the chosen positions, and its [`aftermath`].
 pub fn write(
     replay: &Replay<'_>,
     report: &Report<'_>,
@@ -53,10 +54,14 @@ fn write_frame(
     positions: Positions,
     out: &mut dyn Write,
 ) -> std::io::Result<()> {
-    let (is_drawn, is_last) = match positions {
-        Positions::Ends => ([0, length].contains(&frame.played), frame.played == length),
-        Positions::All => (true, frame.played == length),
-        Positions::After(wanted) => (frame.played == wanted, frame.played == wanted),
+    let is_last = match positions {
+        Positions::Ends | Positions::All => frame.played == length,
+        Positions::After(wanted) => frame.played == wanted,
+    };
+    let is_drawn = match positions {
+        Positions::Ends => frame.played == 0 || is_last,
+        Positions::All => true,
+        Positions::After(_) => is_last,
     };
     if is_drawn {
         let board = frame::board(frame.picture, &Window::whole(frame.picture));
@@ -69,7 +74,7 @@ fn write_frame(
     }
 }
 
-/// Who played what, and how it ended.
+/// A replay's first line: the solver, the board, the result and the time.
 pub fn heading(record: &Record) -> String {
     let outcome = &record.outcome;
     let result = match &outcome.result {
@@ -86,6 +91,7 @@ pub fn heading(record: &Record) -> String {
     )
 }
 
+/// The line above a position: its number out of `length`, its gauges and the next move.
 pub fn caption(frame: &Frame<'_>, length: usize) -> String {
     let next = match frame.next {
         Some(next) if frame.played == length => format!("; {RED}offending move: {next}{RED:#}"),
@@ -99,7 +105,7 @@ pub fn caption(frame: &Frame<'_>, length: usize) -> String {
     )
 }
 
-/// Why the play failed, its log, and the command that repeats it.
+/// The text below a replay: why the play failed, its log, and the command that repeats it.
 pub fn aftermath(record: &Record, transcript: &Transcript, report: &Report<'_>) -> String {
     // Indented, so that no line of a solver's can pass for the replay's own.
     let quoted = |text: &str| plain_lines(text).replace('\n', "\n    | ");

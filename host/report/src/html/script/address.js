@@ -4,37 +4,45 @@
 /** @typedef {Record<string, string | string[] | number | false | undefined>} Entries */
 
 /**
- * Browsers refuse more than about 100 changes of address in 10 s, which a replay would make. Some
- * are kept for new views, which must be written before the page scrolls to them.
+ * The token bucket that limits changes of address. Browsers refuse more than about 100 in 10 s,
+ * which a replay would make. Some tokens are reserved for new views, which must be written before
+ * the page scrolls to them.
  */
-const ALLOWANCE = { burst: 50, kept: 10, millisecondsEach: 250 };
+const BUCKET = { size: 50, reserved: 10, millisecondsEach: 250 };
 
 let entries = new URLSearchParams(location.hash.slice(1));
-const writer = { isDue: false, isNewView: false, allowed: ALLOWANCE.burst, checked: 0, timer: 0 };
+const writer = { isDue: false, isNewView: false, tokens: BUCKET.size, refilledAt: 0, timer: 0 };
 
+/** Writes the remembered view to the address bar, now or as soon as the bucket allows. */
 function writeAddress() {
   if (!writer.isDue) return;
-  const earned = (performance.now() - writer.checked) / ALLOWANCE.millisecondsEach;
-  writer.allowed = Math.min(writer.allowed + earned, ALLOWANCE.burst);
-  writer.checked = performance.now();
+  const earned = (performance.now() - writer.refilledAt) / BUCKET.millisecondsEach;
+  writer.tokens = Math.min(writer.tokens + earned, BUCKET.size);
+  writer.refilledAt = performance.now();
   clearTimeout(writer.timer);
-  if (writer.allowed < 1 + (writer.isNewView ? 0 : ALLOWANCE.kept)) {
-    writer.timer = setTimeout(writeAddress, ALLOWANCE.millisecondsEach);
+  if (writer.tokens < 1 + (writer.isNewView ? 0 : BUCKET.reserved)) {
+    writer.timer = setTimeout(writeAddress, BUCKET.millisecondsEach);
     return;
   }
-  writer.allowed--;
+  writer.tokens--;
   const address = `#${entries}`.replace(/%(2C|2F|3A|40)/g, decodeURIComponent);
   const isPushed = writer.isNewView && address !== location.hash;
   history[isPushed ? "pushState" : "replaceState"]("visited", "", address);
   writer.isDue = writer.isNewView = false;
 }
 
-/** @param {string} key */
+/**
+ * The value of a key in the address, or null.
+ * @param {string} key
+ */
 export function recall(key) {
   return entries.get(key);
 }
 
-/** @param {string} key */
+/**
+ * Every value of a key that the address may repeat.
+ * @param {string} key
+ */
 export function recallAll(key) {
   return entries.getAll(key);
 }
@@ -65,13 +73,14 @@ export function beginView() {
   writer.isNewView = true;
 }
 
+/** Drops every key, so that each part of the page starts from its defaults. */
 export function forgetAll() {
   entries = new URLSearchParams();
 }
 
 /**
  * Calls back now, and whenever the reader goes back or forward or edits the address.
- * @param {(isLink: boolean) => void} show hears whether the address is new to this browser tab
+ * @param {(isLink: boolean) => void} show is told whether the address is new to this browser tab
  */
 export function onAddress(show) {
   addEventListener("popstate", () => {

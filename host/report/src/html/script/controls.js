@@ -1,5 +1,6 @@
 // The page's buttons, menus and cards.
 
+import { copyText } from "./clipboard.js";
 import { html, svg } from "./dom.js";
 
 /** @import { Attributes, Child } from "./dom.js" */
@@ -36,6 +37,7 @@ export function button(attributes, act, ...children) {
 }
 
 /**
+ * A round button with an icon in place of its label.
  * @param {keyof typeof ICONS} name
  * @param {string} label
  * @param {() => void} act
@@ -61,9 +63,10 @@ export function menu(label, choices, chosen, choose) {
 }
 
 /**
+ * One section of the page, with a heading.
  * @param {string} id
  * @param {string} title
- * @param {string} hint how to read what the card holds
+ * @param {Child} hint how to read what the card holds
  * @param {Child[]} children
  */
 export function card(id, title, hint, ...children) {
@@ -72,6 +75,7 @@ export function card(id, title, hint, ...children) {
 }
 
 /**
+ * Content that the reader can open and close by its title.
  * @param {string} title
  * @param {boolean} open
  * @param {Child} content
@@ -81,26 +85,36 @@ export function fold(title, open, content) {
 }
 
 /**
+ * A button that copies a text to the clipboard.
+ * @param {string} text
+ * @param {string} label what the button does, for a screen reader
+ */
+export function copyButton(text, label) {
+  const attributes = { class: "copy", "aria-label": label, "aria-live": "polite" };
+  const control = button(attributes, () => void copyText(text, control), "Copy");
+  return control;
+}
+
+/**
  * A command for the shell, with a button that copies it.
  * @param {string} command
  */
 export function commandLine(command) {
   const code = html("code", {}, command);
-  const copy = button({}, () => void copyText(code, copy), "Copy");
-  return html("div", { class: "command" }, code, copy);
+  return html("div", { class: "command" }, code, copyButton(command, "Copy the command"));
 }
 
 /**
- * @param {HTMLElement} source
- * @param {HTMLElement} control
+ * The cause of a failure. Its first line is a sentence, which wraps. Any further lines are a
+ * program's output, which keeps its columns so that a compiler's carets point at the right place.
+ * @param {string} cause
  */
-async function copyText(source, control) {
-  try {
-    await navigator.clipboard.writeText(source.textContent ?? "");
-    control.textContent = "Copied";
-  } catch {
-    // A page served over plain HTTP has no clipboard.
-    getSelection()?.selectAllChildren(source);
-    control.textContent = "Selected";
-  }
+export function causeText(cause) {
+  const [sentence, ...output] = cause.split("\n");
+  return html(
+    "div",
+    { class: "cause" },
+    html("p", {}, sentence),
+    output.length > 0 && html("pre", { tabindex: 0 }, output.join("\n")),
+  );
 }

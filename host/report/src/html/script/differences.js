@@ -3,23 +3,32 @@
 import { beginView, recall, remember } from "./address.js";
 import { card, menu } from "./controls.js";
 import { fill, html } from "./dom.js";
-import { counted, number, range, signed } from "./format.js";
+import { columnFormat, counted, number, range, signed } from "./format.js";
+import { isScreenSmall, lineLabels } from "./labels.js";
 import { solverLabel } from "./markers.js";
 import { GAME_MEASURES, differenceIn, lowerWins } from "./measure.js";
-import { lineName } from "./names.js";
-import { playOf } from "./plays.js";
+import { findSolver } from "./names.js";
+import { playOf, resultText } from "./plays.js";
 import { scatter } from "./plot.js";
 
+/** @import { Series } from "./plot.js" */
 /** @import { Watch } from "./replay/viewer.js" */
 /** @import { Contest, Pair } from "./types.js" */
 
-/** @param {Contest} contest */
+/** On a small screen, the menu of pairs cuts a name to this many characters, to show both. */
+const NAME_IN_A_PAIR = 18;
+
+/**
+ * " in relative score" or the like, or "" if differences are in plain scores.
+ * @param {Contest} contest
+ */
 function unitOf({ measure }) {
   return measure === "mean" ? "" : ` in ${GAME_MEASURES[measure].title.toLowerCase()}`;
 }
 
 /**
- * The boards that both played, B's worst first. Who failed is "A", "B", "both" or "".
+ * A dot for each board that both solvers played, B's worst first. Its `failed` says who failed
+ * there: "A", "B", "both" or "".
  * @param {Contest} contest
  * @param {Pair} pair
  */
@@ -27,7 +36,8 @@ function pairedBoards(contest, pair) {
   const { solvers } = contest;
   const { plays } = solvers[pair.b];
   const boards = plays.board.flatMap((id, at) => {
-    const [a, b] = [playOf(solvers[pair.a], id)?.score, plays.score[at]];
+    const a = playOf(solvers[pair.a], id)?.score;
+    const b = plays.score[at];
     if (a === undefined) return [];
     if (a !== null && b !== null) {
       const y = differenceIn(contest, a, b);
@@ -41,68 +51,87 @@ function pairedBoards(contest, pair) {
 }
 
 /**
- * The plot, under a key that says whose crosses are whose.
+ * The plot of one pair, under a key that says whose crosses are whose.
  * @param {Contest} contest
  * @param {Pair} pair
  * @param {Watch} watch
  */
 function pairPlot(contest, pair, watch) {
   const boards = pairedBoards(contest, pair);
-  const describe = (/** @type {number} */ board) => [
-    contest.boards[board],
-    ...[contest.solvers[pair.b], contest.solvers[pair.a]].map((solver) => {
-      const play = playOf(solver, board);
-      return `${solver.name}: ${play?.failure ?? number(play?.score ?? null)}`;
-    }),
-  ];
-  const open = (/** @type {number} */ board) => watch(board, pair.b, pair.a);
-  const seriesOf = (/** @type {number | null} */ style, /** @type {string[]} */ ...who) => ({
-    style,
-    dots: boards.filter(({ failed }) => who.includes(failed)),
-    describe,
-    open,
+  /** @type {(solver: number | null, whoFailed: string[]) => Series} */
+  const seriesOf = (solver, whoFailed) => ({
+    solver,
+    dots: boards.filter(({ failed }) => whoFailed.includes(failed)),
+    describe: (board) => [
+      contest.boards[board],
+      ...[pair.b, pair.a].map(
+        (side) => `${contest.solvers[side].name}: ${resultText(contest, side, board)}`,
+      ),
+    ],
+    open: (board) => watch(board, pair.b, pair.a),
   });
-  const entry = (/** @type {string} */ side, /** @type {number} */ solver) => {
+  const keyEntry = (/** @type {string} */ side, /** @type {number} */ solver) => {
     const failures = boards.filter(({ failed }) => failed === side || failed === "both").length;
     const name = `${side}: ${contest.solvers[solver].name}`;
     const tally = failures > 0 ? `, failed on ${counted(failures, "board")}` : "";
     return html("span", { class: "chip" }, solverLabel(name + tally, solver));
   };
   const plot = scatter({
-    x: { title: "Boards, B's worst first", kind: "whole", format: number, room: 60 },
-    y: {
-      title: `B − A${unitOf(contest)} (${lowerWins(contest) ? "below" : "above"} 0, B wins)`,
-      format: signed,
-    },
-    series: [seriesOf(pair.b, "", "B"), seriesOf(pair.a, "A"), seriesOf(null, "both")],
+    x: { title: "Boards, B's worst first", kind: "whole" },
+    y: { title: `B − A${unitOf(contest)} (${lowerWins(contest) ? "below" : "above"} 0, B wins)` },
+    series: [seriesOf(pair.b, ["", "B"]), seriesOf(pair.a, ["A"]), seriesOf(null, ["both"])],
     level: pair.mean === null ? undefined : { mean: pair.mean, interval: pair.interval },
+    empty: "This page has no board that both played.",
   });
-  return [html("div", { class: "toolbar" }, entry("B", pair.b), entry("A", pair.a)), plot];
+  return [html("div", { class: "toolbar" }, keyEntry("B", pair.b), keyEntry("A", pair.a)), plot];
 }
 
 /**
- * The pair that the address names, either way round, since a run can change which is ahead. A new
- * build often ends a pair's being offered, so that is said in the card and not over the page.
+ * The pair that the address names, either way round, since a run can change which is ahead. If the
+ * page lacks that pair, `note` says why. A new build often ends a pair's being offered, so the note
+ * stands in the card and not over the page.
  * @param {Contest} contest
+ * @returns {{ index: number, note?: string }}
  */
-function recallPair({ pairs, solvers }) {
-  const wanted = [recall("b"), recall("a")];
-  const isWanted = (/** @type {number} */ solver) => wanted.includes(solvers[solver].id);
-  const found = pairs.findIndex(({ a, b }) => isWanted(a) && isWanted(b));
-  const words = `The pair ${wanted.join(" and ")} is no longer here, so this is another.`;
-  const isGone = found < 0 && !wanted.includes(null);
-  return { first: Math.max(found, 0), note: isGone && html("p", { class: "gone" }, words) };
+function recallPair(contest) {
+  const names = [recall("b"), recall("a")].filter((name) => name !== null);
+  const gone = names.filter((name) => findSolver(contest, name) === undefined);
+  const sides = names.flatMap((name) => findSolver(contest, name) ?? []);
+  const hasSides = (/** @type {Pair} */ { a, b }) =>
+    sides.every((side) => side === a || side === b);
+  const index = contest.pairs.findIndex(hasSides);
+  const fallback = Math.max(index, 0);
+  if (gone.length > 0) {
+    const verb = gone.length > 1 ? "are" : "is";
+    const note = `${gone.join(" and ")} ${verb} no longer here, so this is another pair.`;
+    return { index: fallback, note };
+  }
+  if (sides.length === 2 && sides[0] === sides[1])
+    return {
+      index: fallback,
+      note: `${names.join(" and ")} are one version, so this is another pair.`,
+    };
+  if (index >= 0) return { index };
+  const command = [
+    "boardbench compare",
+    ...sides.map((side) => contest.solvers[side].argument).reverse(),
+  ];
+  const advice = sides.length === 2 ? ` ${command.join(" ")} does.` : "";
+  return { index: 0, note: `This page does not compare ${names.join(" and ")}.${advice}` };
 }
 
 /**
+ * The mean difference, its interval, and the tally of boards.
  * @param {Contest} contest
  * @param {Pair} pair
  */
 function pairFigures(contest, pair) {
   const unit = unitOf(contest);
+  const decimals = Math.max(2, GAME_MEASURES[contest.measure].decimals);
+  const format = signed(columnFormat([pair.mean, ...(pair.interval ?? [])], decimals));
   const figures = [
-    [unit ? `Difference${unit}` : "Mean difference", pair.mean === null ? "–" : signed(pair.mean)],
-    ["95% interval", range(pair.interval, signed)],
+    [unit ? `Difference${unit}` : "Mean difference", format(pair.mean)],
+    ["95% interval", range(pair.interval, format)],
     ["B's wins, ties, losses", [pair.wins, pair.ties, pair.losses].map(number).join(" · ")],
   ];
   const entries = figures.map(([name, value]) =>
@@ -112,28 +141,34 @@ function pairFigures(contest, pair) {
 }
 
 /**
+ * The entries of the menu of pairs.
+ * @param {Contest} contest
+ * @returns {[number, string][]}
+ */
+function pairChoices({ pairs, solvers }) {
+  const labels = lineLabels(solvers.map(({ name }) => name));
+  const cut = labels.map((label) =>
+    label.length > NAME_IN_A_PAIR ? `${label.slice(0, NAME_IN_A_PAIR - 1)}…` : label,
+  );
+  const names = isScreenSmall() && new Set(cut).size === cut.length ? cut : labels;
+  return pairs.map(({ a, b }, index) => [index, `B: ${names[b]} · A: ${names[a]}`]);
+}
+
+/**
+ * The card "Paired differences".
  * @param {Contest} contest
  * @param {Watch} watch
  */
 export function pairedDifferences(contest, watch) {
-  const framed = card.bind(
-    null,
-    "differences",
-    "Paired differences",
-    "The dashed line is the mean, and the band its 95% interval.",
-  );
   const { pairs, solvers } = contest;
-  if (pairs.length === 0)
-    return framed(
-      html(
-        "p",
-        { class: "empty" },
-        "Run a second solver, or a new version of this one, on the same boards.",
-      ),
-    );
+  const title = "Paired differences";
+  const hint = "The dashed line is the mean, and the band its 95% interval.";
+  if (pairs.length === 0) {
+    const advice = "Run a second solver, or a new version of this one, on the same boards.";
+    return card("differences", title, hint, html("p", { class: "empty" }, advice));
+  }
   const holder = html("div");
-  const show = (/** @type {number} */ index) => {
-    const pair = pairs[index];
+  const show = (/** @type {Pair} */ pair) => {
     const verdict = html(
       "p",
       { class: "verdict" },
@@ -143,15 +178,12 @@ export function pairedDifferences(contest, watch) {
     fill(holder, ...pairPlot(contest, pair, watch), pairFigures(contest, pair), verdict);
     remember({ b: solvers[pair.b].id, a: solvers[pair.a].id });
   };
-  const { first, note } = recallPair(contest);
-  show(first);
-  if (note) holder.prepend(note);
-  const names = solvers.map((solver) => lineName(solver, solvers));
-  /** @type {[number, string][]} */
-  const choices = pairs.map(({ a, b }, index) => [index, `B: ${names[b]} · A: ${names[a]}`]);
-  const pairMenu = menu("Pair", choices, first, (index) => {
+  const { index, note } = recallPair(contest);
+  show(pairs[index]);
+  if (note) holder.prepend(html("p", { class: "gone" }, note));
+  const pairMenu = menu("Pair", pairChoices(contest), index, (chosen) => {
     beginView();
-    show(index);
+    show(pairs[chosen]);
   });
-  return framed(html("div", { class: "toolbar" }, pairMenu), holder);
+  return card("differences", title, hint, html("div", { class: "toolbar" }, pairMenu), holder);
 }

@@ -13,12 +13,13 @@ export function fill(element, ...children) {
 }
 
 /**
+ * Gives an element its attributes and children. An attribute that is false or absent is not set.
  * @template {Element} E
  * @param {E} element
  * @param {Attributes} attributes
  * @param {Child[]} children
  */
-function furnish(element, attributes, children) {
+function populate(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value === true) element.setAttribute(name, "");
     else if (value || value === 0) element.setAttribute(name, String(value));
@@ -34,7 +35,7 @@ function furnish(element, attributes, children) {
  * @param {Child[]} children
  */
 export function html(tag, attributes = {}, ...children) {
-  return furnish(document.createElement(tag), attributes, children);
+  return populate(document.createElement(tag), attributes, children);
 }
 
 /**
@@ -44,7 +45,11 @@ export function html(tag, attributes = {}, ...children) {
  * @param {Child[]} children
  */
 export function svg(tag, attributes = {}, ...children) {
-  return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return populate(
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+    attributes,
+    children,
+  );
 }
 
 /**
@@ -62,11 +67,11 @@ export function embedded(id) {
  * @param {(width: number) => void} draw
  */
 export function onWidth(element, draw) {
-  let drawn = 0;
+  let drawnWidth = 0;
   new ResizeObserver(() => {
     const width = element.clientWidth;
-    if (width === drawn || width === 0) return;
-    drawn = width;
+    if (width === drawnWidth || width === 0) return;
+    drawnWidth = width;
     // Drawing changes the height, which an observer may not do while it is being called.
     requestAnimationFrame(() => draw(width));
   }).observe(element);

@@ -6,6 +6,7 @@ import { embedded, fill, html } from "./dom.js";
 import { failureList } from "./failures.js";
 import { versionHistory } from "./history.js";
 import { masthead } from "./masthead.js";
+import { findContest, namesFoundIn } from "./names.js";
 import { dismissNotice, notice, reportGone } from "./notice.js";
 import { byNumber, winners } from "./numbers.js";
 import { ranking } from "./ranking.js";
@@ -18,18 +19,20 @@ import { BoardTable } from "./table.js";
 
 const summary = /** @type {Summary} */ (embedded("summary"));
 summary.contests.forEach((contest, index) => (contest.index = index));
-const omitted = /** @type {string | null} */ (embedded("omitted"));
+/** For each contest, the note on the replays that the page lacks, if it lacks any. */
+const omissions = /** @type {(string | null)[]} */ (embedded("omitted"));
 const root = html("div");
 document.body.append(notice, root);
 /** @type {Viewer | undefined} */
 let viewer;
 
 /**
+ * The parts of a contest's tab, from top to bottom.
  * @param {Contest} contest
  * @param {Viewer} viewer
  */
 function sections(contest, { element, watch }) {
-  const notes = [...summary.notes, ...(omitted ? [omitted] : [])];
+  const notes = [...summary.notes, omissions[contest.index]].filter((note) => note !== null);
   return [
     html("div", { class: "lead" }, html("h1", {}, contest.headline), html("p", {}, contest.title)),
     failureList(contest, watch),
@@ -47,17 +50,26 @@ function sections(contest, { element, watch }) {
   ];
 }
 
-/** @returns {Contest | undefined} nothing if the store is empty */
+/**
+ * The contest that the address names. If it names none, that is the one with most of the boards
+ * and solvers that it names, or else the one that was played last.
+ * @returns {Contest | undefined} nothing if the store is empty
+ */
 function recallContest() {
   const { contests, only, latest } = summary;
-  const [wanted, usual] = [recall("set"), contests.at(only?.contest ?? latest)];
-  const found =
-    wanted !== null && contests.findLast(({ id }) => id === wanted || id.startsWith(`${wanted}@`));
-  if (wanted !== null && !found) {
-    reportGone(wanted, usual ? `this is ${usual.name}` : "there is nothing to show");
-    forgetAll();
-  }
-  return found || usual;
+  const usual = contests.at(only?.contest ?? latest);
+  const preferred = usual ? [usual, ...contests.toReversed()] : [];
+  preferred.sort((one, other) => namesFoundIn(other) - namesFoundIn(one));
+  const wanted = recall("set");
+  if (wanted === null) return preferred.at(0);
+  const found = findContest(preferred, wanted);
+  if (found) return found;
+
+  const successor = findContest(preferred, wanted.replace(/@[0-9a-f]+$/, ""));
+  if (successor) reportGone(wanted, "this is the game's present version");
+  else reportGone(wanted, usual ? `this is ${usual.name}` : "there is nothing to show");
+  forgetAll();
+  return successor ?? usual;
 }
 
 /** @param {number} index */
@@ -71,7 +83,10 @@ function switchTab(index) {
   });
 }
 
-/** @param {boolean} isLink whether to go to the replay that the address names, if it names one */
+/**
+ * Builds the whole page as the address says.
+ * @param {boolean} isLink whether to scroll to the replay that the address names, if it names one
+ */
 function showPage(isLink) {
   const { contests, only, latest, version } = summary;
   dismissNotice();

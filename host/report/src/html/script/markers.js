@@ -1,4 +1,4 @@
-// Each solver's marker: a shape of its own as well as a colour.
+// Each solver's marker: a colour that no other solver has, and one of several shapes.
 
 import { html, svg } from "./dom.js";
 
@@ -12,36 +12,64 @@ const MARKERS = [
   "m-1.5-4.5h3v3h3v3h-3v3h-3v-3h-3v-3h3z",
   "m0-5.5l1.7 3.8l3.8 1.7l-3.8 1.7l-1.7 3.8l-1.7-3.8l-3.8-1.7l3.8-1.7z",
 ];
-const COLOURS = 6;
 
+/** The first solvers' colours, on a light page and on a dark one. */
+const COLOURS = [
+  "#1f6fd6, #62abff",
+  "#d9660a, #fba455",
+  "#0a8f6a, #48d3a2",
+  "#b8489a, #ee92d2",
+  "#8f7700, #e8d35a",
+  "#5b6478, #b3bdd0",
+  "#6d35d8, #a583ff",
+  "#c4203c, #ff6b7d",
+  "#0093ad, #3fdcf2",
+  "#7a4a24, #c29a78",
+  "#4f9a00, #a3e048",
+];
+
+/** Steps of this many degrees round the colour wheel never return to a hue. */
+const GOLDEN_ANGLE = 137.508;
+
+/** The mark of a failure, in relative path commands. */
 export const CROSS = "m-3.5-3.5l7 7m0-7l-7 7";
 
-/** @param {number} series */
-export function outlineOf(series) {
-  return MARKERS[series % MARKERS.length];
-}
-
-/** @param {number | null} series null for what is no one solver's */
-export function classOf(series) {
-  return series === null ? "series" : `series series-${series % COLOURS}`;
-}
-
-/** @param {number} series */
-export function marker(series) {
-  const attributes = {
-    class: `marker ${classOf(series)}`,
-    viewBox: "-6 -6 12 12",
-    "aria-hidden": "true",
-  };
-  return svg("svg", attributes, svg("path", { d: `M0 0${outlineOf(series)}` }));
+/**
+ * The shape of a solver's marker, in relative path commands.
+ * @param {number} solver
+ */
+export function outlineOf(solver) {
+  return MARKERS[solver % MARKERS.length];
 }
 
 /**
- * A marker and a name, which wraps between its parameters rather than lose them.
- * @param {string} name
- * @param {number} series
+ * The `style` attribute that gives an element a solver's colour.
+ * @param {number | null} solver null for the colour of text
  */
-export function solverLabel(name, series) {
+export function colourStyle(solver) {
+  if (solver === null) return null;
+  const hue = ((solver * GOLDEN_ANGLE) % 360).toFixed(1);
+  const colours = COLOURS.at(solver) ?? `oklch(48% 0.11 ${hue}), oklch(84% 0.09 ${hue})`;
+  return `color: light-dark(${colours})`;
+}
+
+/** @param {number} solver */
+function marker(solver) {
+  const attributes = {
+    class: "marker",
+    style: colourStyle(solver),
+    viewBox: "-6 -6 12 12",
+    "aria-hidden": "true",
+  };
+  return svg("svg", attributes, svg("path", { d: `M0 0${outlineOf(solver)}` }));
+}
+
+/**
+ * A solver's marker and name. A long name wraps between its parameters.
+ * @param {string} name
+ * @param {number} solver
+ */
+export function solverLabel(name, solver) {
   const pieces = name.split(/(?=\[)|(?<=[,/])/).flatMap((piece) => [piece, html("wbr")]);
-  return html("span", { class: "solver", title: name }, marker(series), html("bdi", {}, ...pieces));
+  return html("span", { class: "solver", title: name }, marker(solver), html("bdi", {}, ...pieces));
 }

@@ -34,9 +34,9 @@ function switchTheme() {
 }
 
 /**
- * @param {string[]} names
- * @param {{ current: number, latest: number }} marked
- * @param {(index: number) => void} open
+ * @param {string[]} names the tabs' names
+ * @param {{ current: number, latest: number }} marked the open tab, and the one played last
+ * @param {(index: number) => void} open switches to a tab
  */
 export function masthead(names, { current, latest }, open) {
   applyTheme();

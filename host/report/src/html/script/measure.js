@@ -1,47 +1,46 @@
-// How a game's boards add up, as far as the page shows it. The host decides places and winners.
+// How the page names and writes each measure. The host decides the figures, places and winners.
 
-import { average, number, ratio } from "./format.js";
+import { columnFormat } from "./format.js";
+import { clamp } from "./scale.js";
 
-/** @import { Contest, Interval, Solver } from "./types.js" */
+/** @import { Contest, Solver } from "./types.js" */
 
+/** For each measure: its title, its least number of decimals, its range, and what it means. */
 export const GAME_MEASURES = {
   mean: {
     title: "Mean score",
     column: "",
-    format: average,
-    tick: number,
+    decimals: 1,
     bounds: [-Infinity, Infinity],
     hint: "",
   },
   relative: {
     title: "Relative score",
     column: "Relative",
-    format: ratio,
-    tick: ratio,
+    decimals: 4,
     bounds: [0, 1],
     hint: ": the mean of a solver's share of the best score on each board",
   },
   rank: {
     title: "Mean rank",
     column: "Mean rank",
-    format: (/** @type {number} */ place) => place.toFixed(2),
-    tick: number,
+    decimals: 2,
     bounds: [1, Infinity],
     hint: ": the mean of a solver's place on each board",
   },
 };
 
 /**
- * The figure that ranks a solver.
- * @param {Solver} solver
- * @returns {{ value: number | null, interval: Interval | null }}
+ * The format of the figures that rank a contest's solvers.
+ * @param {{ solvers: Solver[], measure: Contest["measure"] }} contest
  */
-export function measureOf({ value, valueInterval }) {
-  return { value, interval: valueInterval };
+export function measureFormat({ solvers, measure }) {
+  const values = solvers.map(({ value }) => value);
+  return columnFormat(values, GAME_MEASURES[measure].decimals);
 }
 
 /**
- * The lesser of two scores as a share of the greater, where a ratio means something.
+ * The lesser of two scores as a share of the greater. It is 0 unless both are positive or equal.
  * @param {number} one
  * @param {number} other
  */
@@ -51,7 +50,7 @@ export function shareOf(one, other) {
 }
 
 /**
- * Whether a lower value of the measure is the better one.
+ * Whether a lower value of the contest's measure is the better one.
  * @param {Contest} contest
  */
 export function lowerWins({ measure, lowerIsBetter }) {
@@ -59,18 +58,13 @@ export function lowerWins({ measure, lowerIsBetter }) {
 }
 
 /**
- * B less A on one board, in the measure.
+ * B's value less A's on one board, in the contest's measure, for the plot of paired differences.
  * @param {Contest} contest
- * @param {number} a
- * @param {number} b
+ * @param {number} a A's score
+ * @param {number} b B's score
  */
 export function differenceIn({ measure, lowerIsBetter }, a, b) {
-  if (measure === "mean") return b - a;
+  if (measure === "mean") return clamp(b - a, -Number.MAX_VALUE, Number.MAX_VALUE);
   const lead = Math.sign(lowerIsBetter ? a - b : b - a);
-  return (measure === "rank" ? -lead : lead * (1 - shareOf(a, b))) + 0;
-}
-
-/** @param {number} share */
-export function percentage(share) {
-  return `${number(Math.round(share * 1e4) / 100)}%`;
+  return measure === "rank" ? -lead : lead * (1 - shareOf(a, b));
 }

@@ -13,6 +13,7 @@ export const notice = html(
 );
 
 /**
+ * Adds "NAME is no longer here, so CONSEQUENCE." to the notice, and shows it.
  * @param {string} name
  * @param {string} consequence
  */

@@ -3,30 +3,37 @@
 import { beginView, recall, remember } from "./address.js";
 import { card, menu } from "./controls.js";
 import { fill, html } from "./dom.js";
-import { counted, direction, duration, number } from "./format.js";
+import { counted, direction, duration, number, percentage } from "./format.js";
 import { solverLabel } from "./markers.js";
-import { percentage, shareOf } from "./measure.js";
+import { shareOf } from "./measure.js";
 import { reportGone } from "./notice.js";
-import { playOf } from "./plays.js";
+import { playOf, resultText } from "./plays.js";
 import { scatter } from "./plot.js";
-import { solverSwitches } from "./scores.js";
+import { ALL_SWITCHED_OFF, solverSwitches } from "./scores.js";
 
 /** @import { Series } from "./plot.js" */
 /** @import { Watch } from "./replay/viewer.js" */
 /** @import { Contest, Plays } from "./types.js" */
 
 /**
- * Something that a play has a value of, unless that is null.
+ * Something that an axis can show.
  * @typedef {object} Quantity
  * @property {string} title
- * @property {(value: number) => string} format
- * @property {number[]} [bounds]
- * @property {(plays: Plays, at: number) => number | null} of
+ * @property {(value: number) => string} [format] writes a value that has a unit
+ * @property {number[]} [bounds] the least and the greatest value that there can be
  */
 
 /**
- * A menu whose choice is kept in the address.
- * @template {{ title: string }} T
+ * @typedef {object} PlayValues
+ * @property {(plays: Plays, at: number) => number | null} of a play's value, if it has one
+ * @property {string} [reading] a sentence that says which way is better
+ */
+
+/** @typedef {Quantity & PlayValues} PlayQuantity */
+
+/**
+ * A menu of quantities for one axis, whose choice is kept in the address.
+ * @template {Quantity} T
  * @param {string} label
  * @param {string} key
  * @param {T[]} options
@@ -34,17 +41,18 @@ import { solverSwitches } from "./scores.js";
  */
 function axisMenu(label, key, options, redraw) {
   const wanted = recall(key);
-  const recalled = options.findIndex(({ title }) => title === wanted);
-  const first = Math.max(recalled, 0);
-  if (wanted !== null && recalled < 0) {
-    reportGone(wanted, `its plot shows ${options[first].title}`);
+  const titles = options.map(({ title }) => title);
+  const looseTitles = titles.map((title) => title.replace(/ \(counter\)$/, "").toLowerCase());
+  let first = wanted === null ? 0 : titles.indexOf(wanted);
+  if (wanted !== null && first < 0) first = looseTitles.indexOf(wanted.toLowerCase());
+  if (wanted !== null && first < 0) {
+    first = 0;
+    reportGone(wanted, `its plot shows ${titles[first]}`);
     remember({ [key]: undefined });
   }
-  /** @type {[number, string][]} */
-  const choices = options.map(({ title }, index) => [index, title]);
-  const element = menu(label, choices, first, (index) => {
+  const element = menu(label, [...titles.entries()], first, (index) => {
     beginView();
-    remember({ [key]: options[index].title });
+    remember({ [key]: titles[index] });
     choice.chosen = options[index];
     redraw();
   });
@@ -54,111 +62,144 @@ function axisMenu(label, key, options, redraw) {
 
 /**
  * A plot with a menu for each axis and a switch for each solver.
- * @template {{ title: string }} X
- * @template {{ title: string }} Y
+ * @template {Quantity} T
  * @param {Contest} contest
  * @param {string} plotId
- * @param {[across: X[], up: Y[]]} options
- * @param {(x: X, y: Y, solvers: number[]) => HTMLElement[]} draw
+ * @param {{ across: T[], up: T[] }} options
+ * @param {(x: T, y: T, solvers: number[]) => HTMLElement[]} draw
  */
-function choosablePlot(contest, plotId, [across, up], draw) {
+function choosablePlot(contest, plotId, { across, up }, draw) {
   const holder = html("div");
   /** @type {number[]} */
   let shown = [];
   const redraw = () => fill(holder, ...draw(x.chosen, y.chosen, shown));
   const x = axisMenu("Across", `${plotId}-x`, across, redraw);
   const y = axisMenu("Up", `${plotId}-y`, up, redraw);
-  const switches = solverSwitches(contest, plotId, (isShown) => {
-    shown = [...contest.solvers.keys()].filter(isShown);
+  const switches = solverSwitches(contest, plotId, (solvers) => {
+    shown = solvers;
     redraw();
   });
   return [html("div", { class: "toolbar" }, x.element, y.element), switches, holder];
 }
 
 /**
- * The features, and then the counters.
+ * The boards' features, and then the solvers' counters.
  * @param {Contest} contest
- * @returns {Quantity[]}
+ * @returns {PlayQuantity[]}
  */
-function namedNumbers({ features, counters }) {
-  /** @type {Quantity[]} */
+function featuresAndCounters({ features, counters }) {
+  /** @type {PlayQuantity[]} */
   const ofBoards = features.map(([title, values]) => ({
     title,
-    format: number,
     of: (plays, at) => values[plays.board[at]],
   }));
-  /** @type {Quantity[]} */
+  /** @type {PlayQuantity[]} */
   const ofPlays = counters.map((name, column) => ({
     title: `${name} (counter)`,
-    format: number,
     of: (plays, at) => plays.counters[column][at] ?? null,
   }));
   return [...ofBoards, ...ofPlays];
 }
 
 /**
+ * The results that features and counters are plotted against.
  * @param {Contest} contest
- * @returns {Quantity[]}
+ * @returns {PlayQuantity[]}
  */
-function results({ bests }) {
-  /** @type {Quantity["of"]} */
-  const ofBest = (plays, at) => {
-    const [score, best] = [plays.score[at], bests[plays.board[at]]];
-    return score === null || best === null ? null : shareOf(score, best);
+function playResults({ bests, lowerIsBetter, solvers }) {
+  /** @type {PlayQuantity} */
+  const share = {
+    title: "Share of best known",
+    format: percentage,
+    bounds: [0, 1],
+    reading: "Higher is better.",
+    of: (plays, at) => {
+      const score = plays.score[at];
+      const best = bests[plays.board[at]];
+      return score === null || best === null ? null : shareOf(score, best);
+    },
   };
+  // The host gives no shares where they have no meaning, as with negative scores.
+  const hasShares = solvers.some(({ ofBest }) => ofBest !== null);
   return [
-    { title: "Score", format: number, of: (plays, at) => plays.score[at] },
-    { title: "Share of best known", format: percentage, bounds: [0, 1], of: ofBest },
-    { title: "Time", format: duration, of: (plays, at) => plays.seconds[at] },
+    { title: "Score", reading: direction(lowerIsBetter), of: (plays, at) => plays.score[at] },
+    ...(hasShares ? [share] : []),
+    {
+      title: "Time",
+      format: duration,
+      bounds: [0, Infinity],
+      reading: "Lower is faster.",
+      of: (plays, at) => plays.seconds[at],
+    },
   ];
 }
 
 /**
+ * One solver's plays, placed by two quantities. A play that lacks `x` is left out.
  * @param {Contest} contest
+ * @param {number} solver
+ * @param {{ x: PlayQuantity, y: PlayQuantity }} axes
  * @param {Watch} watch
- * @returns {HTMLElement | false} nothing if there is no such number
+ * @returns {Series}
  */
-export function byNumber(contest, watch) {
-  const named = namedNumbers(contest);
-  if (named.length === 0) return false;
-  /** @type {(x: Quantity, y: Quantity, solvers: number[]) => HTMLElement[]} */
-  const draw = (x, y, solvers) => {
-    /** @type {Series[]} */
-    const series = solvers.map((style) => {
-      const { name, plays } = contest.solvers[style];
-      const dots = plays.board.flatMap((_, id) => {
-        const across = x.of(plays, id);
-        return across === null ? [] : { id, x: across, y: y.of(plays, id) };
-      });
-      const line = (/** @type {Quantity} */ { title, format, of }, /** @type {number} */ id) => {
-        const value = of(plays, id);
-        return `${title}: ${value === null ? plays.failures[plays.board[id]] : format(value)}`;
-      };
-      return {
-        style,
-        dots,
-        describe: (id) => [
-          `${name} on ${contest.boards[plays.board[id]]}`,
-          line(x, id),
-          line(y, id),
-        ],
-        open: (id) => watch(plays.board[id], style),
-      };
+function quantitySeries(contest, solver, { x, y }, watch) {
+  const { name, plays } = contest.solvers[solver];
+  const dots = plays.board.flatMap((board, at) => {
+    const across = x.of(plays, at);
+    if (across === null) return [];
+    return { id: at, x: across, y: y.of(plays, at), isFailure: board in plays.failures };
+  });
+  const describe = (/** @type {number} */ at) => {
+    const board = plays.board[at];
+    const values = [x, y].flatMap(({ title, format = number, of }) => {
+      const value = of(plays, at);
+      return value === null ? [] : `${title}: ${format(value)}`;
     });
-    return [scatter({ x: { ...x, room: 80 }, y, series })];
+    const failure = board in plays.failures ? [`✕ ${plays.failures[board]}`] : [];
+    return [`${name} on ${contest.boards[board]}`, ...values, ...failure];
   };
-  return card(
-    "by-number",
-    "Features and counters",
-    `${direction(contest.lowerIsBetter)} Pick a point to watch it.`,
-    ...choosablePlot(contest, "by-number", [named, results(contest)], draw),
-  );
+  return { solver, dots, describe, open: (at) => watch(plays.board[at], solver) };
 }
 
 /**
- * Each board that two or more of the solvers played and one solved, with its first two.
+ * The card "Features and counters".
+ * @param {Contest} contest
+ * @param {Watch} watch
+ * @returns {HTMLElement | null} null if the contest has neither
+ */
+export function byNumber(contest, watch) {
+  const across = featuresAndCounters(contest);
+  if (across.length === 0) return null;
+  const reading = html("span");
+  const options = { across, up: playResults(contest) };
+  const plot = choosablePlot(contest, "by-number", options, (x, y, solvers) => {
+    reading.textContent = `${y.reading} `;
+    const series = solvers.map((solver) => quantitySeries(contest, solver, { x, y }, watch));
+    const empty =
+      solvers.length > 0 ? `No game of the solvers that are on has ${x.title}.` : ALL_SWITCHED_OFF;
+    return [scatter({ x, y, series, empty, spreadsTies: true })];
+  });
+  const hint = html("span", {}, reading, "Pick a point to watch it.");
+  return card("by-number", "Features and counters", hint, ...plot);
+}
+
+/**
+ * The best two of some solvers on one board.
+ * @typedef {object} Duel
+ * @property {number} board
+ * @property {number} first
+ * @property {number} second
+ * @property {boolean} isTie
+ * @property {number} lead the gap between their scores, as a share of the larger one's size
+ */
+
+/** @typedef {Quantity & { of: (duel: Duel) => number | null }} DuelQuantity */
+
+/**
+ * A duel for each board that at least two of the solvers played and one solved.
  * @param {Contest} contest
  * @param {number[]} solvers
+ * @returns {Duel[]}
  */
 function duels(contest, solvers) {
   const sign = contest.lowerIsBetter ? 1 : -1;
@@ -166,73 +207,79 @@ function duels(contest, solvers) {
     const field = solvers.flatMap((solver) => {
       const score = playOf(contest.solvers[solver], board)?.score;
       if (score === undefined) return [];
-      return { solver, score, cost: score === null ? Infinity : sign * score };
+      return { solver, cost: score === null ? Infinity : sign * score };
     });
     const [first, second] = field.sort((one, other) => one.cost - other.cost || 0);
-    if (!second || first.score === null) return [];
-    const lead = second.score === null ? 1 : 1 - shareOf(first.score, second.score);
-    return { board, first, second, lead, winner: lead > 0 ? first.solver : null };
+    if (!second || first.cost === Infinity) return [];
+    const size = Math.max(Math.abs(first.cost), Math.abs(second.cost), Number.MIN_VALUE);
+    const lead = size === Infinity ? 1 : Math.min(1, (second.cost - first.cost) / size);
+    const isTie = first.cost === second.cost;
+    return { board, first: first.solver, second: second.solver, isTie, lead };
   });
 }
 
-/** @typedef {ReturnType<typeof duels>[number]} Duel */
-/** @typedef {Omit<Quantity, "of"> & { of: (duel: Duel) => number | null }} DuelAxis */
+/**
+ * How many boards each solver wins, and how many are tied.
+ * @param {Contest} contest
+ * @param {Series[]} series
+ */
+function winTally(contest, series) {
+  const entries = series
+    .filter(({ dots }) => dots.length > 0)
+    .map(({ solver, dots }) => {
+      const name = solver === null ? "Tied" : solverLabel(contest.solvers[solver].name, solver);
+      return html("div", {}, html("dt", {}, name), html("dd", {}, counted(dots.length, "board")));
+    });
+  return html("dl", { class: "figures" }, ...entries);
+}
 
 /**
+ * The card "Where each solver wins".
  * @param {Contest} contest
  * @param {Watch} watch
- * @returns {HTMLElement | false} nothing without two solvers and a feature
+ * @returns {HTMLElement | null} null without two solvers and a feature
  */
 export function winners(contest, watch) {
-  if (contest.solvers.length < 2 || contest.features.length === 0) return false;
-  /** @type {DuelAxis[]} */
+  if (contest.solvers.length < 2 || contest.features.length === 0) return null;
+  /** @type {DuelQuantity[]} */
   const features = contest.features.map(([title, values]) => ({
     title,
-    format: number,
     of: ({ board }) => values[board],
   }));
-  /** @type {DuelAxis} */
+  /** @type {DuelQuantity} */
   const lead = {
     title: "Lead over the second",
     format: percentage,
     bounds: [0, 1],
     of: (duel) => duel.lead,
   };
-  /** @type {(x: DuelAxis, y: DuelAxis, solvers: number[]) => HTMLElement[]} */
-  const draw = (x, y, solvers) => {
-    const all = duels(contest, solvers).filter((it) => x.of(it) !== null && y.of(it) !== null);
-    const describe = (/** @type {number} */ id) => [
-      contest.boards[all[id].board],
-      ...[all[id].first, all[id].second].map(
-        ({ solver, score }) =>
-          `${contest.solvers[solver].name}: ${score === null ? "failed" : number(score)}`,
-      ),
-    ];
+  const options = { across: features, up: [lead, ...features] };
+  const plot = choosablePlot(contest, "winners", options, (x, y, solvers) => {
+    const all = duels(contest, solvers).filter(
+      (duel) => x.of(duel) !== null && y.of(duel) !== null,
+    );
     /** @type {Series[]} */
-    const series = [...solvers, null].map((style) => ({
-      style,
-      dots: all.flatMap((duel, id) =>
-        duel.winner === style ? { id, x: x.of(duel) ?? 0, y: y.of(duel) } : [],
-      ),
-      describe,
-      open: (id) => watch(all[id].board, all[id].first.solver, all[id].second.solver),
+    const series = [...solvers, null].map((solver) => ({
+      solver,
+      dots: all.flatMap((duel, id) => {
+        const winner = duel.isTie ? null : duel.first;
+        return winner === solver ? { id, x: x.of(duel) ?? 0, y: y.of(duel) } : [];
+      }),
+      describe: (id) => {
+        const { board, first, second } = all[id];
+        const results = [first, second].map(
+          (side) => `${contest.solvers[side].name}: ${resultText(contest, side, board)}`,
+        );
+        return [contest.boards[board], ...results];
+      },
+      open: (id) => watch(all[id].board, all[id].first, all[id].second),
     }));
-    const tally = series
-      .filter(({ dots }) => dots.length > 0)
-      .map(({ style, dots }) => {
-        const name = style === null ? "Tied" : solverLabel(contest.solvers[style].name, style);
-        const boards = counted(dots.length, "board");
-        return html("div", {}, html("dt", {}, name), html("dd", {}, boards));
-      });
-    return [
-      scatter({ x: { ...x, room: 80 }, y, series }),
-      html("dl", { class: "figures" }, ...tally),
-    ];
-  };
-  return card(
-    "winners",
-    "Where each solver wins",
-    "Each board has the marker of its best solver. Ties are plain.",
-    ...choosablePlot(contest, "winners", [features, [lead, ...features]], draw),
-  );
+    const empty =
+      solvers.length < 2
+        ? "Switch on at least two solvers to see who wins."
+        : "There is no board that two of these solvers played and one solved.";
+    return [scatter({ x, y, series, empty, spreadsTies: true }), winTally(contest, series)];
+  });
+  const hint = "Each board has the marker of its best solver. Ties are plain.";
+  return card("winners", "Where each solver wins", hint, ...plot);
 }

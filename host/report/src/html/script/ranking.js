@@ -1,108 +1,140 @@
-// The ranking, with each mean's interval drawn to one scale.
+// The ranking as the host made it, with each figure's interval drawn to one scale.
 
 import { card } from "./controls.js";
 import { html, svg } from "./dom.js";
-import { average, duration, lengths, number, range } from "./format.js";
-import { GAME_MEASURES, measureOf, percentage } from "./measure.js";
-import { classOf, outlineOf, solverLabel } from "./markers.js";
+import { columnFormat, duration, lengthHeading, number, percentage, range } from "./format.js";
+import { colourStyle, outlineOf, solverLabel } from "./markers.js";
+import { GAME_MEASURES, measureFormat } from "./measure.js";
 import { scale } from "./scale.js";
 
+/** @import { Child } from "./dom.js" */
+/** @import { Format } from "./format.js" */
 /** @import { Scale } from "./scale.js" */
-/** @import { Contest, Solver } from "./types.js" */
+/** @import { Contest, Interval, Solver } from "./types.js" */
 
 /**
- * @param {Solver} solver
- * @param {number} series
- * @param {Scale} percent
+ * @typedef {object} Column
+ * @property {string} heading
+ * @property {string} kind the class of its heading and its cells
+ * @property {(solver: Solver, index: number) => Child[]} content what a solver's cell holds
  */
-function intervalBar(solver, series, percent) {
-  const { value: mean, interval } = measureOf(solver);
-  if (mean === null) return null;
-  const at = (/** @type {number} */ value) => `${percent.at(value)}%`;
+
+/**
+ * A solver's figure as a marker on a line, with its interval as a bar.
+ * @param {Solver} solver
+ * @param {number} index
+ * @param {Scale} percent maps a figure to a percentage of the line's width
+ */
+function intervalBar({ value, valueInterval }, index, percent) {
+  if (value === null) return null;
+  const at = (/** @type {number} */ figure) => `${percent.at(figure)}%`;
+  const [low, high] = valueInterval?.map(at) ?? [];
   return svg(
     "svg",
-    { class: `interval ${classOf(series)}`, "aria-hidden": "true" },
+    { class: "interval", style: colourStyle(index), "aria-hidden": "true" },
     svg("line", { class: "track", x1: 0, x2: "100%", y1: 8, y2: 8 }),
-    interval &&
-      svg("line", { class: "span", x1: at(interval[0]), x2: at(interval[1]), y1: 8, y2: 8 }),
-    svg("svg", { x: at(mean), y: 8 }, svg("path", { d: `M0 0${outlineOf(series)}` })),
+    valueInterval && svg("line", { class: "span", x1: low, x2: high, y1: 8, y2: 8 }),
+    svg("svg", { x: at(value), y: 8 }, svg("path", { d: `M0 0${outlineOf(index)}` })),
   );
 }
 
 /**
- * @param {Solver} solver
- * @param {number} series
- * @param {Scale} percent
- * @param {Contest["measure"]} measure
+ * A mean, with its interval below it.
+ * @param {number | null} mean
+ * @param {Interval | null} interval
+ * @param {Format} format
  */
-function rankingRow(solver, series, percent, measure) {
-  const { format } = GAME_MEASURES[measure];
-  const solved = `${number(solver.solved)} / ${number(solver.played)}`;
-  return html(
-    "tr",
-    {},
-    html("td", { class: "place" }, solver.place ?? "–"),
-    html(
-      "th",
-      { scope: "row" },
-      solverLabel(solver.name, series),
-      html("small", {}, solver.version),
-    ),
-    html(
-      "td",
-      { class: "mean" },
-      average(solver.mean),
-      html("small", {}, solver.interval && range(solver.interval)),
-    ),
-    measure !== "mean" &&
-      html(
-        "td",
-        { class: "mean" },
-        solver.value === null ? "–" : format(solver.value),
-        html("small", {}, solver.valueInterval && range(solver.valueInterval, format)),
-      ),
-    html("td", { class: "bar" }, intervalBar(solver, series, percent)),
-    html(
-      "td",
-      { class: solver.isEliminated && "failed" },
-      solved,
-      solver.isEliminated && html("small", {}, "✕ eliminated"),
-    ),
-    html("td", { class: "wide" }, solver.ofBest === null ? "–" : percentage(solver.ofBest)),
-    html("td", { class: "wide" }, average(solver.moves)),
-    html(
-      "td",
-      { class: "wide" },
-      solver.seconds === null ? "–" : duration(solver.seconds),
-      html("small", {}, `slowest ${duration(solver.slowest)}`),
-    ),
-  );
+function meanWithInterval(mean, interval, format) {
+  return [format(mean), html("small", {}, interval && range(interval, format))];
 }
 
-/** @param {Contest} contest */
-export function ranking(contest) {
-  const { solvers, measure } = contest;
-  const { title, column, hint } = GAME_MEASURES[measure];
-  const values = solvers.map(measureOf).flatMap(({ value, interval }) => interval ?? value ?? []);
-  const percent = scale({ title: "", format: number }, values, 2, 98);
-  const columns = [
-    ["#", "place"],
-    ["Solver", "name"],
-    ["Mean score", "mean"],
-    ...(column ? [[column, "mean"]] : []),
-    ["95% interval", "bar"],
-    ["Solved", ""],
-    ["Of best known", "wide"],
-    [lengths(contest.unit), "wide"],
-    ["Time", "wide"],
+/**
+ * How many boards a solver solved, and what its failures cost it.
+ * @param {Solver} solver
+ */
+function solvedTally({ solved, played, isEliminated }) {
+  const tally = `${number(solved)} / ${number(played)}`;
+  if (solved === played) return [tally];
+  const remark = isEliminated ? "✕ eliminated" : `✕ ${number(played - solved)} failed`;
+  return [html("div", { class: "failed" }, tally, html("small", {}, remark))];
+}
+
+/**
+ * The columns to the right of the solvers' names.
+ * @param {Contest} contest
+ * @returns {Column[]}
+ */
+function figureColumns(contest) {
+  const { solvers, measure, unit } = contest;
+  const meanFormat = columnFormat(solvers.map(({ mean }) => mean));
+  const valueFormat = measureFormat(contest);
+  const ends = solvers.flatMap(({ value, valueInterval }) => valueInterval ?? value ?? []);
+  const percent = scale({ title: "" }, ends, 2, 98);
+  /** @type {Column} */
+  const measureColumn = {
+    heading: GAME_MEASURES[measure].column,
+    kind: "mean",
+    content: (solver) => meanWithInterval(solver.value, solver.valueInterval, valueFormat),
+  };
+  return [
+    {
+      heading: "Mean score",
+      kind: "mean",
+      content: (solver) => meanWithInterval(solver.mean, solver.interval, meanFormat),
+    },
+    ...(measure === "mean" ? [] : [measureColumn]),
+    {
+      heading: "95% interval",
+      kind: "bar",
+      content: (solver, index) => [intervalBar(solver, index, percent)],
+    },
+    { heading: "Solved", kind: "", content: solvedTally },
+    {
+      heading: "Of best known",
+      kind: "wide",
+      content: ({ ofBest }) => [ofBest === null ? "–" : percentage(ofBest)],
+    },
+    {
+      heading: lengthHeading(unit),
+      kind: "wide",
+      content: ({ moves }) => [number(moves === null ? null : Math.round(moves * 10) / 10)],
+    },
+    {
+      heading: "Time",
+      kind: "wide",
+      content: ({ seconds, slowest }) => [
+        seconds === null ? "–" : duration(seconds),
+        html("small", {}, `slowest ${duration(slowest)}`),
+      ],
+    },
   ];
+}
+
+/**
+ * The card "Ranking".
+ * @param {Contest} contest
+ */
+export function ranking(contest) {
+  const columns = figureColumns(contest);
   const head = html(
     "tr",
     {},
-    ...columns.map(([name, kind]) => html("th", { scope: "col", class: kind }, name)),
+    html("th", { scope: "col", class: "place" }, "#"),
+    html("th", { scope: "col", class: "name" }, "Solver"),
+    ...columns.map(({ heading, kind }) => html("th", { scope: "col", class: kind }, heading)),
   );
-  const rows = solvers.map((solver, series) => rankingRow(solver, series, percent, measure));
+  const rows = contest.solvers.map((solver, index) => {
+    const name = [solverLabel(solver.name, index), html("small", {}, solver.version)];
+    return html(
+      "tr",
+      {},
+      html("td", { class: "place" }, solver.place ?? "–"),
+      html("th", { scope: "row" }, ...name),
+      ...columns.map(({ kind, content }) => html("td", { class: kind }, ...content(solver, index))),
+    );
+  });
   const table = html("table", {}, html("thead", {}, head), html("tbody", {}, ...rows));
+  const { title, hint } = GAME_MEASURES[contest.measure];
   return card(
     "ranking",
     "Ranking",

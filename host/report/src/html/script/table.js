@@ -3,25 +3,30 @@
 import { beginView, recall, recallCount, remember } from "./address.js";
 import { button, card, iconButton, menu } from "./controls.js";
 import { fill, html } from "./dom.js";
-import { counted, duration, lengths, number } from "./format.js";
+import { counted, duration, lengthHeading, longest, number } from "./format.js";
 import { solverLabel } from "./markers.js";
 import { recallSolver } from "./names.js";
-import { playOf, position } from "./plays.js";
-import { clamp, extent } from "./scale.js";
+import { boardFormat, hasFailure, indexIn, playOf } from "./plays.js";
+import { clamp } from "./scale.js";
 
+/** @import { Format } from "./format.js" */
 /** @import { Figures } from "./plays.js" */
 /** @import { Watch } from "./replay/viewer.js" */
 /** @import { Contest } from "./types.js" */
 
 const PAGE_ROWS = 20;
+/** Stands for the column of boards' names, where other columns are solvers' indices. */
 const BY_BOARD = -1;
 
-/** @type {{ name?: string, column: keyof Figures, format: (value: number) => string }[]} */
-const MEASURES = [
-  { name: "Score", column: "score", format: number },
-  { name: "Time", column: "seconds", format: duration },
-  { column: "moves", format: number },
-  { name: "Peak memory", column: "mebibytes", format: (value) => `${number(value)} MiB` },
+/**
+ * The figures that the cells can show. Scores have no format here, since each row has its own.
+ * @type {{ name?: string, key: keyof Figures, format?: (value: number) => string }[]}
+ */
+const CELL_FIGURES = [
+  { name: "Score", key: "score" },
+  { name: "Time", key: "seconds", format: duration },
+  { key: "moves", format: number },
+  { name: "Peak memory", key: "mebibytes", format: (value) => `${number(value)} MiB` },
 ];
 
 export class BoardTable {
@@ -33,7 +38,7 @@ export class BoardTable {
     this.contest = contest;
     this.watch = watch;
     this.solvers = contest.solvers;
-    this.measure = MEASURES.find(({ column }) => column === recall("show")) ?? MEASURES[0];
+    this.figure = CELL_FIGURES.find(({ key }) => key === recall("show")) ?? CELL_FIGURES[0];
     this.sort = {
       column: recallSolver(contest, "sort", "the table is sorted by board") ?? BY_BOARD,
       descending: recall("order") === "descending",
@@ -44,108 +49,161 @@ export class BoardTable {
       "aria-label": "Find a board",
       value: recall("find"),
     });
-    this.search.addEventListener("input", () => this.arrange());
+    /** Whether the reader is typing a search, whose letters all make one step for Back. */
+    this.isTyping = false;
+    this.search.addEventListener("input", () => this.onSearch());
+    this.search.addEventListener("change", () => (this.isTyping = false));
     this.onlyFailures = html("input", { type: "checkbox", checked: recall("only") === "failures" });
-    this.onlyFailures.addEventListener("input", () => this.rearrange());
+    this.onlyFailures.addEventListener("input", () => this.arrangeAsNewView());
+    /** The boards that pass the filters, in the order in which they are shown. */
     this.rows = /** @type {number[]} */ ([]);
+    /** The solvers whose columns are shown. */
     this.columns = /** @type {number[]} */ ([]);
     this.page = 0;
     this.headings = [BY_BOARD, ...this.solvers.keys()].map((column) => this.heading(column));
     this.body = html("tbody");
     this.table = html("table", {}, html("thead", {}, html("tr", {}, ...this.headings)), this.body);
+    this.emptyNote = html("p", { class: "no-rows" });
     this.count = html("span", { class: "hint", role: "status" });
-    this.previous = iconButton("back", "Previous page", () => this.turnTo(this.page - 1));
-    this.next = iconButton("forward", "Next page", () => this.turnTo(this.page + 1));
-    this.element = this.build();
+    this.previous = iconButton("back", "Previous page", () => this.turnBy(-1));
+    this.next = iconButton("forward", "Next page", () => this.turnBy(1));
+    this.element = this.buildCard();
     this.arrange((recallCount("page") ?? 1) - 1);
   }
 
-  build() {
-    const measures = MEASURES.map(
-      ({ name }, index) =>
-        /** @type {[number, string]} */ ([index, name ?? lengths(this.contest.unit)]),
-    );
-    const show = menu("Show", measures, MEASURES.indexOf(this.measure), (index) => {
-      this.measure = MEASURES[index];
-      this.rearrange();
+  buildCard() {
+    const { boards, unit } = this.contest;
+    /** @type {[number, string][]} */
+    const choices = CELL_FIGURES.map(({ name }, index) => [index, name ?? lengthHeading(unit)]);
+    const show = menu("Show", choices, CELL_FIGURES.indexOf(this.figure), (index) => {
+      this.figure = CELL_FIGURES[index];
+      this.arrangeAsNewView();
     });
     const failures = html("label", { class: "check" }, this.onlyFailures, "Failures only");
     const pager = html("div", { class: "pager" }, this.count, this.previous, this.next);
     // The table's room does not depend on the rows that it shows, so that nothing jumps.
-    const { boards } = this.contest;
-    const [, letters] = extent(boards.map((name) => name.length));
-    const style = `--rows: ${Math.min(boards.length, PAGE_ROWS)}; --letters: ${letters}`;
+    const style = `--rows: ${Math.min(boards.length, PAGE_ROWS)}; --letters: ${longest(boards)}`;
     return card(
       "boards",
       "Boards",
       "★ marks a board's best score. Pick a heading to sort, or a result to watch it.",
       html("div", { class: "toolbar" }, show, this.search, failures, pager),
-      html("div", { class: "scroll", style }, this.table),
+      html("div", { class: "scroll", style }, this.table, this.emptyNote),
     );
   }
 
-  /** @param {number} column */
+  /**
+   * A column's heading, which sorts by that column when it is picked.
+   * @param {number} column
+   */
   heading(column) {
     const sort = () => {
       this.sort = { column, descending: this.sort.column === column && !this.sort.descending };
-      this.rearrange();
+      this.arrangeAsNewView();
     };
     const label = column === BY_BOARD ? "Board" : solverLabel(this.solvers[column].name, column);
     return html("th", { scope: "col" }, button({ class: "plain" }, sort, label));
   }
 
-  /** Each board's place in the sorted column. A failure is the worst of scores; no play is NaN. */
+  /**
+   * For each board, the number by which its cell in the sorted column is ordered. That is NaN for
+   * an empty cell. Among scores a failure is the worst, and failures alone go by their verdicts.
+   */
   sortKeys() {
     const keys = Float64Array.from(this.contest.boards.keys());
     if (this.sort.column === BY_BOARD) return keys;
     const { plays } = this.solvers[this.sort.column];
     const worst = this.contest.lowerIsBetter ? Number.MAX_VALUE : -Number.MAX_VALUE;
+    const verdicts = [...new Set(Object.values(plays.failures))].sort();
     keys.fill(NaN);
-    plays[this.measure.column].forEach((value, at) => (keys[plays.board[at]] = value ?? worst));
+    plays[this.figure.key].forEach((value, at) => {
+      const board = plays.board[at];
+      if (!this.onlyFailures.checked) keys[board] = value ?? worst;
+      else if (board in plays.failures)
+        keys[board] = value ?? verdicts.indexOf(plays.failures[board]);
+    });
     return keys;
   }
 
-  rearrange() {
+  onSearch() {
+    if (!this.isTyping) beginView();
+    // Clearing the box ends a search, and is a step of its own.
+    const isCleared = this.search.value === "";
+    if (isCleared) beginView();
+    this.isTyping = !isCleared;
+    this.arrange();
+  }
+
+  /** Like `arrange`, as a step that Back undoes. */
+  arrangeAsNewView() {
+    this.isTyping = false;
     beginView();
     this.arrange();
   }
 
+  /** Filters and sorts the table as its controls say, and shows one page of it, counted from 0. */
   arrange(page = 0) {
-    const { solvers, sort } = this;
+    const { solvers } = this;
     const { boards } = this.contest;
-    const [wanted, showsAll] = [this.search.value.trim().toLowerCase(), !this.onlyFailures.checked];
+    const wanted = this.search.value.trim().toLowerCase();
+    const showsAll = !this.onlyFailures.checked;
+    this.columns = [...solvers.keys()].filter((solver) => showsAll || hasFailure(solvers[solver]));
+    if (this.sort.column !== BY_BOARD && !this.columns.includes(this.sort.column))
+      this.sort = { column: BY_BOARD, descending: false };
+    const { column, descending } = this.sort;
+
     const shown = [...boards.keys()].filter(
       (board) =>
         boards[board].toLowerCase().includes(wanted) &&
         (showsAll || solvers.some(({ plays }) => board in plays.failures)),
     );
-    const [keys, sign] = [this.sortKeys(), sort.descending ? -1 : 1];
-    const played = shown.filter((board) => !Number.isNaN(keys[board]));
-    played.sort((one, other) => sign * (keys[one] - keys[other]));
-    this.rows = played.concat(shown.filter((board) => Number.isNaN(keys[board])));
-    this.columns = [...solvers.keys()].filter((at) => showsAll || solvers[at].isEliminated);
+    const keys = this.sortKeys();
+    const filled = shown.filter((board) => !Number.isNaN(keys[board]));
+    filled.sort((one, other) => (descending ? -1 : 1) * (keys[one] - keys[other]));
+    this.rows = filled.concat(shown.filter((board) => Number.isNaN(keys[board])));
+
     this.table.style.setProperty("--columns", String(this.columns.length));
-    const order = sort.descending ? "descending" : "ascending";
+    const order = descending ? "descending" : "ascending";
     this.headings.forEach((heading, index) => {
-      heading.ariaSort = index - 1 === sort.column ? order : "none";
+      heading.ariaSort = index - 1 === column ? order : "none";
       heading.hidden = index > 0 && !this.columns.includes(index - 1);
     });
+    this.emptyNote.hidden = this.rows.length > 0;
+    this.emptyNote.textContent = this.whyEmpty();
     remember({
-      show: this.measure !== MEASURES[0] && this.measure.column,
-      sort: sort.column !== BY_BOARD && solvers[sort.column].id,
-      order: sort.descending && order,
+      show: this.figure !== CELL_FIGURES[0] && this.figure.key,
+      sort: column !== BY_BOARD && solvers[column].id,
+      order: descending && order,
       find: this.search.value,
       only: !showsAll && "failures",
     });
     this.turnTo(page);
   }
 
-  /** @param {number} page */
+  /** The sentence that stands in for the rows if the filters leave none. */
+  whyEmpty() {
+    const wanted = this.search.value.trim();
+    if (this.columns.length === 0) return "No solver failed on any of these boards.";
+    if (this.onlyFailures.checked) return `No board with a failure has “${wanted}” in its name.`;
+    return `No board has “${wanted}” in its name.`;
+  }
+
+  /** @param {number} pages */
+  turnBy(pages) {
+    this.isTyping = false;
+    beginView();
+    this.turnTo(this.page + pages);
+  }
+
+  /** @param {number} page from 0 */
   turnTo(page) {
     const { length } = this.rows;
     this.page = clamp(page, 0, Math.ceil(length / PAGE_ROWS) - 1);
-    const [first, end] = [this.page * PAGE_ROWS, Math.min((this.page + 1) * PAGE_ROWS, length)];
+    const first = this.page * PAGE_ROWS;
+    const end = Math.min(first + PAGE_ROWS, length);
     fill(this.body, ...this.rows.slice(first, end).map((board) => this.row(board)));
+    const results = Array.from(this.body.querySelectorAll(".result"), (cell) => cell.textContent);
+    this.table.style.setProperty("--digits", String(longest(results)));
     const total = counted(length, "board");
     this.count.textContent =
       length > PAGE_ROWS ? `${number(first + 1)}–${number(end)} of ${total}` : total;
@@ -157,29 +215,28 @@ export class BoardTable {
   /** @param {number} board */
   row(board) {
     const name = html("th", { scope: "row" }, html("bdi", {}, this.contest.boards[board]));
-    const results = this.columns.map((solver) => html("td", {}, this.result(board, solver)));
-    return html("tr", {}, name, ...results);
+    const format = this.figure.format ?? boardFormat(this.contest, board);
+    const cells = this.columns.map((solver) => html("td", {}, this.result(board, solver, format)));
+    return html("tr", {}, name, ...cells);
   }
 
   /**
+   * What one cell holds: a button that opens the play, a dash if there is no play, or nothing.
    * @param {number} board
    * @param {number} solver
+   * @param {Format | ((value: number) => string)} format
    */
-  result(board, solver) {
+  result(board, solver, format) {
     const play = playOf(this.solvers[solver], board);
     if (this.onlyFailures.checked && !play?.failure) return null;
     if (!play) return html("span", { class: "quiet", title: "Not played" }, "–");
-    const { column, format } = this.measure;
-    const value = play[column];
-    const best = column === "score" && position(this.solvers[solver].plays.best, board) >= 0;
+    const value = play[this.figure.key];
     const text = value === null ? play.failure : format(value);
-    const kind = play.failure ? "failed" : best ? "best" : "";
-    const sign = play.failure ? "✕ " : best && "★ ";
-    return button(
-      { class: `plain result ${kind}` },
-      () => this.watch(board, solver),
-      sign && html("i", {}, sign),
-      text,
-    );
+    const open = () => this.watch(board, solver);
+    if (play.failure)
+      return button({ class: "plain result failed" }, open, html("i", {}, "✕ "), text);
+    if (this.figure.key === "score" && indexIn(this.solvers[solver].plays.best, board) >= 0)
+      return button({ class: "plain result best" }, open, html("i", {}, "★ "), text);
+    return button({ class: "plain result" }, open, text);
   }
 }

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {object} Summary
- * @property {string} version of boardbench
+ * @property {string} version boardbench's version
  * @property {string[]} notes what the reader should know before trusting the figures
  * @property {Contest[]} contests
  * @property {PlayIndex | null} only the play that the page was made for, if it was made for one
@@ -15,16 +15,18 @@
 /**
  * The plays of one board set under the same conditions.
  * @typedef {object} Contest
- * @property {number} index among the contests, which main.js adds
- * @property {string} id which no later run changes
- * @property {string} name
+ * @property {number} index its place among the contests, which main.js adds
+ * @property {string} id its name in the address, which no later run changes
+ * @property {string} name the tab's name
+ * @property {string} set
+ * @property {string} game
  * @property {string} title
  * @property {string} headline
  * @property {string[]} notes
  * @property {boolean} lowerIsBetter
  * @property {"move" | "line"} unit what an answer is counted in
- * @property {"mean" | "relative" | "rank"} measure which ranks the solvers and decides the pairs
- * @property {[name: string, byBoard: (number | null)[]][]} features those in which boards differ
+ * @property {"mean" | "relative" | "rank"} measure what ranks the solvers and decides the pairs
+ * @property {[name: string, byBoard: (number | null)[]][]} features the features in which the boards differ
  * @property {string[]} counters
  * @property {(number | null)[]} bests the best score that the store knows on each board
  * @property {string[]} boards
@@ -41,25 +43,30 @@
 /**
  * One version of a solver.
  * @typedef {object} Solver
- * @property {string} id which no later run changes
+ * @property {string} id its name in the address, which no later run changes
  * @property {string} name
- * @property {string} family the name that its versions share
- * @property {number} number counts the versions of its name
- * @property {string} version
- * @property {boolean} isEarlier
- * @property {string} argument as a command names it
+ * @property {string} baseName its name without version and parameters
+ * @property {string[]} params each as `KEY=VALUE`
+ * @property {string} family its name and parameters, which its versions share
+ * @property {number} number counts the versions of its name, from 1
+ * @property {string} hash the start of its version's hash
+ * @property {string[]} tags
+ * @property {string} version its number, hash and tags, in words
+ * @property {boolean} isEarlier whether its name alone means another version
+ * @property {number} lastPlayed orders the solvers by their latest plays
+ * @property {string} argument names it in a command
  * @property {string | null} place null if it played too few boards
  * @property {boolean} isEliminated
- * @property {number | null} mean
+ * @property {number | null} mean its mean score
  * @property {Interval | null} interval
- * @property {number | null} value in the contest's measure
+ * @property {number | null} value its figure in the contest's measure
  * @property {Interval | null} valueInterval
  * @property {number | null} ofBest its mean share of the best scores known
- * @property {number} slowest in seconds
+ * @property {number} slowest the time of its slowest play, in seconds
  * @property {number} played
  * @property {number} solved
- * @property {number | null} moves
- * @property {number | null} seconds
+ * @property {number | null} moves the mean length of its answers
+ * @property {number | null} seconds the mean time of its plays
  * @property {Plays} plays
  */
 
@@ -81,12 +88,12 @@
  * @typedef {object} Pair
  * @property {number} a
  * @property {number} b
- * @property {string} verdict which calls them A and B
+ * @property {string} verdict the host's conclusion, which calls the solvers A and B
  * @property {number | null} mean
  * @property {Interval | null} interval
- * @property {number} wins of b
+ * @property {number} wins the boards on which b did better
  * @property {number} ties
- * @property {number} losses of b
+ * @property {number} losses the boards on which a did better
  * @property {string[]} notes
  */
 
@@ -124,11 +131,38 @@
  */
 
 /**
+ * A board or an answer. `original` says where its exact bytes are: in `shown`, in `exact`, or only
+ * in the store, from which `command` writes them to a file.
+ * @typedef {{ shown: string, lines: number } & (
+ *   | { original: "shown" }
+ *   | { original: "held", exact: string }
+ *   | { original: "stored", reason: string, command: string }
+ * )} Listing
+ */
+
+/** @typedef {{ turn: number, speaker: "judge" | "solver", text: string }} Message */
+
+/**
+ * The start and the end of what judge and solver said, and the number of messages between.
+ * @typedef {{ head: Message[], omitted: number, tail: Message[] }} Dialogue
+ */
+
+/**
+ * A game's own picture of a play, in markup that nobody has checked, or why the page has none.
+ * @typedef {(
+ *   | { state: "drawn", markup: string }
+ *   | { state: "failed", cause: string }
+ *   | { state: "skipped" }
+ *   | { state: "unavailable" }
+ * )} Drawing
+ */
+
+/**
+ * What the page has of a play in a game of programs, apart from its board.
  * @typedef {object} Exhibit
- * @property {string} exchange
- * @property {string | null} picture markup that nobody has checked
- * @property {string | null} pictureFault why the game could not draw it
- * @property {boolean} isUndrawn whether the game could have drawn it
+ * @property {Listing} answer
+ * @property {Dialogue | null} dialogue null unless the game is interactive
+ * @property {Drawing} picture
  */
 
 /**
@@ -136,10 +170,10 @@
  * @property {Exhibit} [exhibit] in a game of programs, in place of the next three
  * @property {Film} film
  * @property {{ start: number, end: number }} skipped the positions that a very long play has lost
- * @property {string | null} gap says so
+ * @property {string | null} gap a sentence on the skipped positions
  * @property {string | null} detail why the play failed
  * @property {string} log
- * @property {string} command plays it again
+ * @property {string} command the command that plays it again
  */
 
 /** @typedef {{ x: number, y: number }} Point */
@@ -151,7 +185,7 @@
  * @property {number} width
  * @property {number} height
  * @property {Uint8Array} cells each cell's look
- * @property {Map<number, Beams>} beams by the cell that they leave
+ * @property {Map<number, Beams>} beams the beams, by the cell that they leave
  * @property {Mark[]} marks
  * @property {number[]} gauges
  */

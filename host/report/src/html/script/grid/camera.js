@@ -5,37 +5,43 @@ import { clamp } from "../scale.js";
 
 /** @import { Point } from "../types.js" */
 
-/** In CSS pixels: the room around a board for the marks' outlines, and a cell's size unzoomed. */
+/** The room around a board for the marks' outlines, in CSS pixels. */
 export const BOARD_MARGIN = 8;
+/** The largest side of a cell before zooming, in CSS pixels. */
 export const LARGEST_FITTED_CELL = 56;
 /** Every board zooms until a cell is this many CSS pixels, which is enough for any letter. */
 const CLOSEST_CELL = 32;
 /** From this many device pixels up, a cell takes a whole number of them, and so stays sharp. */
 const SHARP_CELL = 3;
+/** How far a key pans the board, in CSS pixels. */
 const KEY_PAN = 80;
 
 export class Camera {
   /**
    * @param {() => void} redraw
-   * @param {() => Point | undefined} interest the cell that a first zoom goes to, if any
+   * @param {() => Point | undefined} findFocus the cell that a first zoom goes to, if any
    */
-  constructor(redraw, interest) {
+  constructor(redraw, findFocus) {
     this.redraw = redraw;
-    this.interest = interest;
-    /** The board's size in cells, and its screen's in CSS pixels. */
+    this.findFocus = findFocus;
+    /** The board's size in cells. */
     this.board = { x: 1, y: 1 };
+    /** The screen's size in CSS pixels. */
     this.room = { x: 0, y: 0 };
-    /** 1 shows the whole board. */
+    /** The magnification. At 1 the whole board is in view. */
     this.zoom = 1;
-    /** In cells. It is shown as near to the middle as the board's edges allow. */
+    /** The place, in cells, that is shown as near to the middle as the board's edges allow. */
     this.centre = { x: 0, y: 0 };
     /** The place on the screen that the reader points at, which zooming holds still. */
     this.pointer = /** @type {Point | undefined} */ (undefined);
   }
 
+  /** Takes the zoom and the centre from the address, if it has them. */
   recall() {
     const [zoom, x, y] = (recall("zoom") ?? "").split(",").map(Number);
-    if (zoom > 1 && Number.isFinite(zoom + x + y)) [this.zoom, this.centre] = [zoom, { x, y }];
+    if (!(zoom > 1 && Number.isFinite(zoom + x + y))) return;
+    this.zoom = zoom;
+    this.centre = { x, y };
   }
 
   reset() {
@@ -44,6 +50,7 @@ export class Camera {
     remember({ zoom: undefined });
   }
 
+  /** A cell's side when the whole board is in view, in CSS pixels. */
   get fittedCell() {
     const { room, board } = this;
     const fitted = eachAxis((axis) => (room[axis] - 2 * BOARD_MARGIN) / board[axis]);
@@ -90,7 +97,7 @@ export class Camera {
    */
   zoomBy(factor, still = this.pointer) {
     const held = still && this.onBoard(still);
-    if (this.zoom === 1) this.centre = this.interest() ?? eachAxis((axis) => this.board[axis] / 2);
+    if (this.zoom === 1) this.centre = this.findFocus() ?? eachAxis((axis) => this.board[axis] / 2);
     this.zoom = clamp(Math.min(this.zoom, this.mostZoom) * factor, 1, this.mostZoom);
     if (held)
       this.centre = eachAxis(
@@ -106,8 +113,11 @@ export class Camera {
     this.moved();
   }
 
+  /** Writes the new view to the address, and redraws. */
   moved() {
-    const figures = [this.zoom, this.centre.x, this.centre.y].map((it) => Number(it.toFixed(3)));
+    const figures = [this.zoom, this.centre.x, this.centre.y].map((figure) =>
+      Number(figure.toFixed(3)),
+    );
     remember({ zoom: this.zoom > 1 && figures.join() });
     this.redraw();
   }
@@ -127,6 +137,7 @@ export class Camera {
 }
 
 /**
+ * Makes a point by computing each of its coordinates in the same way.
  * @param {(axis: "x" | "y") => number} along
  * @returns {Point}
  */

@@ -5,7 +5,7 @@
 const FIRST_DIGIT = 63;
 const DIGIT_BASE = 32;
 
-/** Whole numbers, five bits a character, lowest first; the sixth bit says that more follow. */
+/** Reads whole numbers of five bits a character, lowest first. The sixth bit says that more follow. */
 class Digits {
   /** @param {string} text */
   constructor(text) {
@@ -27,7 +27,7 @@ class Digits {
   }
 
   /**
-   * A count, then that many entries.
+   * Reads a count, and then that many entries.
    * @template T
    * @param {() => T} read
    */
@@ -66,9 +66,10 @@ function readMark(digits) {
 }
 
 /**
+ * Reads the next frame, and makes its changes to the picture.
  * @param {Digits} digits
  * @param {Picture} picture
- * @returns {() => void} takes the frame back
+ * @returns {() => void} undoes those changes
  */
 function applyFrame(digits, picture) {
   const { at } = digits;
@@ -97,6 +98,7 @@ function applyFrame(digits, picture) {
   };
 }
 
+/** A film's picture at one of its frames, which can be wound forward and back. */
 export class Playback {
   /** @param {Replay} replay */
   constructor({ film: { width, height, frames, next }, skipped }) {

@@ -10,7 +10,10 @@ const WHEEL_DOUBLING = 120;
 /** A finger that has moved further than this is dragging, and points at nothing. */
 const TAP_TRAVEL = 8;
 
-/** @param {Point[]} places of one or two fingers */
+/**
+ * The point midway between one or two fingers, and the distance between them.
+ * @param {Point[]} places
+ */
 function grip([one, other = one]) {
   const middle = eachAxis((axis) => (one[axis] + other[axis]) / 2);
   return { middle, spread: Math.hypot(one.x - other.x, one.y - other.y) };
@@ -19,7 +22,7 @@ function grip([one, other = one]) {
 /**
  * @param {HTMLElement} screen
  * @param {Camera} camera
- * @param {(place?: Point) => void} point hears where the reader points, if anywhere
+ * @param {(place?: Point) => void} point is told where the reader points, if anywhere
  */
 export function followGestures(screen, camera, point) {
   const placeOf = (/** @type {MouseEvent} */ { clientX, clientY }) => {

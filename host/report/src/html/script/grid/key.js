@@ -5,7 +5,9 @@ import { blankSprite, drawBeam, drawLook } from "./sprites.js";
 
 /** @import { Legend } from "../types.js" */
 
+/** The side of a symbol's sample, in CSS pixels. */
 const SWATCH = 20;
+/** The bits of `SIDES` for a beam that crosses a cell horizontally. */
 const LEFT_TO_RIGHT = 0b11;
 
 /** @param {(context: CanvasRenderingContext2D, size: number) => void} draw */

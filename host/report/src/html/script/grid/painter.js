@@ -8,8 +8,9 @@ import { NIGHT, SIDES, blankSprite, drawBeam, drawLook } from "./sprites.js";
 
 /** @typedef {{ x: number, y: number, width: number, height: number }} Area in cells */
 
-/** What a cell's number gains for being faded, and for each unit of its beams' bits. */
+/** What a cell's number gains if the cell is faded. Its look is the part below this. */
 const FADED = 256;
+/** The factor of the beams' bits in a cell's number. */
 const BEAMS = 512;
 
 /**
@@ -30,7 +31,9 @@ function traceBeams({ width, height, beams }, crossings) {
         const step = SIDES[side];
         for (let left = Math.abs(corner.x - x + corner.y - y); left > 0; left--) {
           cross(x, y, 4 * style + side);
-          cross((x += step[0]), (y += step[1]), 4 * style + (side ^ 1));
+          x += step[0];
+          y += step[1];
+          cross(x, y, 4 * style + (side ^ 1));
         }
       }
     }
@@ -38,6 +41,7 @@ function traceBeams({ width, height, beams }, crossings) {
 }
 
 /**
+ * Whether a cell lies outside all of the shaded areas.
  * @param {Mark[]} shades
  * @param {number} x
  * @param {number} y
@@ -52,7 +56,7 @@ function isFaded(shades, x, y) {
 export class Painter {
   /**
    * @param {Legend} legend
-   * @param {number} cellCount the board's
+   * @param {number} cellCount how many cells the board has
    */
   constructor(legend, cellCount) {
     this.legend = legend;
@@ -78,7 +82,8 @@ export class Painter {
    */
   resize(area, size) {
     const { canvas } = this;
-    const [width, height] = [area.width * size, area.height * size];
+    const width = area.width * size;
+    const height = area.height * size;
     if (size === this.size && width === canvas.width && height === canvas.height) return;
     Object.assign(canvas, { width, height });
     this.size = size;
@@ -100,16 +105,19 @@ export class Painter {
     const shades = picture.marks.filter(({ kind }) => kind === "shade");
     const pixels = new Uint32Array(image.data.buffer);
     for (let row = 0; row < area.height; row++) {
-      let [first, last] = [area.width, -1];
+      let first = area.width;
+      let last = -1;
       for (let column = 0; column < area.width; column++) {
-        const [x, y] = [area.x + column, area.y + row];
+        const x = area.x + column;
+        const y = area.y + row;
         const cell = y * picture.width + x;
         const faded = shades.length > 0 && isFaded(shades, x, y);
         const number = picture.cells[cell] + (faded ? FADED : 0) + crossings[cell] * BEAMS;
         if (painted[row * area.width + column] === number) continue;
         painted[row * area.width + column] = number;
         this.stamp(this.sprite(number), pixels, (row * image.width + column) * size);
-        [first, last] = [Math.min(first, column), column];
+        first = Math.min(first, column);
+        last = column;
       }
       if (last < 0) continue;
       this.context.putImageData(
@@ -125,9 +133,10 @@ export class Painter {
   }
 
   /**
-   * Copying pixels costs far less than a call to the canvas for each of 250,000 cells.
+   * Copies a sprite into the image, which costs far less than a call to the canvas for each of
+   * 250,000 cells.
    * @param {Uint32Array} sprite
-   * @param {Uint32Array} pixels the image's
+   * @param {Uint32Array} pixels the image's pixels
    * @param {number} corner the index of the cell's first pixel
    */
   stamp(sprite, pixels, corner) {
@@ -138,7 +147,10 @@ export class Painter {
     }
   }
 
-  /** @param {number} number */
+  /**
+   * The pixels of a cell with this number, which are drawn once and then kept.
+   * @param {number} number
+   */
   sprite(number) {
     const known = this.sprites.get(number);
     if (known) return known;

@@ -17,7 +17,8 @@ export class BoardScreen {
    * @param {Camera} camera
    */
   constructor(picture, legend, camera) {
-    const { width, height } = (this.picture = picture);
+    const { width, height } = picture;
+    this.picture = picture;
     this.legend = legend;
     this.camera = camera;
     camera.board = { x: width, y: height };
@@ -51,8 +52,8 @@ export class BoardScreen {
     const area = { ...first, width: count.x, height: count.y };
     painter.paint(picture, area, Math.max(1, Math.round(cell * devicePixelRatio)));
     this.place(painter.canvas, area);
-    const outlines = picture.marks.map((it) =>
-      this.place(html("i", { class: `mark ${it.kind}` }), it),
+    const outlines = picture.marks.map((mark) =>
+      this.place(html("i", { class: `mark ${mark.kind}` }), mark),
     );
     fill(this.marks, ...outlines);
     this.element.classList.toggle("zoomed", camera.zoom > 1);
@@ -73,7 +74,10 @@ export class BoardScreen {
     return element;
   }
 
-  /** @param {Point} [place] on the screen */
+  /**
+   * Names the cell at a place on the screen, or hides the name if no cell is there.
+   * @param {Point} [place]
+   */
   point(place) {
     const { width, height, cells } = this.picture;
     const { x, y } = place ? this.camera.onBoard(place) : { x: -1, y: -1 };
@@ -81,7 +85,8 @@ export class BoardScreen {
     this.camera.pointer = isOnBoard ? place : undefined;
     this.readout.hidden = !isOnBoard;
     if (!isOnBoard) return;
-    const [row, column] = [y, x].map(Math.floor);
+    const row = Math.floor(y);
+    const column = Math.floor(x);
     const { name } = this.legend.looks[cells[row * width + column]];
     this.readout.textContent = `row ${row}, column ${column}: ${name}`;
   }

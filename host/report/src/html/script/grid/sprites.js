@@ -4,6 +4,7 @@ import { html } from "../dom.js";
 
 /** @import { BeamStyle, Hue, Look } from "../types.js" */
 
+/** The colour of a board's ground, in both themes. */
 export const NIGHT = "#10141d";
 
 /** @type {Record<Hue, string>} */
@@ -129,7 +130,10 @@ export function drawBeam(context, { hue, dash }, sides, size) {
   context.restore();
 }
 
-/** @param {number} size in device pixels */
+/**
+ * The drawing context of a new square canvas.
+ * @param {number} size in device pixels
+ */
 export function blankSprite(size) {
   const canvas = html("canvas", { width: size, height: size });
   const options = { willReadFrequently: true };

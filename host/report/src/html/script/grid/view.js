@@ -24,7 +24,7 @@ export class GridView {
     this.legend = legend;
     this.opensAtEnd = legend.opensAtEnd;
     this.playback = new Playback(replay);
-    /** An offending move counts, though it leaves the board as it was. */
+    /** The number of moves. An offending move counts, though it leaves the board as it was. */
     this.length = replay.film.played + (this.playback.moves.at(-1) ? 1 : 0);
     this.marks = /** @type {Mark[]} */ ([]);
     this.screen = new BoardScreen(this.playback.picture, legend, camera);
@@ -68,7 +68,10 @@ export class GridView {
     this.writeText();
   }
 
-  /** @param {number} move */
+  /**
+   * What the caption says after the number of the move.
+   * @param {number} move
+   */
   describe(move) {
     const { markedMove } = this.playback;
     if (!this.has(move)) return ["not in the page"];
@@ -78,7 +81,7 @@ export class GridView {
     return [move > 0 ? `failed after move ${number(move)}` : "failed before any move"];
   }
 
-  /** The board in the characters of its file. */
+  /** Writes the position in the characters of a board file, if its fold is open. */
   writeText() {
     if (!this.asText.open) return;
     const { width, height, cells } = this.playback.picture;

@@ -1,42 +1,49 @@
-// A play in a game of programs: the game's own picture, or else what judge and solver said.
+// A play in a game of programs: the game's own picture, or why there is none, and the play's texts.
 
-import { commandLine, fold } from "../controls.js";
+import { causeText, commandLine } from "../controls.js";
 import { html } from "../dom.js";
+import { framedPicture } from "./picture.js";
+import { dialogueBox, listingBox } from "./texts.js";
 
-/** @import { Exhibit } from "../types.js" */
-
-/** Makes the usual picture, one SVG, fill its frame. */
-const FITTING =
-  "<style>html{background:#fff}body{margin:0}svg{display:block;margin:auto;max-width:100%;max-height:100vh}</style>";
+/** @import { Drawing, Exhibit, Listing } from "../types.js" */
 
 /**
- * The empty `sandbox` runs no script and gives the picture an origin of its own, and the frame
- * inherits the page's policy, which loads nothing.
- * @param {string} markup
+ * The picture, or else what stands in its place to say why it is missing.
+ * @param {Drawing} picture
+ * @param {string} command writes a page that has the picture
+ * @returns {HTMLElement | null} null if the game draws no pictures
  */
-function framed(markup) {
-  const srcdoc = `<!doctype html>${FITTING}${markup}`;
-  return html("iframe", { class: "exhibit", sandbox: true, title: "The game's picture", srcdoc });
+function pictureOrReason(picture, command) {
+  const reason = (/** @type {HTMLElement[]} */ ...parts) =>
+    html("div", { class: "no-picture" }, ...parts);
+  switch (picture.state) {
+    case "drawn":
+      return framedPicture(picture.markup);
+    case "failed":
+      return reason(causeText(`There is no picture: ${picture.cause}`));
+    case "skipped":
+      return reason(
+        html("p", {}, "Its picture is not in this page. To get it:"),
+        commandLine(command),
+      );
+    case "unavailable":
+      return null;
+  }
 }
 
 /**
  * @param {Exhibit} exhibit
- * @param {string} command writes a page that has its picture
- * @returns {{ shown: HTMLElement, notes: HTMLElement[] }}
+ * @param {object} play
+ * @param {Listing} play.board
+ * @param {boolean} play.failed
+ * @param {string} play.command writes a page for just this play
  */
-export function exhibitParts({ exchange, picture, pictureFault, isUndrawn }, command) {
-  const words = html("pre", { class: "exchange", tabindex: 0 }, exchange);
-  const key = html(
-    "p",
-    { class: "hint" },
-    "The solver was given each < line, and said each > line.",
+export function exhibitView({ picture, dialogue, answer }, { board, failed, command }) {
+  return html(
+    "div",
+    { class: "exhibit-parts" },
+    pictureOrReason(picture, command),
+    dialogue && dialogueBox(dialogue, failed),
+    html("div", { class: "files" }, listingBox("Board", board), listingBox("Answer", answer)),
   );
-  if (picture)
-    return { shown: framed(picture), notes: [fold("As text", false, html("div", {}, key, words))] };
-  const notes = [key];
-  if (pictureFault) notes.push(html("p", { class: "hint" }, pictureFault));
-  const offer = isUndrawn
-    ? [fold("Its picture is not in this page", true, commandLine(command))]
-    : [];
-  return { shown: words, notes: [...notes, ...offer] };
 }

@@ -3,14 +3,15 @@
 /** @import { Viewer } from "./viewer.js" */
 
 /**
- * A control that was clicked keeps the focus, but only one that was reached with Tab wants keys.
+ * Whether a key belongs to the control that has the focus. A control that was clicked keeps the
+ * focus, but only one that was reached with Tab wants keys.
  * @param {Element} control
  * @param {string} key
  * @param {boolean} wasTabbedTo
  */
 function wantsKey(control, key, wasTabbedTo) {
   if (control.matches("[type=search]")) return true;
-  const scrollers = "pre, .scroll, .fault-note";
+  const scrollers = "pre, .scroll, .dialogue";
   const pressables = "button, select, summary, [type=checkbox]";
   return (
     wasTabbedTo && (control.matches(scrollers) || (key === " " && control.matches(pressables)))
@@ -21,22 +22,27 @@ function wantsKey(control, key, wasTabbedTo) {
  * Whether the replay is in view. Once its boards are half scrolled past, it needs the focus too.
  * @param {Viewer} viewer
  */
-function isAttended({ element, stage }) {
-  const [card, boards] = [element.getBoundingClientRect(), stage.getBoundingClientRect()];
+function isInView({ element, stage }) {
+  const card = element.getBoundingClientRect();
+  const boards = stage.getBoundingClientRect();
   if (card.top >= innerHeight || card.bottom <= 0) return false;
   return boards.top + boards.bottom > 0 || element.contains(document.activeElement);
 }
 
-/** @param {() => Viewer | undefined} currentViewer */
+/**
+ * Sends the page's key presses to the replay while it is in view.
+ * @param {() => Viewer | undefined} currentViewer
+ */
 export function sendKeysTo(currentViewer) {
   let wasTabbedTo = false;
   document.addEventListener("pointerdown", () => (wasTabbedTo = false));
   document.addEventListener("keydown", (event) => {
-    const [viewer, { key, target }] = [currentViewer(), event];
+    const { key, target } = event;
+    const viewer = currentViewer();
     wasTabbedTo ||= key === "Tab";
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     if (!(target instanceof HTMLElement) || wantsKey(target, key, wasTabbedTo)) return;
-    const act = viewer && isAttended(viewer) && viewer.keys(event.shiftKey)[key];
+    const act = viewer && isInView(viewer) && viewer.keys(event.shiftKey)[key];
     if (!act) {
       // Space scrolls the page, and does not repeat the last click.
       if (key === " ") target.blur();

@@ -1,12 +1,12 @@
 // One solver's play in the viewer: its result, why it failed, a view of its moves, and its log.
 
-import { commandLine, fold } from "../controls.js";
+import { causeText, commandLine, fold } from "../controls.js";
 import { html } from "../dom.js";
-import { counted, duration, number } from "../format.js";
+import { counted, duration } from "../format.js";
+import { lineLabels } from "../labels.js";
 import { solverLabel } from "../markers.js";
-import { lineName } from "../names.js";
-import { playOf, replayOf } from "../plays.js";
-import { exhibitParts } from "./exhibit.js";
+import { boardListing, playOf, replayOf, resultText } from "../plays.js";
+import { exhibitView } from "./exhibit.js";
 
 /** @import { Play } from "../plays.js" */
 /** @import { Contest, Mark, Replay } from "../types.js" */
@@ -15,28 +15,38 @@ import { exhibitParts } from "./exhibit.js";
  * Shows a play move by move. The viewer knows no more of a game's pictures than this.
  * @typedef {object} MoveView
  * @property {number} length the moves made, an offending one included
- * @property {boolean} opensAtEnd
+ * @property {boolean} opensAtEnd whether the game's replays open at their last move
  * @property {HTMLElement} picture
- * @property {HTMLElement} status stands under the picture
- * @property {HTMLElement} asText a fold among the notes
- * @property {Mark[]} marks those of the move that is shown
- * @property {() => HTMLElement} key
+ * @property {HTMLElement} status the caption and the gauges, which stand under the picture
+ * @property {HTMLElement} asText a fold that shows the position as text
+ * @property {Mark[]} marks the marks of the move that is shown
+ * @property {() => HTMLElement} key makes the key to the picture's symbols
  * @property {(move: number) => boolean} has whether the play gets so far, and the page has that move
  * @property {(move: number) => void} show
  */
 
-/** @typedef {{ element: HTMLElement, notes: HTMLElement, failed: boolean, view?: MoveView }} Pane */
+/**
+ * @typedef {object} Pane
+ * @property {HTMLElement} element the part that stands on the stage
+ * @property {HTMLElement} notes the log and the commands, which stand below the stage
+ * @property {boolean} failed
+ * @property {string} cause why the play failed, or ""
+ * @property {MoveView} [view] absent unless the page has the play's moves on a grid
+ */
 
 /**
+ * A play's length, time and result, for its pane's heading.
  * @param {Play} play
+ * @param {string} result
  * @param {string} unit
  */
-function outcome({ failure, score, moves, seconds }, unit) {
-  const result = failure
-    ? html("b", { class: "failed" }, `✕ ${failure}`)
-    : html("b", {}, number(score));
-  const effort = html("span", {}, `${counted(moves, unit)} · ${duration(seconds)}`);
-  return html("span", { class: "outcome" }, effort, result);
+function outcome({ failure, moves, seconds }, result, unit) {
+  return html(
+    "span",
+    { class: "outcome" },
+    html("span", {}, `${counted(moves, unit)} · ${duration(seconds)}`),
+    failure ? html("b", { class: "failed" }, `✕ ${result}`) : html("b", {}, result),
+  );
 }
 
 /**
@@ -44,11 +54,12 @@ function outcome({ failure, score, moves, seconds }, unit) {
  * @param {boolean} open
  */
 function logFold(log, open) {
-  const text = html("pre", { class: "log", tabindex: 0 }, log);
+  const text = html("pre", { class: "log from-end", tabindex: 0 }, log);
   return fold(log ? "Log" : "Log (empty)", open && log !== "", text);
 }
 
 /**
+ * The command that writes a page for just one play.
  * @param {Contest} contest
  * @param {number} solver
  * @param {number} board
@@ -62,40 +73,43 @@ function pageCommand({ solvers, boards, quotedBoards, replayFlags }, solver, boa
  * @param {Contest} contest
  * @param {number} solver
  * @param {number} board
- * @param {(replay: Replay, failed: boolean) => MoveView} viewOf
+ * @param {(replay: Replay, failed: boolean) => MoveView} viewOf makes the view of a play on a grid
  * @returns {Pane}
  */
 export function pane(contest, solver, board, viewOf) {
-  const label = () => solverLabel(lineName(contest.solvers[solver], contest.solvers), solver);
-  const [play, replay] = [playOf(contest.solvers[solver], board), replayOf(contest, solver, board)];
+  const name = lineLabels(contest.solvers.map(({ name }) => name))[solver];
+  const play = playOf(contest.solvers[solver], board);
+  const replay = replayOf(contest, solver, board);
   const failed = play?.failure !== undefined;
-  const element = html(
-    "div",
-    { class: "pane" },
-    html("h3", {}, label(), play && outcome(play, contest.unit)),
-  );
+  const result = play && outcome(play, resultText(contest, solver, board), contest.unit);
+  const element = html("div", { class: "pane" }, html("h3", {}, solverLabel(name, solver), result));
   const command = pageCommand(contest, solver, board);
   if (!replay) {
     const why = play
       ? [html("p", {}, "This replay is not in the page. To get it:"), commandLine(command)]
       : ["This solver has not played this board."];
     element.append(html("div", { class: "empty" }, ...why));
-    return { element, failed, notes: html("div") };
+    return { element, failed, cause: "", notes: html("div") };
   }
-  const exhibit = replay.exhibit && exhibitParts(replay.exhibit, command);
-  const view = exhibit ? undefined : viewOf(replay, failed);
-  if (replay.detail) element.append(html("p", { class: "fault-note" }, replay.detail));
-  if (exhibit) element.append(exhibit.shown);
-  if (view) element.append(view.picture, view.status);
+
+  const cause = replay.detail ?? "";
+  if (cause) element.append(html("div", { class: "fault-note" }, causeText(cause)));
+  let view;
+  if (replay.exhibit) {
+    const listing = boardListing(contest, board);
+    element.append(exhibitView(replay.exhibit, { board: listing, failed, command }));
+  } else {
+    view = viewOf(replay, failed);
+    element.append(view.picture, view.status);
+  }
   const notes = html(
     "div",
     { class: "pane-notes" },
-    html("h4", {}, label()),
+    html("h4", {}, solverLabel(name, solver)),
     replay.gap && html("p", { class: "hint" }, replay.gap),
-    ...(exhibit?.notes ?? []),
     logFold(replay.log, failed),
     fold("Play it again", failed, commandLine(replay.command)),
     view?.asText,
   );
-  return { element, failed, notes, view };
+  return { element, failed, cause, notes, view };
 }

@@ -6,10 +6,12 @@ import { fill, html } from "../dom.js";
 import { number } from "../format.js";
 import { clamp } from "../scale.js";
 
+/** In moves a second. */
 const SPEEDS = [2, 5, 15, 50, 200];
 const USUAL_SPEED = 15;
+/** The moves that an arrow key steps with Shift. */
 const STRIDE = 10;
-/** The last move, of whichever plays are shown. */
+/** Stands for the last move of whichever plays are shown. */
 export const END = Infinity;
 
 export class Transport {
@@ -20,7 +22,7 @@ export class Transport {
   constructor(show, has) {
     this.show = show;
     this.has = has;
-    /** May lie past the last move, so that a look at a shorter play does not lose the place. */
+    /** The move that the reader chose. It may lie past a shorter play's end, and so outlasts it. */
     this.wanted = 0;
     this.last = 0;
     this.speed = SPEEDS.find((speed) => speed === recallCount("speed")) ?? USUAL_SPEED;
@@ -55,6 +57,7 @@ export class Transport {
   }
 
   /**
+   * Sets the controls up for plays whose last move is `last`, and shows `move`.
    * @param {number} last
    * @param {number} move
    */
@@ -65,10 +68,13 @@ export class Transport {
     this.jump(move);
   }
 
-  /** @param {number} move */
+  /**
+   * Pauses, and shows a move.
+   * @param {number} move
+   */
   jump(move) {
     this.pause();
-    this.wind(move);
+    this.seek(move);
   }
 
   /** @param {number} moves */
@@ -77,7 +83,7 @@ export class Transport {
   }
 
   /**
-   * The move so many from the present one, or the first beyond that which can be shown.
+   * The move that is `moves` after the present one, or the first beyond it that the page has.
    * @param {number} moves
    */
   after(moves) {
@@ -86,8 +92,11 @@ export class Transport {
     return move;
   }
 
-  /** @param {number} wanted */
-  wind(wanted) {
+  /**
+   * Shows a move without pausing.
+   * @param {number} wanted
+   */
+  seek(wanted) {
     this.wanted = wanted;
     const { move, slider } = this;
     slider.value = String(move);
@@ -106,15 +115,16 @@ export class Transport {
 
   playOrPause() {
     if (this.playing) return this.pause();
-    if (this.move === this.last) this.wind(0);
+    if (this.move === this.last) this.seek(0);
     this.relabel("pause", "Pause");
-    let [due, before] = [0, performance.now()];
+    let due = 0;
+    let before = performance.now();
     const tick = () => {
       const now = performance.now();
       // A tab that was hidden goes on from where it was.
       due += (Math.min(now - before, 250) / 1000) * this.speed;
       before = now;
-      if (due >= 1) this.wind(this.after(Math.floor(due)));
+      if (due >= 1) this.seek(this.after(Math.floor(due)));
       due %= 1;
       if (this.move === this.last) this.pause();
       else this.playing = requestAnimationFrame(tick);

@@ -5,7 +5,8 @@ import { button, card, iconButton, menu } from "../controls.js";
 import { embedded, fill, html } from "../dom.js";
 import { Camera } from "../grid/camera.js";
 import { GridView } from "../grid/view.js";
-import { boardId, lineName, recallBoard, recallSolver } from "../names.js";
+import { lineLabels } from "../labels.js";
+import { boardId, recallBoard, recallSolver } from "../names.js";
 import { failingSolvers, firstFailure, keptReplays, playOf } from "../plays.js";
 import { pane } from "./pane.js";
 import { END, Transport } from "./transport.js";
@@ -13,10 +14,17 @@ import { END, Transport } from "./transport.js";
 /** @import { Contest, Legend, PlayIndex } from "../types.js" */
 /** @import { MoveView } from "./pane.js" */
 
-/** @typedef {(board: number, solver: number, beside?: number) => void} Watch */
+/**
+ * Opens a play in the replay, perhaps beside another solver's, and scrolls to it.
+ * @typedef {(board: number, solver: number, beside?: number) => void} Watch
+ */
+
 /** @typedef {{ board: number, solver: number, beside: number }} Choice */
 
+/** The value of `beside` when one play is shown alone. */
 const NOBODY = -1;
+/** Causes of more characters than this would squeeze the boards, so the stage grows for them. */
+const LONGEST_SHORT_CAUSE = 160;
 const KEYS_HINT =
   "Space plays, ← and → step (ten with Shift), Home and End jump, + and − zoom. Drag to pan.";
 
@@ -68,33 +76,43 @@ export class Viewer {
   }
 
   /**
-   * A present build's failure, or else the first board that was given room, with its two
-   * best-placed solvers.
+   * The plays that the replay opens with: a present build's failure, or else the best-placed two
+   * solvers that differ on some board, on the first such board that was given room.
    * @returns {Choice}
    */
   firstChoice() {
-    const [failing] = failingSolvers(this.contest);
+    const { contest, kept } = this;
+    const [failing] = failingSolvers(contest);
     if (failing !== undefined)
-      return { board: firstFailure(this.contest, failing), solver: failing, beside: NOBODY };
-    const board = this.kept.at(0)?.board ?? 0;
-    const players = this.kept.filter((play) => play.board === board).map(({ solver }) => solver);
-    const [solver = 0, beside = NOBODY] = players.sort((a, b) => a - b);
-    return { board, solver, beside };
+      return { board: firstFailure(contest, failing), solver: failing, beside: NOBODY };
+    if (kept.length === 0) return { board: 0, solver: 0, beside: NOBODY };
+
+    const solver = kept.reduce((best, play) => Math.min(best, play.solver), Infinity);
+    const boards = new Set(kept.filter((play) => play.solver === solver).map(({ board }) => board));
+    const scoreOf = (/** @type {number} */ player, /** @type {number} */ board) =>
+      playOf(contest.solvers[player], board)?.score;
+    const rivals = kept.filter((play) => play.solver !== solver && boards.has(play.board));
+    rivals.sort((one, other) => one.solver - other.solver);
+    const differing = rivals.find(
+      (play) => scoreOf(play.solver, play.board) !== scoreOf(solver, play.board),
+    );
+    const rival = differing ?? rivals.at(0);
+    return { board: rival?.board ?? [...boards][0], solver, beside: rival?.solver ?? NOBODY };
   }
 
   /**
+   * The plays that the address names.
    * @param {number | undefined} board
-   * @param {Choice} usual for what the address leaves open, or names in vain
+   * @param {Choice} usual fills in what the address leaves open, or names in vain
    * @returns {Choice}
    */
   recallChoice(board, usual) {
     const solver = recallSolver(this.contest, "solver", "the replay is another solver's");
     const beside = recallSolver(this.contest, "beside", "the replay has nobody beside it");
-    if (recall("solver") === null) return { ...usual, board: board ?? usual.board };
     return {
       board: board ?? usual.board,
       solver: solver ?? usual.solver,
-      beside: beside ?? NOBODY,
+      beside: beside ?? (recall("solver") === null ? usual.beside : NOBODY),
     };
   }
 
@@ -107,13 +125,14 @@ export class Viewer {
     queueMicrotask(() => this.reveal());
   };
 
+  /** Scrolls to the stage, and gives it the keyboard. */
   reveal() {
     this.element.focus({ preventScroll: true });
     this.stage.scrollIntoView();
   }
 
   /**
-   * Another board starts afresh. Another solver is shown at the same move and zoom.
+   * Changes the board or a solver. A new board starts afresh; a new solver keeps the move and zoom.
    * @param {Partial<Choice>} change
    */
   change(change) {
@@ -124,12 +143,14 @@ export class Viewer {
   }
 
   /**
+   * Shows one or two plays.
    * @param {Choice} choice
    * @param {number} [move] by default a failure's, or where the game's replays open
    */
   open(choice, move) {
     const { contest, legend, camera } = this;
-    const { board, solver, beside } = (this.choice = choice);
+    const { board, solver, beside } = choice;
+    this.choice = choice;
     const ids = { solver: contest.solvers[solver].id, beside: contest.solvers[beside]?.id };
     remember({ board: boardId(contest, board), ...ids });
     const panes = (beside === NOBODY ? [solver] : [solver, beside]).map((one) =>
@@ -140,7 +161,11 @@ export class Viewer {
     this.offerNewerBuild();
     fill(this.panes, ...panes.map(({ element }) => element));
     fill(this.notes, ...panes.map(({ notes }) => notes));
-    const [first, failure] = [this.views.at(0), panes.find(({ failed }) => failed)?.view];
+    const first = this.views.at(0);
+    const failure = panes.find(({ failed }) => failed)?.view;
+    const causes = panes.map(({ cause }) => cause).join("");
+    const isLong = causes.length > LONGEST_SHORT_CAUSE || causes.includes("\n");
+    this.element.classList.toggle("long-cause", isLong);
     fill(this.key, first?.key());
     this.element.classList.toggle("lone-failure", panes.length === 1 && panes[0].failed);
     this.element.classList.toggle("still", !first);
@@ -155,7 +180,7 @@ export class Viewer {
     for (const view of this.views) view.show(move);
   }
 
-  /** The middle of what is at fault, or else of the next move. */
+  /** The middle of the cells at fault, or else of the next move's cells. A first zoom goes there. */
   markedPlace() {
     const marks = this.views.flatMap((view) => view.marks);
     const mark =
@@ -168,23 +193,24 @@ export class Viewer {
     const kept = this.kept.map(({ board }) => board);
     const listed = [...new Set([this.choice.board, ...kept])].sort((a, b) => a - b);
     /** @type {[number, string][]} */
-    const names = solvers.map((solver, index) => [index, lineName(solver, solvers)]);
+    const names = [...lineLabels(solvers.map(({ name }) => name)).entries()];
+    const boardNames = lineLabels(listed.map((board) => boards[board]));
     /** @type {[string, keyof Choice, [number, string][]][]} */
     const menus = [
-      ["Board", "board", listed.map((board) => [board, boards[board]])],
+      ["Board", "board", listed.map((board, index) => [board, boardNames[index]])],
       ["Solver", "solver", names],
       ["Beside", "beside", [[NOBODY, "nobody"], ...names]],
     ];
-    const build = menus.map(([label, part, choices], index) =>
+    const elements = menus.map(([label, part, choices], index) =>
       menu(label, choices, this.choice[part], (value) => {
         this.change({ [part]: value });
         this.menus.querySelectorAll("select")[index].focus({ preventScroll: true });
       }),
     );
-    fill(this.menus, ...build);
+    fill(this.menus, ...elements);
   }
 
-  /** A reload keeps to the build that was being watched, which may no longer be the present one. */
+  /** Offers a solver's present build beside an earlier one, which a reload goes on showing. */
   offerNewerBuild() {
     const { solvers } = this.contest;
     const { board, solver, beside } = this.choice;
