@@ -18,7 +18,7 @@ use anyhow::Result;
 
 pub use registry::Registry;
 
-use boardbench_model::board::{Board, BoardId, Features};
+use boardbench_model::board::{Board, BoardId, Features, Membership};
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::game::GameInfo;
 use boardbench_model::params::{self, Params};
@@ -107,6 +107,7 @@ impl dyn Game {
             set: set.to_owned(),
             game: self.info().clone(),
             hash: self.hash(&bytes)?,
+            membership: Membership::default(),
         };
         Ok(Board {
             id: id.into(),

@@ -45,8 +45,7 @@ impl Verdict {
     /// Whether a stored play with this verdict stands for a new one. A library that is missing now
     /// may be there next time, a judge may do better, and the machine may be idle.
     pub fn is_reusable(self, was_kept_waiting: bool) -> bool {
-        !matches!(self, Self::LoadError | Self::JudgeError)
-            && (self == Self::Ok || !was_kept_waiting)
+        !matches!(self, Self::LoadError | Self::JudgeError) && !was_kept_waiting
     }
 
     /// A failure with this verdict that is known only by its sentence, as in an old store. A new

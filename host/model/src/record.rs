@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::board::{Board, BoardId, Features};
+use super::board::{Board, BoardId, Features, Role};
 use super::conditions::Conditions;
 use super::entrant::Entrant;
 use super::outcome::Outcome;
@@ -13,6 +13,34 @@ use super::transcript::Transcript;
 /// A play's row in its store.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct RecordId(pub i64);
+
+/// Identifies one run of a command: the time at which it began to play, in nanoseconds since 1970.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RunId(pub i64);
+
+impl RunId {
+    /// The id of a run that begins now.
+    pub fn now() -> Self {
+        let elapsed = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        Self(elapsed.as_nanos() as i64)
+    }
+}
+
+/// What tells whether the machine's speed, which drifts between runs, can set two plays apart.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Origin {
+    /// The run that made the play. Stores before format 3 did not keep it.
+    pub run: Option<RunId>,
+    /// Whether the solver has repeated its answers in a later run.
+    pub is_repeatable: bool,
+}
+
+impl Origin {
+    /// Whether two plays on one board were made side by side, or else neither depends on the clock.
+    pub fn is_comparable_with(self, other: Self) -> bool {
+        (self.run.is_some() && self.run == other.run) || (self.is_repeatable && other.is_repeatable)
+    }
+}
 
 /// One play, light enough to keep 100,000 of.
 #[derive(Clone)]
@@ -25,35 +53,41 @@ pub struct Record {
     pub setup: Arc<Setup>,
     pub outcome: Outcome,
     pub ended: SystemTime,
+    pub origin: Origin,
     /// Whether a run took it from the store and did not play it.
     pub reused: bool,
 }
 
 impl Record {
-    /// Whether it is of an entry that has been handed in again or withdrawn since.
+    /// Whether the play's board is still in its set, and its version of the game is the latest.
+    pub fn is_present(&self) -> bool {
+        self.board.membership.role != Role::Former
+    }
+
+    /// Whether the play is of an entry that has been handed in again or withdrawn since.
     pub fn is_resubmitted(&self) -> bool {
         self.entrant.is_earlier && self.entrant.version.is_entry()
     }
 
-    /// Only the boards of a set with a secret are named `FILE.toml:NUMBER`.
+    /// Whether the board is of a set with a secret. Only such boards are named `FILE.toml:NUMBER`.
     pub fn is_on_sealed_board(&self) -> bool {
         let set = self.board.name.rsplit_once(':');
         set.is_some_and(|(file, _)| file.to_lowercase().ends_with(".toml"))
     }
 }
 
-/// One play, whole.
+/// One play with its board and its transcript.
 #[derive(Clone)]
 pub struct Played {
     pub record: Record,
     pub board: Board,
-    /// The board's, as far as this play shows them.
+    /// The board's features, as far as this play shows them.
     pub features: Features,
     pub transcript: Transcript,
 }
 
 impl Played {
-    /// About how many bytes it holds.
+    /// About how many bytes of memory the play takes.
     pub fn size(&self) -> usize {
         let Transcript {
             answer,

@@ -10,6 +10,10 @@ use boardbench_model::cause::{Ending, Note};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::outcome::{Outcome, Verdict};
 
+/// The unit in which Linux counts a core's idle time. A shorter wait cannot be told from none.
+const CLOCK_TICK: Duration = Duration::from_millis(10);
+/// A wait that may have changed the play of any solver, however little it computed.
+const LONG_WAIT: Duration = Duration::from_millis(100);
 /// A disk with less room than this is full.
 const LEAST_ROOM: u64 = 64 << 10;
 /// What the system, and a shell that passes it on, call a write that found no room.
@@ -42,12 +46,23 @@ pub struct Interference {
 /// Whether an error or a log says that no process could be started.
 pub fn lacks_processes(words: &str) -> bool {
     let words = words.to_lowercase();
-    NO_PROCESSES.iter().any(|it| words.contains(it))
+    NO_PROCESSES.iter().any(|phrase| words.contains(phrase))
 }
 
-/// Waits up to this happen on an idle machine too, and excuse nothing.
+/// The longest wait that excuses no timeout, since an idle machine has such waits too.
 fn least_wait(limit: Duration) -> Duration {
     (limit / 100).max(Duration::from_millis(2))
+}
+
+/// The longest wait that is taken not to have changed a solved play. A solver that hardly used the
+/// processor was not searching against the clock, unless a long wait kept it from starting.
+fn harmless_wait(cpu_time: Duration, limit: Duration) -> Duration {
+    let longest = if cpu_time < CLOCK_TICK {
+        LONG_WAIT
+    } else {
+        CLOCK_TICK
+    };
+    longest.min(limit / 5)
 }
 
 /// Whether a solver that has taken `time`, past its limit, might have kept within it on a core of
@@ -65,7 +80,7 @@ impl Interference {
             Verdict::Timeout => excuses(waited, time, limit),
             // A solver that watches the clock gives up before its time is out.
             Verdict::GaveUp => waited > limit / 10,
-            Verdict::Ok => waited > (time / 10).max((limit / 5).min(Duration::from_millis(100))),
+            Verdict::Ok => waited > time / 10 && waited > harmless_wait(outcome.cpu_time, limit),
             _ => false,
         };
         if matters {
@@ -129,7 +144,8 @@ mod tests {
             outcome.result = Ok(0.0);
         }
         let ms = Duration::from_millis;
-        (outcome.time, outcome.cpu_time) = (ms(time), ms(cpu_time));
+        outcome.time = ms(time);
+        outcome.cpu_time = ms(cpu_time);
         let seen = Interference {
             waited: ms(waited),
             ..Interference::default()
@@ -148,6 +164,9 @@ mod tests {
         assert_eq!(noted(Verdict::GaveUp, [990, 200, 790]), 790);
         assert_eq!(noted(Verdict::Ok, [900, 100, 800]), 800);
         assert_eq!(noted(Verdict::Ok, [30, 1, 29]), 0);
+        assert_eq!(noted(Verdict::Ok, [40, 20, 20]), 20);
+        assert_eq!(noted(Verdict::Ok, [40, 33, 7]), 0);
+        assert_eq!(noted(Verdict::Ok, [400, 370, 30]), 0);
         assert_eq!(noted(Verdict::Crash, [900, 100, 800]), 0);
     }
 }

@@ -12,8 +12,9 @@ use super::interference::{self, Interference};
 const LEAST_PATIENCE: Duration = Duration::from_millis(500);
 /// A solver that has just spoken may have finished, so only the measure's own error is waited out.
 const PATIENCE_AFTER_OUTPUT: Duration = Duration::from_millis(40);
-/// Under a short limit, a tenth of that.
-const SHORTEST_MEASURED: Duration = Duration::from_millis(100);
+/// Waiting is not measured in plays shorter than this, or than a tenth of the time limit if that is
+/// less.
+const SHORTEST_MEASURED: Duration = Duration::from_millis(20);
 /// How a shell exits when its command has died of SIGKILL.
 const KILLED_BELOW_A_SHELL: ExitReason = ExitReason::Code(128 + 9);
 

@@ -10,7 +10,7 @@ pub fn notes(records: &[Record]) -> Vec<String> {
     if let Some(longest) = solved.iter().map(|it| it.outcome.waited).max() {
         notes.push(format!(
             "The machine was busy, so solvers were short of time in {}: other work kept them \
-             waiting for up to {}. --fresh plays them again.",
+             waiting for up to {}. The next run plays them again.",
             wording::count(solved.len(), "solved game"),
             wording::time(longest)
         ));

@@ -96,6 +96,8 @@ impl Session {
         let stored = self.stored_plays(plan, since)?;
         let records: Vec<Record> = stored.into_iter().map(recall).collect::<Result<_>>()?;
         self.store.list(&records)?;
+        self.store
+            .note_boards(records.iter().map(|record| &*record.board))?;
         Ok(records)
     }
 }

@@ -32,12 +32,12 @@ use boardbench_model::board::{Board, Features};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::entrant::Entrant;
 use boardbench_model::outcome::Verdict;
-use boardbench_model::record::{Played, Record, RecordId};
+use boardbench_model::record::{Origin, Played, Record, RecordId, RunId};
 use boardbench_model::setup::Setup;
 use boardbench_model::transcript::Transcript;
 use boardbench_play::HiddenPaths;
 use boardbench_solvers::{LibraryCache, Solver};
-use boardbench_store::{Duplicate, Store};
+use boardbench_store::{Duplicate, PlayResult, Store};
 
 pub struct Session {
     pub store: Store,
@@ -59,16 +59,61 @@ impl Session {
         &self,
         plan: &Plan,
         tasks: impl Iterator<Item = Task> + Send,
+        listen: impl FnMut(Task, &Record, Option<&Transcript>) -> Result<ControlFlow<()>>,
+    ) -> Result<Vec<Record>> {
+        for game in plan.program_games() {
+            self.store.note_scoring(game.info())?;
+        }
+        let listings = plan.sets.iter().flat_map(|(set, _)| set.listings());
+        self.store.note_sets(listings)?;
+        let duplicate = if self.fresh || self.retries_failures {
+            Duplicate::Supersede
+        } else {
+            Duplicate::Skip
+        };
+        self.play_with(
+            plan,
+            tasks,
+            self.reusable(plan, None)?,
+            Some(duplicate),
+            listen,
+        )
+    }
+
+    /// Like [`Self::play`], but reuses nothing. With `saves`, the new plays replace the stored
+    /// ones; without, the store is left as it is.
+    pub fn play_again(
+        &self,
+        plan: &Plan,
+        tasks: impl Iterator<Item = Task> + Send,
+        saves: bool,
+        listen: impl FnMut(Task, &Record, Option<&Transcript>) -> Result<ControlFlow<()>>,
+    ) -> Result<Vec<Record>> {
+        let nothing = vec![vec![Default::default(); plan.solvers.len()]; plan.sets.len()];
+        self.play_with(
+            plan,
+            tasks,
+            nothing,
+            saves.then_some(Duplicate::Supersede),
+            listen,
+        )
+    }
+
+    /// Plays the tasks that are not `reusable`, and saves them unless `saving` is `None`.
+    fn play_with(
+        &self,
+        plan: &Plan,
+        tasks: impl Iterator<Item = Task> + Send,
+        reusable: Reusable,
+        saving: Option<Duplicate>,
         mut listen: impl FnMut(Task, &Record, Option<&Transcript>) -> Result<ControlFlow<()>>,
     ) -> Result<Vec<Record>> {
         interrupt::watch();
         let entrants = &plan.entrants;
-        for game in plan.program_games() {
-            self.store.note_measure(game.info())?;
-        }
+        let run = RunId::now();
         let shared = Shared {
             plan,
-            reusable: self.reusable(plan, None)?,
+            reusable,
             has_dropped_out: entrants.iter().map(|_| false.into()).collect(),
             turns: attempts::Turns::default(),
             temporary: self.libraries.folder(),
@@ -76,11 +121,6 @@ impl Session {
         };
         let cores = sandbox::cores();
         let setup = Arc::new(Setup::here(sandbox::processor()).with_jobs(self.jobs, cores.len()));
-        let duplicate = if self.fresh || self.retries_failures {
-            Duplicate::Supersede
-        } else {
-            Duplicate::Skip
-        };
 
         let mut records = Vec::new();
         let claimed = sandbox::Cores::claim(self.jobs);
@@ -89,6 +129,9 @@ impl Session {
             let complete = |(task, board, ending): (Task, Board, Ending)| {
                 let (entrant, conditions) = (&entrants[task.solver], &plan.sets[task.set].1);
                 let mut played = self.complete(ending, board, entrant, conditions, &setup)?;
+                if !played.record.reused {
+                    played.record.origin.run = Some(run);
+                }
                 played.features = self.features(plan, &played)?;
                 Ok((task, played))
             };
@@ -96,8 +139,12 @@ impl Session {
                 .into_iter()
                 .map(complete)
                 .collect::<Result<Vec<_>>>()?;
-            self.store
-                .save(plays.iter_mut().map(|(_, played)| played), duplicate)?;
+            if let Some(duplicate) = saving {
+                self.store
+                    .save(plays.iter_mut().map(|(_, played)| played), duplicate)?;
+                self.store
+                    .note_boards(plays.iter().map(|(_, played)| &*played.board.id))?;
+            }
 
             let mut reply = ControlFlow::Continue(());
             for (task, played) in plays {
@@ -161,29 +208,27 @@ impl Session {
         conditions: &Arc<Conditions>,
         here: &Arc<Setup>,
     ) -> Result<Played> {
-        let (stored, setup, ended, outcome, transcript) = match ending {
+        let (stored, result, transcript) = match ending {
             Ending::Played(outcome, transcript) => {
-                (None, here.clone(), SystemTime::now(), outcome, transcript)
-            }
-            Ending::Stored(id) => {
-                let (setup, ended, outcome) = self.store.ending(id)?;
-                (
-                    Some(id),
-                    setup.into(),
-                    ended,
+                let result = PlayResult {
+                    setup: here.clone(),
+                    ended: SystemTime::now(),
+                    origin: Origin::default(),
                     outcome,
-                    Transcript::default(),
-                )
+                };
+                (None, result, transcript)
             }
+            Ending::Stored(id) => (Some(id), self.store.result(id)?, Transcript::default()),
         };
         let record = Record {
             id: stored.unwrap_or(RecordId::default()),
             entrant: entrant.clone(),
             board: board.id.clone(),
             conditions: conditions.clone(),
-            setup,
-            outcome,
-            ended,
+            setup: result.setup,
+            outcome: result.outcome,
+            ended: result.ended,
+            origin: result.origin,
             reused: stored.is_some(),
         };
         Ok(Played {

@@ -8,14 +8,14 @@ use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{Store, compression, from_milliseconds, game_versions, ids, numbers};
 use super::{to_milliseconds, to_nanoseconds};
-use boardbench_model::board::BoardId;
+use boardbench_model::board::{BoardId, Membership};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::entrant::{Entrant, Version};
 use boardbench_model::facts::Best;
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::outcome::Outcome;
 use boardbench_model::params::Params;
-use boardbench_model::record::{Played, Record, RecordId};
+use boardbench_model::record::{Origin, Played, Record, RecordId};
 use boardbench_model::setup::Setup;
 use boardbench_model::transcript::Transcript;
 
@@ -49,6 +49,7 @@ impl Store {
                         set: row.get(1)?,
                         game: games.get(&row.get(2)?).context("a lost game")?.clone(),
                         hash: Fingerprint(row.get(3)?),
+                        membership: Membership::default(),
                     }),
                     score: row.get(4)?,
                     solver: row.get(5)?,
@@ -108,6 +109,7 @@ impl Store {
                 move_count: best.move_count,
             },
             ended: best.ended,
+            origin: Origin::default(),
             reused: false,
         };
         Ok(Played {

@@ -96,6 +96,7 @@ impl<'a> Merge<'a> {
             self.target.import_board_names(source)?;
         }
         self.add_best_answers(source)?;
+        self.target.import_roster(source)?;
         self.target.list(&relisted)
     }
 

@@ -4,9 +4,8 @@
 use anyhow::{Result, bail};
 use rusqlite::{Connection, params};
 
-use super::{bests, compression, game_versions, numbers};
+use super::{bests, compression, numbers};
 use boardbench_games::Registry;
-use boardbench_model::game::{GameInfo, Goal, Measure};
 use boardbench_model::outcome::{Failure, Verdict};
 
 /// The columns of `games` that stay as they are.
@@ -32,16 +31,11 @@ fn copy_boards(connection: &Connection) -> Result<()> {
     let mut insert = connection.prepare("INSERT INTO boards VALUES (?, ?, ?, ?)")?;
     let games = Registry::built_in();
     for row in select.query_map([], |row| row.try_into())? {
-        let (id, hash, name, width, numbers, cells): (i64, Vec<u8>, _, _, _, _) = row?;
-        let (game, bytes) = (game(name)?, board(width, numbers, cells)?);
-        insert.execute(params![
-            id,
-            hash,
-            game_versions::id(connection, &game)?,
-            bytes
-        ])?;
+        let (id, hash, name, width, numbers, cells): (i64, Vec<u8>, String, _, _, _) = row?;
+        let bytes = board(width, numbers, cells)?;
+        insert.execute(params![id, hash, game_id(connection, &name)?, bytes])?;
         // A damaged board is for `verify` to name, and must not keep the store shut.
-        let features = games.find(&game.name)?.features(&bytes, &[]);
+        let features = games.find(&name)?.features(&bytes, &[]);
         numbers::note_features(connection, id, &features.unwrap_or_default())?;
     }
     Ok(())
@@ -57,7 +51,8 @@ fn copy_plays(connection: &Connection) -> Result<()> {
         let (id, verdict, detail, moves): (i64, String, Option<String>, String) = row?;
         let verdict = verdict.parse()?;
         let failure = detail.map(|detail| failure(verdict, &detail));
-        let parts = failure.map(|it| (Some(it.sentence()), it.words, it.advice));
+        let parts =
+            failure.map(|failure| (Some(failure.sentence()), failure.words, failure.advice));
         let (cause, words, advice) = parts.unwrap_or_default();
         let answer = compression::compress(moves.as_bytes())?;
         insert.execute(params![id, cause, words, advice, answer])?;
@@ -65,18 +60,18 @@ fn copy_plays(connection: &Connection) -> Result<()> {
     Ok(())
 }
 
-fn game(name: String) -> Result<GameInfo> {
-    let (goal, measure) = match name.as_str() {
-        "protein" => (Goal::Lower, Measure::Mean),
-        "crystal" => (Goal::Higher, Measure::Relative),
+/// The id of a game's row in the tables of format 2. The row is added if it is new.
+fn game_id(connection: &Connection, name: &str) -> Result<i64> {
+    let (goal, measure) = match name {
+        "protein" => ("lower", "mean"),
+        "crystal" => ("higher", "relative"),
         _ => bail!("format 1 had no game '{name}'"),
     };
-    Ok(GameInfo {
-        name,
-        version: None,
-        goal,
-        measure,
-    })
+    let mut insert = connection.prepare_cached(
+        "INSERT INTO game_versions (name, hash, goal, measure) VALUES (?, x'', ?, ?)
+         ON CONFLICT DO UPDATE SET name = name RETURNING id",
+    )?;
+    Ok(insert.query_row([name, goal, measure], |row| row.get(0))?)
 }
 
 fn board(width: usize, numbers: String, cells: String) -> Result<Vec<u8>> {
@@ -110,9 +105,10 @@ fn failure(verdict: Verdict, detail: &str) -> Failure {
         ..verdict.because(cause)
     };
     // A solver's own message may hold the same mark, and is then no quotation.
-    match failure.to_string() == detail {
-        true => failure,
-        false => verdict.because(detail),
+    if failure.to_string() == detail {
+        failure
+    } else {
+        verdict.because(detail)
     }
 }
 

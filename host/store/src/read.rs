@@ -10,19 +10,30 @@ use rusqlite::{Connection, Row, params_from_iter};
 use serde::de::DeserializeOwned;
 
 use super::{Scope, Store, compression, from_milliseconds, game_versions, ids, numbers, versions};
-use boardbench_model::board::{Board, BoardId};
+use boardbench_model::board::{Board, BoardId, Membership};
 use boardbench_model::cause::Cause;
 use boardbench_model::conditions::Conditions;
 use boardbench_model::entrant::{self, Entrant};
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::outcome::{Failure, Outcome, Verdict};
-use boardbench_model::record::{Played, Record, RecordId};
+use boardbench_model::record::{Origin, Played, Record, RecordId, RunId};
 use boardbench_model::setup::Setup;
 use boardbench_model::transcript::Replies;
 use boardbench_model::transcript::Transcript;
 
-/// The columns that [`figures`] reads.
-const FIGURES: &str = "setup, ended_ms, verdict, score, detail, time_ns, cpu_ns, peak_memory, move_count, words, advice, waited_ns, cause, notes";
+/// The columns of `games` that [`PlayResult::read`] takes, in its order.
+const RESULT_COLUMNS: &str = "ended_ms, run, is_repeatable, verdict, score, detail, words, advice, \
+                              cause, notes, time_ns, cpu_ns, waited_ns, peak_memory, move_count";
+/// The index of the first column after those.
+const AFTER_RESULT: usize = 15;
+
+/// Where, when and how a play ended.
+pub struct PlayResult {
+    pub setup: Arc<Setup>,
+    pub ended: SystemTime,
+    pub origin: Origin,
+    pub outcome: Outcome,
+}
 
 impl Store {
     /// Every play that counts, in the order saved.
@@ -32,13 +43,14 @@ impl Store {
 
     /// Whether more than so many plays have been saved.
     pub fn holds_over(&self, count: usize) -> Result<bool> {
-        self.query(|it| {
-            Ok(it
-                .prepare("SELECT 1 FROM games LIMIT 1 OFFSET ?1")?
-                .exists([count])?)
+        self.query(|connection| {
+            let mut select = connection.prepare("SELECT 1 FROM games LIMIT 1 OFFSET ?1")?;
+            Ok(select.exists([count])?)
         })
     }
 
+    /// The plays that count and are in a scope, in the order saved. Their boards' membership is
+    /// not filled in: see [`Self::listed_plays`].
     pub fn records_in(&self, scope: &Scope<'_>) -> Result<Vec<Record>> {
         let (condition, values) = scope.condition()?;
         self.query(|connection| {
@@ -46,32 +58,37 @@ impl Store {
             let connection = &connection.unchecked_transaction()?;
             let has_plays =
                 format!("id IN (SELECT series FROM games WHERE current AND {condition})");
-            let (series, setups) = (
-                series_where(connection, &has_plays, &values)?,
-                setups(connection)?,
-            );
+            let series = series_where(connection, &has_plays, &values)?;
+            let setups = setups(connection)?;
             let games = game_versions::all(connection)?;
             let mut select = connection.prepare(&format!(
-                "SELECT {FIGURES}, games.id, series, board_name, board_set, game_version, hash
+                "SELECT {RESULT_COLUMNS}, games.id, series, setup, board_name, board_set,
+                        game_version, hash
                  FROM games CROSS JOIN boards ON boards.id = board
                  WHERE current AND {condition} ORDER BY games.id"
             ))?;
+            let [id, series_id, setup, name, set, game, hash] =
+                std::array::from_fn(|offset| AFTER_RESULT + offset);
             let records = select.query_and_then(params_from_iter(&values), |row| {
-                let (setup, ended, outcome) = figures(row)?;
-                let (entrant, conditions) = series.get(&row.get(15)?).context("a lost series")?;
+                let setup = setups.get(&row.get(setup)?).context("a lost setup")?;
+                let result = PlayResult::read(row, setup.clone())?;
+                let (entrant, conditions) =
+                    series.get(&row.get(series_id)?).context("a lost series")?;
                 Ok(Record {
-                    id: RecordId(row.get(14)?),
+                    id: RecordId(row.get(id)?),
                     entrant: entrant.clone(),
                     board: Arc::new(BoardId {
-                        name: row.get(16)?,
-                        set: row.get(17)?,
-                        game: games.get(&row.get(18)?).context("a lost game")?.clone(),
-                        hash: Fingerprint(row.get(19)?),
+                        name: row.get(name)?,
+                        set: row.get(set)?,
+                        game: games.get(&row.get(game)?).context("a lost game")?.clone(),
+                        hash: Fingerprint(row.get(hash)?),
+                        membership: Membership::default(),
                     }),
                     conditions: conditions.clone(),
-                    setup: setups.get(&setup).context("a lost setup")?.clone(),
-                    outcome,
-                    ended,
+                    setup: result.setup,
+                    outcome: result.outcome,
+                    ended: result.ended,
+                    origin: result.origin,
                     reused: false,
                 })
             })?;
@@ -104,7 +121,7 @@ impl Store {
         })
     }
 
-    /// Plays saved from now on have later ids.
+    /// The id of the play that was saved last. Plays saved from now on have later ids.
     pub fn last_play(&self) -> Result<RecordId> {
         let select = "SELECT ifnull(max(id), 0) FROM games";
         self.query(|connection| {
@@ -115,16 +132,15 @@ impl Store {
     }
 
     /// Where, when and how a stored play ended.
-    pub fn ending(&self, id: RecordId) -> Result<(Setup, SystemTime, Outcome)> {
+    pub fn result(&self, id: RecordId) -> Result<PlayResult> {
         self.query(|connection| {
             let mut select = connection.prepare_cached(&format!(
-                "SELECT {FIGURES}, system, processor, build
+                "SELECT {RESULT_COLUMNS}, system, processor, build
                  FROM games JOIN setups ON setups.id = setup WHERE games.id = ?1"
             ))?;
             let mut rows = select.query([id.0])?;
             let row = rows.next()?.context("a game has been pruned")?;
-            let (_, ended, outcome) = figures(row)?;
-            Ok((setup(row, 14)?, ended, outcome))
+            PlayResult::read(row, setup(row, AFTER_RESULT)?.into())
         })
     }
 
@@ -169,36 +185,46 @@ impl Store {
     }
 }
 
-fn figures(row: &Row<'_>) -> Result<(i64, SystemTime, Outcome)> {
-    let result = match row.get_ref(2)?.as_str()?.parse()? {
-        Verdict::Ok => Ok(row.get(3)?),
-        verdict => Err(failure(row, verdict)?),
-    };
-    let outcome = Outcome {
-        result,
-        time: Duration::from_nanos(row.get(5)?),
-        cpu_time: Duration::from_nanos(row.get(6)?),
-        waited: Duration::from_nanos(row.get(11)?),
-        peak_memory: row.get(7)?,
-        move_count: row.get(8)?,
-    };
-    Ok((row.get(0)?, from_milliseconds(row.get(1)?), outcome))
+impl PlayResult {
+    /// Reads a row that starts with [`RESULT_COLUMNS`].
+    fn read(row: &Row<'_>, setup: Arc<Setup>) -> Result<Self> {
+        let result = match row.get_ref(3)?.as_str()?.parse()? {
+            Verdict::Ok => Ok(row.get(4)?),
+            verdict => Err(failure(row, verdict)?),
+        };
+        Ok(Self {
+            setup,
+            ended: from_milliseconds(row.get(0)?),
+            origin: Origin {
+                run: row.get::<_, Option<i64>>(1)?.map(RunId),
+                is_repeatable: row.get(2)?,
+            },
+            outcome: Outcome {
+                result,
+                time: Duration::from_nanos(row.get(10)?),
+                cpu_time: Duration::from_nanos(row.get(11)?),
+                waited: Duration::from_nanos(row.get(12)?),
+                peak_memory: row.get(13)?,
+                move_count: row.get(14)?,
+            },
+        })
+    }
 }
 
-/// The failure in a row of [`FIGURES`]. It is known only by its sentence if the row is from before
+/// The failure in a row of [`RESULT_COLUMNS`]. It is known only by its sentence if the row is from before
 /// format 3, or if a later release wrote a cause that this one does not have.
 fn failure(row: &Row<'_>, verdict: Verdict) -> Result<Failure> {
-    let cause: Option<Cause> = from_json(row.get(12)?);
-    let failure = match (cause, from_json(row.get(13)?)) {
+    let cause: Option<Cause> = from_json(row.get(8)?);
+    let failure = match (cause, from_json(row.get(9)?)) {
         (Some(cause), Some(notes)) if cause.verdict() == verdict => Failure {
             notes,
             ..cause.into()
         },
-        _ => verdict.because(row.get::<_, String>(4)?),
+        _ => verdict.because(row.get::<_, String>(5)?),
     };
     Ok(Failure {
-        words: row.get(9)?,
-        advice: row.get(10)?,
+        words: row.get(6)?,
+        advice: row.get(7)?,
         ..failure
     })
 }
@@ -223,22 +249,25 @@ fn setups(connection: &Connection) -> Result<HashMap<i64, Arc<Setup>>> {
 
 pub(super) type Series = (Arc<Entrant>, Arc<Conditions>);
 
-/// Series that differ only in their conditions share an entrant.
+/// The series that pass an SQL condition, by their ids. Series that differ only in their conditions share an entrant.
 pub(super) fn series_where(
     connection: &Connection,
     condition: &str,
     values: &[Value],
 ) -> Result<HashMap<i64, Series>> {
     let versions = versions::all(connection, None)?;
-    let versions = HashMap::<_, _>::from_iter(versions.iter().map(|it| (it.id, it)));
+    let versions: HashMap<_, _> = versions.iter().map(|stored| (stored.id, stored)).collect();
     let mut select = connection.prepare(&format!(
         "SELECT id, version, params, seed, time_limit_ns, memory_limit, sandbox FROM series
          WHERE {condition}"
     ))?;
     let mut rows = select.query(params_from_iter(values))?;
-    let (mut entrants, mut indices, mut series) = (Vec::new(), HashMap::new(), Vec::new());
+    let mut entrants = Vec::new();
+    let mut indices = HashMap::new();
+    let mut series = Vec::new();
     while let Some(row) = rows.next()? {
-        let (version, params): (i64, String) = (row.get(1)?, row.get(2)?);
+        let version: i64 = row.get(1)?;
+        let params: String = row.get(2)?;
         let stored = versions.get(&version).context("a lost version")?;
         let entrant = Entrant {
             label: String::new(),
@@ -262,6 +291,6 @@ pub(super) fn series_where(
     let entrants: Vec<Arc<Entrant>> = entrants.into_iter().map(Arc::new).collect();
     let series = series
         .into_iter()
-        .map(|(id, index, under)| (id, (entrants[index].clone(), under)));
+        .map(|(id, index, conditions)| (id, (entrants[index].clone(), conditions)));
     Ok(series.collect())
 }

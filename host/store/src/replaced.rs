@@ -15,15 +15,17 @@ impl Store {
         &self,
         plays: impl IntoIterator<Item = &'a Record>,
     ) -> Result<Vec<Record>> {
-        let (mut all, mut replaced) = (self.query(all)?, Vec::new());
-        for play in plays.into_iter().filter(|it| it.is_on_sealed_board()) {
+        let mut all = self.query(all)?;
+        let mut replaced = Vec::new();
+        for play in plays.into_iter().filter(|play| play.is_on_sealed_board()) {
             for Replaced { id, .. } in all.remove(&play.id).unwrap_or_default() {
-                let (setup, ended, outcome) = self.ending(id)?;
+                let result = self.result(id)?;
                 replaced.push(Record {
                     id,
-                    setup: setup.into(),
-                    ended,
-                    outcome,
+                    setup: result.setup,
+                    ended: result.ended,
+                    origin: result.origin,
+                    outcome: result.outcome,
                     ..play.clone()
                 });
             }
@@ -39,7 +41,8 @@ impl Store {
                 "SELECT 1 FROM boards CROSS JOIN games ON boards.id = board
                  WHERE NOT current AND hash = ?1 AND series = ?2 AND ended_ms = ?3 AND time_ns = ?4",
             )?;
-            let (ended, time) = (to_milliseconds(play.ended), to_nanoseconds(play.outcome.time));
+            let ended = to_milliseconds(play.ended);
+            let time = to_nanoseconds(play.outcome.time);
             Ok(select.exists(params![play.board.hash.0, series, ended, time])?)
         })
     }
@@ -53,7 +56,8 @@ pub fn all(connection: &Connection) -> Result<HashMap<RecordId, Vec<Replaced>>> 
          WHERE NOT earlier.current AND later.current AND earlier.verdict != 'load-error'
          ORDER BY earlier.ended_ms, earlier.id",
     )?;
-    let (mut rows, mut all) = (select.query([])?, HashMap::<_, Vec<_>>::new());
+    let mut rows = select.query([])?;
+    let mut all: HashMap<_, Vec<_>> = HashMap::new();
     while let Some(row) = rows.next()? {
         let replaced = Replaced {
             id: RecordId(row.get(1)?),

@@ -32,6 +32,18 @@ impl Store {
         self.save_if(plays, duplicate, |_| Ok(true))
     }
 
+    /// Notes that the solvers of these plays have repeated their answers in a later run.
+    pub fn note_repeatable(&self, plays: impl IntoIterator<Item = RecordId>) -> Result<()> {
+        self.change(|connection| {
+            let mut update =
+                connection.prepare("UPDATE games SET is_repeatable = 1 WHERE id = ?1")?;
+            for play in plays {
+                update.execute([play.0])?;
+            }
+            Ok(())
+        })
+    }
+
     /// Like [`Self::save`]. No other writer comes between `is_wanted` and the play that it allows.
     pub(super) fn save_if<'a>(
         &self,
@@ -93,7 +105,10 @@ fn save_one(
                 .execute([id])?;
         }
     }
-    let (outcome, failure) = (&record.outcome, record.outcome.failure());
+    let outcome = &record.outcome;
+    let failure = outcome.failure();
+    let cause = failure.map(|failure| serde_json::to_string(&failure.cause));
+    let notes = failure.map(|failure| serde_json::to_string(&failure.notes));
     let replies = match transcript.replies.bytes() {
         [] => Vec::new(),
         _ => postcard::to_stdvec(&transcript.replies)?,
@@ -101,8 +116,8 @@ fn save_one(
     let mut insert = connection.prepare_cached(
         "INSERT INTO games (series, board, setup, current, board_name, board_set, ended_ms, verdict,
                             score, detail, words, advice, time_ns, cpu_ns, peak_memory, move_count,
-                            answer, replies, log, waited_ns, cause, notes)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                            answer, replies, log, waited_ns, cause, notes, run, is_repeatable)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
     let id = RecordId(insert.insert(params![
         series,
@@ -115,8 +130,8 @@ fn save_one(
         outcome.verdict().name(),
         outcome.score(),
         failure.map(Failure::sentence),
-        failure.and_then(|it| it.words.as_ref()),
-        failure.and_then(|it| it.advice.as_ref()),
+        failure.and_then(|failure| failure.words.as_ref()),
+        failure.and_then(|failure| failure.advice.as_ref()),
         to_nanoseconds(outcome.time),
         to_nanoseconds(outcome.cpu_time),
         outcome.peak_memory,
@@ -125,8 +140,10 @@ fn save_one(
         compress(&replies)?,
         transcript.log,
         to_nanoseconds(outcome.waited),
-failure.map(|failure| serde_json::to_string(&failure.cause)).transpose()?,
-failure.map(|failure| serde_json::to_string(&failure.notes)).transpose()?,
+        cause.transpose()?,
+        notes.transpose()?,
+        record.origin.run.map(|run| run.0),
+        record.origin.is_repeatable,
     ])?);
     numbers::add_counters(connection, id, &transcript.counters)?;
     bests::offer(connection, board, record, BestAnswer::InPlay(id))?;

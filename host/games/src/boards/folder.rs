@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use boardbench_package::folder::file_stem;
 
@@ -24,23 +24,31 @@ pub fn board_files(path: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// The board files of a folder that have some numbers. A file's number is its name, as in
-/// `0007.txt`; where some name is no number, it is the file's place, from 1.
+/// `0007.txt`. Only where no name is a number is it the file's place, from 1.
 pub fn numbered(folder: &Path, numbers: &[u64]) -> Result<Vec<PathBuf>> {
     let files = board_files(folder)?;
-    let named = files
-        .iter()
-        .map(|it| Some((file_stem(it).parse().ok()?, it)));
-    let named = named.collect::<Option<BTreeMap<u64, _>>>();
-    let by_number = named.filter(|it| it.len() == files.len());
-    let by_number = by_number.unwrap_or_else(|| (1..).zip(&files).collect());
-    let find = |number| {
-        let found = by_number.get(number).map(|&file| file.clone());
-        found.with_context(|| format!("{} has no board number {number}", folder.display()))
+    let mut by_number: BTreeMap<u64, Vec<&PathBuf>> = BTreeMap::new();
+    for file in &files {
+        if let Ok(number) = file_stem(file).parse() {
+            by_number.entry(number).or_default().push(file);
+        }
+    }
+    if by_number.is_empty() {
+        by_number.extend((1..).zip(files.iter().map(|file| vec![file])));
+    }
+    let find = |number| match by_number.get(number).map(Vec::as_slice) {
+        Some([file]) => Ok(PathBuf::clone(file)),
+        Some([first, second, ..]) => bail!(
+            "both {} and {} have the number {number}; name the file that you mean",
+            first.display(),
+            second.display()
+        ),
+        _ => bail!("{} has no board number {number}", folder.display()),
     };
     numbers.iter().map(find).collect()
 }
 
-/// Shorter names come first, so that `2.txt` is before `10.txt`.
+/// The files directly in a folder. Shorter names come first, so that `2.txt` is before `10.txt`.
 pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let listed = fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
     let mut files: Vec<PathBuf> =
@@ -50,7 +58,7 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Sets, notes, backups and the files that systems leave in folders.
+/// Whether a file is a set, a note, a backup or one that systems leave in folders.
 fn is_beside_boards(path: &Path) -> bool {
     let name = path
         .file_name()

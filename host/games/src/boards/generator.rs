@@ -14,17 +14,16 @@ use boardbench_model::params::Params;
 pub struct Generator {
     pub game: Arc<dyn Game>,
     pub options: Params,
-    /// If there is one, seeds are only the numbers of the boards that it gives.
+    /// With a secret, seeds are only the numbers of the boards that it gives.
     pub(super) secret: Option<Arc<Secret>>,
 }
 
 impl Generator {
     pub fn new(game: &Arc<dyn Game>, options: Params) -> Self {
-        let (game, secret) = (game.clone(), None);
         Self {
-            game,
+            game: game.clone(),
             options,
-            secret,
+            secret: None,
         }
     }
 
@@ -32,18 +31,25 @@ impl Generator {
         self.game.set_name(&self.options)
     }
 
-    /// What its boards are called, before a colon and their seeds.
+    /// What the generator's boards are called, before a colon and their seeds.
     pub fn prefix(&self) -> String {
-        (self.secret.as_ref()).map_or_else(|| self.name(), |it| it.file.clone())
+        match &self.secret {
+            Some(secret) => secret.file.clone(),
+            None => self.name(),
+        }
     }
 
-    /// Checks that it takes its options, and a lowest and a highest seed.
+    pub fn board_name(&self, seed: u64) -> String {
+        format!("{}:{seed}", self.prefix())
+    }
+
+    /// Checks that the generator takes its options, and a lowest and a highest seed.
     pub fn check(&self, seeds: [u64; 2]) -> Result<()> {
         let seeds = if self.secret.is_some() { [1; 2] } else { seeds };
         self.game.check(&self.options, seeds)
     }
 
-    /// `upcoming` are the seeds that will be wanted next.
+    /// Makes the board of a seed. `upcoming` are the seeds that will be wanted next.
     pub fn board(
         &self,
         seed: u64,
@@ -51,11 +57,11 @@ impl Generator {
         set: &str,
     ) -> Result<Board> {
         let own_name = self.name();
-        let name = format!("{}:{seed}", self.prefix());
+        let name = self.board_name(seed);
         let real = |seed| {
             self.secret
                 .as_ref()
-                .map_or(seed, |it| it.seed(&own_name, seed))
+                .map_or(seed, |secret| secret.seed(&own_name, seed))
         };
         let bytes = match (&self.secret, self.game.rules()) {
             // A built-in generator needs no seed, which a solver might search for.

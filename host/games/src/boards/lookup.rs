@@ -11,7 +11,7 @@ use super::set::BoardSet;
 use super::{folder, set_file};
 use crate::programs::ProgramGame;
 use crate::{Game, Registry};
-use boardbench_model::board::Board;
+use boardbench_model::board::{Board, BoardNames};
 use boardbench_model::text::is_toml;
 use boardbench_model::text::wording;
 use boardbench_model::{params, seeds};
@@ -22,7 +22,7 @@ pub const FOLDER: &str = "boards";
 /// A generator's name alone means its first seeds.
 const BOARDS_IN_A_NAMED_SET: u64 = 20;
 
-/// A file, a folder, or a name with or without `:SEEDS`.
+/// The set that an argument means: a file, a folder, or a name with or without `:SEEDS`.
 pub fn find(argument: &str, games: &Registry) -> Result<BoardSet> {
     let path = Path::new(argument);
     if argument == "-" || (path.exists() && generator(argument, games)?.is_none()) {
@@ -64,30 +64,47 @@ pub fn find(argument: &str, games: &Registry) -> Result<BoardSet> {
 /// The short set that a game's solvers play when no boards are named.
 pub fn practice(game: &Arc<dyn Game>) -> Result<BoardSet> {
     let practice = game.practice();
-    let programs = game.programs().filter(|it| it.settings.seeds.is_none());
+    let programs = game
+        .programs()
+        .filter(|programs| programs.settings.seeds.is_none());
     let mut set = BoardSet::new(game.name());
     match programs.and_then(ProgramGame::fixed_boards) {
         Some(fixed) => set.add_files(game, folder::board_files(&fixed)?)?,
         None => set = generated(Generator::new(game, practice.options), &practice.seeds)?,
     }
     set.time_limit = practice.time_limit;
-    Ok(set)
+    // A built-in game's practice seeds never change, and `boards/` may list more under their name.
+    Ok(if game.programs().is_some() {
+        set.into_whole()
+    } else {
+        set
+    })
 }
 
-/// What a generator's name alone means.
+/// The set that a generator's name alone means.
 fn usual(generator: Generator) -> Result<BoardSet> {
     match generator.game.programs() {
-        None => generated(generator, &Vec::from_iter(1..=BOARDS_IN_A_NAMED_SET)),
+        None => {
+            let seeds: Vec<u64> = (1..=BOARDS_IN_A_NAMED_SET).collect();
+            generated(generator, &seeds)
+        }
         Some(_) if generator.options.is_empty() => practice(&generator.game),
-        Some(_) => generated(generator.clone(), &generator.game.practice().seeds),
+        Some(_) => {
+            let seeds = generator.game.practice().seeds;
+            Ok(generated(generator, &seeds)?.into_whole())
+        }
     }
 }
 
-/// The bundled sets, then those in `boards/`.
+/// The names of the bundled sets, then of those in `boards/`.
 pub fn names(games: &Registry) -> Vec<String> {
     let mut names = Vec::new();
     for game in games.all() {
-        names.extend(game.usual_sets().iter().map(|it| game.set_name(it)));
+        names.extend(
+            game.usual_sets()
+                .iter()
+                .map(|options| game.set_name(options)),
+        );
     }
     for path in folder::files_in(Path::new(FOLDER)).unwrap_or_default() {
         let name = path
@@ -104,7 +121,7 @@ pub fn names(games: &Registry) -> Vec<String> {
 
 /// `GAME`, `GAME-SIZE` or `GAME[KEY=VALUE,…]`, if the name is one of those.
 pub fn generator(name: &str, games: &Registry) -> Result<Option<Generator>> {
-    let bracketed = name.strip_suffix(']').and_then(|it| it.split_once('['));
+    let bracketed = name.strip_suffix(']').and_then(|rest| rest.split_once('['));
     let (bare, options) = bracketed.unwrap_or((name, ""));
     match games.find(bare) {
         Ok(game) => {
@@ -116,15 +133,24 @@ pub fn generator(name: &str, games: &Registry) -> Result<Option<Generator>> {
         Err(_) => {}
     }
     let sized = name.rsplit_once('-').and_then(|(game, size)| {
-        let game = games.find(game).ok().filter(|it| it.rules().is_some())?;
+        let game = games
+            .find(game)
+            .ok()
+            .filter(|game| game.rules().is_some())?;
         Some(Generator::new(game, crate::sized(Some(size.parse().ok()?))))
     });
     Ok(sized)
 }
 
+/// The boards of some seeds, in the set whose own boards are the game's practice seeds.
 fn generated(generator: Generator, seeds: &[u64]) -> Result<BoardSet> {
     let mut set = BoardSet::new(generator.name());
     set.add_seeds(&generator.into(), seeds)?;
+    if let Some((generator, _)) = set.seed(0) {
+        let mut own = BoardNames::default();
+        own.add_seeds(&generator.prefix(), &generator.game.practice().seeds);
+        set.own = Some(own.into());
+    }
     Ok(set)
 }
 
@@ -141,11 +167,11 @@ fn from_path(path: &Path, games: &Registry) -> Result<BoardSet> {
     let parts = folder.into_iter().flat_map(Path::components);
     let name: PathBuf = parts.filter(|part| *part != Component::CurDir).collect();
     let name = Some(name.as_os_str())
-        .filter(|it| !it.is_empty())
+        .filter(|name| !name.is_empty())
         .unwrap_or(OsStr::new("board files"));
     let mut set = BoardSet::new(name.to_string_lossy());
     set.add_path(path, games)?;
-    Ok(set)
+    Ok(if path.is_dir() { set.into_whole() } else { set })
 }
 
 /// The single board that an argument names.

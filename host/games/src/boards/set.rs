@@ -10,8 +10,8 @@ use super::generator::Generator;
 use super::{MAX_BOARDS, folder};
 use crate::programs::{ProgramGame, read_board};
 use crate::{Game, Registry};
-use boardbench_model::board::{Board, MAX_BOARD};
-use boardbench_model::game::GameInfo;
+use boardbench_model::board::{Board, BoardNames, MAX_BOARD, SetListing};
+use boardbench_model::game::{FailureRule, GameInfo};
 use boardbench_model::text::{self, Text};
 
 /// The most cells in all the board files of one set, which are held in memory.
@@ -22,7 +22,7 @@ const MAX_CELLS_READ: usize = 100_000_000;
 enum Member {
     Seed(Arc<Generator>, u64),
     Read(Board),
-    /// An index into the sources.
+    /// A file that is read when it is played, by its index in `sources`.
     File(Arc<dyn Game>, usize),
 }
 
@@ -31,7 +31,13 @@ pub struct BoardSet {
     pub name: String,
     /// The limit that the set asks for, unless `--time-limit` is given.
     pub time_limit: Option<Duration>,
-    /// The files that it was read from.
+    /// What a failure costs here, if the set does not leave that to the game.
+    pub failure: Option<FailureRule>,
+    /// The boards that the set's name alone means, whichever of them are played.
+    pub(super) own: Option<Arc<BoardNames>>,
+    /// Whether `own` was read from the set's definition, so that other boards have left the set.
+    is_whole: bool,
+    /// The files that the set was read from.
     pub sources: Vec<PathBuf>,
     /// Whether the argument listed its seeds, as in `NAME:1-100`.
     pub(super) has_chosen_seeds: bool,
@@ -119,6 +125,36 @@ impl BoardSet {
         }
     }
 
+    /// Takes the boards that have been added for all that the set's definition lists.
+    pub(super) fn into_whole(mut self) -> Self {
+        let mut own = BoardNames::default();
+        let mut seeds = Vec::new();
+        for (index, member) in self.members.iter().enumerate() {
+            match member {
+                Member::Seed(_, seed) => seeds.push(*seed),
+                Member::Read(_) | Member::File(..) => own.add_file(&self.name_of(index)),
+            }
+        }
+        // A definition has at most one generator.
+        if let Some((generator, _)) = (0..self.len()).find_map(|index| self.seed(index)) {
+            own.add_seeds(&generator.prefix(), &seeds);
+        }
+        self.own = Some(own.into());
+        self.is_whole = true;
+        self
+    }
+
+    /// What a store should note about the set, for each of its games.
+    pub fn listings(&self) -> impl Iterator<Item = SetListing> {
+        self.games.iter().map(|game| SetListing {
+            set: self.name.clone(),
+            game: game.name.clone(),
+            failure: self.failure,
+            own: self.own.as_deref().cloned(),
+            is_whole: self.is_whole,
+        })
+    }
+
     /// Each game of which a board has been added, even one that was then left out.
     pub fn games(&self) -> &[Arc<GameInfo>] {
         &self.games
@@ -163,7 +199,7 @@ impl BoardSet {
         }
     }
 
-    /// What a board will be made from, unless it is a file's.
+    /// The generator and the seed of a board, unless it is a file.
     pub fn seed(&self, index: usize) -> Option<(&Arc<Generator>, u64)> {
         match &self.members[index] {
             Member::Seed(generator, seed) => Some((generator, *seed)),
@@ -171,13 +207,33 @@ impl BoardSet {
         }
     }
 
+    /// The name of a board, which is neither made nor read for this.
+    pub fn name_of(&self, index: usize) -> String {
+        match &self.members[index] {
+            Member::Seed(generator, seed) => generator.board_name(*seed),
+            Member::Read(board) => board.id.name.clone(),
+            Member::File(_, source) => board_name(&self.sources[*source]),
+        }
+    }
+
+    /// Generates or reads a board.
     pub fn board(&self, index: usize) -> Result<Board> {
+        let mut board = self.make_board(index)?;
+        if self.failure.is_some() {
+            Arc::make_mut(&mut board.id).membership.failure = self.failure;
+        }
+        Ok(board)
+    }
+
+    fn make_board(&self, index: usize) -> Result<Board> {
         match &self.members[index] {
             Member::Seed(generator, seed) => {
-                let upcoming = self.members[index + 1..].iter().map_while(|it| match it {
-                    Member::Seed(_, seed) => Some(*seed),
-                    Member::Read(_) | Member::File(..) => None,
-                });
+                let upcoming = self.members[index + 1..]
+                    .iter()
+                    .map_while(|member| match member {
+                        Member::Seed(_, seed) => Some(*seed),
+                        Member::Read(_) | Member::File(..) => None,
+                    });
                 generator.board(*seed, upcoming, &self.name)
             }
             Member::File(game, source) => {
@@ -189,7 +245,7 @@ impl BoardSet {
     }
 }
 
-/// A board has one name on every system.
+/// The name of a board file, which is the same on every system.
 fn board_name(path: &Path) -> String {
     path.to_string_lossy()
         .replace(std::path::MAIN_SEPARATOR, "/")

@@ -13,10 +13,11 @@ use super::secret::Secret;
 use super::set::BoardSet;
 use crate::Registry;
 use boardbench_model::conditions::parse_time_limit;
+use boardbench_model::game::FailureRule;
 use boardbench_model::text::{self, Text, as_typed};
 use boardbench_model::{params, seeds};
 
-/// In characters.
+/// The length of the longest name of a set, in characters.
 const MAX_NAME: usize = 100;
 
 #[derive(Deserialize)]
@@ -30,6 +31,7 @@ struct SetFile {
     secret: Option<Spanned<Value>>,
     files: Option<Spanned<Value>>,
     time_limit: Option<Spanned<Value>>,
+    failure: Option<Spanned<Value>>,
 }
 
 /// Reads a set. `chosen` seeds replace the boards that it lists.
@@ -38,9 +40,10 @@ pub fn read(path: &Path, chosen: Option<&[u64]>, games: &Registry) -> Result<Boa
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let (mut set, files, games) = parse(&file, &stem, chosen, games)?;
     set.sources.push(path.to_owned());
-    let (folder, mut seen) = (path.with_file_name(""), HashSet::new());
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let mut seen = HashSet::new();
     for listed in files.get_ref() {
-        let member = text::listed_path(&folder, listed);
+        let member = text::listed_path(folder, listed);
         if seen.insert(member.canonicalize().unwrap_or_else(|_| member.clone())) {
             set.add_path(&member, &games).map_err(at(&file, &files))?;
         }
@@ -50,7 +53,17 @@ pub fn read(path: &Path, chosen: Option<&[u64]>, games: &Registry) -> Result<Boa
         "{}: the set has no boards; give it seeds or files",
         file.name()
     );
-    Ok(set)
+    if let Some(rule) = set.failure {
+        for game in set.games() {
+            let checked = rule.check(game.goal, game.measure);
+            checked.with_context(|| format!("{}: in {}", file.name(), game.name))?;
+        }
+    }
+    Ok(if chosen.is_none() {
+        set.into_whole()
+    } else {
+        set
+    })
 }
 
 /// The set with its generated boards, the paths that it lists, and the games with the one
@@ -68,6 +81,12 @@ pub fn parse(
     let secret = setting(file, &written.secret, |text| Secret::new(text, file.name()))?;
     let secret = secret.map(Arc::new);
     let game = setting(file, &written.game, |name| games.find(name))?;
+    set.failure = setting(file, &written.failure, |text| {
+        let rule = FailureRule::parse(text)?;
+        game.map_or(Ok(rule), |game| {
+            rule.check(game.info().goal, game.info().measure)
+        })
+    })?;
     let size = setting(file, &written.size, |size| {
         let game = game.context("a size needs a game: add a line game = \"NAME\"")?;
         let size = size.parse().ok().context("a size is a whole number")?;
@@ -81,19 +100,15 @@ pub fn parse(
     })?;
     let mut add = |seeds: &[u64]| {
         let game = game.context("seeds need a game: add a line game = \"NAME\"")?;
-        let (game, options, secret) = (game.clone(), options.clone(), secret.clone());
-        set.add_seeds(
-            &Generator {
-                game,
-                options,
-                secret,
-            }
-            .into(),
-            seeds,
-        )
+        let generator = Generator {
+            game: game.clone(),
+            options: options.clone(),
+            secret: secret.clone(),
+        };
+        set.add_seeds(&generator.into(), seeds)
     };
-    let of_files = game.filter(|it| it.programs().is_some() || games.chosen().is_some());
-    let games = games.clone().choosing(of_files.map(|it| it.name()))?;
+    let of_files = game.filter(|game| game.programs().is_some() || games.chosen().is_some());
+    let games = games.clone().choosing(of_files.map(|game| game.name()))?;
     let mut files = Spanned::new(0..0, Vec::new());
     if let Some(seeds) = chosen {
         add(seeds).with_context(|| file.name().to_owned())?;

@@ -15,7 +15,7 @@ use super::picture::Show;
 use super::{Practice, sized};
 use crate::templates::{self, Templates};
 use boardbench_model::board::Features;
-use boardbench_model::game::{GameInfo, Goal, Measure};
+use boardbench_model::game::{FailureRule, GameInfo, Goal, Measure};
 use boardbench_model::text::{self, Line, Text};
 
 /// The [`Rules`] of CrystalLighting.
@@ -32,6 +32,8 @@ impl Rules for Crystal {
             version: None,
             goal: Goal::Higher,
             measure: Measure::Relative,
+            failure: FailureRule::Zero,
+            counts_negative_as_zero: true,
         }
     }
 

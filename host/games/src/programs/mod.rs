@@ -104,6 +104,8 @@ impl ProgramGame {
             version: Some(version),
             goal: settings.goal,
             measure: settings.measure,
+            failure: settings.failure,
+            counts_negative_as_zero: false,
         };
         Ok(Self {
             file: file.to_owned(),

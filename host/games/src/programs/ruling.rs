@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::BufRead;
+use std::sync::Once;
 
 use anyhow::{Result, anyhow, ensure};
 use regex_lite::Regex;
@@ -159,6 +160,16 @@ impl<'a> RulingReader<'a> {
             let written = wording::excerpt(&written, 40);
             return Err(self.error(Cause::UnreadableScore { written }));
         };
+        if is_rounded(&written, score) {
+            static WARNING: Once = Once::new();
+            WARNING.call_once(|| {
+                log::warn!(
+                    "the judge gave the score {}, which counts as {score:.0}: whole numbers beyond \
+                     2^53 are rounded to about 16 digits, so close scores may tie",
+                    wording::excerpt(&written, 40)
+                );
+            });
+        }
         if Some(score) != self.format.invalid_score {
             return Ok(score);
         }
@@ -173,6 +184,13 @@ impl<'a> RulingReader<'a> {
             None => Err(Cause::InvalidScore { score }.into()),
         }
     }
+}
+
+/// Whether a score was written as a whole number that a float cannot hold exactly.
+fn is_rounded(written: &str, score: f64) -> bool {
+    written
+        .parse()
+        .is_ok_and(|whole: i128| whole != score as i128)
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use super::keys::Keys;
 use super::ruling::{self, RulingFormat, Stream};
 use super::template::Template;
 use boardbench_model::conditions::parse_time_limit;
-use boardbench_model::game::{Goal, Measure};
+use boardbench_model::game::{FailureRule, Goal, Measure};
 use boardbench_model::params::{self, Params};
 use boardbench_model::seeds;
 use boardbench_package::folder::file_name;
@@ -23,6 +23,7 @@ pub struct Settings {
     pub name: String,
     pub goal: Goal,
     pub measure: Measure,
+    pub failure: FailureRule,
     pub time_limit: Option<Duration>,
     /// The time that one of its programs may take of its own.
     pub deadline: Duration,
@@ -94,6 +95,10 @@ impl Settings {
             ("relative", Measure::Relative),
             ("rank", Measure::Rank),
         ];
+        let measure = keys.choice("measure", &measures)?.unwrap_or(Measure::Mean);
+        let failure = keys.get("failure", |text| {
+            FailureRule::parse(text)?.check(goal, measure)
+        })?;
         let source = source(keys, folder)?;
         let (kind, judge) = judge(keys, &source)?;
         let of_board = board_placeholders(&source);
@@ -105,7 +110,8 @@ impl Settings {
                 .get("name", check_name)?
                 .map_or_else(|| folder_name(keys, folder), Ok)?,
             goal,
-            measure: keys.choice("measure", &measures)?.unwrap_or(Measure::Mean),
+            measure,
+            failure: failure.unwrap_or(measure.default_failure_rule()),
             time_limit: keys.get("time_limit", parse_time_limit)?,
             deadline: keys
                 .get("deadline", parse_time_limit)?

@@ -14,7 +14,7 @@ use super::grid::{self, Awkward, Layout, Position, Rules, Unreadable};
 use super::picture::Show;
 use super::{Practice, sized};
 use crate::templates::{self, Templates};
-use boardbench_model::game::{GameInfo, Goal, Measure};
+use boardbench_model::game::{FailureRule, GameInfo, Goal, Measure};
 use boardbench_model::text::wording;
 use boardbench_model::text::{self, Line, Text};
 
@@ -37,6 +37,8 @@ impl Rules for Protein {
             version: None,
             goal: Goal::Lower,
             measure: Measure::Mean,
+            failure: FailureRule::Eliminate,
+            counts_negative_as_zero: false,
         }
     }
 

@@ -42,11 +42,13 @@ fn plays(name: &str, game: &Arc<GameInfo>) -> Vec<Record> {
             set: String::new(),
             game: game.clone(),
             hash: Fingerprint([board; 32]),
+            membership: Default::default(),
         }),
         conditions: Arc::default(),
         setup: Arc::new(Setup::here(None)),
         outcome: Outcome::unplayed(Verdict::GaveUp.because("")),
         ended: SystemTime::UNIX_EPOCH,
+        origin: Default::default(),
         reused: false,
     };
     (0..BOARDS).map(play).collect()
@@ -68,6 +70,8 @@ fn the_ranking_and_a_comparison_never_name_opposite_winners() {
             version: None,
             goal,
             measure,
+            failure: boardbench_model::game::FailureRule::Eliminate,
+            counts_negative_as_zero: false,
         });
         let mut winners = 0;
         for trial in 0..TRIALS {

@@ -49,6 +49,7 @@ pub fn play(file: &Path, board: &str, games: &Registry, store: &Store) -> Result
             ..Outcome::unplayed(unfinished())
         },
         ended: SystemTime::now(),
+        origin: Default::default(),
         reused: false,
     };
     let transcript = Transcript {

@@ -1,0 +1,340 @@
+//! Which boards each set has now, and which version of each game is the present one. Runs note
+//! both here, since the stored plays alone cannot tell a mended board from a second one.
+
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use anyhow::Result;
+use rusqlite::{Connection, OptionalExtension, params};
+
+use super::{Scope, Store, game_versions, to_milliseconds};
+use boardbench_model::board::{BoardId, BoardNames, Role, SetListing, canonical_name};
+use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::game::FailureRule;
+use boardbench_model::record::Record;
+
+/// Stored plays, each with its board's present role in its set.
+#[derive(Default)]
+pub struct ListedPlays {
+    /// Each play once, in the set that it was played in.
+    pub records: Vec<Record>,
+    /// The plays whose boards are in further sets, once more for each such set.
+    pub relisted: Vec<Record>,
+}
+
+impl ListedPlays {
+    /// Keeps the listings that pass a test. A play that is left with only further sets moves to
+    /// `records`.
+    pub fn retain(&mut self, mut keep: impl FnMut(&Record) -> bool) {
+        self.records.retain(&mut keep);
+        self.relisted.retain(&mut keep);
+        if !self.relisted.is_empty() {
+            let mut listed: HashSet<_> = self.records.iter().map(|play| play.id).collect();
+            let unlisted = self.relisted.extract_if(.., |play| listed.insert(play.id));
+            self.records.extend(unlisted);
+        }
+    }
+
+    /// Every play, once for each of its sets.
+    pub fn iter(&self) -> impl Iterator<Item = &Record> + Clone {
+        self.records.iter().chain(&self.relisted)
+    }
+}
+
+/// A row of `set_boards`: what one name in one set means.
+struct Member {
+    game: String,
+    set: String,
+    name: String,
+    hash: [u8; 32],
+    has_left: bool,
+    noted_ms: i64,
+}
+
+/// What the store knows of one set of one game.
+struct SetRoster {
+    failure: Option<FailureRule>,
+    /// Every name that has been noted in the set, with its content unless it has left.
+    names: HashMap<String, Option<Fingerprint>>,
+    /// The first name and the role of each content that is present.
+    present: HashMap<Fingerprint, (String, Role)>,
+}
+
+impl Store {
+    /// The plays that count, as reports rank them.
+    pub fn listed_plays(&self, scope: &Scope<'_>) -> Result<ListedPlays> {
+        let mut records = self.records_in(scope)?;
+        let mut relisted = self.relisted(&records)?;
+        self.query(|connection| {
+            let connection = &connection.unchecked_transaction()?;
+            let present_versions = game_versions::present(connection)?;
+            let mut rosters = HashMap::new();
+            for play in records.iter_mut().chain(&mut relisted) {
+                let board = Arc::make_mut(&mut play.board);
+                let roster = match rosters.entry((board.game.name.clone(), board.set.clone())) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => new.insert(SetRoster::read(connection, board)?),
+                };
+                roster.describe(board);
+                if present_versions.get(&board.game.name) != Some(&board.game.version) {
+                    board.membership.role = Role::Former;
+                }
+            }
+            Ok(())
+        })?;
+        Ok(ListedPlays { records, relisted })
+    }
+
+    /// Notes the sets of a run that is about to play. A whole set loses the boards that it no
+    /// longer lists, but keeps further seeds of its generator.
+    pub fn note_sets(&self, listings: impl IntoIterator<Item = SetListing>) -> Result<()> {
+        let listings = join_namesakes(listings);
+        self.change(|connection| {
+            for listing in &listings {
+                note_set(connection, listing)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Notes that these stored boards are what their names mean now, that they are in their sets,
+    /// and that their versions of their games are the present ones.
+    pub fn note_boards<'a>(&self, boards: impl IntoIterator<Item = &'a BoardId>) -> Result<()> {
+        let now = to_milliseconds(SystemTime::now());
+        self.change(|connection| {
+            let mut games = HashSet::new();
+            let mut noted = HashSet::new();
+            for board in boards {
+                if games.insert(&board.game) {
+                    game_versions::make_present(connection, &board.game, now)?;
+                }
+                if noted.insert((&board.game.name, &board.set, &board.name)) {
+                    let member = Member {
+                        game: board.game.name.clone(),
+                        set: board.set.clone(),
+                        name: canonical_name(&board.name).to_owned(),
+                        hash: board.hash.0,
+                        has_left: false,
+                        noted_ms: now,
+                    };
+                    member.write(connection, i64::MAX)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// What the store has noted of a board's set, to be noted in another store.
+    pub fn set_listing(&self, board: &BoardId) -> Result<SetListing> {
+        self.query(|connection| read_listing(connection, &board.game.name, &board.set))
+    }
+
+    /// Takes over what another store has noted, wherever it did so later than this one.
+    pub(super) fn import_roster(&self, source: &Self) -> Result<()> {
+        type SetRow = (String, String, Option<String>, Option<String>, i64);
+        let sets: Vec<SetRow> = source.query(|connection| {
+            let mut select =
+                connection.prepare("SELECT game, name, own_boards, failure, noted_ms FROM sets")?;
+            let rows = select.query_map([], |row| row.try_into())?;
+            Ok(rows.collect::<Result<_, _>>()?)
+        })?;
+        let members = source.query(Member::all)?;
+        self.change(|connection| {
+            let mut insert = connection.prepare(
+                "INSERT INTO sets VALUES (?1, ?2, ?3, ?4, ?5)
+                 ON CONFLICT DO UPDATE SET own_boards = ?3, failure = ?4, noted_ms = ?5
+                 WHERE ?3 IS NOT NULL AND (noted_ms < ?5 OR own_boards IS NULL)",
+            )?;
+            for set in sets {
+                insert.execute(set)?;
+            }
+            for member in members {
+                member.write(connection, member.noted_ms)?;
+            }
+            Ok(())
+        })?;
+        self.import_present_versions(source)
+    }
+}
+
+impl Member {
+    fn all(connection: &Connection) -> Result<Vec<Self>> {
+        let mut select = connection.prepare(
+            "SELECT game, board_set, board_name, hash, has_left, noted_ms FROM set_boards",
+        )?;
+        let members = select.query_map([], |row| {
+            let (game, set, name, hash, has_left, noted_ms) = row.try_into()?;
+            Ok(Self {
+                game,
+                set,
+                name,
+                hash,
+                has_left,
+                noted_ms,
+            })
+        })?;
+        Ok(members.collect::<Result<_, _>>()?)
+    }
+
+    /// Adds the row, and gives its name the same content in other sets. Rows that were noted at
+    /// `before_ms` or later stay as they are.
+    fn write(&self, connection: &Connection, before_ms: i64) -> Result<()> {
+        let values = params![
+            self.game,
+            self.set,
+            self.name,
+            self.hash,
+            self.has_left,
+            self.noted_ms,
+            before_ms
+        ];
+        let insert = "INSERT INTO set_boards VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+                      ON CONFLICT DO UPDATE SET hash = ?4, has_left = ?5, noted_ms = ?6
+                      WHERE noted_ms < ?7";
+        connection.prepare_cached(insert)?.execute(values)?;
+        let update = "UPDATE set_boards INDEXED BY set_boards_by_name SET hash = ?4, noted_ms = ?6
+                      WHERE game = ?1 AND board_name = ?3 AND board_set != ?2 AND hash != ?4
+                        AND NOT ?5 AND noted_ms < ?7";
+        connection.prepare_cached(update)?.execute(values)?;
+        Ok(())
+    }
+}
+
+impl SetRoster {
+    /// Reads the roster of a board's set.
+    fn read(connection: &Connection, board: &BoardId) -> Result<Self> {
+        let listing = read_listing(connection, &board.game.name, &board.set)?;
+        let members = read_members(connection, &listing)?;
+        let own = listing.own.unwrap_or_default();
+        let is_own_and_present =
+            |(name, hash): &&(String, Option<Fingerprint>)| hash.is_some() && own.contains(name);
+        // Until the whole set has been played, no solver can be held to it.
+        let is_complete = members.iter().filter(is_own_and_present).count() as u64 == own.count();
+        let mut present = HashMap::new();
+        for (name, hash) in &members {
+            let Some(hash) = hash else { continue };
+            let (_, role) = present
+                .entry(*hash)
+                .or_insert_with(|| (name.clone(), Role::Further));
+            if is_complete && own.contains(name) {
+                *role = Role::Own;
+            }
+        }
+        Ok(Self {
+            failure: listing.failure,
+            names: members.into_iter().collect(),
+            present,
+        })
+    }
+
+    /// Fills in a board's membership, and gives it its present name if its file has been renamed.
+    fn describe(&self, board: &mut BoardId) {
+        let content = self.names.get(canonical_name(&board.name));
+        board.membership.failure = self.failure;
+        board.membership.role = match self.present.get(&board.hash) {
+            Some((name, role)) => {
+                if content != Some(&Some(board.hash)) {
+                    board.name.clone_from(name);
+                }
+                *role
+            }
+            None if content.is_some() => Role::Former,
+            None => Role::Further,
+        };
+    }
+}
+
+/// Sets of one game and one name are ranked as one, so the boards of all of them are its own.
+fn join_namesakes(listings: impl IntoIterator<Item = SetListing>) -> Vec<SetListing> {
+    let mut joined: Vec<SetListing> = Vec::new();
+    for listing in listings {
+        let is_namesake =
+            |other: &&mut SetListing| other.set == listing.set && other.game == listing.game;
+        let Some(first) = joined.iter_mut().find(is_namesake) else {
+            joined.push(listing);
+            continue;
+        };
+        first.is_whole |= listing.is_whole;
+        first.failure = first.failure.or(listing.failure);
+        if let Some(own) = &listing.own {
+            first.own.get_or_insert_default().add_all(own);
+        }
+    }
+    joined
+}
+
+fn note_set(connection: &Connection, listing: &SetListing) -> Result<()> {
+    let now = to_milliseconds(SystemTime::now());
+    let earlier = read_listing(connection, &listing.game, &listing.set)?.own;
+    if let Some(own) = listing.own.as_ref().filter(|_| listing.is_whole) {
+        drop_unlisted(connection, listing, own, earlier.as_ref())?;
+    }
+    let own = if listing.is_whole {
+        listing.own.as_ref()
+    } else {
+        earlier.as_ref().or(listing.own.as_ref())
+    };
+    let values = params![
+        listing.game,
+        listing.set,
+        own.map(serde_json::to_string).transpose()?,
+        listing.failure.map(game_versions::word).transpose()?,
+        now
+    ];
+    connection.execute("INSERT OR REPLACE INTO sets VALUES (?, ?, ?, ?, ?)", values)?;
+    Ok(())
+}
+
+/// Marks the boards that have left a set, which listed `earlier` and now lists `own`.
+fn drop_unlisted(
+    connection: &Connection,
+    listing: &SetListing,
+    own: &BoardNames,
+    earlier: Option<&BoardNames>,
+) -> Result<()> {
+    let now = to_milliseconds(SystemTime::now());
+    let mut update = connection.prepare_cached(
+        "UPDATE set_boards SET has_left = 1, noted_ms = ?4
+         WHERE game = ?1 AND board_set = ?2 AND board_name = ?3",
+    )?;
+    for (name, hash) in read_members(connection, listing)? {
+        let was_own = earlier.is_some_and(|earlier| earlier.contains(&name));
+        let is_further_seed = own.shares_generator_with(&name) && !was_own;
+        if hash.is_some() && !own.contains(&name) && !is_further_seed {
+            update.execute(params![listing.game, listing.set, name, now])?;
+        }
+    }
+    Ok(())
+}
+
+fn read_listing(connection: &Connection, game: &str, set: &str) -> Result<SetListing> {
+    let select = "SELECT own_boards, failure FROM sets WHERE game = ?1 AND name = ?2";
+    let mut select = connection.prepare_cached(select)?;
+    let row = select.query_row([game, set], |row| row.try_into());
+    let (own, failure): (Option<String>, Option<String>) = row.optional()?.unwrap_or_default();
+    Ok(SetListing {
+        set: set.to_owned(),
+        game: game.to_owned(),
+        failure: failure.as_deref().map(FailureRule::parse).transpose()?,
+        own: own.as_deref().map(serde_json::from_str).transpose()?,
+        is_whole: false,
+    })
+}
+
+/// A set's names in order, each with its content unless it has left the set.
+fn read_members(
+    connection: &Connection,
+    listing: &SetListing,
+) -> Result<Vec<(String, Option<Fingerprint>)>> {
+    let mut select = connection.prepare_cached(
+        "SELECT board_name, iif(has_left, NULL, hash) FROM set_boards
+         WHERE game = ?1 AND board_set = ?2 ORDER BY length(board_name), board_name",
+    )?;
+    let members = select.query_map([&listing.game, &listing.set], |row| {
+        let (name, hash): (String, Option<[u8; 32]>) = row.try_into()?;
+        Ok((name, hash.map(Fingerprint)))
+    })?;
+    Ok(members.collect::<Result<_, _>>()?)
+}
