@@ -2,46 +2,66 @@
 
 use std::fs::File;
 use std::io;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use boardbench_plugin_api::Step;
-use boardbench_plugin_api::abi::{BOARDBENCH_PLAY, MoveFunction};
-
-use super::job::{Job, Opening};
-use super::journal::{JournalWriter, MESSAGE_CAPACITY, Stage};
-use super::load::{self, Caller};
-use super::text_plugin;
 use boardbench_games::Registry;
-use boardbench_games::grid::Position;
+use boardbench_games::grid::{Layout, Position};
+use boardbench_plugin_api::Step;
+use boardbench_plugin_api::abi::BOARDBENCH_PLAY;
 
-/// What the sandbox calls, with a job and a journal. None of the solver's code runs until the rest
-/// is called.
-pub fn prepare(job: &[u8], mut files: Vec<File>) -> io::Result<Box<dyn FnOnce()>> {
+use crate::job::{Job, Opening};
+use crate::journal::{JournalWriter, MESSAGE_CAPACITY, Stage};
+use crate::load::{self, Caller, LoadedPlugin};
+use crate::text_plugin;
+
+/// The part of a worker's life that runs the solver's code.
+type Work = Box<dyn FnOnce()>;
+
+/// Gets a worker ready, without running any of the solver's code. The sandbox calls it with a
+/// serialised [`Job`] and [`Opening`], and with the pipe for the answer, if any, and the journal.
+pub fn prepare(job: &[u8], mut files: Vec<File>) -> io::Result<Work> {
     let (job, opening): (Job, Opening) = postcard::from_bytes(job).map_err(io::Error::other)?;
-    let mut next_file = || files.pop().ok_or(io::ErrorKind::InvalidData);
-    let writer = JournalWriter::new(boardbench_sandbox::share(next_file()?)?);
-    if matches!(opening, Opening::Nothing) {
-        return Ok(Box::new(move || _ = load(&job, &writer)));
+    let mut last_file = || files.pop().ok_or(io::ErrorKind::InvalidData);
+    #[cfg(target_os = "linux")]
+    if let Opening::StandIn {
+        program,
+        stack_limit,
+    } = &opening
+    {
+        let socket = last_file()?;
+        return boardbench_sandbox::debugger::stand_in(program, *stack_limit, last_file()?, socket);
     }
-    let Opening::Grid(layout) = opening else {
-        let (output, has_board) = (next_file()?, matches!(opening, Opening::Board));
-        return Ok(Box::new(move || converse(&job, writer, has_board, output)));
-    };
+    let writer = JournalWriter::new(boardbench_sandbox::share(last_file()?)?);
+    match opening {
+        Opening::Grid(layout) => prepare_grid(job, writer, &layout),
+        Opening::Board | Opening::Dialogue => {
+            let output = last_file()?;
+            let has_board = matches!(opening, Opening::Board);
+            Ok(Box::new(move || play_text(&job, writer, has_board, output)))
+        }
+        Opening::Nothing | Opening::StandIn { .. } => Ok(Box::new(move || _ = load(&job, &writer))),
+    }
+}
+
+fn prepare_grid(job: Job, writer: JournalWriter<'static>, layout: &Layout) -> io::Result<Work> {
     let games = Registry::built_in();
     let rules = games.find(&job.game).map_err(io::Error::other)?.rules();
     let rules = rules.ok_or_else(|| io::Error::other("the game has no rules here"))?;
-    let position = rules.start(&layout).map_err(io::Error::other)?;
-    let move_limit = rules.move_limit(&layout);
-    Ok(Box::new(move || play(&job, writer, position, move_limit)))
+    let position = rules.start(layout).map_err(io::Error::other)?;
+    let move_limit = rules.move_limit(layout);
+    Ok(Box::new(move || {
+        play_grid(&job, writer, position, move_limit)
+    }))
 }
 
-fn load(job: &Job, writer: &JournalWriter<'_>) -> Option<(MoveFunction, Duration)> {
+/// Loads the job's plugin, and notes in the journal how that went.
+fn load(job: &Job, writer: &JournalWriter<'_>) -> Option<LoadedPlugin> {
     writer.reach(Stage::Loading);
     match load::load(&job.code) {
-        Ok((function, spent)) => {
-            writer.charge(spent);
+        Ok(plugin) => {
+            writer.charge(plugin.load_time);
             writer.reach(Stage::Playing);
-            Some((function, spent))
+            Some(plugin)
         }
         Err(error) => {
             writer.say(format!("{error:#}").as_bytes());
@@ -52,27 +72,29 @@ fn load(job: &Job, writer: &JournalWriter<'_>) -> Option<(MoveFunction, Duration
 }
 
 /// In a game made of programs the worker acts as a program, and notes only how the plugin ended.
-fn converse(job: &Job, mut writer: JournalWriter<'_>, has_board: bool, output: File) {
-    if let Some(loaded) = load(job, &writer) {
+fn play_text(job: &Job, mut writer: JournalWriter<'_>, has_board: bool, output: File) {
+    if let Some(plugin) = load(job, &writer) {
         let streams = &mut (io::stdin().lock(), output);
-        let (last, message) = text_plugin::play(loaded, job, has_board, streams);
+        let (last, message) = text_plugin::play(plugin, job, has_board, streams);
         writer.say(&message);
         writer.note(last);
         writer.reach(Stage::Ended);
     }
 }
 
-/// The worker keeps its own copy of the position, so it never waits for the referee.
-fn play(
+/// Plays a built-in game. The worker keeps its own copy of the position, so it never waits for the
+/// referee.
+fn play_grid(
     job: &Job,
     mut writer: JournalWriter<'_>,
     mut position: Box<dyn Position>,
     move_limit: usize,
 ) {
-    let Some((function, mut spent)) = load(job, &writer) else {
+    let Some(plugin) = load(job, &writer) else {
         return;
     };
-    let mut caller = Caller::new(function, job, MESSAGE_CAPACITY);
+    let mut spent = plugin.load_time;
+    let mut caller = Caller::new(plugin.function, job, MESSAGE_CAPACITY);
     for moves_made in 0..move_limit {
         if position.is_over() || spent > job.time_limit {
             break;

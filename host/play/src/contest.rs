@@ -1,146 +1,189 @@
-//! A play of a game made of programs: the solver says its answer, and the game's judge rules.
+//! A play of a game made of programs: the solver gives its answer, and the game's judge rules.
 
 use std::fs::File;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
-use boardbench_sandbox::{self as sandbox, ExitReason, Invocation, Stdin, file_holding};
-
-use super::dialogue::Dialogue;
-use super::job::{Code, Opening};
-use super::journal::{Journal, Stage};
-use super::start::Start;
-use super::text_plugin;
-use super::verdict::{Decision, Observed};
-use super::watchdog::{News, Watchdog};
-use boardbench_games::programs::{Judge, JudgeKind, ProgramGame, Ruling};
+use boardbench_games::programs::{Judge, JudgeKind, ProgramGame};
 use boardbench_model::board::Board;
 use boardbench_model::cause::{Cause, Note, Progress};
 use boardbench_model::conditions::{Conditions, with_overtime};
-use boardbench_model::outcome::{Failure, Outcome, Verdict};
+use boardbench_model::outcome::{Outcome, Verdict};
 use boardbench_model::transcript::{Finished, Transcript, count_lines};
+use boardbench_sandbox::{self as sandbox, Invocation, Stdin, file_holding};
 
-pub fn play(start: Start<'_>, game: &ProgramGame, board: &Board) -> Result<Finished> {
-    match game.settings.kind {
-        JudgeKind::Judge => answer_then_judge(start, game, board),
-        _ => game.with_judge(board, &[], |judge| converse(start, game, judge)),
-    }
-}
+use crate::debugging::UNLIMITED_TIME;
+use crate::dialogue::{Dialogue, DialogueRules};
+use crate::job::{Code, Opening};
+use crate::journal::{Journal, Stage};
+use crate::start::Start;
+use crate::text_plugin;
+use crate::verdict::{self, AnswerFacts, JudgeFacts, Observation, Stop};
+use crate::watchdog::{News, Watchdog};
 
-/// The solver is charged the wall time until it exits, since nothing else says that it is done.
-fn answer_then_judge(start: Start<'_>, game: &ProgramGame, board: &Board) -> Result<Finished> {
-    let (conditions, cancelled) = (start.conditions, start.cancelled);
-    let input = file_holding(&board.bytes)?;
-    let (solver, journal) = launch(start, Stdin::File(&input), Opening::Board)?;
-    let (started, mut transcript) = (solver.process.started, Transcript::default());
-    let observed = solver.follow(|news| {
-        Ok(match news {
-            News::Output(bytes) if !transcript.add_answer(&bytes) => Decision::Done,
-            _ if started.elapsed() > with_overtime(conditions.time_limit) => {
-                Decision::Overdue(started.elapsed())
-            }
-            _ => Decision::Continue,
-        })
-    })?;
-    let time = match observed.stopped {
-        Decision::Overdue(time) => time,
-        _ => observed.exit.at.unwrap_or_else(Instant::now) - started,
-    };
-    let ended = Ended::new(observed, time, transcript, journal)?;
-    let ruling = match ended.failure(conditions, game.settings.heeds_exit_status) {
-        _ if ended.observed.stopped == Decision::Cancelled => None,
-        Some(failure) if failure.verdict == Verdict::Timeout && ended.lines > 0 => {
-            let late = game.rule(board, &ended.transcript.answer, cancelled)?;
-            late.map(|late| Err(failure.with_note(late.ok().map(Note::LateScore))))
-        }
-        Some(failure) => Some(Err(failure)),
-        None => {
-            let ruling = game.rule(board, &ended.transcript.answer, cancelled)?;
-            ruling.map(|ruling| ended.explain(ruling, conditions, true))
-        }
-    };
-    Ok(ruling.map(|ruling| ended.conclude(ruling)))
-}
-
-fn converse(start: Start<'_>, game: &ProgramGame, mut judge: Judge<'_>) -> Result<Finished> {
-    let (conditions, cancelled, settings) = (start.conditions, start.cancelled, &game.settings);
-    if !judge.await_start(cancelled)? {
-        let failure = judge
-            .finish(&[], settings.deadline, cancelled)?
-            .and_then(Result::err);
-        return Ok(failure.map(|it| (Outcome::unplayed(it), Transcript::default())));
-    }
-    let (solver, journal) = launch(start, Stdin::Pipe, Opening::Dialogue)?;
-    let mut dialogue = Dialogue::new(solver, judge, conditions.time_limit, settings.deadline);
-    let time = dialogue.hold()?;
-    let has_exited_badly = |it: &Dialogue<'_, '_>| {
-        (it.solver.exit).is_some_and(|exit| exit.reason != ExitReason::Code(0))
-    };
-    if dialogue.has_hung_up {
-        dialogue.let_solver_end()?;
-    } else if has_exited_badly(&dialogue) {
-        dialogue.let_judge_catch_up(cancelled)?;
-    }
-    let time_left = dialogue.judges_time_left();
-    let Dialogue {
-        solver,
-        judge,
-        transcript,
-        has_hung_up,
-        has_input_ended,
-        ..
-    } = dialogue;
-    let observed = solver.follow(|_| Ok(Decision::Continue))?;
-    let ended = Ended::new(observed, time, transcript, journal)?;
-    let heeds_exit = settings.heeds_exit_status;
-    let ruling = match ended.failure(conditions, heeds_exit && !has_hung_up) {
-        _ if ended.observed.stopped == Decision::Cancelled => None,
-        Some(failure) => Some(Err(failure)),
-        None => judge.finish(&[], time_left, cancelled)?,
-    };
-    // A judge that hung up had all that it wanted, so its refusal came before any crash. If it
-    // accepts, the exit status still counts, unless the solver only took its input's end amiss.
-    let ruling = ruling.map(|ruling| {
-        let late = ended.failure(conditions, heeds_exit && !has_input_ended);
-        ruling.and_then(|score| late.map_or(Ok(score), Err))
-    });
-    let ruling = ruling.map(|ruling| ended.explain(ruling, conditions, !has_hung_up));
-    Ok(ruling.map(|ruling| ended.conclude(ruling)))
-}
-
-/// The other ends of a dialogue whose judge is not ours.
+/// The two ends of a dialogue with a judge that the host did not start.
 pub struct Outsider<'a> {
+    /// What the judge says, which becomes the solver's stdin.
     pub input: &'a File,
+    /// Takes each piece of the solver's answer to the judge.
     pub hear: &'a dyn Fn(&[u8]) -> Result<()>,
 }
 
-/// The judge's turns cannot be seen, so the solver is charged its processor time. Nor can its
-/// ruling, so a solver that ends well scores 0.
+/// Plays the solver of `start` on one board of a game made of programs.
+pub fn play(start: Start<'_>, game: &ProgramGame, board: &Board) -> Result<Finished> {
+    match game.settings.kind {
+        JudgeKind::Judge => play_batch(start, game, board),
+        JudgeKind::Interactor | JudgeKind::Tester => {
+            game.with_judge(board, &[], |judge| play_interactive(start, game, judge))
+        }
+    }
+}
+
+/// Gives the solver the whole board, and then the judge the whole answer. The solver is charged
+/// the wall time until it exits, since nothing else says that it is done.
+fn play_batch(start: Start<'_>, game: &ProgramGame, board: &Board) -> Result<Finished> {
+    let Start {
+        conditions,
+        cancelled,
+        ..
+    } = start;
+    let input = file_holding(&board.bytes)?;
+    let (solver, journal) = launch(start, Stdin::File(&input), Opening::Board)?;
+    let started = solver.process.started;
+    let mut transcript = Transcript::default();
+    let process = solver.follow(|news| {
+        let elapsed = started.elapsed();
+        Ok(match news {
+            News::Output(bytes) if !transcript.add_answer(&bytes) => Some(Stop::Unwanted),
+            _ if elapsed > with_overtime(conditions.time_limit) => Some(Stop::Overdue(elapsed)),
+            _ => None,
+        })
+    })?;
+    if process.is_cancelled() {
+        return Ok(None);
+    }
+    let mut observed = Observation {
+        time: match process.stop {
+            Some(Stop::Overdue(time)) => time,
+            _ => process.exit.at.unwrap_or_else(Instant::now) - started,
+        },
+        process,
+        answer: answer_facts(&transcript, journal)?,
+        judge: JudgeFacts {
+            heeds_exit: game.settings.heeds_exit_status,
+            ..JudgeFacts::default()
+        },
+    };
+    // A late answer is judged too, so that the timeout can say what it would have scored.
+    let has_late_answer = observed.outcome(conditions).verdict() == Verdict::Timeout
+        && !transcript.answer.is_empty()
+        && !transcript.is_full();
+    if has_late_answer || verdict::depends_on_ruling(&observed, conditions) {
+        let Some(ruling) = game.rule(board, &transcript.answer, cancelled)? else {
+            return Ok(None);
+        };
+        observed.judge.ruling = Some(ruling);
+    }
+    Ok(conclude(observed, transcript, conditions))
+}
+
+/// Lets the solver and an interactive judge talk until both are done.
+fn play_interactive(
+    start: Start<'_>,
+    game: &ProgramGame,
+    mut judge: Judge<'_>,
+) -> Result<Finished> {
+    let Start {
+        conditions,
+        cancelled,
+        ..
+    } = start;
+    let settings = &game.settings;
+    if !judge.await_start(cancelled)? {
+        let ruling = judge.finish(&[], settings.deadline, cancelled)?;
+        let failure = ruling.and_then(Result::err);
+        return Ok(failure.map(|failure| (Outcome::unplayed(failure), Transcript::default())));
+    }
+    let is_debugged = start.debugging.is_some();
+    let rules = DialogueRules {
+        time_limit: conditions.time_limit,
+        judges_deadline: if is_debugged {
+            UNLIMITED_TIME
+        } else {
+            settings.deadline
+        },
+        awaits_exit: settings.heeds_exit_status || is_debugged,
+        is_plugin: !matches!(start.job.code, Code::Program(_)),
+    };
+    let (solver, journal) = launch(start, Stdin::Pipe, Opening::Dialogue)?;
+    let mut ended = Dialogue::new(solver, judge, rules).run(cancelled)?;
+    if ended.process.is_cancelled() {
+        return Ok(None);
+    }
+    let mut observed = Observation {
+        process: ended.process,
+        time: ended.time,
+        answer: AnswerFacts {
+            missing: ended.is_deadlocked.then_some(Note::Deadlock),
+            ..answer_facts(&ended.transcript, journal)?
+        },
+        judge: JudgeFacts {
+            ruling: ended.judge.ruling()?,
+            has_hung_up: ended.has_judge_hung_up,
+            heeds_exit: settings.heeds_exit_status,
+            has_solver_ended_at_eof: ended.has_solver_ended_at_eof,
+        },
+    };
+    let is_ruling_wanted =
+        ended.has_judge_hung_up || verdict::depends_on_ruling(&observed, conditions);
+    if observed.judge.ruling.is_none() && is_ruling_wanted {
+        let time_left = ended.judges_time_left.min(settings.deadline);
+        let Some(ruling) = ended.judge.finish(&[], time_left, cancelled)? else {
+            return Ok(None);
+        };
+        observed.judge.ruling = Some(ruling);
+    }
+    Ok(conclude(observed, ended.transcript, conditions))
+}
+
+/// Lets the solver talk with a judge that the host did not start. That judge's turns cannot be
+/// seen, so the solver is charged its processor time. Nor can its ruling, so a solver that ends
+/// well scores 0.
 pub fn relay(start: Start<'_>, judge: &Outsider<'_>) -> Result<Finished> {
-    let (conditions, mut transcript) = (start.conditions, Transcript::default());
+    let conditions = start.conditions;
+    let mut transcript = Transcript::default();
     let (mut solver, journal) = launch(start, Stdin::File(judge.input), Opening::Dialogue)?;
     while solver.exit.is_none() {
         match solver.poll()? {
             Some(News::Output(bytes)) if transcript.add_answer(&bytes) => (judge.hear)(&bytes)?,
-            Some(News::Output(_)) => solver.decide(Decision::Done),
+            Some(News::Output(_)) => solver.request_stop(Stop::Unwanted),
             Some(News::Tick) if solver.process.cpu_time() > conditions.time_limit => {
-                solver.decide(Decision::Overdue(solver.process.cpu_time()));
+                solver.request_stop(Stop::Overdue(solver.process.cpu_time()));
             }
             Some(_) => {}
             None => sandbox::wait(&[&solver.process], &[], &[], solver.until_tick())?,
         }
     }
-    let observed = solver.follow(|_| Ok(Decision::Continue))?;
-    let (time, is_wanted) = (
-        observed.exit.cpu_time,
-        observed.stopped != Decision::Cancelled,
-    );
-    let ended = Ended::new(observed, time, transcript, journal)?;
-    let result = ended.failure(conditions, true).map_or(Ok(0.0), Err);
-    Ok(is_wanted.then(|| ended.conclude(result)))
+    let process = solver.finish()?;
+    if process.is_cancelled() {
+        return Ok(None);
+    }
+    let mut observed = Observation {
+        time: process.exit.cpu_time,
+        process,
+        answer: answer_facts(&transcript, journal)?,
+        judge: JudgeFacts {
+            heeds_exit: true,
+            ..JudgeFacts::default()
+        },
+    };
+    if verdict::depends_on_ruling(&observed, conditions) {
+        observed.judge.ruling = Some(Ok(0.0));
+    }
+    Ok(conclude(observed, transcript, conditions))
 }
 
-/// A plugin comes with the journal in which its worker notes how it ended.
+/// Starts the solver. A plugin comes with the journal in which its worker notes how it ended.
 fn launch<'a>(
     start: Start<'a>,
     stdin: Stdin<'_>,
@@ -148,89 +191,40 @@ fn launch<'a>(
 ) -> Result<(Watchdog<'a>, Option<Journal>)> {
     if let Code::Program(command) = &start.job.code {
         let command = start.job.command_line(command);
-        return Ok((start.launch(Invocation::Command(&command), stdin)?, None));
+        return Ok((start.launch_program(&command, stdin)?, None));
     }
-    let (job, journal) = (
-        postcard::to_stdvec(&(&start.job, opening))?,
-        Journal::new(1)?,
-    );
+    let job = postcard::to_stdvec(&(&start.job, opening))?;
+    let journal = Journal::new(1)?;
     let solver = start.launch(Invocation::Filter(&job, &[journal.file()]), stdin)?;
     Ok((solver, Some(journal)))
 }
 
-/// A solver whose process is gone.
-struct Ended {
-    observed: Observed,
-    time: Duration,
-    transcript: Transcript,
-    lines: usize,
-    /// A failure that needs no judge: its answer's length, or a plugin's own word.
-    own_failure: Option<Failure>,
-    /// Whether it ended by itself, and not well.
-    has_died: bool,
+/// What a solver's answer shows without a judge, with what a plugin's `journal` says of its end.
+pub fn answer_facts(transcript: &Transcript, journal: Option<Journal>) -> Result<AnswerFacts> {
+    let mut facts = AnswerFacts::new(Progress::Lines(count_lines(&transcript.answer)));
+    if let Some(mut journal) = journal {
+        let header = journal.header()?;
+        let message = journal.message()?;
+        match (header.stage, journal.answers(header.answer_count)?.pop()) {
+            (Stage::LoadFailed, _) => {
+                facts.fault = Some(Cause::NotLoaded { reason: message }.into())
+            }
+            (Stage::Ended, Some(last)) => facts.fault = text_plugin::fault(last, message),
+            _ => facts.is_cut_short = true,
+        }
+    }
+    if transcript.is_full() {
+        facts.fault = Some(Transcript::too_long());
+    }
+    Ok(facts)
 }
 
-impl Ended {
-    fn new(
-        observed: Observed,
-        time: Duration,
-        transcript: Transcript,
-        journal: Option<Journal>,
-    ) -> Result<Self> {
-        let (mut own_failure, mut is_well) = (None, observed.exit.reason == ExitReason::Code(0));
-        if let Some(mut journal) = journal {
-            let (header, message) = (journal.header()?, journal.message()?);
-            match (header.stage, journal.answers(header.answer_count)?.pop()) {
-                (Stage::LoadFailed, _) => {
-                    own_failure = Some(Cause::NotLoaded { reason: message }.into())
-                }
-                (Stage::Ended, Some(last)) => {
-                    own_failure = text_plugin::ending(last, &message).err()
-                }
-                _ => is_well = false,
-            }
-        }
-        if transcript.is_full() {
-            own_failure = Some(Transcript::too_long());
-        }
-        Ok(Self {
-            has_died: !is_well && observed.stopped == Decision::Continue,
-            lines: count_lines(&transcript.answer),
-            observed,
-            time,
-            transcript,
-            own_failure,
-        })
-    }
-
-    /// What is wrong whatever the judge says. `heeds_exit` makes a bad end part of that.
-    fn failure(&self, conditions: &Conditions, heeds_exit: bool) -> Option<Failure> {
-        let when = Progress::Lines(self.lines);
-        let own = self.own_failure.clone();
-        let own =
-            own.filter(|it| it.verdict != Verdict::GaveUp || self.time <= conditions.time_limit);
-        let limits = self
-            .observed
-            .within_limits(own, self.time, when, conditions);
-        (limits.err()).or_else(|| (heeds_exit && self.has_died).then(|| self.observed.crash(when)))
-    }
-
-    /// With `ended_first`, a death explains why the judge had nothing to accept.
-    fn explain(&self, ruling: Ruling, conditions: &Conditions, ended_first: bool) -> Ruling {
-        ruling.map_err(|it| self.failure(conditions, ended_first).unwrap_or(it))
-    }
-
-    fn conclude(mut self, result: Ruling) -> (Outcome, Transcript) {
-        let outcome = Outcome {
-            result,
-            time: self.time,
-            cpu_time: self.observed.exit.cpu_time,
-            waited: Duration::ZERO,
-            peak_memory: self.observed.exit.peak_memory,
-            move_count: self.lines,
-        };
-        self.transcript.log = self.observed.log;
-        self.transcript.counters = self.observed.counters;
-        (outcome, self.transcript)
-    }
+fn conclude(observed: Observation, transcript: Transcript, conditions: &Conditions) -> Finished {
+    let outcome = observed.outcome(conditions);
+    let transcript = Transcript {
+        log: observed.process.log,
+        counters: observed.process.counters,
+        ..transcript
+    };
+    Some((outcome, transcript))
 }

@@ -9,28 +9,31 @@ use boardbench_plugin_api::abi::{
 };
 use boardbench_sandbox::{Exit, ExitReason};
 
-use super::grid::judge;
+use super::grid;
 use super::job::{Code, Job, Opening};
 use super::journal::{JournalWriter, Stage};
 use super::plugin::PluginSource;
 use super::source::MoveSource;
-use super::verdict::Observed;
+use super::verdict::{self, EndedProcess};
 use boardbench_games::Registry;
 use boardbench_games::grid::Grid;
 use boardbench_games::grid::referee::Referee;
 use boardbench_model::conditions::Conditions;
 use boardbench_model::outcome::Verdict;
 
-/// A job whose board a game accepts has as many cells as it says.
+/// Reads a serialised job. If a game accepts its board, the board must have as many cells as it says.
 pub fn read_job(bytes: &[u8]) {
     if let Ok((job, Opening::Grid(layout))) = postcard::from_bytes::<(Job, _)>(bytes)
         && let Ok(game) = Registry::built_in().find(&job.game)
-        && game.rules().is_some_and(|it| it.start(&layout).is_ok())
+        && game
+            .rules()
+            .is_some_and(|rules| rules.start(&layout).is_ok())
     {
         assert_eq!(layout.cells.len(), layout.width * layout.height);
     }
 }
 
+/// A valid input for [`read_job`].
 pub fn job(grid: &Grid) -> Vec<u8> {
     let job = Job {
         code: Code::Library("mine".into()),
@@ -49,8 +52,8 @@ pub fn judge_journal(grid: &Grid, bytes: &[u8]) -> anyhow::Result<()> {
     let mut source = PluginSource::new(grid, conditions.time_limit)?;
     source.journal.file().write_all(bytes)?;
     let mut referee = Referee::new(grid)?;
-    let watched = Observed {
-        stopped: source.tick(&mut referee)?,
+    let process = EndedProcess {
+        stop: source.tick(&mut referee)?,
         exit: Exit {
             reason: ExitReason::Code(1),
             ..Exit::default()
@@ -58,10 +61,11 @@ pub fn judge_journal(grid: &Grid, bytes: &[u8]) -> anyhow::Result<()> {
         log: String::from_utf8_lossy(bytes).into_owned(),
         counters: Vec::new(),
     };
-    let conclusion = source.conclude(&mut referee, &watched.exit)?;
-    let time = conclusion.time;
+    let conclusion = source.conclude(&mut referee, &process.exit)?;
+    let observed = grid::observe(process, conclusion, &referee);
+    let time = observed.time;
     let has_score = matches!(referee.score(time), Some(Ok(_)));
-    match judge(conclusion, &watched, &referee, &conditions) {
+    match verdict::decide(&observed, &conditions) {
         Ok(score) => assert!(score.is_finite() && has_score && time <= conditions.time_limit),
         // `merge` and `verify` refuse any other failure of a finished play.
         Err(failure) => assert!(!has_score || failure.verdict == Verdict::Timeout),
@@ -70,7 +74,7 @@ pub fn judge_journal(grid: &Grid, bytes: &[u8]) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// One move, the end, and an answer too many.
+/// A valid input for [`judge_journal`]: one move, the end, and an answer too many.
 pub fn journal(operation: i32, arguments: [i32; 6]) -> Vec<u8> {
     let words: Vec<AtomicU64> = (0..160).map(|_| AtomicU64::new(0)).collect();
     let mut writer = JournalWriter::new(&words);

@@ -32,6 +32,11 @@ pub enum Opening {
     Dialogue,
     /// Nothing at all: it is only loaded.
     Nothing,
+    /// There is no plugin: the worker stands in for a program that runs under a debugger.
+    StandIn {
+        program: CommandLine,
+        stack_limit: u64,
+    },
 }
 
 /// What a solver runs.

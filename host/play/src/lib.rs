@@ -1,5 +1,8 @@
 //! One play: one solver on one board, in a process of its own. `child` and `load` run in a plugin's
 //! process, the worker; the rest runs in the host, which trusts nothing that the process says.
+//!
+//! [`Supervisor`] is the way in. `grid` and `contest` play the two kinds of game, and `verdict`
+//! decides from what they observed.
 
 #[cfg(target_os = "linux")]
 mod access;
@@ -8,17 +11,17 @@ mod builder;
 pub mod built_in;
 mod capped_log;
 pub mod child;
-mod clock;
 mod containments;
 mod contest;
 mod counters;
+pub mod debugging;
 mod dialogue;
-pub mod foreground;
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod fuzz;
 mod grid;
 mod hidden;
 mod imports;
+mod in_process;
 mod interference;
 mod job;
 mod journal;
@@ -44,4 +47,4 @@ pub use hidden::{HiddenPaths, is_shared, own_folder};
 pub use imports::imported_dlls;
 pub use interference::lacks_processes;
 pub use job::{Code, Command};
-pub use supervisor::Supervisor;
+pub use supervisor::{Pairing, Supervisor};

@@ -1,4 +1,5 @@
-//! Loads a plugin and calls it through the ABI. This only ever runs in a worker.
+//! Loads a plugin and calls it through the ABI. This runs in a worker, or in the host only
+//! for debugging.
 #![allow(unsafe_code)]
 
 use std::ffi::CString;
@@ -19,22 +20,30 @@ use super::job::{Code, Job};
 #[cfg(windows)]
 use super::windows_loader::open_library;
 
-/// A solver's function, and the time that its library took to load.
-pub fn load(code: &Code) -> Result<(MoveFunction, Duration)> {
+/// A plugin that is ready to be called.
+#[derive(Clone, Copy)]
+pub struct LoadedPlugin {
+    pub function: MoveFunction,
+    /// The time that its library took to load, which the solver is charged.
+    pub load_time: Duration,
+}
+
+/// Loads a plugin's library for the rest of the process's life, or finds a built-in solver.
+pub fn load(code: &Code) -> Result<LoadedPlugin> {
     match code {
         Code::BuiltIn(name) => {
             let entry = built_in::ALL.iter().find(|entry| entry.name == name);
-            Ok((
-                entry.context("no such built-in solver")?.move_v1,
-                Duration::ZERO,
-            ))
+            Ok(LoadedPlugin {
+                function: entry.context("no such built-in solver")?.move_v1,
+                load_time: Duration::ZERO,
+            })
         }
         Code::Library(path) => load_library(path),
         Code::Program(_) => bail!("a program is not a plugin"),
     }
 }
 
-fn load_library(path: &Path) -> Result<(MoveFunction, Duration)> {
+fn load_library(path: &Path) -> Result<LoadedPlugin> {
     let started = Instant::now();
     // SAFETY: the library's constructors may do anything, which is what a worker is for.
     let library = unsafe { open_library(path) }.map_err(|error| {
@@ -57,7 +66,10 @@ fn load_library(path: &Path) -> Result<(MoveFunction, Duration)> {
     // SAFETY: the ABI gives this symbol this type, and the library is never unloaded.
     let function = unsafe { library.get::<MoveFunction>(MOVE_SYMBOL.as_bytes()) }?;
     // The layout check is on the clock, since it runs code from the library.
-    Ok((*function, started.elapsed()))
+    Ok(LoadedPlugin {
+        function: *function,
+        load_time: started.elapsed(),
+    })
 }
 
 /// Binds every symbol now, so that a missing one is a load error and not a crash in mid-play.
@@ -72,6 +84,7 @@ unsafe fn open_library(path: &Path) -> Result<Library, libloading::Error> {
     unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) }.map(Into::into)
 }
 
+/// The error for a Rust plugin whose types do not match the host's.
 fn explain(error: LibraryError) -> anyhow::Error {
     match error {
         LibraryError::IncompatibleVersionNumber {
@@ -92,7 +105,7 @@ fn explain(error: LibraryError) -> anyhow::Error {
     }
 }
 
-/// Owns what the ABI's board points to.
+/// Calls a plugin's function, and owns the memory that the ABI's board points to.
 pub struct Caller {
     function: MoveFunction,
     game: CString,
@@ -125,6 +138,7 @@ impl Caller {
         }
     }
 
+    /// Asks the plugin for one move, and tells it that it has the time `left`.
     pub fn call(&mut self, view: View<'_>, moves_made: usize, left: Duration) -> BoardbenchMove {
         self.message[0] = 0;
         let board = BoardbenchBoard {

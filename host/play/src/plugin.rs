@@ -3,22 +3,22 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use boardbench_games::grid::Grid;
+use boardbench_games::grid::referee::Referee;
+use boardbench_model::cause::{Cause, Progress};
+use boardbench_model::outcome::Failure;
 use boardbench_plugin_api::Step;
 use boardbench_plugin_api::abi::{
     BOARDBENCH_FINISH, BOARDBENCH_GIVE_UP, BOARDBENCH_PANIC, BOARDBENCH_PLAY, BoardbenchMove,
 };
 use boardbench_sandbox::{CPU_TIME_ERROR, Exit, Invocation, Stdin};
 
-use super::job::Opening;
-use super::journal::{Journal, Stage};
-use super::source::{Conclusion, MoveSource};
-use super::start::Start;
-use super::verdict::{self, Decision};
-use super::watchdog::Watchdog;
-use boardbench_games::grid::Grid;
-use boardbench_games::grid::referee::Referee;
-use boardbench_model::cause::Cause;
-use boardbench_model::outcome::{Failure, Verdict};
+use crate::job::Opening;
+use crate::journal::{Journal, Stage};
+use crate::source::{Conclusion, MoveSource};
+use crate::start::Start;
+use crate::verdict::{self, AnswerFacts, Stop};
+use crate::watchdog::Watchdog;
 
 /// The wall clock's deadline is this much later than the limit, and later by
 /// [`WALL_GRACE_PER_MOVE`] for the worker's own work. The limit itself is applied exactly.
@@ -33,10 +33,13 @@ const OWN_CPU: Duration = Duration::from_millis(2);
 const OWN_CPU_PER_MOVE: Duration = Duration::from_micros(4);
 const OWN_CPU_PER_MIB: Duration = Duration::from_micros(100);
 
+/// Reads a plugin's moves from its worker's journal, once the worker is gone.
 pub struct PluginSource {
-    pub(super) journal: Journal,
+    pub journal: Journal,
     time_limit: Duration,
+    /// When the worker's process started.
     spawned: Instant,
+    /// When the worker was first seen to have reached the solver's code.
     started: Option<Instant>,
 }
 
@@ -63,21 +66,18 @@ impl MoveSource for PluginSource {
         Ok(watchdog)
     }
 
-    fn tick(&mut self, _: &mut Referee) -> Result<Decision> {
+    fn tick(&mut self, _: &mut Referee) -> Result<Option<Stop>> {
         let header = self.journal.header()?;
         match header.stage {
-            Stage::Ended | Stage::LoadFailed => return Ok(Decision::Answered),
+            Stage::Ended | Stage::LoadFailed => return Ok(Some(Stop::Answered)),
             Stage::Starting if self.spawned.elapsed() < SLOWEST_START => {
-                return Ok(Decision::Continue);
+                return Ok(None);
             }
             _ => {}
         }
         let elapsed = self.started.get_or_insert_with(Instant::now).elapsed();
         let grace = WALL_GRACE + WALL_GRACE_PER_MOVE * header.answer_count as u32;
-        Ok(match elapsed > self.time_limit + grace {
-            true => Decision::Overdue(elapsed),
-            false => Decision::Continue,
-        })
+        Ok((elapsed > self.time_limit + grace).then_some(Stop::Overdue(elapsed)))
     }
 
     fn conclude(&mut self, referee: &mut Referee, exit: &Exit) -> Result<Conclusion> {
@@ -89,37 +89,41 @@ impl MoveSource for PluginSource {
             + OWN_CPU_PER_MOVE * header.answer_count as u32
             + OWN_CPU_PER_MIB * (exit.peak_memory >> 20) as u32;
         let time = header.time.max(exit.cpu_time.saturating_sub(own_cpu));
-        let failure = if header.stage == Stage::LoadFailed {
+        let fault = if header.stage == Stage::LoadFailed {
             Some(Cause::NotLoaded { reason: message }.into())
         } else {
             let answers = self.journal.answers(header.answer_count)?;
-            // The worker asks for no move after the end, so the plugin wrote any more itself.
-            let played = answers
-                .into_iter()
-                .try_for_each(|answer| match referee.is_over() {
-                    true => Ok(()),
-                    false => pass(referee, answer, &message),
-                });
-            // Giving up after the budget has run out is a timeout.
-            played
-                .err()
-                .filter(|it| it.verdict != Verdict::GaveUp || time <= self.time_limit)
+            apply_all(referee, answers, &message).err()
         };
-        let loading = matches!(header.stage, Stage::Starting | Stage::Loading);
-        Ok(Conclusion {
-            time,
-            failure,
-            loading,
-            missing: None,
-        })
+        let progress = match (header.stage, referee.move_count()) {
+            (Stage::Starting | Stage::Loading, 0) => Progress::Loading,
+            (_, moves) => Progress::Moves(moves),
+        };
+        let answer = AnswerFacts {
+            fault,
+            ..AnswerFacts::new(progress)
+        };
+        Ok(Conclusion { time, answer })
     }
 }
 
-pub(super) fn pass(
+fn apply_all(
     referee: &mut Referee,
-    answer: BoardbenchMove,
+    answers: Vec<BoardbenchMove>,
     message: &str,
 ) -> Result<(), Failure> {
+    for answer in answers {
+        // The worker asks for no move after the end, so the plugin wrote any more itself.
+        if referee.is_over() {
+            break;
+        }
+        apply(referee, answer, message)?;
+    }
+    Ok(())
+}
+
+/// Carries out what one call of a plugin returned, with the `message` that the call left.
+pub fn apply(referee: &mut Referee, answer: BoardbenchMove, message: &str) -> Result<(), Failure> {
     let at_move = Some(referee.move_count() + 1);
     match answer.action {
         BOARDBENCH_PLAY => referee.play(Step {
@@ -127,12 +131,11 @@ pub(super) fn pass(
             arguments: answer.arguments,
         }),
         BOARDBENCH_FINISH => referee.finish(),
-        BOARDBENCH_GIVE_UP => Err(Cause::GaveUp {
-            at_move,
-            message: message.to_owned(),
+        BOARDBENCH_GIVE_UP => {
+            let message = message.to_owned();
+            Err(Cause::GaveUp { at_move, message }.into())
         }
-        .into()),
-        BOARDBENCH_PANIC => Err(verdict::of_panic(at_move, message.to_owned()).into()),
+        BOARDBENCH_PANIC => Err(verdict::cause_of_panic(at_move, message.to_owned()).into()),
         action => Err(Cause::UnknownAction { at_move, action }.into()),
     }
 }

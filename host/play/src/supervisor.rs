@@ -5,15 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use boardbench_sandbox::{self as sandbox, Launcher};
-
-use super::containments::Containments;
-use super::hidden::HiddenPaths;
-use super::interference::{self, Interference};
-use super::job::{Code, Job};
-use super::start::Start;
-use super::warm_up;
-use super::{advice, contest, grid};
 use boardbench_games::Game;
 use boardbench_games::grid::Grid;
 use boardbench_model::board::Board;
@@ -22,22 +13,66 @@ use boardbench_model::conditions::Conditions;
 use boardbench_model::outcome::{Failure, Outcome};
 use boardbench_model::params::Params;
 use boardbench_model::transcript::{Finished, Transcript};
+use boardbench_sandbox::{self as sandbox, Launcher};
 
-const UNSTARTED: &str =
+use crate::containments::Containments;
+use crate::contest::{self, Outsider};
+use crate::debugging::Debugging;
+use crate::hidden::HiddenPaths;
+use crate::interference::{self, Interference};
+use crate::job::{Code, Job};
+use crate::start::Start;
+use crate::{advice, grid, warm_up};
+
+const ADVICE_IF_NOT_STARTED: &str =
     "check that it is executable, and that its first line names an interpreter and has no CR";
 
+/// One solver, and the board that it is to play.
+#[derive(Clone, Copy)]
+pub struct Pairing<'a> {
+    pub code: &'a Code,
+    pub params: &'a Params,
+    pub game: &'a dyn Game,
+    pub board: &'a Board,
+    pub conditions: &'a Conditions,
+}
+
+impl Pairing<'_> {
+    pub(crate) fn job(&self) -> Job {
+        Job::new((self.code, self.params), &self.board.id, self.conditions)
+    }
+
+    fn play(&self, start: Start<'_>) -> Result<Finished> {
+        match self.game.programs() {
+            Some(game) => contest::play(start, game, self.board),
+            None => grid::play(start, &Grid::of(self.game, self.board)?),
+        }
+    }
+}
+
+/// Starts and watches the solvers of one thread.
 pub struct Supervisor {
     launcher: Launcher,
     containments: Containments,
     temporary: PathBuf,
-    /// In the last play.
+    /// What the machine did to the last play.
     interference: Cell<Interference>,
+    /// The libraries that have been loaded once already, on systems that need it.
     warmed_up: Vec<Code>,
 }
 
+/// How one play is watched.
+#[derive(Clone, Copy)]
+struct Supervision<'a> {
+    /// The limits and the containment that are enforced.
+    conditions: &'a Conditions,
+    cancelled: &'a dyn Fn() -> bool,
+    debugging: Option<Debugging<'a>>,
+}
+
 impl Supervisor {
-    /// Solvers run on the calling thread's core, so that their output is never read at the expense
-    /// of another play. `temporary` is removed if the host dies.
+    /// Solvers will run on the calling thread's core, so that their output is never read at the
+    /// expense of another play. `temporary` is a folder that is removed if the host dies.
     pub fn new(temporary: &Path, hidden: Arc<HiddenPaths>) -> Result<Self> {
         let launcher = Launcher::new(temporary).context("cannot start a worker")?;
         let containments = Containments::new(hidden, temporary).context("cannot start a worker")?;
@@ -51,48 +86,72 @@ impl Supervisor {
     }
 
     /// Plays one board, or returns `None` as soon as `cancelled` says so.
-    pub fn play(
-        &mut self,
-        solver: (&Code, &Params),
-        (game, board): (&dyn Game, &Board),
-        conditions: &Conditions,
-        cancelled: &dyn Fn() -> bool,
-    ) -> Result<Finished> {
-        let play = |start: Start<'_>| match game.programs() {
-            Some(game) => contest::play(start, game, board),
-            None => grid::play(start, &Grid::of(game, board)?),
+    pub fn play(&mut self, pairing: Pairing<'_>, cancelled: &dyn Fn() -> bool) -> Result<Finished> {
+        let supervision = Supervision {
+            conditions: pairing.conditions,
+            cancelled,
+            debugging: None,
         };
-        self.oversee(solver, board, conditions, cancelled, play)
+        self.supervise(pairing.job(), supervision, |start| pairing.play(start))
     }
 
-    /// Like [`Self::play`], with a judge that is not ours. `board` gives only its name and game.
+    /// Like [`Self::play`], with a judge that the host did not start. The board gives only its name.
     pub fn relay(
         &mut self,
-        solver: (&Code, &Params),
-        (judge, board): (&contest::Outsider<'_>, &Board),
-        conditions: &Conditions,
+        pairing: Pairing<'_>,
+        judge: &Outsider<'_>,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Finished> {
-        let relay = |start: Start<'_>| contest::relay(start, judge);
-        self.oversee(solver, board, conditions, cancelled, relay)
+        let supervision = Supervision {
+            conditions: pairing.conditions,
+            cancelled,
+            debugging: None,
+        };
+        self.supervise(pairing.job(), supervision, |start| {
+            contest::relay(start, judge)
+        })
     }
 
-    fn oversee(
+    /// Like [`Self::play`], but holds the solver to `enforced` and not to what it is told.
+    pub(crate) fn debug(
         &mut self,
-        (code, params): (&Code, &Params),
-        board: &Board,
-        conditions: &Conditions,
-        cancelled: &dyn Fn() -> bool,
+        pairing: Pairing<'_>,
+        enforced: &Conditions,
+        debugging: Debugging<'_>,
+    ) -> Result<Finished> {
+        let supervision = Supervision {
+            conditions: enforced,
+            cancelled: &|| false,
+            debugging: Some(debugging),
+        };
+        self.supervise(pairing.job(), supervision, |start| pairing.play(start))
+    }
+
+    /// Whether the last play's solver or its keeper was killed, and not by the watchdog.
+    pub fn was_solver_killed(&self) -> bool {
+        self.interference.get().was_killed
+    }
+
+    /// Does what every kind of play needs around `play`: keeps the machine's faults apart from the
+    /// solver's, and adds advice to a failure.
+    fn supervise(
+        &mut self,
+        job: Job,
+        supervision: Supervision<'_>,
         play: impl FnOnce(Start<'_>) -> Result<Finished>,
     ) -> Result<Finished> {
-        let job = || Job::new((code, params), &board.id, conditions);
+        let Supervision {
+            conditions,
+            cancelled,
+            ..
+        } = supervision;
+        let code = &job.code;
         interference::require_files(&self.temporary, code)?;
-        if warm_up::IS_NEEDED && matches!(code, Code::Library(_)) && !self.warmed_up.contains(code)
-        {
+        if warm_up::is_needed(code) && !self.warmed_up.contains(code) {
             self.warmed_up.push(code.clone());
-            warm_up::load(self.start(job(), conditions, cancelled))?;
+            warm_up::load(self.start(job.clone(), supervision))?;
         }
-        let played = play(self.start(job(), conditions, cancelled));
+        let played = play(self.start(job.clone(), supervision));
         interference::require_files(&self.temporary, code)?;
         let (mut outcome, transcript) = match played {
             Ok(Some(played)) => played,
@@ -105,44 +164,40 @@ impl Supervisor {
         let seen = self.interference.get();
         seen.require_room((&outcome, &transcript.log), conditions, &self.temporary)?;
         seen.mark(&mut outcome, conditions.time_limit);
-        outcome.result =
-            (outcome.result).map_err(|it| advice::add(it, &transcript.log, code, conditions));
-        // What ended the run may have ended the solver too.
-        Ok((outcome.result.is_ok() || !cancelled()).then_some((outcome, transcript)))
+        if let Err(failure) = outcome.result {
+            // The signal that ended the run may have ended the solver too.
+            if cancelled() {
+                return Ok(None);
+            }
+            outcome.result = Err(advice::add(failure, &transcript.log, code, conditions));
+        }
+        Ok(Some((outcome, transcript)))
     }
 
-    /// Whether the last play's solver or its keeper was killed, and not by the watchdog.
-    pub fn was_solver_killed(&self) -> bool {
-        self.interference.get().was_killed
-    }
-
-    fn start<'a>(
-        &'a mut self,
-        job: Job,
-        conditions: &'a Conditions,
-        cancelled: &'a dyn Fn() -> bool,
-    ) -> Start<'a> {
+    fn start<'a>(&'a mut self, job: Job, supervision: Supervision<'a>) -> Start<'a> {
         self.interference.take();
         Start {
-            containment: self.containments.of(&job.code, conditions),
+            containment: self.containments.of(&job.code, supervision.conditions),
             launcher: &mut self.launcher,
             job,
-            conditions,
-            cancelled,
+            conditions: supervision.conditions,
+            cancelled: supervision.cancelled,
+            debugging: supervision.debugging,
             interference: &self.interference,
         }
     }
 }
 
-/// A program that cannot be started is the solver's failure. Any other error ends the run.
+/// The solver's failure, if `error` says that its program cannot be started. Any other error is
+/// the host's, and is passed on.
 fn failure_to_start(error: anyhow::Error, code: &Code) -> Result<Failure> {
     match (error.downcast_ref(), code) {
-        (Some(sandbox::Error::Program(cause)), Code::Program(command)) => {
+        (Some(sandbox::Error::Program(reason)), Code::Program(command)) => {
             let cause = Cause::NotStarted {
                 program: command.executable.display().to_string(),
-                reason: cause.clone(),
+                reason: reason.clone(),
             };
-            Ok(Failure::from(cause).with_advice(UNSTARTED))
+            Ok(Failure::from(cause).with_advice(ADVICE_IF_NOT_STARTED))
         }
         (Some(sandbox::Error::Containment(_)), _) => {
             Err(error.context("cannot contain a worker; --no-sandbox plays without containment"))

@@ -6,22 +6,23 @@ use std::time::{Duration, Instant};
 use boardbench_plugin_api::View;
 use boardbench_plugin_api::abi::{
     BOARDBENCH_FINISH, BOARDBENCH_GIVE_UP, BOARDBENCH_LISTEN, BOARDBENCH_PANIC, BOARDBENCH_SAY,
-    BoardbenchMove, MoveFunction,
+    BoardbenchMove,
 };
 
 use super::job::Job;
-use super::load::Caller;
+use super::load::{Caller, LoadedPlugin};
 use super::verdict;
 use boardbench_model::cause::Cause;
 use boardbench_model::outcome::Failure;
 
-/// The most that one call can say, with its NUL.
+/// The most that one call of a plugin can write, in bytes with its NUL.
 const MESSAGE_CAPACITY: usize = 64 << 10;
 /// The host's clock also covers the worker's start and end, so the plugin is told of less time.
 const OWN_TIME: Duration = Duration::from_millis(5);
 
 /// A plugin's input and answer. An error means that the judge wants no more.
 pub trait Streams {
+    /// Adds `text` to the answer.
     fn say(&mut self, text: &[u8]) -> io::Result<()>;
 
     /// Adds a line to `heard`, and returns its length: 0 at the input's end.
@@ -41,17 +42,19 @@ impl<R: BufRead, W: Write> Streams for (R, W) {
 /// Calls the plugin until it neither says nor listens. Returns that last answer and its message.
 /// With `has_board`, all of the input is there from the start.
 pub fn play(
-    (function, loading): (MoveFunction, Duration),
+    plugin: LoadedPlugin,
     job: &Job,
     has_board: bool,
     streams: &mut impl Streams,
 ) -> (BoardbenchMove, Vec<u8>) {
-    let (started, mut waited, mut heard) = (Instant::now(), Duration::ZERO, Vec::new());
-    let mut caller = Caller::new(function, job, MESSAGE_CAPACITY);
+    let started = Instant::now();
+    let mut waited = Duration::ZERO;
+    let mut heard = Vec::new();
+    let mut caller = Caller::new(plugin.function, job, MESSAGE_CAPACITY);
     while has_board && streams.listen(&mut heard).is_ok_and(|length| length > 0) {}
     let mut calls = 0;
     loop {
-        let spent = loading + OWN_TIME + started.elapsed() - waited;
+        let spent = plugin.load_time + OWN_TIME + started.elapsed() - waited;
         // The NUL is for the C library's functions, and is not counted.
         heard.push(0);
         let text = &heard[..heard.len() - 1];
@@ -76,15 +79,14 @@ pub fn play(
     }
 }
 
-/// What the last answer of [`play`] means.
-pub fn ending(answer: BoardbenchMove, message: &str) -> Result<(), Failure> {
+/// The failure that the last answer of [`play`] and its message stand for, if any.
+pub fn fault(answer: BoardbenchMove, message: String) -> Option<Failure> {
     let at_move = None;
-    let message = message.to_owned();
     let cause = match answer.action {
-        BOARDBENCH_FINISH => return Ok(()),
+        BOARDBENCH_FINISH => return None,
         BOARDBENCH_GIVE_UP => Cause::GaveUp { at_move, message },
-        BOARDBENCH_PANIC => verdict::of_panic(at_move, message),
+        BOARDBENCH_PANIC => verdict::cause_of_panic(at_move, message),
         action => Cause::UnknownAction { at_move, action },
     };
-    Err(cause.into())
+    Some(cause.into())
 }

@@ -6,24 +6,25 @@ use std::time::Duration;
 use anyhow::Result;
 use boardbench_sandbox::{Invocation, Stdin};
 
-use super::job::Opening;
+use super::job::{Code, Opening};
 use super::journal::Journal;
 use super::start::Start;
-use super::verdict::Decision;
+use super::verdict::Stop;
 
 /// A library that takes longer to load is left to its first play, which gives the verdict.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
-pub const IS_NEEDED: bool = cfg!(target_os = "macos");
+/// Whether this system would charge the solver's first play for a scan of its code.
+pub fn is_needed(code: &Code) -> bool {
+    cfg!(target_os = "macos") && matches!(code, Code::Library(_))
+}
 
+/// Loads the solver's library in a worker, and plays nothing.
 pub fn load(start: Start<'_>) -> Result<()> {
     let job = postcard::to_stdvec(&(&start.job, Opening::Nothing))?;
     let journal = Journal::new(1)?;
     let worker = start.launch(Invocation::Call(&job, &[journal.file()]), Stdin::Nothing)?;
     let started = worker.process.started;
-    let decide = |_| match started.elapsed() > PATIENCE {
-        true => Ok(Decision::Done),
-        false => Ok(Decision::Continue),
-    };
-    worker.follow(decide).map(drop)
+    worker.follow(|_| Ok((started.elapsed() > TIMEOUT).then_some(Stop::Unwanted)))?;
+    Ok(())
 }

@@ -3,47 +3,53 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use boardbench_sandbox::{self as sandbox, Event, Exit, Memory, Process};
-
-use super::capped_log::CappedLog;
-use super::counters::CounterReader;
-use super::runtime_limits;
-use super::stall::Stall;
-use super::verdict::{Decision, Observed};
 use boardbench_model::conditions::Conditions;
+use boardbench_sandbox::{self as sandbox, Activity, Event, Exit, Memory, Process};
+
+use crate::capped_log::CappedLog;
+use crate::counters::CounterReader;
+use crate::debugging::Debugging;
+use crate::runtime_limits;
+use crate::stall::Stall;
+use crate::verdict::{EndedProcess, Stop};
 
 /// How often memory, the deadline and a request to stop are checked.
 const TICK: Duration = Duration::from_millis(20);
 /// A scheduler that ends a job signals its processes one by one. A solver that was killed from
 /// outside is blamed only if the host is still wanted after this long.
 const SIGNAL_SPREAD: Duration = Duration::from_millis(50);
-/// How long a solver may go on, uncharged, once its play is decided. The time that it has spent
-/// waiting for its core is added, up to the second figure.
-const GRACE: Duration = Duration::from_millis(250);
+/// How long a solver may take to exit, uncharged, once its play is decided.
+const EXIT_GRACE: Duration = Duration::from_millis(250);
+/// [`EXIT_GRACE`] grows by the time that the solver has waited for its core, up to this much.
 const MOST_QUEUED: Duration = Duration::from_secs(2);
 
+/// A running solver, and what has been seen of it so far.
 pub struct Watchdog<'a> {
     pub process: Process<'a>,
-    pub stopped: Decision,
+    /// The first reason that was given to stop the process.
+    pub stop: Option<Stop>,
+    /// Set once the process is gone and all its output has been delivered.
     pub exit: Option<Exit>,
     pub stall: Stall<'a>,
+    pub debugging: Option<Debugging<'a>>,
     memory_limit: u64,
     cancelled: &'a dyn Fn() -> bool,
     log: CappedLog,
-    peak_memory: Memory,
-    /// Since when a process that has answered is waited for.
-    answered: Option<Instant>,
     counters: CounterReader,
+    peak_memory: Memory,
+    /// When the process was given [`Stop::Answered`], until it is killed.
+    answered_at: Option<Instant>,
     next_tick: Instant,
-    has_polled_when_due: bool,
+    has_polled_since_tick_was_due: bool,
 }
 
-/// What a process has done that may matter to its game.
+/// What a solver's process has done that may matter to its game.
 pub enum News {
+    /// It wrote this part of its answer.
     Output(Vec<u8>),
     /// Its time is due to be checked.
     Tick,
-    /// Something else, or its exit.
+    /// It wrote to its log, or exited.
     Other,
 }
 
@@ -53,27 +59,35 @@ impl<'a> Watchdog<'a> {
         stall: Stall<'a>,
         conditions: &Conditions,
         cancelled: &'a dyn Fn() -> bool,
+        debugging: Option<Debugging<'a>>,
     ) -> Self {
         Self {
             process,
-            stopped: Decision::Continue,
+            stop: None,
             exit: None,
             stall,
+            debugging,
             memory_limit: conditions.memory_limit,
             cancelled,
             log: CappedLog::default(),
-            peak_memory: Memory::default(),
-            answered: None,
             counters: CounterReader::default(),
+            peak_memory: Memory::default(),
+            answered_at: None,
             next_tick: Instant::now() + TICK.min(conditions.time_limit / 10),
-            has_polled_when_due: false,
+            has_polled_since_tick_was_due: false,
         }
     }
 
-    /// This never blocks. What woke the host is read before any limit is checked.
+    /// Whether the process has neither exited nor been told to stop.
+    pub fn is_running(&self) -> bool {
+        self.exit.is_none() && self.stop.is_none()
+    }
+
+    /// The next thing that the process has done, if any. This never blocks. Output that is waiting
+    /// is read before a limit is checked, so that an answer that came in time counts.
     pub fn poll(&mut self) -> Result<Option<News>> {
-        let is_due = Instant::now() >= self.next_tick;
-        if is_due && std::mem::replace(&mut self.has_polled_when_due, true) {
+        let is_tick_due = Instant::now() >= self.next_tick;
+        if is_tick_due && std::mem::replace(&mut self.has_polled_since_tick_was_due, true) {
             return Ok(Some(self.tick()));
         }
         let event = self.process.poll()?;
@@ -81,94 +95,130 @@ impl<'a> Watchdog<'a> {
             self.stall.note_life();
         }
         match event {
-            Some(Event::Output(bytes)) if self.stopped == Decision::Continue => {
+            Some(Event::Output(bytes)) if self.stop.is_none() => {
                 return Ok(Some(News::Output(bytes)));
             }
             Some(Event::Output(_)) => {}
-            Some(Event::Log(bytes)) => {
-                self.log.push(&bytes);
-                self.counters.push(&bytes);
-            }
+            Some(Event::Log(bytes)) => self.take_log(&bytes),
             Some(Event::Exited(exit)) => self.exit = Some(exit),
-            None if is_due => {}
+            None if is_tick_due => {}
             None => return Ok(None),
         }
         Ok(Some(News::Other))
     }
 
+    fn take_log(&mut self, bytes: &[u8]) {
+        self.log.push(bytes);
+        self.counters.push(bytes);
+        if let Some(debugging) = self.debugging {
+            (debugging.show_log)(bytes);
+        }
+    }
+
     fn tick(&mut self) -> News {
-        (self.next_tick, self.has_polled_when_due) = (Instant::now() + TICK, false);
+        self.next_tick = Instant::now() + TICK;
+        self.has_polled_since_tick_was_due = false;
         self.stall.tick(&self.process);
-        if self.stopped != Decision::Continue && self.answered.is_none() {
+        if self.stop.is_some() && self.answered_at.is_none() {
             return News::Other;
         }
-        self.peak_memory = self
-            .peak_memory
-            .peak(self.process.memory(self.memory_limit));
+        let memory = self.process.memory(self.memory_limit);
+        self.peak_memory = self.peak_memory.peak(memory);
         let is_over_memory = self.peak_memory.is_past(self.memory_limit);
-        if let Some(answered) = self.answered {
-            if is_over_memory || (self.cancelled)() || self.has_had_grace(answered) {
-                self.answered = None;
+        if let Some(answered_at) = self.answered_at {
+            // A program that is being debugged runs to its end, where a profiler writes its results.
+            let is_overstaying = self.debugging.is_none() && self.has_had_grace(answered_at);
+            if is_over_memory || is_overstaying || (self.cancelled)() {
+                self.answered_at = None;
                 self.process.stop();
             }
         } else if (self.cancelled)() {
-            self.decide(Decision::Cancelled);
+            self.request_stop(Stop::Cancelled);
         } else if is_over_memory {
-            self.decide(Decision::OverMemory);
+            self.request_stop(Stop::OverMemory);
         } else {
             return News::Tick;
         }
         News::Other
     }
 
-    /// The first decision other than to continue ends the process.
-    pub fn decide(&mut self, decision: Decision) {
-        if self.stopped == Decision::Continue && decision != Decision::Continue {
-            if matches!(decision, Decision::Overdue(time) if self.stall.spares(&self.process, time))
-            {
-                return;
-            }
-            self.stall.close(&self.process);
-            self.stopped = decision;
-            match decision {
-                Decision::Answered => self.answered = Some(Instant::now()),
-                _ => self.process.stop(),
-            }
+    /// Stops the process, unless it has been stopped already, or is overdue only because other
+    /// work has kept it from its core.
+    pub fn request_stop(&mut self, stop: Stop) {
+        if self.stop.is_some() {
+            return;
+        }
+        if matches!(stop, Stop::Overdue(time) if self.stall.spares(&self.process, time)) {
+            return;
+        }
+        self.stall.close(&self.process);
+        self.stop = Some(stop);
+        if stop == Stop::Answered {
+            self.answered_at = Some(Instant::now());
+        } else {
+            self.process.stop();
         }
     }
 
-    /// Whether a solver whose play was decided `since` has had its time to end by itself.
+    /// Whether the process has had long enough to exit, counting from `since`.
     pub fn has_had_grace(&self, since: Instant) -> bool {
         let waited = since.elapsed();
-        waited > GRACE && waited > GRACE + self.process.usage().queued.min(MOST_QUEUED)
+        waited > EXIT_GRACE && waited > EXIT_GRACE + self.process.usage().queued.min(MOST_QUEUED)
     }
 
+    /// What the solver is doing, and whether it reads its stdin. `None` if the system does not say.
+    pub fn activity(&self) -> Option<Activity> {
+        match self
+            .debugging
+            .and_then(|debugging| debugging.debugged_parent)
+        {
+            // The process is only a stand-in, whose own waiting says nothing about the program.
+            Some(_) => Some(Activity::default()),
+            None => self.process.activity(self.process.input.as_ref()),
+        }
+    }
+
+    /// The time until the limits are next checked.
     pub fn until_tick(&self) -> Duration {
         self.next_tick.saturating_duration_since(Instant::now())
     }
 
-    /// Follows the process to its end. `decide` hears of its output and of each tick.
-    pub fn follow(mut self, mut decide: impl FnMut(News) -> Result<Decision>) -> Result<Observed> {
+    /// Follows the process to its end. `listen` hears of its output and of each tick, and may
+    /// return a reason to stop it.
+    pub fn follow(
+        mut self,
+        mut listen: impl FnMut(News) -> Result<Option<Stop>>,
+    ) -> Result<EndedProcess> {
         let mut exit = loop {
             if let Some(exit) = self.exit {
                 break exit;
             }
             match self.poll()? {
                 Some(News::Other) => {}
-                Some(news) => self.decide(decide(news)?),
+                Some(news) => {
+                    if let Some(stop) = listen(news)? {
+                        self.request_stop(stop);
+                    }
+                }
                 None => sandbox::wait(&[&self.process], &[], &[], self.until_tick())?,
             }
         };
-        (self.stall).conclude(&self.process, &exit, self.stopped != Decision::Continue);
-        if self.stopped == Decision::Continue && exit.reason.is_from_outside() {
+        self.stall
+            .conclude(&self.process, &exit, self.stop.is_some());
+        if self.stop.is_none() && exit.reason.is_from_outside() {
             std::thread::sleep(SIGNAL_SPREAD);
         }
         exit.include(self.peak_memory);
-        Ok(Observed {
+        Ok(EndedProcess {
             exit,
-            stopped: self.stopped,
+            stop: self.stop,
             log: runtime_limits::without_notices(&self.log.into_text()),
             counters: self.counters.finish(),
         })
+    }
+
+    /// Waits for a process that has exited or has been stopped to be gone.
+    pub fn finish(self) -> Result<EndedProcess> {
+        self.follow(|_| Ok(None))
     }
 }

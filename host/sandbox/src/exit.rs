@@ -14,6 +14,8 @@ use crate::memory::{Bulk, Memory};
 pub enum Error {
     /// The fault is the machine's or the host's.
     Machine(String),
+    /// The user has all the processes that the system allows.
+    NoProcesses(String),
     /// The machine failed to contain the process, though it might be able to run it uncontained.
     Containment(String),
     /// The program cannot be started, as when its executable is missing.
@@ -22,13 +24,22 @@ pub enum Error {
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self::Machine(error.to_string())
+        match error.downcast::<Self>() {
+            Ok(wrapped) => wrapped,
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                Self::NoProcesses(error.to_string())
+            }
+            Err(error) => Self::Machine(error.to_string()),
+        }
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Machine(cause) | Self::Containment(cause) | Self::Program(cause)) = self;
+        let (Self::Machine(cause)
+        | Self::NoProcesses(cause)
+        | Self::Containment(cause)
+        | Self::Program(cause)) = self;
         f.write_str(cause)
     }
 }

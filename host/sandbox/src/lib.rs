@@ -8,6 +8,8 @@
 mod activity;
 mod child;
 mod cores;
+#[cfg(target_os = "linux")]
+pub mod debugger;
 pub mod disk;
 mod exit;
 pub mod interrupt;

@@ -1,13 +1,14 @@
 //! Plays a board again when the machine may have spoilt the play.
 
+use std::io;
 use std::sync::{PoisonError, RwLock};
 
 use anyhow::Result;
-use boardbench_sandbox::interrupt;
-
+use boardbench_games::ending::ProgramError;
 use boardbench_model::outcome::{Outcome, Verdict};
 use boardbench_model::transcript::Transcript;
 use boardbench_play::lacks_processes;
+use boardbench_sandbox::{self as sandbox, interrupt};
 
 /// The most plays of one solver on one board. A solver may cause what looks like the machine's fault.
 const MOST_ATTEMPTS: usize = 3;
@@ -26,7 +27,8 @@ pub struct Attempt {
 pub struct Turns(RwLock<()>);
 
 impl Turns {
-    /// `is_spoilt` says that the work lacked processes, though it gave no error.
+    /// Does `work` beside other threads' work, and again alone if it lacked processes. `is_spoilt`
+    /// says whether a result that is no error shows such a lack.
     pub fn take<T>(
         &self,
         mut work: impl FnMut() -> Result<T>,
@@ -35,8 +37,7 @@ impl Turns {
         let beside_others = self.0.read().unwrap_or_else(PoisonError::into_inner);
         let done = work();
         drop(beside_others);
-        let lacked = |error: &anyhow::Error| lacks_processes(&format!("{error:#}"));
-        if !done.as_ref().map_or_else(lacked, is_spoilt) {
+        if !done.as_ref().map_or_else(is_lack_of_processes, is_spoilt) {
             return done;
         }
         let _alone = self.0.write().unwrap_or_else(PoisonError::into_inner);
@@ -44,7 +45,17 @@ impl Turns {
     }
 }
 
-/// The play that counts. `play` gives up with `None` once the function that it is given says so.
+/// Whether the host, or one of a game's programs, failed because no process could be started.
+fn is_lack_of_processes(error: &anyhow::Error) -> bool {
+    if let Some(ProgramError::Failed { output, .. }) = error.downcast_ref() {
+        return lacks_processes(output);
+    }
+    matches!(error.downcast_ref(), Some(sandbox::Error::NoProcesses(_)))
+        || error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::WouldBlock)
+}
+
+/// Calls `play` until the machine has not spoilt its result, or has done so too often, and returns
+/// the last attempt. `play` must give up with `None` once the function that it is given says so.
 pub fn settle(
     turns: &Turns,
     cancelled: &dyn Fn() -> bool,
@@ -70,14 +81,22 @@ pub fn settle(
 }
 
 impl Attempt {
+    /// Whether the machine may have changed the outcome.
     fn is_doubtful(&self) -> bool {
         self.outcome.result.is_err() && (self.was_killed || self.outcome.was_kept_waiting())
     }
 
+    /// Whether the solver or its judge failed, and said that it could start no process or thread.
     fn lacked_processes(&self) -> bool {
-        let is_cut_short = ![Verdict::Ok, Verdict::MemoryLimit].contains(&self.outcome.verdict());
-        let detail = || self.outcome.detail().unwrap_or_default();
-        is_cut_short && (lacks_processes(&self.transcript.log) || lacks_processes(&detail()))
+        let Some(failure) = self.outcome.failure() else {
+            return false;
+        };
+        let said = [
+            Some(&*self.transcript.log),
+            failure.cause.message(),
+            failure.words.as_deref(),
+        ];
+        failure.verdict != Verdict::MemoryLimit && said.into_iter().flatten().any(lacks_processes)
     }
 }
 

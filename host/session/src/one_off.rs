@@ -7,9 +7,8 @@ use boardbench_games::Registry;
 use boardbench_model::board::Board;
 use boardbench_model::conditions::Conditions;
 use boardbench_model::outcome::Outcome;
-use boardbench_model::params::Params;
 use boardbench_model::transcript::{Finished, Transcript};
-use boardbench_play::{Code, HiddenPaths, Outsider, Supervisor};
+use boardbench_play::{HiddenPaths, Outsider, Pairing, Supervisor};
 use boardbench_solvers::{LibraryCache, Solver, Source};
 
 pub fn play_once(
@@ -20,10 +19,15 @@ pub fn play_once(
     libraries: &LibraryCache,
     hidden: HiddenPaths,
 ) -> Result<Finished> {
-    let game = &**games.find(&board.id.game.name)?;
-    supervised(solver, board, libraries, hidden, |supervisor, solver| {
-        supervisor.play(solver, (game, board), conditions, &interrupt::requested)
-    })
+    supervised(
+        solver,
+        board,
+        conditions,
+        games,
+        libraries,
+        hidden,
+        |supervisor, pairing| supervisor.play(pairing, &interrupt::requested),
+    )
 }
 
 /// The same, with a judge that is not ours.
@@ -32,20 +36,29 @@ pub fn relay_once(
     board: &Board,
     conditions: &Conditions,
     judge: &Outsider<'_>,
+    games: &Registry,
     libraries: &LibraryCache,
     hidden: HiddenPaths,
 ) -> Result<Finished> {
-    supervised(solver, board, libraries, hidden, |supervisor, solver| {
-        supervisor.relay(solver, (judge, board), conditions, &interrupt::requested)
-    })
+    supervised(
+        solver,
+        board,
+        conditions,
+        games,
+        libraries,
+        hidden,
+        |supervisor, pairing| supervisor.relay(pairing, judge, &interrupt::requested),
+    )
 }
 
 fn supervised(
     solver: &Solver,
     board: &Board,
+    conditions: &Conditions,
+    games: &Registry,
     libraries: &LibraryCache,
     hidden: HiddenPaths,
-    play: impl FnOnce(&mut Supervisor, (&Code, &Params)) -> Result<Finished>,
+    play: impl FnOnce(&mut Supervisor, Pairing<'_>) -> Result<Finished>,
 ) -> Result<Finished> {
     let game = &board.id.game.name;
     ensure!(solver.plays(game), "{} does not play {game}", solver.name);
@@ -56,5 +69,12 @@ fn supervised(
     let core = sandbox::Cores::claim(1);
     sandbox::pin(core.numbers[0]);
     let mut supervisor = Supervisor::new(libraries.folder(), hidden.into())?;
-    play(&mut supervisor, (solver.code()?, &solver.params))
+    let pairing = Pairing {
+        code: solver.code()?,
+        params: &solver.params,
+        game: &**games.find(game)?,
+        board,
+        conditions,
+    };
+    play(&mut supervisor, pairing)
 }

@@ -15,7 +15,7 @@ use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::outcome::Outcome;
 use boardbench_model::record::RecordId;
 use boardbench_model::transcript::Transcript;
-use boardbench_play::{HiddenPaths, Supervisor};
+use boardbench_play::{HiddenPaths, Pairing, Supervisor};
 use boardbench_solvers::Source;
 
 /// For each set and solver, the stored plays by their board's hash.
@@ -103,12 +103,14 @@ impl<'a> Player<'a> {
                     Some(supervisor) => supervisor,
                     empty => empty.insert(Supervisor::new(temporary, hidden.clone())?),
                 };
-                let played = supervisor.play(
-                    (code, &solver.params),
-                    (game, board),
+                let pairing = Pairing {
+                    code,
+                    params: &solver.params,
+                    game,
+                    board,
                     conditions,
-                    cancelled,
-                )?;
+                };
+                let played = supervisor.play(pairing, cancelled)?;
                 Ok(played.map(|(outcome, transcript)| Attempt {
                     outcome,
                     transcript,

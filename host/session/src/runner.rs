@@ -66,6 +66,8 @@ pub fn run<Task, Player, Output: Send>(
             for result in [first].into_iter().chain(receiver.try_iter().take(BACKLOG)) {
                 match result {
                     Ok(result) => batch.push(result),
+                    // An interrupt makes the generator or the build that it stops fail.
+                    Err(_) if interrupt::requested() => {}
                     Err(error) => first_error = first_error.or(Some(error)),
                 }
             }

@@ -40,6 +40,7 @@ use std::process::ExitCode;
 use std::sync::LazyLock;
 
 use anyhow::Result;
+use boardbench_games::ending::ProgramError;
 use boardbench_plugin_api::abi::BOARDBENCH_ABI_VERSION;
 use boardbench_sandbox::{disk, interrupt};
 use clap::{Parser, Subcommand};
@@ -128,6 +129,8 @@ pub fn main() -> ExitCode {
         // The reader has all that it wanted, as with `| head`, but work cut short is no success.
         Err(error) if output::is_closed(&error) && only_prints => 0,
         Err(error) if output::is_closed(&error) => 2,
+        // The exit status then tells of the signal.
+        Err(error) if matches!(error.downcast_ref(), Some(ProgramError::Interrupted)) => 2,
         Err(error) if disk::has_met_file_limit() => {
             log::error!(
                 "{error:#}; a file has reached the limit on file size, so raise `ulimit -f`"

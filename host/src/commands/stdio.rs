@@ -77,7 +77,15 @@ pub fn run(args: &Args) -> Result<Status> {
     let played = if is_dialogue {
         let (input, hear) = (&stdin_as_file()?, &bytes_to_stdout);
         let judge = &Outsider { input, hear };
-        session::relay_once(&solver, &board, &conditions, judge, &libraries, hidden)?
+        session::relay_once(
+            &solver,
+            &board,
+            &conditions,
+            judge,
+            games,
+            &libraries,
+            hidden,
+        )?
     } else {
         session::play_once(&solver, &board, &conditions, games, &libraries, hidden)?
     };

@@ -138,7 +138,7 @@ fn a_program_plays_in_the_foreground_under_each_kind_of_judge() {
         }
         bench.write("mine.sh", "read n; echo aside >&2; exit 3");
         let printed = bench.run("check 'exec:sh mine.sh' --in-process").expect(1);
-        assert_contains(&printed.stdout, "crash: it ended with exit status: 3");
+        assert_contains(&printed.stdout, "crash: exited with status 3");
         assert_contains(&printed.stderr, "aside");
     }
 }

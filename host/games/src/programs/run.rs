@@ -6,14 +6,14 @@ use std::fs::{self, File};
 use std::path::{self, Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use boardbench_sandbox::{
     self as sandbox, CommandLine, Event, ExitReason, Invocation, Launcher, Stdin, interrupt,
 };
 use tempfile::TempDir;
 
 use super::deadline::Deadline;
-use crate::ending;
+use crate::ending::{self, ProgramError};
 use boardbench_model::text::wording;
 
 /// How often a deadline and a request to stop are checked.
@@ -107,13 +107,14 @@ impl Call {
     pub fn run(&self, launcher: &mut Launcher) -> Result<Vec<u8>> {
         let stdin = self.stdin.as_ref().map_or(Stdin::Nothing, Stdin::File);
         let program = self.command.executable.display();
-        let cannot_start = |cause| anyhow!("cannot start {program}: {cause}");
+        let cannot_start =
+            |error| ending::start_error(error).context(format!("cannot start {program}"));
         let process = launcher.start(Invocation::Command(&self.command), stdin, None);
         let mut process = process.map_err(cannot_start)?;
         let (mut output, mut words) = (Vec::new(), VecDeque::new());
         let due = Instant::now() + self.deadline;
         let mut deadline = Deadline::new(&process, self.deadline);
-        let cause = loop {
+        let summary = loop {
             match (process.poll().map_err(cannot_start)?, self.most_output) {
                 (Some(Event::Output(bytes)), Some(most)) => {
                     let limit = || wording::exact_memory(most as u64);
@@ -134,7 +135,7 @@ impl Call {
                 (Some(Event::Exited(exit)), _) => break format!("it {}", ending::of(exit.reason)),
                 (None, _) => sandbox::wait(&[&process], &[], &[], TICK)?,
             }
-            ensure!(!interrupt::requested(), "it was interrupted");
+            ensure!(!interrupt::requested(), ProgramError::Interrupted);
             if deadline.is_missed(&process, due.elapsed()) {
                 break format!(
                     "it passed its deadline of {}",
@@ -142,9 +143,9 @@ impl Call {
                 );
             }
         };
-        match String::from_utf8_lossy(words.make_contiguous()).trim() {
-            "" => bail!(cause),
-            words => bail!("{cause}:\n{words}"),
-        }
+        let output = String::from_utf8_lossy(words.make_contiguous())
+            .trim()
+            .to_owned();
+        bail!(ProgramError::Failed { summary, output })
     }
 }

@@ -289,7 +289,9 @@ pub enum Note {
     MissingMoves { announced: usize, given: usize },
     /// The program's moves are legal, but the game is not over after them.
     GameNotOver,
-    /// The solver and an interactive judge were each waiting for the other to write.
+    /// An interactive judge accepted the answer, but the solver had not exited by its time limit.
+    NoExit,
+    /// An interactive judge was waiting for the solver's next line, and the solver for input.
     Deadlock,
     /// Other work kept the solver from its core for this long.
     KeptWaiting(#[serde(with = "duration_as_text")] Duration),

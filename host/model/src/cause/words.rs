@@ -257,9 +257,14 @@ impl Display for Note {
                 )
             }
             Self::GameNotOver => write!(f, "its moves do not end the game"),
+            Self::NoExit => write!(
+                f,
+                "the judge accepted its answer, but it had not exited by the limit"
+            ),
             Self::Deadlock => write!(
                 f,
-                "it and the judge were each waiting for the other: flush stdout after each line"
+                "the judge was waiting for its next line: end each line with a newline, and \
+                 flush stdout before reading"
             ),
             Self::KeptWaiting(waited) => {
                 write!(

@@ -13,11 +13,11 @@ pub mod load;
 mod meter;
 mod pipes;
 mod relay;
-mod stack;
+pub mod stack;
 #[cfg(target_os = "linux")]
 mod threads;
 mod wait_set;
-mod wire;
+pub mod wire;
 
 use std::fs::File;
 use std::io::{self, Seek, Write};

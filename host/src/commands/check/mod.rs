@@ -8,7 +8,6 @@ mod subject;
 mod trials;
 
 use std::path::Path;
-use std::process::Command;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -23,9 +22,9 @@ use boardbench_model::board::Board;
 use boardbench_model::conditions::Conditions;
 use boardbench_model::text::wording;
 use boardbench_package::folder::MANIFEST;
-use boardbench_play::foreground::Seat;
 use boardbench_session as session;
 use boardbench_solvers::{LibraryCache, Solver, Source};
+use in_process::Role;
 
 /// The name of the first practice board among the awkward ones.
 const USUAL: &str = "usual";
@@ -135,8 +134,8 @@ fn check_solver(args: &Args, argument: &str, games: &Registry) -> Result<Status>
     ensure!(plays, "{} does not play {}", solver.name, game.name());
     let conditions = args.conditions(game)?;
     if args.in_process {
-        let (board, seat) = (&trials[0].board, args.seat()?);
-        return in_process::play(&solver, libraries, board, games, &conditions, seat);
+        let board = &trials[0].board;
+        return in_process::play(&solver, libraries, board, games, &conditions, args.role());
     }
     let hidden = session::surroundings(&args.out.out, &args.plugins.plugins, &catalog);
     let play = |board: &Board| {
@@ -154,18 +153,15 @@ impl Args {
         Ok(conditions)
     }
 
-    fn seat(&self) -> Result<Seat> {
+    fn role(&self) -> Role {
         if self.referee {
-            return Ok(Seat::Parent);
+            Role::Referee
+        } else if self.board.as_deref() == Some("-") {
+            // A referee could not read that board again.
+            Role::Host
+        } else {
+            Role::HostOrProgram
         }
-        // A referee could not read that board again.
-        if self.board.as_deref() == Some("-") {
-            return Ok(Seat::Child);
-        }
-        let mut referee = Command::new(std::env::current_exe()?);
-        referee.args(["check", "--referee"]);
-        referee.args(std::env::args_os().skip(2));
-        Ok(Seat::Debugged(referee))
     }
 
     fn trials(&self, solver: &Solver, games: &Registry) -> Result<Vec<Trial>> {
