@@ -116,11 +116,12 @@ test("scores of any size are told apart, with thousands grouped, on a phone too"
     { scores: ["0.949", "0.851"], means: ["0.949", "0.851"] },
     { scores: ["1,234.56782", "1,234.56781"], means: ["1,234.56782", "1,234.56781"] },
     { scores: ["1,000,000,000,000,000,000", "999,999,999,000,000,000"] },
+    { played: ["0.30000000000000004", "0.3"], scores: ["0.3", "0.3"], means: ["0.300", "0.300"] },
     { scores: ["1e308", "−1e308"] },
   ];
   // Each case is played under a seed of its own, which gives it a tab.
-  cases.forEach(({ scores }, index) => {
-    const typed = scores.map((score) => score.replaceAll(",", "").replace("−", "-"));
+  cases.forEach(({ scores, played = scores }, index) => {
+    const typed = played.map((score) => score.replaceAll(",", "").replace("−", "-"));
     const solvers = typed.map((score) => `exec:echo ${score}`);
     bench.play(...solvers, "--boards", "echo:1", "--seed", `${index + 1}`, "--out", "sizes");
   });

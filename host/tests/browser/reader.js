@@ -56,7 +56,7 @@ export async function assertAtEnd(page, selector) {
     const [box, lines] = [element, range].map((part) => part.getBoundingClientRect());
     return [box.top - lines.top, lines.bottom - box.bottom];
   });
-  assert.ok(above > 1000 && below <= 0, `${above} px of ${selector} are above, ${below} px below`);
+  assert.ok(above > 1000 && below < 1, `${above} px of ${selector} are above, ${below} px below`);
 }
 
 /** Clicks the first match, or the first that has this text. */

@@ -10,6 +10,8 @@ const POSITIONAL = { least: 1e-7, most: 1e19 };
 const USUAL_DIGITS = 6;
 /** So many significant digits tell any two floating-point numbers apart. */
 const MOST_DIGITS = 17;
+/** Fractions that differ by less than this share of their size are sums taken in different orders. */
+const ROUNDING_NOISE = 1e-13;
 /** Tick labels of more characters than this get an exponent, if that makes them shorter. */
 const LONGEST_TICK = 11;
 
@@ -75,13 +77,13 @@ export function number(value) {
 /**
  * Of the formats that `formatAt` makes for a precision from `least` up, the first that writes no
  * two different values alike.
- * @param {(number | null)[]} values
+ * @param {number[]} values
  * @param {number} least
  * @param {(value: number, precision: number) => string} formatAt
  * @returns {Format}
  */
 function firstDistinct(values, least, formatAt) {
-  const distinct = [...new Set(values)].filter((value) => value !== null);
+  const distinct = [...new Set(values)];
   const isEnough = (/** @type {number} */ precision) =>
     new Set(distinct.map((value) => formatAt(value, precision))).size === distinct.length;
   let precision = least;
@@ -90,11 +92,24 @@ function firstDistinct(values, least, formatAt) {
 }
 
 /**
+ * The values that are worth telling apart: of any that differ only by rounding noise, just one.
+ * @param {(number | null)[]} values
+ */
+function withoutNoise(values) {
+  const ascending = values.filter((value) => value !== null).sort((one, other) => one - other);
+  return ascending.filter((value, index) => {
+    const before = ascending[index - 1];
+    if (index === 0 || (Number.isInteger(value) && Number.isInteger(before))) return true;
+    return value - before > Math.abs(value) * ROUNDING_NOISE;
+  });
+}
+
+/**
  * A format like `number`, with more digits if some of these scores would otherwise look equal.
  * @param {(number | null)[]} scores that the reader will compare, such as those on one board
  */
 export function scoreFormat(scores) {
-  return firstDistinct(scores, USUAL_DIGITS, withDigits);
+  return firstDistinct(withoutNoise(scores), USUAL_DIGITS, withDigits);
 }
 
 /**
@@ -104,9 +119,7 @@ export function scoreFormat(scores) {
  * @param {number} leastDecimals
  */
 export function columnFormat(means, leastDecimals = 1) {
-  const present = means.filter((mean) => mean !== null);
-  // Sums that differ only in their order differ in the last digits, which is not worth showing.
-  const settled = present.map((mean) => (Number.isInteger(mean) ? mean : +mean.toPrecision(13)));
+  const settled = withoutNoise(means);
   const magnitudes = settled.filter((mean) => mean && !needsExponent(mean)).map(magnitude);
   const smallest = magnitudes.length > 0 ? Math.min(...magnitudes) : 2;
   const decimals = smallest >= USUAL_DIGITS ? 0 : Math.max(leastDecimals, 2 - smallest);

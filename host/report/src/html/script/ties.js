@@ -9,6 +9,21 @@ const TIE_SPACING = 8;
 /** Up to this many tied points stand side by side. Of more, each series has one, with a count. */
 const MOST_SIDE_BY_SIDE = 5;
 
+/** The width of a row of tied points, in pixels: what it may always take, and the most. */
+const ROW_WIDTH = { least: 32, most: 96 };
+
+/**
+ * How wide a row of tied points may be without reaching the next value along the axis.
+ * @param {Spot[]} spots
+ */
+function rowWidthLimit(spots) {
+  const places = [...new Set(spots.map(({ x }) => Math.round(x)))].sort(
+    (one, other) => one - other,
+  );
+  const gaps = places.slice(1).map((x, index) => x - places[index]);
+  return clamp(Math.min(...gaps) / 2, ROW_WIDTH.least, ROW_WIDTH.most);
+}
+
 /**
  * @template T, K
  * @param {T[]} items
@@ -39,6 +54,7 @@ function groupsOf(items, keyOf) {
 export function spreadTies(spots, { grain, left, right }) {
   const placeOf = (/** @type {Spot} */ { x, y }) =>
     `${Math.round(x / grain)} ${Math.round(y / grain)}`;
+  const widest = rowWidthLimit(spots);
   for (const tied of groupsOf(spots, placeOf)) {
     if (tied.length === 1) continue;
     const isFew = tied.length <= MOST_SIDE_BY_SIDE;
@@ -48,7 +64,7 @@ export function spreadTies(spots, { grain, left, right }) {
     // A count needs more room than a marker.
     const most = Math.max(...stacks.map((stack) => stack.length));
     const spacing = most > 1 ? TIE_SPACING * (String(most).length + 1) : TIE_SPACING;
-    const width = Math.min((stacks.length - 1) * spacing, right - left);
+    const width = Math.min((stacks.length - 1) * spacing, widest);
     const start = clamp(tied[0].x - width / 2, left, right - width);
     stacks.forEach((stack, index) => {
       for (const spot of stack) {
