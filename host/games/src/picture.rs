@@ -157,7 +157,7 @@ pub struct Picture {
     /// Each cell's index into the legend's looks, row by row.
     pub cells: Vec<u8>,
     /// The cells whose beams have been replaced since the picture's reader last cleared this set.
-    pub shone: BTreeSet<usize>,
+    pub changed_beams: BTreeSet<usize>,
     width: usize,
     beams: BTreeMap<usize, Beams>,
 }
@@ -171,7 +171,7 @@ impl Picture {
             gauges: vec![0; legend.gauges.len()],
             width,
             beams: BTreeMap::new(),
-            shone: BTreeSet::new(),
+            changed_beams: BTreeSet::new(),
             cells,
         }
     }
@@ -209,7 +209,7 @@ impl Picture {
     /// Replaces the beams that leave a cell.
     pub fn set_beams(&mut self, cell: usize, beams: Beams) {
         self.beams.insert(cell, beams);
-        self.shone.insert(cell);
+        self.changed_beams.insert(cell);
     }
 
     /// Marks the rectangle between two cells. An illegal move may name any cells at all, so only

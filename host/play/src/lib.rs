@@ -43,6 +43,7 @@ mod windows_loader;
 
 pub use builder::Builder;
 pub use contest::Outsider;
+pub use counters::CounterReader;
 pub use hidden::{HiddenPaths, is_shared, own_folder};
 pub use imports::imported_dlls;
 pub use interference::lacks_processes;

@@ -1,11 +1,15 @@
 //! Entry points for the targets in `host/fuzz/`. Each takes any bytes, and panics only on a bug.
 
 mod boards;
+mod counters;
 mod files;
+mod games;
 mod solvers;
 
 pub use boards::{SEEDS, SET};
+pub use counters::COUNTERS;
 pub use files::{BOARD, MOVES, OUTPUT, TEXT};
+pub use games::{GAME, RULING, TEMPLATE};
 pub use solvers::{ARGUMENT, LIBRARY, MANIFEST, PARAMS};
 
 use boardbench_games::Registry;
@@ -37,8 +41,9 @@ pub const JOURNAL: Target = Target {
     },
 };
 
-pub const ALL: [Target; 12] = [
+pub const ALL: [Target; 16] = [
     TEXT, BOARD, MOVES, OUTPUT, SEEDS, SET, MANIFEST, PARAMS, ARGUMENT, LIBRARY, JOB, JOURNAL,
+    GAME, TEMPLATE, RULING, COUNTERS,
 ];
 
 fn texts(samples: &[&str]) -> Vec<Vec<u8>> {

@@ -26,6 +26,7 @@ use tempfile::TempDir;
 pub use generator::read_board;
 pub use judge::{Heard, Judge, Ruling};
 pub use keys::Keys;
+pub use ruling::{RulingReader, Stream};
 use run::Scratch;
 pub use settings::{BoardSource, JudgeKind, MAX_NAME, Settings, check_name};
 use sources::Sources;

@@ -50,7 +50,7 @@ impl Film {
         write_cells(out, &self.cells, &picture.cells);
         self.cells.clone_from(&picture.cells);
         write_beams(out, picture);
-        picture.shone.clear();
+        picture.changed_beams.clear();
         write_natural(out, picture.marks.len());
         for mark in &picture.marks {
             for number in [mark.kind as usize, mark.x, mark.y, mark.width, mark.height] {
@@ -91,8 +91,8 @@ fn write_cells(out: &mut String, before: &[u8], now: &[u8]) {
 }
 
 fn write_beams(out: &mut String, picture: &Picture) {
-    write_natural(out, picture.shone.len());
-    for &cell in &picture.shone {
+    write_natural(out, picture.changed_beams.len());
+    for &cell in &picture.changed_beams {
         let beams = &picture.beams()[&cell];
         write_natural(out, cell);
         write_natural(out, beams.style.into());
