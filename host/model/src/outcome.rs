@@ -38,6 +38,7 @@ impl Verdict {
         (Self::JudgeError, "judge-error"),
     ];
 
+    /// The verdict as users read it and stores keep it, such as `illegal-move`.
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize].1
     }
@@ -143,6 +144,7 @@ impl Failure {
         }
     }
 
+    /// Adds a note, if one is given.
     pub fn with_note(mut self, note: impl Into<Option<Note>>) -> Self {
         self.notes.extend(note.into());
         self
@@ -201,15 +203,16 @@ impl std::error::Error for Failure {}
 pub struct Outcome {
     /// The official score, or why there is none.
     pub result: Result<f64, Failure>,
-    /// What the solver is charged.
+    /// The time that the solver is charged.
     pub time: Duration,
-    /// Of all the play's processes, the worker's own share included.
+    /// The processor time of all the solver's processes, the worker's own share included.
     pub cpu_time: Duration,
-    /// For how long other work kept it from its core, if that may have changed the outcome.
+    /// For how long other work kept the solver from its core, if that may have changed the outcome.
     /// Otherwise zero.
     pub waited: Duration,
-    /// Resident bytes.
+    /// The most resident memory that the solver used, in bytes.
     pub peak_memory: u64,
+    /// The moves of a built-in game, or else the lines of the answer.
     pub move_count: usize,
 }
 
@@ -239,6 +242,7 @@ impl Outcome {
             .map_or(Verdict::Ok, |failure| failure.verdict)
     }
 
+    /// Whether other work on the solver's core may have changed this outcome.
     pub fn was_kept_waiting(&self) -> bool {
         !self.waited.is_zero()
     }

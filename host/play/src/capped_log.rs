@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 /// The bytes kept at each end.
 const KEPT: usize = 8 << 10;
 
+/// The start and the end of a log, and the number of bytes between them.
 #[derive(Default)]
 pub struct CappedLog {
     head: Vec<u8>,
@@ -22,6 +23,7 @@ impl CappedLog {
         self.dropped += displaced as u64;
     }
 
+    /// The log as text, with a line that says how much was left out, if anything was.
     pub fn into_text(mut self) -> String {
         if self.dropped > 0 {
             self.head

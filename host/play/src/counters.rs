@@ -4,9 +4,9 @@ use std::io::BufRead;
 
 use boardbench_model::numbers::Numbers;
 
-/// Further names are passed over.
+/// The most counters of one play. Further names are ignored.
 const MOST_COUNTERS: usize = 64;
-/// In bytes. A longer line is no counter.
+/// The longest line that can be a counter, in bytes.
 const LONGEST_LINE: usize = 128;
 
 /// Reads the lines `name = number` and `[DATA] name = number`. A name's last value counts.
@@ -18,6 +18,7 @@ pub struct CounterReader {
 }
 
 impl CounterReader {
+    /// Takes the next piece of the log, which may start or end in mid-line.
     pub fn push(&mut self, mut bytes: &[u8]) {
         while !bytes.is_empty() {
             let rest = bytes;
@@ -30,6 +31,7 @@ impl CounterReader {
         }
     }
 
+    /// The counters of the whole log, in the order in which their names first came.
     pub fn finish(mut self) -> Numbers {
         self.end_line();
         self.counters
@@ -49,6 +51,7 @@ impl CounterReader {
     }
 }
 
+/// The name and the value on a line, if it is a counter.
 fn counter(line: &[u8]) -> Option<(&str, f64)> {
     if line.len() > LONGEST_LINE {
         return None;
@@ -56,9 +59,15 @@ fn counter(line: &[u8]) -> Option<(&str, f64)> {
     let (name, value) = str::from_utf8(line).ok()?.split_once('=')?;
     let name = name.trim();
     let name = name.strip_prefix("[DATA]").unwrap_or(name).trim_start();
-    let is_name = name.starts_with(|it: char| it.is_alphabetic() || it == '_')
-        && (name.chars()).all(|it| it.is_alphanumeric() || "_-.".contains(it));
-    let value = value.trim().parse().ok().filter(|it: &f64| it.is_finite());
+    let is_name = name.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        && name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_-.".contains(c));
+    let value = value
+        .trim()
+        .parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite());
     value.filter(|_| is_name).map(|value| (name, value))
 }
 
@@ -68,7 +77,9 @@ mod tests {
 
     fn read(log: &str, piece: usize) -> Numbers {
         let mut reader = CounterReader::default();
-        log.as_bytes().chunks(piece).for_each(|it| reader.push(it));
+        for bytes in log.as_bytes().chunks(piece) {
+            reader.push(bytes);
+        }
         reader.finish()
     }
 
@@ -87,7 +98,7 @@ mod tests {
 
     #[test]
     fn names_past_the_limit_are_passed_over() {
-        let log: String = (0..1000).map(|it| format!("c{it} = 1\n")).collect();
+        let log: String = (0..1000).map(|index| format!("c{index} = 1\n")).collect();
         let counters = read(&(log + "c0 = 2"), 100);
         assert_eq!((counters.len(), counters[0].1), (MOST_COUNTERS, 2.0));
     }

@@ -27,7 +27,7 @@ const WORDS_IN_ANSWER: usize = 4;
 pub enum Stage {
     Starting,
     Loading,
-    /// The message says why.
+    /// The plugin could not be loaded. The journal's message says why.
     LoadFailed,
     Playing,
     /// The worker will ask for no more moves.
@@ -38,25 +38,26 @@ pub enum Stage {
 #[derive(Clone, Copy, Debug)]
 pub struct JournalHeader {
     pub stage: Stage,
-    /// Spent in loading and in the calls that have returned.
+    /// The time spent in loading and in the calls that have returned.
     pub time: Duration,
     pub answer_count: usize,
 }
 
-/// The host's side.
+/// The host's side of a journal, which reads it.
 pub struct Journal {
     file: File,
     capacity: usize,
 }
 
 impl Journal {
-    /// Room for `capacity` answers, which takes no memory until it is used.
+    /// A journal with room for `capacity` answers, which takes no memory until it is used.
     pub fn new(capacity: usize) -> io::Result<Self> {
         let file = boardbench_sandbox::file_holding(&[])?;
         file.set_len(8 * (ANSWERS + capacity * WORDS_IN_ANSWER) as u64)?;
         Ok(Self { file, capacity })
     }
 
+    /// The file to hand to the worker.
     pub fn file(&self) -> &File {
         &self.file
     }
@@ -75,12 +76,14 @@ impl Journal {
         })
     }
 
+    /// The plugin's last message, or why it could not be loaded.
     pub fn message(&mut self) -> io::Result<String> {
         let bytes = self.read(MESSAGE, ANSWERS - MESSAGE)?;
         let text = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
         Ok(String::from_utf8_lossy(text).trim().to_owned())
     }
 
+    /// What the plugin's first `count` calls returned.
     pub fn answers(&mut self, count: usize) -> io::Result<Vec<BoardbenchMove>> {
         let bytes = self.read(ANSWERS, count * WORDS_IN_ANSWER)?;
         let decode = |answer: &[u8; 8 * WORDS_IN_ANSWER]| {
@@ -94,7 +97,7 @@ impl Journal {
         Ok(bytes.as_chunks().0.iter().map(decode).collect())
     }
 
-    /// What lies past the file's end reads as zeros.
+    /// The bytes of some words. What lies past the file's end reads as zeros.
     fn read(&mut self, first_word: usize, words: usize) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::with_capacity(8 * words);
         self.file.seek(SeekFrom::Start(8 * first_word as u64))?;
@@ -106,7 +109,7 @@ impl Journal {
     }
 }
 
-/// The worker's side.
+/// The worker's side of a journal, which writes it.
 pub struct JournalWriter<'a> {
     words: &'a [AtomicU64],
     answer_count: usize,
@@ -120,14 +123,17 @@ impl<'a> JournalWriter<'a> {
         }
     }
 
+    /// Notes how far the worker has got.
     pub fn reach(&self, stage: Stage) {
         self.put(STAGE, stage as u64);
     }
 
+    /// Notes the time that the plugin has used in all.
     pub fn charge(&self, total: Duration) {
         self.put(NANOSECONDS, total.as_nanos() as u64);
     }
 
+    /// Notes a message, cut to [`MESSAGE_CAPACITY`].
     pub fn say(&self, message: &[u8]) {
         for (index, chunk) in (MESSAGE..ANSWERS).zip(message.chunks(8)) {
             let mut word = [0; 8];
@@ -136,6 +142,7 @@ impl<'a> JournalWriter<'a> {
         }
     }
 
+    /// Appends what one call of the plugin returned.
     pub fn note(&mut self, answer: BoardbenchMove) {
         let [a, b, c, d, e, f] = answer.arguments;
         let pairs = [(answer.action, answer.operation), (a, b), (c, d), (e, f)];

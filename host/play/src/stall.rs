@@ -18,6 +18,7 @@ const SHORTEST_MEASURED: Duration = Duration::from_millis(20);
 /// How a shell exits when its command has died of SIGKILL.
 const KILLED_BELOW_A_SHELL: ExitReason = ExitReason::Code(128 + 9);
 
+/// Measures one solver's waits for its core, from its start until its play is decided.
 pub struct Stall<'a> {
     waiting: Waiting,
     time_limit: Duration,
@@ -27,7 +28,7 @@ pub struct Stall<'a> {
 }
 
 impl<'a> Stall<'a> {
-    /// What it finds is left in `seen`.
+    /// Starts measuring. [`Self::conclude`] leaves the result in `seen`.
     pub fn new(process: &Process<'_>, time_limit: Duration, seen: &'a Cell<Interference>) -> Self {
         Self {
             waiting: Waiting::new(process),
@@ -38,17 +39,18 @@ impl<'a> Stall<'a> {
         }
     }
 
-    /// The solver has written to its output or its log, or has exited.
+    /// Call when the solver has written to its output or its log, or has exited.
     pub fn note_life(&mut self) {
         self.has_just_spoken = true;
         self.waiting.note_life();
     }
 
-    /// A judge shares the core, but is no other work.
+    /// Leaves the judge's `cpu_time` out of the other work on the core, which the two share.
     pub fn excuse_judge(&mut self, cpu_time: Duration) {
         self.waiting.excused = cpu_time;
     }
 
+    /// Takes a sample. Call at each tick of the watchdog.
     pub fn tick(&mut self, process: &Process<'_>) {
         self.has_just_spoken = false;
         if !self.is_closed {
@@ -58,16 +60,17 @@ impl<'a> Stall<'a> {
 
     /// Whether a solver that is late, after `time`, is to be watched a little longer.
     pub fn spares(&mut self, process: &Process<'_>, time: Duration) -> bool {
-        let patience = match self.has_just_spoken {
-            true => PATIENCE_AFTER_OUTPUT,
-            false => LEAST_PATIENCE.max(self.time_limit / 2),
+        let patience = if self.has_just_spoken {
+            PATIENCE_AFTER_OUTPUT
+        } else {
+            LEAST_PATIENCE.max(self.time_limit / 2)
         };
         let waited = self.waiting.so_far(process);
         waited <= patience && interference::excuses(waited, time, self.time_limit)
     }
 
-    /// The play is decided, so later waits don't count. A play too short to have been harmed is
-    /// spared the measuring.
+    /// Stops measuring, since waits after the play is decided don't count. A play too short to have
+    /// been harmed is not measured at all.
     pub fn close(&mut self, process: &Process<'_>) {
         let is_long = process.started.elapsed() > SHORTEST_MEASURED.min(self.time_limit / 10);
         if !std::mem::replace(&mut self.is_closed, true) && is_long {
@@ -75,7 +78,8 @@ impl<'a> Stall<'a> {
         }
     }
 
-    /// `was_stopped` says that the watchdog ended the process.
+    /// Records what the machine did to a process that is gone. `was_stopped` says that the watchdog
+    /// ended it.
     pub fn conclude(mut self, process: &Process<'_>, exit: &Exit, was_stopped: bool) {
         self.close(process);
         let is_killed = exit.reason.is_from_outside() || exit.reason == KILLED_BELOW_A_SHELL;

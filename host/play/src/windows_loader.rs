@@ -10,7 +10,7 @@ use libloading::os::windows::{LOAD_WITH_ALTERED_SEARCH_PATH, Library};
 
 use super::imports::imported_dlls;
 
-/// Dependencies are sought beside the library, in the system's folders and on the `PATH`.
+/// Loads a DLL. Its dependencies are sought beside it, in the system's folders and on the `PATH`.
 ///
 /// # Safety
 ///

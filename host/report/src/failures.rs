@@ -1,16 +1,55 @@
 //! Lists a solver's failures, each cause once.
 
-use super::{Report, group};
+use std::cmp::Reverse;
+use std::mem::{self, Discriminant};
+
+use boardbench_model::cause::{Cause, Ending, Note};
 use boardbench_model::outcome::{Failure, Verdict};
 use boardbench_model::record::Record;
 use boardbench_model::text::wording;
 
+use super::{Report, group};
+
+/// The failures of one solver that have the same cause.
 pub struct FailureLine<'a> {
     /// The solver, and the boards if they matter.
     pub subject: String,
-    /// The first of those with this cause, which `command` repeats.
+    /// The first of these failures.
     pub failure: &'a Failure,
+    /// The command that repeats the first.
     pub command: String,
+}
+
+/// What failures share that are listed as one: all but the figures that differ from board to board.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct FailureKind {
+    verdict: Verdict,
+    cause: Discriminant<Cause>,
+    ending: Option<Ending>,
+    notes: Vec<Discriminant<Note>>,
+    /// The words of the cause's message, the quotation and the advice.
+    words: Vec<String>,
+}
+
+impl FailureKind {
+    fn of(failure: &Failure) -> Self {
+        let texts = [
+            failure.cause.message(),
+            failure.words.as_deref(),
+            failure.advice.as_deref(),
+        ];
+        Self {
+            verdict: failure.verdict,
+            cause: mem::discriminant(&*failure.cause),
+            ending: failure.cause.ending(),
+            notes: failure.notes.iter().map(mem::discriminant).collect(),
+            words: texts
+                .into_iter()
+                .flatten()
+                .flat_map(without_figures)
+                .collect(),
+        }
+    }
 }
 
 /// A line for each of the `most` commonest causes, and the number of failures that this leaves out.
@@ -21,8 +60,9 @@ pub fn by_cause<'a>(
     most: usize,
 ) -> (Vec<FailureLine<'a>>, usize) {
     let failed = plays.filter_map(|play| Some((play, play.outcome.failure()?)));
-    let mut causes = group(failed.map(|(play, failure)| (kind(failure), (play, failure))));
-    causes.sort_by_key(|plays| std::cmp::Reverse(plays.len()));
+    let mut causes =
+        group(failed.map(|(play, failure)| (FailureKind::of(failure), (play, failure))));
+    causes.sort_by_key(|plays| Reverse(plays.len()));
     let line = |plays: &Vec<(&Record, &'a Failure)>| {
         let (first, failure) = plays[0];
         let board = &first.board.name;
@@ -40,38 +80,70 @@ pub fn by_cause<'a>(
             command: report.repeat_command(first),
         }
     };
-    let rest = causes.iter().skip(most).map(Vec::len).sum();
-    (causes.iter().take(most).map(line).collect(), rest)
+    let left_out = causes.iter().skip(most).map(Vec::len).sum();
+    (causes.iter().take(most).map(line).collect(), left_out)
 }
 
-/// A failure without the figures that differ from board to board, and their units. An exit status
-/// is no such figure.
-fn kind(failure: &Failure) -> (Verdict, Vec<String>) {
+/// The words of a free text, without its numbers and their units. An exit status is kept.
+fn without_figures(text: &str) -> Vec<String> {
     const UNITS: [&str; 6] = ["s", "ms", "move", "moves", "line", "lines"];
-    let text = failure.to_string();
-    let (mut kept, mut before) = (Vec::new(), "");
+    let mut kept = Vec::new();
+    let mut previous = "";
     for word in text.split_whitespace() {
-        let is_figure = word.contains(|it: char| it.is_ascii_digit()) && before != "status";
+        let is_figure = word.bytes().any(|byte| byte.is_ascii_digit()) && previous != "status";
         if !is_figure && !UNITS.contains(&word.trim_end_matches([';', ',', ':'])) {
             kept.push(word.to_owned());
         }
-        before = word;
+        previous = word;
     }
-    (failure.verdict, kept)
+    kept
 }
 
 #[cfg(test)]
 mod tests {
+    use boardbench_model::cause::Progress;
+
     use super::*;
 
+    fn crash(ending: Ending, moves: usize) -> FailureKind {
+        FailureKind::of(&Cause::of_crash(ending, Progress::Moves(moves)).into())
+    }
+
     #[test]
-    fn figures_make_no_new_cause_but_words_and_statuses_do() {
-        let kind = |cause: &str| kind(&Verdict::Crash.because(cause));
+    fn figures_make_no_new_cause_but_signals_and_statuses_do() {
+        let signal = |name: &str| Ending::Signal(name.to_owned());
+        assert_eq!(crash(Ending::Status(1), 1), crash(Ending::Status(1), 20));
+        assert_ne!(crash(Ending::Status(1), 1), crash(Ending::Status(2), 1));
+        assert_ne!(crash(signal("SIGSEGV"), 1), crash(signal("SIGABRT"), 1));
+    }
+
+    #[test]
+    fn a_judges_reasons_differ_by_their_words() {
+        let rejected = |reason: &str| {
+            FailureKind::of(
+                &Cause::Rejected {
+                    reason: reason.to_owned(),
+                }
+                .into(),
+            )
+        };
+        assert_eq!(
+            rejected("city 3 is missing"),
+            rejected("city 41 is missing")
+        );
+        assert_ne!(
+            rejected("city 3 is missing"),
+            rejected("city 3 comes twice")
+        );
+    }
+
+    #[test]
+    fn the_sentences_of_an_old_store_are_grouped_too() {
+        let kind = |sentence: &str| FailureKind::of(&Verdict::Crash.because(sentence));
         assert_eq!(
             kind("used 1.02 s after 1 move; the limit is 500ms"),
             kind("used 510 ms after 20 moves; the limit is 500ms")
         );
-        assert_ne!(kind("died of SIGSEGV"), kind("died of SIGABRT"));
         assert_ne!(kind("exited with status 1"), kind("exited with status 2"));
     }
 }

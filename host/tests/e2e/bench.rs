@@ -221,6 +221,15 @@ pub fn assert_verdict(game: &Value, verdict: &str, detail: &str) {
     assert_eq!(game["score"].is_number(), verdict == "ok");
 }
 
+/// Checks a game's verdict and the type of its cause, which is empty for `ok`. `figure` is a
+/// number, a name or a quotation that the detail must pass on.
+#[track_caller]
+pub fn assert_cause(game: &Value, verdict: &str, cause: &str, figure: &str) {
+    assert_verdict(game, verdict, figure);
+    let found = game["cause"].as_str().unwrap_or_default();
+    assert_eq!(found, cause, "{}: {}", game["solver"], game["detail"]);
+}
+
 /// A command that does not end by itself. It is killed when dropped.
 pub struct Running {
     child: std::process::Child,

@@ -1,7 +1,10 @@
 //! A verdict names its real cause, and the log is whole.
 #![cfg(target_os = "linux")]
 
-use crate::bench::{Bench, NEARLY_SOLVED, assert_verdict, is_available};
+use crate::bench::{
+    Bench, NEARLY_SOLVED, Printed, assert_cause, assert_contains, assert_verdict, is_available,
+    json_lines,
+};
 use crate::ordinary_programs::{BOARD, do_deeds, shell};
 
 const CRYSTALS: &str = "2\n.4.\n...\n3\n7\n5\n0\n0\n";
@@ -29,12 +32,19 @@ fn an_uncaught_exception_is_named_also_with_the_released_header() {
         static int at_load = LOAD;
         BoardbenchMove boardbench_move_v1(const BoardbenchBoard *) { return {MOVE, at_load, {}}; }"#;
     bench.write("throws.cpp", source);
-    let (past_end, huge) = ("std::vector<int>(1).at(5)", "std::vector<char>(1ul<<46)[0]");
+    let past_end = "std::vector<int>(1).at(5)";
+    let huge = "std::vector<char>(1ul<<46)[0]";
     let named = "uncaught std::out_of_range: vector::_M_range_check";
-    for (load, play, verdict, detail) in [
-        ("0", past_end, "crash", named),
-        (past_end, "0", "crash", named),
-        ("0", huge, "memory-limit", "uncaught std::bad_alloc"),
+    for (load, play, verdict, cause, quoted) in [
+        ("0", past_end, "crash", "signal", named),
+        (past_end, "0", "crash", "signal", named),
+        (
+            "0",
+            huge,
+            "memory-limit",
+            "allocation-failed",
+            "uncaught std::bad_alloc",
+        ),
     ] {
         let header = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen");
         let line = format!(
@@ -43,7 +53,7 @@ fn an_uncaught_exception_is_named_also_with_the_released_header() {
         );
         shell(&bench, &line).expect(0);
         let games = bench.games("throws --boards board.txt --time-limit 10m");
-        assert_verdict(&games[0], verdict, detail);
+        assert_cause(&games[0], verdict, cause, quoted);
     }
 }
 
@@ -51,16 +61,22 @@ fn an_uncaught_exception_is_named_also_with_the_released_header() {
 fn a_pause_in_mid_line_changes_no_verdict() {
     let bench = Bench::new();
     bench.write("board.txt", CRYSTALS);
-    for (first, rest, verdict, detail) in [
-        ("1\\n0 2 4", "4\\n", "illegal-move", "'0 2 44'"),
-        ("0", "1\\n0 2 4\\n", "ok", ""),
+    for (first, rest, verdict, cause, quoted) in [
+        (
+            "1\\n0 2 4",
+            "4\\n",
+            "illegal-move",
+            "unreadable-move",
+            "'0 2 44'",
+        ),
+        ("0", "1\\n0 2 4\\n", "ok", "", ""),
     ] {
         bench.write(
             "slow.sh",
             format!("printf '{first}'; sleep 0.3; printf '{rest}'"),
         );
         let games = bench.games("'exec:sh slow.sh' --boards board.txt --time-limit 10m");
-        assert_verdict(&games[0], verdict, detail);
+        assert_cause(&games[0], verdict, cause, quoted);
         assert!(verdict != "ok" || games[0]["score"] == 17.0);
     }
 }
@@ -75,7 +91,7 @@ fn an_answer_that_stops_short_is_told_what_it_lacks() {
     ] {
         bench.write("short.sh", format!("printf '{answer}'"));
         let games = bench.games("'exec:sh short.sh' --boards board.txt --time-limit 10m");
-        assert_verdict(&games[0], "crash", detail);
+        assert_cause(&games[0], "crash", "early-exit", detail);
     }
 }
 
@@ -94,15 +110,18 @@ fn a_page_is_counted_once() {
 
 #[test]
 fn pages_that_are_not_shared_add_up() {
-    do_deeds(&[
-        ("map-and-share", "memory-limit", "the limit is 256MiB"),
-        ("copy", "memory-limit", "the limit is 256MiB"),
-    ]);
+    for game in do_deeds(&[
+        ("map-and-share", "memory-limit", ""),
+        ("copy", "memory-limit", ""),
+    ]) {
+        assert_cause(&game, "memory-limit", "over-memory", "256MiB");
+    }
 }
 
 #[test]
 fn too_many_scratch_files_are_named_as_such() {
-    let games = do_deeds(&[("files", "memory-limit", "the limit is 10,000 files")]);
+    let games = do_deeds(&[("files", "memory-limit", "")]);
+    assert_cause(&games[0], "memory-limit", "too-many-files", "10,000");
     assert!(games[0]["peak_memory"].as_u64().unwrap() < 64 << 20);
 }
 
@@ -112,5 +131,98 @@ fn a_runtime_that_runs_out_of_heap_is_past_the_memory_limit() {
     let script = "echo 'java.lang.OutOfMemoryError: Java heap space' >&2; seq 20 >&2; exit 1";
     bench.write("full.sh", script);
     let games = bench.games(&format!("'exec:sh full.sh' {BOARD}"));
-    assert_verdict(&games[0], "memory-limit", "Java heap space");
+    assert_cause(
+        &games[0],
+        "memory-limit",
+        "allocation-failed",
+        "Java heap space",
+    );
+}
+
+#[test]
+fn a_sanitizers_report_is_quoted_by_its_summary() {
+    let bench = Bench::new();
+    let source =
+        "#include <stdlib.h>\nint main(void) { volatile char *p = malloc(4); return p[4]; }";
+    bench.write("overruns.c", source);
+    let built = shell(&bench, "cc -g -fsanitize=address overruns.c -o overruns");
+    if is_available("AddressSanitizer", built.status == Some(0)) {
+        let games = bench.games(&format!("exec:./overruns {BOARD}"));
+        let quoted = "it printed 'AddressSanitizer: heap-buffer-overflow";
+        assert_cause(&games[0], "crash", "exit-status", quoted);
+    }
+}
+
+#[test]
+fn a_panic_is_quoted_by_its_message_whatever_backtrace_follows() {
+    let bench = Bench::new();
+    bench.write("stuck.rs", "fn main() { panic!(\"no way out\") }");
+    shell(&bench, "rustc stuck.rs").expect(0);
+    for backtrace in ["0", "1", "full"] {
+        let games = bench.games(&format!(
+            "'exec:RUST_BACKTRACE={backtrace} ./stuck; exit' {BOARD}"
+        ));
+        assert_cause(
+            &games[0],
+            "crash",
+            "exit-status",
+            "stuck.rs:1:13: no way out'",
+        );
+    }
+}
+
+#[test]
+fn the_advice_on_a_missing_python_package_works() {
+    let bench = Bench::new();
+    if !is_available("Python", shell(&bench, "python3 -V").status == Some(0)) {
+        return;
+    }
+    bench.write("mine.py", "import absent_package\nprint(0)");
+    let elsewhere = Bench::new();
+    elsewhere.write("absent_package.py", "");
+    let line = format!("'exec:python3 mine.py' {BOARD}");
+    assert_mended_by_search_path(&bench, &line, "PYTHONPATH", &elsewhere);
+}
+
+#[test]
+fn the_advice_on_a_plugins_missing_library_works() {
+    let bench = Bench::new();
+    bench.write("board.txt", NEARLY_SOLVED);
+    let elsewhere = Bench::new();
+    let helper = elsewhere.compile("needs_helper", "helper", &["-DHELPER"]);
+    std::fs::rename(helper, elsewhere.path("libhelper.so")).unwrap();
+    let folder = format!("-L{}", elsewhere.path("").display());
+    bench.compile(
+        "needs_helper",
+        "needy",
+        &[&folder, "-lhelper", "-Wl,-rpath,$ORIGIN"],
+    );
+    let line = "needy --boards board.txt --time-limit 5m";
+    assert_mended_by_search_path(&bench, line, "LD_LIBRARY_PATH", &elsewhere);
+}
+
+/// Expects a run to fail with advice that names `variable` and does not blame containment, and to
+/// succeed once that variable names `folder`.
+#[track_caller]
+fn assert_mended_by_search_path(bench: &Bench, line: &str, variable: &str, folder: &Bench) {
+    let failed = bench.games(line).remove(0);
+    let detail = failed["detail"].as_str().unwrap();
+    assert_contains(detail, variable);
+    assert!(!detail.contains("contained"), "{detail}");
+    let mut run = bench.command(&format!("run {line} --json --fresh"));
+    let printed = Printed::from(run.env(variable, folder.path("")).output().unwrap());
+    assert_verdict(&json_lines(&printed.expect(0).stdout)[0], "ok", "");
+}
+
+#[test]
+fn a_cause_comes_back_from_the_store_as_it_went_in() {
+    let bench = Bench::new();
+    bench.write("board.txt", CRYSTALS);
+    bench.write("short.sh", "echo 2; echo stuck >&2");
+    let played = bench.games("'exec:sh short.sh' --boards board.txt --time-limit 10m");
+    let report: serde_json::Value =
+        serde_json::from_str(&bench.ok("report --format json")).unwrap();
+    let stored = &report["games"][0];
+    assert_cause(stored, "crash", "early-exit", "stuck");
+    assert_eq!(stored["detail"], played[0]["detail"]);
 }

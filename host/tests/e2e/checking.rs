@@ -19,10 +19,11 @@ fn with_solver(body: &str) -> Bench {
     bench
 }
 
+/// The names on the lines of `check` that open with `mark`.
 pub fn marked<'a>(printed: &'a str, mark: &str) -> Vec<&'a str> {
     let lines = printed.lines().filter_map(|line| line.strip_prefix(mark));
     lines
-        .filter_map(|it| it.split_whitespace().next())
+        .filter_map(|rest| rest.split_whitespace().next())
         .collect()
 }
 
@@ -104,7 +105,7 @@ fn in_process_loads_the_original_file_into_the_host_with_no_limit() {
 
 #[test]
 #[cfg(unix)]
-fn a_bare_command_needs_a_game_and_can_play_in_the_foreground() {
+fn a_bare_command_needs_a_game_and_can_play_in_process() {
     let bench = Bench::new();
     let solver = "'exec:echo 0; echo aside >&2'";
     assert_contains(&bench.refusal(&format!("check {solver}")), "add --game");
@@ -121,16 +122,18 @@ fn every_help_has_an_example_and_every_command_is_completed() {
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let rows = listed.take_while(|line| !line.is_empty());
     let names = rows.filter_map(|row| row.strip_prefix("  ")?.split(' ').next());
-    let names: Vec<&str> = names.filter(|it| !["", "help"].contains(it)).collect();
+    let names: Vec<&str> = names.filter(|name| !["", "help"].contains(name)).collect();
     assert!(names.contains(&"run") && names.contains(&"completions"));
     let scripts = ["bash", "zsh", "fish", "powershell"];
     let scripts = scripts.map(|shell| bench.ok(&format!("completions {shell}")));
-    assert!(scripts.iter().all(|it| !it.contains("__shard")));
+    assert!(scripts.iter().all(|script| !script.contains("__shard")));
     for name in names {
         let help = bench.ok(&format!("{name} --help"));
         let (_, example) = help.split_once("\nExample").expect(name);
         assert_contains(example, &format!("boardbench {name}"));
-        scripts.iter().for_each(|it| assert_contains(it, name));
+        for script in &scripts {
+            assert_contains(script, name);
+        }
     }
     assert_contains(&help, "Example:");
 }

@@ -4,7 +4,11 @@
 use std::fs;
 use std::process::{Command, Stdio};
 
-use crate::bench::{BOARDBENCH, Bench, Printed, assert_contains, assert_verdict, eventually};
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::bench::{
+    BOARDBENCH, Bench, Printed, assert_cause, assert_contains, assert_verdict, eventually,
+};
 use crate::contest::{INTERACTIVE, KINDS, contest};
 
 const GOOD: &str = "read first; echo '! 0'";
@@ -13,24 +17,36 @@ const GOOD: &str = "read first; echo '! 0'";
 fn a_solver_that_ends_has_the_verdict_of_what_it_did() {
     for kind in KINDS {
         let bench = contest(kind);
-        for (script, verdict, detail) in [
-            ("read first; kill -SEGV $$", "crash", "SIGSEGV"),
-            ("read first; exit 3", "crash", "status 3"),
-            ("read first; echo '! 0'; exit 3", "crash", "status 3"),
-            ("read first", "illegal-move", "no answer"),
+        for (script, verdict, cause, figure) in [
+            ("read first; kill -SEGV $$", "crash", "signal", "SIGSEGV"),
+            ("read first; exit 3", "crash", "exit-status", "3"),
+            (
+                "read first; echo '! 0'; exit 3",
+                "crash",
+                "exit-status",
+                "3",
+            ),
+            ("read first", "illegal-move", "rejected", "no answer"),
             (
                 "read first; echo Score = 1",
                 "illegal-move",
+                "rejected",
                 "that is no move",
             ),
             (
                 "read first; echo what; echo Score = 1 >&2",
                 "illegal-move",
+                "rejected",
                 "that is no move",
             ),
         ] {
             println!("{kind}: {script}");
-            assert_verdict(&bench.play_script(script, "guess:7"), verdict, detail);
+            assert_cause(
+                &bench.play_script(script, "guess:7"),
+                verdict,
+                cause,
+                figure,
+            );
         }
         for script in [
             GOOD,
@@ -42,6 +58,132 @@ fn a_solver_that_ends_has_the_verdict_of_what_it_did() {
             assert_eq!(play["score"], 8.0, "{kind}: {script}: {play}");
         }
     }
+}
+
+/// A game whose `interactor` tells the solver a line, reads its answer, and goes on with `ending`.
+fn interactive_game(ending: &str) -> Bench {
+    let bench = contest("interactor");
+    let game = "name = 'guess'\ngoal = 'lower'\ngenerate = 'echo {seed}'\ntime_limit = '1m'\n\
+                interactor = 'sh judge.sh {board}'\n";
+    bench.write("game.toml", game);
+    bench.write("judge.sh", format!("echo 0; read answer; {ending}"));
+    bench
+}
+
+/// An interactor that accepts and exits at once, and one that first closes its output.
+const ACCEPTANCES: [&str; 2] = [
+    "echo Score = 1 >&2",
+    "exec >&-; sleep 0.1; echo Score = 1 >&2",
+];
+
+#[test]
+fn a_solver_whose_answer_is_accepted_must_still_exit_well_and_in_time() {
+    for ending in ACCEPTANCES {
+        let bench = interactive_game(ending);
+        let play = |rest: &str, flags: &str| {
+            println!("{ending}: {rest}");
+            bench.play_script(&format!("{GOOD}; {rest}"), &format!("guess:7 {flags}"))
+        };
+        assert_cause(&play("sleep 0.6; exit 1", ""), "crash", "exit-status", "1");
+        assert_cause(
+            &play("sleep 0.1; kill -SEGV $$", ""),
+            "crash",
+            "signal",
+            "SIGSEGV",
+        );
+        assert_cause(
+            &play("read more; sleep 3; exit 1", ""),
+            "crash",
+            "exit-status",
+            "1",
+        );
+        for endless in ["sleep 600", "while :; do read more; done"] {
+            assert_cause(
+                &play(endless, "--time-limit 1s"),
+                "timeout",
+                "over-time",
+                "accepted",
+            );
+        }
+        let slow = play("sleep 0.6", "");
+        assert_verdict(&slow, "ok", "");
+        assert!(slow["seconds"].as_f64().unwrap() > 0.3, "{slow}");
+    }
+}
+
+#[test]
+fn a_solver_may_fail_of_the_end_of_its_input_once_its_answer_is_accepted() {
+    for ending in ACCEPTANCES {
+        let play = interactive_game(ending)
+            .play_script(&format!("{GOOD}; read more || exit 1"), "guess:7");
+        assert_verdict(&play, "ok", "");
+    }
+}
+
+#[test]
+fn an_accepted_answer_stands_where_the_exit_status_is_ignored() {
+    let bench = interactive_game(ACCEPTANCES[0]);
+    bench.set_game_key("exit_status = 'ignored'");
+    for rest in ["exit 1", "sleep 0.6; exit 1", "sleep 600"] {
+        let play = bench.play_script(&format!("{GOOD}; {rest}"), "guess:7");
+        assert_verdict(&play, "ok", "");
+    }
+}
+
+#[test]
+fn a_solver_that_waits_for_a_reply_to_a_line_that_it_never_sent_is_told_to_flush() {
+    for kind in INTERACTIVE {
+        let bench = contest(kind);
+        let play = |script| bench.play_script(script, "guess:7 --time-limit 500ms");
+        assert_cause(
+            &play("read first; read reply"),
+            "timeout",
+            "over-time",
+            "flush",
+        );
+        assert_cause(
+            &play("read first; printf '?'; read reply"),
+            "timeout",
+            "over-time",
+            "flush",
+        );
+        let asleep = play("read first; sleep 600");
+        assert!(
+            !asleep["detail"].as_str().unwrap().contains("flush"),
+            "{asleep}"
+        );
+    }
+}
+
+#[test]
+fn a_judge_that_prints_short_lines_without_end_is_refused_for_that() {
+    let bench = contest("judge");
+    let game = "name = 'guess'\ngoal = 'lower'\ngenerate = 'echo {seed}'\njudge = 'yes <{answer}'";
+    bench.write("game.toml", game);
+    let play = bench.play_script(GOOD, "guess:7 --time-limit 1m");
+    assert_cause(&play, "judge-error", "judge-printed-too-much", "y; y");
+}
+
+#[test]
+fn ctrl_c_in_a_generator_prints_the_ranking_so_far() {
+    let bench = contest("judge");
+    let generator = format!(
+        "[ $1 = 2 ] && touch '{}' && sleep 600; echo $1 0 0 none",
+        bench.path("reached").display()
+    );
+    bench.write("gen.sh", generator);
+    let mut run = bench.command("run --jobs 1");
+    let host = run
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    eventually("the generator hangs", || bench.path("reached").exists());
+    kill_process(Pid::from_child(&host), Signal::INT).unwrap();
+    let printed = Printed::from(host.wait_with_output().unwrap()).expect(130);
+    assert_contains(&printed.stderr, "Stopped after 2 of 4 games");
+    assert!(!printed.stderr.contains("failed"), "{}", printed.stderr);
+    assert_contains(&printed.stdout, "mine");
 }
 
 #[test]
@@ -76,7 +218,7 @@ fn a_solver_that_reads_to_the_end_of_its_input_waits_at_its_own_cost() {
     assert_verdict(&contest("judge").play_script(script, "guess:7"), "ok", "");
     for kind in INTERACTIVE {
         let play = contest(kind).play_script(script, "guess:7 --time-limit 300ms");
-        assert_verdict(&play, "timeout", "");
+        assert_cause(&play, "timeout", "over-time", "");
     }
 }
 
@@ -88,9 +230,10 @@ fn the_refusal_of_a_move_stands_whatever_the_solver_does_next() {
             "echo what; sleep 60",
             "read first; echo what; read reply || exit 9",
         ] {
-            assert_verdict(
+            assert_cause(
                 &bench.play_script(script, "guess:7"),
                 "illegal-move",
+                "rejected",
                 "no move",
             );
         }
@@ -119,14 +262,14 @@ fn a_solver_cannot_read_what_the_judge_hides() {
 fn a_judge_that_gives_no_ruling_is_flagged_and_never_reused() {
     for kind in KINDS {
         let bench = contest(kind);
-        for (fault, detail) in [
-            ("crash", "the judge's last words"),
-            ("silent", "status 0"),
-            ("nan", "NaN"),
-            ("flood", "printed over 128MiB"),
+        for (fault, cause, figure) in [
+            ("crash", "judge-died", "the judge's last words"),
+            ("silent", "no-ruling", "0"),
+            ("nan", "unreadable-score", "NaN"),
+            ("flood", "judge-printed-too-much", "128MiB"),
         ] {
             let play = bench.play_script(GOOD, &format!("guess[fault={fault}]:7"));
-            assert_verdict(&play, "judge-error", detail);
+            assert_cause(&play, "judge-error", cause, figure);
         }
         let again = bench.play_script(GOOD, "guess[fault=nan]:7");
         assert_eq!(again["reused"], false);
@@ -138,7 +281,7 @@ fn a_judge_that_gives_no_ruling_is_flagged_and_never_reused() {
         }
         bench.set_game_key("deadline = '1s'");
         let play = bench.play_script(GOOD, "guess[fault=hang]:7");
-        assert_verdict(&play, "judge-error", "deadline of 1s");
+        assert_cause(&play, "judge-error", "judge-over-time", "1s");
     }
 }
 
@@ -148,14 +291,24 @@ fn a_ruling_stands_with_any_exit_status_but_not_after_a_signal() {
     let game =
         "name = 'guess'\ngoal = 'lower'\ngenerate = 'echo {seed}'\njudge = 'sh judge.sh {answer}'";
     bench.write("game.toml", game);
-    for (judge, verdict, detail) in [
-        ("echo Score = 1; exit 1", "ok", ""),
-        ("echo Invalid = no; exit 1", "illegal-move", "no"),
-        ("echo Score = 1; kill -SEGV $$", "judge-error", "SIGSEGV"),
+    for (judge, verdict, cause, figure) in [
+        ("echo Score = 1; exit 1", "ok", "", ""),
+        (
+            "echo Invalid = no; exit 1",
+            "illegal-move",
+            "rejected",
+            "no",
+        ),
+        (
+            "echo Score = 1; kill -SEGV $$",
+            "judge-error",
+            "judge-died",
+            "SIGSEGV",
+        ),
     ] {
         bench.write("judge.sh", judge);
         let play = bench.play_script(GOOD, "guess:7 --time-limit 1m");
-        assert_verdict(&play, verdict, detail);
+        assert_cause(&play, verdict, cause, figure);
     }
 }
 
@@ -225,10 +378,12 @@ fn no_process_outlives_a_killed_host() {
     for kind in KINDS {
         let bench = contest(kind);
         let folder = bench.path("").canonicalize().unwrap();
-        let names_here = || {
-            let all = fs::read_dir("/proc").unwrap().flatten().map(|it| it.path());
-            let here = all.filter(|it| fs::read_link(it.join("cwd")).is_ok_and(|it| it == folder));
-            Vec::from_iter(here.filter_map(|it| fs::read_to_string(it.join("comm")).ok()))
+        let names_here = || -> Vec<String> {
+            let all = fs::read_dir("/proc").unwrap().flatten();
+            all.map(|entry| entry.path())
+                .filter(|process| fs::read_link(process.join("cwd")).is_ok_and(|cwd| cwd == folder))
+                .filter_map(|process| fs::read_to_string(process.join("comm")).ok())
+                .collect()
         };
         bench.write("mine.sh", if kind == "judge" { GOOD } else { "sleep 600" });
         fs::create_dir(bench.path("tmp")).unwrap();
@@ -243,7 +398,7 @@ fn no_process_outlives_a_killed_host() {
             "sleep\n"
         };
         eventually("all have started", || {
-            names_here().iter().any(|it| it == last)
+            names_here().iter().any(|name| name == last)
         });
         host.kill().and_then(|()| host.wait()).unwrap();
         eventually("all have ended", || names_here().is_empty());

@@ -13,6 +13,7 @@ mod containment;
 mod contest;
 mod contest_commands;
 mod conveniences;
+mod debugging;
 mod entries;
 mod entries_untidy;
 mod files;

@@ -3,18 +3,18 @@
 
 use serde_json::json;
 
-use crate::bench::{Bench, NEARLY_SOLVED, assert_contains, assert_verdict, game_of};
+use crate::bench::{Bench, NEARLY_SOLVED, assert_cause, assert_contains, assert_verdict, game_of};
 
 const CRYSTALS: &str = "2\n.4.\n...\n3\n7\n5\n0\n0\n";
 
 /// Plays shell scripts, each given with its verdict and a part of its detail.
-fn judge(game: &str, board: &str, scripts: &[(&str, &str, &str)]) {
+fn judge(game: &str, board: &str, scripts: &[(&str, &str, &str, &str)]) {
     let bench = Bench::new();
     bench.write("board.txt", board);
     let names: Vec<String> = (0..scripts.len())
         .map(|index| format!("script{index}"))
         .collect();
-    for (name, (script, _, _)) in names.iter().zip(scripts) {
+    for (name, (script, ..)) in names.iter().zip(scripts) {
         bench.write(&format!("plugins/{name}.sh"), script);
         bench.write(
             &format!("plugins/{name}.toml"),
@@ -24,14 +24,14 @@ fn judge(game: &str, board: &str, scripts: &[(&str, &str, &str)]) {
     let mut games = Vec::new();
     for (is_late, limit) in [(false, "10m"), (true, "3s")] {
         let chosen = names.iter().zip(scripts);
-        let chosen = chosen.filter(|(_, (_, verdict, _))| (*verdict == "timeout") == is_late);
+        let chosen = chosen.filter(|(_, (_, verdict, ..))| (*verdict == "timeout") == is_late);
         let chosen: String = chosen.map(|(name, _)| format!("{name} ")).collect();
         if !chosen.is_empty() {
             games.extend(bench.games(&format!("{chosen} --boards board.txt --time-limit {limit}")));
         }
     }
-    for (name, (_, verdict, detail)) in names.iter().zip(scripts) {
-        assert_verdict(game_of(&games, name), verdict, detail);
+    for (name, (_, verdict, cause, figure)) in names.iter().zip(scripts) {
+        assert_cause(game_of(&games, name), verdict, cause, figure);
     }
 }
 
@@ -45,41 +45,43 @@ fn crystal_programs_get_their_verdicts() {
                 "read rows; read first; [ $rows$first = 2.4. ] && echo 0",
                 "ok",
                 "",
+                "",
             ),
-            ("printf '1\\r\\n0 2 4\\r\\n'; sleep 1000", "ok", ""),
-            ("printf '1\\n0 2 4'; sleep 1000", "ok", ""),
-            ("sleep 1000 & echo 0; echo more; exit 3", "ok", ""),
+            ("printf '1\\r\\n0 2 4\\r\\n'; sleep 1000", "ok", "", ""),
+            ("printf '1\\n0 2 4'; sleep 1000", "ok", "", ""),
+            ("sleep 1000 & echo 0; echo more; exit 3", "ok", "", ""),
             (
                 "printf '2\\n0 2 4\\n'; sleep 1000",
                 "timeout",
-                "after 1 move;",
+                "over-time",
+                "1 move;",
             ),
-            ("exec >&-; sleep 1000", "timeout", "after 0 moves"),
-            (
-                "printf '2\\n0 2 4\\n'",
-                "crash",
-                "exited with status 0 after 1 move",
-            ),
+            ("exec >&-; sleep 1000", "timeout", "over-time", "0 moves"),
+            ("printf '2\\n0 2 4\\n'", "crash", "early-exit", "1 move"),
             (
                 "printf '2\\n0 2'; echo oh no >&2; exit 7",
                 "crash",
-                "status 7 after 0 moves; it printed 'oh no'",
+                "exit-status",
+                "7 after 0 moves; it printed 'oh no'",
             ),
             (
                 "echo MemoryError >&2; exit 1",
                 "memory-limit",
+                "allocation-failed",
                 "MemoryError",
             ),
+            ("yes garbage", "illegal-move", "missing-count", "'garbage'"),
+            ("cat /dev/zero", "illegal-move", "line-too-long", "4096"),
             (
-                "yes garbage",
+                "printf '1\\n0 2 7\\n'",
                 "illegal-move",
-                "opens with its number of moves, not 'garbage'",
+                "unreadable-move",
+                "unknown item",
             ),
-            ("cat /dev/zero", "illegal-move", "a line of over 4096 bytes"),
-            ("printf '1\\n0 2 7\\n'", "illegal-move", "unknown item"),
             (
                 "printf '2\\n0 2 4\\n1 2 1\\n'",
                 "illegal-move",
+                "illegal-position",
                 "(0, 2) lights the one at (1, 2)",
             ),
         ],
@@ -96,13 +98,20 @@ fn protein_programs_get_their_verdicts() {
                 "read n; read row; [ $n$row = 4GRBG ] && echo 'Invert(1, 1, 1, 1)'",
                 "ok",
                 "",
+                "",
             ),
-            ("printf 'Invert(1,1,1,1)'; sleep 1000", "ok", ""),
-            ("yes 'FlipH(1, 1, 0, 0)'", "move-limit", "10000 moves"),
+            ("printf 'Invert(1,1,1,1)'; sleep 1000", "ok", "", ""),
+            (
+                "yes 'FlipH(1, 1, 0, 0)'",
+                "move-limit",
+                "too-many-moves",
+                "10000",
+            ),
             (
                 "echo 'Invert(0, 0, 0, 0)'",
                 "illegal-move",
-                "move 1, Invert(0, 0, 0, 0): outside",
+                "broken-rule",
+                "1, Invert(0, 0, 0, 0): outside",
             ),
         ],
     );

@@ -5,61 +5,50 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::bench::{Bench, NEARLY_SOLVED, assert_contains, assert_verdict, game_of};
+use crate::bench::{Bench, NEARLY_SOLVED, assert_cause, assert_contains, assert_verdict, game_of};
 
-/// Each C fixture, with its verdict and a part of its detail.
-const FIXTURES: &[(&str, &str, &str)] = &[
-    ("wins", "ok", ""),
-    (
-        "illegal",
-        "illegal-move",
-        "move 3, Rotate90(1, 1, 1, 0): only squares rotate",
-    ),
-    ("nonsense", "illegal-move", "move 1, action 2139062143"),
-    ("gives_up", "gave-up", "gave up at move 1: too hard"),
-    ("loops", "timeout", "after 2 moves; the limit is 3s"),
-    ("sleeps", "timeout", "after 0 moves"),
-    ("late", "timeout", "the limit is 3s"),
-    ("idles", "move-limit", "no end after 10000 moves"),
-    ("aborts", "crash", "after 0 moves"),
-    ("segfaults", "crash", "(bad memory access) after 2 moves"),
+/// A solver's name, its verdict, the type of its cause, and a figure or quotation in its detail.
+type Expectation = (&'static str, &'static str, &'static str, &'static str);
+
+/// The C fixtures.
+#[rustfmt::skip]
+const FIXTURES: &[Expectation] = &[
+    ("wins", "ok", "", ""),
+    ("illegal", "illegal-move", "broken-rule", "3, Rotate90(1, 1, 1, 0): only squares rotate"),
+    ("nonsense", "illegal-move", "unknown-action", "2139062143"),
+    ("gives_up", "gave-up", "gave-up", "1: too hard"),
+    ("loops", "timeout", "over-time", "2 moves"),
+    ("sleeps", "timeout", "over-time", "0 moves"),
+    ("late", "timeout", "over-time", "3s"),
+    ("idles", "move-limit", "too-many-moves", "10000"),
+    ("aborts", "crash", "signal", "0 moves"),
+    ("segfaults", "crash", "signal", "(bad memory access) after 2 moves"),
     #[cfg(target_os = "linux")]
-    ("overflows", "memory-limit", "stack"),
+    ("overflows", "memory-limit", "over-memory", "stack"),
     #[cfg(windows)]
-    ("overflows", "crash", "stack"),
-    ("exits", "crash", "exited with status 0 after 2 moves"),
-    ("hangs_loading", "timeout", "while loading"),
-    ("hangs_unloading", "ok", ""),
-    ("hogs", "memory-limit", "the limit is 64MiB"),
-    ("floods", "timeout", ""),
-    (
-        "future_abi",
-        "load-error",
-        "ABI version 2, but this host has version 1",
-    ),
+    ("overflows", "crash", "signal", "stack"),
+    ("exits", "crash", "early-exit", "2 moves"),
+    ("hangs_loading", "timeout", "over-time", "loading"),
+    ("hangs_unloading", "ok", "", ""),
+    ("hogs", "memory-limit", "over-memory", "64MiB"),
+    ("floods", "timeout", "over-time", ""),
+    ("future_abi", "load-error", "not-loaded", "ABI version 2, but this host has version 1"),
     #[cfg(unix)]
-    ("forks", "ok", ""),
+    ("forks", "ok", "", ""),
     #[cfg(target_os = "linux")]
-    (
-        "unresolved",
-        "load-error",
-        "undefined symbol: boardbench_test_missing_function",
-    ),
+    ("unresolved", "load-error", "not-loaded", "undefined symbol: boardbench_test_missing_function"),
 ];
 
-/// What [`add_other_troubles`] makes.
-const OTHERS: &[(&str, &str, &str)] = &[
-    (
-        "bad_operation",
-        "illegal-move",
-        "the game has no such operation",
-    ),
-    ("huge_rectangle", "illegal-move", "outside the protein"),
-    ("negative_rectangle", "illegal-move", "negative size"),
-    ("panics", "crash", "panicked at move 3: out of ideas"),
-    ("changed_layout", "load-error", "layout"),
-    ("truncated", "load-error", "truncated"),
-    ("text", "load-error", "not a library"),
+/// The solvers that [`add_other_troubles`] makes.
+#[rustfmt::skip]
+const OTHERS: &[Expectation] = &[
+    ("bad_operation", "illegal-move", "broken-rule", "no such operation"),
+    ("huge_rectangle", "illegal-move", "broken-rule", "outside the protein"),
+    ("negative_rectangle", "illegal-move", "broken-rule", "negative size"),
+    ("panics", "crash", "panicked", "3: out of ideas"),
+    ("changed_layout", "load-error", "not-loaded", "layout"),
+    ("truncated", "load-error", "not-loaded", "truncated"),
+    ("text", "load-error", "not-loaded", "not a library"),
 ];
 
 fn add_other_troubles(bench: &Bench) {
@@ -85,11 +74,14 @@ fn every_misbehaviour_gets_its_verdict_beside_a_good_solver() {
     bench.write("plugins/settings.toml", "colour = 'red'");
     let alone = bench.games("protein-greedy --boards board.txt --out alone");
     let add_fixtures = |is_late: bool| -> Vec<&str> {
-        let chosen = FIXTURES.iter().filter(|it| (it.1 == "timeout") == is_late);
-        let names = chosen.map(|it| it.0);
+        let mut names = Vec::new();
+        for &(name, verdict, ..) in FIXTURES {
+            if (verdict == "timeout") == is_late {
+                bench.add_fixture(name);
+                names.push(name);
+            }
+        }
         names
-            .inspect(|name| drop(bench.add_fixture(name)))
-            .collect()
     };
     add_fixtures(false);
     add_other_troubles(&bench);
@@ -99,12 +91,17 @@ fn every_misbehaviour_gets_its_verdict_beside_a_good_solver() {
     let mut games = bench.games(&format!("{line} --time-limit 10m"));
     let late = add_fixtures(true).join(" ");
     games.extend(bench.games(&format!("{late} {line} --time-limit 3s")));
-    for (name, verdict, detail) in FIXTURES.iter().chain(OTHERS) {
-        assert_verdict(game_of(&games, name), verdict, detail);
+    for (name, verdict, cause, figure) in FIXTURES.iter().chain(OTHERS) {
+        if cfg!(windows) && *name == "aborts" {
+            // Some of Windows's C libraries abort with an exception, and some with status 3.
+            assert_verdict(game_of(&games, name), verdict, figure);
+        } else {
+            assert_cause(game_of(&games, name), verdict, cause, figure);
+        }
     }
     let bundled = games
         .iter()
-        .filter(|it| it["solver"].as_str().unwrap().starts_with("protein-"));
+        .filter(|game| game["solver"].as_str().unwrap().starts_with("protein-"));
     assert_eq!(games.len(), FIXTURES.len() + OTHERS.len() + bundled.count());
     assert_verdict(game_of(&games, "protein-greedy"), "ok", "");
     assert_eq!(
@@ -142,10 +139,8 @@ fn a_plugin_in_c_needs_nothing_but_the_header() {
         &["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"],
     );
     let games = bench.games("lanterns --boards board.txt");
-    assert_eq!(
-        (&games[0]["moves"], &games[0]["score"]),
-        (&json!(["0 2 4"]), &json!(17.0))
-    );
+    assert_eq!(games[0]["moves"], json!(["0 2 4"]));
+    assert_eq!(games[0]["score"], 17.0);
 }
 
 #[test]

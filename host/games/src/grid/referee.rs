@@ -10,6 +10,7 @@ use boardbench_model::cause::Cause;
 use boardbench_model::outcome::Failure;
 use boardbench_model::text::wording;
 
+/// The position of a built-in game, and the moves that led to it.
 pub struct Referee {
     rules: &'static dyn Rules,
     position: Box<dyn Position>,
@@ -20,6 +21,7 @@ pub struct Referee {
 }
 
 impl Referee {
+    /// A referee at the start of this board.
     pub fn new(Grid { rules, layout }: &Grid) -> Result<Self> {
         Ok(Self {
             rules: *rules,
@@ -96,7 +98,8 @@ impl Referee {
         self.play(step)
     }
 
-    /// The solver says that its answer is complete.
+    /// Ends the play at the solver's word. Fails if only the rules can end this game, and they have
+    /// not.
     pub fn finish(&mut self) -> Result<(), Failure> {
         if !self.is_over() && !self.rules.solver_finishes() {
             let moves = self.move_count;
@@ -106,7 +109,8 @@ impl Referee {
         Ok(())
     }
 
-    /// The official score, or `None` if the play is not over.
+    /// The official score of a solver that took `time`, or the rule that the final position breaks.
+    /// `None` if the play is not over.
     pub fn score(&self, time: Duration) -> Option<Result<f64, Failure>> {
         let result = self.is_over().then(|| self.position.points())?;
         Some(match result {

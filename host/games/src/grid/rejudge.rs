@@ -39,6 +39,7 @@ pub fn disagreement(grid: &Grid, outcome: &Outcome, moves: &str) -> Result<Optio
     Ok(found)
 }
 
+/// How a stored score differs from what the referee has `judged`, if it does.
 fn against_score(stored: f64, judged: Result<f64, Failure>) -> Option<String> {
     let found = match judged {
         Ok(score) if (score - stored).abs() <= ROUNDING * score.abs() => return None,
@@ -50,6 +51,7 @@ fn against_score(stored: f64, judged: Result<f64, Failure>) -> Option<String> {
     ))
 }
 
+/// How a stored failure contradicts the moves that the referee has `played`, if it does.
 fn against_failure(
     stored: Verdict,
     played: Result<(), Failure>,

@@ -12,24 +12,28 @@ use boardbench_model::game::Goal;
 use boardbench_model::outcome::Failure;
 use boardbench_model::text::wording;
 
+/// The line that gives a score, unless `game.toml` has `score_pattern`.
 pub const SCORE_PATTERN: &str = r"Score\s*=\s*(\S+)";
+/// The line that refuses an answer, unless `game.toml` has `invalid_pattern`.
 pub const INVALID_PATTERN: &str = r"Invalid\s*=\s*(.*)";
 
-/// The rest of a longer line is dropped.
+/// The most bytes of a line that are read. The rest is dropped.
 const LONGEST_LINE: usize = 4096;
-/// How many of a stream's last lines are quoted, and how many characters of each.
+/// How many of a stream's last lines a failure quotes.
 const LINES_QUOTED: usize = 4;
+/// How many characters of each line a failure quotes.
 const LONGEST_QUOTE: usize = 200;
 
+/// One of a judge's two outputs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stream {
     Stdout,
     Stderr,
 }
 
-/// How a game's judge rules.
+/// Where a game's judge prints its ruling, and what that looks like.
 pub struct RulingFormat {
-    /// `None` for both.
+    /// The stream that holds the ruling, or `None` if both may.
     pub stream: Option<Stream>,
     pub score: Regex,
     pub invalid: Regex,
@@ -38,12 +42,13 @@ pub struct RulingFormat {
     pub goal: Goal,
 }
 
-/// A pattern that a whole line must match.
+/// Compiles a user's regular expression so that it must match a whole line.
 pub fn pattern(written: &str) -> Result<Regex> {
     Regex::new(written).map_err(|error| anyhow!("this is no regular expression: {error}"))?;
     Ok(Regex::new(&format!("^(?:{written})$"))?)
 }
 
+/// Like [`pattern`], for an expression that must have a group around the score.
 pub fn score_pattern(written: &str) -> Result<Regex> {
     let pattern = pattern(written)?;
     ensure!(
@@ -53,18 +58,21 @@ pub fn score_pattern(written: &str) -> Result<Regex> {
     Ok(pattern)
 }
 
+/// A line that is a ruling, with the score or the reason as the judge wrote it.
 enum Ruled {
     Score(String),
     Invalid(String),
 }
 
+/// What is kept of one stream.
 #[derive(Default)]
 struct Lines {
     unended: Vec<u8>,
-    /// Those that are no ruling.
+    /// The last few lines that are no ruling.
     last: VecDeque<String>,
 }
 
+/// Finds the last ruling in a judge's output, which it is given piece by piece.
 pub struct RulingReader<'a> {
     format: &'a RulingFormat,
     streams: [Lines; 2],
@@ -80,6 +88,7 @@ impl<'a> RulingReader<'a> {
         }
     }
 
+    /// Takes the next piece of a stream, which may start or end in mid-line.
     pub fn feed(&mut self, stream: Stream, mut bytes: &[u8]) {
         while !bytes.is_empty() {
             let rest = bytes;
@@ -93,7 +102,7 @@ impl<'a> RulingReader<'a> {
     }
 
     fn rules_on(&self, stream: Stream) -> bool {
-        self.format.stream.is_none_or(|it| it == stream)
+        self.format.stream.is_none_or(|wanted| wanted == stream)
     }
 
     fn end_line(&mut self, stream: Stream) {
@@ -107,7 +116,7 @@ impl<'a> RulingReader<'a> {
         let caught = |pattern: &Regex| {
             let groups = pattern.captures(line)?;
             let first = groups.iter().skip(1).flatten().next();
-            Some(first.map_or(line, |it| it.as_str()).to_owned())
+            Some(first.map_or(line, |group| group.as_str()).to_owned())
         };
         let ruled = self.rules_on(stream).then(|| {
             let invalid = caught(&self.format.invalid).map(Ruled::Invalid);
@@ -124,15 +133,17 @@ impl<'a> RulingReader<'a> {
         last.push_back(line.to_owned());
     }
 
+    /// The last lines of a stream that are no ruling, joined into one, if there are any.
     fn quote(&self, stream: Stream) -> Option<String> {
-        let lines = self.streams[stream as usize]
-            .last
+        let lines = &self.streams[stream as usize].last;
+        let excerpts: Vec<String> = lines
             .iter()
-            .map(|line| wording::excerpt(line, LONGEST_QUOTE));
-        Some(Vec::from_iter(lines).join("; ")).filter(|it| !it.is_empty())
+            .map(|line| wording::excerpt(line, LONGEST_QUOTE))
+            .collect();
+        (!excerpts.is_empty()).then(|| excerpts.join("; "))
     }
 
-    /// A `judge-error`, with the judge's last words.
+    /// The failure with this cause, quoting the judge's last lines.
     pub fn error(mut self, cause: Cause) -> Failure {
         self.end_lines();
         let words = self.quote(Stream::Stderr).or(self.quote(Stream::Stdout));
@@ -144,7 +155,7 @@ impl<'a> RulingReader<'a> {
         self.end_line(Stream::Stderr);
     }
 
-    /// `ending` says how the judge ended, in case it gave no ruling.
+    /// The ruling, once all output has been fed. `no_ruling` is the cause to give if there is none.
     pub fn finish(mut self, no_ruling: Cause) -> Result<f64, Failure> {
         self.end_lines();
         let illegal = |reason: &str| {
@@ -156,7 +167,7 @@ impl<'a> RulingReader<'a> {
             Some(Ruled::Invalid(reason)) => return Err(illegal(&reason)),
             Some(Ruled::Score(written)) => written,
         };
-        let Some(score) = written.parse().ok().filter(|it: &f64| it.is_finite()) else {
+        let Some(score) = written.parse().ok().filter(|score: &f64| score.is_finite()) else {
             let written = wording::excerpt(&written, 40);
             return Err(self.error(Cause::UnreadableScore { written }));
         };
@@ -175,11 +186,11 @@ impl<'a> RulingReader<'a> {
         }
         let streams = [Stream::Stdout, Stream::Stderr].into_iter();
         let mut reasons = streams
-            .filter(|&it| self.rules_on(it))
-            .filter_map(|it| self.quote(it));
+            .filter(|&stream| self.rules_on(stream))
+            .filter_map(|stream| self.quote(stream));
         match reasons.next() {
             Some(reason) => Err(illegal(&reason)),
-            // It cannot win, and a legal answer may earn nothing.
+            // A legal answer may earn 0, and where higher is better that cannot win.
             None if score == 0.0 && self.format.goal == Goal::Higher => Ok(score),
             None => Err(Cause::InvalidScore { score }.into()),
         }
