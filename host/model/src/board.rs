@@ -36,11 +36,13 @@ pub struct BoardId {
 }
 
 /// How a board counts in its set's ranking.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Membership {
     pub role: Role,
     /// The set's rule for failures, which replaces the game's.
     pub failure: Option<FailureRule>,
+    /// The names of all the set's boards that have this content, if there are several.
+    pub twins: Vec<String>,
 }
 
 /// Whether a ranking needs a board, may use it, or leaves it out.
@@ -52,6 +54,9 @@ pub enum Role {
     /// every ranked solver has played it.
     #[default]
     Further,
+    /// A further board that no run has named since the last run on the whole set. That run's
+    /// ranking stands, so the board counts only where nobody has played the set's own boards.
+    Lapsed,
     /// A board that has been edited or has left the set, or whose game has a later version.
     Former,
 }

@@ -38,11 +38,13 @@ pub struct Best {
 
 impl Facts {
     pub fn features(&self, play: &Record) -> &[(String, f64)] {
-        self.features.get(&play.board.hash).map_or(&[], |it| it)
+        self.features
+            .get(&play.board.hash)
+            .map_or(&[], Vec::as_slice)
     }
 
     pub fn counters(&self, play: &Record) -> &[(String, f64)] {
-        self.counters.get(&play.id).map_or(&[], |it| it)
+        self.counters.get(&play.id).map_or(&[], Vec::as_slice)
     }
 
     pub fn best(&self, play: &Record) -> Option<f64> {
@@ -52,32 +54,33 @@ impl Facts {
     /// "timeout, then ok (12)", if a play took the place of others on a sealed board.
     pub fn replacement(&self, play: &Record) -> Option<String> {
         let earlier = self.replaced.get(&play.id)?.iter();
-        let all = earlier.map(|it| (it.verdict, it.score));
+        let all = earlier.map(|replaced| (replaced.verdict, replaced.score));
         let all = all.chain([(play.outcome.verdict(), play.outcome.score())]);
         let results = all.map(|(verdict, score)| match score {
             Some(score) => format!("{verdict} ({score})"),
             None => verdict.to_string(),
         });
-        Some(Vec::from_iter(results).join(", then "))
+        Some(results.collect::<Vec<_>>().join(", then "))
     }
 
-    /// A sentence for each of the first few such plays, and one for the rest.
-    pub fn replacements(&self, plays: &[Record]) -> Vec<String> {
+    /// A sentence for each of the first few sealed plays that replaced others, and one for the rest.
+    pub fn replacements<'a>(&self, plays: impl IntoIterator<Item = &'a Record>) -> Vec<String> {
         const MOST_NAMED: usize = 20;
-        let mut all = plays.iter().filter_map(|play| {
-            let (solver, board) = (&play.entrant.label, &play.board.name);
+        let mut all = plays.into_iter().filter_map(|play| {
+            let solver = &play.entrant.label;
+            let board = &play.board.name;
             let results = self.replacement(play)?;
             Some(format!(
                 "A sealed game was played again: {solver} on {board}: {results}."
             ))
         });
-        let mut notes = Vec::from_iter(all.by_ref().take(MOST_NAMED));
+        let mut notes: Vec<String> = all.by_ref().take(MOST_NAMED).collect();
         let rest = all.count();
         notes.extend((rest > 0).then(|| format!("So were {rest} more.")));
         notes
     }
 
-    /// A feature, or else a counter.
+    /// The value of a play's feature with this name, or else of its counter.
     pub fn value(&self, play: &Record, name: &str) -> Option<f64> {
         numbers::find(self.features(play), name).or(numbers::find(self.counters(play), name))
     }
@@ -90,7 +93,7 @@ impl Facts {
         names(plays.into_iter().map(|play| self.counters(play)))
     }
 
-    /// Those of the features and the counters, sorted.
+    /// The names of all features and counters, sorted.
     pub fn names(&self) -> Vec<&str> {
         let all = self.features.values().chain(self.counters.values());
         let mut names = names(all.map(Vec::as_slice));

@@ -11,12 +11,15 @@ const MOST_BOARDS_NAMED: usize = 3;
 /// Of the solvers, only this many have their boards named.
 const MOST_SOLVERS_ADVISED: usize = 3;
 const COUNTERS_IN_A_TABLE: usize = 5;
-/// The exports have the rest.
+/// Only so many counters are shown. The exports have the rest.
 const MOST_COUNTERS: usize = 20;
 
 pub fn tables<'a>(report: &Report<'a>, ranking: &Ranking<'a>) -> Vec<Table> {
-    let standings = Vec::from_iter(ranking.standings.iter().filter(|it| it.solved > 0));
-    let plays = standings.iter().flat_map(|it| it.plays.iter().copied());
+    let has_figures = |standing: &&Standing<'a>| standing.solved > 0 && standing.place.is_some();
+    let standings: Vec<_> = ranking.standings.iter().filter(has_figures).collect();
+    let plays = standings
+        .iter()
+        .flat_map(|standing| standing.plays.iter().copied());
     let mut names = report.facts.counter_names(plays);
     names.truncate(MOST_COUNTERS);
     let mut tables = vec![against_best(report, &standings)];
@@ -35,7 +38,8 @@ fn against_best<'a>(report: &Report<'a>, standings: &[&Standing<'a>]) -> Table {
         ("on", Align::Name),
     ]);
     for standing in standings {
-        let (best, slowest) = (report.against_best(standing), standing.slowest());
+        let best = report.against_best(standing);
+        let slowest = standing.slowest();
         let cells = [
             standing.entrant.label.clone(),
             best.mean.map_or("-".into(), percent),
@@ -55,14 +59,14 @@ fn counters(report: &Report<'_>, standings: &[&Standing<'_>], names: &[&str]) ->
     for standing in standings {
         let means = names
             .iter()
-            .map(|it| standing.mean_counter(&report.facts, it));
-        let means = Vec::from_iter(means);
+            .map(|name| standing.mean_counter(&report.facts, name));
+        let means: Vec<_> = means.collect();
         if means.iter().any(Option::is_some) {
             let mut cells = vec![standing.entrant.label.clone()];
             cells.extend(
                 means
                     .iter()
-                    .map(|it| it.map_or("-".into(), wording::figure)),
+                    .map(|mean| mean.map_or("-".into(), wording::figure)),
             );
             table.add(Style::new(), cells);
         }
@@ -73,13 +77,17 @@ fn counters(report: &Report<'_>, standings: &[&Standing<'_>], names: &[&str]) ->
 /// The new records of each solver, and where the leading ones have most to gain.
 pub fn notes<'a>(report: &Report<'a>, ranking: &Ranking<'a>) -> Vec<String> {
     let is_run = report.run_began.is_some();
-    let standings = (ranking.standings.iter()).filter(|it| is_run || !it.entrant.is_earlier);
+    let standings = ranking
+        .standings
+        .iter()
+        .filter(|standing| is_run || !standing.entrant.is_earlier);
     let mut notes = Vec::new();
     for (index, standing) in standings.enumerate() {
-        let (best, label) = (report.against_best(standing), &standing.entrant.label);
+        let best = report.against_best(standing);
+        let label = &standing.entrant.label;
         if !best.records.is_empty() {
             let count = wording::count(best.records.len(), "new record");
-            let boards = first_few(best.records.iter().map(|it| it.board.name.clone()));
+            let boards = first_few(best.records.iter().map(|play| play.board.name.clone()));
             notes.push(format!("{label} set {count}: {boards}"));
         }
         if !best.behind.is_empty() && index < MOST_SOLVERS_ADVISED {
@@ -95,13 +103,13 @@ pub fn notes<'a>(report: &Report<'a>, ranking: &Ranking<'a>) -> Vec<String> {
 
 fn first_few(boards: impl ExactSizeIterator<Item = String>) -> String {
     let rest = boards.len().saturating_sub(MOST_BOARDS_NAMED);
-    let mut named = Vec::from_iter(boards.take(MOST_BOARDS_NAMED));
+    let mut named: Vec<String> = boards.take(MOST_BOARDS_NAMED).collect();
     named.extend((rest > 0).then(|| format!("and {rest} more")));
     named.join(", ") + "."
 }
 
-/// Only the best itself is 100%.
-fn percent(share: f64) -> String {
+/// A share of the best as a percentage. Only the best itself is 100%.
+pub(super) fn percent(share: f64) -> String {
     let most = if share < 1.0 { 99.99 } else { 100.0 };
     format!("{:.2}%", (100.0 * share).min(most))
 }

@@ -20,11 +20,13 @@ pub struct Span {
 impl Span {
     /// "8", or "10-20".
     pub fn range(&self) -> String {
-        let (low, high) = (*self.values.start(), *self.values.end());
+        let low = *self.values.start();
+        let high = *self.values.end();
         let dash = if low < 0.0 { " to " } else { "-" };
-        match low == high {
-            true => wording::figure(low),
-            false => format!("{}{dash}{}", wording::figure(low), wording::figure(high)),
+        if low == high {
+            wording::figure(low)
+        } else {
+            format!("{}{dash}{}", wording::figure(low), wording::figure(high))
         }
     }
 }
@@ -57,9 +59,9 @@ impl Grouping {
         }
         let means = samples
             .iter()
-            .filter_map(|(&board, it)| Some((board, it.mean()?)));
+            .filter_map(|(&board, sample)| Some((board, sample.mean()?)));
         let values: HashMap<_, _> = means.collect();
-        let mut sorted = Vec::from_iter(values.values().copied());
+        let mut sorted: Vec<f64> = values.values().copied().collect();
         sorted.sort_by(f64::total_cmp);
         let span = |values| Span {
             name: name.to_owned(),
@@ -72,7 +74,9 @@ impl Grouping {
     /// The index of the span that holds a play's board, unless the board has no value.
     pub fn span_of(&self, play: &Record) -> Option<usize> {
         let value = self.values.get(&play.board.hash)?;
-        self.spans.iter().position(|it| it.values.contains(value))
+        self.spans
+            .iter()
+            .position(|span| span.values.contains(value))
     }
 }
 
@@ -80,14 +84,18 @@ impl Grouping {
 fn ranges(sorted: &[f64], most: usize) -> Vec<RangeInclusive<f64>> {
     let runs: Vec<&[f64]> = sorted.chunk_by(f64::eq).collect();
     let mut ranges = Vec::new();
-    let (mut first, mut taken, mut left) = (None, 0, sorted.len());
+    let mut first = None;
+    let mut taken = 0;
+    let mut left = sorted.len();
     for (index, run) in runs.iter().enumerate() {
         let start = *first.get_or_insert(run[0]);
         taken += run.len();
         let ranges_left = most - ranges.len();
         if taken * ranges_left >= left || runs.len() - index <= ranges_left {
             ranges.push(start..=run[0]);
-            (first, taken, left) = (None, 0, left - taken);
+            left -= taken;
+            first = None;
+            taken = 0;
         }
     }
     ranges
@@ -100,10 +108,11 @@ mod tests {
     #[test]
     fn values_are_cut_into_even_ranges_that_never_split_equal_ones() {
         let ranges = |values: &[i32]| -> Vec<_> {
-            let found = ranges(&Vec::from_iter(values.iter().copied().map(f64::from)), 3);
+            let values: Vec<f64> = values.iter().copied().map(f64::from).collect();
+            let found = ranges(&values, 3);
             found
                 .iter()
-                .map(|it| *it.start() as i32..=*it.end() as i32)
+                .map(|range| *range.start() as i32..=*range.end() as i32)
                 .collect()
         };
         assert_eq!(ranges(&[32; 5]), [32..=32]);

@@ -1,15 +1,16 @@
 //! Plays and rankings as JSON. Scripts depend on these fields: add to them, never change them.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Ranking, Report, Standing};
+use super::{Gap, Ranking, Report, Standing};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::facts::Facts;
-use boardbench_model::game::Goal;
+use boardbench_model::game::{Goal, Measure};
 use boardbench_model::params::Params;
 use boardbench_model::record::Record;
 use boardbench_model::setup::Setup;
@@ -48,6 +49,15 @@ struct Play<'a> {
     features: Value,
     counters: Value,
     best: Option<f64>,
+    #[serde(flatten)]
+    listing: Listing<'a>,
+}
+
+/// Where a play counts now.
+#[derive(Serialize)]
+struct Listing<'a> {
+    sets: Vec<&'a str>,
+    present: bool,
 }
 
 /// What a board was played under. With its game and set, they say which ranking it is in.
@@ -74,11 +84,25 @@ impl Terms {
     }
 }
 
-/// One play on one line.
+/// Writes one play of a run on one line.
 pub fn write_play(
     record: &Record,
     transcript: &Transcript,
     facts: &Facts,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let listing = Listing {
+        sets: vec![&record.board.set],
+        present: true,
+    };
+    write_listed_play(record, transcript, facts, listing, out)
+}
+
+fn write_listed_play(
+    record: &Record,
+    transcript: &Transcript,
+    facts: &Facts,
+    listing: Listing<'_>,
     out: &mut dyn Write,
 ) -> Result<()> {
     let Record {
@@ -111,11 +135,12 @@ pub fn write_play(
         log: &transcript.log,
         terms: Terms::new(&record.conditions),
         setup: &record.setup,
-        game_version: board.game.version.map(|it| it.to_string()),
+        game_version: board.game.version.map(|version| version.to_string()),
         name: &entrant.version.name,
         features: object(facts.features(record)),
         counters: object(facts.counters(record)),
         best: facts.best(record),
+        listing,
     };
     write_line(&play, out)
 }
@@ -126,9 +151,10 @@ fn object(numbers: &[(String, f64)]) -> Value {
 
 /// A whole number is written without a fraction.
 pub(super) fn number(value: f64) -> Value {
-    match value as i64 as f64 == value {
-        true => json!(value as i64),
-        false => json!(value),
+    if value as i64 as f64 == value {
+        json!(value as i64)
+    } else {
+        json!(value)
     }
 }
 
@@ -136,9 +162,12 @@ pub(super) fn number(value: f64) -> Value {
 pub fn write_line(value: &impl Serialize, out: &mut dyn Write) -> Result<()> {
     let mut line = serde_json::to_string(value)?;
     if line.bytes().any(|byte| byte >= 0x7f) {
-        let escape = |character: char| match character.is_control() {
-            true => format!("\\u{:04x}", character as u32),
-            false => character.to_string(),
+        let escape = |character: char| {
+            if character.is_control() {
+                format!("\\u{:04x}", character as u32)
+            } else {
+                character.to_string()
+            }
         };
         line = line.chars().map(escape).collect();
     }
@@ -157,16 +186,21 @@ pub fn write(
         &report
             .rankings
             .iter()
-            .map(|it| ranking(report, it))
+            .map(|each| ranking(report, each))
             .collect::<Value>(),
         out,
     )?;
     write!(out, ",\"setups\":")?;
-    write_line(&report.setups.keys().collect::<Vec<_>>(), out)?;
+    let setups: BTreeSet<&Setup> = report.records.iter().map(|play| &*play.setup).collect();
+    write_line(&setups, out)?;
     writeln!(out, ",\"games\":[")?;
     for (index, record) in report.records.iter().enumerate() {
         write!(out, "{}", if index == 0 { "" } else { "," })?;
-        write_play(record, &transcript(record)?, &report.facts, out)?;
+        let listing = Listing {
+            sets: report.sets(record),
+            present: report.is_present(record),
+        };
+        write_listed_play(record, &transcript(record)?, &report.facts, listing, out)?;
     }
     Ok(writeln!(out, "]}}")?)
 }
@@ -176,27 +210,38 @@ fn ranking<'a>(report: &Report<'a>, ranking: &Ranking<'a>) -> Value {
     json!({
         "game": ranking.game.name,
         "goal": ranking.game.goal,
-        "measure": ranking.game.measure,
-        "game_version": ranking.game.version.map(|it| it.to_string()),
+        "measure": ranking.scoring.measure,
+        "game_measure": ranking.game.measure,
+        "failure": ranking.scoring.failure,
+        "game_version": ranking.game.version.map(|version| version.to_string()),
         "set": ranking.set,
         "group": ranking.span.as_ref().map(|span| json!({
             "by": span.name,
             "from": number(*span.values.start()),
             "to": number(*span.values.end()),
         })),
-        "boards": ranking.board_count,
-        "shared_boards": ranking.shared.len(),
+        "boards": ranking.board_count + ranking.further_board_count,
+        "shared_boards": ranking.board_count,
         "seed": terms.seed,
         "time_limit": terms.time_limit,
         "memory_limit": terms.memory_limit,
         "sandbox": terms.sandbox,
         "allow_read": terms.allow_read,
-        "standings": ranking.standings.iter().map(|it| standing(report, it)).collect::<Value>(),
+        "standings": ranking.standings.iter().map(|each| standing(report, each)).collect::<Value>(),
     })
 }
 
 fn standing<'a>(report: &Report<'a>, standing: &Standing<'a>) -> Value {
-    let (best, slowest) = (report.against_best(standing), standing.slowest());
+    let best = report.against_best(standing);
+    let slowest = standing.slowest();
+    let (relative_score, relative_interval) = standing.figure(Measure::Relative);
+    let (mean_rank, rank_interval) = standing.figure(Measure::Rank);
+    let (is_separated, is_confirmed) = match standing.gap {
+        None => (None, None),
+        Some(Gap::TooClose) => (Some(false), None),
+        Some(Gap::Unconfirmed) => (None, Some(false)),
+        Some(Gap::Proved) => (Some(true), Some(true)),
+    };
     let counters = report.facts.counter_names(standing.plays.iter().copied());
     let mean = |name| (name, standing.mean_counter(&report.facts, name));
     json!({
@@ -209,12 +254,15 @@ fn standing<'a>(report: &Report<'a>, standing: &Standing<'a>) -> Value {
         "solved": standing.solved,
         "eliminated": standing.is_eliminated,
         "mean_score": standing.mean_score,
-        "relative_score": standing.relative_score,
-        "mean_rank": standing.mean_rank,
-        "rank_interval": standing.rank_interval,
+        "relative_score": relative_score,
+        "mean_rank": mean_rank,
+        "rank_interval": rank_interval,
         "score_interval": standing.score_interval,
-        "relative_interval": standing.relative_interval,
-        "separated_from_above": standing.is_separated,
+        "relative_interval": relative_interval,
+        "separated_from_above": is_separated,
+        "confirmed": is_confirmed,
+        "further_games": standing.further_plays.len(),
+        "short_of_time": standing.short_of_time(),
         "mean_moves": standing.mean_moves,
         "mean_seconds": standing.mean_time.map(|time| time.as_secs_f64()),
         "slowest_seconds": slowest.outcome.time.as_secs_f64(),

@@ -11,38 +11,45 @@ pub mod html;
 pub mod json;
 pub mod markdown;
 mod measure;
+mod notes;
 mod ranking;
 pub mod replay;
 mod rows;
+mod shared_boards;
+mod standing;
 pub mod standings;
 pub mod table;
 pub mod terminal;
+pub mod versions;
 mod waiting;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use grouping::Grouping;
-pub use ranking::{Ranking, Standing};
+pub use ranking::Ranking;
+pub use standing::{Gap, Standing};
 
 use boardbench_model::conditions::Conditions;
 use boardbench_model::facts::Facts;
 use boardbench_model::game::{GameInfo, Goal};
 use boardbench_model::outcome::{Failure, Verdict};
 use boardbench_model::params;
-use boardbench_model::record::Record;
-use boardbench_model::setup::Setup;
+use boardbench_model::record::{Record, RecordId};
 use boardbench_model::text::wording;
-use boardbench_store::DEFAULT_OUT;
+use boardbench_store::{DEFAULT_OUT, ListedPlays};
 
 pub struct Report<'a> {
+    /// Each play once, even one that no ranking has.
     pub records: &'a [Record],
+    /// The listings of a play in further sets, by its id.
+    relisted: HashMap<RecordId, Vec<&'a Record>>,
+    /// Whether the plays on former boards are ranked too.
+    ranks_former: bool,
     /// One for each game, set and conditions: scores from different ones don't compare.
     pub rankings: Vec<Ranking<'a>>,
-    /// Each setup, with its number of plays.
-    pub setups: BTreeMap<&'a Setup, usize>,
     /// Empty until [`Self::with_facts`].
     pub facts: Facts,
     /// When the first play ended that a run did not reuse, if this is a run's report.
@@ -51,41 +58,52 @@ pub struct Report<'a> {
     pub out: &'a Path,
     /// The run's plugins folder, unless it is the usual one. The store does not keep it.
     plugins: Option<&'a Path>,
-    /// The run's own, if it was given one. The store keeps it only where a build took longer.
+    /// The run's limit for builds, if it was given one. The store keeps it only where a build took longer.
     build_time_limit: Option<Duration>,
-    /// What it leaves out of the store, if a reader would not expect that.
+    /// What the report leaves out of the store, if a reader would not expect that.
     caveat: Option<String>,
-    /// The command that repeats its one play, if no solver played that.
+    /// The command that repeats the report's one play, if no solver played that.
     pub judged_by: Option<String>,
 }
 
 impl<'a> Report<'a> {
+    /// Ranks all these plays.
     pub fn new(records: &'a [Record], out: &'a Path) -> Self {
-        Self::with_relisted(records, &[], out)
+        Self::ranking(records, &[], true, out)
     }
 
-    /// `relisted` are some of the same plays again, to be ranked in other sets too.
-    pub fn with_relisted(records: &'a [Record], relisted: &'a [Record], out: &'a Path) -> Self {
-        let keyed = records.iter().chain(relisted).map(|record| {
-            let Record {
-                board, conditions, ..
-            } = record;
-            ((&board.game, &board.set, conditions), record)
-        });
-        let mut setups = BTreeMap::new();
-        for record in records {
-            *setups.entry(&*record.setup).or_default() += 1;
-        }
+    /// Ranks stored plays on their sets' present boards, or with `ranks_former` on all boards.
+    pub fn of_store(plays: &'a ListedPlays, ranks_former: bool, out: &'a Path) -> Self {
+        Self::ranking(&plays.records, &plays.relisted, ranks_former, out)
+    }
+
+    fn ranking(
+        records: &'a [Record],
+        relisted: &'a [Record],
+        ranks_former: bool,
+        out: &'a Path,
+    ) -> Self {
+        let ranked = records
+            .iter()
+            .chain(relisted)
+            .filter(|play| ranks_former || play.is_present());
+        let keyed =
+            ranked.map(|play| ((&play.board.game, &play.board.set, &play.conditions), play));
         let mut rankings: Vec<_> = group(keyed).into_iter().map(Ranking::new).collect();
-        let games = BTreeSet::from_iter(rankings.iter().map(|it| it.game));
+        let games: BTreeSet<_> = rankings.iter().map(|ranking| ranking.game).collect();
         for ranking in &mut rankings {
-            let namesakes = games.iter().filter(|it| it.name == ranking.game.name);
+            let namesakes = games.iter().filter(|game| game.name == ranking.game.name);
             ranking.has_other_version = namesakes.count() > 1;
+        }
+        let mut listings: HashMap<_, Vec<_>> = HashMap::new();
+        for play in relisted {
+            listings.entry(play.id).or_default().push(play);
         }
         Self {
             records,
+            relisted: listings,
+            ranks_former,
             rankings,
-            setups,
             facts: Facts::default(),
             run_began: None,
             out,
@@ -102,8 +120,8 @@ impl<'a> Report<'a> {
 
     /// Takes the plays that were not reused for one run's, which may have set records.
     pub fn of_a_run(self) -> Self {
-        let played = self.records.iter().filter(|it| !it.reused);
-        let run_began = played.map(|it| it.ended).min();
+        let played = self.records.iter().filter(|play| !play.reused);
+        let run_began = played.map(|play| play.ended).min();
         Self { run_began, ..self }
     }
 
@@ -111,15 +129,12 @@ impl<'a> Report<'a> {
     /// lack it are ranked last, together.
     pub fn split_by(mut self, name: &str, most: usize) -> Self {
         for whole in std::mem::take(&mut self.rankings) {
-            let plays = || {
-                whole
-                    .standings
-                    .iter()
-                    .flat_map(|it| it.plays.iter().copied())
-            };
-            let grouping = Grouping::new(name, most, plays(), &self.facts);
+            let grouping = Grouping::new(name, most, whole.all_plays(), &self.facts);
             for index in (0..grouping.spans.len()).map(Some).chain([None]) {
-                let plays = Vec::from_iter(plays().filter(|it| grouping.span_of(it) == index));
+                let in_span = whole
+                    .all_plays()
+                    .filter(|play| grouping.span_of(play) == index);
+                let plays: Vec<_> = in_span.collect();
                 self.rankings.extend((!plays.is_empty()).then(|| Ranking {
                     has_other_version: whole.has_other_version,
                     span: index.map(|index| grouping.spans[index].clone()),
@@ -141,44 +156,24 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// What a reader should know about all the rankings.
-    pub fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::from_iter(self.caveat.clone());
-        let reused = self.records.iter().filter(|record| record.reused).count();
-        if reused > 0 {
-            let all = wording::count(self.records.len(), "game");
-            notes.push(format!(
-                "{reused} of {all} reused from the store; --fresh plays them again."
-            ));
-        }
-        let failures = self
-            .records
-            .iter()
-            .filter(|it| it.reused && it.outcome.result.is_err())
-            .count();
-        if failures > 0 {
-            notes.push(format!(
-                "The reused games include {}.",
-                wording::count(failures, "failure")
-            ));
-        }
-        notes.extend(waiting::notes(self.records));
-        notes.extend(self.facts.replacements(self.records));
-        let identical = BTreeSet::from_iter(self.rankings.iter().flat_map(standings::identical));
-        for names in identical {
-            notes.push(format!(
-                "These entries are identical: {}.",
-                names.join(", ")
-            ));
-        }
-        if self.setups.len() > 1 {
-            notes
-                .push("These results come from different setups, so times may not compare:".into());
-            for (setup, &plays) in &self.setups {
-                notes.push(format!("{} on {setup}", wording::count(plays, "game")));
-            }
-        }
-        notes
+    /// A play as each of its sets lists it.
+    fn listings<'b>(&'b self, play: &'b Record) -> impl Iterator<Item = &'b Record> {
+        let others = self.relisted.get(&play.id).into_iter().flatten();
+        std::iter::once(play).chain(others.copied())
+    }
+
+    /// Whether a play's board is still in any of its sets, under the game's latest version.
+    fn is_present(&self, play: &Record) -> bool {
+        self.listings(play).any(Record::is_present)
+    }
+
+    /// The sets that a play counts in, or if it counts in none, those that it did.
+    fn sets<'b>(&'b self, play: &'b Record) -> Vec<&'b str> {
+        let is_present = self.is_present(play);
+        let listings = self
+            .listings(play)
+            .filter(|listed| listed.is_present() == is_present);
+        listings.map(|listed| listed.board.set.as_str()).collect()
     }
 
     /// The command that repeats a play.
@@ -195,12 +190,14 @@ impl<'a> Report<'a> {
         if let Some(command) = &self.judged_by {
             return command.clone();
         }
-        let (version, failure) = (&entrant.version, outcome.failure());
+        let version = &entrant.version;
+        let failure = outcome.failure();
         // An entry is built unasked. Any other failed build has left no version to play.
         let needs_build = !version.is_entry() && failure.is_some_and(Failure::is_of_build);
-        let solver = match entrant.is_earlier && !needs_build {
-            true => format!("{}@{}", version.name, version.number),
-            false => version.selector.clone(),
+        let solver = if entrant.is_earlier && !needs_build {
+            format!("{}@{}", version.name, version.number)
+        } else {
+            version.selector.clone()
         };
         let mut words = vec!["boardbench".into(), "run".into(), solver];
         words.extend(["--boards".into(), board.name.clone()]);
@@ -226,7 +223,7 @@ impl<'a> Report<'a> {
 
 /// A note on the plays that a game's own judge left without a ruling, if there are any.
 pub fn judge_errors<'a>(plays: impl Iterator<Item = &'a Record>) -> Option<String> {
-    let errors = plays.filter(|it| it.outcome.verdict() == Verdict::JudgeError);
+    let errors = plays.filter(|play| play.outcome.verdict() == Verdict::JudgeError);
     let errors = Some(errors.count()).filter(|&count| count > 0)?;
     Some(format!(
         "judge-error: the judge gave no ruling in {}, which may be its fault and not the solver's. \
@@ -237,9 +234,10 @@ pub fn judge_errors<'a>(plays: impl Iterator<Item = &'a Record>) -> Option<Strin
 
 /// "protein-32: 20 boards, lower is better", then any unusual conditions.
 fn title(set: &str, game: &GameInfo, boards: usize, conditions: Option<&Conditions>) -> String {
-    let name = match set.starts_with(&game.name) {
-        true => set.to_owned(),
-        false => format!("{set} ({})", game.name),
+    let name = if set.starts_with(&game.name) {
+        set.to_owned()
+    } else {
+        format!("{set} ({})", game.name)
     };
     let goal = match game.goal {
         Goal::Lower => "lower",
@@ -254,9 +252,9 @@ fn title(set: &str, game: &GameInfo, boards: usize, conditions: Option<&Conditio
 pub fn flags(conditions: &Conditions) -> Vec<String> {
     let usual = Conditions::default();
     spell_flags(
-        Some(conditions.seed).filter(|&it| it != usual.seed),
-        Some(conditions.time_limit).filter(|&it| it != usual.time_limit),
-        Some(conditions.memory_limit).filter(|&it| it != usual.memory_limit),
+        Some(conditions.seed).filter(|&seed| seed != usual.seed),
+        Some(conditions.time_limit).filter(|&limit| limit != usual.time_limit),
+        Some(conditions.memory_limit).filter(|&limit| limit != usual.memory_limit),
         conditions.sandbox.as_deref(),
     )
 }
@@ -270,7 +268,7 @@ pub fn spell_flags(
 ) -> Vec<String> {
     let mut words = Vec::new();
     let mut add = |flag: &str, value: Option<String>| {
-        words.extend(value.into_iter().flat_map(|it| [flag.to_owned(), it]));
+        words.extend(value.into_iter().flat_map(|value| [flag.to_owned(), value]));
     };
     add("--seed", seed.map(|seed| seed.to_string()));
     add("--time-limit", time_limit.map(wording::exact_time));
@@ -282,9 +280,9 @@ pub fn spell_flags(
     words
 }
 
-/// Nothing for the usual folders.
+/// The flags that name these folders, and nothing for the usual ones.
 pub fn folder_flags<'a>(plugins: Option<&'a Path>, out: &'a Path) -> impl Iterator<Item = String> {
-    let out = Some(out).filter(|&it| it != DEFAULT_OUT);
+    let out = Some(out).filter(|&out| out != DEFAULT_OUT);
     let given = [("--plugins", plugins), ("--out", out)].into_iter();
     given
         .filter_map(|(flag, path)| Some([flag.to_owned(), path?.display().to_string()]))
@@ -301,7 +299,8 @@ pub fn if_unusual(conditions: &Conditions) -> String {
 
 /// Groups values by key, in the order in which the keys first appear.
 fn group<K: Hash + Eq, V>(keyed: impl Iterator<Item = (K, V)>) -> Vec<Vec<V>> {
-    let (mut groups, mut places): (Vec<Vec<V>>, _) = (Vec::new(), HashMap::new());
+    let mut groups: Vec<Vec<V>> = Vec::new();
+    let mut places = HashMap::new();
     for (key, value) in keyed {
         let place = *places.entry(key).or_insert(groups.len());
         if place == groups.len() {

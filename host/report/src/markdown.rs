@@ -15,10 +15,14 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
             write_table(&table, out)?;
         }
         write_paragraphs(&details::notes(report, ranking), out)?;
-        for standing in ranking.standings.iter().filter(|it| it.is_eliminated) {
+        for standing in &ranking.standings {
             let (lines, rest) = rows::failures(report, standing);
+            if lines.is_empty() {
+                continue;
+            }
             for line in lines {
-                let (subject, detail) = (escape(&line.subject), escape(&line.failure.to_string()));
+                let subject = escape(&line.subject);
+                let detail = escape(&line.failure.to_string());
                 let verdict = line.failure.verdict;
                 writeln!(
                     out,
@@ -81,8 +85,9 @@ pub(super) fn escape(text: &str) -> String {
 
 /// A code span, unless a careless renderer could find a tag or an end of the span in it.
 fn code(text: &str) -> String {
-    match text.contains(['`', '<']) {
-        true => escape(text),
-        false => format!("`{}`", plain(text)),
+    if text.contains(['`', '<']) {
+        escape(text)
+    } else {
+        format!("`{}`", plain(text))
     }
 }

@@ -1,41 +1,69 @@
-//! Turns a play's score into what its game's measure adds up, given the other plays on its board.
+//! Turns a play's score into what its ranking's measure adds up, given the other plays on its board.
 
 use std::collections::HashMap;
 
 use boardbench_model::fingerprint::Fingerprint;
-use boardbench_model::game::{GameInfo, Goal, Measure};
+use boardbench_model::game::{Measure, Scoring};
 use boardbench_model::record::Record;
+use boardbench_model::text::figures::Precision;
 use boardbench_stats::Field;
 
+/// The ranked solvers' scores on each board of a ranking.
 pub struct Scale {
-    goal: Goal,
-    measure: Measure,
+    /// The rules that rank these scores. They are the stated ones, unless the scores have no ratios.
+    pub scoring: Scoring,
     boards: HashMap<Fingerprint, Field>,
 }
 
 impl Scale {
-    pub fn new<'a>(game: &GameInfo, plays: impl Iterator<Item = &'a Record>) -> Self {
+    pub fn new<'a>(stated: Scoring, plays: impl Iterator<Item = &'a Record>) -> Self {
         let mut scores: HashMap<_, Vec<_>> = HashMap::new();
         for play in plays {
             let board = scores.entry(play.board.hash).or_default();
             board.push(play.outcome.score());
         }
-        let field = |(board, scores): (_, Vec<_>)| (board, Field::new(game.goal, &scores));
-        Self {
-            goal: game.measure.goal(game.goal),
-            measure: game.measure,
-            boards: scores.into_iter().map(field).collect(),
-        }
+        let field = |(board, scores): (_, Vec<_>)| (board, Field::new(stated.goal, &scores));
+        let boards: HashMap<_, _> = scores.into_iter().map(field).collect();
+        let scoring = if boards.values().all(|field| field.has_ratios(stated)) {
+            stated
+        } else {
+            stated.without_ratios(boards.values().any(Field::has_failures))
+        };
+        Self { scoring, boards }
     }
 
-    /// Which values are the good ones.
-    pub fn goal(&self) -> Goal {
-        self.goal
-    }
-
-    /// `None` for a failure in a mean of scores. `play` is one of those that made the scale.
+    /// What one of the scale's own plays is worth. `None` for a failure that the measure leaves out.
     pub fn value(&self, play: &Record) -> Option<f64> {
         let field = self.boards.get(&play.board.hash)?;
-        field.value(self.measure, play.outcome.score())
+        field.value(self.scoring, play.outcome.score())
     }
+}
+
+/// The title of the column that a measure needs beside the mean score.
+pub fn column_title(measure: Measure) -> Option<&'static str> {
+    match measure {
+        Measure::Mean => None,
+        Measure::Relative => Some("relative"),
+        Measure::Rank => Some("rank"),
+    }
+}
+
+/// How to write a column of these figures in a measure.
+pub fn precision(measure: Measure, figures: impl IntoIterator<Item = f64>) -> Precision {
+    match measure {
+        Measure::Mean => Precision::of_scores(figures),
+        Measure::Relative => Precision::fixed(4).telling_apart(figures),
+        Measure::Rank => Precision::fixed(2).telling_apart(figures),
+    }
+}
+
+/// Says why a game's measure has given way to another, if it has.
+pub fn substitution_note(stated: Measure, used: Measure) -> Option<String> {
+    (stated != used).then(|| {
+        format!(
+            "A {} has no meaning where a score is negative or the best is 0, so the {} decides.",
+            stated.noun(),
+            used.noun()
+        )
+    })
 }

@@ -1,120 +1,101 @@
-//! Ranks the solvers that played one set under the same conditions.
+//! Ranks the solvers that played one set under the same conditions. The terminal, the standings,
+//! entries' pages, the exports and the HTML page all show this one model.
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::grouping::Span;
-use super::measure::Scale;
+use super::measure::{self, Scale};
+use super::shared_boards::{self, Boards};
+use super::standing::{Gap, Standing, has_loaded, mean};
 use super::{group, title};
 use boardbench_model::conditions::Conditions;
-use boardbench_model::entrant::Entrant;
-use boardbench_model::facts::Facts;
 use boardbench_model::fingerprint::Fingerprint;
-use boardbench_model::game::{GameInfo, Goal, Measure};
-use boardbench_model::numbers;
-use boardbench_model::outcome::Verdict;
+use boardbench_model::game::{FailureRule, GameInfo, Measure, Scoring};
 use boardbench_model::record::Record;
+use boardbench_model::text::figures::Precision;
 use boardbench_model::text::wording;
-use boardbench_stats::{Interval, Looks, Paired, Sample};
+
+/// Further unconfirmed leads are only counted.
+const MOST_LEADS_NAMED: usize = 3;
 
 pub struct Ranking<'a> {
     pub game: &'a GameInfo,
-    /// Whether its report has another version of the game too.
+    /// Whether the report has another version of the game too.
     pub has_other_version: bool,
     pub set: &'a str,
     pub conditions: &'a Conditions,
-    /// The part of the set that it covers, if the set was split.
+    /// The part of the set that the ranking covers, if the set was split.
     pub span: Option<Span>,
-    /// How many boards anyone played.
+    /// The rules by which the solvers are ranked. The measure is the game's, unless that has no
+    /// meaning for these scores.
+    pub scoring: Scoring,
+    /// How many boards the ranking covers. Every solver with a place has played them all.
     pub board_count: usize,
-    /// The boards that every ranked solver played. Their means cover just these.
-    pub shared: HashSet<Fingerprint>,
-    /// Best first, then those with too few plays to rank, then the eliminated.
+    /// How many more boards only some of the solvers have played.
+    pub further_board_count: usize,
+    /// Best first, then those that lack boards, then the eliminated.
     pub standings: Vec<Standing<'a>>,
 }
 
-pub struct Standing<'a> {
-    pub entrant: &'a Entrant,
-    /// All its plays in this ranking, one for each board.
-    pub plays: Vec<&'a Record>,
-    /// From 1. `None` if it played under half as many boards as the others and failed on none.
-    pub place: Option<usize>,
-    pub solved: usize,
-    /// Whether it failed on any board.
-    pub is_eliminated: bool,
-    /// Over the boards that it solved.
-    pub mean_score: Option<f64>,
-    /// If that is the measure: the mean of its share of the best on each board, a failure being 0.
-    pub relative_score: Option<f64>,
-    /// If that is the measure: the mean of its place on each board.
-    pub mean_rank: Option<f64>,
-    /// The 95% intervals of those three means.
-    pub score_interval: Option<Interval>,
-    pub relative_interval: Option<Interval>,
-    pub rank_interval: Option<Interval>,
-    /// Whether the boards prove it worse than the row above. `None` in the first row, and where a
-    /// failure or too few plays decide the order.
-    pub is_separated: Option<bool>,
-    pub mean_moves: Option<f64>,
-    pub mean_time: Option<Duration>,
-    /// If it is eliminated: its mean score on the boards solved by all that solved as many.
-    common_score: Option<f64>,
+/// What a standing is sorted by, most important first. Less is better.
+#[derive(PartialEq, PartialOrd)]
+struct Merit {
+    is_eliminated: bool,
+    is_unplaced: bool,
+    /// Among the eliminated and the unplaced, the number of solved boards decides first.
+    solved_by_outsider: Reverse<usize>,
+    cost_in_measure: Option<f64>,
+    solved: Reverse<usize>,
+    /// On the boards solved by all that solved as many.
+    cost_in_score: Option<f64>,
 }
 
 impl<'a> Ranking<'a> {
+    /// `records` are of one game, set and conditions. There is at least one.
     pub(super) fn new(records: Vec<&'a Record>) -> Self {
         let Record {
             board, conditions, ..
         } = records[0];
-        let goal = board.game.goal;
-        let mut played = group(records.iter().map(|&it| (Arc::as_ptr(&it.entrant), it)));
-        for plays in &mut played {
+        let mut solvers = group(
+            records
+                .iter()
+                .map(|&play| (Arc::as_ptr(&play.entrant), play)),
+        );
+        for plays in &mut solvers {
+            plays.sort_by_key(|play| play.board.sort_key());
             // A board that a set holds twice is still one piece of evidence.
             let mut seen = HashSet::new();
             plays.retain(|play| seen.insert(play.board.hash));
         }
-        // The solvers that can still win decide which boards count, if there are any.
-        let has_survivor = played.iter().any(|plays| !has_failed(plays));
-        let contends =
-            |plays: &[&Record]| has_loaded(plays) && !(has_survivor && has_failed(plays));
-        let contenders = played.iter().filter(|plays| contends(plays));
-        let most = contenders.map(Vec::len).max().unwrap_or(0);
-        let has_enough = |plays: &[&Record]| 2 * plays.len() >= most && contends(plays);
 
-        let mut players: HashMap<Fingerprint, usize> = HashMap::new();
-        let mut ranked = 0;
-        for plays in &played {
-            let counts = usize::from(has_enough(plays));
-            ranked += counts;
-            for play in plays {
-                *players.entry(play.board.hash).or_default() += counts;
-            }
+        let all_solvers = solvers.iter().map(Vec::as_slice);
+        let mut players: Vec<_> = all_solvers
+            .clone()
+            .filter(|plays| has_loaded(plays))
+            .collect();
+        if players.is_empty() {
+            players.extend(all_solvers);
         }
-        let board_count = players.len();
-        players.retain(|_, count| *count == ranked);
-        let shared: HashSet<Fingerprint> = players.into_keys().collect();
+        let boards = shared_boards::choose(&players);
+        let played: Boards = players
+            .iter()
+            .copied()
+            .flatten()
+            .map(|play| play.board.hash)
+            .collect();
+        let counts = |play: &&Record| boards.contains(&play.board.hash);
+        players.retain(|plays| plays.iter().copied().filter(counts).count() == boards.len());
+        let counted = players.iter().copied().flatten().copied().filter(counts);
+        let scale = Scale::new(board.scoring(), counted);
 
-        let scale = &Scale::new(&board.game, played.iter().flatten().copied());
-        let stand = |plays: Vec<&'a Record>| {
-            let covered = plays
-                .iter()
-                .filter(|it| shared.contains(&it.board.hash))
-                .count();
-            let counted = (covered == shared.len() && covered > 0).then_some(&shared);
-            Standing::new(plays, counted, scale)
-        };
-        let mut standings: Vec<Standing<'a>> = played.into_iter().map(stand).collect();
-        note_common_scores(&mut standings);
-        standings.sort_by(|a, b| {
-            a.order(b, goal)
-                .then_with(|| a.entrant.label.cmp(&b.entrant.label))
-        });
-        number_places(&mut standings, goal);
+        let standings = solvers
+            .into_iter()
+            .map(|plays| Standing::new(plays, &boards, &scale));
+        let mut standings = sort_and_place(standings.collect(), scale.scoring);
         for index in 1..standings.len() {
-            standings[index].is_separated =
-                standings[index].trails(&standings[index - 1], &shared, scale);
+            standings[index].gap = standings[index].gap_to(&standings[index - 1], &scale);
         }
         Self {
             game: &board.game,
@@ -122,8 +103,9 @@ impl<'a> Ranking<'a> {
             set: &board.set,
             conditions,
             span: None,
-            board_count,
-            shared,
+            scoring: scale.scoring,
+            board_count: boards.len(),
+            further_board_count: played.len() - boards.len(),
             standings,
         }
     }
@@ -138,215 +120,165 @@ impl<'a> Ranking<'a> {
         }
     }
 
+    /// Every solver's plays, on the ranking's boards and on further ones.
+    pub fn all_plays(&self) -> impl Iterator<Item = &'a Record> + Clone + '_ {
+        self.standings.iter().flat_map(Standing::all_plays)
+    }
+
     /// The measure whose figures are worth showing. A lone solver is the best and first everywhere.
     pub fn shown_measure(&self) -> Measure {
         match self.standings.len() {
             1 => Measure::Mean,
-            _ => self.game.measure,
+            _ => self.scoring.measure,
         }
+    }
+
+    /// How to write the solvers' figures in a measure, so that different ones read differently.
+    pub fn precision(&self, measure: Measure) -> Precision {
+        let figures = self
+            .standings
+            .iter()
+            .filter_map(|standing| standing.figure(measure).0);
+        measure::precision(measure, figures)
+    }
+
+    /// Says why the ranking is not by its game's measure, if it is not.
+    pub fn measure_note(&self) -> Option<String> {
+        measure::substitution_note(self.game.measure, self.scoring.measure)
+    }
+
+    /// Names the leads that rest on plays of different runs, if there are any.
+    pub fn unconfirmed_note(&self) -> Option<String> {
+        let neighbours = self.standings.windows(2);
+        let mut leads = neighbours.filter(|rows| rows[1].gap == Some(Gap::Unconfirmed));
+        let describe = |rows: &[Standing<'_>]| {
+            format!("{} over {}", rows[0].entrant.label, rows[1].entrant.label)
+        };
+        let mut named: Vec<String> = leads
+            .by_ref()
+            .take(MOST_LEADS_NAMED)
+            .map(describe)
+            .collect();
+        let rest = leads.count();
+        named.extend((rest > 0).then(|| format!("and {rest} more")));
+        (!named.is_empty()).then(|| {
+            format!(
+                "Unconfirmed leads: {}. Their games are from different runs, and the machine's \
+                 speed drifts; boardbench compare settles that.",
+                named.join(", ")
+            )
+        })
     }
 
     /// What a reader needs in order to read this ranking rightly.
     pub fn notes(&self) -> Vec<String> {
+        let any = |test: fn(&Standing<'_>) -> bool| self.standings.iter().any(test);
         let plays = self
             .standings
             .iter()
-            .flat_map(|it| it.plays.iter().copied());
-        let mut notes = Vec::from_iter(super::judge_errors(plays));
-        if (1..self.board_count).contains(&self.shared.len()) {
-            let boards = wording::count(self.shared.len(), "board");
+            .flat_map(|standing| standing.plays.iter().copied());
+        let mut notes: Vec<String> = super::judge_errors(plays).into_iter().collect();
+        notes.extend(self.measure_note());
+        if self.further_board_count > 0 {
             notes.push(format!(
-                "Means cover the {boards} that every ranked solver played."
+                "Means cover {} that every ranked solver played, and leave out {} more.",
+                wording::count(self.board_count, "board"),
+                self.further_board_count
             ));
         }
-        if self
-            .standings
-            .iter()
-            .any(|it| it.is_separated == Some(false))
-        {
+        if any(|standing| standing.gap == Some(Gap::TooClose)) {
             notes.push(
                 "≈ marks a solver that these boards cannot tell from the one above it.".into(),
             );
         }
-        if self.standings.iter().any(|it| it.place.is_none()) {
-            notes.push(
-                "A solver with no place lacks too many of the others' boards; run it on them."
-                    .into(),
-            );
+        notes.extend(self.unconfirmed_note());
+        if any(|standing| standing.place.is_none()) {
+            notes.push("A solver with no place lacks some of these boards; run it on them.".into());
         }
-        if self
-            .standings
-            .iter()
-            .any(|it| it.is_eliminated && it.mean_score.is_some())
-        {
-            notes.push(
-                "An eliminated solver's score, moves and time leave out its failures.".into(),
-            );
+        if any(|standing| standing.mean_score.is_some() && standing.failures().next().is_some()) {
+            notes.push(self.failure_note().into());
         }
         notes
     }
-}
 
-impl<'a> Standing<'a> {
-    /// Means cover the `counted` boards; with none it is not ranked, and they cover all of its own.
-    fn new(plays: Vec<&'a Record>, counted: Option<&HashSet<Fingerprint>>, scale: &Scale) -> Self {
-        let counts =
-            |play: &&&Record| counted.is_none_or(|boards| boards.contains(&play.board.hash));
-        let solved = || {
-            plays
-                .iter()
-                .filter(counts)
-                .filter(|play| play.outcome.result.is_ok())
-        };
-        let is_eliminated = has_failed(&plays);
-        let scores: Sample = solved().filter_map(|play| play.outcome.score()).collect();
-        let values = plays.iter().filter(counts).filter_map(|it| scale.value(it));
-        let (values, measure): (Sample, _) = (values.collect(), plays[0].board.game.measure);
-        let under = |wanted| Some(values).filter(|_| measure == wanted);
-        let (relatives, ranks) = (under(Measure::Relative), under(Measure::Rank));
-        Self {
-            entrant: &plays[0].entrant,
-            place: (counted.is_some() || is_eliminated).then_some(0),
-            solved: plays
-                .iter()
-                .filter(|play| play.outcome.result.is_ok())
-                .count(),
-            is_eliminated,
-            mean_score: scores.mean(),
-            relative_score: relatives.and_then(|it| it.mean()),
-            score_interval: scores.interval(),
-            relative_interval: relatives.and_then(|it| Some(it.interval()?.within(0.0, 1.0))),
-            is_separated: None,
-            common_score: None,
-            // Places add up exactly, so equal solvers must not differ by rounding.
-            mean_rank: ranks.and_then(|it| Some((it.mean()? * 1e10).round() / 1e10)),
-            rank_interval: ranks.and_then(|it| it.interval()),
-            mean_moves: mean(solved().map(|play| play.outcome.move_count as f64)),
-            mean_time: mean(solved().map(|play| play.outcome.time.as_secs_f64()))
-                .map(Duration::from_secs_f64),
-            plays,
-        }
-    }
-
-    pub fn failures(&self) -> impl Iterator<Item = &'a Record> + '_ {
-        self.plays
-            .iter()
-            .copied()
-            .filter(|play| play.outcome.result.is_err())
-    }
-
-    /// Its mean in a measure, with the interval. Only its game's own and the mean score are known.
-    pub fn figure(&self, measure: Measure) -> (Option<f64>, Option<Interval>) {
-        match measure {
-            Measure::Mean => (self.mean_score, self.score_interval),
-            Measure::Relative => (self.relative_score, self.relative_interval),
-            Measure::Rank => (self.mean_rank, self.rank_interval),
-        }
-    }
-
-    pub fn slowest(&self) -> &'a Record {
-        let slowest = self.plays.iter().max_by_key(|play| play.outcome.time);
-        slowest.expect("a standing has plays")
-    }
-
-    /// Over the plays that printed it.
-    pub fn mean_counter(&self, facts: &Facts, name: &str) -> Option<f64> {
-        mean((self.plays.iter()).filter_map(|play| numbers::find(facts.counters(play), name)))
-    }
-
-    /// False if every play is a `load-error`.
-    pub fn has_loaded(&self) -> bool {
-        has_loaded(&self.plays)
-    }
-
-    /// Pairs the two board by board, in the measure that ranks them.
-    fn trails(&self, above: &Self, shared: &HashSet<Fingerprint>, scale: &Scale) -> Option<bool> {
-        if self.is_eliminated || self.place.is_none() {
-            return None;
-        }
-        let measure = |play: &Record| scale.value(play);
-        let theirs: HashMap<_, _> = above
-            .plays
-            .iter()
-            .map(|it| (it.board.hash, measure(it)))
-            .collect();
-        let mut paired = Paired::new(scale.goal(), Measure::Mean);
-        for play in self
-            .plays
-            .iter()
-            .filter(|it| shared.contains(&it.board.hash))
-        {
-            paired.push(*theirs.get(&play.board.hash)?, measure(play));
-        }
-        Some(paired.finding(Looks::Once, None).better().is_some())
-    }
-
-    fn order(&self, other: &Self, goal: Goal) -> Ordering {
-        let class = |it: &Self| {
-            let solved = if it.is_eliminated { it.solved } else { 0 };
-            (it.is_eliminated, it.place.is_none(), Reverse(solved))
-        };
-        let cost = |it: &Self| {
-            let relative = it.relative_score.map(|score| -score);
-            [
-                relative,
-                it.mean_rank,
-                it.common_score.map(|it| goal.cost(it)),
-                it.mean_score.map(|it| goal.cost(it)),
-            ]
-        };
-        let by_cost = cost(self)
-            .partial_cmp(&cost(other))
-            .unwrap_or(Ordering::Equal);
-        class(self).cmp(&class(other)).then(by_cost)
-    }
-}
-
-fn has_failed(plays: &[&Record]) -> bool {
-    plays.iter().any(|play| play.outcome.result.is_err())
-}
-
-fn has_loaded(plays: &[&Record]) -> bool {
-    plays
-        .iter()
-        .any(|play| play.outcome.verdict() != Verdict::LoadError)
-}
-
-/// Solvers that failed on different boards have means that do not compare.
-fn note_common_scores(standings: &mut [Standing<'_>]) {
-    let eliminated = standings.iter_mut().filter(|it| it.is_eliminated);
-    for rivals in group(eliminated.map(|it| (it.solved, it))) {
-        let mut solvers: HashMap<Fingerprint, usize> = HashMap::new();
-        for play in rivals.iter().flat_map(|it| &it.plays) {
-            *solvers.entry(play.board.hash).or_default() +=
-                usize::from(play.outcome.result.is_ok());
-        }
-        let all = rivals.len();
-        for standing in rivals {
-            let common = (standing.plays.iter()).filter(|play| solvers[&play.board.hash] == all);
-            standing.common_score = mean(common.filter_map(|play| play.outcome.score()));
+    fn failure_note(&self) -> &'static str {
+        match (self.scoring.failure, self.scoring.measure) {
+            (FailureRule::Eliminate, _) => {
+                "An eliminated solver's score, moves and time leave out its failures."
+            }
+            (FailureRule::Zero, Measure::Mean) => "A failure counts as a score of 0 on its board.",
+            (FailureRule::Zero, Measure::Relative) => {
+                "A failure is a relative score of 0. Score, moves and time leave it out."
+            }
+            (FailureRule::Zero, Measure::Rank) => {
+                "A failure comes last on its board. Score, moves and time leave it out."
+            }
         }
     }
 }
 
-/// Equal solvers share a place.
-fn number_places(standings: &mut [Standing<'_>], goal: Goal) {
+/// Puts standings in order and numbers them. Equal solvers share a place.
+fn sort_and_place(standings: Vec<Standing<'_>>, scoring: Scoring) -> Vec<Standing<'_>> {
+    let merits = merits(&standings, scoring);
+    let mut rows: Vec<_> = merits.into_iter().zip(standings).collect();
+    rows.sort_by(|(merit, standing), (other_merit, other)| {
+        let by_merit = merit.partial_cmp(other_merit).unwrap_or(Ordering::Equal);
+        by_merit.then_with(|| standing.entrant.label.cmp(&other.entrant.label))
+    });
     let mut placed = 0;
-    for index in 0..standings.len() {
+    for index in 0..rows.len() {
+        let (merit, standing) = &rows[index];
         // An eliminated solver is behind every other, whether that one has a place or not.
-        if standings[index].is_eliminated {
+        if standing.is_eliminated {
             placed = index;
         }
-        if standings[index].place.is_some() {
+        if standing.place.is_some() {
             placed += 1;
-            let tied = standings[..index]
-                .last()
-                .filter(|it| it.order(&standings[index], goal).is_eq());
-            standings[index].place = tied.map_or(Some(placed), |it| it.place);
+            let tied = rows[..index].last().filter(|(above, _)| above == merit);
+            rows[index].1.place = tied.map_or(Some(placed), |(_, above)| above.place);
         }
     }
+    rows.into_iter().map(|(_, standing)| standing).collect()
 }
 
-fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
-    values.collect::<Sample>().mean()
+fn merits(standings: &[Standing<'_>], scoring: Scoring) -> Vec<Merit> {
+    // For each number of solved boards: how many ranked solvers have it, and which they solved.
+    let mut rivals: HashMap<usize, usize> = HashMap::new();
+    let mut solvers: HashMap<(usize, Fingerprint), usize> = HashMap::new();
+    for standing in standings.iter().filter(|standing| standing.place.is_some()) {
+        *rivals.entry(standing.solved).or_default() += 1;
+        for play in standing
+            .plays
+            .iter()
+            .filter(|play| play.outcome.result.is_ok())
+        {
+            *solvers
+                .entry((standing.solved, play.board.hash))
+                .or_default() += 1;
+        }
+    }
+    let merit = |standing: &Standing<'_>| {
+        let is_unplaced = standing.place.is_none();
+        let is_common = |play: &&&Record| {
+            solvers.get(&(standing.solved, play.board.hash)) == rivals.get(&standing.solved)
+        };
+        let common = standing.plays.iter().filter(is_common);
+        let common_score = mean(common.filter_map(|play| play.outcome.score()));
+        // Eliminated solvers' mean scores are over different boards, and so do not compare.
+        let has_figure = standing.solved > 0 && scoring.measure != Measure::Mean;
+        let figure = standing.figure(scoring.measure).0;
+        let figure = figure.filter(|_| !standing.is_eliminated || has_figure);
+        let is_outsider = standing.is_eliminated || is_unplaced;
+        Merit {
+            is_eliminated: standing.is_eliminated,
+            is_unplaced,
+            solved_by_outsider: Reverse(if is_outsider { standing.solved } else { 0 }),
+            cost_in_measure: figure.map(|figure| scoring.measure_goal().cost(figure)),
+            solved: Reverse(standing.solved),
+            cost_in_score: common_score
+                .filter(|_| !is_unplaced)
+                .map(|score| scoring.goal.cost(score)),
+        }
+    };
+    standings.iter().map(merit).collect()
 }

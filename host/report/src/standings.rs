@@ -1,4 +1,4 @@
-//! One row for each entry: its place, or why it has failed.
+//! The standings: one row for each entry, with its place or why it has failed.
 
 use std::collections::HashMap;
 use std::io::Write;
@@ -8,9 +8,16 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::table::{Align, Table};
-use super::{Ranking, Report, Standing, csv, group, markdown, rows};
+use super::{Ranking, Report, Standing, csv, group, json, markdown, measure, rows};
+use boardbench_model::game::Measure;
 use boardbench_model::outcome::Verdict;
 use boardbench_model::text::wording::{self, plain};
+
+/// The length of the longest reason, in characters.
+const LONGEST_REASON: usize = 240;
+
+const CSV_TITLES: &str = "place,entry,solved,boards,score,relative,rank,status,reason,same_as,set,\
+                          game,version,conditions,measure,game_version,short_of_time";
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -27,20 +34,23 @@ struct Row<'a> {
     set: &'a str,
     game: &'a str,
     version: u32,
-    /// The flags that tell its ranking from others of the set.
+    /// The flags that tell the row's ranking from others of the set.
     conditions: String,
+    /// The measure that decided the place.
+    measure: Measure,
+    game_version: Option<String>,
+    /// In how many of the entry's plays other work kept it waiting.
+    short_of_time: usize,
 }
 
-const TITLES: &str = "place,entry,solved,boards,score,relative,rank,status,reason,same_as,set,game,version,conditions";
-
-/// The entries that are the same byte for byte, in groups.
+/// The names of the entries that are the same byte for byte, in groups.
 pub(super) fn identical<'a>(ranking: &Ranking<'a>) -> Vec<Vec<&'a str>> {
     let versions = ranking
         .standings
         .iter()
-        .map(|it| &it.entrant.version)
-        .filter(|it| it.is_entry());
-    let mut groups = group(versions.map(|it| (it.hash, &*it.name)));
+        .map(|standing| &standing.entrant.version);
+    let entries = versions.filter(|version| version.is_entry());
+    let mut groups = group(entries.map(|version| (version.hash, &*version.name)));
     for names in &mut groups {
         names.sort_unstable();
         names.dedup();
@@ -49,71 +59,91 @@ pub(super) fn identical<'a>(ranking: &Ranking<'a>) -> Vec<Vec<&'a str>> {
     groups
 }
 
-/// `ok`, `eliminated`, `load-error`, `judge-error`, or `incomplete` if it lacks games.
-pub(super) fn status(ranking: &Ranking<'_>, standing: &Standing<'_>) -> &'static str {
-    match standing.is_eliminated {
-        true => rows::status(standing),
-        false if standing.plays.len() < ranking.board_count => "incomplete",
-        false => "ok",
-    }
-}
-
-/// Its first failure, on one line.
+/// An entry's first failure, on one line.
 fn reason(standing: &Standing<'_>) -> String {
-    let first = (standing.failures()).find_map(|play| Some((play, play.outcome.failure()?)));
-    let text = first.map(|(play, failure)| match failure.verdict {
-        Verdict::LoadError => failure.to_string(),
-        verdict => format!("{verdict} on {}: {failure}", play.board.name),
-    });
-    let text = text.unwrap_or_default();
-    wording::excerpt(&Vec::from_iter(text.split_whitespace()).join(" "), 240)
+    let first = standing
+        .failures()
+        .find_map(|play| Some((play, play.outcome.failure()?)));
+    let text = match first {
+        None => return String::new(),
+        Some((_, failure)) if failure.verdict == Verdict::LoadError => failure.to_string(),
+        Some((play, failure)) => format!("{} on {}: {failure}", failure.verdict, play.board.name),
+    };
+    // A published failure may have lost the compiler's words that followed a colon.
+    let words: Vec<&str> = text.trim_end_matches(':').split_whitespace().collect();
+    wording::excerpt(&words.join(" "), LONGEST_REASON)
 }
 
 fn rows<'a>(ranking: &Ranking<'a>) -> Vec<Row<'a>> {
     let groups = identical(ranking);
-    let twins = groups
+    let twins: HashMap<_, _> = groups
         .iter()
-        .flat_map(|all| all.iter().map(move |name| (*name, all)));
-    let twins = HashMap::<_, _>::from_iter(twins);
-    let row = |it: &Standing<'a>| {
-        let name = &*it.entrant.version.name;
-        let same = twins
-            .get(name)
-            .into_iter()
-            .flat_map(|all| all.iter().copied());
+        .flat_map(|names| names.iter().map(move |name| (*name, names)))
+        .collect();
+    let row = |standing: &Standing<'a>| {
+        let version = &standing.entrant.version;
+        let same = twins.get(&*version.name).copied().into_iter().flatten();
         Row {
-            place: it.place,
-            entry: &it.entrant.label,
-            solved: it.solved,
+            place: standing.place,
+            entry: &standing.entrant.label,
+            solved: standing.solved,
             boards: ranking.board_count,
-            score: it.mean_score,
-            relative: it.relative_score,
-            rank: it.mean_rank,
-            status: status(ranking, it),
-            reason: reason(it),
-            same_as: same.filter(|other| *other != name).collect(),
+            score: standing.mean_score,
+            relative: standing.figure(Measure::Relative).0,
+            rank: standing.figure(Measure::Rank).0,
+            status: rows::status(standing),
+            reason: reason(standing),
+            same_as: same
+                .copied()
+                .filter(|other| *other != version.name)
+                .collect(),
             set: ranking.set,
             game: &ranking.game.name,
-            version: it.entrant.version.number,
+            version: version.number,
             conditions: wording::command_line(super::flags(ranking.conditions)),
+            measure: ranking.scoring.measure,
+            game_version: ranking.game.version.map(|version| version.to_string()),
+            short_of_time: standing.short_of_time(),
         }
     };
     ranking.standings.iter().map(row).collect()
 }
 
+impl Row<'_> {
+    /// The last cell of the table for people.
+    fn remark(&self) -> String {
+        let mut parts = Vec::new();
+        if self.place.is_none() {
+            parts.push("has not played every board".to_owned());
+        }
+        if !self.reason.is_empty() {
+            parts.push(self.reason.clone());
+        }
+        if self.short_of_time > 0 {
+            parts.push(format!(
+                "short of time in {}",
+                wording::count(self.short_of_time, "game")
+            ));
+        }
+        if !self.same_as.is_empty() {
+            parts.push(format!("same as {}", self.same_as.join(", ")));
+        }
+        parts.join("; ")
+    }
+}
+
 pub fn write_csv(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     let mut writer = ::csv::Writer::from_writer(Vec::new());
-    writer.write_record(TITLES.split(','))?;
-    let figure = |value: Option<f64>| value.map(|it| it.to_string()).unwrap_or_default();
+    writer.write_record(CSV_TITLES.split(','))?;
     for row in report.rankings.iter().flat_map(rows) {
         writer.write_record([
-            row.place.map(|it| it.to_string()).unwrap_or_default(),
+            row.place.map(|place| place.to_string()).unwrap_or_default(),
             csv::text(row.entry),
             row.solved.to_string(),
             row.boards.to_string(),
-            figure(row.score),
-            figure(row.relative),
-            figure(row.rank),
+            csv::number(row.score),
+            csv::number(row.relative),
+            csv::number(row.rank),
             row.status.to_owned(),
             csv::text(&row.reason),
             csv::text(&row.same_as.join(";")),
@@ -121,27 +151,34 @@ pub fn write_csv(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
             csv::text(row.game),
             row.version.to_string(),
             csv::text(&row.conditions),
+            serde_json::from_value(serde_json::to_value(row.measure)?)?,
+            row.game_version.unwrap_or_default(),
+            row.short_of_time.to_string(),
         ])?;
     }
     Ok(out.write_all(&writer.into_inner()?)?)
 }
 
-/// One object a line.
+/// Writes one object a line.
 pub fn write_json(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     for row in report.rankings.iter().flat_map(rows) {
-        writeln!(out, "{}", serde_json::to_string(&row)?)?;
+        json::write_line(&row, out)?;
     }
     Ok(())
 }
 
 pub fn write_table(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     for ranking in &report.rankings {
-        writeln!(
+        write!(
             out,
             "{}\n{}",
             plain(&ranking.title()),
             table(ranking).render()
         )?;
+        if let Some(note) = ranking.measure_note() {
+            writeln!(out, "{note}")?;
+        }
+        writeln!(out)?;
     }
     Ok(())
 }
@@ -150,32 +187,37 @@ pub fn write_markdown(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     for ranking in &report.rankings {
         writeln!(out, "## {}\n", markdown::escape(&ranking.title()))?;
         markdown::write_table(&table(ranking), out)?;
-        writeln!(out)?;
+        writeln!(
+            out,
+            "{}",
+            ranking
+                .measure_note()
+                .map(|note| note + "\n")
+                .unwrap_or_default()
+        )?;
     }
     Ok(())
 }
 
 fn table(ranking: &Ranking<'_>) -> Table {
-    let measure = rows::measure_column(ranking.shown_measure());
+    let measure = ranking.shown_measure();
+    let measure_title = measure::column_title(measure);
     let mut columns = vec![("#", Align::Right), ("entry", Align::Name)];
     columns.extend([("solved", Align::Right), ("score", Align::Right)]);
-    columns.extend(measure.map(|title| (title, Align::Right)));
+    columns.extend(measure_title.map(|title| (title, Align::Right)));
     columns.push(("remark", Align::Remark));
+    let scores = ranking.precision(Measure::Mean);
+    let figures = ranking.precision(measure);
     let mut table = Table::new(columns);
-    let figure = |value: Option<f64>, decimals: usize| {
-        value.map_or("-".to_owned(), |it| format!("{it:.decimals$}"))
-    };
-    for row in rows(ranking) {
+    for (row, standing) in rows(ranking).iter().zip(&ranking.standings) {
         let mut cells = vec![
-            row.place.map_or("-".to_owned(), |it| it.to_string()),
+            row.place.map_or("-".to_owned(), |place| place.to_string()),
             row.entry.to_owned(),
             format!("{}/{}", row.solved, row.boards),
-            figure(row.score, 1),
+            scores.show_or_dash(row.score),
         ];
-        cells.extend(measure.map(|_| figure(row.relative.or(row.rank), 4)));
-        let same = (!row.same_as.is_empty()).then(|| format!("same as {}", row.same_as.join(", ")));
-        let reason = Some(row.reason).filter(|it| !it.is_empty());
-        cells.push(Vec::from_iter(reason.into_iter().chain(same)).join("; "));
+        cells.extend(measure_title.map(|_| figures.show_or_dash(standing.figure(measure).0)));
+        cells.push(row.remark());
         table.add(Style::new(), cells);
     }
     table

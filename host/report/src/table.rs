@@ -43,17 +43,21 @@ impl Table {
     /// For stdout. Unless that is a terminal, no name is shortened.
     pub fn render(&self) -> String {
         let terminal = Some(console::Term::stdout()).filter(console::Term::is_term);
-        let columns = terminal.map(|it| it.size_checked().map_or(WIDTH, |size| size.1.into()));
+        let columns =
+            terminal.map(|terminal| terminal.size_checked().map_or(WIDTH, |size| size.1.into()));
         self.render_within(columns)
     }
 
     fn render_within(&self, room: Option<usize>) -> String {
         let plain = |cells: &[String]| cells.iter().map(|cell| wording::plain(cell)).collect();
-        let rows: Vec<(Style, Vec<String>)> =
-            Vec::from_iter(self.rows.iter().map(|(style, it)| (*style, plain(it))));
+        let rows: Vec<(Style, Vec<String>)> = self
+            .rows
+            .iter()
+            .map(|(style, cells)| (*style, plain(cells)))
+            .collect();
         let (widths, gap) = self.widths(&rows, room);
-        let column = |index: usize| BTreeSet::from_iter(rows[1..].iter().map(|it| &*it.1[index]));
-        let columns = Vec::from_iter((0..widths.len()).map(column));
+        let column = |index: usize| rows[1..].iter().map(|(_, cells)| &*cells[index]).collect();
+        let columns: Vec<BTreeSet<&str>> = (0..widths.len()).map(column).collect();
 
         let mut text = String::new();
         for (style, cells) in &rows {
@@ -89,7 +93,7 @@ impl Table {
             let names = widths
                 .iter_mut()
                 .zip(&self.columns)
-                .filter(|(_, it)| **it == Align::Name);
+                .filter(|(_, align)| **align == Align::Name);
             match names.map(|(width, _)| width).max() {
                 Some(width) if *width > NARROWEST_NAME => {
                     *width = (*width - 1).min(room.max(NARROWEST_NAME))
@@ -102,9 +106,10 @@ impl Table {
 }
 
 fn fit(cell: &str, width: usize, align: Align, column: &BTreeSet<&str>) -> String {
-    let cell = match align == Align::Name && cell.width() > width {
-        true => shorten(cell, width, column),
-        false => cell.to_owned(),
+    let cell = if align == Align::Name && cell.width() > width {
+        shorten(cell, width, column)
+    } else {
+        cell.to_owned()
     };
     let padding = " ".repeat(width.saturating_sub(cell.width()));
     if align == Align::Right {
@@ -126,7 +131,7 @@ fn shorten(name: &str, width: usize, column: &BTreeSet<&str>) -> String {
         let pairs = name.chars().zip(other.chars());
         pairs
             .take_while(|(a, b)| a == b)
-            .map(|(it, _)| it.len_utf8())
+            .map(|(character, _)| character.len_utf8())
             .sum::<usize>()
     };
     let (same, rest) = name.split_at(
@@ -167,7 +172,7 @@ mod tests {
         let mut table = Table::new([("", Align::Name); 9]);
         table.add(
             Style::new(),
-            Vec::from_iter(row.split(' ').map(String::from)),
+            row.split(' ').map(String::from).collect::<Vec<_>>(),
         );
         assert_eq!(table.render_within(Some(WIDTH)).lines().last(), Some(row));
     }
@@ -185,9 +190,15 @@ mod tests {
         let mut table = Table::new([("", Align::Name)]);
         names
             .iter()
-            .for_each(|it| table.add(Style::new(), [it.to_string()]));
-        let rows =
-            |room| Vec::from_iter(table.render_within(room).lines().skip(1).map(String::from));
+            .for_each(|name| table.add(Style::new(), [name.to_string()]));
+        let rows = |room| {
+            table
+                .render_within(room)
+                .lines()
+                .skip(1)
+                .map(String::from)
+                .collect::<Vec<_>>()
+        };
         assert_eq!(rows(None), names);
         assert_eq!(rows(Some(200)), names);
         let short = [

@@ -24,9 +24,11 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, "{DIM}{}{DIM:#}", plain(&note))?;
         }
         write_details(report, ranking, out)?;
-        for standing in ranking.standings.iter().filter(|it| it.is_eliminated) {
-            writeln!(out)?;
+        for standing in &ranking.standings {
             let (lines, rest) = rows::failures(report, standing);
+            if !lines.is_empty() {
+                writeln!(out)?;
+            }
             lines.iter().try_for_each(|line| write_failure(line, out))?;
             rest.iter()
                 .try_for_each(|rest| writeln!(out, "{}", plain(rest)))?;
@@ -51,7 +53,7 @@ pub fn write_details<'a>(
     let notes = details::notes(report, ranking);
     notes
         .iter()
-        .try_for_each(|it| writeln!(out, "{}", wrap(&plain(it))))
+        .try_for_each(|note| writeln!(out, "{}", wrap(&plain(note))))
 }
 
 /// Breaks a list after its commas, where it is too wide.
@@ -63,11 +65,13 @@ fn wrap(list: &str) -> String {
             _ => lines.push(format!("    {item}")),
         }
     }
-    Vec::from_iter(lines.iter().map(|line| line.trim_end())).join("\n")
+    let lines: Vec<&str> = lines.iter().map(|line| line.trim_end()).collect();
+    lines.join("\n")
 }
 
 pub(super) fn write_failure(line: &FailureLine<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let (verdict, detail) = (line.failure.verdict, &line.failure.to_string());
+    let verdict = line.failure.verdict;
+    let detail = &line.failure.to_string();
     // A compiler's words keep their lines, indented so that none can pass for the report's own.
     let detail = match verdict {
         Verdict::LoadError => plain_lines(detail).replace('\n', "\n    | "),

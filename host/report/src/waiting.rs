@@ -3,11 +3,13 @@
 use boardbench_model::record::Record;
 use boardbench_model::text::wording;
 
-pub fn notes(records: &[Record]) -> Vec<String> {
-    let kept_waiting = records.iter().filter(|it| it.outcome.was_kept_waiting());
-    let (solved, failed): (Vec<_>, Vec<_>) = kept_waiting.partition(|it| it.outcome.result.is_ok());
+/// A sentence on the solved plays that were kept waiting, and one on the failed, if there are any.
+pub fn notes<'a>(plays: impl Iterator<Item = &'a Record>) -> Vec<String> {
+    let (solved, failed): (Vec<_>, Vec<_>) = plays
+        .filter(|play| play.outcome.was_kept_waiting())
+        .partition(|play| play.outcome.result.is_ok());
     let mut notes = Vec::new();
-    if let Some(longest) = solved.iter().map(|it| it.outcome.waited).max() {
+    if let Some(longest) = solved.iter().map(|play| play.outcome.waited).max() {
         notes.push(format!(
             "The machine was busy, so solvers were short of time in {}: other work kept them \
              waiting for up to {}. The next run plays them again.",

@@ -1,6 +1,7 @@
 //! Plays a plan against a store: reuses what is there, and saves the rest as it ends.
 
 mod attempts;
+mod board_order;
 mod elsewhere;
 mod enter;
 pub mod finals;
@@ -10,6 +11,7 @@ mod one_off;
 mod plan;
 mod player;
 mod runner;
+pub mod side_by_side;
 pub mod slurm;
 pub mod until_sure;
 
@@ -82,7 +84,7 @@ impl Session {
 
     /// Like [`Self::play`], but reuses nothing. With `saves`, the new plays replace the stored
     /// ones; without, the store is left as it is.
-    pub fn play_again(
+    fn play_again(
         &self,
         plan: &Plan,
         tasks: impl Iterator<Item = Task> + Send,

@@ -1,14 +1,14 @@
 //! Plays two solvers board after board, until a sequential test is settled or a budget ends.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use boardbench_sandbox::interrupt;
 
+use super::board_order::BoardOrder;
 use super::{Plan, Session};
-use boardbench_model::game::GameInfo;
 use boardbench_model::record::Record;
 use boardbench_stats::{Margin, Paired};
 
@@ -25,9 +25,10 @@ pub enum Stop {
 impl Stop {
     /// Why play has ended, if neither the test nor the clock ended it.
     pub fn unsettled() -> Self {
-        match interrupt::requested() {
-            true => Self::Interrupted,
-            false => Self::OutOfBoards,
+        if interrupt::requested() {
+            Self::Interrupted
+        } else {
+            Self::OutOfBoards
         }
     }
 }
@@ -45,14 +46,15 @@ pub struct Limits {
 pub fn play(
     session: &Session,
     plan: &Plan,
-    game: &GameInfo,
     limits: &Limits,
     mut listen: impl FnMut(&Record),
 ) -> Result<(Vec<Record>, Stop)> {
     let started = Instant::now();
-    let mut paired = Paired::new(game.goal, game.measure);
+    let mut paired = None;
     let mut queue = BoardOrder::new(plan.tasks().map(|task| task.board));
-    let (mut seen, mut counted, mut stop) = (HashSet::new(), Vec::new(), None);
+    let mut seen = HashSet::new();
+    let mut counted = Vec::new();
+    let mut stop = None;
     session.play(plan, plan.tasks(), |task, record, _| {
         listen(record);
         queue.add(task.board, task.solver, record.clone());
@@ -60,6 +62,7 @@ pub fn play(
             && let Some([a, b]) = queue.next_pair()
         {
             if seen.insert(a.board.hash) {
+                let paired = paired.get_or_insert_with(|| Paired::new(a.board.scoring()));
                 paired.push(a.outcome.score(), b.outcome.score());
                 counted.extend([a, b]);
                 let is_settled = paired.is_settled(limits.margin, limits.is_gate);
@@ -70,58 +73,10 @@ pub fn play(
             stop.get_or_insert(Stop::OutOfTime);
         }
         // A program that is edited plays no more, so no later pair would ever be complete.
-        if plan.solvers.iter().any(|it| it.change().is_some()) {
+        if plan.solvers.iter().any(|solver| solver.change().is_some()) {
             stop.get_or_insert(Stop::Interrupted);
         }
         Ok(stop.map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(())))
     })?;
     Ok((counted, stop.unwrap_or_else(Stop::unsettled)))
-}
-
-/// Holds results back until those of every earlier board are in. Quick plays end first, and a
-/// test that saw them first would be biased towards whatever makes a play quick.
-struct BoardOrder<T> {
-    /// The boards still to come, the last first.
-    boards: Vec<usize>,
-    waiting: HashMap<usize, [Option<T>; 2]>,
-}
-
-impl<T> BoardOrder<T> {
-    fn new(boards: impl Iterator<Item = usize>) -> Self {
-        let mut boards: Vec<usize> = boards.collect();
-        boards.dedup();
-        boards.reverse();
-        let waiting = HashMap::new();
-        Self { boards, waiting }
-    }
-
-    fn add(&mut self, board: usize, solver: usize, result: T) {
-        self.waiting.entry(board).or_default()[solver] = Some(result);
-    }
-
-    fn next_pair(&mut self) -> Option<[T; 2]> {
-        let is_complete = |pair: &[Option<T>; 2]| pair.iter().all(Option::is_some);
-        let board =
-            (self.boards).pop_if(|board| self.waiting.get(board).is_some_and(is_complete))?;
-        let [a, b] = self.waiting.remove(&board)?;
-        Some([a?, b?])
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn quick_plays_wait_for_the_boards_before_them() {
-        let mut queue = BoardOrder::new([0, 0, 2, 2].into_iter());
-        for (board, solver, result) in [(2, 1, "b2"), (0, 1, "b0"), (2, 0, "a2")] {
-            queue.add(board, solver, result);
-            assert_eq!(queue.next_pair(), None);
-        }
-        queue.add(0, 0, "a0");
-        assert_eq!(queue.next_pair(), Some(["a0", "b0"]));
-        assert_eq!(queue.next_pair(), Some(["a2", "b2"]));
-        assert_eq!(queue.next_pair(), None);
-    }
 }

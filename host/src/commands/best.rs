@@ -11,7 +11,7 @@ use serde_json::json;
 use super::Status;
 use super::options::Out;
 use super::output::to_stdout;
-use super::selection::keep_sets;
+use super::selection::require_sets;
 use boardbench_model::board::BoardId;
 use boardbench_model::params;
 use boardbench_model::text::{self, wording};
@@ -19,7 +19,7 @@ use boardbench_report::json;
 use boardbench_report::table::{Align, Table};
 use boardbench_store::{BestPlay, Store};
 
-/// In characters. The end of a board's name is kept.
+/// The length of the longest stem of an answer's file, in characters. The end of a board's name is kept.
 const LONGEST_STEM: usize = 50;
 
 /// List the best score known on each board, and write out the answers
@@ -45,14 +45,10 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let store = Store::open(&args.out.out)?;
     let mut bests = store.best_plays()?;
-    keep_sets(&args.sets, &mut [&mut bests], |it| &it.board.set)?;
-    // Shorter names come first, so that seed 2 is before seed 10.
-    bests.sort_by_key(|it| {
-        (
-            it.board.set.clone(),
-            it.board.name.len(),
-            it.board.name.clone(),
-        )
+    require_sets(&args.sets, bests.iter().map(|best| &*best.board))?;
+    bests.retain(|best| args.sets.is_empty() || args.sets.contains(&best.board.set));
+    bests.sort_by(|a, b| {
+        (&a.board.set, a.board.sort_key()).cmp(&(&b.board.set, b.board.sort_key()))
     });
     if bests.is_empty() {
         log::warn!("{} holds no solved board", store.folder().display());
@@ -68,7 +64,7 @@ pub fn run(args: &Args) -> Result<Status> {
         for (index, best) in bests.iter().enumerate() {
             let line = json!({
                 "game": best.board.game.name,
-                "game_version": best.board.game.version.map(|it| it.to_string()),
+                "game_version": best.board.game.version.map(|version| version.to_string()),
                 "set": best.board.set,
                 "board": best.board.name,
                 "best": best.score,
@@ -76,7 +72,7 @@ pub fn run(args: &Args) -> Result<Status> {
                 "hash": best.hash.to_string(),
                 "params": best.params,
                 "seconds": best.time.as_secs_f64(),
-                "file": files.get(index).map(|it| it.to_string_lossy()),
+                "file": files.get(index).map(|file| file.to_string_lossy()),
             });
             json::write_line(&line, out)?;
         }
@@ -104,9 +100,14 @@ fn table(bests: &[BestPlay]) -> Table {
         if !best.params.is_empty() {
             solver += &format!("[{}]", params::write(&best.params));
         }
-        let (score, time) = (wording::figure(best.score), wording::time(best.time));
+        let score = wording::figure(best.score);
+        let time = wording::time(best.time);
         let mut cells = vec![best.board.name.clone(), score, solver, time];
-        let version = best.board.game.version.map_or("-".into(), |it| it.short());
+        let version = best
+            .board
+            .game
+            .version
+            .map_or("-".into(), |version| version.short());
         cells.extend(is_reissued.then_some(version));
         table.add(Style::new(), cells);
     }
@@ -141,11 +142,13 @@ fn write_answers(store: &Store, bests: &[BestPlay], folder: &Path) -> Result<Vec
 fn stem(board: &BoardId) -> String {
     let name = board.name.rsplit('/').next().unwrap_or_default();
     let name = name.strip_suffix(".txt").unwrap_or(name);
-    let words = name.split(|it: char| !it.is_alphanumeric() && it != '_');
-    let stem = Vec::from_iter(words.filter(|it| !it.is_empty())).join("-");
+    let words = name.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    let stem = words.join("-");
     let excess = stem.chars().count().saturating_sub(LONGEST_STEM);
-    match stem.is_empty() {
-        true => "board".to_owned(),
-        false => stem.chars().skip(excess).collect(),
+    if stem.is_empty() {
+        "board".to_owned()
+    } else {
+        stem.chars().skip(excess).collect()
     }
 }

@@ -13,7 +13,7 @@ use boardbench_games::boards;
 use boardbench_model::record::Record;
 use boardbench_model::text::wording;
 use boardbench_session::finals::{self, Extras, PlayedSet};
-use boardbench_store::{self as store, Store};
+use boardbench_store::{self as store, ListedPlays, Scope, Store};
 
 /// Copy results to a new folder, without the solvers' code and logs
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(value_name = "DIR")]
     target: PathBuf,
 
-    /// Copies only the games of this set [default: all games]
+    /// Copies only the games of this set [default: those on the present boards of all sets]
     #[arg(long, value_name = "SET")]
     boards: Option<String>,
 
@@ -45,17 +45,18 @@ pub fn run(args: &Args) -> Result<Status> {
         "{folder} already holds results; name a new folder"
     );
     let source = Store::open(&args.out.out)?;
-    let mut records = source.records()?;
-    records.retain(|it| !it.is_resubmitted());
-    let (relisted, records) = match args
-        .boards
-        .as_deref()
-        .map(|set| boards::find(set, games))
-        .transpose()?
-    {
-        Some(set) => (Vec::new(), finals::plays_of(&set, records)?),
-        None => (source.relisted(&records)?, records),
-    };
+    let mut plays = source.listed_plays(&Scope::All)?;
+    plays.retain(|play| !play.is_resubmitted());
+    match &args.boards {
+        Some(set) => {
+            plays = ListedPlays {
+                records: finals::plays_of(&boards::find(set, games)?, plays.records)?,
+                relisted: Vec::new(),
+            };
+        }
+        None => plays.retain(Record::is_present),
+    }
+    let records = &plays.records;
     let of_set = args.boards.as_ref().map(|set| format!(" of {set}"));
     ensure!(
         !records.is_empty(),
@@ -65,19 +66,13 @@ pub fn run(args: &Args) -> Result<Status> {
     );
 
     if args.boards.is_some() {
-        warn_if_unfair(&records);
+        warn_if_unfair(records);
     }
 
     // The store appears whole or not at all.
     let draft = fs::create_dir_all(&args.target).and_then(|()| TempDir::new_in(&args.target));
     let draft = draft.with_context(|| format!("cannot write to {folder}"))?;
-    finals::publish(
-        &source,
-        &records,
-        &relisted,
-        &Store::create(draft.path())?,
-        args.extras,
-    )?;
+    finals::publish(&source, &plays, &Store::create(draft.path())?, args.extras)?;
     fs::rename(store::file_in(draft.path()), store::file_in(&args.target))
         .with_context(|| format!("cannot write to {folder}"))?;
     super::report::refresh_page(
@@ -93,7 +88,7 @@ pub fn run(args: &Args) -> Result<Status> {
     Ok(Status::Done)
 }
 
-/// The organiser should hear of a stray rehearsal before the public does.
+/// Warns of what `verify` will object to. The organiser should hear of a stray rehearsal before the public does.
 fn warn_if_unfair(records: &[Record]) {
     let mut set = PlayedSet::default();
     records.iter().for_each(|record| set.add(record));

@@ -1,6 +1,5 @@
 //! `boardbench report`
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
@@ -13,9 +12,11 @@ use super::selection::{self, GroupCount, Where};
 use boardbench_games::Registry;
 use boardbench_model::record::RecordId;
 use boardbench_model::text::wording;
-use boardbench_report::{Report, csv, entry_page, html, json, markdown, standings, terminal};
+use boardbench_report::{
+    Ranking, Report, csv, entry_page, html, json, markdown, standings, terminal,
+};
 use boardbench_session::require_names;
-use boardbench_store::Store;
+use boardbench_store::{Scope, Store};
 
 /// Print the stored results
 #[derive(clap::Args)]
@@ -37,6 +38,10 @@ pub struct Args {
     /// Writes a page for each entry into this new folder, with nothing of the others on it
     #[arg(long, value_name = "DIR", conflicts_with_all = ["solvers", "standings", "format"])]
     pages: Option<PathBuf>,
+
+    /// Also ranks the games on boards that have changed or left their set, and under earlier versions of the game
+    #[arg(long)]
+    all: bool,
 
     /// Only this solver: NAME for all its versions, or NAME@VERSION; may be repeated
     #[arg(long = "solver", value_name = "SOLVER")]
@@ -72,26 +77,24 @@ enum Format {
 pub fn run(args: &Args) -> Result<Status> {
     let games = &args.plugins.games_if_any();
     let store = Store::open(&args.out.out)?;
-    let mut records = store.records()?;
-    if records.is_empty() {
+    let mut plays = store.listed_plays(&Scope::All)?;
+    if plays.records.is_empty() {
         log::warn!("{} holds no games", store.folder().display());
     }
-    selection::keep_solvers(&args.solvers, &mut records, &store)?;
+    selection::keep_solvers(&args.solvers, &mut plays, &store)?;
     if args.standings || args.pages.is_some() {
-        records.retain(|it| !it.entrant.is_earlier);
+        plays.retain(|play| !play.entrant.is_earlier);
     } else if args.solvers.is_empty() {
-        records.retain(|it| !it.is_resubmitted());
+        plays.retain(|play| !play.is_resubmitted());
     }
-    let mut relisted = store.relisted(&records)?;
-    let lists = &mut [&mut records, &mut relisted];
-    selection::keep_sets(&args.sets, lists, |it| &it.board.set)?;
-    let facts = store.facts(lists.iter().flat_map(|it| it.iter()))?;
-    args.only.keep(lists, &facts)?;
+    selection::require_sets(&args.sets, plays.iter().map(|play| &*play.board))?;
+    plays.retain(|play| args.sets.is_empty() || args.sets.contains(&play.board.set));
+    let facts = store.facts(plays.iter())?;
+    if let Some(boards) = args.only.boards(plays.iter(), &facts)? {
+        plays.retain(|play| boards.contains(&play.board.hash));
+    }
     require_names(&args.by, &facts.names())?;
-    // A play that was first made in a set that is left out is still a row of the exports.
-    let mut listed = HashSet::<_>::from_iter(records.iter().map(|it| it.id));
-    records.extend(relisted.extract_if(.., |it| listed.insert(it.id)));
-    let mut report = Report::with_relisted(&records, &relisted, store.folder())
+    let mut report = Report::of_store(&plays, args.all, store.folder())
         .with_facts(facts)
         .with_plugins(args.plugins.unusual());
     if let Some(name) = &args.by {
@@ -114,7 +117,10 @@ pub fn run(args: &Args) -> Result<Status> {
             Format::Json => standings::write_json(&report, out),
             Format::Html => bail!("--standings has no HTML form; --pages DIR writes pages"),
         })?;
-        report.notes().iter().for_each(|it| log::info!("{it}"));
+        let leads = report.rankings.iter().filter_map(Ranking::unconfirmed_note);
+        for note in leads.chain(report.notes()) {
+            log::info!("{note}");
+        }
         return Ok(Status::Done);
     }
     to_stdout(|out| match args.format {

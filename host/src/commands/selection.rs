@@ -4,13 +4,15 @@ use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Result, ensure};
 
+use boardbench_model::board::BoardId;
 use boardbench_model::entrant::Entrant;
 use boardbench_model::facts::Facts;
 use boardbench_model::filter::{self, Filter};
+use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::record::Record;
 use boardbench_model::text::wording;
 use boardbench_session::require_names;
-use boardbench_store::Store;
+use boardbench_store::{ListedPlays, Store};
 
 #[derive(clap::Args, Clone)]
 pub struct Where {
@@ -21,22 +23,26 @@ pub struct Where {
 }
 
 impl Where {
-    /// Keeps, in each list, the plays on the boards that pass.
-    pub fn keep(&self, lists: &mut [&mut Vec<Record>], facts: &Facts) -> Result<()> {
+    /// The boards on which some of these plays pass every test, or `None` if there are no tests.
+    pub fn boards<'a>(
+        &self,
+        plays: impl Iterator<Item = &'a Record>,
+        facts: &Facts,
+    ) -> Result<Option<HashSet<Fingerprint>>> {
         if self.filters.is_empty() {
-            return Ok(());
+            return Ok(None);
         }
-        require_names(self.filters.iter().map(|it| &it.name), &facts.names())?;
-        let boards = filter::boards(&self.filters, lists.iter().flat_map(|it| it.iter()), facts);
+        require_names(
+            self.filters.iter().map(|filter| &filter.name),
+            &facts.names(),
+        )?;
+        let boards = filter::boards(&self.filters, plays, facts);
         ensure!(
             !boards.is_empty(),
             "no board has {}",
             filter::describe(&self.filters)
         );
-        for plays in lists {
-            plays.retain(|play| boards.contains(&play.board.hash));
-        }
-        Ok(())
+        Ok(Some(boards))
     }
 }
 
@@ -48,41 +54,41 @@ pub struct GroupCount {
     pub groups: u8,
 }
 
-/// Keeps, in each list, what belongs to one of the `wanted` sets. With none, all is kept.
-pub fn keep_sets<T>(
+/// Refuses a set that has none of the `stored` boards.
+pub fn require_sets<'a>(
     wanted: &[String],
-    lists: &mut [&mut Vec<T>],
-    set_of: impl Fn(&T) -> &String,
+    stored: impl Iterator<Item = &'a BoardId>,
 ) -> Result<()> {
+    let sets: BTreeSet<&String> = stored.map(|board| &board.set).collect();
     for name in wanted {
-        let sets = BTreeSet::from_iter(lists.iter().flat_map(|it| it.iter()).map(&set_of));
         ensure!(
             sets.contains(name),
             "no set '{name}' is stored: {}",
-            wording::suggest(name, sets)
+            wording::suggest(name, &sets)
         );
-    }
-    for list in lists.iter_mut().filter(|_| !wanted.is_empty()) {
-        list.retain(|it| wanted.contains(set_of(it)));
     }
     Ok(())
 }
 
 /// Keeps the plays of the `wanted` solvers, each a name, a ranking's label or `NAME@VERSION`.
-pub fn keep_solvers(wanted: &[String], plays: &mut Vec<Record>, store: &Store) -> Result<()> {
+pub fn keep_solvers(wanted: &[String], plays: &mut ListedPlays, store: &Store) -> Result<()> {
     let mut labels = HashSet::new();
     for argument in wanted {
         let entrants = || plays.iter().map(|play| &*play.entrant);
         let labels_where = |test: &dyn Fn(&Entrant) -> bool| {
-            let found = entrants().filter(|it| test(it)).map(|it| &it.label);
-            Vec::from_iter(BTreeSet::from_iter(found).into_iter().cloned())
+            let found = entrants().filter(|entrant| test(entrant));
+            let labels: BTreeSet<&String> = found.map(|entrant| &entrant.label).collect();
+            labels.into_iter().cloned().collect::<Vec<_>>()
         };
         let name = store.solver_name(argument)?;
-        let mut found = labels_where(&|it| it.version.name == name || it.label == *argument);
+        let mut found =
+            labels_where(&|entrant| entrant.version.name == name || entrant.label == *argument);
         if let Some((name, version)) = argument.rsplit_once('@').filter(|_| found.is_empty()) {
             let name = &*store.solver_name(name)?;
             let hash = store.find_version(name, version, None)?.version.hash;
-            found = labels_where(&|it| it.version.name == name && it.version.hash == hash);
+            found = labels_where(&|entrant| {
+                entrant.version.name == name && entrant.version.hash == hash
+            });
         }
         ensure!(
             !found.is_empty(),

@@ -33,7 +33,10 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let games = &args.plugins.games(None)?;
     let store = Store::snapshot(&args.out.out)?;
-    for game in store.games()?.iter().filter(|game| game.version.is_some()) {
+    let present_versions = store.present_versions()?;
+    let mut stored_games = store.games()?;
+    stored_games.retain(|game| present_versions.get(&game.name) == Some(&game.version));
+    for game in stored_games.iter().filter(|game| game.version.is_some()) {
         let own = games
             .copy_of(game)
             .context("cannot judge these results again")?;
@@ -73,6 +76,12 @@ fn findings(audit: &Audit, promised: &[Fingerprint]) -> Vec<String> {
         ));
     }
     lines.extend(audit.replacements.iter().cloned());
+    if audit.under_earlier_versions > 0 {
+        lines.push(format!(
+            "Not checked, and in no ranking: {} under an earlier version of the game.",
+            count(audit.under_earlier_versions, "game")
+        ));
+    }
     let named = audit.mismatches.iter().take(MISMATCHES_NAMED);
     lines.extend(named.map(|mismatch| format!("mismatch: {mismatch}")));
     let plays = count(audit.plays, "game");

@@ -1,6 +1,5 @@
 //! `boardbench versions`
 
-use anstyle::Style;
 use anyhow::{Result, bail};
 
 use super::Status;
@@ -8,40 +7,83 @@ use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use boardbench_games::Registry;
 use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::record::Record;
 use boardbench_model::text::wording;
-use boardbench_report::table::{Align, Table};
+use boardbench_report::versions::{NotedVersion, VersionTable, listing};
 use boardbench_solvers::{self as solvers, Candidate, LibraryCache};
-use boardbench_stats::share_of_best;
-use boardbench_store::{PREVIOUS, Store, StoredVersion};
+use boardbench_store::{PREVIOUS, Scope, Store, StoredVersion};
 
-/// List the stored versions of solvers
+/// List the stored versions of solvers, each compared with a reference on the boards that both played
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  boardbench versions my-solver")]
+#[command(after_help = "Examples:
+  boardbench versions my-solver
+  boardbench versions my-solver --against my-solver@submitted --json")]
 pub struct Args {
     /// A solver's name [default: all]
     name: Option<String>,
 
+    /// The reference: NAME or NAME@VERSION [default: the version that shares most boards with the others]
+    #[arg(long, value_name = "SOLVER")]
+    against: Option<String>,
+
+    /// Prints one line of JSON for each version
+    #[arg(long)]
+    json: bool,
+
     #[command(flatten)]
     out: Out,
+
+    #[command(flatten)]
+    plugins: Plugins,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
     let store = Store::open(&args.out.out)?;
-    let table = table(&store, &of(&store, args.name.as_deref())?)?;
-    to_stdout(|out| Ok(write!(out, "{table}")?))?;
+    let versions = with_notes(&store, &of(&store, args.name.as_deref())?)?;
+    let find_reference = |argument| {
+        find(
+            &store,
+            argument,
+            &args.plugins,
+            &args.plugins.games_if_any(),
+        )
+    };
+    let reference = args.against.as_deref().map(find_reference).transpose()?;
+    let reference = reference.map(|stored| stored.version);
+    let mut plays = store.listed_plays(&Scope::All)?;
+    plays.retain(Record::is_present);
+    plays.records.sort_by_key(|play| play.id);
+    to_stdout(|out| {
+        let solvers = versions.chunk_by(|a, b| a.stored.version.name == b.stored.version.name);
+        for (index, namesakes) in solvers.enumerate() {
+            let table = VersionTable::new(namesakes, &plays.records, reference.as_ref());
+            if args.json {
+                table.write_json(out)?;
+            } else {
+                write!(out, "{}", if index == 0 { "" } else { "\n" })?;
+                table.write(out)?;
+                out.flush()?;
+                table.notes().iter().for_each(|note| log::info!("{note}"));
+            }
+        }
+        Ok(())
+    })?;
     Ok(Status::Done)
 }
 
 /// The versions of one solver, which must have some, or of all.
 pub fn of(store: &Store, name: Option<&str>) -> Result<Vec<StoredVersion>> {
-    let name = name.map(|it| store.solver_name(it)).transpose()?;
+    let name = name.map(|name| store.solver_name(name)).transpose()?;
     let name = name.as_deref();
     let versions = store.versions(name)?;
     if let Some(name) = name
         && versions.is_empty()
     {
-        let latest = store.versions(None)?.into_iter().filter(|it| it.is_latest);
-        let hint = wording::suggest(name, latest.map(|it| it.version.name));
+        let latest = store
+            .versions(None)?
+            .into_iter()
+            .filter(|stored| stored.is_latest);
+        let hint = wording::suggest(name, latest.map(|stored| stored.version.name));
         bail!("no solver '{name}' is stored: {hint}");
     }
     Ok(versions)
@@ -74,49 +116,26 @@ fn hash_on_disk(name: &str, plugins: &Plugins, games: &Registry) -> Result<Optio
         Some(line) => Some(Candidate::from_command(line)),
         None => plugins.catalog(None, games)?.named(name).into_iter().next(),
     };
-    (candidate.map(|it| Ok(LibraryCache::new()?.take(&it)?.hash))).transpose()
+    candidate
+        .map(|candidate| Ok(LibraryCache::new()?.take(&candidate)?.hash))
+        .transpose()
 }
 
+/// A table that lists some versions, with the number of games that each has stored.
 pub fn table(store: &Store, versions: &[StoredVersion]) -> Result<String> {
-    let mut table = Table::new([
-        ("version", Align::Left),
-        ("hash", Align::Left),
-        ("first run (UTC)", Align::Left),
-        ("games", Align::Right),
-        ("solved", Align::Right),
-        ("score", Align::Right),
-        ("of best", Align::Right),
-        ("tags", Align::Left),
-        ("note", Align::Name),
-    ]);
-    for stored in versions {
-        let version = &stored.version;
-        let first_run = humantime::format_rfc3339_seconds(version.first_run).to_string();
-        let latest = stored.is_latest.then(|| "(latest)".to_owned());
-        let tags: Vec<String> = version.tags.iter().cloned().chain(latest).collect();
-        let scores = store.scores(stored)?;
-        let solved = Vec::from_iter(scores.iter().filter_map(|it| it.0));
-        let shares = Vec::from_iter(
-            scores
-                .iter()
-                .map(|&(score, best)| share_of_best(score, best)),
-        );
-        let mean = |values: &[f64], places: usize| match values.len() {
-            0 => "-".to_owned(),
-            count => format!("{:.places$}", values.iter().sum::<f64>() / count as f64),
-        };
-        let cells = [
-            format!("{}@{}", version.name, version.number),
-            version.hash.short(),
-            first_run[..16].replace('T', " "),
-            scores.len().to_string(),
-            solved.len().to_string(),
-            mean(&solved, 1),
-            mean(&shares, 4),
-            tags.join(" "),
-            wording::excerpt(&store.note(version)?.unwrap_or_default(), 200),
-        ];
-        table.add(Style::new(), cells);
-    }
-    Ok(table.render())
+    let counts = versions
+        .iter()
+        .map(|stored| Ok(store.scores(stored)?.len()));
+    let counts: Vec<usize> = counts.collect::<Result<_>>()?;
+    Ok(listing(with_notes(store, versions)?.iter().zip(counts)).render())
+}
+
+fn with_notes(store: &Store, versions: &[StoredVersion]) -> Result<Vec<NotedVersion>> {
+    let with_note = |stored: &StoredVersion| {
+        Ok(NotedVersion {
+            note: store.note(&stored.version)?,
+            stored: stored.clone(),
+        })
+    };
+    versions.iter().map(with_note).collect()
 }

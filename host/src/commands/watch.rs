@@ -132,7 +132,7 @@ fn compare(before: &Plays, after: &Plays, flags: &PlayFlags, store: &Store) -> R
             writeln!(out)?;
         }
         Ok(match Comparison::new(a, b) {
-            Some(comparison) => comparison::terminal::write(&comparison, &[], &report, out),
+            Some(comparison) => comparison::terminal::write(&comparison, &[], &report, None, out),
             None => terminal::write(&report, out),
         }?)
     })

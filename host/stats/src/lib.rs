@@ -1,5 +1,8 @@
 //! Statistics over plain numbers: intervals of a mean, and what paired scores prove.
 
+pub mod confirmation;
+#[cfg(test)]
+mod drift_simulation;
 mod margin;
 mod measure;
 mod paired;
@@ -9,7 +12,7 @@ mod simulation;
 
 pub use margin::Margin;
 pub use measure::{Field, share_of_best};
-pub use paired::{Finding, Looks, Paired, Side};
+pub use paired::{Failures, Finding, Looks, Paired, Side, Tally};
 pub use sample::{Interval, Sample};
 
 /// How often a claim may be wrong: every interval holds at 95%.

@@ -17,7 +17,11 @@ impl FromStr for Margin {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let size = |text: &str| (text.parse().ok()).filter(|it: &f64| it.is_finite() && *it >= 0.0);
+        let size = |text: &str| {
+            text.parse()
+                .ok()
+                .filter(|size: &f64| size.is_finite() && *size >= 0.0)
+        };
         let margin = match text.strip_suffix('%') {
             Some(percent) => size(percent).map(Self::Percent),
             None => size(text).map(Self::Score),

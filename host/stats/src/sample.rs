@@ -36,7 +36,7 @@ impl Interval {
         (self.low..=self.high).contains(&value)
     }
 
-    /// Its part from `least` to `most`, for a mean that can lie nowhere else.
+    /// The part of the interval from `least` to `most`, for a mean that can lie nowhere else.
     pub fn within(self, least: f64, most: f64) -> Self {
         Self {
             low: self.low.max(least),
@@ -44,12 +44,12 @@ impl Interval {
         }
     }
 
-    /// How far its further end is from `value`.
+    /// How far the interval's further end is from `value`.
     pub fn reach(self, value: f64) -> f64 {
         (value - self.low).max(self.high - value)
     }
 
-    /// Half its width.
+    /// Half the interval's width.
     pub fn radius(self) -> f64 {
         (self.high - self.low) / 2.0
     }
@@ -66,6 +66,8 @@ impl Serialize for Interval {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sample {
     count: usize,
+    sum: f64,
+    /// Welford's running mean, which is less exact than the sum but cannot overflow.
     mean: f64,
     squared_deviations: f64,
 }
@@ -73,8 +75,15 @@ pub struct Sample {
 impl Sample {
     pub fn push(&mut self, value: f64) {
         self.count += 1;
+        self.sum += value;
         let deviation = value - self.mean;
-        self.mean += deviation / self.count as f64;
+        let count = self.count as f64;
+        self.mean += if deviation.is_finite() {
+            deviation / count
+        } else {
+            // Values near the largest float can be further apart than any float.
+            value / count - self.mean / count
+        };
         self.squared_deviations += deviation * (value - self.mean);
     }
 
@@ -82,12 +91,20 @@ impl Sample {
         self.count
     }
 
+    /// A sum of whole scores or of places is exact, so equal solvers get equal means.
     pub fn mean(&self) -> Option<f64> {
-        (self.count > 0).then_some(self.mean)
+        let mean = if self.sum.is_finite() {
+            self.sum / self.count as f64
+        } else {
+            self.mean
+        };
+        (self.count > 0).then_some(mean)
     }
 
+    /// `None` under two values, or if the variance is too large for a float.
     fn variance(&self) -> Option<f64> {
-        (self.count > 1).then(|| self.squared_deviations / (self.count - 1) as f64)
+        let is_known = self.count > 1 && self.squared_deviations.is_finite();
+        is_known.then(|| self.squared_deviations / (self.count - 1) as f64)
     }
 
     /// Whether the values differ by more than rounding.
@@ -114,7 +131,7 @@ impl Sample {
         let weight = count + EFFECT_PRECISION;
         let level = (risk * risk * EFFECT_PRECISION / weight).powf(count.recip());
         let room = level * weight - EFFECT_PRECISION;
-        (room > 0.0).then(|| {
+        (room > 0.0 && self.squared_deviations.is_finite()).then(|| {
             let variance = self.squared_deviations / count * (1.0 + SKEW_ALLOWANCE / count);
             Interval::around(self.mean, (variance * weight * (1.0 - level) / room).sqrt())
         })
@@ -217,6 +234,13 @@ mod tests {
             assert_eq!(sample.confidence_sequence(RISK), None);
             assert_eq!(sample.count_to_exclude_zero(), None);
         }
+    }
+
+    #[test]
+    fn the_largest_scores_have_a_mean_but_no_interval() {
+        let sample = Sample::from_iter([1e308, 1.5e308, -1e308]);
+        assert!((sample.mean().unwrap() / 5e307 - 1.0).abs() < 1e-12);
+        assert_eq!(sample.interval(), None);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::{RngExt, SeedableRng};
 
 use super::{Finding, Looks, Margin, Paired, Sample, Side};
-use boardbench_model::game::{Goal, Measure};
+use boardbench_model::game::{FailureRule, Goal, Measure, Scoring};
 
 type Score = fn(&mut Random) -> f64;
 
@@ -28,7 +28,7 @@ fn exponential(random: &mut Random) -> f64 {
     -(1.0 - random.random::<f64>()).ln()
 }
 
-fn normal(random: &mut Random) -> f64 {
+pub(super) fn normal(random: &mut Random) -> f64 {
     (2.0 * exponential(random)).sqrt() * (TAU * random.random::<f64>()).cos()
 }
 
@@ -42,7 +42,7 @@ fn mean<T: Into<f64>>(label: &str, trials: usize, mut trial: impl FnMut(&mut Ran
 }
 
 fn fixed_run(boards: usize, mut scores: impl FnMut() -> (f64, f64)) -> Paired {
-    let mut paired = Paired::new(Goal::Lower, Measure::Mean);
+    let mut paired = Paired::new(Scoring::new(Goal::Lower, Measure::Mean));
     for (a, b) in (0..boards).map(|_| scores()) {
         paired.push(Some(a), Some(b));
     }
@@ -52,7 +52,7 @@ fn fixed_run(boards: usize, mut scores: impl FnMut() -> (f64, f64)) -> Paired {
 /// The finding, and the number of boards that it took.
 fn until_sure(margin: Option<f64>, mut scores: impl FnMut() -> [Option<f64>; 2]) -> (Finding, u32) {
     let margin = margin.map(Margin::Score);
-    let mut paired = Paired::new(Goal::Lower, Measure::Mean);
+    let mut paired = Paired::new(Scoring::new(Goal::Lower, Measure::Mean));
     for boards in 1..=BUDGET as u32 {
         let [a, b] = scores();
         paired.push(a, b);
@@ -161,7 +161,7 @@ fn until_sure_proves_a_margin_that_holds_and_rarely_one_that_does_not() {
     assert!(within("false margin", 0.3, |random| 0.31 + normal(random)) <= 0.05);
     let rare_loss: Score = |random| 20.0 * f64::from(random.random_bool(0.1));
     assert!(within("false margin, mostly ties", 1.0, rare_loss) <= 0.05);
-    let timed: Score = |it| 20.0 * f64::from(it.random_bool(0.1)) + 1e-3 * normal(it);
+    let timed: Score = |random| 20.0 * f64::from(random.random_bool(0.1)) + 1e-3 * normal(random);
     assert!(within("false margin, mostly near ties", 1.0, timed) <= 0.05);
 }
 
@@ -175,9 +175,12 @@ fn widely_spread(random: &mut Random, lead: f64) -> [Option<f64>; 2] {
 
 #[test]
 fn over_three_orders_of_magnitude_each_measure_is_covered_93_to_97_times_in_100() {
-    for (measure, lead) in MEASURES.into_iter().flat_map(|it| [(it, 0.0), (it, 0.02)]) {
+    for (measure, lead) in MEASURES
+        .into_iter()
+        .flat_map(|measure| [(measure, 0.0), (measure, 0.02)])
+    {
         let run = |random: &mut Random, boards| {
-            let mut paired = Paired::new(Goal::Higher, measure);
+            let mut paired = Paired::new(Scoring::new(Goal::Higher, measure));
             for [a, b] in (0..boards).map(|_| widely_spread(random, lead)) {
                 paired.push(a, b);
             }
@@ -200,7 +203,7 @@ fn over_three_orders_of_magnitude_until_sure_names_a_false_winner_at_most_5_time
     for measure in MEASURES {
         let label = format!("false winner, {measure:?}");
         let rate = mean(&label, 500, |random| {
-            let mut paired = Paired::new(Goal::Higher, measure);
+            let mut paired = Paired::new(Scoring::new(Goal::Higher, measure));
             (0..BUDGET).any(|_| {
                 let [a, b] = widely_spread(random, 0.0);
                 paired.push(a, b);
@@ -208,5 +211,62 @@ fn over_three_orders_of_magnitude_until_sure_names_a_false_winner_at_most_5_time
             })
         });
         assert!(rate <= 0.05, "{label}: {rate}");
+    }
+}
+
+/// Like [`widely_spread`], but each solver fails on a share of the boards.
+fn with_failures(random: &mut Random, lead: f64, share: f64) -> [Option<f64>; 2] {
+    widely_spread(random, lead).map(|score| score.filter(|_| !random.random_bool(share)))
+}
+
+fn counting_failures_as_zero(measure: Measure) -> Paired {
+    Paired::new(Scoring {
+        failure: FailureRule::Zero,
+        ..Scoring::new(Goal::Higher, measure)
+    })
+}
+
+#[test]
+fn with_failures_as_zero_each_measure_is_covered_93_to_99_times_in_100() {
+    for measure in MEASURES {
+        for (lead, share) in [(0.0, 0.02), (0.0, 0.2), (0.02, 0.02), (0.02, 0.2)] {
+            let run = |random: &mut Random, boards| {
+                let mut paired = counting_failures_as_zero(measure);
+                for [a, b] in (0..boards).map(|_| with_failures(random, lead, share)) {
+                    paired.push(a, b);
+                }
+                paired
+            };
+            let endless = || run(&mut Random::seed_from_u64(1), 200_000).mean_difference();
+            let truth = if lead == 0.0 { 0.0 } else { endless().unwrap() };
+            for boards in [30, 100] {
+                let label = format!(
+                    "covers, zero, {measure:?}, lead {lead}, failing {share}, {boards} boards"
+                );
+                let rate = mean(&label, 2000, |random| {
+                    let interval = run(random, boards).interval(Looks::Once).unwrap();
+                    interval.contains(truth)
+                });
+                assert!((0.93..=0.99).contains(&rate), "{label}: {rate}");
+            }
+        }
+    }
+}
+
+#[test]
+fn with_failures_as_zero_until_sure_names_a_false_winner_at_most_5_times_in_100() {
+    for measure in MEASURES {
+        for share in [0.02, 0.2] {
+            let label = format!("false winner, zero, {measure:?}, failing {share}");
+            let rate = mean(&label, 300, |random| {
+                let mut paired = counting_failures_as_zero(measure);
+                (0..BUDGET).any(|_| {
+                    let [a, b] = with_failures(random, 0.0, share);
+                    paired.push(a, b);
+                    paired.is_settled(None, false)
+                })
+            });
+            assert!(rate <= 0.05, "{label}: {rate}");
+        }
     }
 }

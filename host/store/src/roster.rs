@@ -15,6 +15,9 @@ use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::game::FailureRule;
 use boardbench_model::record::Record;
 
+/// A generator that ignores its seed must not give each of its plays thousands of names.
+const MOST_TWINS: usize = 20;
+
 /// Stored plays, each with its board's present role in its set.
 #[derive(Default)]
 pub struct ListedPlays {
@@ -58,8 +61,8 @@ struct SetRoster {
     failure: Option<FailureRule>,
     /// Every name that has been noted in the set, with its content unless it has left.
     names: HashMap<String, Option<Fingerprint>>,
-    /// The first name and the role of each content that is present.
-    present: HashMap<Fingerprint, (String, Role)>,
+    /// The names and the role of each content that is present.
+    present: HashMap<Fingerprint, (Vec<String>, Role)>,
 }
 
 impl Store {
@@ -117,7 +120,11 @@ impl Store {
                         name: canonical_name(&board.name).to_owned(),
                         hash: board.hash.0,
                         has_left: false,
-                        noted_ms: now,
+                        noted_ms: if board.membership.role == Role::Lapsed {
+                            0
+                        } else {
+                            now
+                        },
                     };
                     member.write(connection, i64::MAX)?;
                 }
@@ -212,15 +219,17 @@ impl SetRoster {
             |(name, hash): &&(String, Option<Fingerprint>)| hash.is_some() && own.contains(name);
         // Until the whole set has been played, no solver can be held to it.
         let is_complete = members.iter().filter(is_own_and_present).count() as u64 == own.count();
-        let mut present = HashMap::new();
+        let lapsed = read_lapsed(connection, board)?;
+        let mut present: HashMap<_, (Vec<String>, Role)> = HashMap::new();
         for (name, hash) in &members {
             let Some(hash) = hash else { continue };
-            let (_, role) = present
-                .entry(*hash)
-                .or_insert_with(|| (name.clone(), Role::Further));
+            let (names, role) = present.entry(*hash).or_default();
             if is_complete && own.contains(name) {
                 *role = Role::Own;
+            } else if is_complete && names.is_empty() && lapsed.contains(name) {
+                *role = Role::Lapsed;
             }
+            names.push(name.clone());
         }
         Ok(Self {
             failure: listing.failure,
@@ -234,9 +243,12 @@ impl SetRoster {
         let content = self.names.get(canonical_name(&board.name));
         board.membership.failure = self.failure;
         board.membership.role = match self.present.get(&board.hash) {
-            Some((name, role)) => {
+            Some((names, role)) => {
                 if content != Some(&Some(board.hash)) {
-                    board.name.clone_from(name);
+                    board.name.clone_from(&names[0]);
+                }
+                if names.len() > 1 {
+                    board.membership.twins = names.iter().take(MOST_TWINS).cloned().collect();
                 }
                 *role
             }
@@ -281,9 +293,11 @@ fn note_set(connection: &Connection, listing: &SetListing) -> Result<()> {
         listing.set,
         own.map(serde_json::to_string).transpose()?,
         listing.failure.map(game_versions::word).transpose()?,
-        now
+        if listing.is_whole { now } else { 0 }
     ];
-    connection.execute("INSERT OR REPLACE INTO sets VALUES (?, ?, ?, ?, ?)", values)?;
+    let insert = "INSERT INTO sets VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE
+                  SET own_boards = ?3, failure = ?4, noted_ms = iif(?5 = 0, noted_ms, ?5)";
+    connection.execute(insert, values)?;
     Ok(())
 }
 
@@ -321,6 +335,16 @@ fn read_listing(connection: &Connection, game: &str, set: &str) -> Result<SetLis
         own: own.as_deref().map(serde_json::from_str).transpose()?,
         is_whole: false,
     })
+}
+
+/// The names in a board's set that no run has played or reused since the last run on the whole set.
+fn read_lapsed(connection: &Connection, board: &BoardId) -> Result<HashSet<String>> {
+    let mut select = connection.prepare_cached(
+        "SELECT board_name FROM set_boards WHERE game = ?1 AND board_set = ?2
+           AND noted_ms < (SELECT noted_ms FROM sets WHERE game = ?1 AND name = ?2)",
+    )?;
+    let names = select.query_map([&board.game.name, &board.set], |row| row.get(0))?;
+    Ok(names.collect::<Result<_, _>>()?)
 }
 
 /// A set's names in order, each with its content unless it has left the set.

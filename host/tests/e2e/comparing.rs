@@ -121,9 +121,15 @@ fn a_board_given_twice_counts_once() {
 }
 
 #[test]
-fn failures_are_counted_apart_and_outweigh_scores() {
+fn failures_that_eliminate_are_counted_apart_and_outweigh_scores() {
     let bench = bench();
-    let line = "s[buy=all] s[quit=odd] --boards own";
+    let found = compare(&bench, "s[buy=all] s[quit=odd] --boards own");
+    assert_has(
+        &found,
+        json!({"failure": "zero", "wins": 6, "losses": 6, "better": null}),
+    );
+    bench.write("strict.toml", "files = 'own'\nfailure = 'eliminate'");
+    let line = "s[buy=all] s[quit=odd] --boards strict.toml";
     let found = compare(&bench, line);
     assert_has(&found, json!({"boards": 12, "scored_boards": 6, "wins": 6}));
     assert_has(&found, json!({"better": "A", "finding": "fails-less"}));
@@ -199,9 +205,12 @@ fn a_margin_that_lacks_only_boards_says_how_many() {
 #[test]
 fn the_json_names_each_build_and_a_side_that_scores_better_but_fails() {
     let bench = bench();
-    let line = "s[buy=all] s[quit=odd] --boards own/0.txt --boards own/1.txt --boards own/3.txt \
-                --boards own/7.txt --boards own/9.txt --boards own/11.txt --boards own/5.txt";
-    let found = compare(&bench, line);
+    let files = [0, 1, 3, 5, 7, 9, 11].map(|number| format!("own/{number}.txt"));
+    bench.write(
+        "strict.toml",
+        format!("files = {files:?}\nfailure = 'eliminate'"),
+    );
+    let found = compare(&bench, "s[buy=all] s[quit=odd] --boards strict.toml");
     let expected = json!({"finding": "scores-better-but-fails", "finding_side": "B"});
     assert_has(&found, expected);
     let hash = &bench.games("s --boards own/0.txt")[0]["hash"];

@@ -228,8 +228,11 @@ fn counters_and_features_are_exported_without_the_game_and_counters_stay_private
         );
     }
     let csv = bench.ok("report --format csv");
-    assert_contains(&csv, ",name,best,feature:n,counter:iters,counter:heat\n");
-    assert_contains(&csv, ",mine,3,3,300,0.5\n");
+    assert_contains(
+        &csv,
+        ",name,best,sets,present,feature:n,counter:iters,counter:heat\n",
+    );
+    assert_contains(&csv, ",mine,3,echo,true,3,300,0.5\n");
     assert_contains(
         &bench.ok("report"),
         "mean counters  iters  heat\nmine             300   0.5",

@@ -122,7 +122,7 @@ fn a_failure_counts_as_zero_in_the_relative_score() {
     let figures = |it: &Value| json!([it["mean_score"], it["relative_score"], it["eliminated"]]);
     assert_eq!(
         standings.iter().map(figures).collect::<Value>(),
-        json!([[5.0, 0.5, false], [10.0, 0.5, true]])
+        json!([[5.0, 0.5, false], [10.0, 0.5, false]])
     );
 }
 

@@ -236,12 +236,12 @@ fn neither_a_copy_nor_a_broken_build_takes_a_solvers_history() {
 }
 
 #[test]
-fn an_eliminated_solver_does_not_decide_which_boards_count() {
+fn a_solver_that_solved_nothing_does_not_decide_which_boards_count() {
     let bench = Bench::new();
     bench.add_fixture("gives_up");
     bench.ok("run protein-simple --boards protein-8:1-2");
     bench.ok("run gives_up --boards protein-8:11-20");
     let report = bench.ok("report");
     assert_contains(&report, "\n1  protein-simple");
-    assert_contains(&report, "\n2  gives_up");
+    assert_contains(&report, "\n-  gives_up");
 }

@@ -1,6 +1,7 @@
 //! Users' text files as people save them: encodings, line ends, comments, titles and size limits.
 //! No other module is lenient about these.
 
+pub mod figures;
 mod title;
 mod toml;
 pub mod wording;

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+pub use super::figures::figure;
+
 /// Users' text, safe for one line of a terminal: characters that would move the cursor, start an
 /// escape sequence or reorder the line are shown as escapes.
 pub fn plain(text: &str) -> String {
@@ -38,8 +40,8 @@ pub fn suggest(wrong: &str, valid: impl IntoIterator<Item = impl AsRef<str>>) ->
     // A name that holds the wrong one whole beats any that is a few edits away.
     let likeness = |name: &str| {
         let name = name.to_lowercase();
-        let holds_it = wrong.len() > 2 && name.contains(&wrong);
-        f64::from(holds_it) + strsim::normalized_damerau_levenshtein(&wrong, &name)
+        let holds_wrong_name = wrong.len() > 2 && name.contains(&wrong);
+        f64::from(holds_wrong_name) + strsim::normalized_damerau_levenshtein(&wrong, &name)
     };
     let nearest = valid
         .iter()
@@ -55,19 +57,6 @@ pub fn suggest(wrong: &str, valid: impl IntoIterator<Item = impl AsRef<str>>) ->
 /// "1 board", "2 boards".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// A number with all of its whole part, and decimals up to about six digits.
-pub fn figure(value: f64) -> String {
-    if value != 0.0 && !(1e-6..1e18).contains(&value.abs()) {
-        return format!("{value:.3e}");
-    }
-    let decimals = (5.0 - value.abs().log10().floor()).clamp(0.0, 9.0) as usize;
-    let text = format!("{value:.decimals$}");
-    match decimals {
-        0 => text,
-        _ => text.trim_end_matches('0').trim_end_matches('.').to_owned(),
-    }
 }
 
 /// A time to about three digits.

@@ -5,6 +5,7 @@ use crate::grouping::{Grouping, Span};
 use boardbench_model::facts::Facts;
 use boardbench_stats::Paired;
 
+/// The comparison on the boards of one range.
 pub struct Group {
     pub span: Span,
     pub boards: usize,
@@ -19,16 +20,18 @@ impl Comparison<'_> {
             [] => (facts.feature_names(plays()), 2),
             _ => (names.iter().map(String::as_str).collect(), 1),
         };
-        let groupings = (names.into_iter()).map(|name| Grouping::new(name, most, plays(), facts));
+        let groupings = names
+            .into_iter()
+            .map(|name| Grouping::new(name, most, plays(), facts));
         let mut groups = Vec::new();
-        for grouping in groupings.filter(|it| it.spans.len() >= fewest) {
+        for grouping in groupings.filter(|grouping| grouping.spans.len() >= fewest) {
             for (index, span) in grouping.spans.iter().enumerate() {
                 let mut pairs = self.pairs.clone();
                 pairs.retain(|pair| grouping.span_of(pair.a) == Some(index));
-                groups.extend(summarise(&pairs).map(|paired| Group {
+                groups.extend((!pairs.is_empty()).then(|| Group {
                     span: span.clone(),
                     boards: pairs.len(),
-                    paired,
+                    paired: summarise(self.paired.scoring(), &pairs),
                 }));
             }
         }

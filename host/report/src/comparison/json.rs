@@ -8,8 +8,10 @@ use boardbench_model::record::Record;
 use boardbench_stats::{Looks, Margin, Side};
 
 pub fn value(comparison: &Comparison<'_>, groups: &[Group]) -> Value {
-    let (game, paired) = (&comparison.pairs[0].a.board.game, &comparison.paired);
-    let (tally, finding) = (paired.tally(), json!(comparison.finding()));
+    let game = comparison.game();
+    let paired = &comparison.paired;
+    let tally = paired.tally();
+    let finding = json!(comparison.finding());
     let (margin, margin_percent) = match comparison.margin {
         Some(Margin::Score(score)) => (Some(score), None),
         Some(Margin::Percent(percent)) => (None, Some(percent)),
@@ -25,10 +27,13 @@ pub fn value(comparison: &Comparison<'_>, groups: &[Group]) -> Value {
         "unpaired_boards": comparison.unpaired,
         "mean_difference": paired.score_difference(),
         "interval": paired.score_interval(comparison.looks),
-        "measure": game.measure,
+        "measure": comparison.measure(),
+        "game_measure": game.measure,
+        "failure": paired.scoring().failure,
         "measure_difference": paired.mean_difference(),
         "measure_interval": comparison.interval(),
         "better": comparison.finding().better(),
+        "confirmed": comparison.is_confirmed(),
         "finding": finding["name"],
         "finding_side": finding["side"],
         "summary": comparison.summary(),
@@ -51,8 +56,8 @@ fn side(comparison: &Comparison<'_>, side: Side) -> Value {
         "version": entrant.version.number,
         "hash": entrant.version.hash.to_string(),
         "params": entrant.params,
-        "mean_score": comparison.mean_score(side),
-        "measure_value": comparison.mean_value(side),
+        "mean_score": comparison.paired.mean_score(side),
+        "measure_value": comparison.paired.mean_value(side),
         "failures": comparison.failures(side).map(failure).collect::<Value>(),
     })
 }

@@ -10,11 +10,13 @@ use std::collections::{BTreeSet, HashMap};
 
 pub use breakdown::Group;
 
+use super::measure;
 use boardbench_model::entrant::Entrant;
-use boardbench_model::game::GameInfo;
+use boardbench_model::game::{FailureRule, GameInfo, Measure, Scoring};
 use boardbench_model::record::Record;
 use boardbench_model::text::wording;
-use boardbench_stats::{Finding, Interval, Looks, Margin, Paired, Sample, Side};
+use boardbench_stats::confirmation::Question;
+use boardbench_stats::{Finding, Interval, Looks, Margin, Paired, Side};
 
 /// Both solvers' plays on one board.
 #[derive(Clone, Copy)]
@@ -31,14 +33,9 @@ impl<'a> Pair<'a> {
         }
     }
 
-    /// A's score and B's, if both solved the board.
-    pub fn scores(self) -> Option<(f64, f64)> {
-        self.a.outcome.score().zip(self.b.outcome.score())
-    }
-
     /// B's score minus A's, if both solved the board.
     pub fn difference(self) -> Option<f64> {
-        self.scores().map(|(a, b)| b - a)
+        Some(self.b.outcome.score()? - self.a.outcome.score()?)
     }
 }
 
@@ -50,6 +47,8 @@ pub struct Comparison<'a> {
     pub paired: Paired,
     pub looks: Looks,
     pub margin: Option<Margin>,
+    /// The rules that the game and the sets state.
+    scoring: Scoring,
 }
 
 impl<'a> Comparison<'a> {
@@ -72,15 +71,32 @@ impl<'a> Comparison<'a> {
         }
         Some(Self {
             unpaired: boards.len() - pairs.len(),
-            paired: summarise(&pairs)?,
+            ..Self::of_pairs(pairs)?
+        })
+    }
+
+    /// Compares plays that are already paired, unless there are none. If the boards are from sets
+    /// with different rules, a failure eliminates.
+    pub fn of_pairs(pairs: Vec<Pair<'a>>) -> Option<Self> {
+        let rules = pairs.iter().map(|pair| pair.a.board.scoring());
+        let scoring = rules.max_by_key(|scoring| scoring.failure == FailureRule::Eliminate)?;
+        Some(Self {
+            unpaired: 0,
+            paired: summarise(scoring, &pairs),
             pairs,
             looks: Looks::Once,
             margin: None,
+            scoring,
         })
     }
 
     pub fn game(&self) -> &'a GameInfo {
         &self.pairs[0].a.board.game
+    }
+
+    /// The measure that decides. It is the game's, unless that has no meaning for these scores.
+    pub fn measure(&self) -> Measure {
+        self.paired.scoring().measure
     }
 
     pub fn entrant(&self, side: Side) -> &'a Entrant {
@@ -89,31 +105,23 @@ impl<'a> Comparison<'a> {
 
     /// "protein-32: 20 boards, lower is better".
     pub fn title(&self) -> String {
-        let (first, plays) = (self.pairs[0].a, self.pairs.iter().map(|pair| pair.a));
-        let sets: BTreeSet<&str> = plays.clone().map(|it| it.board.set.as_str()).collect();
-        let is_uniform = plays.clone().all(|it| it.conditions == first.conditions);
+        let first = self.pairs[0].a;
+        let mut plays = self.pairs.iter().map(|pair| pair.a);
+        let sets: BTreeSet<&str> = plays.clone().map(|play| play.board.set.as_str()).collect();
+        let sets: Vec<&str> = sets.into_iter().collect();
+        let is_uniform = plays.all(|play| play.conditions == first.conditions);
         let conditions = is_uniform.then_some(&*first.conditions);
-        let sets = Vec::from_iter(sets).join(" + ");
-        super::title(&sets, &first.board.game, self.pairs.len(), conditions)
+        super::title(
+            &sets.join(" + "),
+            &first.board.game,
+            self.pairs.len(),
+            conditions,
+        )
     }
 
-    /// One side's mean score over the boards that both solved.
-    pub fn mean_score(&self, side: Side) -> Option<f64> {
-        let scored = self.pairs.iter().filter(|it| it.difference().is_some());
-        let scores = scored.filter_map(|pair| pair.play(side).outcome.score());
-        scores.collect::<Sample>().mean()
-    }
-
-    /// One side's figure in the game's measure, over the boards that both solved.
-    pub fn mean_value(&self, side: Side) -> Option<f64> {
-        let scores = self.pairs.iter().filter_map(|pair| pair.scores());
-        let values = scores.map(|(a, b)| self.paired.values(a, b)[side as usize]);
-        values.collect::<Sample>().mean()
-    }
-
-    /// B minus A on one board, in the game's measure.
-    pub fn difference(&self, pair: Pair<'_>) -> Option<f64> {
-        pair.scores().map(|(a, b)| self.paired.difference(a, b))
+    /// B minus A on one board in the measure, unless a failure takes the board out of it.
+    pub fn difference(&self, Pair { a, b }: Pair<'_>) -> Option<f64> {
+        self.paired.difference(a.outcome.score(), b.outcome.score())
     }
 
     pub fn failures(&self, side: Side) -> impl Iterator<Item = &'a Record> + '_ {
@@ -121,7 +129,7 @@ impl<'a> Comparison<'a> {
         plays.filter(|play| play.outcome.result.is_err())
     }
 
-    /// The 95% interval of the mean of B minus A, in the game's measure.
+    /// The 95% interval of the mean of B minus A, in the measure.
     pub fn interval(&self) -> Option<Interval> {
         self.paired.interval(self.looks)
     }
@@ -130,14 +138,33 @@ impl<'a> Comparison<'a> {
         self.paired.finding(self.looks, self.margin)
     }
 
-    /// Whether B surely scores worse, or failed on more boards: one failure eliminates a solver.
+    /// Whether `--fail-if-worse` fails.
     pub fn is_b_worse(&self) -> bool {
-        self.finding().better() == Some(Side::A) || self.paired.tally().steadier() == Some(Side::A)
-            // Two solvers that both fail everywhere must not keep a gate open.
-            || self.failures(Side::B).count() == self.pairs.len()
+        self.paired.is_b_worse(self.looks, self.margin)
     }
 
-    /// About how many more boards would settle it. The estimate is for a run of a fixed length.
+    /// What this comparison asks of its plays, for confirming its answer.
+    pub fn question(&self, is_gate: bool) -> Question {
+        Question {
+            scoring: self.scoring,
+            looks: self.looks,
+            margin: self.margin,
+            is_gate,
+        }
+    }
+
+    /// Whether the finding rests on plays that the machine's drift cannot have set apart: those
+    /// made side by side, and those of solvers that have repeated their answers.
+    pub fn is_confirmed(&self) -> bool {
+        let mut comparable = self.pairs.clone();
+        comparable.retain(|Pair { a, b }| a.origin.is_comparable_with(b.origin));
+        let comparable = summarise(self.scoring, &comparable);
+        self.paired
+            .is_borne_out_by(&comparable, self.looks, self.margin)
+    }
+
+    /// About how many more boards would settle the question. The estimate is for a run of a fixed
+    /// length.
     pub fn more_boards(&self) -> Option<usize> {
         let is_open = self.looks == Looks::Once && self.finding() == Finding::Unsure;
         let more = self.boards_short_of_margin();
@@ -147,26 +174,35 @@ impl<'a> Comparison<'a> {
     /// The boards still needed, where their number is all that keeps the margin from being proved.
     fn boards_short_of_margin(&self) -> Option<usize> {
         let lacking = self.paired.boards_to_prove_margin(self.looks, self.margin);
-        lacking.filter(|_| self.paired.tally().steadier().is_none())
+        lacking.filter(|_| self.paired.steadier().is_none())
     }
 
     /// The boards that both solved and on which B scored worse: the worst in the measure first, and
     /// then the worst in score.
     pub fn regressions(&self) -> Vec<Pair<'a>> {
-        let losses = self.pairs.iter().filter_map(|&pair| {
+        let loss = |&pair: &Pair<'a>| {
             let (measured, score) = self.difference(pair).zip(pair.difference())?;
             let is_loss = self.paired.favoured_by(measured) == Some(Side::A);
             is_loss.then_some((measured.abs(), score.abs(), pair))
-        });
-        let mut losses = Vec::from_iter(losses);
+        };
+        let mut losses: Vec<_> = self.pairs.iter().filter_map(loss).collect();
         losses.sort_by(|x, y| y.0.total_cmp(&x.0).then(y.1.total_cmp(&x.1)));
         losses.into_iter().map(|(.., pair)| pair).collect()
     }
 
-    /// The finding in one sentence, which calls the solvers A and B.
+    /// The finding in a sentence or two, which call the solvers A and B.
     pub fn summary(&self) -> String {
+        let mut summary = self.finding_in_words();
+        if self.finding().side().is_some() && !self.is_confirmed() {
+            summary += " This is unconfirmed: their games are from different runs.";
+        }
+        summary
+    }
+
+    fn finding_in_words(&self) -> String {
         let scored = self.paired.scored();
-        let by_measure = format!("by {}", self.game().measure.noun());
+        let counted = self.paired.counted();
+        let by_measure = format!("by {}", self.measure().noun());
         match self.finding() {
             Finding::ScoresBetter(side) => format!("{side:?} is better {by_measure}."),
             Finding::FailsLess(side) => format!("{side:?} is better: it fails less often."),
@@ -185,8 +221,8 @@ impl<'a> Comparison<'a> {
                 "No winner: A and B are the same version with the same parameters.".into()
             }
             Finding::Unsure if scored == 0 => "Can't tell yet: no board was solved by both.".into(),
-            Finding::Unsure if scored == 1 => "Can't tell yet: one board proves nothing.".into(),
-            Finding::Unsure if scored == self.paired.tally().tied => {
+            Finding::Unsure if counted == 1 => "Can't tell yet: one board proves nothing.".into(),
+            Finding::Unsure if counted == self.paired.tally().tied => {
                 format!("Can't tell yet: they tied on all {scored} boards that both solved.")
             }
             Finding::Unsure => match (self.boards_short_of_margin(), self.more_boards()) {
@@ -203,15 +239,24 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// What the figures leave out.
+    /// What the figures leave out, and how they count failures.
     pub fn notes(&self) -> Vec<String> {
         let plays = self.pairs.iter().flat_map(|pair| [pair.a, pair.b]);
-        let mut notes = Vec::from_iter(super::judge_errors(plays));
-        let tally = self.paired.tally();
-        if self.paired.scored() < self.pairs.len() {
+        let mut notes: Vec<String> = super::judge_errors(plays).into_iter().collect();
+        notes.extend(measure::substitution_note(
+            self.scoring.measure,
+            self.measure(),
+        ));
+        let failures = self.paired.failures();
+        if failures.boards() > 0 {
+            let rule = match (self.scoring.failure, self.measure()) {
+                (FailureRule::Eliminate, _) => "Scores leave out failed boards".to_owned(),
+                (FailureRule::Zero, Measure::Rank) => "Failures come last".to_owned(),
+                (FailureRule::Zero, measure) => format!("Failures are 0 in the {}", measure.noun()),
+            };
             notes.push(format!(
-                "Scores leave out failed boards: {} of A alone, {} of B alone, {} of both.",
-                tally.only_a_failed, tally.only_b_failed, tally.both_failed
+                "{rule}: {} of A alone, {} of B alone, {} of both.",
+                failures.only_a_failed, failures.only_b_failed, failures.both_failed
             ));
         }
         if self.unpaired > 0 {
@@ -222,11 +267,10 @@ impl<'a> Comparison<'a> {
     }
 }
 
-fn summarise(pairs: &[Pair<'_>]) -> Option<Paired> {
-    let game = &pairs.first()?.a.board.game;
-    let mut paired = Paired::new(game.goal, game.measure);
+fn summarise(scoring: Scoring, pairs: &[Pair<'_>]) -> Paired {
+    let mut paired = Paired::new(scoring);
     for Pair { a, b } in pairs {
         paired.push(a.outcome.score(), b.outcome.score());
     }
-    Some(paired)
+    paired
 }

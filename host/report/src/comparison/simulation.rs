@@ -12,7 +12,7 @@ use crate::Report;
 use boardbench_model::board::BoardId;
 use boardbench_model::entrant::{Entrant, Version};
 use boardbench_model::fingerprint::Fingerprint;
-use boardbench_model::game::{GameInfo, Goal, Measure};
+use boardbench_model::game::{FailureRule, GameInfo, Goal, Measure};
 use boardbench_model::outcome::{Outcome, Verdict};
 use boardbench_model::record::{Record, RecordId};
 use boardbench_model::setup::Setup;
@@ -61,31 +61,37 @@ fn the_ranking_and_a_comparison_never_name_opposite_winners() {
     const TRIALS: usize = 400;
     let random = &mut Random::seed_from_u64(2006);
     let measures = [Measure::Mean, Measure::Relative, Measure::Rank];
-    for (goal, measure) in measures
+    let goals = measures
         .into_iter()
-        .flat_map(|it| [(Goal::Lower, it), (Goal::Higher, it)])
-    {
+        .flat_map(|measure| [(Goal::Lower, measure), (Goal::Higher, measure)]);
+    let rules = goals.flat_map(|(goal, measure)| {
+        let rules = [FailureRule::Zero, FailureRule::Eliminate].into_iter();
+        rules.filter_map(move |rule| Some((goal, measure, rule.check(goal, measure).ok()?)))
+    });
+    for (goal, measure, failure) in rules {
         let game = Arc::new(GameInfo {
             name: "game".into(),
             version: None,
             goal,
             measure,
-            failure: boardbench_model::game::FailureRule::Eliminate,
+            failure,
             counts_negative_as_zero: false,
         });
         let mut winners = 0;
         for trial in 0..TRIALS {
-            let (mut a, mut b) = (plays("A", &game), plays("B", &game));
-            let (small, large) = (
-                random.random_range(-0.3..0.3),
-                random.random_range(-0.1..0.1),
-            );
+            let mut a = plays("A", &game);
+            let mut b = plays("B", &game);
+            let small = random.random_range(-0.3..0.3);
+            let large = random.random_range(-0.1..0.1);
+            // In a third of the trials some scores are negative, and so have no ratios.
+            let offset = if trial % 3 == 0 { -20.0 } else { 0.0 };
             for (a, b) in a.iter_mut().zip(&mut b) {
                 let size = 10_f64.powf(random.random_range(1.0..4.0));
                 let lead: f64 = if size < 500.0 { small } else { large };
                 for (play, lead) in [(a, 0.0), (b, lead)] {
                     if trial % 2 == 0 || random.random_bool(0.97) {
-                        play.outcome.result = Ok(size * (lead + random.random_range(0.95..1.05)));
+                        play.outcome.result =
+                            Ok(offset + size * (lead + random.random_range(0.95..1.05)));
                     }
                 }
             }

@@ -7,28 +7,31 @@ use anstyle::Style;
 use super::{Comparison, Group};
 use crate::table::{Align, Table};
 use crate::terminal::{BOLD, DIM, write_failure};
-use crate::{Report, failures, rows};
+use crate::{Report, failures, measure};
 use boardbench_model::game::Measure;
+use boardbench_model::text::figures::Precision;
 use boardbench_model::text::wording::plain;
-use boardbench_stats::{Interval, Looks, Side};
+use boardbench_stats::{Interval, Looks, Side, Tally};
 
 /// How many regressions, and causes of each side's failures, are listed. The JSON has them all.
 const MOST_LISTED: usize = 5;
 
-/// `report` is that of the same records. `out` must strip colour where it is not wanted.
+/// `report` is that of the same records, and `confirmation` says what was played again.
+/// `out` must strip colour where it is not wanted.
 pub fn write(
     comparison: &Comparison<'_>,
     groups: &[Group],
     report: &Report<'_>,
+    confirmation: Option<&str>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let (paired, measure) = (&comparison.paired, comparison.game().measure);
+    let paired = &comparison.paired;
+    let measure = comparison.measure();
     let score_interval = paired.score_interval(comparison.looks);
-    let figures = Figures::fitting(score_interval, 1.0);
-    let measured = match measure {
-        Measure::Mean => figures,
-        _ => Figures::fitting(comparison.interval(), 4.0),
-    };
+    let scores = [Side::A, Side::B].map(|side| paired.mean_score(side));
+    let figures = Figures::fitting(Measure::Mean, scores, score_interval);
+    let values = [Side::A, Side::B].map(|side| paired.mean_value(side));
+    let measured = Figures::fitting(measure, values, comparison.interval());
     writeln!(out, "{BOLD}{}{BOLD:#}", plain(&comparison.title()))?;
     writeln!(out, "{}", sides(comparison, figures, measured).render())?;
     for table in [
@@ -41,27 +44,31 @@ pub fn write(
     }
     write_failures(comparison, Side::A, report, out)?;
     write_failures(comparison, Side::B, report, out)?;
-    for note in report.notes() {
-        writeln!(out, "{DIM}{}{DIM:#}", plain(&note))?;
+    for note in report
+        .notes()
+        .iter()
+        .map(String::as_str)
+        .chain(confirmation)
+    {
+        writeln!(out, "{DIM}{}{DIM:#}", plain(note))?;
     }
     for note in comparison.notes() {
         writeln!(out, "{note}")?;
     }
-    let tally = comparison.paired.tally();
+    if paired.counted() > 0 {
+        let Tally { a_won, tied, b_won } = paired.tally();
+        writeln!(out, "B won {b_won}, tied {tied} and lost {a_won}.")?;
+    }
     if let Some(mean) = paired.score_difference() {
-        writeln!(
-            out,
-            "B won {}, tied {} and lost {}.",
-            tally.b_won, tally.tied, tally.a_won
-        )?;
         let role = match measure {
             Measure::Mean => ", which decides",
             _ => "",
         };
         let difference = figures.difference(Some(mean));
         write!(out, "Mean of B - A{role}: {difference}")?;
-        if let Some(base) = comparison.mean_score(Side::A).filter(|base| *base > 0.0) {
-            write!(out, " ({:+.2}%)", 100.0 * mean / base)?;
+        if let Some(base) = paired.mean_score(Side::A).filter(|base| *base > 0.0) {
+            let percent = Precision::fixed(2).show_signed(mean / base * 100.0);
+            write!(out, " ({percent}%)")?;
         }
         if let interval @ Some(_) = score_interval {
             write!(out, ", 95% interval {}", figures.interval(interval))?;
@@ -72,7 +79,8 @@ pub fn write(
         .mean_difference()
         .filter(|_| measure != Measure::Mean)
     {
-        let (noun, mean) = (measure.noun(), measured.difference(mean));
+        let noun = measure.noun();
+        let mean = measured.difference(mean);
         write!(out, "In {noun}, which decides: {mean}")?;
         if let interval @ Some(_) = comparison.interval() {
             write!(out, ", 95% interval {}", measured.interval(interval))?;
@@ -83,7 +91,7 @@ pub fn write(
 }
 
 fn sides(comparison: &Comparison<'_>, figures: Figures, measured: Figures) -> Table {
-    let measure = rows::measure_column(comparison.game().measure);
+    let measure = measure::column_title(comparison.measure());
     let mut columns = vec![
         ("", Align::Left),
         ("solver", Align::Name),
@@ -99,16 +107,16 @@ fn sides(comparison: &Comparison<'_>, figures: Figures, measured: Figures) -> Ta
             format!("{side:?}"),
             comparison.entrant(side).label.clone(),
             format!("{}/{boards}", boards - comparison.failures(side).count()),
-            figures.score(comparison.mean_score(side)),
+            figures.score(comparison.paired.mean_score(side)),
         ];
-        cells.extend(measure.map(|_| measured.score(comparison.mean_value(side))));
+        cells.extend(measure.map(|_| measured.score(comparison.paired.mean_value(side))));
         table.add(if is_better { BOLD } else { Style::new() }, cells);
     }
     table
 }
 
 fn regressions(comparison: &Comparison<'_>, figures: Figures, measured: Figures) -> Table {
-    let is_relative = comparison.game().measure == Measure::Relative;
+    let is_relative = comparison.measure() == Measure::Relative;
     let mut columns = vec![
         ("B's worst boards", Align::Name),
         ("A", Align::Right),
@@ -117,7 +125,14 @@ fn regressions(comparison: &Comparison<'_>, figures: Figures, measured: Figures)
     ];
     columns.extend(is_relative.then_some(("relative", Align::Right)));
     let mut table = Table::new(columns);
-    for pair in comparison.regressions().into_iter().take(MOST_LISTED) {
+    let mut worst = comparison.regressions();
+    worst.truncate(MOST_LISTED);
+    let scores = worst
+        .iter()
+        .flat_map(|pair| [pair.a, pair.b])
+        .filter_map(|play| play.outcome.score());
+    let figures = Figures(figures.0.telling_apart(scores));
+    for pair in worst {
         let [a, b] = [pair.a, pair.b].map(|play| figures.score(play.outcome.score()));
         let difference = figures.difference(pair.difference());
         let mut cells = vec![pair.a.board.name.clone(), a, b, difference];
@@ -128,7 +143,8 @@ fn regressions(comparison: &Comparison<'_>, figures: Figures, measured: Figures)
 }
 
 fn breakdown(groups: &[Group], measure: Measure, figures: Figures) -> Table {
-    let title = rows::measure_column(measure).map_or("B - A".into(), |it| format!("{it} B - A"));
+    let title =
+        measure::column_title(measure).map_or("B - A".into(), |title| format!("{title} B - A"));
     let mut table = Table::new([
         ("boards by", Align::Left),
         ("", Align::Left),
@@ -163,7 +179,8 @@ fn write_failures(
     report: &Report<'_>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let (name, plays) = (format!("{side:?}"), comparison.failures(side));
+    let name = format!("{side:?}");
+    let plays = comparison.failures(side);
     let (lines, rest) = failures::by_cause(report, &name, plays, MOST_LISTED);
     lines.iter().try_for_each(|line| write_failure(line, out))?;
     match (lines.len(), rest) {
@@ -175,31 +192,28 @@ fn write_failures(
 
 /// Writes a comparison's numbers of one kind to the same precision.
 #[derive(Clone, Copy)]
-struct Figures {
-    decimals: usize,
-}
+struct Figures(Precision);
 
 impl Figures {
-    /// Shows two digits of the interval's radius, with `fewest` decimals or up to three more.
-    fn fitting(interval: Option<Interval>, fewest: f64) -> Self {
-        let radius = interval.map(Interval::radius);
-        let scale = radius.filter(|radius| *radius > 0.0).unwrap_or(1.0);
-        let decimals = (1.0 - scale.log10().floor()).clamp(fewest, fewest + 3.0) as usize;
-        Self { decimals }
+    /// Tells the two sides' means apart, and shows two digits of the interval's radius.
+    fn fitting(measure: Measure, means: [Option<f64>; 2], interval: Option<Interval>) -> Self {
+        const MOST_ADDED_DECIMALS: usize = 3;
+        let precision = measure::precision(measure, means.into_iter().flatten());
+        let radius = interval.map_or(0.0, Interval::radius);
+        Self(precision.showing(radius, 2, MOST_ADDED_DECIMALS))
     }
 
     fn score(self, score: Option<f64>) -> String {
-        score.map_or("-".into(), |score| format!("{score:.*}", self.decimals))
+        self.0.show_or_dash(score)
     }
 
     fn difference(self, difference: Option<f64>) -> String {
-        // What rounding leaves of an even sum has no sign.
-        let difference = difference.map(|it| if it.abs() < 1e-12 { 0.0 } else { it });
-        difference.map_or("-".into(), |it| format!("{it:+.*}", self.decimals))
+        difference.map_or("-".into(), |difference| self.0.show_signed(difference))
     }
 
     fn interval(self, interval: Option<Interval>) -> String {
-        let ends = interval.map(|it| [it.low, it.high].map(|end| self.difference(Some(end))));
+        let ends = interval
+            .map(|Interval { low, high }| [low, high].map(|end| self.difference(Some(end))));
         ends.map_or("-".into(), |ends| ends.join(" to "))
     }
 }

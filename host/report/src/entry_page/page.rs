@@ -1,5 +1,7 @@
 //! The markup of one entry's page: its standing in each ranking, and its plays, the worst first.
 
+use std::cmp::Ordering;
+
 use anyhow::Result;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -8,8 +10,9 @@ use crate::html::assets;
 use crate::replay::dialogue::Dialogue;
 use crate::replay::exchange;
 use crate::replay::listing::{Listing, Part, export_command};
-use crate::{Ranking, Report, Standing, standings};
+use crate::{Ranking, Report, Standing, details};
 use boardbench_games::Registry;
+use boardbench_model::game::Measure;
 use boardbench_model::outcome::Verdict;
 use boardbench_model::record::Record;
 use boardbench_model::text::wording::{self, plain};
@@ -185,60 +188,74 @@ struct Row<'a> {
 
 /// A standing's plays: its failures, and then the others from the furthest behind.
 fn rows<'a>(report: &Report<'a>, standing: &Standing<'a>) -> Vec<Row<'a>> {
-    let behind = report.against_best(standing).behind;
-    let share = |play: &Record| {
-        let found = behind.iter().find(|(other, _)| other.id == play.id);
-        play.outcome
-            .score()
-            .map(|_| found.map_or(1.0, |found| found.1))
+    // Where scores have no ratio, the distance from the best puts them in order.
+    let merit = |play: &Record| match play.outcome.score().zip(report.facts.best(play)) {
+        None => [f64::NEG_INFINITY; 2],
+        Some((score, best)) => [
+            report.share_of_best(play).unwrap_or(0.0),
+            -(score - best).abs(),
+        ],
     };
     let mut plays = standing.plays.clone();
-    // Shorter names come first, so that seed 2 is before seed 10.
-    plays.sort_by_key(|play| (play.board.name.len(), &play.board.name));
     plays.sort_by(|one, other| {
-        share(one)
-            .unwrap_or(-1.0)
-            .total_cmp(&share(other).unwrap_or(-1.0))
+        merit(one)
+            .partial_cmp(&merit(other))
+            .unwrap_or(Ordering::Equal)
     });
+    let in_words = |play: &Record| {
+        let best = play.outcome.score().and(report.facts.best(play))?;
+        Some(match report.share_of_best(play) {
+            Some(share) => format!("{} of the best", details::percent(share)),
+            None => format!("the best is {}", wording::figure(best)),
+        })
+    };
     let row = |play| Row {
         play,
-        standing: share(play)
-            .map(|share| format!("{:.2}% of the best", 100.0 * share))
-            .unwrap_or_default(),
+        standing: in_words(play).unwrap_or_default(),
     };
     plays.into_iter().map(row).collect()
 }
 
 /// The titles and values of the figures at the top of a section.
-fn figures(ranking: &Ranking<'_>, standing: &Standing<'_>) -> Vec<(&'static str, Option<String>)> {
+fn figures(ranking: &Ranking<'_>, standing: &Standing<'_>) -> Vec<(String, Option<String>)> {
     let place = |place| format!("{place} of {}", ranking.standings.len());
     let solved = format!("{} of {}", standing.solved, ranking.board_count);
     let mut figures = vec![
-        ("Place", standing.place.map(place)),
-        ("Solved", Some(solved)),
-        ("Mean score", standing.mean_score.map(wording::figure)),
+        ("Place".to_owned(), standing.place.map(place)),
+        ("Solved".to_owned(), Some(solved)),
     ];
-    let measure = ranking.shown_measure();
-    let value = standing
-        .figure(measure)
-        .0
-        .map(|value| format!("{value:.4}"));
-    match measure {
-        boardbench_model::game::Measure::Mean => {}
-        boardbench_model::game::Measure::Relative => figures.push(("Relative score", value)),
-        boardbench_model::game::Measure::Rank => figures.push(("Mean rank", value)),
+    let mut measures = vec![Measure::Mean, ranking.shown_measure()];
+    measures.dedup();
+    for measure in measures {
+        let (initial, rest) = measure.noun().split_at(1);
+        let figure = standing.figure(measure).0;
+        let shown = figure.map(|figure| ranking.precision(measure).show(figure));
+        figures.push((initial.to_uppercase() + rest, shown));
     }
     figures
 }
 
-/// The sentence that explains a standing that is not plain, if it is not.
-fn remark(ranking: &Ranking<'_>, standing: &Standing<'_>) -> Option<&'static str> {
-    match standings::status(ranking, standing) {
-        "ok" => None,
-        "incomplete" => Some("It has not played every board."),
-        _ if !standing.has_loaded() => Some("It could not play:"),
-        _ => Some("It failed on a board, and so ranks below all that never failed."),
+/// The sentences that explain a standing that is not plain, if it is not.
+fn remark(ranking: &Ranking<'_>, standing: &Standing<'_>) -> Option<String> {
+    if !standing.has_loaded() {
+        return Some("It could not play:".to_owned());
     }
+    let mut sentences: Vec<String> = ranking.measure_note().into_iter().collect();
+    if standing.short_of_time() > 0 {
+        let plays = wording::count(standing.short_of_time(), "game");
+        sentences.push(format!(
+            "The machine was busy, so it was short of time in {plays}."
+        ));
+    }
+    if standing.place.is_none() {
+        sentences.push("It has not played every board.".into());
+    }
+    if standing.is_eliminated {
+        sentences.push("It failed on a board, and so ranks below all that never failed.".into());
+    } else if standing.failures().next().is_some() {
+        sentences.push("Each failure costs it that board alone.".into());
+    }
+    (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
 /// A failed play's verdict, board and cause. A `load-error` is of no board in particular.

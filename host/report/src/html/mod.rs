@@ -89,7 +89,8 @@ pub fn save(
     } else {
         Room::AFTER_A_RUN
     };
-    let (mut scope, mut caveat) = (Scope::All, None);
+    let mut scope = Scope::All;
+    let mut caveat = None;
     if let Some(run) = run
         && let count = LATEST.max(RUNS_SHOWN * run.len())
         && store.holds_over(count)?
@@ -101,12 +102,11 @@ pub fn save(
             wording::count(count, "game")
         ));
     }
-    let mut records = store.records_in(&scope)?;
-    records.retain(|it| !it.is_resubmitted());
-    let relisted = store.relisted(&records)?;
-    let mut report =
-        Report::with_relisted(&records, &relisted, store.folder()).with_plugins(plugins);
-    (report.facts, report.caveat) = (store.facts(&records)?, caveat);
+    let mut plays = store.listed_plays(&scope)?;
+    plays.retain(|play| !play.is_resubmitted());
+    let mut report = Report::of_store(&plays, false, store.folder()).with_plugins(plugins);
+    report.facts = store.facts(&plays.records)?;
+    report.caveat = caveat;
     let mut page = Vec::new();
     write_within(room, &report, None, store, games, &mut page)
         .with_context(|| format!("cannot write {}", path.display()))?;

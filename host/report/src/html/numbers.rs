@@ -12,7 +12,7 @@ use boardbench_model::numbers;
 use boardbench_model::record::Record;
 use boardbench_model::text::wording::{self, plain};
 
-/// The exports have the rest.
+/// Only so many counters are offered. The exports have the rest.
 const MOST_COUNTERS: usize = 20;
 /// What one value adds to the page at most.
 const BYTES_A_VALUE: usize = 14;
@@ -20,23 +20,18 @@ const BYTES_A_VALUE: usize = 14;
 /// The names that a ranking's plots offer.
 pub struct Columns<'a> {
     facts: &'a Facts,
-    /// Those in which the boards differ.
+    /// The features in which the boards differ.
     features: Vec<&'a str>,
     counters: Vec<&'a str>,
 }
 
 impl<'a> Columns<'a> {
     pub fn new(ranking: &Ranking<'_>, facts: &'a Facts) -> Self {
-        let plays = || {
-            ranking
-                .standings
-                .iter()
-                .flat_map(|it| it.plays.iter().copied())
-        };
+        let plays = || ranking.all_plays();
         let mut features = facts.feature_names(plays());
         features.retain(|name| {
             let values = plays().filter_map(|play| numbers::find(facts.features(play), name));
-            HashSet::<_>::from_iter(values.map(f64::to_bits)).len() > 1
+            values.map(f64::to_bits).collect::<HashSet<_>>().len() > 1
         });
         let mut counters = facts.counter_names(plays());
         counters.truncate(MOST_COUNTERS);
@@ -47,7 +42,7 @@ impl<'a> Columns<'a> {
         }
     }
 
-    /// About how many bytes they take.
+    /// About how many bytes the columns take in the page.
     pub fn size(&self, boards: usize, plays: usize) -> usize {
         BYTES_A_VALUE * ((self.features.len() + 1) * boards + self.counters.len() * plays)
     }
@@ -75,18 +70,19 @@ impl<'a> Columns<'a> {
         let column = |name: &&str| {
             let values = plays
                 .iter()
-                .map(|(_, it)| numbers::find(self.facts.counters(it), name));
-            match values.clone().any(|it| it.is_some()) {
-                true => values.map(short).collect(),
-                false => Vec::new(),
+                .map(|(_, play)| numbers::find(self.facts.counters(play), name));
+            if values.clone().any(|value| value.is_some()) {
+                values.map(short).collect()
+            } else {
+                Vec::new()
             }
         };
         self.counters.iter().map(column).collect()
     }
 }
 
-/// Without the digits that the page does not show.
+/// A value without the digits that the page does not show.
 fn short(value: Option<f64>) -> Value {
-    let rounded = value.and_then(|it| wording::figure(it).parse().ok());
+    let rounded = value.and_then(|value| wording::figure(value).replace(',', "").parse().ok());
     rounded.map_or(Value::Null, number)
 }

@@ -23,14 +23,15 @@ pub struct Matchup {
     losses: usize,
 }
 
-/// First each solver against its previous version, then against those below it.
+/// The matchups of a ranking: first each solver against its previous version, then against those below it.
 pub fn of(ranking: &Ranking<'_>) -> Vec<Matchup> {
     let standings = &ranking.standings;
     let all = || 0..standings.len();
     let entrant = |index: usize| standings[index].entrant;
     let previous = |b: usize| {
         let is_forerunner = |&a: &usize| {
-            let (a, b) = (entrant(a), entrant(b));
+            let a = entrant(a);
+            let b = entrant(b);
             a.is_earlier
                 && !b.is_earlier
                 && (&a.version.name, &a.params) == (&b.version.name, &b.params)
@@ -53,7 +54,7 @@ pub fn of(ranking: &Ranking<'_>) -> Vec<Matchup> {
         }
     }
     let compare = |(a, b): (usize, usize)| {
-        let plays = |index: usize| standings[index].plays.iter().copied();
+        let plays = |index: usize| standings[index].all_plays();
         let comparison = Comparison::new(plays(a), plays(b))?;
         let tally = comparison.paired.tally();
         Some(Matchup {

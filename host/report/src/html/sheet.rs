@@ -16,7 +16,7 @@ const BYTES_A_HASH: usize = 15;
 
 pub struct Sheet<'a> {
     pub ranking: &'a Ranking<'a>,
-    /// All of the ranking's, unless there are too many for the page.
+    /// Every board that anyone played, unless there are too many for the page.
     pub boards: Vec<&'a BoardId>,
     /// For each standing, its plays with their boards' indices, in the order of the boards.
     pub plays: Vec<Vec<(usize, &'a Record)>>,
@@ -25,10 +25,10 @@ pub struct Sheet<'a> {
 impl<'a> Sheet<'a> {
     pub fn all(report: &'a Report<'a>) -> Vec<Self> {
         let size = |ranking: &Ranking<'_>| {
-            let boards = boards_of(ranking).into_iter();
-            let names = boards.map(|board| board.name.len() + BYTES_A_HASH);
-            let plays = plays_of(ranking).count();
-            let numbers = Columns::new(ranking, &report.facts).size(ranking.board_count, plays);
+            let boards = boards_of(ranking);
+            let names = boards.iter().map(|board| board.name.len() + BYTES_A_HASH);
+            let plays = ranking.all_plays().count();
+            let numbers = Columns::new(ranking, &report.facts).size(boards.len(), plays);
             names.sum::<usize>() + BYTES_A_PLAY * plays + numbers
         };
         let share = ROOM as f64 / report.rankings.iter().map(size).sum::<usize>() as f64;
@@ -41,12 +41,13 @@ impl<'a> Sheet<'a> {
 
     /// Keeps a share of the boards, first those on which someone failed.
     pub(super) fn new(ranking: &'a Ranking<'a>, share: f64) -> Self {
-        // Shorter names come first, so that seed 2 is before seed 10.
-        let by_name = |board: &&'a BoardId| (board.name.len(), &board.name);
+        let by_name = |board: &&'a BoardId| board.sort_key();
         let mut boards = boards_of(ranking);
         boards.sort_by_key(by_name);
         if share < 1.0 {
-            let failures = plays_of(ranking).filter(|play| play.outcome.result.is_err());
+            let failures = ranking
+                .all_plays()
+                .filter(|play| play.outcome.result.is_err());
             let failed: HashSet<_> = failures.map(|play| play.board.hash).collect();
             boards.sort_by_key(|board| !failed.contains(&board.hash));
             boards.truncate((boards.len() as f64 * share).ceil() as usize);
@@ -54,8 +55,8 @@ impl<'a> Sheet<'a> {
         }
         let indices: HashMap<_, _> = boards.iter().map(|board| &board.hash).zip(0..).collect();
         let plays = ranking.standings.iter().map(|standing| {
-            let placed = |&play: &&'a Record| Some((*indices.get(&play.board.hash)?, play));
-            let mut plays: Vec<_> = standing.plays.iter().filter_map(placed).collect();
+            let placed = |play: &'a Record| Some((*indices.get(&play.board.hash)?, play));
+            let mut plays: Vec<_> = standing.all_plays().filter_map(placed).collect();
             plays.sort_unstable_by_key(|&(board, _)| board);
             plays
         });
@@ -82,16 +83,9 @@ impl<'a> Sheet<'a> {
     }
 }
 
-fn plays_of<'a>(ranking: &Ranking<'a>) -> impl Iterator<Item = &'a Record> {
-    ranking
-        .standings
-        .iter()
-        .flat_map(|standing| standing.plays.iter().copied())
-}
-
 fn boards_of<'a>(ranking: &Ranking<'a>) -> Vec<&'a BoardId> {
     let mut seen = HashSet::new();
-    let boards = plays_of(ranking).map(|play| &*play.board);
+    let boards = ranking.all_plays().map(|play| &*play.board);
     boards.filter(|board| seen.insert(&board.hash)).collect()
 }
 

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::numbers::Columns;
 use super::pairs::{self, Matchup};
 use super::sheet::{Sheet, Slot, slots};
-use crate::{Ranking, Report, Standing, flags, folder_flags, spell_flags};
+use crate::{Gap, Ranking, Report, Standing, flags, folder_flags, spell_flags, waiting};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::entrant::Entrant;
 use boardbench_model::game::{Goal, Measure};
@@ -83,7 +83,11 @@ struct EntrantRow {
     value_interval: Option<Interval>,
     of_best: Option<f64>,
     slowest: f64,
+    /// On how many of the ranking's boards the solver has a result. A `load-error` stands for all.
     played: usize,
+    /// How many boards the solver played that the ranking leaves out, and how many it failed.
+    further_played: usize,
+    further_failed: usize,
     solved: usize,
     moves: Option<f64>,
     seconds: Option<f64>,
@@ -108,7 +112,11 @@ impl Summary {
         let only = only.and_then(|only| slots(sheets).find(|(_, play)| play.id == only.id));
         Self {
             version: env!("CARGO_PKG_VERSION"),
-            notes: report.notes().iter().map(|note| plain(note)).collect(),
+            notes: report
+                .notes_on_the_store()
+                .iter()
+                .map(|note| plain(note))
+                .collect(),
             contests: sheets
                 .iter()
                 .map(|sheet| Contest::new(report, sheet))
@@ -123,12 +131,14 @@ impl Contest {
     fn new(report: &Report<'_>, sheet: &Sheet<'_>) -> Self {
         let ranking = sheet.ranking;
         let mut notes = ranking.notes();
-        if sheet.boards.len() < ranking.board_count {
+        notes.extend(waiting::notes(ranking.all_plays()));
+        let all_boards = ranking.board_count + ranking.further_board_count;
+        if sheet.boards.len() < all_boards {
             notes.push(format!(
                 "To stay small, the plots and the table show {} of {}, failures first. The ranking \
                  covers them all, and boardbench report --format csv lists them.",
                 sheet.boards.len(),
-                wording::count(ranking.board_count, "board"),
+                wording::count(all_boards, "board"),
             ));
         }
         let names = || sheet.boards.iter().map(|board| &board.name);
@@ -165,16 +175,22 @@ impl Contest {
             counters: columns.counter_names(),
             bests: columns.bests(&sheet.boards),
             boards: names().map(|name| plain(name)).collect(),
-            board_hashes: sheet.boards.iter().map(|it| it.hash.short()).collect(),
+            board_hashes: sheet
+                .boards
+                .iter()
+                .map(|board| board.hash.short())
+                .collect(),
             quoted_boards: quoted
                 .map(|(index, (_, quoted))| (index, plain(&quoted)))
                 .collect(),
             replay_flags: plain(&replay_flags(report, ranking.conditions)),
             solvers: solvers
-                .map(|(it, plays)| EntrantRow::new(report, ranking, it, columns_of(plays)))
+                .map(|(standing, plays)| {
+                    EntrantRow::new(report, ranking, standing, columns_of(plays))
+                })
                 .collect(),
             latest: (0..sheet.plays.len())
-                .max_by_key(|&solver| sheet.plays[solver].iter().map(|(_, it)| it.id).max())
+                .max_by_key(|&solver| sheet.plays[solver].iter().map(|(_, play)| play.id).max())
                 .unwrap_or(0),
             pairs: pairs::of(ranking),
         }
@@ -200,6 +216,8 @@ impl EntrantRow {
         } else {
             format!("[{}]", params::write(params))
         };
+        let further_plays = standing.further_plays.iter();
+        let further_failures = further_plays.filter(|play| play.outcome.result.is_err());
         let tags: String = version.tags.iter().map(|tag| format!(" · {tag}")).collect();
         Self {
             id: plain(&format!(
@@ -210,7 +228,10 @@ impl EntrantRow {
             name: plain(label),
             family: plain(&format!("{}{params}", version.name)),
             base_name: plain(&version.name),
-            params: (standing.entrant.params.iter())
+            params: standing
+                .entrant
+                .params
+                .iter()
                 .map(|pair| plain(&params::write([pair])))
                 .collect(),
             number: version.number,
@@ -222,13 +243,13 @@ impl EntrantRow {
                 version.hash.short()
             )),
             is_earlier: *is_earlier,
-            last_played: standing.plays.iter().map(|play| play.id.0).max(),
+            last_played: standing.all_plays().map(|play| play.id.0).max(),
             argument: plain(&command_line([format!(
                 "{}@{}{params}",
                 version.name, version.number
             )])),
-            place: standing.place.map(|place| match standing.is_separated {
-                Some(false) => format!("≈ {place}"),
+            place: standing.place.map(|place| match standing.gap {
+                Some(Gap::TooClose) => format!("≈ {place}"),
                 _ => place.to_string(),
             }),
             is_eliminated: standing.is_eliminated,
@@ -238,7 +259,13 @@ impl EntrantRow {
             value_interval,
             of_best: report.against_best(standing).mean,
             slowest: standing.slowest().outcome.time.as_secs_f64(),
-            played: standing.plays.len(),
+            played: if standing.place.is_some() {
+                ranking.board_count
+            } else {
+                standing.plays.len()
+            },
+            further_played: standing.further_plays.len(),
+            further_failed: further_failures.count(),
             solved: standing.solved,
             moves: standing.mean_moves,
             seconds: standing.mean_time.as_ref().map(Duration::as_secs_f64),
@@ -273,7 +300,7 @@ impl PlayColumns {
     }
 }
 
-/// Digits that the page does not show would double its size.
+/// Rounds to a multiple of 1 ÷ `scale`. Digits that the page does not show would double its size.
 fn rounded(value: f64, scale: f64) -> f64 {
     (value * scale).round() / scale
 }
@@ -290,26 +317,46 @@ fn tab_name(ranking: &Ranking<'_>) -> String {
 }
 
 fn headline(ranking: &Ranking<'_>) -> String {
-    let (first, second) = (&ranking.standings[0], ranking.standings.get(1));
+    let first = &ranking.standings[0];
     let name = &first.entrant.label;
-    let boards = wording::count(first.plays.len(), "board");
-    match second {
-        Some(_) if first.is_eliminated => "Every solver failed on some board".to_owned(),
-        Some(second) if second.is_separated == Some(true) => format!("{name} leads"),
-        Some(second) if second.is_separated == Some(false) => {
+    let mut all = ranking.standings.iter();
+    if all.len() > 1 && all.all(|standing| standing.is_eliminated) {
+        return "Every solver failed on some board".to_owned();
+    }
+    // A solver that lacks boards may stand above the eliminated, but has won nothing.
+    let Some(leader) = ranking
+        .standings
+        .iter()
+        .find(|standing| standing.place.is_some())
+    else {
+        return "No solver has played every board".to_owned();
+    };
+    let runner_up = ranking
+        .standings
+        .get(1)
+        .and_then(|second| Some((second, second.gap?)));
+    match runner_up {
+        Some((_, Gap::Proved)) => format!("{name} leads"),
+        Some((_, Gap::Unconfirmed)) => format!("{name} is ahead, unconfirmed"),
+        Some((second, Gap::TooClose)) => {
             format!("Too close to call: {name} and {}", second.entrant.label)
         }
-        _ => format!("{name} solved {} of {boards}", first.solved),
+        None => {
+            let boards = wording::count(ranking.board_count, "board");
+            format!(
+                "{} solved {} of {boards}",
+                leader.entrant.label, leader.solved
+            )
+        }
     }
 }
 
 /// What `replay SOLVER BOARD` needs in order to find a play of this contest and no other.
 fn replay_flags(report: &Report<'_>, conditions: &Conditions) -> String {
-    let (time, memory) = (Some(conditions.time_limit), Some(conditions.memory_limit));
     let mut words = spell_flags(
         Some(conditions.seed),
-        time,
-        memory,
+        Some(conditions.time_limit),
+        Some(conditions.memory_limit),
         conditions.sandbox.as_deref(),
     );
     words.extend(conditions.sandbox.is_some().then(|| "--sandbox".into()));

@@ -1,15 +1,17 @@
 //! Copies plays into a new store, so that nothing else comes with them, not even in a free page.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
 use boardbench_games::boards::BoardSet;
+use boardbench_model::board::Role;
 use boardbench_model::outcome::Failure;
 use boardbench_model::record::{Played, Record};
-use boardbench_store::{Duplicate, NewVersion, Store};
+use boardbench_store::{Duplicate, ListedPlays, NewVersion, Store};
 
-/// Few enough plays to hold with their moves.
+/// How many plays are held in memory with their answers at a time.
 const BATCH: usize = 100;
 
 // What belongs to the solvers' authors, and is published only on request.
@@ -40,25 +42,23 @@ pub fn plays_of(set: &BoardSet, records: Vec<Record>) -> Result<Vec<Record>> {
     Ok(records.into_iter().filter_map(rename).collect())
 }
 
-/// `relisted` are some of the same plays again, to be ranked in other sets too.
-pub fn publish(
-    source: &Store,
-    records: &[Record],
-    relisted: &[Record],
-    target: &Store,
-    extras: Extras,
-) -> Result<()> {
+/// Copies some of `source`'s plays into an empty store, with their versions and their sets' rules.
+pub fn publish(source: &Store, plays: &ListedPlays, target: &Store, extras: Extras) -> Result<()> {
+    let records = &plays.records;
     let versions = records.iter().map(|record| &record.entrant.version);
-    let played: HashSet<_> = versions.map(|it| (&it.name, it.hash)).collect();
+    let played: HashSet<_> = versions
+        .map(|version| (&version.name, version.hash))
+        .collect();
     // The latest version comes last, and so stays the latest.
     for stored in source.versions(None)?.iter().rev() {
         let version = &stored.version;
         if !played.contains(&(&version.name, version.hash)) {
             continue;
         }
-        let library = match extras.with_libraries {
-            true => source.library(version)?,
-            false => None,
+        let library = if extras.with_libraries {
+            source.library(version)?
+        } else {
+            None
         };
         target.register(&NewVersion {
             name: &version.name,
@@ -84,7 +84,19 @@ pub fn publish(
             Duplicate::Supersede,
         )?;
     }
-    target.list(relisted)
+    target.list(&plays.relisted)?;
+    let mut listings = HashMap::new();
+    for Record { board, .. } in plays.iter() {
+        let listing = match listings.entry((&board.game.name, &board.set)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(source.set_listing(board)?),
+        };
+        listing.failure = board.membership.failure;
+        // Boards that had lapsed in the source must not count in the copy either.
+        listing.is_whole |= board.membership.role == Role::Lapsed;
+    }
+    target.note_sets(listings.into_values())?;
+    target.note_boards(plays.iter().map(|play| &*play.board))
 }
 
 fn copy(source: &Store, record: &Record, extras: Extras) -> Result<Played> {

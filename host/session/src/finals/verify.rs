@@ -6,19 +6,24 @@ use anyhow::Result;
 
 use super::{BoardHashes, fingerprint};
 use boardbench_games::Registry;
+use boardbench_model::board::Role;
 use boardbench_model::conditions::Conditions;
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::outcome::Verdict;
 use boardbench_model::record::Record;
 use boardbench_model::text::wording;
-use boardbench_store::Store;
+use boardbench_store::{Scope, Store};
 
+/// What checking a store has found.
 #[derive(Default)]
 pub struct Audit {
+    /// How many plays were judged again.
     pub plays: usize,
+    /// How many were not, since their game has had a later version. No ranking has them.
+    pub under_earlier_versions: usize,
     pub sets: BTreeMap<String, PlayedSet>,
     pub mismatches: Vec<String>,
-    /// On the sealed games that were played more than once.
+    /// Sentences on the sealed games that were played more than once.
     pub replacements: Vec<String>,
 }
 
@@ -28,10 +33,11 @@ pub struct PlayedSet {
     /// Each board's game and name.
     pub boards: BTreeMap<Fingerprint, (String, String)>,
     conditions: BTreeSet<Conditions>,
-    /// By label, and by hash so that no two builds can pass for one.
+    /// The solvers, by label and by hash so that no two builds can pass for one.
     pub entrants: BTreeMap<(String, Fingerprint), Attendance>,
 }
 
+/// What one solver has played of a set.
 #[derive(Default)]
 pub struct Attendance {
     games: BTreeSet<String>,
@@ -40,21 +46,30 @@ pub struct Attendance {
 }
 
 impl Audit {
-    /// Judges every play that counts again.
+    /// Judges again every play that counts under its game's present version.
     pub fn of(store: &Store, games: &Registry) -> Result<Self> {
-        let (mut audit, mut records) = (Self::default(), store.records()?);
-        for record in &records {
+        let mut audit = Self::default();
+        let mut plays = store.listed_plays(&Scope::All)?;
+        let present_versions = store.present_versions()?;
+        for record in &plays.records {
+            let game = &record.board.game;
+            if present_versions.get(&game.name) != Some(&game.version) {
+                audit.under_earlier_versions += 1;
+                continue;
+            }
+            audit.plays += 1;
             // A board or a play that cannot even be read is one that has been changed.
-            let found =
-                disagreement(store, record, games).unwrap_or_else(|it| Some(format!("{it:#}")));
-            let (solver, board) = (&record.entrant.label, &record.board.name);
-            (audit.mismatches).extend(found.map(|cause| format!("{solver} on {board}: {cause}")));
+            let found = disagreement(store, record, games);
+            if let Some(cause) = found.unwrap_or_else(|error| Some(format!("{error:#}"))) {
+                let play = format!("{} on {}", record.entrant.label, record.board.name);
+                audit.mismatches.push(format!("{play}: {cause}"));
+            }
         }
-        audit.plays = records.len();
-        records.retain(|it| !it.is_resubmitted());
-        audit.replacements = store.facts(&records)?.replacements(&records);
         // A set is what `report` ranks under its name.
-        for listed in store.relisted(&records)?.iter().chain(&records) {
+        let counts = |role| matches!(role, Role::Own | Role::Further);
+        plays.retain(|play| counts(play.board.membership.role) && !play.is_resubmitted());
+        audit.replacements = store.facts(&plays.records)?.replacements(&plays.records);
+        for listed in plays.relisted.iter().chain(&plays.records) {
             let set = audit.sets.entry(listed.board.set.clone());
             set.or_default().add(listed);
         }
@@ -63,7 +78,10 @@ impl Audit {
 
     /// Requires a set with just the promised boards, which every solver played on equal terms.
     pub fn hold_to(&mut self, promised: Fingerprint) {
-        let mut sets = self.sets.iter().filter(|it| it.1.fingerprint() == promised);
+        let mut sets = self
+            .sets
+            .iter()
+            .filter(|(_, set)| set.fingerprint() == promised);
         let Some((first_name, first)) = sets.next() else {
             return self.mismatches.push(format!(
                 "no set has the fingerprint {promised}: boards are missing, added or swapped"
@@ -77,7 +95,8 @@ impl Audit {
                     "it has the boards of {first_name}, but other solvers or limits"
                 ));
             }
-            (self.mismatches).extend(causes.iter().map(|cause| format!("{name}: {cause}")));
+            self.mismatches
+                .extend(causes.iter().map(|cause| format!("{name}: {cause}")));
         }
     }
 }
@@ -100,15 +119,16 @@ impl PlayedSet {
         fingerprint(&self.boards.keys().copied().collect())
     }
 
-    /// Dropping a solver's one failure would undo its elimination, so every play must be there.
+    /// The ways in which the set was not played on equal terms. Dropping a solver's one failure
+    /// would undo its elimination, so every play must be there.
     pub fn unfairness(&self) -> Vec<String> {
         let mut causes = Vec::new();
         if self.conditions.len() > 1 {
             causes.push("its games were not all played with the same seed and limits".to_owned());
         }
         // A solver that cannot be loaded fails once, on its first board.
-        for ((label, _), played) in self.entrants.iter().filter(|(_, it)| it.has_loaded) {
-            let mut missing = (self.boards.iter()).filter(|(hash, (game, _))| {
+        for ((label, _), played) in self.entrants.iter().filter(|(_, played)| played.has_loaded) {
+            let mut missing = self.boards.iter().filter(|(hash, (game, _))| {
                 played.games.contains(game) && !played.boards.contains(hash)
             });
             if let Some((_, (_, first))) = missing.next() {
@@ -123,6 +143,7 @@ impl PlayedSet {
     }
 }
 
+/// How a stored play differs from what its limits and its judge allow, if it does.
 fn disagreement(store: &Store, record: &Record, games: &Registry) -> Result<Option<String>> {
     let Record {
         outcome,

@@ -18,9 +18,10 @@ const FAILURES_LISTED = 3;
  * @param {Watch} watch
  */
 function failureItem(contest, solver, watch) {
-  const { name, played, solved, plays } = contest.solvers[solver];
+  const { name, played, solved, furtherPlayed, furtherFailed, plays } = contest.solvers[solver];
   const board = firstFailure(contest, solver);
-  const tally = `✕ ${name} failed on ${number(played - solved)} of ${counted(played, "board")}`;
+  const failed = number(played - solved + furtherFailed);
+  const tally = `✕ ${name} failed on ${failed} of ${counted(played + furtherPlayed, "board")}`;
   const verdict = `${plays.failures[board]} on ${contest.boards[board]}`;
   const detail = replayOf(contest, solver, board)?.detail;
   return html(

@@ -63,7 +63,9 @@
  * @property {Interval | null} valueInterval
  * @property {number | null} ofBest its mean share of the best scores known
  * @property {number} slowest the time of its slowest play, in seconds
- * @property {number} played
+ * @property {number} played of the ranking's boards
+ * @property {number} furtherPlayed boards that the ranking leaves out
+ * @property {number} furtherFailed
  * @property {number} solved
  * @property {number | null} moves the mean length of its answers
  * @property {number | null} seconds the mean time of its plays

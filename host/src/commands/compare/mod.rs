@@ -1,8 +1,11 @@
 //! `boardbench compare`
 
-use std::time::Duration;
+pub(super) mod confirming;
+
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
+use boardbench_sandbox::interrupt;
 use serde_json::json;
 
 use super::options::{ConditionFlags, PlayFlags};
@@ -11,14 +14,14 @@ use super::progress::Progress;
 use super::selection::GroupCount;
 use super::{Status, playing};
 use boardbench_games::boards::MAX_BOARDS;
-use boardbench_model::entrant::Entrant;
-use boardbench_model::game::GameInfo;
 use boardbench_model::record::Record;
 use boardbench_report as report;
 use boardbench_report::comparison::{self, Comparison};
+use boardbench_session::side_by_side::Confirmation;
 use boardbench_session::until_sure::{self, Limits, Stop};
 use boardbench_session::{Marks, Plan, Session, require_names};
 use boardbench_solvers::{Solver, Source};
+use boardbench_stats::confirmation::Evidence;
 use boardbench_stats::{Looks, Margin};
 
 const DEFAULT_MAX_BOARDS: usize = 1000;
@@ -63,7 +66,7 @@ pub struct Args {
     #[arg(value_parser = humantime::parse_duration)]
     max_time: Option<Duration>,
 
-    /// Exits with status 1 if B surely scores worse than A, or fails on more boards
+    /// Exits with status 1 if B surely scores worse than A, or fails on more boards where a failure eliminates
     #[arg(long)]
     fail_if_worse: bool,
 
@@ -87,10 +90,13 @@ pub fn run(args: &Args) -> Result<Status> {
         plan.solvers.len() == admitted,
         "A and B have no board in common"
     );
-    let game = only_game(&plan)?;
+    require_one_game(&plan)?;
+    let deadline = args
+        .max_time
+        .and_then(|time| Instant::now().checked_add(time));
     // A solver is its own equal, however many boards it plays.
     let (mut records, stop) = if args.until_sure && plan.solvers.len() == 2 {
-        let (records, stop) = play_until_sure(args, &session, &mut plan, &game)?;
+        let (records, stop) = play_until_sure(args, &session, &mut plan)?;
         (records, Some(stop))
     } else {
         plan.narrow_by_features(&session.store, &args.play.only.filters)?;
@@ -99,32 +105,45 @@ pub fn run(args: &Args) -> Result<Status> {
         (records, args.until_sure.then(Stop::unsettled))
     };
 
-    let played = records.len();
-    if !args.play.only.filters.is_empty() {
-        let facts = session.store.facts(&records)?;
-        args.play.only.keep(&mut [&mut records], &facts)?;
+    let mut played = records.len();
+    let facts = session.store.facts(&records)?;
+    if let Some(boards) = args.play.only.boards(records.iter(), &facts)? {
+        records.retain(|play| boards.contains(&play.board.hash));
     }
+    require_names(&args.by, &facts.names())?;
 
-    let plays_of = |solver: &Solver| {
-        let key = (&solver.name, solver.hash, &solver.params);
-        let is_own = |it: &Entrant| (&it.version.name, it.version.hash, &it.params) == key;
-        Vec::from_iter(records.iter().filter(|it| is_own(&it.entrant)))
+    let plays_of = |index: usize| {
+        let entrant = &plan.entrants[index];
+        records.iter().filter(move |play| play.entrant == *entrant)
     };
-    let (a, b) = (&plan.solvers[0], &plan.solvers[admitted - 1]);
-    let comparison = Comparison {
-        looks: stop.map_or(Looks::Once, |_| Looks::EveryBoard),
-        margin: args.margin,
-        ..Comparison::new(plays_of(a), plays_of(b))
-            .context("A and B have played no board in common")?
-    };
-    print(&comparison, &records, stop, &session, args)?;
+    let mut stored = Comparison::new(plays_of(0), plays_of(admitted - 1))
+        .context("A and B have played no board in common")?;
+    stored.looks = stop.map_or(Looks::Once, |_| Looks::EveryBoard);
+    stored.margin = args.margin;
+    let confirmation = confirming::confirm(&session, &plan, &stored, args.fail_if_worse, deadline)?;
+    let comparison = confirming::decisive(&confirmation, &stored);
+    let stop = stop.map(|stop| confirmation.stop.unwrap_or(stop));
+    if let Evidence::SideBySide { .. } = confirmation.evidence {
+        records = confirmation.pairs.concat();
+        if args.until_sure {
+            played = records.len();
+        }
+    }
+    print(&comparison, &records, &confirmation, stop, &session, args)?;
+
     let status = Status::fault_if(args.fail_if_worse && comparison.is_b_worse());
     let is_whole = matches!(stop, Some(Stop::Sure | Stop::OutOfTime)) || status == Status::Fault;
+    let was_cut_short = confirmation.stop == Some(Stop::Interrupted) && !interrupt::requested();
+    let ids: Vec<_> = records.iter().map(|record| record.id).collect();
+    // The page reads the plays again, and needs their room.
     drop(comparison);
-    let ids = Vec::from_iter(records.iter().map(|record| record.id));
-    drop(records);
+    drop((confirmation, records));
     super::report::refresh_page(&session.store, games, &args.play.found.plugins, Some(&ids));
     if args.fail_if_worse && !is_whole {
+        ensure!(
+            !was_cut_short,
+            "not all the games could be played again side by side"
+        );
         playing::require_all(played, &plan)?;
     }
     Ok(status)
@@ -133,7 +152,7 @@ pub fn run(args: &Args) -> Result<Status> {
 /// A and then B with their parameters, or one solver if they are the same.
 fn rivals(selected: Vec<Solver>, rules: &ConditionFlags) -> Result<Vec<Solver>> {
     let [a, b] = &selected[..] else {
-        let names: Vec<&str> = selected.iter().map(|it| it.name.as_str()).collect();
+        let names: Vec<&str> = selected.iter().map(|solver| solver.name.as_str()).collect();
         bail!(
             "A and B must each name one solver, but they mean {}",
             names.join(", ")
@@ -161,8 +180,8 @@ fn rivals(selected: Vec<Solver>, rules: &ConditionFlags) -> Result<Vec<Solver>> 
     Ok(rivals)
 }
 
-/// The game of the plan's boards, which must be just one: scores of different games do not add up.
-fn only_game(plan: &Plan) -> Result<GameInfo> {
+/// Refuses boards of several games, whose scores do not add up.
+fn require_one_game(plan: &Plan) -> Result<()> {
     let mut games = plan
         .tasks()
         .map(|task| plan.sets[task.set].0.game(task.board));
@@ -174,19 +193,14 @@ fn only_game(plan: &Plan) -> Result<GameInfo> {
             other.name
         );
     }
-    Ok(GameInfo::clone(first))
+    Ok(())
 }
 
-fn play_until_sure(
-    args: &Args,
-    session: &Session,
-    plan: &mut Plan,
-    game: &GameInfo,
-) -> Result<(Vec<Record>, Stop)> {
+fn play_until_sure(args: &Args, session: &Session, plan: &mut Plan) -> Result<(Vec<Record>, Stop)> {
     if let Some(gone) = plan
         .solvers
         .iter()
-        .find(|it| matches!(it.source, Source::Gone(_)))
+        .find(|solver| matches!(solver.source, Source::Gone(_)))
     {
         bail!(
             "the store has the games of that version of {} but not its code, so it cannot play \
@@ -211,23 +225,29 @@ fn play_until_sure(
     };
     session.enter(plan, Marks::default())?;
     let mut progress = Progress::new(plan.tasks().count());
-    until_sure::play(session, plan, game, &limits, |record| progress.note(record))
+    until_sure::play(session, plan, &limits, |record| progress.note(record))
 }
 
 fn print(
     comparison: &Comparison<'_>,
     records: &[Record],
+    confirmation: &Confirmation,
     stop: Option<Stop>,
     session: &Session,
     args: &Args,
 ) -> Result<()> {
     let report = args.play.report(records, &session.store)?;
-    require_names(&args.by, &report.facts.names())?;
+    let note = confirming::note(confirmation);
     let groups = comparison.breakdown(&report.facts, &args.by, args.groups.groups.into());
     if args.json {
-        report.notes().iter().for_each(|it| log::info!("{it}"));
+        report
+            .notes()
+            .iter()
+            .chain(&note)
+            .for_each(|note| log::info!("{note}"));
         let mut value = comparison::json::value(comparison, &groups);
         value["stopped"] = json!(stop);
+        value["confirming_games"] = json!(confirmation.extra_plays);
         return to_stdout(|out| report::json::write_line(&value, out));
     }
     let advice = playing::how_to_go_on(session);
@@ -238,7 +258,7 @@ fn print(
         Some(Stop::Interrupted) => format!("Stopped early. {advice}\n"),
     };
     to_stdout(|out| {
-        comparison::terminal::write(comparison, &groups, &report, out)?;
+        comparison::terminal::write(comparison, &groups, &report, note.as_deref(), out)?;
         Ok(out.write_all(ending.as_bytes())?)
     })
 }

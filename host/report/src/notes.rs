@@ -1,0 +1,119 @@
+//! The sentences below a report, which concern all of its rankings.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::{Report, standings, waiting};
+use boardbench_model::board::canonical_name;
+use boardbench_model::record::Record;
+use boardbench_model::text::wording;
+
+/// Further groups of boards with equal content are only counted.
+const MOST_TWINS_NAMED: usize = 3;
+
+impl<'a> Report<'a> {
+    /// What a reader should know about all the rankings.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = self.notes_on_the_store();
+        notes.extend(waiting::notes(self.ranked_records()));
+        notes
+    }
+
+    /// Like [`Self::notes`], without those on a busy machine, which the page gives for each ranking.
+    pub(super) fn notes_on_the_store(&self) -> Vec<String> {
+        let mut notes: Vec<String> = self.caveat.iter().cloned().collect();
+        let former = self.records.len() - self.ranked_records().count();
+        if former > 0 {
+            notes.push(format!(
+                "Left out: {} on boards that have since changed or left their set, or under an \
+                 earlier version of the game. boardbench report --all ranks them too.",
+                wording::count(former, "game")
+            ));
+        }
+        notes.extend(self.reuse_notes());
+        notes.extend(self.twin_notes());
+        notes.extend(self.facts.replacements(self.ranked_records()));
+        let identical: BTreeSet<_> = self
+            .rankings
+            .iter()
+            .flat_map(standings::identical)
+            .collect();
+        for names in identical {
+            notes.push(format!(
+                "These entries are identical: {}.",
+                names.join(", ")
+            ));
+        }
+        notes.extend(self.setup_notes());
+        notes
+    }
+
+    /// Each play that some ranking has, once.
+    fn ranked_records(&self) -> impl Iterator<Item = &'a Record> + '_ {
+        let records = self.records.iter();
+        records.filter(|play| self.ranks_former || self.is_present(play))
+    }
+
+    fn reuse_notes(&self) -> Vec<String> {
+        let reused: Vec<_> = self.records.iter().filter(|play| play.reused).collect();
+        let mut notes = Vec::new();
+        if !reused.is_empty() {
+            notes.push(format!(
+                "{} of {} reused from the store; --fresh plays them again.",
+                reused.len(),
+                wording::count(self.records.len(), "game")
+            ));
+        }
+        let failures = reused
+            .iter()
+            .filter(|play| play.outcome.result.is_err())
+            .count();
+        if failures > 0 {
+            notes.push(format!(
+                "The reused games include {}.",
+                wording::count(failures, "failure")
+            ));
+        }
+        notes
+    }
+
+    /// Names the boards of one set that have the same content.
+    fn twin_notes(&self) -> Vec<String> {
+        let mut names: HashMap<_, BTreeSet<&str>> = HashMap::new();
+        for Record { board, .. } in self.ranked_records() {
+            let twins = board.membership.twins.iter().map(String::as_str);
+            let of_content = names.entry((&board.set, board.hash)).or_default();
+            of_content.extend(twins.chain([canonical_name(&board.name)]));
+        }
+        let groups: BTreeSet<_> = names
+            .into_values()
+            .filter(|names| names.len() > 1)
+            .collect();
+        let describe = |names: &BTreeSet<&str>| {
+            let names: Vec<&str> = names.iter().copied().collect();
+            let names = wording::excerpt(&names.join(", "), 200);
+            format!("These boards have the same content, and count once: {names}.")
+        };
+        let mut notes: Vec<String> = groups.iter().take(MOST_TWINS_NAMED).map(describe).collect();
+        let rest = groups.len() - notes.len();
+        notes.extend(
+            (rest > 0).then(|| format!("So it is with {}.", wording::count(rest, "more group"))),
+        );
+        notes
+    }
+
+    fn setup_notes(&self) -> Vec<String> {
+        let mut setups = BTreeMap::new();
+        for play in self.ranked_records() {
+            *setups.entry(&*play.setup).or_default() += 1;
+        }
+        let mut notes = Vec::new();
+        if setups.len() > 1 {
+            notes
+                .push("These results come from different setups, so times may not compare:".into());
+            for (setup, plays) in setups {
+                notes.push(format!("{} on {setup}", wording::count(plays, "game")));
+            }
+        }
+        notes
+    }
+}

@@ -1,0 +1,257 @@
+//! Plays the two solvers of a comparison again, so that no winner comes from the machine's drift.
+//! `boardbench_stats::confirmation` decides what to play; this module plays it.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::board_order::BoardOrder;
+use super::until_sure::Stop;
+use super::{Plan, Session, Task};
+use boardbench_model::record::Record;
+use boardbench_stats::Looks;
+use boardbench_stats::confirmation::{Evidence, Probe, Question, Replay, Scores, StoredPair};
+
+/// A comparison's plays, once a winner among them has been put to the test.
+pub struct Confirmation {
+    /// A's and B's play on each board that decides.
+    pub pairs: Vec<[Record; 2]>,
+    pub evidence: Evidence,
+    /// Why play side by side ended, if there was any.
+    pub stop: Option<Stop>,
+    /// How many plays confirming took.
+    pub extra_plays: usize,
+}
+
+/// Two solvers' plays, and what is asked of them.
+pub struct Request<'a> {
+    /// A plan whose two solvers are A and B.
+    pub plan: &'a Plan,
+    /// A's and B's play on each board, in the plan's order.
+    pub pairs: Vec<[Record; 2]>,
+    pub question: Question,
+    /// When play side by side must end.
+    pub deadline: Option<Instant>,
+}
+
+/// A board, by the index of its set in the plan and its own index in that set.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Place {
+    set: usize,
+    board: usize,
+}
+
+struct Replayer<'a> {
+    session: &'a Session,
+    request: &'a Request<'a>,
+    /// The boards of the stored pairs, and then those that a sequential test may go on to.
+    places: Vec<Place>,
+    on_play: &'a mut dyn FnMut(&Record),
+    /// The pairs that the test has seen.
+    side_by_side: Vec<[Record; 2]>,
+    extra_plays: usize,
+    is_out_of_time: bool,
+}
+
+impl Request<'_> {
+    fn stored_pairs(&self) -> Vec<StoredPair> {
+        let stored = |[a, b]: &[Record; 2]| StoredPair {
+            scores: [a.outcome.score(), b.outcome.score()],
+            is_comparable: a.origin.is_comparable_with(b.origin),
+        };
+        self.pairs.iter().map(stored).collect()
+    }
+
+    /// `None` if a stored pair's board is not in the plan.
+    fn places(&self) -> Option<Vec<Place>> {
+        let all = || self.plan.boards().map(|(set, board)| Place { set, board });
+        let mut by_name = HashMap::new();
+        for place in all() {
+            let (set, _) = &self.plan.sets[place.set];
+            let key = (set.name.as_str(), set.name_of(place.board));
+            by_name.entry(key).or_insert(place);
+        }
+        let place_of = |[a, _]: &[Record; 2]| {
+            let key = (a.board.set.as_str(), a.board.name.clone());
+            by_name.get(&key).copied()
+        };
+        let mut places: Vec<Place> = self.pairs.iter().map(place_of).collect::<Option<_>>()?;
+        if self.question.looks == Looks::EveryBoard {
+            let last = *places.last()?;
+            places.extend(all().skip_while(|&place| place != last).skip(1));
+        }
+        Some(places)
+    }
+}
+
+impl Session {
+    /// Confirms a winner that rests on plays of different runs. If a solver cannot play again, the
+    /// stored plays are returned as they are, and stay unconfirmed.
+    pub fn confirm(
+        &self,
+        request: Request<'_>,
+        mut on_play: impl FnMut(&Record),
+    ) -> Result<Confirmation> {
+        let stored = request.stored_pairs();
+        let solvers = &request.plan.solvers;
+        let can_play = solvers.len() == 2 && solvers.iter().all(|solver| solver.is_ready());
+        let is_needed = can_play && request.question.needs_confirming(&stored);
+        let Some(places) = is_needed.then(|| request.places()).flatten() else {
+            return Ok(Confirmation {
+                pairs: request.pairs,
+                evidence: Evidence::Stored,
+                stop: None,
+                extra_plays: 0,
+            });
+        };
+        let mut replayer = Replayer {
+            session: self,
+            request: &request,
+            places,
+            on_play: &mut on_play,
+            side_by_side: Vec::new(),
+            extra_plays: 0,
+            is_out_of_time: false,
+        };
+        let mut evidence = request.question.confirm(&stored, &mut replayer)?;
+        let stop = match evidence {
+            Evidence::SideBySide { is_sure, .. } => Some(replayer.stop(is_sure)),
+            Evidence::Stored | Evidence::Repeated { .. } => None,
+        };
+        let extra_plays = replayer.extra_plays;
+        let mut pairs = replayer.side_by_side;
+        if pairs.is_empty() {
+            pairs = request.pairs;
+            if stop.is_some() {
+                evidence = Evidence::Stored;
+            }
+        }
+        if let Evidence::Repeated { is_exact } = evidence {
+            for play in pairs.iter_mut().flatten() {
+                play.origin.is_repeatable = true;
+            }
+            // Scores that follow the clock may still mislead against a closer rival.
+            if is_exact {
+                self.store
+                    .note_repeatable(pairs.iter().flatten().map(|play| play.id))?;
+            }
+        }
+        Ok(Confirmation {
+            pairs,
+            evidence,
+            stop,
+            extra_plays,
+        })
+    }
+}
+
+impl Replayer<'_> {
+    /// Both solvers on each board. They take turns to go first.
+    fn tasks(&self, boards: &[usize]) -> Vec<Task> {
+        let on_board = |(turn, &index): (usize, &usize)| {
+            let Place { set, board } = self.places[index];
+            [turn % 2, 1 - turn % 2].map(|solver| Task { set, board, solver })
+        };
+        boards.iter().enumerate().flat_map(on_board).collect()
+    }
+
+    fn order<T>(&self, boards: &[usize]) -> BoardOrder<Place, T> {
+        BoardOrder::new(boards.iter().map(|&index| self.places[index]))
+    }
+
+    fn stop(&self, is_sure: bool) -> Stop {
+        let solvers = &self.request.plan.solvers;
+        if is_sure {
+            Stop::Sure
+        } else if self.is_out_of_time {
+            Stop::OutOfTime
+        } else if solvers.iter().any(|solver| solver.change().is_some()) {
+            Stop::Interrupted
+        } else {
+            Stop::unsettled()
+        }
+    }
+}
+
+impl From<Task> for Place {
+    fn from(Task { set, board, .. }: Task) -> Self {
+        Self { set, board }
+    }
+}
+
+impl Replay for Replayer<'_> {
+    fn board_count(&self) -> usize {
+        self.places.len()
+    }
+
+    /// These plays are not saved, since their boards were picked for their results.
+    fn probe(&mut self, boards: &[usize]) -> Result<Vec<Probe>> {
+        let mut order = self.order(boards);
+        let tasks = self.tasks(boards).into_iter();
+        self.session.play_again(
+            self.request.plan,
+            tasks,
+            false,
+            |task, record, transcript| {
+                (self.on_play)(record);
+                self.extra_plays += 1;
+                let answer = transcript.map(|transcript| transcript.answer.clone());
+                order.add(task.into(), task.solver, (record.outcome.clone(), answer));
+                Ok(ControlFlow::Continue(()))
+            },
+        )?;
+        let mut probes = Vec::new();
+        for (&board, again) in boards.iter().zip(std::iter::from_fn(|| order.next_pair())) {
+            let mut has_same_answers = true;
+            for (before, (outcome, answer)) in self.request.pairs[board].iter().zip(&again) {
+                let stored = self.session.store.transcript(before.id)?;
+                has_same_answers &=
+                    outcome.verdict() == before.outcome.verdict() && *answer == Some(stored.answer);
+            }
+            probes.push(Probe {
+                scores: again.map(|(outcome, _)| outcome.score()),
+                has_same_answers,
+            });
+        }
+        Ok(probes)
+    }
+
+    /// These plays replace the stored ones, unless that would change the results of a final.
+    fn play(
+        &mut self,
+        boards: &[usize],
+        listen: &mut dyn FnMut(Scores) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let request = self.request;
+        let saves = !request.pairs.iter().any(|[a, _]| a.is_on_sealed_board());
+        let mut order = self.order(boards);
+        let mut seen = HashSet::new();
+        let mut flow = ControlFlow::Continue(());
+        let tasks = self.tasks(boards).into_iter();
+        self.session
+            .play_again(request.plan, tasks, saves, |task, record, _| {
+                (self.on_play)(record);
+                self.extra_plays += 1;
+                order.add(task.into(), task.solver, record.clone());
+                while flow.is_continue()
+                    && let Some([a, b]) = order.next_pair()
+                {
+                    if seen.insert(a.board.hash) {
+                        flow = listen([a.outcome.score(), b.outcome.score()]);
+                        self.side_by_side.push([a, b]);
+                    }
+                }
+                let is_late = request
+                    .deadline
+                    .is_some_and(|deadline| Instant::now() >= deadline);
+                if is_late && flow.is_continue() && !self.side_by_side.is_empty() {
+                    self.is_out_of_time = true;
+                    flow = ControlFlow::Break(());
+                }
+                Ok(flow)
+            })?;
+        Ok(())
+    }
+}
