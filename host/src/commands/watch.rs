@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use boardbench_sandbox::interrupt;
 
+use super::compare::confirming;
 use super::options::PlayFlags;
 use super::output::{self, to_stdout};
 use super::{Status, playing};
@@ -88,8 +89,9 @@ fn play_round(
         {
             Some(before) if before[0].entrant.version.hash == plays[0].entrant.version.hash => {}
             Some(before) => {
-                compare(before, &plays, flags, &session.store)?;
-                (*before, has_change) = (plays, true);
+                let before = std::mem::replace(before, plays.clone());
+                has_change = true;
+                compare(&before, &plays, flags, &session.store)?;
             }
             None => {
                 latest.insert(label, plays);
@@ -124,16 +126,35 @@ fn compare(before: &Plays, after: &Plays, flags: &PlayFlags, store: &Store) -> R
     };
     let records: Plays = before.iter().map(relabel).chain(after.clone()).collect();
     let (a, b) = records.split_at(before.len());
-    let report = flags.report(&records, store)?;
     let latest = flags.report(after, store)?;
     to_stdout(|out| {
         for ranking in &latest.rankings {
             terminal::write_details(&latest, ranking, out)?;
             writeln!(out)?;
         }
-        Ok(match Comparison::new(a, b) {
-            Some(comparison) => comparison::terminal::write(&comparison, &[], &report, None, out),
-            None => terminal::write(&report, out),
-        }?)
+        Ok(())
+    })?;
+    let Some(stored) = Comparison::new(a, b) else {
+        let report = flags.report(&records, store)?;
+        return to_stdout(|out| Ok(terminal::write(&report, out)?));
+    };
+    let confirmation = confirming::confirm_versions(flags, &stored)?;
+    let note = confirmation.as_ref().and_then(confirming::note);
+    let decisive_records = confirmation
+        .as_ref()
+        .map(|confirmation| confirmation.pairs.concat());
+    let report = flags.report(decisive_records.as_ref().unwrap_or(&records), store)?;
+    let comparison = match &confirmation {
+        Some(confirmation) => confirming::decisive(confirmation, &stored),
+        None => stored,
+    };
+    to_stdout(|out| {
+        Ok(comparison::terminal::write(
+            &comparison,
+            &[],
+            &report,
+            note.as_deref(),
+            out,
+        )?)
     })
 }

@@ -115,7 +115,7 @@ impl Store {
         Ok(Played {
             record,
             board: self.board(&best.board)?,
-            features: self.query(|it| numbers::features(it, best.board.hash))?,
+            features: self.query(|connection| numbers::features(connection, best.board.hash))?,
             transcript: Transcript {
                 answer: self.best_answer(best.board.hash)?,
                 ..Transcript::default()

@@ -13,7 +13,9 @@ const ALL: &str = "(SELECT board, name FROM board_names UNION SELECT board, boar
 
 pub fn add(connection: &Connection, board: i64, name: &str) -> Result<()> {
     let insert = "INSERT OR IGNORE INTO board_names VALUES (?1, ?2)";
-    (connection.prepare_cached(insert)?).execute(params![board, name])?;
+    connection
+        .prepare_cached(insert)?
+        .execute(params![board, name])?;
     Ok(())
 }
 
@@ -29,7 +31,7 @@ impl Store {
                  WHERE game_version IN (SELECT id FROM game_versions WHERE hash = ifnull(?1, x''))"
             ))?;
             let mut boards: HashMap<_, Vec<_>> = HashMap::new();
-            for row in select.query_map([version.map(|it| it.0)], |row| row.try_into())? {
+            for row in select.query_map([version.map(|version| version.0)], |row| row.try_into())? {
                 let (name, hash): (String, _) = row?;
                 boards.entry(name).or_default().push(Fingerprint(hash));
             }

@@ -19,9 +19,9 @@ pub type Identity = Option<(u64, u64)>;
 
 pub fn identity(file: &Path) -> Identity {
     #[cfg(unix)]
-    let numbers = |it: std::fs::Metadata| {
+    let numbers = |metadata: std::fs::Metadata| {
         use std::os::unix::fs::MetadataExt;
-        (it.dev(), it.ino())
+        (metadata.dev(), metadata.ino())
     };
     // There an open file can be neither deleted nor replaced.
     #[cfg(windows)]
@@ -30,7 +30,8 @@ pub fn identity(file: &Path) -> Identity {
 }
 
 impl Store {
-    /// Writes to a file that has been deleted succeed, and are lost when it is closed.
+    /// Fails if the store's file has been deleted or replaced. Writes to it would succeed, and be
+    /// lost when it is closed.
     pub fn require_in_place(&self) -> Result<()> {
         let file = file_in(&self.folder);
         ensure!(
@@ -43,7 +44,8 @@ impl Store {
     }
 }
 
-/// SQLite takes some refusals of a lock for another program's hold, and would wait.
+/// Fails if a folder's file system has no locks. SQLite would take that for another program's
+/// hold, and wait.
 pub fn require_locks(folder: &Path) -> Result<()> {
     // A folder that cannot be written has its own error.
     let Ok(file) = tempfile::tempfile_in(folder) else {
@@ -52,6 +54,7 @@ pub fn require_locks(folder: &Path) -> Result<()> {
     disk::check_locks(&file).with_context(|| format!("{}: {NO_LOCKS}", folder.display()))
 }
 
+/// Adds the file's name to an error, and what the user can do about it.
 pub fn explain(file: &Path, error: &anyhow::Error) -> anyhow::Error {
     let sqlite = error.downcast_ref().and_then(rusqlite::Error::sqlite_error);
     let locks = [
@@ -61,8 +64,8 @@ pub fn explain(file: &Path, error: &anyhow::Error) -> anyhow::Error {
         ffi::SQLITE_IOERR_SHMLOCK,
         ffi::SQLITE_IOERR_CHECKRESERVEDLOCK,
     ];
-    let advice = match sqlite.map(|it| it.code) {
-        _ if sqlite.is_some_and(|it| locks.contains(&it.extended_code.get())) => NO_LOCKS,
+    let advice = match sqlite.map(|error| error.code) {
+        _ if sqlite.is_some_and(|error| locks.contains(&error.extended_code.get())) => NO_LOCKS,
         Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) if disk::has_met_file_limit() => {
             "the disk is full as far as this command may use it. The games saved so far are safe"
         }

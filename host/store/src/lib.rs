@@ -50,9 +50,9 @@ pub const DEFAULT_OUT: &str = "results";
 pub struct Store {
     connection: Connection,
     folder: PathBuf,
-    /// That of the file, if it was opened for writing.
+    /// The identity of the file, if it was opened for writing.
     identity: faults::Identity,
-    /// Holds the file, if that is a copy. It is dropped after the connection.
+    /// The temporary folder that holds the file, if that is a copy. It is dropped after the connection.
     copy: Option<TempDir>,
 }
 

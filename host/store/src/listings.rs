@@ -13,7 +13,8 @@ impl Store {
     /// These plays, as each of their other sets knows them.
     pub fn relisted(&self, records: &[Record]) -> Result<Vec<Record>> {
         self.query(|connection| {
-            let (connection, mut relisted) = (connection.unchecked_transaction()?, Vec::new());
+            let connection = connection.unchecked_transaction()?;
+            let mut relisted = Vec::new();
             if !connection.prepare("SELECT 1 FROM listings")?.exists([])? {
                 return Ok(relisted);
             }
@@ -57,6 +58,7 @@ impl Store {
     }
 }
 
+/// Notes that the play of a series on a board belongs to a set, under a name.
 pub(super) fn add(
     connection: &Connection,
     [series, board]: [i64; 2],

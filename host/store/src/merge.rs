@@ -68,7 +68,8 @@ impl<'a> Merge<'a> {
         for plan in source.plans()? {
             self.plans.push(self.target.note_plan(&plan)?);
         }
-        let (mut batch, mut bytes) = (Vec::new(), 0);
+        let mut batch = Vec::new();
+        let mut bytes = 0;
         let records = source.records()?;
         let mut relisted = source.relisted(&records)?;
         let mut replaced = source.replaced_by(records.iter().chain(&relisted))?;
@@ -87,7 +88,8 @@ impl<'a> Merge<'a> {
             }
             if bytes >= BATCH_BYTES || batch.len() >= BATCH_PLAYS {
                 self.save(&mut batch, &mut relisted)?;
-                (batch, bytes) = (Vec::new(), 0);
+                batch.clear();
+                bytes = 0;
             }
         }
         self.save(&mut batch, &mut relisted)?;
@@ -100,7 +102,8 @@ impl<'a> Merge<'a> {
         self.target.list(&relisted)
     }
 
-    /// Another merge may have brought the same plays while these were judged.
+    /// Saves the plays that are still needed. Another merge may have brought
+    /// the same plays while these were judged.
     fn save(&mut self, batch: &mut [Played], relisted: &mut Vec<Record>) -> Result<()> {
         let target = self.target;
         target.save_if(batch, Duplicate::Supersede, |record| {
@@ -120,8 +123,9 @@ impl<'a> Merge<'a> {
     /// Takes sealed plays that do not count, so that no merge hides that one was played again.
     fn add_replaced(&mut self, source: &Store, plays: Vec<Record>) -> Result<()> {
         let target = self.target;
-        let is_new =
-            |it: &Record| Ok(target.arrival(it)? != Arrival::Known && !target.has_replaced(it)?);
+        let is_new = |play: &Record| {
+            Ok(target.arrival(play)? != Arrival::Known && !target.has_replaced(play)?)
+        };
         for record in plays {
             if is_new(&record)?
                 && let Some(mut played) = self.admit(source, record)?
@@ -135,7 +139,8 @@ impl<'a> Merge<'a> {
     /// Takes the best answers whose plays did not come: those were pruned, or played again.
     fn add_best_answers(&mut self, source: &Store) -> Result<()> {
         for best in source.best_plays()? {
-            let (board, goal) = (&best.board, best.board.game.goal);
+            let board = &best.board;
+            let goal = board.game.goal;
             let ours = self.target.best(board.hash)?;
             if ours.is_some_and(|ours| goal.cost(ours.score) <= goal.cost(best.score))
                 || self.refused_boards.contains(&board.hash)
@@ -156,7 +161,8 @@ impl<'a> Merge<'a> {
         self.refused += 1;
         self.refused_boards.insert(record.board.hash);
         if self.refused <= REFUSALS_NAMED {
-            let (folder, solver) = (source.folder().display(), &record.entrant.label);
+            let folder = source.folder().display();
+            let solver = &record.entrant.label;
             let board = &record.board.name;
             let warning =
                 format!("{folder}: the {what} of {solver} on {board} is left out: {cause}");

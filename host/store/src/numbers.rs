@@ -8,8 +8,8 @@ use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::numbers::Numbers;
 use boardbench_model::record::RecordId;
 
-/// They replace the stored ones, since a game may rename its features and keep its version. A play
-/// that showed none leaves those.
+/// Replaces a board's stored features, since a game may rename them and keep its version. An empty
+/// list changes nothing.
 pub fn note_features(connection: &Connection, board: i64, features: &Features) -> Result<()> {
     let insert = "INSERT INTO features VALUES (?1, ?2)
                   ON CONFLICT DO UPDATE SET numbers = ?2 WHERE numbers != ?2";
@@ -42,5 +42,5 @@ fn write(connection: &Connection, insert: &str, key: i64, numbers: &Numbers) -> 
 fn read(connection: &Connection, select: &str, key: impl ToSql) -> Result<Numbers> {
     let mut select = connection.prepare_cached(select)?;
     let text: Option<String> = select.query_row([key], |row| row.get(0)).optional()?;
-    Ok(text.map_or(Ok(Numbers::new()), |it| serde_json::from_str(&it))?)
+    Ok(text.map_or(Ok(Numbers::new()), |text| serde_json::from_str(&text))?)
 }

@@ -10,7 +10,8 @@ use boardbench_model::conditions::Conditions;
 use boardbench_model::entrant::Entrant;
 use boardbench_model::fingerprint::Fingerprint;
 
-/// Far more than a set can hold. A larger count is damage, and would take long to go through.
+/// The most seeds in a stored range. That is far more than a set can hold, so a larger count is
+/// damage.
 const MOST_SEEDS: u64 = 10_000_000;
 
 /// Boards of one game, dealt to shards, and those who are to play them all.
@@ -31,7 +32,7 @@ pub struct PlannedBoard {
 /// The boards of consecutive seeds, at consecutive places. They go by name, since a shard never
 /// makes the others' boards.
 pub struct PlannedSeeds {
-    /// That of the first, among all the boards that were dealt out.
+    /// The place of the first board, among all the boards that were dealt out.
     pub place: usize,
     pub game_version: Option<Fingerprint>,
     /// A board's name is this, a colon and its seed.
@@ -50,21 +51,35 @@ pub struct Gap {
 }
 
 impl StoredPlan {
-    /// The same in each shard's store.
+    /// The plan's identity, which is the same in each shard's store.
     pub fn hash(&self) -> Fingerprint {
         let line = |board: &PlannedBoard| {
             let PlannedBoard { shard, name, hash } = board;
             format!("{shard}/{} {hash} {name}", self.shard_count)
         };
-        let range = |it: &PlannedSeeds| {
-            let version = it.game_version.map(|it| it.to_string()).unwrap_or_default();
-            let (place, shards) = (it.place, self.shard_count);
+        let range = |seeds: &PlannedSeeds| {
+            let version = seeds
+                .game_version
+                .map(|version| version.to_string())
+                .unwrap_or_default();
+            let PlannedSeeds {
+                place,
+                prefix,
+                first,
+                count,
+                ..
+            } = seeds;
             format!(
-                "{place}/{shards} {version} {}:{}+{}",
-                it.prefix, it.first, it.count
+                "{place}/{} {version} {prefix}:{first}+{count}",
+                self.shard_count
             )
         };
-        Fingerprint::of((self.boards.iter().map(line)).chain(self.seeds.iter().map(range)))
+        Fingerprint::of(
+            self.boards
+                .iter()
+                .map(line)
+                .chain(self.seeds.iter().map(range)),
+        )
     }
 }
 
@@ -84,9 +99,17 @@ impl Store {
             }
             let mut insert =
                 connection.prepare("INSERT INTO plan_seeds VALUES (?, ?, ?, ?, ?, ?)")?;
-            for it in plan.seeds.iter().filter(|_| is_new) {
-                let (version, first) = (it.game_version.map(|it| it.0), it.first.to_string());
-                insert.execute(params![id, it.place, version, it.prefix, first, it.count])?;
+            for seeds in plan.seeds.iter().filter(|_| is_new) {
+                let version = seeds.game_version.map(|version| version.0);
+                let first = seeds.first.to_string();
+                insert.execute(params![
+                    id,
+                    seeds.place,
+                    version,
+                    seeds.prefix,
+                    first,
+                    seeds.count
+                ])?;
             }
             for (entrant, conditions) in &plan.series {
                 let series = ids::series_id(connection, entrant, conditions)?;
@@ -119,7 +142,7 @@ impl Store {
         let named = plan
             .seeds
             .first()
-            .map(|it| self.boards_by_name(it.game_version));
+            .map(|seeds| self.boards_by_name(seeds.game_version));
         let named = named.transpose()?.unwrap_or_default();
         for (entrant, conditions) in &plan.series {
             let played = self.verdicts(entrant, conditions)?;

@@ -1,4 +1,4 @@
-//! Which plays to read. All but one of these cost about the same in a store of any size.
+//! Which plays to read. Every scope but `All` costs about the same in a store of any size.
 
 use anyhow::Result;
 use rusqlite::types::Value;
@@ -10,7 +10,7 @@ use boardbench_model::record::RecordId;
 
 pub enum Scope<'a> {
     All,
-    /// The last so many that were saved, and these.
+    /// The last so many plays that were saved, and the listed ones.
     Latest(usize, &'a [RecordId]),
     /// The latest of a version's plays on a board that have these parameters, and perhaps others.
     OfSolver(&'a Version, &'a Params, Fingerprint),
@@ -28,7 +28,7 @@ impl Scope<'_> {
                               UNION SELECT value FROM json_each(?2))",
                 vec![
                     (count as i64).into(),
-                    serde_json::to_string(&Vec::from_iter(others.iter().map(|id| id.0)))?.into(),
+                    serde_json::to_string(&others.iter().map(|id| id.0).collect::<Vec<_>>())?.into(),
                 ],
             ),
             Self::OfSolver(version, params, board) => (

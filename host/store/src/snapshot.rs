@@ -22,7 +22,8 @@ impl Store {
         }
         // A killed run leaves its last plays in the log, which SQLite reads only by writing.
         let cannot_copy = || {
-            let (file, folder) = (file.display(), std::env::temp_dir());
+            let file = file.display();
+            let folder = std::env::temp_dir();
             format!(
                 "cannot make a temporary copy of {file} in {}",
                 folder.display()

@@ -69,7 +69,10 @@ fn the_solvers_of_a_game_take_turns_to_play_first() {
     bench.add_fixture("gives_up");
     let line = "s[a=1] s[a=2] gives_up --boards crystal-10:1-4 --boards protein-8:1 --jobs 1";
     let games = bench.games(line);
-    let order = Vec::from_iter(games.iter().filter_map(|it| it["params"]["a"].as_str()));
+    let order: Vec<_> = games
+        .iter()
+        .filter_map(|game| game["params"]["a"].as_str())
+        .collect();
     assert_eq!(order, ["1", "2", "2", "1", "1", "2", "2", "1"]);
 }
 
@@ -302,7 +305,7 @@ fn the_ranking_shows_intervals_and_marks_places_that_it_cannot_separate() {
     let standings = report["rankings"][0]["standings"].as_array().unwrap();
     let separated: Value = standings
         .iter()
-        .map(|it| it["separated_from_above"].clone())
+        .map(|standing| standing["separated_from_above"].clone())
         .collect();
     assert_eq!(separated, json!([null, true, false]));
     assert_eq!(standings[0]["score_interval"], json!([0.0, 0.0]));

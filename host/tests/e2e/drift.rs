@@ -122,3 +122,16 @@ fn confirming_changes_no_result_of_a_final() {
         json!([[100.0], [90.0]])
     );
 }
+
+#[test]
+fn watch_confirms_a_winner_before_it_names_it() {
+    let game = game();
+    game.solver("mine", "echo $((100 + n))");
+    let mut watch = game.bench.start("run mine --watch");
+    watch.wait_for("Watching for changes");
+    game.bench
+        .write("plugins/mine/solve.sh", "read n; echo $((100 + 2 * n))");
+    let printed = watch.wait_for("Watching for changes");
+    assert_contains(&printed, "Both repeated their answers in 4 games");
+    assert_contains(&printed, "B is better by mean score.\n");
+}

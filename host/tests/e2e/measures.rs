@@ -40,7 +40,11 @@ fn json(bench: &Bench, line: &str) -> Value {
 }
 
 fn column(rows: &Value, field: &str) -> Value {
-    (rows.as_array().unwrap().iter().map(|it| it[field].clone())).collect()
+    rows.as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row[field].clone())
+        .collect()
 }
 
 #[track_caller]
@@ -108,7 +112,7 @@ fn a_lone_solver_is_shown_against_the_best_of_any_version_and_limit() {
     );
     let games = report["games"].as_array().unwrap();
     let standing = &report["rankings"][0]["standings"][0];
-    let slowest = games.iter().map(|it| it["seconds"].as_f64().unwrap());
+    let slowest = games.iter().map(|game| game["seconds"].as_f64().unwrap());
     assert_eq!(standing["slowest_seconds"], slowest.fold(0.0, f64::max));
     assert_eq!(bench.games("mine --boards echo:4")[0]["best"], 100.0);
 
@@ -137,8 +141,8 @@ fn best_says_which_version_of_a_reissued_game_a_row_is_of() {
     write_game(&bench, "goal = 'higher'");
     let second = version();
     let table = bench.ok("best");
-    let ends = table.lines().map(|it| it.rsplit("  ").next().unwrap());
-    assert_eq!(Vec::from_iter(ends), ["game version", &first, &second]);
+    let ends = table.lines().map(|line| line.rsplit("  ").next().unwrap());
+    assert_eq!(ends.collect::<Vec<_>>(), ["game version", &first, &second]);
 }
 
 #[test]
@@ -323,7 +327,8 @@ fn a_shuffle_plays_the_same_boards_in_an_order_of_its_own() {
             &format!("protein-simple --boards protein-8:1-8 {flags}"),
         )
     };
-    let (plain, first) = (order(""), order("--shuffle 1"));
+    let plain = order("");
+    let first = order("--shuffle 1");
     assert_eq!(first, order("--shuffle 1"));
     assert!(first != plain && first != order("--shuffle 2"));
     let mut sorted = first.as_array().unwrap().clone();

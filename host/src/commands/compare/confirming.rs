@@ -4,11 +4,15 @@ use std::time::Instant;
 
 use anyhow::Result;
 
+use crate::commands::options::PlayFlags;
 use crate::commands::progress::Progress;
+use boardbench_games::boards::BoardSet;
 use boardbench_model::text::wording;
 use boardbench_report::comparison::{Comparison, Pair};
 use boardbench_session::side_by_side::{Confirmation, Request};
-use boardbench_session::{Plan, Session};
+use boardbench_session::{Marks, Plan, Session};
+use boardbench_solvers::Solver;
+use boardbench_stats::Side;
 use boardbench_stats::confirmation::Evidence;
 
 /// Plays again as much as a comparison's finding needs, behind a progress bar. The plan's two
@@ -35,6 +39,38 @@ pub fn confirm(
         let bar = progress.get_or_insert_with(|| Progress::new(plan.tasks().count()));
         bar.note(record);
     })
+}
+
+/// Like [`confirm`], for an earlier version and the present one of a solver, which have not been
+/// prepared together. `None` if there is nothing to confirm, or the solver has changed again.
+pub fn confirm_versions(
+    flags: &PlayFlags,
+    stored: &Comparison<'_>,
+) -> Result<Option<Confirmation>> {
+    if stored.finding().side().is_none() || stored.is_confirmed() {
+        return Ok(None);
+    }
+    let entrants = [Side::A, Side::B].map(|side| stored.entrant(side));
+    let [earlier, present] = entrants.map(|entrant| &entrant.version);
+    let named = [
+        format!("{}@{}", earlier.name, earlier.number),
+        present.selector.clone(),
+    ];
+    let with_params = |mut solvers: Vec<Solver>| {
+        for (solver, entrant) in solvers.iter_mut().zip(entrants) {
+            solver.params = entrant.params.clone();
+        }
+        Ok(solvers)
+    };
+    let (session, mut plan) = flags.prepare_with(&named, &flags.found.games()?, with_params)?;
+    let hashes = plan.solvers.iter().map(|solver| solver.hash);
+    let has_game =
+        |(set, _): &(BoardSet, _)| set.games().iter().any(|game| **game == *stored.game());
+    if !hashes.eq([earlier.hash, present.hash]) || !plan.sets.iter().any(has_game) {
+        return Ok(None);
+    }
+    session.enter(&mut plan, Marks::default())?;
+    confirm(&session, &plan, stored, false, None).map(Some)
 }
 
 /// The comparison of the plays that decide, once the `stored` one has been put to the test.
