@@ -120,13 +120,16 @@ fn a_solver_that_sleeps_past_its_limit_is_late_whatever_the_load() {
 
 #[test]
 fn a_solved_game_that_was_short_of_time_is_reported_and_played_again() {
-    let bench = Bench::new();
-    bench.compile_program("works", &[]);
-    let line = "'exec:./works 0' --boards crystal:1 --time-limit 1m";
-    let printed = under_load(|| bench.ok(&format!("run {line} --strict")));
-    assert_contains(&printed, "short of time in 1 solved game");
-    assert_contains(&bench.ok("report"), "short of time");
-    assert_eq!(bench.games(line)[0]["reused"], false);
+    for work in ["-DMILLISECONDS=150", "-DMILLISECONDS=11"] {
+        let mut bench = Bench::new();
+        bench.keeps_waits = true;
+        bench.compile_program("works", &[work]);
+        let line = "'exec:./works 0' --boards crystal:1 --time-limit 1m";
+        let printed = under_load(|| bench.ok(&format!("run {line} --strict")));
+        assert_contains(&printed, "short of time in 1 solved game");
+        assert_contains(&bench.ok("report --standings"), "short of time in 1 game");
+        assert_eq!(bench.games(line)[0]["reused"], false);
+    }
 }
 
 #[test]

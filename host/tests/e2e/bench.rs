@@ -16,6 +16,9 @@ const C_COMPILER: &str = if cfg!(windows) { "gcc" } else { "cc" };
 
 pub struct Bench {
     folder: TempDir,
+    /// Whether a solved game that was short of time stays marked. Such a game is never reused, so
+    /// without this the mark is removed, and tests of reuse pass on a busy machine too.
+    pub keeps_waits: bool,
 }
 
 /// What a finished command printed.
@@ -30,7 +33,10 @@ impl Bench {
     pub fn new() -> Self {
         let folder = TempDir::with_prefix("bench é ").unwrap();
         fs::create_dir(folder.path().join("plugins")).unwrap();
-        Self { folder }
+        Self {
+            folder,
+            keeps_waits: false,
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -58,7 +64,29 @@ impl Bench {
     }
 
     pub fn run(&self, line: &str) -> Printed {
-        self.command(line).output().unwrap().into()
+        let printed: Printed = self.command(line).output().unwrap().into();
+        let is_marked = [&printed.stdout, &printed.stderr]
+            .iter()
+            .any(|text| text.contains("short of time"));
+        if is_marked && !self.keeps_waits {
+            self.forget_waits(line);
+        }
+        printed
+    }
+
+    /// Removes the marks of a busy machine from the solved games in a command's store.
+    fn forget_waits(&self, line: &str) {
+        let words = shlex::split(line).unwrap();
+        let out = words.iter().skip_while(|word| *word != "--out").nth(1);
+        let file = self
+            .path(out.map_or("results", String::as_str))
+            .join("results.sqlite");
+        if file.exists() {
+            let store = rusqlite::Connection::open(file).unwrap();
+            store
+                .execute("UPDATE games SET waited_ns = 0 WHERE verdict = 'ok'", [])
+                .unwrap();
+        }
     }
 
     pub fn run_with_input(&self, line: &str, input: &str) -> Printed {

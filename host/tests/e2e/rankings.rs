@@ -430,7 +430,8 @@ fn an_entry_that_does_not_compile_has_solved_none_of_all_the_boards_in_every_for
 
 #[test]
 fn a_game_that_was_short_of_time_is_marked_until_the_next_run_plays_it_again() {
-    let game = ScoreGame::new(&[HIGHER, GENERATED, "seeds = '1-2'"]);
+    let mut game = ScoreGame::new(&[HIGHER, GENERATED, "seeds = '1-2'"]);
+    game.bench.keeps_waits = true;
     game.entry("mine", "echo 1");
     game.bench.ok("run --entries entries");
     let store = rusqlite::Connection::open(game.bench.path("results/results.sqlite")).unwrap();
