@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::{Report, standings, waiting};
+use super::{Ranking, Report, standings, waiting};
 use boardbench_model::board::canonical_name;
 use boardbench_model::record::Record;
 use boardbench_model::text::wording;
@@ -14,11 +14,18 @@ impl<'a> Report<'a> {
     /// What a reader should know about all the rankings.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = self.notes_on_the_store();
-        notes.extend(waiting::notes(self.ranked_records()));
+        let plays: Vec<&Record> = self.ranked_records().collect();
+        notes.extend(self.notes_on_plays(&plays, &self.rankings));
         notes
     }
 
-    /// Like [`Self::notes`], without those on a busy machine, which the page gives for each ranking.
+    /// Those of [`Self::notes`] that concern one ranking, counting its plays alone.
+    pub(super) fn notes_on_ranking(&self, ranking: &Ranking<'a>) -> Vec<String> {
+        let plays: Vec<&Record> = ranking.all_plays().collect();
+        self.notes_on_plays(&plays, std::slice::from_ref(ranking))
+    }
+
+    /// Those of [`Self::notes`] that say what the report takes from the store, and what it leaves.
     pub(super) fn notes_on_the_store(&self) -> Vec<String> {
         let mut notes: Vec<String> = self.caveat.iter().cloned().collect();
         let former = self.records.len() - self.ranked_records().count();
@@ -30,20 +37,22 @@ impl<'a> Report<'a> {
             ));
         }
         notes.extend(self.reuse_notes());
-        notes.extend(self.twin_notes());
-        notes.extend(self.facts.replacements(self.ranked_records()));
-        let identical: BTreeSet<_> = self
-            .rankings
-            .iter()
-            .flat_map(standings::identical)
-            .collect();
+        notes
+    }
+
+    /// The notes on some rankings, whose plays are `plays`.
+    fn notes_on_plays(&self, plays: &[&'a Record], rankings: &[Ranking<'a>]) -> Vec<String> {
+        let mut notes = Self::twin_notes(plays);
+        notes.extend(self.facts.replacements(plays.iter().copied()));
+        let identical: BTreeSet<_> = rankings.iter().flat_map(standings::identical).collect();
         for names in identical {
             notes.push(format!(
                 "These entries are identical: {}.",
                 names.join(", ")
             ));
         }
-        notes.extend(self.setup_notes());
+        notes.extend(Self::setup_notes(plays));
+        notes.extend(waiting::notes(plays.iter().copied()));
         notes
     }
 
@@ -77,9 +86,9 @@ impl<'a> Report<'a> {
     }
 
     /// Names the boards of one set that have the same content.
-    fn twin_notes(&self) -> Vec<String> {
+    fn twin_notes(plays: &[&Record]) -> Vec<String> {
         let mut names: HashMap<_, BTreeSet<&str>> = HashMap::new();
-        for Record { board, .. } in self.ranked_records() {
+        for Record { board, .. } in plays {
             let twins = board.membership.twins.iter().map(String::as_str);
             let of_content = names.entry((&board.set, board.hash)).or_default();
             of_content.extend(twins.chain([canonical_name(&board.name)]));
@@ -101,9 +110,9 @@ impl<'a> Report<'a> {
         notes
     }
 
-    fn setup_notes(&self) -> Vec<String> {
+    fn setup_notes(plays: &[&Record]) -> Vec<String> {
         let mut setups = BTreeMap::new();
-        for play in self.ranked_records() {
+        for play in plays {
             *setups.entry(&*play.setup).or_default() += 1;
         }
         let mut notes = Vec::new();

@@ -101,7 +101,7 @@ test("a reload after runs that add a tab and a version shows the play that the p
   });
 });
 
-test("each version of a game has a tab of its own, which a reload keeps", () => {
+test("after the judge has changed, a reload shows the game's present version and says so", () => {
   const playVersion = (score) => {
     const keys = `goal = "higher"\ngenerate = "echo {seed}"\njudge = "echo Score = ${score}"`;
     bench.write("plugins/flat/game.toml", keys);
@@ -113,11 +113,21 @@ test("each version of a game has a tab of its own, which a reload keeps", () => 
     assert.deepEqual(await shown(), ["flat", "1"]);
     playVersion(2);
     await reload(page);
-    const [first, second] = await texts(page, "nav button");
-    assert.deepEqual(await shown(), [first, "1"]);
-    await click(page, "nav button", second);
+    const [notice, ...rest] = await shown();
+    assert.match(notice, /^flat@\w+ is no longer here, so this is the game's present version/);
+    assert.deepEqual(rest, ["flat", "2"]);
+    bench.paste("boardbench report --all --out versions --format html > versions/report.html");
     await reload(page);
-    assert.deepEqual(await shown(), [second, "2"]);
+    const tabs = await texts(page, "nav button");
+    const scores = [];
+    for (const tab of tabs) {
+      await click(page, "nav button", tab);
+      await reload(page);
+      const [current, score] = await shown();
+      assert.equal(current, tab);
+      scores.push(score);
+    }
+    assert.deepEqual(scores.sort(), ["1", "2"]);
   });
 });
 

@@ -8,5 +8,6 @@ import "./page.test.js";
 import "./pictures.test.js";
 import "./plots.test.js";
 import "./rules.test.js";
+import "./standings.test.js";
 import "./table.test.js";
 import "./texts.test.js";

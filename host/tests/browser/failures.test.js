@@ -168,7 +168,7 @@ test("“Failures only” shows no good play", async () => {
   });
 });
 
-test("the newest build is in the history after few boards, and in the plots after a failure", async () => {
+test("the newest build is named by the history after few boards, and is in the plots after a failure", async () => {
   const build = (script, boards) => {
     bench.build("mine", script);
     bench.play("mine", "--boards", boards, "--out", "history");
@@ -176,10 +176,9 @@ test("the newest build is in the history after few boards, and in the plots afte
   for (let version = 1; version <= 8; version++) build(`echo 0; : ${version}`, "crystal-10:1-5");
   build("echo 0", "crystal-10:1-2");
   await bench.visit("history/report.html", async (page) => {
-    await scrollTo(page, "#history");
-    const [[{ x, y }]] = await dots(page, "#history .apart");
-    await page.mouse.move(x, y);
-    assert.match(await text(page, "#history .tip"), /^mineversion 9.*only 2 boards/);
+    assert.equal((await dots(page, "#history .dots")).flat().length, 8);
+    assert.match(await text(page, "#history .hint"), /Left out for lack of some of them: mine\.$/);
+    assert.equal(await text(page, "#ranking tbody tr:last-child .caveat"), "lacks some boards");
   });
   build("false", "crystal-10:1-5");
   bench.play("exec:echo 0", "--boards", "crystal-10:1-5", "--out", "history");

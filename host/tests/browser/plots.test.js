@@ -117,7 +117,7 @@ test("scores of any size are told apart, with thousands grouped, on a phone too"
     { scores: ["1,234.56782", "1,234.56781"], means: ["1,234.56782", "1,234.56781"] },
     { scores: ["1,000,000,000,000,000,000", "999,999,999,000,000,000"] },
     { played: ["0.30000000000000004", "0.3"], scores: ["0.3", "0.3"], means: ["0.300", "0.300"] },
-    { scores: ["1e308", "−1e308"] },
+    { scores: ["1e308", "−1e308"], means: ["1.000e308", "−1.000e308"] },
   ];
   // Each case is played under a seed of its own, which gives it a tab.
   cases.forEach(({ scores, played = scores }, index) => {

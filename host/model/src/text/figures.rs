@@ -138,7 +138,7 @@ fn is_tiny(value: f64) -> bool {
 /// A value without the last digits of its fraction, in which means of the same scores differ if
 /// they were added up in another order.
 pub fn without_rounding_error(value: f64) -> f64 {
-    if value.fract() == 0.0 {
+    if value.fract() == 0.0 || !value.is_finite() {
         // Adding zero turns -0 into 0.
         return value + 0.0;
     }

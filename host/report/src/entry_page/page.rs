@@ -124,6 +124,7 @@ impl<'a> Page<'a> {
                     }
                     span.standing { (row.standing) }
                     span.time { (wording::time(outcome.time)) }
+                    @if outcome.was_kept_waiting() { span.caveat { "short of time" } }
                 }
                 div.play {
                     @if let Some(detail) = outcome.detail() { (texts::cause(&detail)) }
@@ -205,8 +206,8 @@ fn rows<'a>(report: &Report<'a>, standing: &Standing<'a>) -> Vec<Row<'a>> {
     let in_words = |play: &Record| {
         let best = play.outcome.score().and(report.facts.best(play))?;
         Some(match report.share_of_best(play) {
-            Some(share) => format!("{} of the best", details::percent(share)),
-            None => format!("the best is {}", wording::figure(best)),
+            Some(share) => format!("{} of the best known", details::percent(share)),
+            None => format!("best known: {}", wording::figure(best)),
         })
     };
     let row = |play| Row {

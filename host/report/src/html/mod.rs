@@ -3,6 +3,7 @@
 
 pub(crate) mod assets;
 mod exhibit;
+mod figures;
 mod film;
 mod numbers;
 mod pairs;

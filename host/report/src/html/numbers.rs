@@ -1,4 +1,4 @@
-//! The features, counters and best scores of a sheet, as columns for the page's plots.
+//! The features and counters of a sheet, as columns for the page's plots.
 
 use std::collections::HashSet;
 
@@ -44,7 +44,7 @@ impl<'a> Columns<'a> {
 
     /// About how many bytes the columns take in the page.
     pub fn size(&self, boards: usize, plays: usize) -> usize {
-        BYTES_A_VALUE * ((self.features.len() + 1) * boards + self.counters.len() * plays)
+        BYTES_A_VALUE * (self.features.len() * boards + self.counters.len() * plays)
     }
 
     pub fn features(&self, boards: &[&BoardId]) -> Vec<(String, Vec<Value>)> {
@@ -54,11 +54,6 @@ impl<'a> Columns<'a> {
             (plain(name), boards.iter().map(value).map(short).collect())
         };
         self.features.iter().map(column).collect()
-    }
-
-    pub fn bests(&self, boards: &[&BoardId]) -> Vec<Option<f64>> {
-        let best = |board: &&BoardId| Some(self.facts.bests.get(&board.hash)?.score);
-        boards.iter().map(best).collect()
     }
 
     pub fn counter_names(&self) -> Vec<String> {

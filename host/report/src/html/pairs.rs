@@ -1,31 +1,41 @@
 //! The paired comparisons that the page offers.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
-use crate::Ranking;
+use super::figures::{Written, plotted};
+use super::sheet::Sheet;
 use crate::comparison::Comparison;
+use crate::measure;
+use boardbench_model::game::Measure;
 use boardbench_stats::Interval;
 
 /// Up to this many solvers, every pair is offered.
 const FEW: usize = 6;
 
-/// Two standings, by their indices. Differences and wins are B's, in the game's measure.
+/// Two standings, by their indices. Differences and wins are B's.
 #[derive(Serialize)]
 pub struct Matchup {
     a: usize,
     b: usize,
+    /// What the differences are in. It follows from the two solvers' scores alone.
+    measure: Measure,
     verdict: String,
     notes: Vec<String>,
     mean: Option<f64>,
     interval: Option<Interval>,
+    written: Written,
+    /// For each of B's plays in the page, B less A on its board, if the comparison counts that.
+    differences: Vec<Option<f64>>,
     wins: usize,
     ties: usize,
     losses: usize,
 }
 
 /// The matchups of a ranking: first each solver against its previous version, then against those below it.
-pub fn of(ranking: &Ranking<'_>) -> Vec<Matchup> {
-    let standings = &ranking.standings;
+pub fn of(sheet: &Sheet<'_>) -> Vec<Matchup> {
+    let standings = &sheet.ranking.standings;
     let all = || 0..standings.len();
     let entrant = |index: usize| standings[index].entrant;
     let previous = |b: usize| {
@@ -53,21 +63,49 @@ pub fn of(ranking: &Ranking<'_>) -> Vec<Matchup> {
             }
         }
     }
-    let compare = |(a, b): (usize, usize)| {
-        let plays = |index: usize| standings[index].all_plays();
+    let matchups = pairs.into_iter().map(|(a, b)| Matchup::new(sheet, a, b));
+    matchups.flatten().collect()
+}
+
+impl Matchup {
+    /// Compares two of a sheet's standings. `None` if they have no board in common.
+    fn new(sheet: &Sheet<'_>, a: usize, b: usize) -> Option<Self> {
+        let plays = |index: usize| sheet.ranking.standings[index].all_plays();
         let comparison = Comparison::new(plays(a), plays(b))?;
+        let by_board: HashMap<_, _> = comparison
+            .pairs
+            .iter()
+            .map(|&pair| (pair.b.board.hash, comparison.difference(pair)))
+            .collect();
+        let differences = sheet.plays[b]
+            .iter()
+            .map(|(_, play)| by_board.get(&play.board.hash)?.map(plotted));
+
+        // The difference between two huge scores may overflow.
+        let mean = comparison
+            .paired
+            .mean_difference()
+            .filter(|mean| mean.is_finite());
+        let interval = comparison
+            .interval()
+            .filter(|ends| ends.low.is_finite() && ends.high.is_finite());
+        // The digits tell the mean from the interval's ends, and each of those from 0.
+        let ends = interval.into_iter().flat_map(|ends| [ends.low, ends.high]);
+        let precision = measure::precision(comparison.measure(), ends.chain(mean).chain([0.0]));
         let tally = comparison.paired.tally();
-        Some(Matchup {
+        Some(Self {
             a,
             b,
+            measure: comparison.measure(),
             verdict: comparison.summary(),
             notes: comparison.notes(),
-            mean: comparison.paired.mean_difference(),
-            interval: comparison.interval(),
+            mean,
+            interval,
+            written: Written::signed(mean, interval, precision),
+            differences: differences.collect(),
             wins: tally.b_won,
             ties: tally.tied,
             losses: tally.a_won,
         })
-    };
-    pairs.into_iter().filter_map(compare).collect()
+    }
 }

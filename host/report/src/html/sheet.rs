@@ -11,7 +11,7 @@ use boardbench_model::record::Record;
 /// The bytes that the plays' figures may take, which is enough for about 150,000 plays.
 const ROOM: usize = 15_000_000;
 /// What one play adds to the summary at most, apart from its board's name and hash.
-const BYTES_A_PLAY: usize = 80;
+const BYTES_A_PLAY: usize = 100;
 const BYTES_A_HASH: usize = 15;
 
 pub struct Sheet<'a> {

@@ -1,20 +1,22 @@
 //! All that the page shows apart from replays, in the shape that `script/types.js` describes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::Value;
 
+use super::figures::{Written, plotted_share};
 use super::numbers::Columns;
 use super::pairs::{self, Matchup};
 use super::sheet::{Sheet, Slot, slots};
-use crate::{Gap, Ranking, Report, Standing, flags, folder_flags, spell_flags, waiting};
+use crate::{Gap, Ranking, Report, Standing, flags, folder_flags, spell_flags};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::entrant::Entrant;
 use boardbench_model::game::{Goal, Measure};
 use boardbench_model::params;
 use boardbench_model::record::Record;
+use boardbench_model::text::figures::Precision;
 use boardbench_model::text::wording::{self, command_line, plain};
 use boardbench_stats::Interval;
 
@@ -40,15 +42,19 @@ struct Contest {
     game: String,
     title: String,
     headline: String,
+    /// What to know before trusting any figure of this tab.
+    warnings: Vec<String>,
+    /// How to read the ranking.
     notes: Vec<String>,
     lower_is_better: bool,
     unit: &'static str,
     measure: Measure,
     features: Vec<(String, Vec<Value>)>,
     counters: Vec<String>,
-    bests: Vec<Option<f64>>,
     boards: Vec<String>,
     board_hashes: Vec<String>,
+    /// The indices of the boards that the ranking leaves out, ascending.
+    further_boards: Vec<usize>,
     quoted_boards: BTreeMap<usize, String>,
     replay_flags: String,
     solvers: Vec<EntrantRow>,
@@ -77,8 +83,12 @@ struct EntrantRow {
     argument: String,
     place: Option<String>,
     is_eliminated: bool,
-    mean: Option<f64>,
-    interval: Option<Interval>,
+    /// Whether the row above leads it only in games of different runs.
+    is_unconfirmed: bool,
+    /// In how many of the ranking's plays other work kept the solver waiting.
+    short_of_time: usize,
+    written_score: Written,
+    written_value: Written,
     value: Option<f64>,
     value_interval: Option<Interval>,
     of_best: Option<f64>,
@@ -95,6 +105,7 @@ struct EntrantRow {
 }
 
 #[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 struct PlayColumns {
     board: Vec<usize>,
     score: Vec<Option<f64>>,
@@ -103,7 +114,18 @@ struct PlayColumns {
     mebibytes: Vec<f64>,
     failures: BTreeMap<usize, &'static str>,
     best: Vec<usize>,
+    /// The boards on which other work kept the solver waiting.
+    short_of_time: Vec<usize>,
+    /// Each score as a share of the best known, where the two have a ratio.
+    share: Vec<Option<f64>>,
     counters: Vec<Vec<Value>>,
+}
+
+/// How a ranking's mean scores, and its figures in the measure, are written.
+#[derive(Clone, Copy)]
+struct Precisions {
+    score: Precision,
+    value: Precision,
 }
 
 impl Summary {
@@ -131,7 +153,9 @@ impl Contest {
     fn new(report: &Report<'_>, sheet: &Sheet<'_>) -> Self {
         let ranking = sheet.ranking;
         let mut notes = ranking.notes();
-        notes.extend(waiting::notes(ranking.all_plays()));
+        let mut warnings: Vec<String> = ranking.unconfirmed_note().into_iter().collect();
+        notes.retain(|note| !warnings.contains(note));
+        warnings.extend(report.notes_on_ranking(ranking));
         let all_boards = ranking.board_count + ranking.further_board_count;
         if sheet.boards.len() < all_boards {
             notes.push(format!(
@@ -148,7 +172,11 @@ impl Contest {
         let columns = Columns::new(ranking, &report.facts);
         let columns_of = |plays| PlayColumns {
             counters: columns.counters(plays),
-            ..PlayColumns::new(plays, &extremes)
+            ..PlayColumns::new(report, plays, &extremes)
+        };
+        let precisions = Precisions {
+            score: ranking.precision(Measure::Mean),
+            value: ranking.precision(ranking.shown_measure()),
         };
         let solvers = ranking.standings.iter().zip(&sheet.plays);
         let tab = plain(&tab_name(ranking));
@@ -167,13 +195,14 @@ impl Contest {
             game: plain(&ranking.game.name),
             title: plain(&ranking.title()),
             headline: plain(&headline(ranking)),
+            warnings: warnings.iter().map(|note| plain(note)).collect(),
             notes: notes.iter().map(|note| plain(note)).collect(),
             lower_is_better: ranking.game.goal == Goal::Lower,
             unit: ranking.game.answer_unit(),
             measure: ranking.shown_measure(),
             features: columns.features(&sheet.boards),
             counters: columns.counter_names(),
-            bests: columns.bests(&sheet.boards),
+            further_boards: further_boards(sheet),
             boards: names().map(|name| plain(name)).collect(),
             board_hashes: sheet
                 .boards
@@ -186,13 +215,13 @@ impl Contest {
             replay_flags: plain(&replay_flags(report, ranking.conditions)),
             solvers: solvers
                 .map(|(standing, plays)| {
-                    EntrantRow::new(report, ranking, standing, columns_of(plays))
+                    EntrantRow::new(report, ranking, standing, precisions, columns_of(plays))
                 })
                 .collect(),
             latest: (0..sheet.plays.len())
                 .max_by_key(|&solver| sheet.plays[solver].iter().map(|(_, play)| play.id).max())
                 .unwrap_or(0),
-            pairs: pairs::of(ranking),
+            pairs: pairs::of(sheet),
         }
     }
 }
@@ -202,6 +231,7 @@ impl EntrantRow {
         report: &Report<'_>,
         ranking: &Ranking<'_>,
         standing: &Standing<'_>,
+        precisions: Precisions,
         plays: PlayColumns,
     ) -> Self {
         let (value, value_interval) = standing.figure(ranking.shown_measure());
@@ -253,8 +283,14 @@ impl EntrantRow {
                 _ => place.to_string(),
             }),
             is_eliminated: standing.is_eliminated,
-            mean: standing.mean_score,
-            interval: standing.score_interval,
+            is_unconfirmed: standing.gap == Some(Gap::Unconfirmed),
+            short_of_time: standing.short_of_time(),
+            written_score: Written::new(
+                standing.mean_score,
+                standing.score_interval,
+                precisions.score,
+            ),
+            written_value: Written::new(value, value_interval, precisions.value),
             value,
             value_interval,
             of_best: report.against_best(standing).mean,
@@ -275,9 +311,19 @@ impl EntrantRow {
 }
 
 impl PlayColumns {
-    fn new(plays: &[(usize, &Record)], extremes: &[Option<(f64, f64)>]) -> Self {
+    fn new(
+        report: &Report<'_>,
+        plays: &[(usize, &Record)],
+        extremes: &[Option<(f64, f64)>],
+    ) -> Self {
         let mut columns = Self::default();
-        for &(board, Record { outcome, .. }) in plays {
+        for &(board, play) in plays {
+            let outcome = &play.outcome;
+            let share = outcome.score().and(report.share_of_best(play));
+            columns.share.push(share.map(plotted_share));
+            if outcome.was_kept_waiting() {
+                columns.short_of_time.push(board);
+            }
             columns.board.push(board);
             columns.score.push(outcome.score());
             columns
@@ -303,6 +349,17 @@ impl PlayColumns {
 /// Rounds to a multiple of 1 ÷ `scale`. Digits that the page does not show would double its size.
 fn rounded(value: f64, scale: f64) -> f64 {
     (value * scale).round() / scale
+}
+
+/// The indices of a sheet's boards that its ranking leaves out.
+fn further_boards(sheet: &Sheet<'_>) -> Vec<usize> {
+    let standings = sheet.ranking.standings.iter();
+    let further_plays = standings.flat_map(|standing| &standing.further_plays);
+    let further: HashSet<_> = further_plays.map(|play| play.board.hash).collect();
+    let indices = 0..sheet.boards.len();
+    indices
+        .filter(|&index| further.contains(&sheet.boards[index].hash))
+        .collect()
 }
 
 fn tab_name(ranking: &Ranking<'_>) -> String {

@@ -3,10 +3,10 @@
 import { beginView, recall, remember } from "./address.js";
 import { card, menu } from "./controls.js";
 import { fill, html } from "./dom.js";
-import { columnFormat, counted, number, range, signed } from "./format.js";
+import { counted, number } from "./format.js";
 import { isScreenSmall, lineLabels } from "./labels.js";
 import { solverLabel } from "./markers.js";
-import { GAME_MEASURES, differenceIn, lowerWins } from "./measure.js";
+import { GAME_MEASURES } from "./measure.js";
 import { findSolver } from "./names.js";
 import { playOf, resultText } from "./plays.js";
 import { scatter } from "./plot.js";
@@ -20,10 +20,28 @@ const NAME_IN_A_PAIR = 18;
 
 /**
  * " in relative score" or the like, or "" if differences are in plain scores.
- * @param {Contest} contest
+ * @param {Pair} pair
  */
 function unitOf({ measure }) {
   return measure === "mean" ? "" : ` in ${GAME_MEASURES[measure].title.toLowerCase()}`;
+}
+
+/**
+ * Whether a lower value of a pair's measure is the better one.
+ * @param {Contest} contest
+ * @param {Pair} pair
+ */
+function lowerWins({ lowerIsBetter }, { measure }) {
+  return measure === "mean" ? lowerIsBetter : measure === "rank";
+}
+
+/**
+ * @param {boolean} aFailed
+ * @param {boolean} bFailed
+ */
+function whoFailed(aFailed, bFailed) {
+  if (aFailed) return bFailed ? "both" : "A";
+  return bFailed ? "B" : "";
 }
 
 /**
@@ -39,12 +57,12 @@ function pairedBoards(contest, pair) {
     const a = playOf(solvers[pair.a], id)?.score;
     const b = plays.score[at];
     if (a === undefined) return [];
-    if (a !== null && b !== null) {
-      const y = differenceIn(contest, a, b);
-      return { y, gain: lowerWins(contest) ? -y : y, id, failed: "" };
-    }
-    if (a === b) return { y: null, gain: 0, id, failed: "both" };
-    return { y: null, gain: a === null ? Infinity : -Infinity, id, failed: a === null ? "A" : "B" };
+    const failed = whoFailed(a === null, b === null);
+    const y = pair.differences[at];
+    // A failure that the comparison gives no value stands at the end for its side.
+    const unvalued = { A: Infinity, B: -Infinity, both: 0, "": 0 }[failed];
+    const gain = y === null ? unvalued : y * (lowerWins(contest, pair) ? -1 : 1);
+    return { id, y, gain, failed, isFailure: failed !== "" };
   });
   boards.sort((one, other) => one.gain - other.gain || 0);
   return boards.map((board, index) => ({ ...board, x: index + 1 }));
@@ -58,10 +76,10 @@ function pairedBoards(contest, pair) {
  */
 function pairPlot(contest, pair, watch) {
   const boards = pairedBoards(contest, pair);
-  /** @type {(solver: number | null, whoFailed: string[]) => Series} */
-  const seriesOf = (solver, whoFailed) => ({
+  /** @type {(solver: number | null, sides: string[]) => Series} */
+  const seriesOf = (solver, sides) => ({
     solver,
-    dots: boards.filter(({ failed }) => whoFailed.includes(failed)),
+    dots: boards.filter(({ failed }) => sides.includes(failed)),
     describe: (board) => [
       contest.boards[board],
       ...[pair.b, pair.a].map(
@@ -78,7 +96,9 @@ function pairPlot(contest, pair, watch) {
   };
   const plot = scatter({
     x: { title: "Boards, B's worst first", kind: "whole" },
-    y: { title: `B − A${unitOf(contest)} (${lowerWins(contest) ? "below" : "above"} 0, B wins)` },
+    y: {
+      title: `B − A${unitOf(pair)} (${lowerWins(contest, pair) ? "below" : "above"} 0, B wins)`,
+    },
     series: [seriesOf(pair.b, ["", "B"]), seriesOf(pair.a, ["A"]), seriesOf(null, ["both"])],
     level: pair.mean === null ? undefined : { mean: pair.mean, interval: pair.interval },
     empty: "This page has no board that both played.",
@@ -122,16 +142,13 @@ function recallPair(contest) {
 
 /**
  * The mean difference, its interval, and the tally of boards.
- * @param {Contest} contest
  * @param {Pair} pair
  */
-function pairFigures(contest, pair) {
-  const unit = unitOf(contest);
-  const decimals = Math.max(2, GAME_MEASURES[contest.measure].decimals);
-  const format = signed(columnFormat([pair.mean, ...(pair.interval ?? [])], decimals));
+function pairFigures(pair) {
+  const unit = unitOf(pair);
   const figures = [
-    [unit ? `Difference${unit}` : "Mean difference", format(pair.mean)],
-    ["95% interval", range(pair.interval, format)],
+    [unit ? `Difference${unit}` : "Mean difference", pair.written.mean],
+    ["95% interval", pair.written.interval ?? "–"],
     ["B's wins, ties, losses", [pair.wins, pair.ties, pair.losses].map(number).join(" · ")],
   ];
   const entries = figures.map(([name, value]) =>
@@ -175,7 +192,7 @@ export function pairedDifferences(contest, watch) {
       html("b", {}, pair.verdict),
       ...pair.notes.map((note) => ` ${note}`),
     );
-    fill(holder, ...pairPlot(contest, pair, watch), pairFigures(contest, pair), verdict);
+    fill(holder, ...pairPlot(contest, pair, watch), pairFigures(pair), verdict);
     remember({ b: solvers[pair.b].id, a: solvers[pair.a].id });
   };
   const { index, note } = recallPair(contest);

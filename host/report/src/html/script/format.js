@@ -1,7 +1,5 @@
 // Numbers as people read them: thousands grouped, with enough digits to tell them apart.
 
-/** @import { Interval } from "./types.js" */
-
 /** @typedef {(value: number | null) => string} Format writes a number, or a dash for null */
 
 /** Numbers whose size is outside this range are written with an exponent. */
@@ -113,24 +111,6 @@ export function scoreFormat(scores) {
 }
 
 /**
- * A format for a column of means. It gives all of them one number of decimals: enough for three
- * significant digits of the smallest, and to tell any two apart.
- * @param {(number | null)[]} means
- * @param {number} leastDecimals
- */
-export function columnFormat(means, leastDecimals = 1) {
-  const settled = withoutNoise(means);
-  const magnitudes = settled.filter((mean) => mean && !needsExponent(mean)).map(magnitude);
-  const smallest = magnitudes.length > 0 ? Math.min(...magnitudes) : 2;
-  const decimals = smallest >= USUAL_DIGITS ? 0 : Math.max(leastDecimals, 2 - smallest);
-  return firstDistinct(settled, 0, (value, extra) => {
-    if (needsExponent(value)) return withExponent(value, 3 + extra);
-    const shown = Math.min(decimals + extra, 20);
-    return formatWith(value, { minimumFractionDigits: shown, maximumFractionDigits: shown });
-  });
-}
-
-/**
  * The labels of an axis's ticks. They are all different, and as short as that allows.
  * @param {number[]} ticks
  */
@@ -149,15 +129,6 @@ export function longest(texts) {
   return texts.reduce((most, text) => Math.max(most, text.length), 0);
 }
 
-/**
- * Makes a format put a plus before positive numbers.
- * @param {Format} format
- * @returns {Format}
- */
-export function signed(format) {
-  return (value) => (value !== null && value > 0 ? "+" : "") + format(value);
-}
-
 /** @param {number} seconds */
 export function duration(seconds) {
   if (seconds >= 1 || seconds === 0) return `${withDigits(seconds, 3)} s`;
@@ -172,15 +143,6 @@ export function duration(seconds) {
 export function percentage(share) {
   const percent = share < 1 ? Math.min(share * 100, 99.99) : share * 100;
   return `${withDigits(percent, 4)}%`;
-}
-
-/**
- * Writes an interval as "1.5 to 2.5".
- * @param {Interval | null} interval
- * @param {Format} format
- */
-export function range(interval, format) {
-  return interval ? interval.map((end) => format(end)).join(" to ") : "–";
 }
 
 /**

@@ -2,29 +2,30 @@
 
 import { card } from "./controls.js";
 import { html } from "./dom.js";
-import { counted, range } from "./format.js";
+import { counted } from "./format.js";
 import { solverLabel } from "./markers.js";
-import { GAME_MEASURES, measureFormat } from "./measure.js";
+import { GAME_MEASURES } from "./measure.js";
 import { scatter, seriesOffset } from "./plot.js";
 
 /** @import { Dot } from "./plot.js" */
 /** @import { Contest, Solver } from "./types.js" */
+
+/** Further versions that the plot lacks are only counted. */
+const MOST_ABSENT_NAMED = 3;
 
 /**
  * The lines of a version's tooltip.
  * @param {Contest} contest
  * @param {Solver} solver
  */
-function describeVersion(contest, solver) {
-  const { name, version, played, solved, place, value, valueInterval, isEliminated } = solver;
+function describeVersion({ measure }, solver) {
+  const { name, version, played, solved, writtenValue, isEliminated } = solver;
   const lines = [name, version];
   if (!isEliminated) {
-    const format = measureFormat(contest);
-    const spread = valueInterval ? ` (${range(valueInterval, format)})` : "";
-    lines.push(`${contest.measure} ${format(value)}${spread}`);
+    const { mean, interval } = writtenValue;
+    lines.push(interval ? `${measure} ${mean} (${interval})` : `${measure} ${mean}`);
   }
   if (solved < played) lines.push(`failed on ${counted(played - solved, "board")}`);
-  if (place === null) lines.push(`on only ${counted(played, "board")}, too few to compare`);
   return lines;
 }
 
@@ -32,14 +33,24 @@ function describeVersion(contest, solver) {
  * @param {Solver} solver
  * @param {number} id the solver's index
  * @param {number} offset keeps the versions of different solvers from hiding each other
- * @returns {Dot}
+ * @returns {Dot[]} nothing if the version lacks boards, and so has no figure
  */
-function versionDot({ number, isEliminated, place, value, valueInterval }, id, offset) {
+function versionDot({ number, isEliminated, value, valueInterval }, id, offset) {
   const x = number + offset;
-  if (isEliminated) return { id, x, y: null };
-  // A version with no place played other boards. Its few would give a huge interval.
-  if (place === null) return { id, x, y: value, isApart: true };
-  return { id, x, y: value, interval: valueInterval };
+  if (isEliminated) return [{ id, x, y: null }];
+  return value === null ? [] : [{ id, x, y: value, interval: valueInterval }];
+}
+
+/**
+ * The sentence that names the versions that the plot lacks, or "" if it has them all.
+ * @param {Solver[]} solvers
+ */
+function absentVersions(solvers) {
+  const absent = solvers.filter(({ value, isEliminated }) => value === null && !isEliminated);
+  if (absent.length === 0) return "";
+  const names = absent.slice(0, MOST_ABSENT_NAMED).map(({ name }) => name);
+  if (absent.length > names.length) names.push(`${absent.length - names.length} more`);
+  return ` Left out for lack of some of them: ${names.join(", ")}.`;
 }
 
 /**
@@ -55,7 +66,7 @@ export function versionHistory(contest) {
     const offset = seriesOffset(order, families.length) / 3;
     return {
       solver: versions.find((id) => !solvers[id].isEarlier) ?? versions[versions.length - 1],
-      dots: versions.map((id) => versionDot(solvers[id], id, offset)),
+      dots: versions.flatMap((id) => versionDot(solvers[id], id, offset)),
       describe: (/** @type {number} */ id) => describeVersion(contest, solvers[id]),
       joined: true,
     };
@@ -68,12 +79,9 @@ export function versionHistory(contest) {
     x: { title: "Version", kind: "whole" },
     y: { title, bounds },
     series,
-    empty: "No version has played these boards.",
+    empty: "No version has played all of these boards.",
   });
-  const hollow = solvers.some(({ place }) => place === null)
-    ? " A hollow one played too few of them to compare."
-    : "";
-  const hint = `Each build that has played these boards, with its 95% interval.${hollow}`;
+  const hint = `Each build that has played these boards, with its 95% interval.${absentVersions(solvers)}`;
   const key = html("div", { class: "toolbar" }, ...labels);
   return card("history", "History of versions", hint, key, plot);
 }

@@ -32,7 +32,9 @@ let viewer;
  * @param {Viewer} viewer
  */
 function sections(contest, { element, watch }) {
-  const notes = [...summary.notes, omissions[contest.index]].filter((note) => note !== null);
+  const notes = [...contest.warnings, ...summary.notes, omissions[contest.index]].filter(
+    (note) => note !== null,
+  );
   return [
     html("div", { class: "lead" }, html("h1", {}, contest.headline), html("p", {}, contest.title)),
     failureList(contest, watch),

@@ -5,7 +5,6 @@ import { card, menu } from "./controls.js";
 import { fill, html } from "./dom.js";
 import { counted, direction, duration, number, percentage } from "./format.js";
 import { solverLabel } from "./markers.js";
-import { shareOf } from "./measure.js";
 import { reportGone } from "./notice.js";
 import { playOf, resultText } from "./plays.js";
 import { scatter } from "./plot.js";
@@ -106,21 +105,19 @@ function featuresAndCounters({ features, counters }) {
  * @param {Contest} contest
  * @returns {PlayQuantity[]}
  */
-function playResults({ bests, lowerIsBetter, solvers }) {
+function playResults({ lowerIsBetter, solvers }) {
   /** @type {PlayQuantity} */
   const share = {
     title: "Share of best known",
     format: percentage,
     bounds: [0, 1],
     reading: "Higher is better.",
-    of: (plays, at) => {
-      const score = plays.score[at];
-      const best = bests[plays.board[at]];
-      return score === null || best === null ? null : shareOf(score, best);
-    },
+    of: (plays, at) => plays.share[at],
   };
   // The host gives no shares where they have no meaning, as with negative scores.
-  const hasShares = solvers.some(({ ofBest }) => ofBest !== null);
+  const hasShares = solvers.every(({ plays }) =>
+    plays.share.every((value, at) => value !== null || plays.score[at] === null),
+  );
   return [
     { title: "Score", reading: direction(lowerIsBetter), of: (plays, at) => plays.score[at] },
     ...(hasShares ? [share] : []),
@@ -135,7 +132,7 @@ function playResults({ bests, lowerIsBetter, solvers }) {
 }
 
 /**
- * One solver's plays, placed by two quantities. A play that lacks `x` is left out.
+ * One solver's plays, placed by two quantities. A solved play that lacks either is left out.
  * @param {Contest} contest
  * @param {number} solver
  * @param {{ x: PlayQuantity, y: PlayQuantity }} axes
@@ -146,8 +143,10 @@ function quantitySeries(contest, solver, { x, y }, watch) {
   const { name, plays } = contest.solvers[solver];
   const dots = plays.board.flatMap((board, at) => {
     const across = x.of(plays, at);
-    if (across === null) return [];
-    return { id: at, x: across, y: y.of(plays, at), isFailure: board in plays.failures };
+    const up = y.of(plays, at);
+    const isFailure = board in plays.failures;
+    if (across === null || (up === null && !isFailure)) return [];
+    return { id: at, x: across, y: up, isFailure };
   });
   const describe = (/** @type {number} */ at) => {
     const board = plays.board[at];

@@ -6,7 +6,7 @@ import { scoreFormat } from "./format.js";
 /** @import { Contest, Listing, Replay, Solver } from "./types.js" */
 
 /** @typedef {{ score: number | null, seconds: number, moves: number, mebibytes: number }} Figures */
-/** @typedef {Figures & { failure: string | undefined }} Play */
+/** @typedef {Figures & { failure: string | undefined, isShortOfTime: boolean }} Play */
 
 /**
  * The index of a value in an ascending list, by binary search, or -1.
@@ -38,6 +38,7 @@ export function playOf({ plays }, board) {
     moves: plays.moves[at],
     mebibytes: plays.mebibytes[at],
     failure: plays.failures[board],
+    isShortOfTime: indexIn(plays.shortOfTime, board) >= 0,
   };
 }
 

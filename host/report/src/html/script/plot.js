@@ -19,7 +19,6 @@ import { spreadTies } from "./ties.js";
  * @property {number | null} y null for a failure with no value, which stands above the plot
  * @property {boolean} [isFailure] drawn as a cross, though it has a value
  * @property {Interval | null} [interval]
- * @property {boolean} [isApart] drawn hollow and off the line, as it does not compare with the rest
  */
 
 /**
@@ -186,7 +185,7 @@ function drawLaneHeads({ lanes, left }) {
  */
 function drawSeries({ solver, joined }, spots, layout) {
   const drawn = new Set();
-  const paths = { line: "", whiskers: "", dots: "", apart: "", failures: "" };
+  const paths = { line: "", whiskers: "", dots: "", failures: "" };
   for (const { dot, x, y, isFailure } of spots) {
     const cell = Math.round(x / GRAIN) * layout.height + Math.round(y / GRAIN);
     // A cross is drawn even where a dot is.
@@ -195,7 +194,6 @@ function drawSeries({ solver, joined }, spots, layout) {
     drawn.add(key);
     const at = `${x.toFixed(1)} ${y.toFixed(1)}`;
     if (isFailure) paths.failures += `M${at}${CROSS}`;
-    else if (dot.isApart) paths.apart += `M${at}${outlineOf(solver ?? 0)}`;
     else {
       paths.dots += `M${at}${outlineOf(solver ?? 0)}`;
       if (joined) paths.line += `${paths.line ? "L" : "M"}${at}`;

@@ -2,15 +2,14 @@
 
 import { card } from "./controls.js";
 import { html, svg } from "./dom.js";
-import { columnFormat, duration, lengthHeading, number, percentage, range } from "./format.js";
+import { counted, duration, lengthHeading, number, percentage } from "./format.js";
 import { colourStyle, outlineOf, solverLabel } from "./markers.js";
-import { GAME_MEASURES, measureFormat } from "./measure.js";
+import { GAME_MEASURES } from "./measure.js";
 import { scale } from "./scale.js";
 
 /** @import { Child } from "./dom.js" */
-/** @import { Format } from "./format.js" */
 /** @import { Scale } from "./scale.js" */
-/** @import { Contest, Interval, Solver } from "./types.js" */
+/** @import { Contest, Solver, Written } from "./types.js" */
 
 /**
  * @typedef {object} Column
@@ -40,12 +39,23 @@ function intervalBar({ value, valueInterval }, index, percent) {
 
 /**
  * A mean, with its interval below it.
- * @param {number | null} mean
- * @param {Interval | null} interval
- * @param {Format} format
+ * @param {Written} written
  */
-function meanWithInterval(mean, interval, format) {
-  return [format(mean), html("small", {}, interval && range(interval, format))];
+function meanWithInterval({ mean, interval }) {
+  return [mean, html("small", {}, interval)];
+}
+
+/**
+ * The remarks under a solver's name on how far its place can be trusted.
+ * @param {Solver} solver
+ */
+function caveats({ place, isUnconfirmed, shortOfTime }) {
+  const remarks = [
+    place === null && "lacks some boards",
+    isUnconfirmed && "gap to the row above unconfirmed",
+    shortOfTime > 0 && `short of time in ${counted(shortOfTime, "game")}`,
+  ];
+  return remarks.map((remark) => remark && html("small", { class: "caveat" }, remark));
 }
 
 /**
@@ -66,21 +76,19 @@ function solvedTally({ solved, played, isEliminated }) {
  */
 function figureColumns(contest) {
   const { solvers, measure, unit } = contest;
-  const meanFormat = columnFormat(solvers.map(({ mean }) => mean));
-  const valueFormat = measureFormat(contest);
   const ends = solvers.flatMap(({ value, valueInterval }) => valueInterval ?? value ?? []);
   const percent = scale({ title: "" }, ends, 2, 98);
   /** @type {Column} */
   const measureColumn = {
     heading: GAME_MEASURES[measure].column,
     kind: "mean",
-    content: (solver) => meanWithInterval(solver.value, solver.valueInterval, valueFormat),
+    content: (solver) => meanWithInterval(solver.writtenValue),
   };
   return [
     {
       heading: "Mean score",
       kind: "mean",
-      content: (solver) => meanWithInterval(solver.mean, solver.interval, meanFormat),
+      content: (solver) => meanWithInterval(solver.writtenScore),
     },
     ...(measure === "mean" ? [] : [measureColumn]),
     {
@@ -124,7 +132,11 @@ export function ranking(contest) {
     ...columns.map(({ heading, kind }) => html("th", { scope: "col", class: kind }, heading)),
   );
   const rows = contest.solvers.map((solver, index) => {
-    const name = [solverLabel(solver.name, index), html("small", {}, solver.version)];
+    const name = [
+      solverLabel(solver.name, index),
+      html("small", {}, solver.version),
+      ...caveats(solver),
+    ];
     return html(
       "tr",
       {},

@@ -86,10 +86,20 @@ export class BoardTable {
     return card(
       "boards",
       "Boards",
-      "★ marks a board's best score. Pick a heading to sort, or a result to watch it.",
+      `${this.legend()} Pick a heading to sort, or a result to watch it.`,
       html("div", { class: "toolbar" }, show, this.search, failures, pager),
       html("div", { class: "scroll", style }, this.table, this.emptyNote),
     );
+  }
+
+  /** The sentences that explain the marks that this table has. */
+  legend() {
+    const sentences = ["★ marks a board's best score."];
+    if (this.solvers.some(({ plays }) => plays.shortOfTime.length > 0))
+      sentences.push("◷ marks a game that was short of time.");
+    if (this.contest.furtherBoards.length > 0)
+      sentences.push("The ranking leaves out the boards in italics.");
+    return sentences.join(" ");
   }
 
   /**
@@ -214,7 +224,9 @@ export class BoardTable {
 
   /** @param {number} board */
   row(board) {
-    const name = html("th", { scope: "row" }, html("bdi", {}, this.contest.boards[board]));
+    const { boards, furtherBoards } = this.contest;
+    const kind = indexIn(furtherBoards, board) >= 0 && "further";
+    const name = html("th", { scope: "row", class: kind }, html("bdi", {}, boards[board]));
     const format = this.figure.format ?? boardFormat(this.contest, board);
     const cells = this.columns.map((solver) => html("td", {}, this.result(board, solver, format)));
     return html("tr", {}, name, ...cells);
@@ -233,10 +245,15 @@ export class BoardTable {
     const value = play[this.figure.key];
     const text = value === null ? play.failure : format(value);
     const open = () => this.watch(board, solver);
-    if (play.failure)
-      return button({ class: "plain result failed" }, open, html("i", {}, "✕ "), text);
-    if (this.figure.key === "score" && indexIn(this.solvers[solver].plays.best, board) >= 0)
-      return button({ class: "plain result best" }, open, html("i", {}, "★ "), text);
-    return button({ class: "plain result" }, open, text);
+    const isBest =
+      this.figure.key === "score" && indexIn(this.solvers[solver].plays.best, board) >= 0;
+    const attributes = { class: "plain result", title: play.isShortOfTime && "Short of time" };
+    const cell = button(attributes, open, text);
+    cell.classList.toggle("short-of-time", play.isShortOfTime);
+    if (play.failure || isBest) {
+      cell.classList.add(play.failure ? "failed" : "best");
+      cell.prepend(html("i", {}, play.failure ? "✕ " : "★ "));
+    }
+    return cell;
   }
 }

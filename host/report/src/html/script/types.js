@@ -4,7 +4,7 @@
 /**
  * @typedef {object} Summary
  * @property {string} version boardbench's version
- * @property {string[]} notes what the reader should know before trusting the figures
+ * @property {string[]} notes what the reader of any tab should know
  * @property {Contest[]} contests
  * @property {PlayIndex | null} only the play that the page was made for, if it was made for one
  * @property {number} latest the contest that was played last
@@ -22,15 +22,16 @@
  * @property {string} game
  * @property {string} title
  * @property {string} headline
- * @property {string[]} notes
+ * @property {string[]} warnings what the reader should know before trusting this tab's figures
+ * @property {string[]} notes how to read the ranking
  * @property {boolean} lowerIsBetter
  * @property {"move" | "line"} unit what an answer is counted in
- * @property {"mean" | "relative" | "rank"} measure what ranks the solvers and decides the pairs
+ * @property {Measure} measure what ranks the solvers
  * @property {[name: string, byBoard: (number | null)[]][]} features the features in which the boards differ
  * @property {string[]} counters
- * @property {(number | null)[]} bests the best score that the store knows on each board
  * @property {string[]} boards
  * @property {string[]} boardHashes
+ * @property {number[]} furtherBoards the boards that the ranking leaves out, ascending
  * @property {Record<number, string>} quotedBoards the names that a shell needs quoted
  * @property {string} replayFlags what follows `replay SOLVER BOARD` to get a play's page
  * @property {Solver[]} solvers best first
@@ -39,6 +40,8 @@
  */
 
 /** @typedef {[low: number, high: number]} Interval */
+/** @typedef {"mean" | "relative" | "rank"} Measure */
+/** @typedef {{ mean: string, interval: string | null }} Written a figure as the host writes it */
 
 /**
  * One version of a solver.
@@ -55,17 +58,19 @@
  * @property {boolean} isEarlier whether its name alone means another version
  * @property {number} lastPlayed orders the solvers by their latest plays
  * @property {string} argument names it in a command
- * @property {string | null} place null if it played too few boards
+ * @property {string | null} place null if it lacks some of the ranking's boards
  * @property {boolean} isEliminated
- * @property {number | null} mean its mean score
- * @property {Interval | null} interval
+ * @property {boolean} isUnconfirmed whether the row above leads it only in games of different runs
+ * @property {number} shortOfTime in how many of the ranking's plays other work kept it waiting
+ * @property {Written} writtenScore its mean score
+ * @property {Written} writtenValue its figure in the contest's measure
  * @property {number | null} value its figure in the contest's measure
  * @property {Interval | null} valueInterval
  * @property {number | null} ofBest its mean share of the best scores known
  * @property {number} slowest the time of its slowest play, in seconds
- * @property {number} played of the ranking's boards
- * @property {number} furtherPlayed boards that the ranking leaves out
- * @property {number} furtherFailed
+ * @property {number} played on how many of the ranking's boards it has a result
+ * @property {number} furtherPlayed how many boards it played that the ranking leaves out
+ * @property {number} furtherFailed on how many of those it failed
  * @property {number} solved
  * @property {number | null} moves the mean length of its answers
  * @property {number | null} seconds the mean time of its plays
@@ -82,14 +87,19 @@
  * @property {number[]} mebibytes
  * @property {Record<number, string>} failures verdicts, by board
  * @property {number[]} best the boards on which no solver did better
+ * @property {number[]} shortOfTime the boards on which other work kept the solver waiting
+ * @property {(number | null)[]} share of the best score known, if the two have a ratio
  * @property {(number | null)[][]} counters a column for each of the contest's, empty if it has none
  */
 
 /**
- * A comparison of two solvers. Differences are b less a, in the contest's measure.
+ * A comparison of two solvers. Differences are b less a.
  * @typedef {object} Pair
  * @property {number} a
  * @property {number} b
+ * @property {Measure} measure what the differences are in
+ * @property {(number | null)[]} differences for each of b's plays, if the comparison counts it
+ * @property {Written} written the mean difference
  * @property {string} verdict the host's conclusion, which calls the solvers A and B
  * @property {number | null} mean
  * @property {Interval | null} interval

@@ -40,11 +40,12 @@ import { exhibitView } from "./exhibit.js";
  * @param {string} result
  * @param {string} unit
  */
-function outcome({ failure, moves, seconds }, result, unit) {
+function outcome({ failure, moves, seconds, isShortOfTime }, result, unit) {
   return html(
     "span",
     { class: "outcome" },
     html("span", {}, `${counted(moves, unit)} · ${duration(seconds)}`),
+    isShortOfTime && html("small", { class: "caveat" }, "short of time"),
     failure ? html("b", { class: "failed" }, `✕ ${result}`) : html("b", {}, result),
   );
 }
