@@ -247,7 +247,13 @@ test("on a phone, a sweep's names show what differs", () =>
 test("on a phone, names that start alike show what differs, wherever that is", () => {
   const names = ["fast", "slow", "slow-with-restarts-a", "slow-with-restarts-b"]
     .map((ending) => `simulated-annealing-${ending}`)
-    .concat("greedyplacement1", "greedyplacement2");
+    .concat("greedyplacement1", "greedyplacement2")
+    .concat(
+      "tabu-search-with-restarts-a",
+      "tabu-search-plain",
+      "beam-search-with-restarts-a",
+      "beam-search-plain",
+    );
   for (const name of names) bench.build(name, `echo 0; : ${name}`);
   const board = (seed) => `a-long-folder/a-long-name_${seed}.txt`;
   for (const seed of ["1", "2"])
@@ -265,7 +271,7 @@ test("on a phone, names that start alike show what differs, wherever that is", (
       });
       return new Set(visible).size;
     };
-    for (const [menu, count] of Object.entries({ Solver: 6, Beside: 7, Board: 2, Pair: 15 }))
+    for (const [menu, count] of Object.entries({ Solver: 10, Beside: 11, Board: 2, Pair: 17 }))
       assert.equal(await withAll(page, labelled(menu), countDistinct), count, menu);
     await choose(page, "Solver", "fast · simulated-annealing");
     assert.equal(await text(page, ".pane bdi"), "fast · simulated-annealing");

@@ -66,6 +66,19 @@ function differenceFirst(names) {
   return labels;
 }
 
+/**
+ * Puts its number in the list before each label that would look like another once it is cut short.
+ * That happens where names differ in two places that are far apart.
+ * @param {string[]} labels
+ */
+function numberLookalikes(labels) {
+  const starts = labels.map((label) => label.slice(0, ALWAYS_WHOLE));
+  const repeated = new Set(
+    starts.toSorted().filter((start, at, sorted) => start === sorted[at + 1]),
+  );
+  return labels.map((label, at) => (repeated.has(starts[at]) ? `${at + 1}. ${label}` : label));
+}
+
 /** Whether the screen is so small that menus and headings cut long names short. */
 export function isScreenSmall() {
   return matchMedia("(width < 1000px)").matches;
@@ -76,5 +89,5 @@ export function isScreenSmall() {
  * @param {string[]} names
  */
 export function lineLabels(names) {
-  return isScreenSmall() ? differenceFirst(names) : names;
+  return isScreenSmall() ? numberLookalikes(differenceFirst(names)) : names;
 }

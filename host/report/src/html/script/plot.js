@@ -129,7 +129,7 @@ function placeDots(plot, { x, y, left, right, lanes, isCrowded }) {
       stack: 1,
     })),
   );
-  if (plot.spreadsTies) spreadTies(spots.flat(), { grain: isCrowded ? 1e-6 : GRAIN, left, right });
+  if (plot.spreadsTies) spreadTies(spots.flat(), { grain: isCrowded ? 1e-4 : GRAIN, left, right });
   return spots;
 }
 
@@ -213,7 +213,8 @@ function drawSeries({ solver, joined }, spots, layout) {
  * @param {Spot[]} spots
  */
 function drawCounts(spots) {
-  const stacked = spots.filter(({ stack }) => stack > 1);
+  const tied = spots.filter(({ stack }) => stack > 1);
+  const stacked = [...new Map(tied.map((spot) => [`${spot.x} ${spot.y}`, spot])).values()];
   stacked.sort((one, other) => other.stack - one.stack);
   /** @type {Spot[]} */
   const labelled = [];
@@ -245,6 +246,7 @@ export function scatter(plot) {
   onWidth(element, (width) => {
     const layout = layOut(plot, width);
     const spots = placeDots(plot, layout);
+    const allSpots = spots.flat();
     const drawing = svg(
       "svg",
       { width, height, tabindex: 0, role: "application", "aria-label": label },
@@ -252,10 +254,10 @@ export function scatter(plot) {
       ...drawLaneHeads(layout),
       // The leader is drawn last, on top.
       ...plot.series.map((series, index) => drawSeries(series, spots[index], layout)).reverse(),
-      ...drawCounts(spots.flat()),
+      ...drawCounts(allSpots),
     );
     drawing.classList.toggle("crowded", layout.isCrowded);
-    fill(element, drawing, plotCursor(drawing, spots.flat()));
+    fill(element, drawing, plotCursor(drawing, allSpots));
   });
   return element;
 }

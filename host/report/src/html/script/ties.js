@@ -9,6 +9,8 @@ const TIE_SPACING = 8;
 /** Up to this many tied points stand side by side. Of more, each series has one, with a count. */
 const MOST_SIDE_BY_SIDE = 5;
 
+/** More than the grid of places has in a column, so that a place's two indices make one number. */
+const CELLS_IN_A_COLUMN = 1e8;
 /** The width of a row of tied points, in pixels: what it may always take, and the most. */
 const ROW_WIDTH = { least: 32, most: 96 };
 
@@ -53,14 +55,17 @@ function groupsOf(items, keyOf) {
  */
 export function spreadTies(spots, { grain, left, right }) {
   const placeOf = (/** @type {Spot} */ { x, y }) =>
-    `${Math.round(x / grain)} ${Math.round(y / grain)}`;
+    Math.round(x / grain) * CELLS_IN_A_COLUMN + Math.round(y / grain);
   const widest = rowWidthLimit(spots);
-  for (const tied of groupsOf(spots, placeOf)) {
-    if (tied.length === 1) continue;
+  // Most spots are alone, and sorting finds the others much faster than grouping them all would.
+  const places = Float64Array.from(spots.map(placeOf)).sort();
+  const shared = new Set(places.filter((place, index) => place === places[index + 1]));
+  const crowded = spots.filter((spot) => shared.has(placeOf(spot)));
+  for (const tied of groupsOf(crowded, placeOf)) {
     const isFew = tied.length <= MOST_SIDE_BY_SIDE;
     const stacks = isFew
       ? tied.map((spot) => [spot])
-      : groupsOf(tied, (spot) => `${spot.series.solver} ${spot.isFailure}`);
+      : groupsOf(tied, (spot) => 2 * (spot.series.solver ?? -1) + Number(spot.isFailure));
     // A count needs more room than a marker.
     const most = Math.max(...stacks.map((stack) => stack.length));
     const spacing = most > 1 ? TIE_SPACING * (String(most).length + 1) : TIE_SPACING;
