@@ -50,8 +50,9 @@ test("the paired figures are those of `compare`", () =>
     const compared = JSON.parse(bench.run(...command.split(" ")));
     const [mean, interval] = await texts(page, "#differences dd");
     const shown = [mean, ...interval.split(" to ")].map((text) => Number(text.replace("−", "-")));
+    const rounding = 0.51 * 10 ** -mean.split(".")[1].length;
     [compared.mean_difference, ...compared.interval].forEach((value, at) =>
-      assert.ok(Math.abs(value - shown[at]) < 0.006, `${value} is shown as ${shown[at]}`),
+      assert.ok(Math.abs(value - shown[at]) < rounding, `${value} is shown as ${shown[at]}`),
     );
   }));
 
