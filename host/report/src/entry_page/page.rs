@@ -19,6 +19,7 @@ use boardbench_model::text::wording::{self, plain};
 use boardbench_store::Store;
 
 const STYLE: &str = concat!(
+    include_str!("../html/style/theme.css"),
     include_str!("page.css"),
     include_str!("../html/style/texts.css")
 );

@@ -9,7 +9,7 @@ macro_rules! files {
 }
 
 const STYLES: &[&str] =
-    files!("style/", ".css", "page" "controls" "tables" "plots" "replay" "texts" "grid");
+    files!("style/", ".css", "theme" "page" "controls" "tables" "plots" "replay" "texts" "grid");
 
 /// The script's modules, each after those that it imports.
 const MODULES: &[&str] = files!("script/", ".js",

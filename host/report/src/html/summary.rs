@@ -10,7 +10,7 @@ use super::figures::{Written, plotted_share};
 use super::numbers::Columns;
 use super::pairs::{self, Matchup};
 use super::sheet::{Sheet, Slot, slots};
-use crate::{Gap, Ranking, Report, Standing, flags, folder_flags, spell_flags};
+use crate::{Gap, Ranking, Report, Standing, flags, folder_flags, replay};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::entrant::Entrant;
 use boardbench_model::game::{Goal, Measure};
@@ -410,13 +410,7 @@ fn headline(ranking: &Ranking<'_>) -> String {
 
 /// What `replay SOLVER BOARD` needs in order to find a play of this contest and no other.
 fn replay_flags(report: &Report<'_>, conditions: &Conditions) -> String {
-    let mut words = spell_flags(
-        Some(conditions.seed),
-        Some(conditions.time_limit),
-        Some(conditions.memory_limit),
-        conditions.sandbox.as_deref(),
-    );
-    words.extend(conditions.sandbox.is_some().then(|| "--sandbox".into()));
+    let mut words = replay::choosing_flags(conditions);
     words.extend(folder_flags(report.plugins, report.out));
     command_line(words) + " --format html"
 }

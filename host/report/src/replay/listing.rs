@@ -3,7 +3,7 @@
 
 use serde::Serialize;
 
-use crate::{Report, folder_flags, spell_flags};
+use crate::{Report, folder_flags};
 use boardbench_model::params;
 use boardbench_model::record::Record;
 use boardbench_model::text::wording::{self, plain};
@@ -112,14 +112,7 @@ pub fn export_command(report: &Report<'_>, play: &Record, part: Part) -> String 
             solver += &format!("[{}]", params::write(&play.entrant.params));
         }
         words.extend([solver, play.board.name.clone()]);
-        let conditions = &play.conditions;
-        words.extend(spell_flags(
-            Some(conditions.seed),
-            Some(conditions.time_limit),
-            Some(conditions.memory_limit),
-            conditions.sandbox.as_deref(),
-        ));
-        words.extend(conditions.sandbox.is_some().then(|| "--sandbox".into()));
+        words.extend(super::choosing_flags(&play.conditions));
     }
     words.extend(folder_flags(report.plugins, report.out));
     let command = plain(&wording::command_line(words));

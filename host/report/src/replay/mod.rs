@@ -9,9 +9,11 @@ pub mod print;
 use anyhow::{Context, Result, anyhow};
 use boardbench_plugin_api::Step;
 
+use crate::spell_flags;
 use boardbench_games::Registry;
 use boardbench_games::grid::Grid;
 use boardbench_games::picture::Picture;
+use boardbench_model::conditions::Conditions;
 use boardbench_model::record::Record;
 use boardbench_model::transcript::Transcript;
 use boardbench_store::Store;
@@ -84,4 +86,16 @@ impl<'a> Replay<'a> {
         self.frames(|frame| length = frame.played)?;
         Ok(length)
     }
+}
+
+/// The flags with which `boardbench replay` chooses a play under exactly these conditions.
+pub(crate) fn choosing_flags(conditions: &Conditions) -> Vec<String> {
+    let mut flags = spell_flags(
+        Some(conditions.seed),
+        Some(conditions.time_limit),
+        Some(conditions.memory_limit),
+        conditions.sandbox.as_deref(),
+    );
+    flags.extend(conditions.sandbox.is_some().then(|| "--sandbox".into()));
+    flags
 }
