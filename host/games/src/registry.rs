@@ -33,8 +33,9 @@ impl Registry {
         }
     }
 
-    /// The built-in games, `./game.toml`, and each `NAME/game.toml` among the plugins.
-    pub fn discover(plugins: &Path) -> Result<Self> {
+    /// The built-in games, `./game.toml`, and each `NAME/game.toml` among the plugins. `passed` has the
+    /// names of the variables that `--pass-env` gives to their programs.
+    pub fn discover(plugins: &Path, passed: &[String]) -> Result<Self> {
         let mut registry = Self::built_in();
         // A boardbench that runs as a contained program can read no game.
         if boardbench_sandbox::is_contained() {
@@ -42,12 +43,12 @@ impl Registry {
         }
         let here = Path::new(GAME_FILE);
         if here.is_file() {
-            registry.chosen = Some(registry.add(ProgramGame::read(here, false)?)?);
+            registry.chosen = Some(registry.add(ProgramGame::read(here, false, passed)?)?);
         }
         for folder in entries(plugins)? {
             let file = folder.join(GAME_FILE);
             if file.is_file() && file.canonicalize().ok() != here.canonicalize().ok() {
-                match ProgramGame::read(&file, true) {
+                match ProgramGame::read(&file, true, passed) {
                     Ok(game) => drop(registry.add(game)?),
                     Err(error) => registry
                         .broken

@@ -5,24 +5,39 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::fingerprint::Fingerprint;
+
 /// The most folders that a file may lie above its solver's.
-const HIGHEST: usize = 32;
+const MAX_LEVELS_UP: usize = 32;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Archive {
-    /// `None` for a library, which plays without these files.
+    /// `None` if the files are only the source of a library, which plays without them.
     pub launch: Option<Launch>,
     pub files: Vec<KeptFile>,
 }
 
-/// How a program was started.
-#[derive(Serialize, Deserialize)]
+/// How a version was built and started.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Launch {
+    /// A program's command. It is empty for a plugin.
     pub command: String,
+    pub build: Option<String>,
+    /// The name of a plugin's library, which is among the files.
+    pub library: Option<String>,
     /// The name of its TOML file, which is among the files.
     pub manifest: Option<String>,
-    /// The real path of the folder that it ran in.
+    /// The real path of the folder that it came from.
     pub folder: PathBuf,
+    /// The variables that its `env` key names.
+    pub variables: Vec<String>,
+    /// The hash of those variables' values, if any was set.
+    pub variables_hash: Option<Fingerprint>,
+    /// The files that it read where they lie, by their absolute paths.
+    pub outside: Vec<NotKept>,
+    /// Its files that were too large to be kept, by their paths from its folder.
+    pub too_large: Vec<NotKept>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -35,28 +50,45 @@ pub struct KeptFile {
     pub is_executable: bool,
 }
 
+/// A file of which only the hash is kept. The version can play again while that file is unchanged.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct NotKept {
+    pub path: String,
+    pub hash: Fingerprint,
+}
+
 impl KeptFile {
-    /// How many folders up its path goes, and the rest of it. A store may be somebody else's, so
-    /// that rest is checked to lead only down.
-    pub fn place(&self) -> Result<(usize, PathBuf)> {
-        let parts = Path::new(&self.path).components();
-        let ups = parts
-            .clone()
-            .take_while(|it| *it == Component::ParentDir)
-            .count();
-        let rest = parts.skip(ups);
-        let leads_down = rest.clone().all(|it| matches!(it, Component::Normal(_)));
-        ensure!(
-            leads_down && ups <= HIGHEST,
-            "a stored file has the path {}",
-            self.path
-        );
-        Ok((ups, rest.collect()))
+    /// Its path from the solver's folder, checked to go up only at its start.
+    pub fn place(&self) -> Result<PathBuf> {
+        checked_place(&self.path)
     }
 }
 
+impl NotKept {
+    /// Its path from the solver's folder, checked to go up only at its start.
+    pub fn place(&self) -> Result<PathBuf> {
+        checked_place(&self.path)
+    }
+}
+
+/// A store may be somebody else's, so its paths are not trusted to stay in a copy.
+fn checked_place(path: &str) -> Result<PathBuf> {
+    let parts: Vec<Component<'_>> = Path::new(path).components().collect();
+    let levels_up = parts
+        .iter()
+        .take_while(|&&part| part == Component::ParentDir)
+        .count();
+    let rest = &parts[levels_up..];
+    let leads_down = rest.iter().all(|part| matches!(part, Component::Normal(_)));
+    ensure!(
+        leads_down && !rest.is_empty() && levels_up <= MAX_LEVELS_UP,
+        "a stored file has the path {path}"
+    );
+    Ok(parts.iter().collect())
+}
+
 impl Archive {
-    /// What its author wrote.
+    /// The files that the solver's author wrote.
     pub fn source(&self) -> impl Iterator<Item = &KeptFile> {
         self.files.iter().filter(|file| !file.is_built)
     }

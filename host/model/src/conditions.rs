@@ -19,6 +19,11 @@ pub struct Conditions {
     pub memory_limit: u64,
     /// The extra paths that a contained solver may read; `None` if solvers are not contained.
     pub sandbox: Option<Vec<PathBuf>>,
+    /// The names of the variables that `--pass-env` gives to solvers, in order.
+    pub passed: Vec<String>,
+    /// The hash of all that solvers can read outside their copies, apart from what is installed: the
+    /// opened files, the user's folders on search paths, and variables. `None` if there is nothing.
+    pub outside: Option<Fingerprint>,
 }
 
 impl Default for Conditions {
@@ -28,6 +33,8 @@ impl Default for Conditions {
             time_limit: Duration::from_secs(10),
             memory_limit: 1 << 30,
             sandbox: Some(Vec::new()),
+            passed: Vec::new(),
+            outside: None,
         }
     }
 }
@@ -35,13 +42,24 @@ impl Default for Conditions {
 impl Conditions {
     /// Every solver gets the same seed on a board, whatever the order of play. A built-in game's
     /// comes from the board's content, so it tells nothing of where the board came from. Any other
-    /// board may hold secrets, so there it comes from the name.
+    /// board may hold secrets, so there it comes from the name, without any folders.
     pub fn solver_seed(&self, board: &BoardId) -> u64 {
         let source = match board.game.version {
             None => &board.hash.0,
-            Some(_) => board.name.as_bytes(),
+            Some(_) => without_folders(&board.name).as_bytes(),
         };
         Fingerprint::of([&self.seed.to_le_bytes()[..], source]).word()
+    }
+}
+
+/// The last part of a board's name. A `/` among a generator's options does not end a part.
+fn without_folders(name: &str) -> &str {
+    let is_generated = name
+        .rsplit_once("]:")
+        .is_some_and(|(_, seed)| seed.parse::<u64>().is_ok());
+    match name.rsplit_once(std::path::is_separator) {
+        Some((_, last)) if !is_generated => last,
+        _ => name,
     }
 }
 

@@ -1,12 +1,52 @@
 //! A solver as the store and the rankings know it.
 
+use std::path::Path;
+use std::str::FromStr;
 use std::time::SystemTime;
+
+use anyhow::{Result, bail};
+use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
 use super::params::{self, Params};
 
 /// How the selector starts of what somebody else has handed in. Its path follows.
 pub const ENTRY_PREFIX: &str = "entry:";
+
+/// What kind of thing a solver is, as far as the store and the rankings must know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SolverKind {
+    /// One of the user's own files, or a built-in solver.
+    File,
+    /// A command that was typed after `exec:`.
+    Command,
+    /// Something that somebody else has handed in.
+    Entry,
+}
+
+impl SolverKind {
+    /// The word for it in the store.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::File => "file",
+            Self::Command => "command",
+            Self::Entry => "entry",
+        }
+    }
+}
+
+impl FromStr for SolverKind {
+    type Err = anyhow::Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name {
+            "file" => Ok(Self::File),
+            "command" => Ok(Self::Command),
+            "entry" => Ok(Self::Entry),
+            _ => bail!("'{name}' is no kind of solver"),
+        }
+    }
+}
 
 /// One build of a solver.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +56,7 @@ pub struct Version {
     /// Counts the versions of this name in one store, from 1.
     pub number: u32,
     pub tags: Vec<String>,
+    pub kind: SolverKind,
     /// The argument of `run` that selected it when it was current.
     pub selector: String,
     pub first_run: SystemTime,
@@ -23,7 +64,13 @@ pub struct Version {
 
 impl Version {
     pub fn is_entry(&self) -> bool {
-        self.selector.starts_with(ENTRY_PREFIX)
+        self.kind == SolverKind::Entry
+    }
+
+    /// Where an entry lay when it was last played. `None` for any other solver.
+    pub fn entry_path(&self) -> Option<&Path> {
+        let path = self.selector.strip_prefix(ENTRY_PREFIX);
+        path.filter(|_| self.is_entry()).map(Path::new)
     }
 }
 

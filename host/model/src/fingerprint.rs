@@ -26,7 +26,12 @@ impl Fingerprint {
         Self(hasher.finalize().into())
     }
 
-    /// The hash of a file's bytes.
+    /// The plain SHA-256 of some bytes, which is what [`Self::of_file`] gives for a file of them.
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        Self(Sha256::digest(bytes).into())
+    }
+
+    /// The plain SHA-256 of a file's bytes.
     pub fn of_file(path: &Path) -> io::Result<Self> {
         let mut file = BufReader::with_capacity(64 << 10, File::open(path)?);
         let mut hasher = Sha256::new();

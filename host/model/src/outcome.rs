@@ -122,6 +122,11 @@ impl Failure {
         Cause::BuildOverTime { limit }.into()
     }
 
+    /// The failure of a build that passed this memory limit, in bytes.
+    pub fn to_build_in_memory(limit: u64) -> Self {
+        Cause::BuildOverMemory { limit }.into()
+    }
+
     /// The failure of a solver whose loading met `error`. An error that is a `Failure` stays as it
     /// is.
     pub fn to_load(error: anyhow::Error) -> Self {

@@ -26,13 +26,17 @@ impl RunId {
     }
 }
 
-/// What tells whether the machine's speed, which drifts between runs, can set two plays apart.
+/// How a play came about. The run tells whether the machine's speed, which drifts between runs, can
+/// set two plays apart.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Origin {
     /// The run that made the play. Stores before format 3 did not keep it.
     pub run: Option<RunId>,
     /// Whether the solver has repeated its answers in a later run.
     pub is_repeatable: bool,
+    /// The seed that the solver was given, in a game of programs. There it depends on the name under
+    /// which the board was played, and a board may have several.
+    pub solver_seed: Option<u64>,
 }
 
 impl Origin {
@@ -59,6 +63,12 @@ pub struct Record {
 }
 
 impl Record {
+    /// The seed that the solver was given.
+    pub fn solver_seed(&self) -> u64 {
+        let by_rule = || self.conditions.solver_seed(&self.board);
+        self.origin.solver_seed.unwrap_or_else(by_rule)
+    }
+
     /// Whether the play's board is still in its set, and its version of the game is the latest.
     pub fn is_present(&self) -> bool {
         self.board.membership.role != Role::Former
@@ -69,9 +79,16 @@ impl Record {
         self.entrant.is_earlier && self.entrant.version.is_entry()
     }
 
-    /// Whether the board is of a set with a secret. Only such boards are named `FILE.toml:NUMBER`.
+    /// Whether the board is of a set with a secret.
     pub fn is_on_sealed_board(&self) -> bool {
-        let set = self.board.name.rsplit_once(':');
+        self.board.is_sealed()
+    }
+}
+
+impl BoardId {
+    /// Whether it is of a set with a secret. Only such boards are named `FILE.toml:NUMBER`.
+    pub fn is_sealed(&self) -> bool {
+        let set = self.name.rsplit_once(':');
         set.is_some_and(|(file, _)| file.to_lowercase().ends_with(".toml"))
     }
 }

@@ -5,13 +5,13 @@
 
 use std::fs::File;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::outcome::Outcome;
 
+use crate::hidden::HiddenPaths;
 use crate::in_process;
 use crate::job::Code;
 use crate::supervisor::{Pairing, Supervisor};
@@ -43,7 +43,7 @@ pub fn play(pairing: Pairing<'_>, debugging: Debugging<'_>, temporary: &Path) ->
     let Code::Program(_) = pairing.code else {
         return in_process::play(pairing, &enforced);
     };
-    let mut supervisor = Supervisor::new(temporary, Arc::default())?;
+    let mut supervisor = Supervisor::new(temporary, &HiddenPaths::default(), &enforced.passed)?;
     let played = supervisor.debug(pairing, &enforced, debugging)?;
     let (outcome, _) = played.context("the game was interrupted")?;
     Ok(outcome)

@@ -118,17 +118,25 @@ impl Interference {
     }
 }
 
-/// Fails if the run's temporary files have been deleted, since then no outcome can be trusted.
+/// Fails if the run's temporary files or the solver's copy have been deleted, since then no outcome
+/// can be trusted.
 pub fn require_files(temporary: &Path, code: &Code) -> Result<()> {
-    let needed = match code {
-        Code::Library(copy) if copy.starts_with(temporary) => copy,
-        _ => temporary,
-    };
     ensure!(
-        needed.exists(),
+        temporary.exists(),
         "the temporary folder {} was emptied in mid-run. The games saved so far are safe: run the \
          same command again",
         temporary.display()
+    );
+    let copied = match code {
+        Code::BuiltIn(_) => return Ok(()),
+        Code::Library(path) => path,
+        Code::Program(command) => &command.folder,
+    };
+    ensure!(
+        copied.exists(),
+        "a solver's copy, {}, was deleted in mid-run. The games saved so far are safe: run the same \
+         command again",
+        copied.display()
     );
     Ok(())
 }

@@ -1,16 +1,16 @@
 //! What a solver is to play. A worker gets it as bytes, and a program as variables.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use boardbench_sandbox::CommandLine;
 use serde::{Deserialize, Serialize};
 
-use super::runtime_limits;
 use boardbench_games::grid::Layout;
 use boardbench_model::board::BoardId;
 use boardbench_model::conditions::Conditions;
 use boardbench_model::params::{self, Params};
+use boardbench_package::{environment, language};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
@@ -44,30 +44,63 @@ pub enum Opening {
 pub enum Code {
     /// A solver in the host's own executable, by name.
     BuiltIn(String),
-    /// The absolute path of a library.
+    /// The absolute path of a library, in the private copy of its folder.
     Library(PathBuf),
     /// A contest program.
     Program(Command),
 }
 
+/// How a contest program is started in its private copy.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Command {
     pub executable: PathBuf,
     pub arguments: Vec<String>,
-    /// Its working directory.
+    /// Its working directory, which is in the copy.
     pub folder: PathBuf,
-    /// The files that the command names. They are closed to other solvers.
-    pub named: Vec<PathBuf>,
-    /// What its shell scripts start, its class path, and the entries of its `files` key.
-    pub launched: Vec<PathBuf>,
-    /// The real paths of all its files, and of its build folders and installed packages.
-    pub reached: Vec<PathBuf>,
-    /// The TOML file that gave the command, unless the user typed it.
-    pub manifest: Option<PathBuf>,
+    /// The folder that holds all of the copy.
+    pub copy: PathBuf,
+    /// The installed commands that it starts. It may read their installations.
+    pub tools: Vec<PathBuf>,
+    /// The other real paths that it may read: installed packages, and files that are hashed where they lie.
+    pub readable: Vec<PathBuf>,
+    /// The names of the variables that its `env` key asks for.
+    pub variables: Vec<String>,
+}
+
+impl Code {
+    /// The folder that holds all of its private copy. A built-in solver has none.
+    pub fn copy(&self) -> Option<&Path> {
+        match self {
+            Self::BuiltIn(_) => None,
+            Self::Library(path) => path.parent(),
+            Self::Program(command) => Some(&command.copy),
+        }
+    }
+
+    /// Makes it play from a duplicate of its copy. `from` and `to` are the roots of the two.
+    pub fn relocate(&mut self, from: &Path, to: &Path) {
+        let relocate = |path: &mut PathBuf| {
+            if let Ok(rest) = path.strip_prefix(from) {
+                *path = to.components().chain(rest.components()).collect();
+            }
+        };
+        match self {
+            Self::BuiltIn(_) => {}
+            Self::Library(path) => relocate(path),
+            Self::Program(command) => {
+                relocate(&mut command.executable);
+                relocate(&mut command.folder);
+                relocate(&mut command.copy);
+                for argument in &mut command.arguments {
+                    *argument = argument.replace(&*from.to_string_lossy(), &to.to_string_lossy());
+                }
+            }
+        }
+    }
 }
 
 impl Job {
-    pub fn new((code, params): (&Code, &Params), board: &BoardId, conditions: &Conditions) -> Self {
+    pub fn new(code: &Code, params: &Params, board: &BoardId, conditions: &Conditions) -> Self {
         Self {
             code: code.clone(),
             game: board.game.name.clone(),
@@ -78,31 +111,33 @@ impl Job {
         }
     }
 
-    /// How a contest program is started for this job.
+    /// How a contest program is started for this job. Of two variables with one name, the later wins.
     pub fn command_line(&self, command: &Command) -> CommandLine {
-        let renamed =
-            (self.params.iter()).map(|(key, it)| (params::variable_name(key), it.clone()));
-        let limit = self.time_limit.as_millis();
+        let mut variables = environment::as_text(environment::asked_for(&command.variables));
+        variables.extend(language::heap_variables(self.memory_limit));
+        for (key, value) in &self.params {
+            variables.push((params::variable_name(key), value.clone()));
+        }
+        variables.extend(self.params.clone());
         let own = [
             ("BOARDBENCH_PARAMS", params::write(&self.params)),
             ("BOARDBENCH_GAME", self.game.clone()),
             ("BOARDBENCH_SEED", self.seed.to_string()),
-            ("BOARDBENCH_TIME_LIMIT_MS", limit.to_string()),
+            (
+                "BOARDBENCH_TIME_LIMIT_MS",
+                self.time_limit.as_millis().to_string(),
+            ),
             (
                 "BOARDBENCH_MEMORY_LIMIT_MIB",
                 (self.memory_limit >> 20).to_string(),
             ),
         ];
-        let own = own.map(|(name, value)| (name.to_owned(), value));
+        variables.extend(own.map(|(name, value)| (name.to_owned(), value)));
         CommandLine {
             executable: command.executable.clone().into(),
             arguments: command.arguments.clone(),
             folder: command.folder.clone().into(),
-            variables: (runtime_limits::variables(self.memory_limit).into_iter())
-                .chain(renamed)
-                .chain(self.params.clone())
-                .chain(own)
-                .collect(),
+            variables,
         }
     }
 }

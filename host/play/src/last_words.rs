@@ -1,26 +1,10 @@
 //! Finds the line in a dead solver's log that says what it died of.
 
-/// What runtimes print last when an allocation is refused outright, so that memory never grows.
-const OUT_OF_MEMORY: [&str; 5] = [
-    "std::bad_alloc",
-    "MemoryError",
-    "Cannot allocate memory",
-    "Out of memory",
-    "out of memory",
-];
-/// What runtimes print about a refused allocation that go on to print a long backtrace.
-const OUT_OF_MEMORY_THEN_BACKTRACE: [&str; 7] = [
-    "memory allocation of",
-    "java.lang.OutOfMemoryError",
-    "System.OutOfMemoryException",
-    "JavaScript heap out of memory",
-    "runtime: out of memory",
-    "OutOfMemoryError()",
-    "Sanitizer: requested allocation size",
-];
+use boardbench_package::language;
+
 /// What Rust and the sanitizers print about a full stack. A plugin's worker is a Rust program too.
 const OUT_OF_STACK: [&str; 2] = ["has overflowed its stack", "Sanitizer: stack-overflow"];
-/// How many of a log's last lines may hold [`OUT_OF_MEMORY`], since a shell may add a line or two.
+/// How many of a log's last lines may say that an allocation failed, since a shell may add a line or two.
 const LAST_LINES: usize = 3;
 /// How many of a log's last lines are searched for a message that a backtrace follows.
 const LONGEST_BACKTRACE: usize = 200;
@@ -52,7 +36,7 @@ fn contains_any(text: &str, phrases: &[&str]) -> bool {
 
 /// Whether one message says that an allocation failed.
 pub fn is_out_of_memory(message: &str) -> bool {
-    contains_any(message, &OUT_OF_MEMORY)
+    language::of_all(|language| language.out_of_memory).any(|phrase| message.contains(phrase))
 }
 
 /// Whether a log says that the stack was full.
@@ -63,8 +47,8 @@ pub fn is_out_of_stack(log: &str) -> bool {
 /// The line of a log that says that an allocation failed, if the solver died of that.
 pub fn failed_allocation(log: &str) -> Option<String> {
     let (_, line) = lines(log).enumerate().find(|&(age, line)| {
-        contains_any(line, &OUT_OF_MEMORY_THEN_BACKTRACE)
-            || (age < LAST_LINES && is_out_of_memory(line))
+        let mut phrases = language::of_all(|language| language.out_of_memory_then_backtrace);
+        phrases.any(|phrase| line.contains(phrase)) || (age < LAST_LINES && is_out_of_memory(line))
     })?;
     Some(cpp_exception(log).unwrap_or_else(|| line.trim().to_owned()))
 }

@@ -7,7 +7,6 @@
 #[cfg(target_os = "linux")]
 mod access;
 mod advice;
-mod builder;
 pub mod built_in;
 mod capped_log;
 pub mod child;
@@ -29,7 +28,6 @@ mod last_words;
 mod load;
 mod plugin;
 mod program;
-mod runtime_limits;
 mod source;
 mod stall;
 mod start;
@@ -41,10 +39,10 @@ mod watchdog;
 #[cfg(windows)]
 mod windows_loader;
 
-pub use builder::Builder;
+pub use containments::build_containment;
 pub use contest::Outsider;
 pub use counters::CounterReader;
-pub use hidden::{HiddenPaths, is_shared, own_folder};
+pub use hidden::HiddenPaths;
 pub use imports::imported_dlls;
 pub use interference::lacks_processes;
 pub use job::{Code, Command};

@@ -44,6 +44,10 @@ pub fn load(code: &Code) -> Result<LoadedPlugin> {
 }
 
 fn load_library(path: &Path) -> Result<LoadedPlugin> {
+    // A plugin finds its data by paths from its own folder.
+    if let Some(folder) = path.parent() {
+        std::env::set_current_dir(folder).context("cannot enter its folder")?;
+    }
     let started = Instant::now();
     // SAFETY: the library's constructors may do anything, which is what a worker is for.
     let library = unsafe { open_library(path) }.map_err(|error| {

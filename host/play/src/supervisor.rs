@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use boardbench_games::Game;
@@ -13,6 +12,7 @@ use boardbench_model::conditions::Conditions;
 use boardbench_model::outcome::{Failure, Outcome};
 use boardbench_model::params::Params;
 use boardbench_model::transcript::{Finished, Transcript};
+use boardbench_package::environment;
 use boardbench_sandbox::{self as sandbox, Launcher};
 
 use crate::containments::Containments;
@@ -39,12 +39,25 @@ pub struct Pairing<'a> {
 
 impl Pairing<'_> {
     pub(crate) fn job(&self) -> Job {
-        Job::new((self.code, self.params), &self.board.id, self.conditions)
+        Job::new(self.code, self.params, &self.board.id, self.conditions)
     }
 
     fn play(&self, start: Start<'_>) -> Result<Finished> {
         match self.game.programs() {
-            Some(game) => contest::play(start, game, self.board),
+            Some(game) => {
+                let mut played = contest::play(start, game, self.board)?;
+                if let Some((
+                    Outcome {
+                        result: Err(failure),
+                        ..
+                    },
+                    _,
+                )) = &mut played
+                {
+                    game.explain(failure);
+                }
+                Ok(played)
+            }
             None => grid::play(start, &Grid::of(self.game, self.board)?),
         }
     }
@@ -72,10 +85,12 @@ struct Supervision<'a> {
 
 impl Supervisor {
     /// Solvers will run on the calling thread's core, so that their output is never read at the
-    /// expense of another play. `temporary` is a folder that is removed if the host dies.
-    pub fn new(temporary: &Path, hidden: Arc<HiddenPaths>) -> Result<Self> {
-        let launcher = Launcher::new(temporary).context("cannot start a worker")?;
-        let containments = Containments::new(hidden, temporary).context("cannot start a worker")?;
+    /// expense of another play. `temporary` is a folder that is removed if the host dies. Solvers get
+    /// the usual few variables, and those that `passed` names.
+    pub fn new(temporary: &Path, hidden: &HiddenPaths, passed: &[String]) -> Result<Self> {
+        let launcher = Launcher::new(temporary, environment::clean(passed))
+            .context("cannot start a worker")?;
+        let containments = Containments::new(hidden, temporary);
         Ok(Self {
             launcher,
             containments,
@@ -169,7 +184,7 @@ impl Supervisor {
             if cancelled() {
                 return Ok(None);
             }
-            outcome.result = Err(advice::add(failure, &transcript.log, code, conditions));
+            outcome.result = Err(advice::add(failure, &transcript.log, conditions));
         }
         Ok(Some((outcome, transcript)))
     }

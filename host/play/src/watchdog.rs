@@ -9,9 +9,9 @@ use boardbench_sandbox::{self as sandbox, Activity, Event, Exit, Memory, Process
 use crate::capped_log::CappedLog;
 use crate::counters::CounterReader;
 use crate::debugging::Debugging;
-use crate::runtime_limits;
 use crate::stall::Stall;
 use crate::verdict::{EndedProcess, Stop};
+use boardbench_package::language;
 
 /// How often memory, the deadline and a request to stop are checked.
 const TICK: Duration = Duration::from_millis(20);
@@ -212,7 +212,7 @@ impl<'a> Watchdog<'a> {
         Ok(EndedProcess {
             exit,
             stop: self.stop,
-            log: runtime_limits::without_notices(&self.log.into_text()),
+            log: language::without_notices(&self.log.into_text()),
             counters: self.counters.finish(),
         })
     }

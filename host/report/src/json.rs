@@ -127,7 +127,7 @@ fn write_listed_play(
         version: entrant.version.number,
         hash: entrant.version.hash.to_string(),
         params: &entrant.params,
-        solver_seed: record.conditions.solver_seed(board).to_string(),
+        solver_seed: record.solver_seed().to_string(),
         cpu_seconds: outcome.cpu_time.as_secs_f64(),
         waited_seconds: outcome.waited.as_secs_f64(),
         peak_memory: outcome.peak_memory,

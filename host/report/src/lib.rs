@@ -251,12 +251,16 @@ fn title(set: &str, game: &GameInfo, boards: usize, conditions: Option<&Conditio
 /// The flags that give these conditions.
 pub fn flags(conditions: &Conditions) -> Vec<String> {
     let usual = Conditions::default();
-    spell_flags(
+    let mut words = spell_flags(
         Some(conditions.seed).filter(|&seed| seed != usual.seed),
         Some(conditions.time_limit).filter(|&limit| limit != usual.time_limit),
         Some(conditions.memory_limit).filter(|&limit| limit != usual.memory_limit),
         conditions.sandbox.as_deref(),
-    )
+    );
+    for name in &conditions.passed {
+        words.extend(["--pass-env".to_owned(), name.clone()]);
+    }
+    words
 }
 
 /// The flags for the parts of some conditions that are given.

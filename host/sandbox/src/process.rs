@@ -1,5 +1,6 @@
 //! A process as the host sees it: its start, what it writes, and its end.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
@@ -24,8 +25,9 @@ pub struct Launcher(Backend);
 impl Launcher {
     /// Creates a launcher whose processes run on the calling thread's cores, so [`pin`](crate::pin)
     /// that thread first. `temporary` holds the scratch folders, and is removed if the host dies.
-    pub fn new(temporary: &Path) -> io::Result<Self> {
-        Backend::new(temporary).map(Self)
+    /// `variables` is the whole environment that its processes start from: they get none of the host's.
+    pub fn new(temporary: &Path, variables: Vec<(OsString, OsString)>) -> io::Result<Self> {
+        Backend::new(temporary, variables).map(Self)
     }
 
     /// Lets the stack of each later process grow to this many bytes, whatever the host's own limit

@@ -64,7 +64,7 @@ fn print_bytes_and_files(bytes: &[u8], files: Vec<File>) -> io::Result<Box<dyn F
 }
 
 fn launcher(temporary: &Path) -> Launcher {
-    Launcher::new(temporary).unwrap()
+    Launcher::new(temporary, std::env::vars_os().collect()).unwrap()
 }
 
 fn command(role: &str) -> CommandLine {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use boardbench_sandbox as sandbox;
 
+use super::reuse::StoredPlays;
 use super::{Ending, Plan, Session, Shard, Task};
 use boardbench_model::record::{Record, RecordId};
 use boardbench_model::setup::Setup;
@@ -63,19 +64,17 @@ impl Session {
     /// The stored plays that a run of the plan counts: those saved after `since`, and the earlier
     /// ones that it may reuse.
     pub fn stored_plays(&self, plan: &Plan, since: RecordId) -> Result<BTreeMap<Task, RecordId>> {
-        let reusable = self.reusable(plan, Some(since))?;
+        let stored = StoredPlays::read(&self.store, plan, self.reuse, Some(since))?;
         let mut found = BTreeMap::new();
         let tasks: Vec<Task> = plan.tasks().collect();
         for tasks in tasks.chunk_by(Task::shares_board) {
             // A board is made only to be looked for.
-            if (tasks.iter()).all(|task| reusable[task.set][task.solver].is_empty()) {
+            if !tasks.iter().any(|&task| stored.has_any_like(task)) {
                 continue;
             }
-            let hash = plan.sets[tasks[0].set].0.board(tasks[0].board)?.id.hash;
+            let board = plan.sets[tasks[0].set].0.board(tasks[0].board)?;
             for &task in tasks {
-                if let Some(&id) = reusable[task.set][task.solver].get(&hash) {
-                    found.insert(task, id);
-                }
+                found.extend(stored.find(plan, task, &board.id).map(|id| (task, id)));
             }
         }
         Ok(found)

@@ -1,13 +1,11 @@
 //! Registers a plan's solvers in the store: their versions, files, tags and notes.
 
-use std::fs;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::{Plan, Session};
 use boardbench_model::entrant::{self, Entrant, Version};
-use boardbench_play::Code;
 use boardbench_solvers::{Solver, Source};
 use boardbench_store::NewVersion;
 
@@ -61,15 +59,13 @@ impl Session {
     }
 
     fn register(&self, solver: &Solver) -> Result<Version> {
-        let library = match &solver.source {
-            Source::Ready(Code::Library(copy)) => Some(fs::read(copy)?),
-            _ => None,
-        };
+        let library = solver.lone_library();
         let version = self.store.register(&NewVersion {
             name: &solver.name,
             hash: solver.hash,
             game: solver.game.as_deref(),
-            selector: &solver.selector,
+            kind: solver.origin.kind(),
+            selector: &solver.origin.selector(),
             library: library.as_deref(),
             // `NAME@previous` should be a version that played, not a failed build. But what was
             // handed in last is the entry, whether or not it works.

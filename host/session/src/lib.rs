@@ -1,56 +1,78 @@
 //! Plays a plan against a store: reuses what is there, and saves the rest as it ends.
+//!
+//! A [`Workspace`] turns a [`RunRequest`] into a [`Plan`] and the [`Session`] that plays it.
 
 mod attempts;
 mod board_order;
 mod elsewhere;
 mod enter;
+mod entries;
 pub mod finals;
-mod hiding;
 mod narrow;
 mod one_off;
 mod plan;
 mod player;
+mod request;
+mod reuse;
 mod runner;
 pub mod side_by_side;
 pub mod slurm;
+mod stage;
 pub mod until_sure;
+mod workspace;
+mod written;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use boardbench_sandbox::{self as sandbox, interrupt};
 
 pub use enter::Marks;
-pub use hiding::surroundings;
 pub use narrow::require_names;
-pub use one_off::{play_once, relay_once};
+pub use one_off::OneOff;
 pub use plan::{Plan, Shard, Task};
-use player::{Ending, Player, Reusable, Shared};
+use player::{Ending, Player, Shared};
+pub use request::{Reuse, Rules, RunRequest};
+use reuse::StoredPlays;
+pub use workspace::Workspace;
 
 use boardbench_games::Game;
 use boardbench_model::board::{Board, Features};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::entrant::Entrant;
-use boardbench_model::outcome::Verdict;
 use boardbench_model::record::{Origin, Played, Record, RecordId, RunId};
 use boardbench_model::setup::Setup;
 use boardbench_model::transcript::Transcript;
+use boardbench_package::Outside;
 use boardbench_play::HiddenPaths;
-use boardbench_solvers::{LibraryCache, Solver};
 use boardbench_store::{Duplicate, PlayResult, Store};
+use tempfile::TempDir;
 
+/// The store and the surroundings in which a plan is played.
 pub struct Session {
     pub store: Store,
-    pub libraries: LibraryCache,
-    /// What solvers must not read, apart from what a plan brings.
-    pub hidden: HiddenPaths,
+    /// What solvers must not read, apart from each other.
+    hidden: HiddenPaths,
+    /// What every solver can read outside its copy, as it was hashed into the plan's conditions.
+    pub outside: Outside,
+    /// How many games are played at once.
     pub jobs: usize,
-    /// Whether stored plays are repeated.
-    pub fresh: bool,
-    /// Whether stored failures are.
-    pub retries_failures: bool,
+    pub reuse: Reuse,
+    /// Whether the store is a temporary one.
+    is_unsaved: bool,
+    /// Holds the solvers' scratch folders. It is dropped last, since a temporary store lies there too.
+    temporary: TempDir,
+}
+
+/// Makes a folder that is removed when it is dropped, and when the host is cut off.
+pub fn temporary_folder() -> Result<TempDir> {
+    let parent = std::path::absolute(std::env::temp_dir())?;
+    let folder =
+        TempDir::with_prefix_in("boardbench-", parent).context("cannot make a temporary folder")?;
+    interrupt::remove_if_cut_off(folder.path());
+    Ok(folder)
 }
 
 impl Session {
@@ -68,18 +90,16 @@ impl Session {
         }
         let listings = plan.sets.iter().flat_map(|(set, _)| set.listings());
         self.store.note_sets(listings)?;
-        let duplicate = if self.fresh || self.retries_failures {
-            Duplicate::Supersede
-        } else {
-            Duplicate::Skip
+        let duplicate = match self.reuse {
+            Reuse::All => Duplicate::Skip,
+            Reuse::Solved | Reuse::Nothing => Duplicate::Supersede,
         };
-        self.play_with(
-            plan,
-            tasks,
-            self.reusable(plan, None)?,
-            Some(duplicate),
-            listen,
-        )
+        let stored = StoredPlays::read(&self.store, plan, self.reuse, None)?;
+        let records = self.play_with(plan, tasks, stored, Some(duplicate), listen);
+        if !self.is_unsaved {
+            written::keep(plan, self.store.folder());
+        }
+        records
     }
 
     /// Like [`Self::play`], but reuses nothing. With `saves`, the new plays replace the stored
@@ -91,22 +111,16 @@ impl Session {
         saves: bool,
         listen: impl FnMut(Task, &Record, Option<&Transcript>) -> Result<ControlFlow<()>>,
     ) -> Result<Vec<Record>> {
-        let nothing = vec![vec![Default::default(); plan.solvers.len()]; plan.sets.len()];
-        self.play_with(
-            plan,
-            tasks,
-            nothing,
-            saves.then_some(Duplicate::Supersede),
-            listen,
-        )
+        let saving = saves.then_some(Duplicate::Supersede);
+        self.play_with(plan, tasks, StoredPlays::default(), saving, listen)
     }
 
-    /// Plays the tasks that are not `reusable`, and saves them unless `saving` is `None`.
+    /// Plays the tasks for which no `stored` play stands in, and saves them unless `saving` is `None`.
     fn play_with(
         &self,
         plan: &Plan,
         tasks: impl Iterator<Item = Task> + Send,
-        reusable: Reusable,
+        stored: StoredPlays,
         saving: Option<Duplicate>,
         mut listen: impl FnMut(Task, &Record, Option<&Transcript>) -> Result<ControlFlow<()>>,
     ) -> Result<Vec<Record>> {
@@ -115,21 +129,32 @@ impl Session {
         let run = RunId::now();
         let shared = Shared {
             plan,
-            reusable,
+            stored,
             has_dropped_out: entrants.iter().map(|_| false.into()).collect(),
             turns: attempts::Turns::default(),
-            temporary: self.libraries.folder(),
-            hidden: Arc::new(self.hidden_in(plan)),
+            temporary: self.temporary.path(),
+            hidden: stage::with_solvers_hidden(&self.hidden, &plan.solvers),
         };
         let cores = sandbox::cores();
         let setup = Arc::new(Setup::here(sandbox::processor()).with_jobs(self.jobs, cores.len()));
 
+        let of_solvers = plan.solvers.iter().map(|solver| &solver.outside);
+        let mut outsides: Vec<Outside> = of_solvers.chain([&self.outside]).cloned().collect();
         let mut records = Vec::new();
         let claimed = sandbox::Cores::claim(self.jobs);
         let new_player = |job: usize| Player::new(&shared, claimed.numbers[job]);
         runner::run(self.jobs, tasks, new_player, Player::play, |batch| {
+            if batch
+                .iter()
+                .any(|(_, _, ending)| matches!(ending, Ending::Played(..)))
+            {
+                outsides
+                    .iter_mut()
+                    .try_for_each(Outside::require_unchanged)?;
+            }
             let complete = |(task, board, ending): (Task, Board, Ending)| {
-                let (entrant, conditions) = (&entrants[task.solver], &plan.sets[task.set].1);
+                let entrant = &entrants[task.solver];
+                let (_, conditions) = &plan.sets[task.set];
                 let mut played = self.complete(ending, board, entrant, conditions, &setup)?;
                 if !played.record.reused {
                     played.record.origin.run = Some(run);
@@ -162,38 +187,15 @@ impl Session {
         Ok(records.into_iter().map(|(_, record)| record).collect())
     }
 
-    /// The stored plays that need not be repeated. Those saved after `since` are the run's own,
-    /// and always count.
-    fn reusable(&self, plan: &Plan, since: Option<RecordId>) -> Result<Reusable> {
-        let of = |entrant: &Entrant, solver: &Solver, conditions: &Conditions| {
-            let is_replayed = |verdict| {
-                solver.is_ready()
-                    && (self.fresh || (self.retries_failures && verdict != Verdict::Ok))
-            };
-            let counts = |&(id, verdict, is_reusable): &(RecordId, Verdict, bool)| {
-                since.is_some_and(|since| id > since) || (is_reusable && !is_replayed(verdict))
-            };
-            let plays = self.store.verdicts(entrant, conditions)?.into_iter();
-            let counted = plays.filter(|(_, play)| counts(play));
-            Ok(counted.map(|(board, (id, ..))| (board, id)).collect())
-        };
-        let sets = plan.sets.iter().map(|(_, conditions)| {
-            let solvers = plan.entrants.iter().zip(&plan.solvers);
-            solvers
-                .map(|(entrant, it)| of(entrant, it, conditions))
-                .collect()
-        });
-        sets.collect()
-    }
-
-    /// They are found for a reused play too, since its game may have named others since.
+    /// The features of a play's board. They are found for a reused play too, since its game may have
+    /// named others since.
     fn features(&self, plan: &Plan, played: &Played) -> Result<Features> {
-        let (game, board) = (
-            plan.games.find(&played.board.id.game.name)?,
-            &played.board.bytes,
-        );
+        let game = plan.games.find(&played.board.id.game.name)?;
+        let board = &played.board.bytes;
         let features = game.features(board, played.transcript.replies.bytes())?;
-        let has_names = (game.programs()).is_some_and(|it| !it.settings.features.is_empty());
+        let has_names = game
+            .programs()
+            .is_some_and(|game| !game.settings.features.is_empty());
         if features.is_empty() && has_names && played.record.reused {
             let stored = self.store.transcript(played.record.id)?;
             return game.features(board, stored.replies.bytes());
@@ -215,7 +217,14 @@ impl Session {
                 let result = PlayResult {
                     setup: here.clone(),
                     ended: SystemTime::now(),
-                    origin: Origin::default(),
+                    origin: Origin {
+                        solver_seed: board
+                            .id
+                            .game
+                            .version
+                            .map(|_| conditions.solver_seed(&board.id)),
+                        ..Origin::default()
+                    },
                     outcome,
                 };
                 (None, result, transcript)

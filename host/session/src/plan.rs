@@ -75,7 +75,7 @@ impl Plan {
     /// set's own limit, or else its game's, replaces the one in `conditions`.
     pub fn new(
         games: Registry,
-        mut solvers: Vec<Solver>,
+        solvers: Vec<Solver>,
         mut sets: Vec<BoardSet>,
         conditions: &Conditions,
         time_limit: Option<Duration>,
@@ -83,7 +83,6 @@ impl Plan {
         if sets.is_empty() {
             sets = practice_sets(&solvers, &games)?;
         }
-        solvers.iter_mut().for_each(|it| it.prepare_for(conditions));
         let with_conditions = |set: BoardSet| {
             let time_limit = time_limit
                 .or(set.time_limit)

@@ -1,8 +1,6 @@
 //! One thread's share of a plan: it makes each board, and plays it unless the play is stored.
 
-use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
@@ -10,26 +8,23 @@ use boardbench_sandbox as sandbox;
 
 use super::attempts::{self, Attempt, Turns};
 use super::plan::{Plan, Task};
+use super::reuse::StoredPlays;
 use boardbench_model::board::Board;
-use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::outcome::Outcome;
 use boardbench_model::record::RecordId;
 use boardbench_model::transcript::Transcript;
 use boardbench_play::{HiddenPaths, Pairing, Supervisor};
 use boardbench_solvers::Source;
 
-/// For each set and solver, the stored plays by their board's hash.
-pub type Reusable = Vec<Vec<HashMap<Fingerprint, RecordId>>>;
-
 /// What all the threads of a run read.
 pub struct Shared<'a> {
     pub plan: &'a Plan,
-    pub reusable: Reusable,
+    pub stored: StoredPlays,
     /// For each solver, whether the user has been told that it misses plays.
     pub has_dropped_out: Vec<AtomicBool>,
     pub turns: Turns,
     pub temporary: &'a Path,
-    pub hidden: Arc<HiddenPaths>,
+    pub hidden: HiddenPaths,
 }
 
 pub struct Player<'a> {
@@ -71,16 +66,17 @@ impl<'a> Player<'a> {
     ) -> Result<Option<Ending>> {
         let Shared {
             plan,
-            reusable,
+            stored,
             turns,
             temporary,
             hidden,
             ..
         } = self.shared;
-        if let Some(&id) = reusable[task.set][task.solver].get(&board.id.hash) {
+        if let Some(id) = stored.find(plan, task, &board.id) {
             return Ok(Some(Ending::Stored(id)));
         }
-        let (solver, conditions) = (&plan.solvers[task.solver], &plan.sets[task.set].1);
+        let solver = &plan.solvers[task.solver];
+        let (_, conditions) = &plan.sets[task.set];
         let code = match &solver.source {
             Source::Ready(code) => code,
             Source::Broken(failure) => {
@@ -95,34 +91,30 @@ impl<'a> Player<'a> {
                 return Ok(None);
             }
         };
-        let mut played = None;
-        if solver.change().is_none() {
-            let game = &**plan.games.find(&board.id.game.name)?;
-            played = attempts::settle(turns, cancelled, |cancelled| {
-                let supervisor = match &mut self.supervisor {
-                    Some(supervisor) => supervisor,
-                    empty => empty.insert(Supervisor::new(temporary, hidden.clone())?),
-                };
-                let pairing = Pairing {
-                    code,
-                    params: &solver.params,
-                    game,
-                    board,
-                    conditions,
-                };
-                let played = supervisor.play(pairing, cancelled)?;
-                Ok(played.map(|(outcome, transcript)| Attempt {
-                    outcome,
-                    transcript,
-                    was_killed: supervisor.was_solver_killed(),
-                }))
-            })?;
-        }
-        if let Some(change) = solver.change() {
-            self.drop_out(task, &change);
-            return Ok(None);
-        }
-        Ok(played.map(|it| Ending::Played(it.outcome, it.transcript)))
+        let game = &**plan.games.find(&board.id.game.name)?;
+        let played = attempts::settle(turns, cancelled, |cancelled| {
+            let supervisor = match &mut self.supervisor {
+                Some(supervisor) => supervisor,
+                empty => empty.insert(Supervisor::new(temporary, hidden, &conditions.passed)?),
+            };
+            let pairing = Pairing {
+                code,
+                params: &solver.params,
+                game,
+                board,
+                conditions,
+            };
+            let played = supervisor.play(pairing, cancelled)?;
+            Ok(played.map(|(outcome, transcript)| Attempt {
+                outcome,
+                transcript,
+                was_killed: supervisor.was_solver_killed(),
+            }))
+        })?;
+        Ok(played.map(|mut attempt| {
+            solver.explain(&mut attempt.outcome, &attempt.transcript.log);
+            Ending::Played(attempt.outcome, attempt.transcript)
+        }))
     }
 
     /// Gives up with `None` once `cancelled` returns true.

@@ -162,13 +162,10 @@ impl Replayer<'_> {
     }
 
     fn stop(&self, is_sure: bool) -> Stop {
-        let solvers = &self.request.plan.solvers;
         if is_sure {
             Stop::Sure
         } else if self.is_out_of_time {
             Stop::OutOfTime
-        } else if solvers.iter().any(|solver| solver.change().is_some()) {
-            Stop::Interrupted
         } else {
             Stop::unsettled()
         }

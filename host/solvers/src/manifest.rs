@@ -9,7 +9,7 @@ use toml::Spanned;
 use super::MAX_NAME;
 use boardbench_model::text::{self, Text};
 use boardbench_package::command_line::{UNCLOSED_QUOTE, join, split};
-use boardbench_package::tree::FilesKey;
+use boardbench_package::{FilesKey, environment};
 
 /// A solver's TOML file.
 pub struct Manifest {
@@ -21,16 +21,20 @@ pub struct Manifest {
     pub command: String,
     pub build: Option<String>,
     pub files: Option<FilesKey>,
+    /// The variables that its `env` key names.
+    pub variables: Vec<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct WrittenManifest {
     name: Option<Spanned<String>>,
     game: Option<Spanned<String>>,
     command: Spanned<WrittenCommand>,
     build: Option<Spanned<WrittenCommand>>,
     files: Option<Vec<Spanned<String>>>,
+    #[serde(default)]
+    env: Vec<Spanned<String>>,
 }
 
 #[derive(Deserialize)]
@@ -60,14 +64,15 @@ pub fn read(path: &Path, default_name: &str) -> Result<Manifest> {
     parse(&file, default_name, &path.with_file_name(""))
 }
 
-/// `folder` is where the file is.
+/// Reads the text of a TOML file that lies in `folder`.
 pub fn parse(file: &Text, default_name: &str, folder: &Path) -> Result<Manifest> {
-    let Written {
+    let WrittenManifest {
         name,
         game,
         command,
         build,
         files,
+        env,
     } = file.toml()?;
     let name = match name {
         Some(name) if !(1..=MAX_NAME).contains(&name.get_ref().trim().len()) => {
@@ -77,14 +82,19 @@ pub fn parse(file: &Text, default_name: &str, folder: &Path) -> Result<Manifest>
         Some(name) => name.get_ref().trim().to_owned(),
         None => default_name.to_owned(),
     };
+    let check_variable = |name: Spanned<String>| {
+        environment::check_name(name.get_ref().trim())
+            .map_err(|error| file.error_at_offset(name.span().start, error))
+    };
     let line = |command| line(file, command, folder);
     Ok(Manifest {
         name,
-        game_place: file.place(game.as_ref().map_or(0, |it| it.span().start)),
-        game: game.map(|it| it.get_ref().trim().to_owned()),
+        game_place: file.place(game.as_ref().map_or(0, |game| game.span().start)),
+        game: game.map(|game| game.get_ref().trim().to_owned()),
         command: line(command)?,
         build: build.map(line).transpose()?,
         files: files.map(|entries| FilesKey::new(file, entries)),
+        variables: env.into_iter().map(check_variable).collect::<Result<_>>()?,
     })
 }
 

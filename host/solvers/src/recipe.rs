@@ -3,62 +3,102 @@
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result};
-
-use super::manifest;
 use boardbench_model::text;
-use boardbench_package::folder::file_name;
-use boardbench_package::toolchain::{BUILT, Language};
-use boardbench_package::tree::FilesKey;
+use boardbench_package::FilesKey;
+use boardbench_package::folder::{BUILT, file_name, own_folder};
+use boardbench_package::language::Language;
+
+use super::manifest::{self, Manifest};
 
 #[derive(Clone)]
 pub struct Recipe {
     pub command: String,
     pub build: Option<String>,
     pub files: Option<FilesKey>,
-    /// The absolute path at which both commands run.
+    /// The variables that its `env` key names.
+    pub variables: Vec<String>,
+    /// The real path of the folder in which both commands run.
     pub folder: PathBuf,
-    /// The absolute path of its TOML file.
-    pub manifest: Option<PathBuf>,
-    /// The name of its TOML file or source file, which tells it from others in its folder.
-    pub file_name: String,
+    /// Whether all of that folder is the program's.
+    pub has_own_folder: bool,
+    /// The name of its TOML file in that folder.
+    pub manifest: Option<String>,
+    /// What tells it from the other programs in its folder.
+    pub key: String,
+    /// The real path of the plugins folder, if it lies there. It may then be anyone's work.
+    pub among_plugins: Option<PathBuf>,
 }
 
 impl Recipe {
+    /// The recipe of `exec:COMMAND`.
     pub fn typed(line: &str) -> Result<Self> {
         Ok(Self {
             command: line.to_owned(),
             build: None,
             files: None,
-            folder: path::absolute(".")?,
+            variables: Vec::new(),
+            folder: real_folder(Path::new("."))?,
+            has_own_folder: false,
             manifest: None,
-            file_name: String::new(),
+            key: line.to_owned(),
+            among_plugins: None,
         })
     }
 
-    /// Of a TOML file or a source file.
-    pub fn read(file: &Path) -> Result<Self> {
-        let (whole, file_name) = (path::absolute(file)?, file_name(file));
-        let folder = whole.parent().unwrap_or(&whole).to_owned();
+    /// The recipe of a TOML file or a source file.
+    pub fn read(file: &Path, plugins: &Path) -> Result<Self> {
+        let name = file_name(file);
+        let folder = real_folder(&Path::new(".").join(file).with_file_name(""))?;
         if text::is_toml(file) {
-            let manifest = manifest::read(file, &file_name)?;
             return Ok(Self {
-                command: manifest.command,
-                build: manifest.build,
-                files: manifest.files,
-                folder,
-                manifest: Some(whole),
-                file_name,
+                has_own_folder: own_folder(&folder.join(&name)).is_some(),
+                among_plugins: plugins_around(file, plugins),
+                ..Self::of_manifest(manifest::read(file, &name)?, name, folder)
             });
         }
         let language = Language::of(file).with_context(Language::advice)?;
-        let commands = language.commands(&folder, &file_name, &format!("{BUILT}/{file_name}"));
+        let commands = language.commands(&folder, &name, &format!("{BUILT}/{name}"));
         Ok(Self {
-            command: commands.run,
             build: commands.build,
-            files: None,
             folder,
-            manifest: None,
-            file_name,
+            key: name,
+            ..Self::typed(&commands.run)?
         })
     }
+
+    /// The recipe of a TOML file called `name` that shares `folder` with other things.
+    pub fn of_manifest(manifest: Manifest, name: String, folder: PathBuf) -> Self {
+        Self {
+            command: manifest.command,
+            build: manifest.build,
+            files: manifest.files,
+            variables: manifest.variables,
+            folder,
+            has_own_folder: false,
+            manifest: Some(name.clone()),
+            key: name,
+            among_plugins: None,
+        }
+    }
+}
+
+/// The real path of the plugins folder, if a TOML file lies in it or in one of its folders. A folder
+/// in which the user works is never taken for somebody else's.
+pub fn plugins_around(file: &Path, plugins: &Path) -> Option<PathBuf> {
+    let plugins = real_folder(plugins).ok()?;
+    let file = path::absolute(file).ok()?;
+    let mut above = file.ancestors().skip(1).take(2).flat_map(real_folder);
+    let folder = real_folder(file.parent()?).ok()?;
+    let is_users = real_folder(Path::new(".")).is_ok_and(|here| here == folder);
+    (!is_users && above.any(|folder| folder == plugins)).then_some(plugins)
+}
+
+/// A folder's real path. On Windows it is only made absolute, since `cmd` refuses a real one.
+pub fn real_folder(folder: &Path) -> Result<PathBuf> {
+    let real = if cfg!(windows) {
+        path::absolute(folder).map(|path| path.components().collect())
+    } else {
+        folder.canonicalize()
+    };
+    real.with_context(|| format!("cannot read {}", folder.display()))
 }

@@ -7,27 +7,27 @@ use anyhow::{Context, Result, bail, ensure};
 use boardbench_plugin_api::C_HEADER;
 
 use super::MAX_NAME;
-use super::build::{BuildFolder, write_if_changed};
-use super::catalog::Catalog;
+use super::build::SupportFolder;
+use super::catalog::{Catalog, Consent};
 use boardbench_games::programs::examples::{self, Example};
 use boardbench_games::{Game, Registry, programs};
-use boardbench_package::folder::{MANIFEST, entries, file_name};
-use boardbench_package::toolchain::{self, BUILT, Commands};
+use boardbench_package::Cache;
+use boardbench_package::folder::{BUILT, MANIFEST, entries, file_name, write_if_changed};
+use boardbench_package::language::{Commands, Language};
 
 /// The names in every template, which keep each one valid as it stands.
 const SOLVER_PLACEHOLDER: &str = "my-solver";
 const GAME_PLACEHOLDER: &str = "my-game";
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+/// The languages in which a new solver can be written from a template.
+#[derive(Clone, Copy)]
 pub enum TemplateLanguage {
     Rust,
     C,
-    #[value(alias = "c++")]
     Cpp,
     Python,
     Java,
-    #[value(aliases = ["c#", "cs"])]
     Csharp,
 }
 
@@ -42,8 +42,8 @@ pub fn create(
 ) -> Result<PathBuf> {
     check_name(plugins, name, ("solver", MAX_NAME), games)?;
     let files = files(plugins, name, game, (language, is_program))?;
-    drop(BuildFolder::open(plugins)?);
-    Ok(write_folder(plugins, name, &files)?.join(files[0].0))
+    drop(SupportFolder::open(plugins, &Cache::of_user()?)?);
+    Ok(write_solver_folder(plugins, name, &files)?.join(files[0].0))
 }
 
 /// Makes `plugins/NAME` and a solver's folder beside it, and returns both.
@@ -66,11 +66,19 @@ pub fn create_game(
     );
     Ok([
         write_folder(plugins, name, &files)?,
-        write_folder(plugins, &solver, &solver_files)?,
+        write_solver_folder(plugins, &solver, &solver_files)?,
     ])
 }
 
-/// Fails if the folder exists.
+/// Writes a new solver's folder. Its source is ours, so it may be built without asking.
+fn write_solver_folder(plugins: &Path, name: &str, files: &[(&str, String)]) -> Result<PathBuf> {
+    let folder = write_folder(plugins, name, files)?;
+    let manifest = Some(folder.join(MANIFEST)).filter(|manifest| manifest.exists());
+    Cache::of_user()?.give_consent(manifest.as_ref().unwrap_or(&folder))?;
+    Ok(folder)
+}
+
+/// Writes a new folder among the plugins, and fails if it exists.
 fn write_folder(plugins: &Path, name: &str, files: &[(&str, String)]) -> Result<PathBuf> {
     let folder = plugins.join(name);
     let made = fs::create_dir_all(plugins).and_then(|()| fs::create_dir(&folder));
@@ -98,13 +106,14 @@ fn check_name(
     );
     let is_namesake = |path: &PathBuf| file_name(path).eq_ignore_ascii_case(name);
     let folder = entries(plugins)?.into_iter().find(is_namesake);
-    let catalog = Catalog::discover(plugins, Vec::new(), games)?;
+    let catalog = Catalog::discover(plugins, games, Consent::new(false)?)?;
     // A build would overwrite a library of this file name, whatever the library calls itself.
     let has_stem = |path: &Path| is_namesake(&path.with_extension(""));
     let mut solvers = catalog.candidates.iter();
-    let rival = solvers.find(|it| it.own_name == name || it.path().is_some_and(has_stem));
+    let rival = solvers
+        .find(|solver| solver.own_name == name || solver.origin.path().is_some_and(has_stem));
     let taken = folder.map(|path| path.display().to_string());
-    match taken.or(rival.map(|it| it.selector())) {
+    match taken.or(rival.map(|solver| solver.origin.selector())) {
         Some(taken) => bail!("{taken} already exists; choose another name"),
         None => Ok(()),
     }
@@ -146,7 +155,7 @@ fn files(
 
 /// A contest program, with the commands that suit the tools that are installed.
 fn program(folder: &Path, file: &'static str, source: String, game: &str) -> Skeleton {
-    let language = toolchain::Language::of(file.as_ref()).expect("a template's language is known");
+    let language = Language::of(file.as_ref()).expect("a template's language is known");
     let Commands { build, run } = language.commands(folder, file, BUILT);
     let line = |key: &str, value: &str| format!("{key} = {}\n", toml::Value::from(value));
     let build = build.map(|it| line("build", &it)).unwrap_or_default();
@@ -156,7 +165,7 @@ fn program(folder: &Path, file: &'static str, source: String, game: &str) -> Ske
 
 /// The prefix keeps the crate's name clear of keywords and of its dependencies' names.
 fn cargo_manifest(name: &str) -> String {
-    let (name, api) = (name.to_lowercase(), BuildFolder::api_from_solver());
+    let (name, api) = (name.to_lowercase(), SupportFolder::api_from_solver());
     let name = name.split(['-', '_']).filter(|part| !part.is_empty());
     let name = Vec::from_iter(name).join("-");
     format!(
@@ -169,7 +178,7 @@ edition = "2024"
 crate-type = ["cdylib"]
 
 [dependencies]
-# `boardbench run --build` writes this crate whenever it is missing.
+# `boardbench run` writes this crate whenever it is missing.
 boardbench-plugin-api = {{ path = "{api}" }}
 
 [profile.release]

@@ -11,12 +11,10 @@ use super::source_folder::SourceFolder;
 use super::{library, manifest};
 use boardbench_model::text;
 use boardbench_package::folder::{
-    GAME_FILE, MANIFEST, entries, file_name, file_stem, files_where, is_made_by_tools,
-    with_small_ending,
+    GAME_FILE, MANIFEST, entries, file_name, file_stem, is_made_by_tools, with_lowercase_extension,
 };
-use boardbench_package::language::is_code;
-use boardbench_package::scripts::shebang;
-use boardbench_package::toolchain::Language;
+use boardbench_package::language::{Language, is_code};
+use boardbench_package::walk::{Found, walk};
 
 /// The files that are meant as solvers, whether or not they work.
 pub fn solver_files(plugins: &Path) -> Result<Vec<PathBuf>> {
@@ -84,7 +82,8 @@ fn loose_source(plugins: &Path) -> Result<Vec<String>> {
             && SourceFolder::at(path.into()).is_none()
             && !is_made_by_tools(path)
             && loose_libraries(path).is_empty()
-            && !files_where(path, &|it| is_any_code(it) || is_solver(it)).is_empty()
+            && holds_code(path)
+            && !path.join("Cargo.toml").exists()
     };
     let is_program = |path: &Path| is_any_code(path) && !is_solver(path);
     let is_built = |path: &Path| path.with_extension(DLL_EXTENSION).exists();
@@ -95,7 +94,7 @@ fn loose_source(plugins: &Path) -> Result<Vec<String>> {
         let advice = match path.is_dir() {
             true => "give it a solver.toml",
             false if is_source(path) => "name its path",
-            false if Language::of(&with_small_ending(path)).is_some() => {
+            false if Language::of(&with_lowercase_extension(path)).is_some() => {
                 "give it a lower-case ending"
             }
             false => "name it as exec:PATH",
@@ -108,10 +107,22 @@ fn loose_source(plugins: &Path) -> Result<Vec<String>> {
     Ok(all.iter().filter(is_loose).map(remark).collect())
 }
 
-/// Also as it comes out of an upload: not marked as executable, or with its ending in capitals.
+/// Whether there is any code or solver in a folder or just below it.
+fn holds_code(folder: &Path) -> bool {
+    let found = walk(folder, |found| {
+        if found.is_folder() {
+            found.depth < 3 && !found.is_hidden() && !is_made_by_tools(&found.path)
+        } else {
+            is_any_code(&found.path) || is_solver(&found.path)
+        }
+    });
+    found.is_ok_and(|found| found.iter().any(Found::is_file))
+}
+
+/// Whether a file is code, also as it comes out of an upload: not marked as executable, or with its ending in capitals.
 fn is_any_code(path: &Path) -> bool {
-    let is_source = Language::of(&with_small_ending(path)).is_some();
-    path.is_file() && (is_source || is_code(path) || shebang(path).is_some())
+    let is_source = Language::of(&with_lowercase_extension(path)).is_some();
+    path.is_file() && (is_source || is_code(path))
 }
 
 fn is_solver(path: &Path) -> bool {

@@ -1,150 +1,220 @@
 //! Turns the command line's solver arguments into solvers.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-
-use super::argument::{PREFIX, bracketed};
-use super::build::Freshness;
-use super::catalog::{self, Candidate, Catalog, Origin};
-use super::recipe::Recipe;
-use super::{LibraryCache, Solver, Source, build, entries};
+use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::params::{self, Params};
 use boardbench_model::text::wording;
-use boardbench_store::Store;
+use boardbench_package::CacheError;
+use boardbench_store::{Store, StoredVersion};
 
-/// The solvers that `arguments` name, in their order; with none, all of the catalog. An argument
-/// is a name, a path or `exec:COMMAND`, then any `@VERSION`, then any `[KEY=VALUE,…]`.
+use super::argument::{PREFIX, bracketed, versioned};
+use super::catalog::{self, Candidate, Catalog};
+use super::origin::Origin;
+use super::prepare::Preparer;
+use super::recipe::real_folder;
+use super::solver::{Solver, Source};
+use super::{entries, plugin};
+
+/// What one argument means.
+enum Choice {
+    /// A solver as it is on disk.
+    Present(Candidate),
+    /// A version that is in the store.
+    Stored(StoredChoice),
+}
+
+struct StoredChoice {
+    name: String,
+    /// What follows the `@`.
+    version: String,
+    /// The solver of that name on disk.
+    present: Option<Candidate>,
+}
+
+/// The solvers that `arguments` name, in their order, built and ready to play. With no arguments,
+/// all of the catalog.
 pub fn select(
     arguments: &[String],
     catalog: &Catalog,
-    libraries: &LibraryCache,
+    preparer: &Preparer,
     store: Option<&Store>,
 ) -> Result<Vec<Solver>> {
-    let lookup = Lookup {
-        catalog,
-        libraries,
-        store,
+    let resolve = |catalog| Resolver { catalog, store }.resolve_all(arguments);
+    let choices = match resolve(catalog) {
+        Ok(choices) => choices,
+        // A plugin's name stands in its source, and shows only once that has been built.
+        Err(error) => match with_new_folders_built(catalog, preparer)? {
+            Some(catalog) => Resolver {
+                catalog: &catalog,
+                store,
+            }
+            .resolve_all(arguments)?,
+            None => return Err(error),
+        },
     };
-    let mut choices = Vec::new();
-    if arguments.is_empty() {
-        catalog.warn_of_omissions()?;
-        let all = catalog.candidates.iter().cloned();
-        let (unbuilt, all): (Vec<_>, Vec<_>) = all.partition(is_never_built);
-        let chosen = catalog.games.chosen().map(|it| it.name());
-        for Candidate { name, game, .. } in unbuilt {
-            let is_alone = game.as_deref() == chosen && all.iter().all(|it| it.game != game);
-            ensure!(!is_alone, "{name} is not built yet; add --build");
-            log::warn!("{name} is not built yet; add --build");
-        }
-        choices.extend(
-            all.into_iter()
-                .map(|candidate| (Selected::Current(candidate), Params::new())),
-        );
-    }
-    for argument in arguments {
-        let (found, params) = lookup.find_with_params(argument)?;
-        choices.extend(found.into_iter().map(|choice| (choice, params.clone())));
-    }
-
-    let current = choices.iter().filter_map(|(choice, _)| match choice {
-        Selected::Current(candidate) => Some(candidate.clone()),
-        Selected::Stored(_) => None,
-    });
-    let mut current: Vec<Candidate> = current.collect();
-    catalog::tell_apart(&mut current);
-    current.iter().for_each(warn_if_stale);
-    let mut current = current.iter();
-    let solvers = choices.into_iter().map(|(choice, params)| {
+    let mut present: Vec<Candidate> = choices
+        .iter()
+        .filter_map(|(choice, _)| match choice {
+            Choice::Present(candidate) => Some(candidate.clone()),
+            Choice::Stored(_) => None,
+        })
+        .collect();
+    catalog::tell_apart(&mut present);
+    // They are built first, since `@previous` counts back from what is on disk.
+    let mut present = preparer.prepare(&present)?.into_iter();
+    let mut solvers = Vec::new();
+    for (choice, params) in choices {
         let solver = match choice {
-            Selected::Current(_) => libraries.take(current.next().expect("one for each choice"))?,
-            Selected::Stored(solver) => *solver,
+            Choice::Present(_) => present.next().expect("one for each such choice"),
+            Choice::Stored(stored) => {
+                stored.prepare(preparer, store.expect("it was found there"))?
+            }
         };
-        Ok(Solver { params, ..solver })
-    });
-    solvers.collect()
-}
-
-/// Of a program with a TOML file. What keeps it from being told comes out when it is loaded.
-fn freshness(candidate: &Candidate) -> Option<Freshness> {
-    match (&candidate.problem, &candidate.origin) {
-        (None, Origin::Manifest(path)) => build::freshness(&Recipe::read(path).ok()?).ok(),
-        _ => None,
+        solvers.push(Solver { params, ..solver });
     }
+    Ok(solvers)
 }
 
-fn is_never_built(candidate: &Candidate) -> bool {
-    freshness(candidate) == Some(Freshness::NeverBuilt)
-}
-
-fn warn_if_stale(candidate: &Candidate) {
-    if freshness(candidate) == Some(Freshness::Stale) {
-        let name = &candidate.name;
-        log::warn!("{name} is older than its source; add --build to rebuild it");
+/// Builds the source folders that may be built and never were, and returns the catalog after that.
+fn with_new_folders_built(catalog: &Catalog, preparer: &Preparer) -> Result<Option<Catalog>> {
+    let mut new = catalog.candidates.clone();
+    new.retain(|candidate| matches!(&candidate.origin, Origin::SourceFolder(folder) if folder.present_library().is_none()));
+    if new.is_empty() {
+        return Ok(None);
     }
-    if let Origin::Library(path) = &candidate.origin
-        && build::is_stale(path)
-    {
-        let path = path.display();
-        log::warn!("{path} is older than its source; add --build to rebuild it");
-    }
+    preparer.prepare(&new)?;
+    Catalog::discover(&catalog.folder, &catalog.games, catalog.consent.clone()).map(Some)
 }
 
-enum Selected {
-    Current(Candidate),
-    Stored(Box<Solver>),
-}
-
-struct Lookup<'a> {
+/// Finds what arguments mean, and changes nothing.
+struct Resolver<'a> {
     catalog: &'a Catalog,
-    libraries: &'a LibraryCache,
     store: Option<&'a Store>,
 }
 
-impl Lookup<'_> {
-    fn find_with_params(&self, argument: &str) -> Result<(Vec<Selected>, Params)> {
-        let is_a_name = || -> Result<bool> {
-            Ok(!self.catalog.present(argument).is_empty() || entries::find(argument)?.is_some())
-        };
-        match bracketed(argument) {
-            Some((solver, list)) if !is_a_name()? => {
-                let params = params::parse(list).with_context(|| format!("in {argument}"))?;
-                Ok((self.find(solver)?, params))
-            }
-            _ => Ok((self.find(argument)?, Params::new())),
+impl Resolver<'_> {
+    fn resolve_all(&self, arguments: &[String]) -> Result<Vec<(Choice, Params)>> {
+        if arguments.is_empty() {
+            return self.everything();
         }
+        let mut choices = Vec::new();
+        for argument in arguments {
+            // A name or a path may itself end as parameters do.
+            let is_whole_name =
+                !self.catalog.present(argument).is_empty() || entries::find(argument)?.is_some();
+            let (solver, params) = match bracketed(argument).filter(|_| !is_whole_name) {
+                Some((solver, list)) => (
+                    solver,
+                    params::parse(list).with_context(|| format!("in {argument}"))?,
+                ),
+                None => (argument.as_str(), Params::new()),
+            };
+            choices.extend(
+                self.resolve(solver)?
+                    .into_iter()
+                    .map(|choice| (choice, params.clone())),
+            );
+        }
+        Ok(choices)
     }
 
-    fn find(&self, argument: &str) -> Result<Vec<Selected>> {
+    fn everything(&self) -> Result<Vec<(Choice, Params)>> {
+        let Catalog {
+            candidates,
+            unbuilt,
+            games,
+            ..
+        } = self.catalog;
+        let chosen = games.chosen().map(|game| game.name());
+        let plays_chosen =
+            |candidate: &&Candidate| chosen.is_some() && candidate.game.as_deref() == chosen;
+        if let Some(only) = unbuilt.iter().find(plays_chosen) {
+            let has_other = candidates.iter().any(|candidate| plays_chosen(&candidate));
+            ensure!(has_other, "{} is not built yet; add --build", only.name);
+        }
+        self.catalog.warn_of_omissions()?;
+        let all = candidates.iter().cloned().map(Choice::Present);
+        Ok(all.map(|choice| (choice, Params::new())).collect())
+    }
+
+    /// What an argument without parameters means.
+    fn resolve(&self, argument: &str) -> Result<Vec<Choice>> {
         if let Some((name, path)) = entries::find(argument)? {
-            let entry = Candidate::from_entry(name, &path);
-            return Ok(vec![Selected::Current(entry)]);
+            let name = self.name_for_entry(name, &path)?;
+            return Ok(vec![Choice::Present(Candidate::from_entry(name, &path))]);
         }
         let present = self.catalog.present(argument);
-        if let Some(unbuilt) = present.iter().find(|it| is_never_built(it)) {
-            bail!("{} is not built yet; add --build", unbuilt.name);
-        }
         if !present.is_empty() {
-            return Ok(present.into_iter().map(Selected::Current).collect());
+            return Ok(present.into_iter().map(Choice::Present).collect());
         }
-        if let Some((solver, version)) = argument.rsplit_once('@')
+        if let Some((solver, version)) = versioned(argument)
             && let Some(stored) = self.stored(solver, version)?
         {
-            return Ok(vec![Selected::Stored(stored.into())]);
+            return Ok(vec![stored]);
         }
         if let Some(line) = argument.strip_prefix(PREFIX) {
-            return Ok(vec![Selected::Current(Candidate::from_command(line))]);
+            return Ok(vec![Choice::Present(Candidate::from_command(line))]);
         }
-        if self.catalog.never_built()?.iter().any(|it| it == argument) {
-            bail!("{argument} is not built yet; add --build");
+        if let Some(unbuilt) = self.catalog.unbuilt_named(argument) {
+            bail!("{} is not built yet; add --build", unbuilt.name);
         }
         if !argument.contains(['/', '\\'])
             && let Some(stored) = self.stored(argument, "latest")?
         {
             log::warn!("{argument} is not among the plugins; using its stored version");
-            return Ok(vec![Selected::Stored(stored.into())]);
+            return Ok(vec![stored]);
         }
-        let name = argument.rsplit_once('@').map_or(argument, |(name, _)| name);
+        Err(self.no_such_solver(argument)?)
+    }
+
+    /// An entry that is named alone keeps its name only if it lies where the stored entry of that name
+    /// came from. Any other is the organiser's own copy, which must not take the entrant's row.
+    fn name_for_entry(&self, name: String, path: &Path) -> Result<String> {
+        let versions = self
+            .store
+            .map(|store| store.versions(Some(&name)))
+            .transpose()?;
+        let latest = versions.into_iter().flatten().next();
+        let folder = |path: &Path| real_folder(&Path::new(".").join(path).with_file_name("")).ok();
+        let stored_folder = latest
+            .as_ref()
+            .and_then(|stored| stored.version.entry_path())
+            .map(folder);
+        if stored_folder.is_some_and(|stored| stored != folder(path)) {
+            return Ok(path.strip_prefix(".").unwrap_or(path).display().to_string());
+        }
+        Ok(name)
+    }
+
+    /// A stored version of a solver, unless none at all is stored.
+    fn stored(&self, argument: &str, version: &str) -> Result<Option<Choice>> {
+        let Some(store) = self.store else {
+            return Ok(None);
+        };
+        let present = match argument.strip_prefix(PREFIX) {
+            Some(line) => Some(Candidate::from_command(line)),
+            None => self.catalog.present(argument).into_iter().next(),
+        };
+        let name = match &present {
+            Some(candidate) => candidate.stored_name().to_owned(),
+            None => store.solver_name(argument)?,
+        };
+        let is_stored = !store.versions(Some(&name))?.is_empty();
+        Ok(is_stored.then(|| {
+            Choice::Stored(StoredChoice {
+                name,
+                version: version.to_owned(),
+                present,
+            })
+        }))
+    }
+
+    /// The error for an argument that means nothing.
+    fn no_such_solver(&self, argument: &str) -> Result<anyhow::Error> {
+        let name = versioned(argument).map_or(argument, |(name, _)| name);
         if !self.catalog.present(name).is_empty() {
             bail!("no version of {name} is stored yet, so there is no {argument}");
         }
@@ -152,65 +222,70 @@ impl Lookup<'_> {
             bail!("{name}: no such file");
         }
         self.catalog.warn_of_omissions()?;
-        let names = self.catalog.candidates.iter().map(|it| it.name.clone());
-        let stored = self.store.map(|it| it.versions(None)).transpose()?;
-        let stored = stored.into_iter().flatten().map(|it| it.version.name);
-        let names = BTreeSet::from_iter(names.chain(stored));
-        bail!(
+        let candidates = self.catalog.candidates.iter();
+        let mut names: BTreeSet<String> =
+            candidates.map(|candidate| candidate.name.clone()).collect();
+        if let Some(store) = self.store {
+            names.extend(
+                store
+                    .versions(None)?
+                    .into_iter()
+                    .map(|stored| stored.version.name),
+            );
+        }
+        Ok(anyhow::anyhow!(
             "there is no solver '{name}': {}",
             wording::suggest(name, names)
-        )
+        ))
     }
+}
 
-    /// A stored version of a solver, unless none at all is stored.
-    fn stored(&self, argument: &str, wanted: &str) -> Result<Option<Solver>> {
-        let Some(store) = self.store else {
-            return Ok(None);
-        };
-        let candidate = match argument.strip_prefix(PREFIX) {
-            Some(line) => Some(Candidate::from_command(line)),
-            None => self.catalog.present(argument).into_iter().next(),
-        };
-        let name = &match &candidate {
-            Some(candidate) => candidate.stored_name().to_owned(),
-            None => store.solver_name(argument)?,
-        };
-        if store.versions(Some(name))?.is_empty() {
-            return Ok(None);
-        }
-        let current = candidate
+impl StoredChoice {
+    fn prepare(&self, preparer: &Preparer, store: &Store) -> Result<Solver> {
+        let on_disk = self
+            .present
             .as_ref()
-            .map(|it| self.libraries.take(it))
-            .transpose()?;
-        let current_hash = current.as_ref().map(|solver| solver.hash);
-        let stored = store.find_version(name, wanted, current_hash)?;
-        if current_hash == Some(stored.version.hash) {
-            return Ok(current);
-        }
-        let (name, selector) = (stored.version.name.clone(), stored.version.selector.clone());
-        let solver = match store.library(&stored.version)? {
-            Some(bytes) => self.libraries.take_library(name, selector, &bytes)?,
-            None => {
-                let gone = |why: String| Solver {
-                    game: stored.game.clone(),
-                    ..Solver::new(
-                        name.clone(),
-                        selector.clone(),
-                        stored.version.hash,
-                        Source::Gone(why),
-                    )
-                };
-                let solver = gone("its code is not stored".to_owned());
-                match store.archive(&stored.version)? {
-                    Some(archive) => (solver.laid_out(archive, self.libraries.folder()))
-                        .unwrap_or_else(|why| gone(format!("{why:#}"))),
-                    None => solver,
-                }
+            .and_then(|candidate| preparer.hash_on_disk(candidate));
+        let stored = store.find_version(&self.name, &self.version, on_disk)?;
+        let hash = stored.version.hash;
+        if let Some(candidate) = self.present.as_ref().filter(|_| on_disk == Some(hash)) {
+            let present = preparer.prepare(std::slice::from_ref(candidate))?.remove(0);
+            // Its build may have made something else of it, as with a new compiler.
+            if present.hash == hash {
+                return Ok(present);
             }
+        }
+        let origin = Origin::Stored {
+            kind: stored.version.kind,
+            selector: stored.version.selector.clone(),
         };
-        Ok(Some(Solver {
-            is_earlier: current.is_some() || !stored.stands(),
+        let solver = match lay_out(&stored, &origin, preparer, store)? {
+            Ok(solver) => solver,
+            Err(error) if error.is::<CacheError>() => return Err(error),
+            Err(why) => Solver::new(&self.name, origin, hash, Source::Gone(format!("{why:#}"))),
+        };
+        Ok(Solver {
+            hash,
+            game: stored.game.clone().or(solver.game.clone()),
+            is_earlier: self.present.is_some() || !stored.stands(),
             ..solver
-        }))
+        })
     }
+}
+
+/// The outer error is the store's. The inner one says why this version cannot play.
+fn lay_out(
+    stored: &StoredVersion,
+    origin: &Origin,
+    preparer: &Preparer,
+    store: &Store,
+) -> Result<Result<Solver>> {
+    let version = &stored.version;
+    let is_whole = |bytes: &Vec<u8>| Fingerprint::of([bytes]) == version.hash;
+    if let Some(bytes) = store.library(version)?.filter(is_whole) {
+        let draft = plugin::alone(&real_folder(Path::new("."))?, bytes);
+        return Ok(preparer.copy(&version.name, origin, draft));
+    }
+    let archive = store.archive(version)?.unwrap_or_default();
+    Ok(preparer.restore(&version.name, origin, archive))
 }

@@ -1,121 +1,101 @@
-//! Recognises the folders that hold a solver's source.
+//! Recognises the folders among the plugins that hold a plugin's source.
 
 use std::env::consts::DLL_SUFFIX;
+use std::fs;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::Result;
-
-use boardbench_package::folder::{GAME_FILE, MANIFEST, entries, file_name, source_files};
-
-/// A solver's own flags, one a line. Editors that use clangd read the same file.
-pub const FLAGS_FILE: &str = "compile_flags.txt";
-pub const C: [&str; 1] = ["c"];
-pub const CPP: [&str; 3] = ["cpp", "cc", "cxx"];
+use boardbench_package::folder::{
+    GAME_FILE, MANIFEST, entries, file_name, has_extension, is_made_by_tools,
+};
+use boardbench_package::language::{C, CPP};
+use boardbench_package::walk::walk;
+use serde::{Deserialize, Serialize};
 
 /// The tool that builds a folder.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BuildTool {
     Cargo,
-    /// C, C++ or both.
+    /// The compilers of C and C++.
     Cc,
-    Python,
 }
 
-impl BuildTool {
-    fn of(folder: &Path) -> Option<Self> {
-        if folder.join(MANIFEST).is_file() {
-            // A program runs by its own command, so only Python has a known way to be compiled.
-            let has_python = !source_files(folder, &["py"]).is_empty();
-            has_python.then_some(Self::Python)
-        } else if folder.join(GAME_FILE).is_file() {
-            // The source there is the game's, which builds its own programs.
-            None
-        } else if folder.join("Cargo.toml").is_file() {
-            // A crate that builds no dynamic library is one that solvers depend on.
-            let manifest = std::fs::read_to_string(folder.join("Cargo.toml")).ok()?;
-            (manifest.contains("cdylib") || !manifest.contains("workspace = true"))
-                .then_some(Self::Cargo)
-        } else {
-            (!units(folder).is_empty()).then_some(Self::Cc)
-        }
-    }
-
-    fn extensions(self) -> &'static [&'static str] {
-        match self {
-            Self::Cargo => &["rs", "toml"],
-            Self::Cc => &["c", "cpp", "cc", "cxx", "h", "hpp", "hh", "hxx", "inc"],
-            Self::Python => &["py", "toml"],
-        }
-    }
-
-    /// Whether an environment variable changes what is built.
-    pub fn heeds(self, variable: &str) -> bool {
-        match self {
-            Self::Cargo => {
-                variable.ends_with("RUSTFLAGS") || variable.starts_with("CARGO_PROFILE_")
-            }
-            Self::Cc => ["CC", "CXX", "CFLAGS", "LDFLAGS"]
-                .iter()
-                .any(|start| variable.starts_with(start)),
-            Self::Python => false,
-        }
-    }
-}
-
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceFolder {
     pub name: String,
     pub path: PathBuf,
+    /// Where its library is written, which is beside it.
+    pub library: PathBuf,
     pub tool: BuildTool,
 }
 
 impl SourceFolder {
     pub fn all(plugins: &Path) -> Result<Vec<Self>> {
-        let entries = entries(plugins)?.into_iter();
-        Ok(entries.filter_map(Self::at).collect())
+        Ok(entries(plugins)?.into_iter().filter_map(Self::at).collect())
     }
 
     pub fn at(path: PathBuf) -> Option<Self> {
+        // A program has a build command of its own, and source in a game's folder is the game's.
+        if !path.is_dir() || path.join(MANIFEST).is_file() || path.join(GAME_FILE).is_file() {
+            return None;
+        }
+        let tool = match fs::read_to_string(path.join("Cargo.toml")) {
+            Ok(manifest) if is_shared_crate(&manifest) => return None,
+            Ok(_) => BuildTool::Cargo,
+            Err(_) if units(&path).is_empty() => return None,
+            Err(_) => BuildTool::Cc,
+        };
+        let name = file_name(&path);
         Some(Self {
-            name: file_name(&path),
-            tool: BuildTool::of(&path)?,
+            library: path.with_file_name(format!("{name}{DLL_SUFFIX}")),
+            name,
             path,
+            tool,
         })
     }
 
-    pub fn absolute(&self) -> PathBuf {
-        path::absolute(&self.path).unwrap_or_else(|_| self.path.clone())
+    /// Its real path.
+    pub fn real(&self) -> PathBuf {
+        // On Windows a real path has a prefix that compilers refuse.
+        let real = if cfg!(windows) {
+            path::absolute(&self.path)
+        } else {
+            self.path.canonicalize()
+        };
+        real.unwrap_or_else(|_| self.path.clone())
     }
 
-    pub fn library(&self) -> PathBuf {
-        let name = format!("{}{DLL_SUFFIX}", self.name);
-        self.path.with_file_name(name)
-    }
-
-    /// The file through which the solver is found once it is built.
-    pub fn product(&self) -> PathBuf {
-        match self.tool {
-            BuildTool::Python => self.path.join(MANIFEST),
-            BuildTool::Cargo | BuildTool::Cc => self.library(),
-        }
-    }
-
-    /// Whether a path is that of the product, which need not exist yet.
-    pub fn yields(&self, path: &Path) -> bool {
-        path::absolute(path).ok() == path::absolute(self.product()).ok()
-    }
-
-    /// The source inside the folder, by absolute path.
-    pub fn files(&self) -> Vec<PathBuf> {
-        let mut files = source_files(&self.absolute(), self.tool.extensions());
-        let flags = self.absolute().join(FLAGS_FILE);
-        files.extend(flags.is_file().then_some(flags));
-        files
+    /// The library that was last built from it, by boardbench or by its author's own makefile.
+    pub fn present_library(&self) -> Option<PathBuf> {
+        let inside = self.path.join(file_name(&self.library));
+        [self.library.clone(), inside]
+            .into_iter()
+            .find(|file| file.exists())
     }
 }
 
-/// The C and C++ files that are compiled: those in the folder itself and under its `src`.
+/// Whether a Cargo.toml is that of a workspace's member that makes no plugin, and that solvers only
+/// depend on.
+fn is_shared_crate(manifest: &str) -> bool {
+    !manifest.contains("cdylib") && manifest.contains("workspace = true")
+}
+
+/// The C and C++ files that are compiled: those in the folder itself, and those below its `src`.
 pub fn units(folder: &Path) -> Vec<PathBuf> {
-    let mut files = source_files(folder, &[&C[..], &CPP].concat());
-    files.retain(|file| file.parent() == Some(folder) || file.starts_with(folder.join("src")));
-    files
+    let found = walk(folder, |found| {
+        let is_passed_over = found.is_hidden() || found.path.ends_with("tests");
+        if found.is_folder() {
+            !is_passed_over
+                && found.path.starts_with(folder.join("src"))
+                && !is_made_by_tools(&found.path)
+        } else {
+            let is_unit = |language: &&_| has_extension(&found.path, language);
+            !is_passed_over && [C.extensions, CPP.extensions].iter().any(is_unit)
+        }
+    });
+    let files = found
+        .unwrap_or_default()
+        .into_iter()
+        .filter(|found| found.is_file());
+    files.map(|found| found.path).collect()
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anstyle::Style;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::Status;
@@ -114,7 +114,8 @@ fn table(bests: &[BestPlay]) -> Table {
     table
 }
 
-/// Boards that would share a file name are told apart by their hashes.
+/// Writes the answers, and returns their files. Boards that would share a file name are told apart by
+/// their hashes. A file is replaced only if the store has its content, so nothing is lost.
 fn write_answers(store: &Store, bests: &[BestPlay], folder: &Path) -> Result<Vec<PathBuf>> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
     let mut namesakes: HashMap<String, usize> = HashMap::new();
@@ -123,16 +124,25 @@ fn write_answers(store: &Store, bests: &[BestPlay], folder: &Path) -> Result<Vec
             .entry(stem(&best.board).to_lowercase())
             .or_default() += 1;
     }
-    let write = |BestPlay { board, .. }: &BestPlay| {
+    let file_of = |BestPlay { board, .. }: &BestPlay| {
         let stem = stem(board);
-        let file = folder.join(match namesakes[&stem.to_lowercase()] {
+        folder.join(match namesakes[&stem.to_lowercase()] {
             1 => format!("{stem}.out"),
             _ => format!("{stem}-{}.out", board.hash.short()),
-        });
-        text::replace_file(&file, &store.best_answer(board.hash)?)?;
-        Ok(file)
+        })
     };
-    let files = bests.iter().map(write).collect::<Result<Vec<_>>>()?;
+    let files: Vec<PathBuf> = bests.iter().map(file_of).collect();
+    for (best, file) in bests.iter().zip(&files).filter(|(_, file)| file.exists()) {
+        let present = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+        ensure!(
+            store.has_answer(best.board.hash, &present)?,
+            "{} holds no answer from these results, so nothing is written; move it, or name another folder",
+            file.display()
+        );
+    }
+    for (best, file) in bests.iter().zip(&files) {
+        text::replace_file(file, &store.best_answer(best.board.hash)?)?;
+    }
     let answers = wording::count(files.len(), "answer");
     log::info!("Wrote {answers} to {}.", folder.display());
     Ok(files)

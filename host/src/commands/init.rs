@@ -1,7 +1,5 @@
 //! `boardbench init`
 
-use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,20 +7,19 @@ use anyhow::{Context, Result, ensure};
 use boardbench_sandbox::interrupt;
 
 use super::Status;
-use super::options::Plugins;
+use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use boardbench_games::Registry;
 use boardbench_games::boards;
 use boardbench_games::programs::check_name;
 use boardbench_model::board::Board;
-use boardbench_model::conditions::{Conditions, parse_time_limit};
+use boardbench_model::conditions::parse_time_limit;
 use boardbench_model::outcome::{Outcome, Verdict};
-use boardbench_model::text::wording;
+use boardbench_model::text::{self, wording};
 use boardbench_package::folder::{GAME_FILE, MANIFEST};
-use boardbench_package::toolchain::Language;
-use boardbench_session as session;
+use boardbench_package::language::Language;
+use boardbench_session::{OneOff, Rules};
 use boardbench_solvers::init::{self, GameDraft, SolverDraft, Toolkit};
-use boardbench_solvers::{self as solvers, LibraryCache};
 use boardbench_store::DEFAULT_OUT;
 
 /// How many of the files that could be the solver are named.
@@ -33,7 +30,7 @@ const OTHERS_NAMED: usize = 4;
 #[command(
     after_help = "Example, in a folder with tools/ or tester.jar, and main.cpp:
   boardbench init --goal lower --time-limit 3s
-  boardbench run --build"
+  boardbench run"
 )]
 pub struct Args {
     /// Which scores are better
@@ -90,11 +87,7 @@ pub fn run(args: &Args) -> Result<Status> {
         ))?;
         return Ok(Status::Done);
     }
-    let conditions = Conditions {
-        time_limit: set.time_limit.unwrap_or(args.time_limit),
-        ..Conditions::default()
-    };
-    match args.try_board(&board, games, &conditions)? {
+    match args.try_board(&board, games, set.time_limit.unwrap_or(args.time_limit))? {
         Some(outcome) => conclude(&board, &outcome),
         None => Ok(Status::Done),
     }
@@ -118,10 +111,8 @@ impl Args {
             drafts[1].1 = found.map(|it| (it.text(), describe(&it)));
         }
         for (file, draft) in drafts {
-            if let Some((text, about)) = draft {
-                let written =
-                    File::create_new(file).and_then(|mut it| it.write_all(text.as_bytes()));
-                written.with_context(|| format!("cannot write {file}"))?;
+            if let Some((content, about)) = draft {
+                text::create_file(file.as_ref(), content.as_bytes())?;
                 say(&format!("Wrote {file}, for {about}"))?;
             } else if is_there(file) {
                 say(&format!(
@@ -158,14 +149,19 @@ impl Args {
         &self,
         board: &Board,
         games: &Registry,
-        conditions: &Conditions,
+        time_limit: Duration,
     ) -> Result<Option<Outcome>> {
-        let (named, libraries) = ([format!("./{MANIFEST}")], LibraryCache::new()?);
-        let catalog = self.plugins.catalog(Some(&named), games)?;
-        let mut solver = solvers::select(&named, &catalog, &libraries, None)?.remove(0);
-        solver.prepare_for(conditions);
-        let hidden = session::surroundings(Path::new(DEFAULT_OUT), &self.plugins.plugins, &catalog);
-        let played = session::play_once(&solver, board, conditions, games, &libraries, hidden)?;
+        let out = Out {
+            out: DEFAULT_OUT.into(),
+        };
+        let workspace = self.plugins.workspace(&out, games, false)?;
+        let rules = Rules {
+            passed: self.plugins.pass_env.clone(),
+            ..Rules::default()
+        };
+        let one_off = OneOff::new(&workspace, rules)?;
+        let solver = one_off.solver(&format!("./{MANIFEST}"))?;
+        let played = one_off.play(&solver, board, &one_off.conditions(Some(time_limit)))?;
         Ok(played.map(|(outcome, _)| outcome))
     }
 }
@@ -191,13 +187,13 @@ fn conclude(board: &Board, outcome: &Outcome) -> Result<Status> {
         Err(failure) => format!("{}: {failure}", failure.verdict),
     };
     let next = match outcome.verdict() {
-        Verdict::Ok => "Next: boardbench run --build".to_owned(),
+        Verdict::Ok => "Next: boardbench run".to_owned(),
         Verdict::JudgeError => format!(
             "Could not work out how these tools rule, unless they could not read the solver's \
              answer.\nIf they are called in another way, or write the score in another way, \
              change the last lines of {GAME_FILE} and run init again."
         ),
-        _ => format!("Mend the solver or {MANIFEST}. Then: boardbench run --build"),
+        _ => format!("Mend the solver or {MANIFEST}. Then: boardbench run"),
     };
     say(&format!("Tried {}: {result}\n{next}", board.id.name))?;
     Ok(Status::fault_if(outcome.verdict() == Verdict::JudgeError))

@@ -24,7 +24,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let games = &args.plugins.games(None)?;
-    let catalog = args.plugins.catalog(None, games)?;
+    let catalog = args.plugins.catalog(games)?;
     catalog.warn_of_omissions()?;
     games.problems().for_each(|problem| log::warn!("{problem}"));
     let mut problems = Vec::new();
@@ -41,12 +41,16 @@ pub fn run(args: &Args) -> Result<Status> {
             problem,
             ..
         } = candidate;
-        let from = if *origin == Origin::BuiltIn {
+        let from = if matches!(origin, Origin::BuiltIn(_)) {
             "built in".into()
         } else {
-            candidate.selector()
+            origin.selector()
         };
-        let game = game.as_deref().unwrap_or(Verdict::LoadError.name());
+        let game = match (game, problem) {
+            (Some(game), _) => game,
+            (None, Some(_)) => Verdict::LoadError.name(),
+            (None, None) => "not built yet",
+        };
         let style = if problem.is_some() {
             AnsiColor::Red.on_default()
         } else {

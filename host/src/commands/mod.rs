@@ -5,7 +5,6 @@ mod check;
 mod compare;
 mod completions;
 mod diff;
-mod entries;
 mod fingerprint;
 mod generate;
 mod init;

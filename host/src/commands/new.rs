@@ -21,7 +21,7 @@ pub struct Args {
 
     /// Its language; Rust, C and C++ make a plugin, and the others a contest program
     #[arg(long, value_enum, default_value = "rust", ignore_case = true)]
-    lang: TemplateLanguage,
+    lang: Lang,
 
     /// Makes a contest program in C++, in place of a plugin
     #[arg(long)]
@@ -31,15 +31,41 @@ pub struct Args {
     plugins: Plugins,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Lang {
+    Rust,
+    C,
+    #[value(alias = "c++")]
+    Cpp,
+    Python,
+    Java,
+    #[value(aliases = ["c#", "cs"])]
+    Csharp,
+}
+
+impl From<Lang> for TemplateLanguage {
+    fn from(lang: Lang) -> Self {
+        match lang {
+            Lang::Rust => Self::Rust,
+            Lang::C => Self::C,
+            Lang::Cpp => Self::Cpp,
+            Lang::Python => Self::Python,
+            Lang::Java => Self::Java,
+            Lang::Csharp => Self::Csharp,
+        }
+    }
+}
+
 pub fn run(args: &Args) -> Result<Status> {
     let games = &args.plugins.games(None)?;
     let game = match &args.game {
         Some(name) => games.find(name)?,
         None => games.chosen().unwrap_or(&games.all()[0]),
     };
-    let kind = (args.lang, args.program);
+    let kind = (args.lang.into(), args.program);
     let source = scaffold::create(&args.plugins.plugins, &args.name, &**game, kind, games)?;
-    let (mut words, mut caveat) = (vec!["run", &args.name, "--build"], "");
+    let mut words = vec!["run", &args.name];
+    let mut caveat = "";
     if game.programs().is_some() {
         caveat = ", which knows no rules yet and answers 0";
         if games.chosen().is_none_or(|it| it.name() != game.name()) {

@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 
 use super::selection::Where;
 use boardbench_games::Registry;
-use boardbench_model::conditions::Conditions;
 use boardbench_model::conditions::parse_time_limit;
 use boardbench_model::params::ParamList;
-use boardbench_solvers::{self as solvers, Catalog};
+use boardbench_package::environment;
+use boardbench_session::{Rules, Workspace};
+use boardbench_solvers::{Catalog, Consent};
 use boardbench_store::DEFAULT_OUT;
 
 const DEFAULT_PLUGINS: &str = "plugins";
@@ -28,12 +29,16 @@ pub struct Plugins {
     /// The folder in which solvers and games are found
     #[arg(long, value_name = "DIR", default_value = DEFAULT_PLUGINS)]
     pub plugins: PathBuf,
+
+    /// Gives this variable to solvers and to games' programs; may be repeated
+    #[arg(long, value_name = "NAME", value_parser = environment::check_name)]
+    pub pass_env: Vec<String>,
 }
 
 impl Plugins {
     /// The games that are here. `chosen` is that of `--game`.
     pub fn games(&self, chosen: Option<&str>) -> Result<Registry> {
-        Registry::discover(&self.plugins)?.choosing(chosen)
+        Registry::discover(&self.plugins, &self.pass_env)?.choosing(chosen)
     }
 
     /// For a command that reads results, which need no game to be here.
@@ -44,26 +49,39 @@ impl Plugins {
         found.unwrap_or_else(|_| Registry::built_in())
     }
 
-    /// First builds the solvers in `to_build`, or all if that is an empty list.
-    pub fn catalog(&self, to_build: Option<&[String]>, games: &Registry) -> Result<Catalog> {
-        let folder = &self.plugins;
-        let is_found = folder.is_dir() || self.unusual().is_none();
-        ensure!(is_found, "--plugins {}: no such folder", folder.display());
-        let unbuilt = to_build.map(|named| solvers::build(folder, named, games));
-        Catalog::discover(folder, unbuilt.transpose()?.unwrap_or_default(), games)
+    /// The solvers that are here. Nothing is built.
+    pub fn catalog(&self, games: &Registry) -> Result<Catalog> {
+        self.require_folder()?;
+        Catalog::discover(&self.plugins, games, Consent::new(false)?)
+    }
+
+    /// What a command that plays works with. `may_build` is the flag `--build`.
+    pub fn workspace(&self, out: &Out, games: &Registry, may_build: bool) -> Result<Workspace> {
+        self.require_folder()?;
+        Workspace::open(&self.plugins, &out.out, games, may_build)
+    }
+
+    fn require_folder(&self) -> Result<()> {
+        let is_found = self.plugins.is_dir() || self.unusual().is_none();
+        ensure!(
+            is_found,
+            "--plugins {}: no such folder",
+            self.plugins.display()
+        );
+        Ok(())
     }
 
     /// A command for the user to run next, with this folder.
     pub fn command_line(&self, words: &[&str]) -> String {
         let folder = self.unusual().map(Path::to_string_lossy);
-        let flag = folder.iter().flat_map(|it| ["--plugins", it]);
+        let flag = folder.iter().flat_map(|folder| ["--plugins", folder]);
         let words = ["boardbench"].iter().chain(words).copied();
         boardbench_model::text::wording::command_line(words.chain(flag))
     }
 
     /// The folder, if a command has to name it.
     pub fn unusual(&self) -> Option<&Path> {
-        Some(&*self.plugins).filter(|&it| it != Path::new(DEFAULT_PLUGINS))
+        Some(&*self.plugins).filter(|&folder| folder != Path::new(DEFAULT_PLUGINS))
     }
 }
 
@@ -114,24 +132,16 @@ pub struct ConditionFlags {
 }
 
 impl ConditionFlags {
-    pub fn conditions(&self) -> Result<Conditions> {
-        let resolve = |path: &PathBuf| {
-            path.canonicalize()
-                .with_context(|| format!("--allow-read {}", path.display()))
-        };
-        let mut readable = self
-            .allow_read
-            .iter()
-            .map(resolve)
-            .collect::<Result<Vec<_>>>()?;
-        readable.sort();
-        readable.dedup();
-        Ok(Conditions {
-            seed: self.seed,
-            time_limit: self.time_limit.unwrap_or(Conditions::default().time_limit),
+    pub fn rules(&self, plugins: &Plugins) -> Rules {
+        Rules {
+            time_limit: self.time_limit,
             memory_limit: self.memory_limit,
-            sandbox: (!self.no_sandbox).then_some(readable),
-        })
+            seed: self.seed,
+            params: self.params.clone(),
+            is_contained: !self.no_sandbox,
+            allow_read: self.allow_read.clone(),
+            passed: plugins.pass_env.clone(),
+        }
     }
 }
 
@@ -150,7 +160,7 @@ pub struct PlayFlags {
     #[command(flatten)]
     pub found: GameFlags,
 
-    /// First builds the solvers whose source has changed
+    /// Lets the builds of the folders in plugins/ run, from now on; your own solver is always built
     #[arg(long)]
     pub build: bool,
 
@@ -175,14 +185,6 @@ pub struct PlayFlags {
     /// The time that an entry's build may take [default: 2m]
     #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
     pub build_time_limit: Option<Duration>,
-
-    /// That of `run --entries`.
-    #[arg(skip)]
-    pub entries: Option<PathBuf>,
-
-    /// That of `run --no-save`.
-    #[arg(skip)]
-    pub no_save: bool,
 }
 
 pub fn parse_memory_limit(text: &str) -> Result<u64> {

@@ -12,7 +12,7 @@ use boardbench_model::record::Record;
 use boardbench_model::text::wording;
 use boardbench_model::transcript::Transcript;
 use boardbench_report::json;
-use boardbench_session::{Plan, Session};
+use boardbench_session::{Plan, Reuse, Session};
 
 pub const GO_ON: &str = "The same command goes on from here.";
 
@@ -58,9 +58,10 @@ pub fn print_play(
 
 /// For plays on this machine. With `--fresh`, the same command would start again.
 pub fn how_to_go_on(session: &Session) -> &'static str {
-    match session.fresh {
-        true => "Without --fresh, the same command reuses all stored games and plays the rest.",
-        false => GO_ON,
+    if session.reuse == Reuse::Nothing {
+        "Without --fresh, the same command reuses all stored games and plays the rest."
+    } else {
+        GO_ON
     }
 }
 

@@ -33,7 +33,11 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let games = &args.plugins.games_if_any();
-    let store = Store::edit(&args.out.out)?;
+    let store = if args.dry_run {
+        Store::open(&args.out.out)?
+    } else {
+        Store::edit(&args.out.out)?
+    };
     let mut doomed = Vec::new();
     if let (Some(keep), []) = (args.keep, &args.solvers[..]) {
         doomed = beyond(keep, &versions::of(&store, None)?);

@@ -1,10 +1,9 @@
 //! `boardbench publish`
 
-use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use tempfile::TempDir;
+use anyhow::{Result, ensure};
+use boardbench_package::DraftFolder;
 
 use super::Status;
 use super::options::{GameFlags, Out};
@@ -13,7 +12,7 @@ use boardbench_games::boards;
 use boardbench_model::record::Record;
 use boardbench_model::text::wording;
 use boardbench_session::finals::{self, Extras, PlayedSet};
-use boardbench_store::{self as store, ListedPlays, Scope, Store};
+use boardbench_store::{ListedPlays, Scope, Store};
 
 /// Copy results to a new folder, without the solvers' code and logs
 #[derive(clap::Args)]
@@ -30,8 +29,17 @@ pub struct Args {
     #[command(flatten)]
     out: Out,
 
-    #[command(flatten)]
-    extras: Extras,
+    /// Includes the solvers' libraries
+    #[arg(long)]
+    with_libraries: bool,
+
+    /// Includes the solvers' source, programs and notes
+    #[arg(long)]
+    with_sources: bool,
+
+    /// Includes what the solvers printed, and their counters
+    #[arg(long)]
+    with_logs: bool,
 
     #[command(flatten)]
     found: GameFlags,
@@ -69,12 +77,14 @@ pub fn run(args: &Args) -> Result<Status> {
         warn_if_unfair(records);
     }
 
-    // The store appears whole or not at all.
-    let draft = fs::create_dir_all(&args.target).and_then(|()| TempDir::new_in(&args.target));
-    let draft = draft.with_context(|| format!("cannot write to {folder}"))?;
-    finals::publish(&source, &plays, &Store::create(draft.path())?, args.extras)?;
-    fs::rename(store::file_in(draft.path()), store::file_in(&args.target))
-        .with_context(|| format!("cannot write to {folder}"))?;
+    let extras = Extras {
+        with_libraries: args.with_libraries,
+        with_sources: args.with_sources,
+        with_logs: args.with_logs,
+    };
+    let draft = DraftFolder::begin(&args.target)?;
+    finals::publish(&source, &plays, &Store::create(draft.path())?, extras)?;
+    draft.finish()?;
     super::report::refresh_page(
         &Store::open(&args.target)?,
         games,

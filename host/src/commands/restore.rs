@@ -1,21 +1,18 @@
 //! `boardbench restore`
 
 use std::env::consts::DLL_SUFFIX;
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use boardbench_model::archive::{Archive, KeptFile};
+use boardbench_model::entrant::Version;
+use boardbench_model::text::wording;
+use boardbench_package::{DraftFolder, place, write_kept_file};
+use boardbench_store::Store;
 
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use super::{Status, versions};
-use boardbench_model::archive::{Archive, KeptFile};
-use boardbench_model::text::wording;
-use boardbench_solvers::archive;
-use boardbench_store::Store;
-
-/// Where the files go that lay outside the solver's folder.
-const OUTSIDE: &str = "outside";
 
 /// Write a stored version's source into a new folder
 #[derive(clap::Args)]
@@ -37,52 +34,82 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (store, folder) = (Store::open(&args.out.out)?, args.target.display());
+    let store = Store::open(&args.out.out)?;
     let games = args.plugins.games_if_any();
     let version = versions::find(&store, &args.solver, &args.plugins, &games)?.version;
     let label = format!("{}@{}", version.name, version.number);
-    let is_taken = fs::read_dir(&args.target).is_ok_and(|mut it| it.next().is_some());
-    ensure!(!is_taken, "{folder} is not empty; name a new folder");
-    let archive = match store.archive(&version)? {
-        Some(archive) => archive,
-        None => {
-            let bytes = store
-                .library(&version)?
-                .with_context(|| format!("the code of {label} is not stored"))?;
-            log::warn!("the source of {label} is not stored, so this is its library");
-            let path = format!("solver{DLL_SUFFIX}");
-            Archive {
-                launch: None,
-                files: vec![KeptFile {
-                    path,
-                    bytes,
-                    is_built: false,
-                    is_executable: true,
-                }],
-            }
-        }
-    };
-    let places = archive
-        .source()
+    let Archive { launch, files } = files_to_write(&store, &version, &label)?;
+    let draft = DraftFolder::begin(&args.target)?;
+    let target = args.target.display();
+    ensure!(
+        draft.is_target_empty(),
+        "{target} is not empty; name a new folder"
+    );
+
+    // Files that lay above the solver's folder keep their places, so that folder goes further down.
+    let places = files
+        .iter()
         .map(KeptFile::place)
         .collect::<Result<Vec<_>>>()?;
-    for (file, (ups, rest)) in archive.source().zip(&places) {
-        let path = args
-            .target
-            .join(if *ups == 0 { "" } else { OUTSIDE })
-            .join(rest);
-        archive::write(file, &path)?;
-        if *ups > 0 {
-            log::warn!("{} is now {}", file.path, path.display());
-        }
+    let levels = places
+        .iter()
+        .map(|place| place::levels_up(place))
+        .max()
+        .unwrap_or(0);
+    let original = launch
+        .as_ref()
+        .map_or(Path::new(""), |launch| &launch.folder);
+    let own_folder = place::folder_below(Path::new(""), original, levels);
+    for (file, place) in files.iter().zip(&places) {
+        write_kept_file(
+            file,
+            &draft.path().join(place::normalise(&own_folder.join(place))),
+        )?;
     }
+    draft.finish()?;
+
     let mut text = format!(
-        "Wrote {} of {label} to {folder}.",
-        wording::count(places.len(), "file")
+        "Wrote {} of {label} to {target}.",
+        wording::count(files.len(), "file")
     );
-    if let Some(launch) = archive.launch.as_ref().filter(|it| it.manifest.is_none()) {
-        text += &format!(" It ran as: {}", launch.command);
+    if levels > 0 {
+        text += &format!(
+            " Its own folder is {}.",
+            args.target.join(own_folder).display()
+        );
+    }
+    if let Some(launch) = launch {
+        if launch.manifest.is_none() && launch.library.is_none() {
+            text += &format!(" It ran as: {}", launch.command);
+        }
+        for file in &launch.too_large {
+            log::warn!("{} was too large to be stored, so it is missing", file.path);
+        }
     }
     to_stdout(|out| Ok(writeln!(out, "{}", wording::plain(&text))?))?;
     Ok(Status::Done)
+}
+
+/// A version's source, or what was built from it if no source is stored.
+fn files_to_write(store: &Store, version: &Version, label: &str) -> Result<Archive> {
+    if let Some(mut archive) = store.archive(version)? {
+        if archive.source().next().is_some() {
+            archive.files.retain(|file| !file.is_built);
+        } else if !archive.files.is_empty() {
+            log::warn!("the source of {label} is not stored, so this is what was built from it");
+        }
+        return Ok(archive);
+    }
+    let bytes = store.library(version)?;
+    let library = KeptFile {
+        path: format!("solver{DLL_SUFFIX}"),
+        bytes: bytes.with_context(|| format!("the code of {label} is not stored"))?,
+        is_built: true,
+        is_executable: true,
+    };
+    log::warn!("the source of {label} is not stored, so this is its library");
+    Ok(Archive {
+        launch: None,
+        files: vec![library],
+    })
 }

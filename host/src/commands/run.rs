@@ -9,7 +9,7 @@ use super::options::PlayFlags;
 use super::output::to_stdout;
 use super::{Status, playing, slurm, unsaved};
 use boardbench_report::terminal;
-use boardbench_session::{Marks, Shard};
+use boardbench_session::{Marks, RunRequest, Shard};
 use boardbench_store as store;
 
 /// Play solvers on boards, save every game and print the ranking
@@ -75,9 +75,13 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let games = &args.play.found.games()?;
     let mut flags = args.play.clone();
-    (flags.entries, flags.no_save) = (args.entries.clone(), args.no_save);
     let cluster = args.slurm.cluster(&mut flags.jobs)?;
-    let (session, mut plan) = flags.prepare(&args.solvers, games)?;
+    let request = RunRequest {
+        entries: args.entries.clone(),
+        is_unsaved: args.no_save,
+        ..flags.request(&args.solvers)
+    };
+    let (session, mut plan) = flags.workspace(games)?.plan(&request)?;
     plan.narrow(
         &session.store,
         &flags.only.filters,

@@ -11,11 +11,10 @@ use super::options::{ConditionFlags, GameFlags, Out};
 use super::output::bytes_to_stdout;
 use boardbench_games::Registry;
 use boardbench_games::grid::Grid;
-use boardbench_games::programs::{self, JudgeKind, Settings};
+use boardbench_games::programs::{self, JudgeKind};
 use boardbench_model::text::{self, Text};
 use boardbench_play::Outsider;
-use boardbench_session as session;
-use boardbench_solvers::LibraryCache;
+use boardbench_session::OneOff;
 
 /// No game's input has more lines than this after its rows.
 const MOST_LINES_AFTER_ROWS: usize = 16;
@@ -42,25 +41,26 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let games = &args.found.games()?;
     let programs = games.chosen().and_then(|game| game.programs());
-    let catalog = args.found.plugins.catalog(None, games)?;
+    let workspace = args.found.plugins.workspace(&args.out, games, false)?;
     let is_for_grids = |game: &String| games.find(game).is_ok_and(|game| game.rules().is_some());
-    let plays_grids =
-        (catalog.named(&args.solver).iter()).any(|it| it.game.as_ref().is_some_and(is_for_grids));
-    let mut conditions = args.rules.conditions()?;
+    let plays_grids = workspace
+        .catalog
+        .named(&args.solver)
+        .iter()
+        .any(|solver| solver.game.as_ref().is_some_and(is_for_grids));
+    let one_off = OneOff::new(&workspace, args.rules.rules(&args.found.plugins))?;
     let programs = programs.filter(|_| !plays_grids);
     let is_dialogue = programs.is_some_and(|game| game.settings.kind != JudgeKind::Judge);
     let board = match programs {
         Some(game) => {
-            let Settings {
-                name, time_limit, ..
-            } = &game.settings;
-            conditions.time_limit =
-                (args.rules.time_limit.or(*time_limit)).unwrap_or(conditions.time_limit);
-            let bytes = match is_dialogue {
-                true => Vec::new(),
-                false => programs::read_board("-".as_ref())?,
+            let bytes = if is_dialogue {
+                Vec::new()
+            } else {
+                programs::read_board("-".as_ref())?
             };
-            games.find(name)?.board("stdin".into(), "stdin", bytes)?
+            games
+                .find(&game.settings.name)?
+                .board("stdin".into(), "stdin", bytes)?
         }
         None => games.board(
             "stdin".into(),
@@ -69,25 +69,16 @@ pub fn run(args: &Args) -> Result<Status> {
         )?,
     };
     interrupt::watch();
-    let libraries = LibraryCache::new()?;
-    let solver = args
-        .rules
-        .one_solver(&args.solver, &catalog, &libraries, &args.out)?;
-    let hidden = session::surroundings(&args.out.out, &args.found.plugins.plugins, &catalog);
+    let solver = one_off.solver(&args.solver)?;
+    let conditions = one_off.conditions(programs.and_then(|game| game.settings.time_limit));
     let played = if is_dialogue {
-        let (input, hear) = (&stdin_as_file()?, &bytes_to_stdout);
-        let judge = &Outsider { input, hear };
-        session::relay_once(
-            &solver,
-            &board,
-            &conditions,
-            judge,
-            games,
-            &libraries,
-            hidden,
-        )?
+        let judge = Outsider {
+            input: &stdin_as_file()?,
+            hear: &bytes_to_stdout,
+        };
+        one_off.relay(&solver, &board, &conditions, &judge)?
     } else {
-        session::play_once(&solver, &board, &conditions, games, &libraries, hidden)?
+        one_off.play(&solver, &board, &conditions)?
     };
     let Some((outcome, transcript)) = played else {
         return Ok(Status::Done);

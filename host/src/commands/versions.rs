@@ -10,7 +10,7 @@ use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::record::Record;
 use boardbench_model::text::wording;
 use boardbench_report::versions::{NotedVersion, VersionTable, listing};
-use boardbench_solvers::{self as solvers, Candidate, LibraryCache};
+use boardbench_solvers::{self as solvers, Candidate, Preparer};
 use boardbench_store::{PREVIOUS, Scope, Store, StoredVersion};
 
 /// List the stored versions of solvers, each compared with a reference on the boards that both played
@@ -112,13 +112,12 @@ pub fn find(
 }
 
 fn hash_on_disk(name: &str, plugins: &Plugins, games: &Registry) -> Result<Option<Fingerprint>> {
+    let catalog = plugins.catalog(games)?;
     let candidate = match name.strip_prefix(solvers::PREFIX) {
         Some(line) => Some(Candidate::from_command(line)),
-        None => plugins.catalog(None, games)?.named(name).into_iter().next(),
+        None => catalog.present(name).into_iter().next(),
     };
-    candidate
-        .map(|candidate| Ok(LibraryCache::new()?.take(&candidate)?.hash))
-        .transpose()
+    Ok(candidate.and_then(|candidate| Preparer::new(&catalog).hash_on_disk(&candidate)))
 }
 
 /// A table that lists some versions, with the number of games that each has stored.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use anyhow::Result;
 use boardbench_sandbox::interrupt;
@@ -24,25 +25,25 @@ use boardbench_store::Store;
 type Plays = Vec<Record>;
 
 pub fn run(flags: &PlayFlags, named: &[String]) -> Result<Status> {
+    // To ask for a build on each save is consent to build.
     let mut flags = PlayFlags {
         build: true,
         ..flags.clone()
     };
     let mut latest = BTreeMap::new();
+    let mut watch = SourceWatcher::new(&flags.workspace(&flags.found.games()?)?.catalog);
     for round in 0.. {
-        let mut watch = SourceWatcher::new(&flags.found.plugins.plugins, named)?;
+        watch.follow_as_before();
         match play_round(&flags, named, &mut watch, &mut latest) {
             // A file may be missing for a moment, and the next save can put that right.
-            Err(error) if round > 0 && !output::is_closed(&error) => {
-                log::error!("{error:#}");
-                watch.follow(&[], Vec::new())?;
-            }
+            Err(error) if round > 0 && !output::is_closed(&error) => log::error!("{error:#}"),
             result => result?,
         }
-        (flags.fresh, flags.retry_failed) = (false, false);
+        flags.fresh = false;
+        flags.retry_failed = false;
         if !interrupt::requested() {
             log::info!("Watching for changes. Ctrl-C stops.");
-            watch.wait()?;
+            watch.wait();
         }
         if interrupt::requested() {
             break;
@@ -58,9 +59,15 @@ fn play_round(
     watch: &mut SourceWatcher,
     latest: &mut BTreeMap<String, Plays>,
 ) -> Result<()> {
-    let (session, mut plan) = flags.prepare(named, &flags.found.games()?)?;
+    let started = SystemTime::now();
+    let (session, mut plan) = flags
+        .workspace(&flags.found.games()?)?
+        .plan(&flags.request(named))?;
     let game_files = plan.program_games().flat_map(ProgramGame::watched_files);
-    watch.follow(&plan.solvers, game_files.map(Path::to_owned).collect())?;
+    let other_files = game_files
+        .chain(session.outside.files())
+        .map(Path::to_owned);
+    watch.follow(&plan.solvers, other_files.collect(), started);
     plan.narrow(&session.store, &flags.only.filters, None)?;
     let all = plan.solvers.len();
     plan.solvers.retain(|solver| match &solver.source {

@@ -10,7 +10,7 @@ use super::{Store, compression, from_milliseconds, game_versions, ids, numbers};
 use super::{to_milliseconds, to_nanoseconds};
 use boardbench_model::board::{BoardId, Membership};
 use boardbench_model::conditions::Conditions;
-use boardbench_model::entrant::{Entrant, Version};
+use boardbench_model::entrant::{Entrant, SolverKind, Version};
 use boardbench_model::facts::Best;
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::outcome::Outcome;
@@ -83,6 +83,7 @@ impl Store {
             hash: best.hash,
             number: 0,
             tags: Vec::new(),
+            kind: SolverKind::File,
             selector: best.solver.clone(),
             first_run: best.ended,
         };

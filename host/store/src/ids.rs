@@ -38,8 +38,12 @@ fn with_series_key<T>(
         to_nanoseconds(conditions.time_limit),
         conditions.memory_limit,
         serde_json::to_string(&conditions.sandbox)?,
+        serde_json::to_string(&conditions.passed)?,
+        conditions
+            .outside
+            .map_or(Vec::new(), |hash| hash.0.to_vec()),
     ];
-    let columns = "version, params, seed, time_limit_ns, memory_limit, sandbox";
+    let columns = "version, params, seed, time_limit_ns, memory_limit, sandbox, passed, outside";
     look_up(connection, "series", columns, values)
 }
 

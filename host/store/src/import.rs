@@ -108,8 +108,8 @@ fn add_versions(connection: &Connection, theirs: &[StoredVersion]) -> Result<()>
             (true, false) => below + rank,
         };
         connection.execute(
-            "INSERT INTO versions (name, number, hash, game, selector, first_run_ms, recency)
-             SELECT ?1, ifnull(max(number), 0) + 1, ?2, ?3, ?4, ?5, ?6
+            "INSERT INTO versions (name, number, hash, game, selector, first_run_ms, recency, kind)
+             SELECT ?1, ifnull(max(number), 0) + 1, ?2, ?3, ?4, ?5, ?6, ?7
              FROM versions WHERE name = ?1",
             params![
                 version.name,
@@ -118,6 +118,7 @@ fn add_versions(connection: &Connection, theirs: &[StoredVersion]) -> Result<()>
                 version.selector,
                 to_milliseconds(version.first_run),
                 recency,
+                version.kind.name(),
             ],
         )?;
     }

@@ -1,11 +1,12 @@
-//! Brings format 1 up to date. It knew just two games, took every board for a grid, and kept a
-//! failure as one sentence.
+//! The parts of the migrations that SQL cannot do. Format 1 knew just two games, took every board for
+//! a grid, and kept a failure as one sentence.
 
 use anyhow::{Result, bail};
 use rusqlite::{Connection, params};
 
 use super::{bests, compression, numbers};
 use boardbench_games::Registry;
+use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::outcome::{Failure, Verdict};
 
 /// The columns of `games` that stay as they are.
@@ -24,6 +25,25 @@ pub fn from_format_1(connection: &Connection, schema: &str) -> Result<()> {
     copy_plays(connection)?;
     bests::find_all(connection)?;
     Ok(connection.execute_batch("DROP TABLE old_games; DROP TABLE old_boards")?)
+}
+
+/// Notes the seeds that solvers got in games of programs. Up to format 2, a seed came from the whole
+/// of a board's name, with its folders.
+pub fn note_solver_seeds(connection: &Connection) -> Result<()> {
+    let mut select = connection.prepare(
+        "SELECT games.id, seed, board_name FROM games
+         JOIN series ON series.id = games.series JOIN boards ON boards.id = board
+         JOIN game_versions ON game_versions.id = game_version WHERE game_versions.hash != x''",
+    )?;
+    let rows = select.query_map([], |row| row.try_into())?;
+    let rows: Vec<(i64, String, String)> = rows.collect::<Result<_, _>>()?;
+    let mut update = connection.prepare("UPDATE games SET solver_seed = ?2 WHERE id = ?1")?;
+    for (id, seed, name) in rows {
+        let seed = seed.parse::<u64>()?.to_le_bytes();
+        let solver_seed = Fingerprint::of([&seed[..], name.as_bytes()]).word();
+        update.execute(params![id, solver_seed.to_string()])?;
+    }
+    Ok(())
 }
 
 fn copy_boards(connection: &Connection) -> Result<()> {

@@ -43,13 +43,10 @@ impl Store {
             check(connection, &file)?;
             use_write_ahead_log(connection)?;
             // With the log, a commit survives a killed process without waiting for the disk.
-            Ok(
-                connection
-                    .execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")?,
-            )
+            Ok(connection.execute_batch("PRAGMA synchronous = NORMAL")?)
         })?;
         // Even where the tables exist, this finds a read-only store before any board is played.
-        store.change(bring_up_to_date)?;
+        store.migrate()?;
         Ok(store)
     }
 
@@ -104,8 +101,19 @@ impl Store {
         let mut store = Self::connect(&self.folder, &file, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
         store.copy = Some(copy);
         (store.connection).execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
-        store.change(bring_up_to_date)?;
+        store.migrate()?;
         Ok(store)
+    }
+
+    /// Brings the tables up to the present format, in one transaction.
+    fn migrate(&self) -> Result<()> {
+        let enforce_keys = |is_on: bool| {
+            self.query(|connection| Ok(connection.pragma_update(None, "foreign_keys", is_on)?))
+        };
+        // Otherwise a table that is made anew would take the rows that refer to it along.
+        enforce_keys(false)?;
+        self.change(bring_up_to_date)?;
+        enforce_keys(true)
     }
 
     pub fn require(folder: &Path) -> Result<()> {
@@ -156,6 +164,7 @@ fn bring_up_to_date(connection: &Connection) -> Result<()> {
         Some(_) => {}
     }
     connection.execute_batch(FORMAT_2_TO_3)?;
+    migrate::note_solver_seeds(connection)?;
     connection.pragma_update(None, "application_id", APPLICATION_ID)?;
     Ok(connection.pragma_update(None, "user_version", FORMAT_VERSION)?)
 }

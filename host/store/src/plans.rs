@@ -145,7 +145,7 @@ impl Store {
             .map(|seeds| self.boards_by_name(seeds.game_version));
         let named = named.transpose()?.unwrap_or_default();
         for (entrant, conditions) in &plan.series {
-            let played = self.verdicts(entrant, conditions)?;
+            let played = self.plays_of(entrant, conditions)?;
             let mut missing = plan.boards.clone();
             missing.retain(|board| !played.contains_key(&board.hash));
             for seeds in &plan.seeds {

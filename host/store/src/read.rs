@@ -9,7 +9,9 @@ use rusqlite::types::Value;
 use rusqlite::{Connection, Row, params_from_iter};
 use serde::de::DeserializeOwned;
 
-use super::{Scope, Store, compression, from_milliseconds, game_versions, ids, numbers, versions};
+use super::{
+    Scope, Store, compression, from_milliseconds, game_versions, numbers, reuse, versions,
+};
 use boardbench_model::board::{Board, BoardId, Membership};
 use boardbench_model::cause::Cause;
 use boardbench_model::conditions::Conditions;
@@ -23,9 +25,10 @@ use boardbench_model::transcript::Transcript;
 
 /// The columns of `games` that [`PlayResult::read`] takes, in its order.
 const RESULT_COLUMNS: &str = "ended_ms, run, is_repeatable, verdict, score, detail, words, advice, \
-                              cause, notes, time_ns, cpu_ns, waited_ns, peak_memory, move_count";
+                              cause, notes, time_ns, cpu_ns, waited_ns, peak_memory, move_count, \
+                              solver_seed";
 /// The index of the first column after those.
-const AFTER_RESULT: usize = 15;
+const AFTER_RESULT: usize = 16;
 
 /// Where, when and how a play ended.
 pub struct PlayResult {
@@ -96,31 +99,6 @@ impl Store {
         })
     }
 
-    /// An entrant's plays by their board's hash, and whether each may be reused.
-    pub fn verdicts(
-        &self,
-        entrant: &Entrant,
-        conditions: &Conditions,
-    ) -> Result<HashMap<Fingerprint, (RecordId, Verdict, bool)>> {
-        self.query(|connection| {
-            let series = ids::find_series(connection, entrant, conditions)?;
-            let mut select = connection.prepare_cached(
-                "SELECT hash, games.id, verdict, waited_ns > 0
-                 FROM games JOIN boards ON boards.id = board WHERE series = ?1 AND current",
-            )?;
-            let plays = select.query_and_then([series], |row| {
-                let verdict: Verdict = row.get_ref(2)?.as_str()?.parse()?;
-                let play = (
-                    RecordId(row.get(1)?),
-                    verdict,
-                    verdict.is_reusable(row.get(3)?),
-                );
-                Ok((Fingerprint(row.get(0)?), play))
-            })?;
-            plays.collect()
-        })
-    }
-
     /// The id of the play that was saved last. Plays saved from now on have later ids.
     pub fn last_play(&self) -> Result<RecordId> {
         let select = "SELECT ifnull(max(id), 0) FROM games";
@@ -164,6 +142,28 @@ impl Store {
         })
     }
 
+    /// Whether these bytes are the best answer on a board, or the answer of any play there.
+    pub fn has_answer(&self, board: Fingerprint, answer: &[u8]) -> Result<bool> {
+        if self.best_answer(board)? == answer {
+            return Ok(true);
+        }
+        self.query(|connection| {
+            let mut select = connection.prepare_cached(
+                "SELECT answer FROM boards CROSS JOIN series CROSS JOIN games
+                 WHERE hash = ?1 AND series = series.id AND board = boards.id AND current
+                 UNION ALL
+                 SELECT answer FROM boards CROSS JOIN series CROSS JOIN games
+                 WHERE hash = ?1 AND series = series.id AND board = boards.id AND NOT current",
+            )?;
+            for stored in select.query_map([board.0], |row| row.get::<_, Vec<u8>>(0))? {
+                if compression::expand(&stored?)? == answer {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        })
+    }
+
     /// A play with its board and transcript.
     pub fn played(&self, record: &Record) -> Result<Played> {
         Ok(Played {
@@ -198,6 +198,7 @@ impl PlayResult {
             origin: Origin {
                 run: row.get::<_, Option<i64>>(1)?.map(RunId),
                 is_repeatable: row.get(2)?,
+                solver_seed: reuse::solver_seed(row, 15)?,
             },
             outcome: Outcome {
                 result,
@@ -258,8 +259,8 @@ pub(super) fn series_where(
     let versions = versions::all(connection, None)?;
     let versions: HashMap<_, _> = versions.iter().map(|stored| (stored.id, stored)).collect();
     let mut select = connection.prepare(&format!(
-        "SELECT id, version, params, seed, time_limit_ns, memory_limit, sandbox FROM series
-         WHERE {condition}"
+        "SELECT id, version, params, seed, time_limit_ns, memory_limit, sandbox, passed, outside
+         FROM series WHERE {condition}"
     ))?;
     let mut rows = select.query(params_from_iter(values))?;
     let mut entrants = Vec::new();
@@ -284,6 +285,8 @@ pub(super) fn series_where(
             time_limit: Duration::from_nanos(row.get(4)?),
             memory_limit: row.get(5)?,
             sandbox: serde_json::from_str(row.get_ref(6)?.as_str()?)?,
+            passed: serde_json::from_str(row.get_ref(7)?.as_str()?)?,
+            outside: row.get_ref(8)?.as_blob()?.try_into().ok().map(Fingerprint),
         };
         series.push((row.get(0)?, index, Arc::new(conditions)));
     }

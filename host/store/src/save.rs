@@ -1,19 +1,20 @@
 //! Writes plays to the store.
 
 use anyhow::Result;
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, params};
 
 use super::bests::{self, BestAnswer};
 use super::compression::compress;
 use super::ids::{board_id, row_id, series_id};
+use super::reuse::{self, StoredPlay};
 use super::{Store, board_names, listings, numbers, to_milliseconds, to_nanoseconds};
-use boardbench_model::outcome::{Failure, Verdict};
+use boardbench_model::outcome::Failure;
 use boardbench_model::record::{Played, Record, RecordId};
 
 /// What to do with a play that the store already has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Duplicate {
-    /// Keep the stored one, unless its verdict is one that is never reused.
+    /// Keep the stored one, unless a run would not reuse it.
     Skip,
     /// Reports use the new one from now on. The old one stays in the database.
     Supersede,
@@ -78,16 +79,25 @@ fn save_one(
     setup: i64,
     duplicate: Duplicate,
 ) -> Result<RecordId> {
-    let select = "SELECT id, verdict, board_set, board_name, waited_ns > 0 FROM games
-                  WHERE series = ?1 AND board = ?2 AND current";
-    let stored: Option<(i64, String, String, String, bool)> = connection
-        .prepare_cached(select)?
-        .query_row(key, |row| row.try_into())
-        .optional()?;
+    let mut select = connection.prepare_cached(&format!(
+        "SELECT {}, board_set, board_name FROM games WHERE series = ?1 AND board = ?2 AND current",
+        reuse::COLUMNS
+    ))?;
+    let mut rows = select.query_and_then(key, |row| {
+        anyhow::Ok((
+            StoredPlay::read(row)?,
+            row.get::<_, String>(4)?,
+            row.get::<_, String>(5)?,
+        ))
+    })?;
+    let stored = rows.next().transpose()?;
+    drop(rows);
     let counts = duplicate != Duplicate::Precede;
-    if let Some((id, verdict, set, name, waited)) = stored {
+    if let Some((stored, set, name)) = stored {
+        let id = stored.id.0;
         let is_kept = record.reused
-            || (duplicate == Duplicate::Skip && verdict.parse::<Verdict>()?.is_reusable(waited));
+            || (duplicate == Duplicate::Skip
+                && stored.is_reusable_on(&record.board, &record.conditions));
         if name != record.board.name {
             board_names::add(connection, board, &record.board.name)?;
         }
@@ -116,8 +126,9 @@ fn save_one(
     let mut insert = connection.prepare_cached(
         "INSERT INTO games (series, board, setup, current, board_name, board_set, ended_ms, verdict,
                             score, detail, words, advice, time_ns, cpu_ns, peak_memory, move_count,
-                            answer, replies, log, waited_ns, cause, notes, run, is_repeatable)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                            answer, replies, log, waited_ns, cause, notes, run, is_repeatable,
+                            solver_seed)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
     let id = RecordId(insert.insert(params![
         series,
@@ -144,6 +155,7 @@ fn save_one(
         notes.transpose()?,
         record.origin.run.map(|run| run.0),
         record.origin.is_repeatable,
+        record.origin.solver_seed.map(|seed| seed.to_string()),
     ])?);
     numbers::add_counters(connection, id, &transcript.counters)?;
     bests::offer(connection, board, record, BestAnswer::InPlay(id))?;

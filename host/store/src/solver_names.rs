@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Store;
-use boardbench_model::entrant::ENTRY_PREFIX;
+use boardbench_model::entrant::{ENTRY_PREFIX, SolverKind, Version};
 
 impl Store {
     /// The stored name of the one solver that has this name, or else that was run by this path, or
@@ -15,17 +15,19 @@ impl Store {
         if !self.versions(Some(argument))?.is_empty() {
             return Ok(argument.to_owned());
         }
-        let (stored, wanted) = (self.versions(None)?, path(argument));
-        let is_meant = |selector: &str| {
-            let file = path(selector);
+        let stored = self.versions(None)?;
+        let wanted = path(argument);
+        let is_meant = |version: &&Version| {
+            let file = path(&version.selector);
             let folder = file.parent().filter(|_| file.ends_with("solver.toml"));
             let own = folder.unwrap_or(file);
             let names = [own.file_name(), own.file_stem()];
             [file, own].contains(&wanted)
-                || (!selector.starts_with("exec:") && names.contains(&Some(wanted.as_os_str())))
+                || (version.kind != SolverKind::Command
+                    && names.contains(&Some(wanted.as_os_str())))
         };
-        let meant = stored.iter().filter(|it| is_meant(&it.version.selector));
-        let mut names = BTreeSet::from_iter(meant.map(|it| &*it.version.name));
+        let meant = stored.iter().map(|stored| &stored.version).filter(is_meant);
+        let mut names: BTreeSet<&str> = meant.map(|version| &*version.name).collect();
         let only = names.pop_first().filter(|_| names.is_empty());
         Ok(only.unwrap_or(argument).to_owned())
     }

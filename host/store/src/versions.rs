@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{Store, from_milliseconds, to_milliseconds};
-use boardbench_model::entrant::Version;
+use boardbench_model::entrant::{SolverKind, Version};
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::text::wording;
 
@@ -19,6 +19,7 @@ pub struct NewVersion<'a> {
     pub name: &'a str,
     pub hash: Fingerprint,
     pub game: Option<&'a str>,
+    pub kind: SolverKind,
     pub selector: &'a str,
     /// Kept, so that this version can still play after its file has been rebuilt.
     pub library: Option<&'a [u8]>,
@@ -64,12 +65,13 @@ impl Store {
         self.change(|connection| {
             let now = to_milliseconds(SystemTime::now());
             let id: i64 = connection.query_row(
-                "INSERT INTO versions (name, number, hash, game, selector, first_run_ms, recency)
+                "INSERT INTO versions (name, number, hash, game, selector, first_run_ms, recency, kind)
                  SELECT ?1, ifnull(max(number), 0) + 1, ?2, ?3, ?4, ?5,
-                        iif(?6, max(ifnull(max(recency), 0), 0) + 1, 0)
+                        iif(?6, max(ifnull(max(recency), 0), 0) + 1, 0), ?7
                  FROM versions WHERE name = ?1
                  ON CONFLICT (name, hash) DO UPDATE
-                 SET recency = iif(?6, excluded.recency, recency), selector = excluded.selector
+                 SET recency = iif(?6, excluded.recency, recency), selector = excluded.selector,
+                     kind = excluded.kind
                  RETURNING id",
                 params![
                     new.name,
@@ -77,7 +79,8 @@ impl Store {
                     new.game,
                     new.selector,
                     now,
-                    new.is_current
+                    new.is_current,
+ new.kind.name()
                 ],
                 |row| row.get(0),
             )?;
@@ -256,8 +259,8 @@ pub(super) fn all(connection: &Connection, name: Option<&str>) -> Result<Vec<Sto
         tags.entry(version).or_default().push(tag);
     }
     let mut select = connection.prepare_cached(
-        "SELECT id, name, number, hash, game, selector, first_run_ms, recency != 0 FROM versions
-         WHERE ?1 IS NULL OR name = ?1 ORDER BY name, recency = 0, recency DESC, number DESC",
+        "SELECT id, name, number, hash, game, selector, first_run_ms, recency != 0, kind
+         FROM versions WHERE ?1 IS NULL OR name = ?1 ORDER BY name, recency = 0, recency DESC, number DESC",
     )?;
     let mut rows = select.query([name])?;
     let mut versions: Vec<StoredVersion> = Vec::new();
@@ -268,6 +271,7 @@ pub(super) fn all(connection: &Connection, name: Option<&str>) -> Result<Vec<Sto
             hash: Fingerprint(hash),
             number,
             tags: tags.remove(&id).unwrap_or_default(),
+            kind: row.get_ref(8)?.as_str()?.parse()?,
             selector,
             first_run: from_milliseconds(first_run),
         };

@@ -16,17 +16,19 @@ impl ProgramGame {
         let Some(command) = &self.settings.draw else {
             return Ok(None);
         };
-        self.prepare()?;
+        let copy = self.drawing_copy()?;
         let picture = with_launcher(|launcher, scratch| {
-            let ((fillings, _), drawn) =
-                (self.fillings(scratch, board, answer)?, &self.settings.drawn);
+            let ((substitutions, _), drawn) = (
+                self.substitutions(scratch, board, answer)?,
+                &self.settings.drawn,
+            );
             // Two calls must not write one file.
             let folder = match drawn.is_empty() {
-                true => self.working_folder(scratch),
+                true => self.working_folder(copy, scratch),
                 false => scratch.path(),
             };
             let call = Call {
-                command: self.command(command, &fillings, folder)?,
+                command: self.command(command, &substitutions, copy, folder)?,
                 stdin: None,
                 deadline: self.settings.deadline,
                 most_output: drawn.is_empty().then_some(MAX_PICTURE),
@@ -41,6 +43,7 @@ impl ProgramGame {
             Ok(String::from_utf8_lossy(&picture).into_owned())
         });
         let failed = || format!("{}: drawing failed", self.keys.place("draw"));
+        let picture = picture.map_err(|error| self.explain_error(error, copy));
         picture.map(Some).with_context(failed)
     }
 }

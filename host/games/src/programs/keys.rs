@@ -9,8 +9,8 @@ use toml::{Spanned, Table, Value};
 
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::text::{Text, as_typed, wording};
-use boardbench_package::command_line;
 use boardbench_package::folder::file_stem;
+use boardbench_package::{command_line, environment};
 
 const KITS: [(&str, &str); 2] = [
     ("atcoder", include_str!("kits/atcoder.toml")),
@@ -47,11 +47,14 @@ macro_rules! keys {
 keys! {
     name goal measure time_limit seeds generate boards features judge interactor tester draw kit
     files build ruling_on score_pattern invalid_pattern invalid_score exit_status toolkit generated
-    drawn option options deadline own_folder failure
+    drawn option options deadline own_folder failure env
 }
 
 #[derive(Deserialize)]
 struct Kit {
+    /// Raised whenever a change to the kit changes a board or a ruling. It is 0 until then.
+    #[serde(default)]
+    revision: u32,
     toolkit: String,
     layer: Vec<Table>,
 }
@@ -67,6 +70,7 @@ pub struct Keys {
     entries: BTreeMap<String, Entry>,
     /// The kit's file or folder, from the game's folder.
     pub toolkit: Option<String>,
+    kit_revision: u32,
 }
 
 impl Keys {
@@ -83,6 +87,7 @@ impl Keys {
             file: file.name().to_owned(),
             entries: file.toml::<WrittenKeys>()?.all().map(entry).collect(),
             toolkit: None,
+            kit_revision: 0,
         };
         keys.toolkit = keys.get("toolkit", |path| Ok(path.trim_end_matches('/').to_owned()))?;
         if let Some(kit) = keys.get("kit", find_kit)? {
@@ -92,6 +97,7 @@ impl Keys {
     }
 
     fn add_kit(&mut self, kit: Kit, folder: &Path) -> Result<()> {
+        self.kit_revision = kit.revision;
         let toolkit = self.toolkit.get_or_insert(kit.toolkit).clone();
         let (place, blamed) = (self.place("kit"), self.place("toolkit"));
         ensure!(
@@ -164,6 +170,19 @@ impl Keys {
         self.parsed(key, |value| strings(key, value))
     }
 
+    /// The names of variables, in an array or as one string.
+    pub fn variables(&self, key: &str) -> Result<Vec<String>> {
+        let check = |names: Vec<String>| {
+            names
+                .iter()
+                .map(|name| environment::check_name(name.trim()))
+                .collect()
+        };
+        Ok(self
+            .parsed(key, |value| check(strings(key, value)?))?
+            .unwrap_or_default())
+    }
+
     /// A line, or an array of words.
     pub fn command<T>(
         &self,
@@ -192,12 +211,17 @@ impl Keys {
         parsed.transpose()
     }
 
-    /// Of the keys that decide boards and rulings. A kit counts by its name, so that a version
-    /// stays the same under a later boardbench.
+    /// The hash of the keys that decide boards and rulings. A kit counts by its name and revision, so a
+    /// version stays the same under a later boardbench that rules in the same way.
     pub fn hash(&self) -> Fingerprint {
-        let counted = (self.entries.iter())
-            .filter(|(key, entry)| !entry.is_kits && !NOT_IN_VERSION.contains(&key.as_str()));
-        Fingerprint::of(counted.flat_map(|(key, entry)| [key.clone(), as_typed(&entry.value)]))
+        let mut texts = Vec::new();
+        for (key, entry) in &self.entries {
+            if !entry.is_kits && !NOT_IN_VERSION.contains(&key.as_str()) {
+                texts.extend([key.clone(), as_typed(&entry.value)]);
+            }
+        }
+        texts.extend((self.kit_revision > 0).then(|| self.kit_revision.to_string()));
+        Fingerprint::of(texts)
     }
 }
 
@@ -220,4 +244,25 @@ fn strings(key: &str, value: &Value) -> Result<Vec<String>> {
         .map(|it| it.as_str().map(str::to_owned))
         .collect();
     strings.with_context(|| format!("{key} is a string in quotes, or an array of them"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kits_revision_enters_the_version_once_it_is_raised() {
+        let hash = |kit: Option<&str>| {
+            let text = Text::decode("game.toml".into(), b"goal = 'lower'").unwrap();
+            let mut keys = Keys::read(&text, Path::new(".")).unwrap();
+            if let Some(kit) = kit {
+                keys.add_kit(toml::from_str(kit).unwrap(), Path::new("."))
+                    .unwrap();
+            }
+            keys.hash()
+        };
+        let kit = "toolkit = '.'\n[[layer]]\njudge = 'vis'";
+        assert_eq!(hash(Some(kit)), hash(None));
+        assert_ne!(hash(Some(&format!("revision = 1\n{kit}"))), hash(None));
+    }
 }

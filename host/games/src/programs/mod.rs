@@ -1,21 +1,22 @@
 //! A game that is a `game.toml` and some programs. Its boards and answers pass through untouched.
 
-mod build;
+mod board_cache;
+mod copy;
 mod deadline;
 mod draw;
 pub mod examples;
 mod generator;
 pub mod judge;
 mod keys;
+mod listing;
+mod packed;
 mod ruling;
 mod run;
 mod seed_board;
 mod settings;
-mod sources;
 mod template;
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -23,14 +24,16 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use boardbench_sandbox::{CommandLine, interrupt};
 use tempfile::TempDir;
 
+use copy::{GameCopy, LazyCopy};
 pub use generator::read_board;
 pub use judge::{Heard, Judge, Ruling};
 pub use keys::Keys;
+use listing::Listing;
+pub use packed::PackedGame;
 pub use ruling::{RulingReader, Stream};
 use run::Scratch;
 pub use settings::{BoardSource, JudgeKind, MAX_NAME, Settings, check_name};
-use sources::Sources;
-use template::{Filling, Template};
+use template::{Substitution, Template};
 
 use super::{Game, Practice, Request};
 use boardbench_model::board::{Board, Features};
@@ -41,9 +44,9 @@ use boardbench_model::params::Params;
 use boardbench_model::record::Played;
 use boardbench_model::text::{self, Text};
 use boardbench_package::folder::GAME_FILE;
-use boardbench_package::pinned::Pinned;
+use boardbench_package::{Cache, CacheFolder, Outside, Package, environment};
 
-/// The folder beside it for what is built and generated. It can be deleted at any time.
+/// The folder beside it for generated boards. It can be deleted at any time.
 const STATE: &str = ".boardbench";
 /// The practice boards of a game that names none.
 const USUAL_SEEDS: std::ops::RangeInclusive<u64> = 1..=20;
@@ -51,55 +54,110 @@ const USUAL_SEEDS: std::ops::RangeInclusive<u64> = 1..=20;
 pub struct ProgramGame {
     /// Its `game.toml`, as the user would write it.
     pub file: PathBuf,
-    /// Whether all of its folder is the game's.
-    pub is_whole: bool,
     pub settings: Settings,
+    /// The text of its `game.toml`.
+    text: String,
     info: Arc<GameInfo>,
     version: Fingerprint,
-    /// Absolute.
-    folder: PathBuf,
     keys: Keys,
-    sources: Sources,
-    files: Vec<Pinned>,
-    sources_hash: Fingerprint,
-    /// How its build went, once any of its programs is wanted.
-    prepared: OnceLock<Result<(), String>>,
+    listing: Listing,
+    /// The files that decide its boards and rulings.
+    package: Package,
+    /// Those and the files that only `draw` needs, if there are any.
+    drawing_package: Option<Package>,
+    /// The names of the variables that its programs get beyond the usual ones.
+    variables: Vec<String>,
+    copy: LazyCopy,
+    drawing_copy: LazyCopy,
+    outside: OnceLock<Outside>,
     kept_boards: OnceLock<Option<PathBuf>>,
     temporary: OnceLock<std::io::Result<TempDir>>,
     underway: generator::Underway,
 }
 
-/// The real paths that belong to the game in a folder, if there is one that can be read.
-pub fn private_paths(folder: &Path) -> BTreeSet<PathBuf> {
-    let found = parts(&folder.join(GAME_FILE), false);
-    let found = found.map(|(keys, _, sources)| sources.private(keys.toolkit.as_deref()));
-    found.unwrap_or_else(|_| folder.join(GAME_FILE).canonicalize().into_iter().collect())
+/// What a `game.toml` says.
+struct Definition {
+    text: String,
+    /// The real path of its folder.
+    folder: PathBuf,
+    keys: Keys,
+    settings: Settings,
+    listing: Listing,
 }
 
-fn parts(file: &Path, is_whole: bool) -> Result<(Keys, Settings, Sources)> {
-    let text = Text::read(file, text::MAX_TOML)?;
-    let folder = path::absolute(file)?.with_file_name("").canonicalize()?;
-    let keys = Keys::read(&text, &folder)?;
-    let settings = Settings::new(&keys, &folder)?;
-    let sources = Sources::new(&keys, &settings, &folder, is_whole)?;
-    Ok((keys, settings, sources))
+impl Definition {
+    fn read(file: &Path, is_whole: bool) -> Result<Self> {
+        let text = Text::read(file, text::MAX_TOML)?;
+        let folder = path::absolute(file)?.with_file_name("").canonicalize()?;
+        let keys = Keys::read(&text, &folder)?;
+        let settings = Settings::new(&keys, &folder)?;
+        Ok(Self {
+            listing: Listing::new(&keys, &settings, &folder, is_whole)?,
+            text: text.content().to_owned(),
+            folder,
+            keys,
+            settings,
+        })
+    }
+}
+
+/// The real paths that belong to the game in a folder, if there is one that can be read.
+pub fn private_paths(folder: &Path) -> BTreeSet<PathBuf> {
+    let file = folder.join(GAME_FILE);
+    match Definition::read(&file, false) {
+        Ok(definition) => definition.listing.private_paths(),
+        Err(_) => file.canonicalize().into_iter().collect(),
+    }
+}
+
+/// The part of the user's cache for the game in a folder.
+fn cache_for(folder: &Path) -> Result<CacheFolder> {
+    Cache::of_user()?.folder_for(folder, "game")
 }
 
 impl ProgramGame {
-    /// Reads a `game.toml` and hashes its files, but runs nothing.
-    pub fn read(file: &Path, is_whole: bool) -> Result<Self> {
-        let (keys, settings, sources) = parts(file, is_whole)?;
-        if sources.takes_in_a_solver() {
+    /// Reads a `game.toml` and hashes the game's files, but runs nothing. `is_whole` says that all of its
+    /// folder is the game's, and `passed` has the names that `--pass-env` gives.
+    pub fn read(file: &Path, is_whole: bool, passed: &[String]) -> Result<Self> {
+        let definition = Definition::read(file, is_whole)?;
+        let Definition {
+            keys,
+            settings,
+            listing,
+            ..
+        } = &definition;
+        if listing.takes_in_a_solver() {
             log::warn!(
                 "{}: files takes in the solver too, so each edit of it makes a new version of \
                  the game; list only the game's own",
                 keys.place("files")
             );
         }
-        let files = sources.pin()?;
-        let identities = BTreeSet::from_iter(files.iter().map(|it| it.identity().0));
-        let sources_hash = Fingerprint::of(identities);
-        let version = Fingerprint::of([keys.hash().0, sources_hash.0]);
+        let mut hashes = cache_for(&definition.folder)?.hashes();
+        let package = listing.deciding_files()?.hash(&mut hashes)?;
+        let mut drawing = listing.drawing_files()?.hash(&mut hashes)?;
+        drawing.files.extend(package.files.clone());
+        drawing.folders.extend(package.folders.clone());
+        let values = environment::asked_for(&settings.variables);
+        let mut parts = vec![keys.hash(), package.hash()];
+        parts.extend((!values.is_empty()).then(|| environment::hash(&values)));
+        let version = Fingerprint::of(parts.iter().map(|part| part.0));
+        let variables = [&settings.variables, passed].concat();
+        let has_own_drawing = drawing.files.len() > package.files.len();
+        Ok(Self {
+            drawing_package: has_own_drawing.then_some(drawing),
+            ..Self::new(file, definition, package, version, variables)
+        })
+    }
+
+    fn new(
+        file: &Path,
+        definition: Definition,
+        package: Package,
+        version: Fingerprint,
+        variables: Vec<String>,
+    ) -> Self {
+        let settings = definition.settings;
         let info = GameInfo {
             name: settings.name.clone(),
             version: Some(version),
@@ -108,39 +166,48 @@ impl ProgramGame {
             failure: settings.failure,
             counts_negative_as_zero: false,
         };
-        Ok(Self {
+        Self {
             file: file.to_owned(),
-            is_whole,
             settings,
+            text: definition.text,
             info: info.into(),
             version,
-            folder: path::absolute(file)?.with_file_name(""),
-            keys,
-            sources,
-            files,
-            sources_hash,
-            prepared: OnceLock::new(),
+            keys: definition.keys,
+            listing: definition.listing,
+            package,
+            drawing_package: None,
+            variables,
+            copy: OnceLock::new(),
+            drawing_copy: OnceLock::new(),
+            outside: OnceLock::new(),
             kept_boards: OnceLock::new(),
             temporary: OnceLock::new(),
-            underway: Default::default(),
-        })
+            underway: generator::Underway::default(),
+        }
     }
 
-    /// Builds its programs if need be. Every use of them begins with this.
-    pub fn prepare(&self) -> Result<()> {
-        let build = || self.build_if_stale().map_err(|error| format!("{error:#}"));
-        (self.prepared.get_or_init(build).clone()).map_err(|cause| anyhow!(cause))
+    /// The same game as if it were read anew, which has generated no board yet.
+    pub fn read_again(&self) -> Result<Self> {
+        Self::read(&self.file, self.listing.is_whole, &self.variables)
     }
 
     /// The real paths that no solver may read.
     pub fn private_paths(&self) -> BTreeSet<PathBuf> {
-        self.sources.private(self.keys.toolkit.as_deref())
+        self.listing.private_paths()
+    }
+
+    /// The places of the files that decide its boards and rulings, in order.
+    pub fn file_places(&self) -> impl Iterator<Item = &Path> {
+        self.package.files.keys().map(PathBuf::as_path)
     }
 
     /// The files whose change makes it another game.
     pub fn watched_files(&self) -> impl Iterator<Item = &Path> {
-        let sources = self.files.iter().filter(|it| !it.may_be_output);
-        sources.map(|it| &*it.file).chain([&*self.file])
+        self.package.paths().chain([self.file.as_path()])
+    }
+
+    fn cache(&self) -> Result<CacheFolder> {
+        cache_for(&self.package.folder)
     }
 
     /// The folder of its boards, if they are fixed.
@@ -151,32 +218,6 @@ impl ProgramGame {
         }
     }
 
-    /// What a changed program has made must not be kept under the old version.
-    fn check_unchanged(&self) -> Result<()> {
-        let mut sources = self.files.iter().filter(|it| !it.may_be_output);
-        match sources.find(|it| it.has_changed()) {
-            Some(changed) => bail!(
-                "{} has changed, so {} is another game now; run the command again",
-                changed.file.display(),
-                self.settings.name
-            ),
-            None => Ok(()),
-        }
-    }
-
-    fn state(&self) -> PathBuf {
-        self.folder.join(STATE)
-    }
-
-    fn make_state(&self) -> Result<PathBuf> {
-        let (state, ignore) = (self.state(), self.state().join(".gitignore"));
-        if !ignore.exists() {
-            let made = fs::create_dir_all(&state).and_then(|()| fs::write(ignore, "*\n"));
-            made.with_context(|| format!("cannot write in {}", state.display()))?;
-        }
-        Ok(state)
-    }
-
     fn temporary(&self) -> Result<&Path> {
         let made = self
             .temporary
@@ -185,58 +226,58 @@ impl ProgramGame {
         made.map_err(|error| anyhow!("cannot make a temporary folder: {error}"))
     }
 
-    fn built(&self) -> PathBuf {
-        self.state().join("built")
-    }
-
-    fn built_filling(&self) -> Filling<'static> {
-        ("built", vec![self.built().to_string_lossy().into_owned()])
-    }
-
-    fn working_folder<'a>(&'a self, scratch: &'a Scratch) -> &'a Path {
-        match self.settings.own_folder {
-            true => scratch.path(),
-            false => &self.folder,
+    /// The folder in which one of its programs runs, unless that must have an empty one.
+    fn working_folder<'a>(&self, copy: &'a GameCopy, scratch: &'a Scratch) -> &'a Path {
+        if self.settings.own_folder {
+            scratch.path()
+        } else {
+            &copy.folder
         }
     }
 
+    /// One of its commands, with the files of `copy`, as it runs in `folder`.
     fn command(
         &self,
         template: &Template,
-        fillings: &[Filling<'_>],
+        substitutions: &[Substitution<'_>],
+        copy: &GameCopy,
         folder: &Path,
     ) -> Result<CommandLine> {
-        let fillings = [fillings, &[self.built_filling()]].concat();
-        let mut command = template.fill(&fillings, &self.folder, folder)?;
+        let substitutions = [substitutions, &[copy::built(&copy.folder)]].concat();
+        let template = template.redirected(&self.package.folder, &copy.folder);
+        let mut command = template.fill(&substitutions, &copy.folder, folder)?;
+        command.variables = environment::as_text(environment::asked_for(&self.variables));
         // Python would leave its cache among the game's files.
         command
             .variables
             .push(("PYTHONDONTWRITEBYTECODE".into(), "1".into()));
         // A backtrace would take the place of a judge's last words.
-        (command.variables).push(("RUST_BACKTRACE".into(), "0".into()));
+        command
+            .variables
+            .push(("RUST_BACKTRACE".into(), "0".into()));
         Ok(command)
     }
 
     /// Writes a board and an answer into `scratch`. Returns what stands for them, and their files.
-    fn fillings(
+    fn substitutions(
         &self,
         scratch: &Scratch,
         board: &Board,
         answer: &[u8],
-    ) -> Result<(Vec<Filling<'static>>, [PathBuf; 2])> {
+    ) -> Result<(Vec<Substitution<'static>>, [PathBuf; 2])> {
         let files = [
             scratch.write("board.txt", &board.bytes)?,
             scratch.write("answer.txt", answer)?,
         ];
         let [board_file, answer_file] =
             files.each_ref().map(|it| vec![it.to_string_lossy().into()]);
-        let mut fillings = vec![("board", board_file), ("answer", answer_file)];
+        let mut substitutions = vec![("board", board_file), ("answer", answer_file)];
         if let BoardSource::Seeds = self.settings.source {
             let (seed, options) = seed_board::read(&board.bytes)?;
-            fillings.push(("seed", vec![seed.to_string()]));
-            fillings.push(("options", self.option_words(&options)));
+            substitutions.push(("seed", vec![seed.to_string()]));
+            substitutions.push(("options", self.option_words(&options)));
         }
-        Ok((fillings, files))
+        Ok((substitutions, files))
     }
 
     fn option_words(&self, options: &Params) -> Vec<String> {
@@ -250,15 +291,6 @@ impl ProgramGame {
     fn with_usual_options(&self, options: &Params) -> Params {
         let usual = self.settings.options.clone().into_iter();
         usual.chain(options.clone()).collect()
-    }
-}
-
-impl Drop for ProgramGame {
-    fn drop(&mut self) {
-        // Without the note, its plays are only repeated.
-        if self.prepared.get().is_some() {
-            let _ = self.sources.note_written(&self.files);
-        }
     }
 }
 
@@ -302,19 +334,16 @@ impl Game for ProgramGame {
         let options = &self.with_usual_options(request.options);
         match &self.settings.source {
             BoardSource::Generator { command, generated } => {
-                let Request {
-                    seed,
-                    upcoming,
-                    is_secret,
-                    ..
-                } = request;
+                let generator = generator::Generator {
+                    command,
+                    output_folder: generated.as_deref(),
+                };
                 let request = Request {
                     options,
-                    seed,
-                    upcoming: &mut *upcoming,
-                    is_secret,
+                    upcoming: &mut *request.upcoming,
+                    ..request
                 };
-                self.generated_board(command, generated.as_deref(), request)
+                self.generated_board(generator, request)
             }
             _ => Ok(seed_board::write(request.seed, options)),
         }

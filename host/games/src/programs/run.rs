@@ -15,6 +15,7 @@ use tempfile::TempDir;
 use super::deadline::Deadline;
 use crate::ending::{self, ProgramError};
 use boardbench_model::text::wording;
+use boardbench_package::environment;
 
 /// How often a deadline and a request to stop are checked.
 pub const TICK: Duration = Duration::from_millis(20);
@@ -45,7 +46,8 @@ pub fn with_launcher<T>(work: impl FnOnce(&mut Launcher, &Scratch) -> Result<T>)
             None => {
                 let temporary = private_folder(&std::env::temp_dir());
                 let temporary = temporary.context("cannot make a temporary folder")?;
-                let launcher = Launcher::new(temporary.path()).context("cannot start a keeper")?;
+                let launcher = Launcher::new(temporary.path(), environment::clean(&[]))
+                    .context("cannot start a keeper")?;
                 station.insert(Station {
                     launcher,
                     spare: None,

@@ -45,6 +45,8 @@ pub struct Settings {
     pub build: Option<Template>,
     /// Whether each call runs in an empty folder, and not in the game's.
     pub own_folder: bool,
+    /// The variables that its `env` key names.
+    pub variables: Vec<String>,
 }
 
 pub enum BoardSource {
@@ -132,10 +134,22 @@ impl Settings {
             build: keys.command("build", |line| Template::parse(line, &[]))?,
             own_folder: keys.choice("own_folder", &[("true", true), ("false", false)])?
                 == Some(true),
+            variables: keys.variables("env")?,
             source,
             kind,
             judge,
         })
+    }
+
+    /// All of its commands.
+    pub fn commands(&self) -> impl Iterator<Item = &Template> {
+        let all = [
+            self.generator(),
+            Some(&self.judge),
+            self.build.as_ref(),
+            self.draw.as_ref(),
+        ];
+        all.into_iter().flatten()
     }
 
     pub fn generator(&self) -> Option<&Template> {

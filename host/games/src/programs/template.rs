@@ -6,13 +6,14 @@ use anyhow::{Context, Result, bail, ensure};
 use boardbench_sandbox::CommandLine;
 
 use boardbench_package::command_line::{self, UNCLOSED_QUOTE};
+use boardbench_package::named;
 
 const PLACEHOLDERS: [&str; 7] = [
     "board", "answer", "solver", "seed", "seeds", "options", "built",
 ];
 
 /// A placeholder's name, and the words that it stands for.
-pub type Filling<'a> = (&'a str, Vec<String>);
+pub type Substitution<'a> = (&'a str, Vec<String>);
 
 #[derive(Clone)]
 pub struct Template {
@@ -52,10 +53,17 @@ impl Template {
         self.line.contains(&format!("{{{placeholder}}}"))
     }
 
+    /// The same command, with each absolute path of one of the game's files leading to its `copy`.
+    pub fn redirected(&self, folder: &Path, copy: &Path) -> Self {
+        let line = named::redirect(&self.line, folder, copy);
+        let words = command_line::split(&line).unwrap_or_default();
+        Self { line, words }
+    }
+
     /// The command as it runs in `folder`. Its paths are from `base`.
     pub fn fill(
         &self,
-        fillings: &[Filling<'_>],
+        substitutions: &[Substitution<'_>],
         base: &Path,
         folder: &Path,
     ) -> Result<CommandLine> {
@@ -69,13 +77,16 @@ impl Template {
             let quoted = |words: &[String]| command_line::join(words.iter().cloned());
             let pieces = self.line.split(' ').map(|piece| match anchored(piece) {
                 Some(path) => quoted(&[path]),
-                None => replace(piece, fillings, quoted),
+                None => replace(piece, substitutions, quoted),
             });
             command_line::in_shell(&Vec::from_iter(pieces).join(" "))
         } else {
             let mut words = self.words.iter().flat_map(|word| {
-                let alone = fillings.iter().find(|it| *word == format!("{{{}}}", it.0));
-                let other = || anchored(word).unwrap_or(replace(word, fillings, |it| it.join(" ")));
+                let alone = substitutions
+                    .iter()
+                    .find(|it| *word == format!("{{{}}}", it.0));
+                let other =
+                    || anchored(word).unwrap_or(replace(word, substitutions, |it| it.join(" ")));
                 alone.map_or_else(|| vec![other()], |it| it.1.clone())
             });
             (words.next().unwrap_or_default(), words.collect())
@@ -89,13 +100,17 @@ impl Template {
     }
 }
 
-/// In one pass, so that braces in a filling stay as they are.
-fn replace(text: &str, fillings: &[Filling<'_>], join: impl Fn(&[String]) -> String) -> String {
+/// In one pass, so that braces in a substitution stay as they are.
+fn replace(
+    text: &str,
+    substitutions: &[Substitution<'_>],
+    join: impl Fn(&[String]) -> String,
+) -> String {
     let mut pieces = text.split('{');
     let mut filled = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let (name, rest) = piece.split_once('}').unwrap_or_default();
-        match fillings
+        match substitutions
             .iter()
             .find(|it| it.0 == name && !filled.ends_with('$'))
         {
@@ -111,16 +126,19 @@ mod tests {
     use super::*;
 
     fn arguments(line: &str, base: &Path, folder: &Path) -> Vec<String> {
-        let fillings = [
+        let substitutions = [
             ("board", vec!["it's {options}".to_owned()]),
             ("options", vec!["-N".to_owned(), "1".to_owned()]),
         ];
         let template = Template::parse(line, &["board", "options"]).unwrap();
-        template.fill(&fillings, base, folder).unwrap().arguments
+        template
+            .fill(&substitutions, base, folder)
+            .unwrap()
+            .arguments
     }
 
     #[test]
-    fn a_filling_stays_text_with_and_without_a_shell() {
+    fn a_substitution_stays_text_with_and_without_a_shell() {
         let here = Path::new("/");
         assert_eq!(
             arguments("cat {options} --in={board} {print}", here, here),

@@ -79,6 +79,10 @@ impl Text {
         &self.name
     }
 
+    pub fn content(&self) -> &str {
+        &self.content
+    }
+
     pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
         let lines = self.content.lines().zip(1..);
         lines.filter_map(|(text, number)| {
@@ -135,12 +139,23 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
 
 /// Replaces a file in one step, so that a reader sees the old content or the new, never a part.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    // A usual temporary file would be its owner's alone.
-    let draft =
-        tempfile::Builder::new().make_in(path.with_file_name(""), |it| File::create_new(it));
-    let draft = draft.and_then(|mut it| it.write_all(bytes).map(|()| it));
-    let replaced = draft.and_then(|it| Ok(it.persist(path).map(drop)?));
+    let replaced = draft_beside(path, bytes).and_then(|draft| Ok(draft.persist(path).map(drop)?));
     replaced.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Makes a new file in one step, so that it is whole or missing. It never replaces a file.
+pub fn create_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let created =
+        draft_beside(path, bytes).and_then(|draft| Ok(draft.persist_noclobber(path).map(drop)?));
+    created.with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn draft_beside(path: &Path, bytes: &[u8]) -> std::io::Result<tempfile::NamedTempFile> {
+    // A usual temporary file would be its owner's alone.
+    let mut draft =
+        tempfile::Builder::new().make_in(path.with_file_name(""), |path| File::create_new(path))?;
+    draft.write_all(bytes)?;
+    Ok(draft)
 }
 
 fn too_large(name: &str, limit: u64) -> String {

@@ -1,7 +1,6 @@
 //! Works out what one solver may read. Landlock can only open a whole tree, so a tree that holds
 //! something private is opened piece by piece.
 
-mod program_files;
 mod runtimes;
 
 use std::collections::BTreeSet;
@@ -20,56 +19,67 @@ pub struct Access {
     pub listable: BTreeSet<PathBuf>,
 }
 
-/// The paths to leave out of a tree.
-pub type Hidden<'a> = [&'a BTreeSet<PathBuf>];
+/// The real paths to leave out of a tree.
+type Hidden = BTreeSet<PathBuf>;
 
 impl Access {
-    /// `temporary` holds the copies of all libraries, and the other cores' scratch folders.
-    pub fn of(code: &Code, allowed: &[PathBuf], closed: &HiddenPaths, temporary: &Path) -> Self {
-        let temporary = BTreeSet::from([temporary.to_owned()]);
-        let hidden = [
-            &temporary,
-            &closed.data,
-            &closed.solvers,
-            &closed.program_files,
-        ];
+    /// What a solver may read: the system's files, those that are `allowed`, and its own. Without
+    /// `code`, only what all solvers may.
+    pub fn of(code: Option<&Code>, allowed: &[PathBuf], hidden: &HiddenPaths) -> Self {
+        let hidden = hidden.paths();
         let mut access = Self::default();
-        let project = BTreeSet::from_iter(runtimes::project_among_them());
-        let with_project = [&hidden[..], &[&project]].concat();
+        let mut with_project = hidden.clone();
+        with_project.extend(runtimes::project_among_them());
         for path in runtimes::COMMON.iter() {
             access.open(path, &with_project);
         }
         for path in allowed {
-            access.open_named(path, &hidden);
+            access.open_named(path, hidden);
         }
-        match code {
-            Code::BuiltIn(_) => {}
-            Code::Library(copy) => access.readable.extend(copy.canonicalize()),
-            Code::Program(command) => program_files::open(&mut access, command, closed, &hidden),
+        if let Some(copy) = code
+            .and_then(Code::copy)
+            .and_then(|copy| copy.canonicalize().ok())
+        {
+            access.open_named(&copy, hidden);
+        }
+        if let Some(Code::Program(command)) = code {
+            for tool in &command.tools {
+                let parts = runtimes::installations(tool).into_iter();
+                parts
+                    .chain(tool.canonicalize())
+                    .for_each(|part| access.open(&part, hidden));
+            }
+            for path in &command.readable {
+                access.open(path, hidden);
+            }
         }
         // Every play pays for each rule, so none is kept that another covers.
         let all = std::mem::take(&mut access.readable);
         let is_covered = |path: &Path| path.ancestors().skip(1).any(|above| all.contains(above));
-        access.readable = all.iter().filter(|it| !is_covered(it)).cloned().collect();
+        access.readable = all
+            .iter()
+            .filter(|path| !is_covered(path))
+            .cloned()
+            .collect();
         access
     }
 
     /// Opens a path, unless it is hidden itself.
-    pub fn open(&mut self, path: &Path, hidden: &Hidden<'_>) {
-        if !hidden.iter().any(|paths| paths.contains(path)) {
+    fn open(&mut self, path: &Path, hidden: &Hidden) {
+        if !hidden.contains(path) {
             self.open_named(path, hidden);
         }
     }
 
     /// Opens a path, without what is hidden below it.
-    pub fn open_named(&mut self, path: &Path, hidden: &Hidden<'_>) {
+    fn open_named(&mut self, path: &Path, hidden: &Hidden) {
         if path.ancestors().any(|above| self.readable.contains(above)) {
             return;
         }
         // In the order of paths, what is below one comes straight after it.
         let after = (Bound::Excluded(path), Bound::Unbounded);
-        let mut next = (hidden.iter()).filter_map(|paths| paths.range::<Path, _>(after).next());
-        if !next.any(|next| next.starts_with(path)) {
+        let next = hidden.range::<Path, _>(after).next();
+        if !next.is_some_and(|next| next.starts_with(path)) {
             self.readable.insert(path.to_owned());
             return;
         }

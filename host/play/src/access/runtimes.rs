@@ -5,8 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use crate::hidden::is_shared;
-use boardbench_package::scripts::is_installed;
+use boardbench_package::folder::is_shared;
+use boardbench_package::installed::is_commands_folder;
+use boardbench_package::search_paths;
 
 #[rustfmt::skip]
 const SYSTEM: &[&str] = &[
@@ -33,17 +34,8 @@ const PARTS: &[&str] = &[
     "build.txt", "etc/julia", "etc/mono",
 ];
 
-const SEARCH_PATHS: [&str; 9] = [
-    "CLASSPATH",
-    "DOTNET_ROOT",
-    "JAVA_HOME",
-    "LD_LIBRARY_PATH",
-    "MONO_PATH",
-    "NODE_PATH",
-    "PATH",
-    "PYTHONPATH",
-    "RUBYLIB",
-];
+/// The variables that name the top of an installation.
+const INSTALLATION_ROOTS: [&str; 2] = ["DOTNET_ROOT", "JAVA_HOME"];
 
 /// The real paths that every solver may read.
 pub static COMMON: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
@@ -55,13 +47,15 @@ pub static COMMON: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     paths.extend(env::home_dir().map(|home| home.join(".local/lib")));
     let mut paths: Vec<PathBuf> = paths.iter().flat_map(fs::canonicalize).collect();
 
-    for list in SEARCH_PATHS.iter().filter_map(env::var_os) {
-        let folders = env::split_paths(&list).flat_map(fs::canonicalize);
-        for folder in folders.filter(|folder| !folder.starts_with("/usr") && !is_shared(folder)) {
-            // In a virtual environment this is a link to the installation that it is made from.
-            paths.extend(installations(&folder.join("python3")));
-            paths.push(folder);
-        }
+    let roots = INSTALLATION_ROOTS
+        .iter()
+        .filter_map(env::var_os)
+        .flat_map(fs::canonicalize);
+    let folders = search_paths().map(|(_, folder)| folder).chain(roots);
+    for folder in folders.filter(|folder| !folder.starts_with("/usr") && !is_shared(folder)) {
+        // In a virtual environment this is a link to the installation that it is made from.
+        paths.extend(installations(&folder.join("python3")));
+        paths.push(folder);
     }
     paths
 });
@@ -70,33 +64,35 @@ pub static COMMON: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
 pub fn project_among_them() -> Option<PathBuf> {
     let here = env::current_dir().ok()?.canonicalize().ok()?;
     let places = ["/opt", "/usr/src", "/usr/local/src"];
-    places.iter().any(|it| here.starts_with(it)).then_some(here)
+    places
+        .iter()
+        .any(|place| here.starts_with(place))
+        .then_some(here)
 }
 
 /// The real paths that a command needs, both where it is called and where a link leads.
 pub fn installations(command: &Path) -> Vec<PathBuf> {
-    let places = [Some(command.to_owned()), command.canonicalize().ok()];
-    let roots = (places.iter().flatten())
-        .filter(|place| is_installed(place))
-        .filter_map(|place| place.parent()?.parent()?.canonicalize().ok());
-    // .NET keeps its command at the top of its installation.
-    let dotnet = places.iter().flatten().filter(|it| it.ends_with("dotnet"));
-    let dotnet = dotnet.flat_map(|it| ["host/fxr", "shared"].map(|part| it.with_file_name(part)));
-    let mut parts =
-        Vec::from_iter(dotnet.filter(|it| it.canonicalize().is_ok_and(|real| real == *it)));
-    for root in roots.filter(|root| !root.starts_with("/usr")) {
-        // `~/.local/share` is where desktops keep the user's data.
-        let names = (PARTS.iter()).filter(|&&name| name != "share" || !root.ends_with(".local"));
-        let paths = names.map(|name| root.join(name));
-        parts.extend(paths.filter(|path| path.symlink_metadata().is_ok_and(|it| !it.is_symlink())));
+    let mut parts = Vec::new();
+    for place in [Ok(command.to_owned()), command.canonicalize()]
+        .into_iter()
+        .flatten()
+    {
+        // .NET keeps its command at the top of its installation.
+        if place.ends_with("dotnet") {
+            let beside = ["host/fxr", "shared"].map(|part| place.with_file_name(part));
+            let is_real = |path: &PathBuf| path.canonicalize().is_ok_and(|real| real == *path);
+            parts.extend(beside.into_iter().filter(is_real));
+        }
+        let commands = place.parent().filter(|folder| is_commands_folder(folder));
+        let root = commands.and_then(|folder| folder.parent()?.canonicalize().ok());
+        if let Some(root) = root.filter(|root| !root.starts_with("/usr")) {
+            // `~/.local/share` is where desktops keep the user's data.
+            let names = PARTS
+                .iter()
+                .filter(|&&name| name != "share" || !root.ends_with(".local"));
+            let paths = names.map(|name| root.join(name));
+            parts.extend(paths.filter(|path| path.exists() && !path.is_symlink()));
+        }
     }
     parts
-}
-
-/// The files by which version managers choose an interpreter for a folder.
-pub fn version_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let names = [".python-version", ".ruby-version", ".tool-versions"];
-    (folder.ancestors())
-        .flat_map(move |folder| names.map(|name| folder.join(name)))
-        .filter(|file| file.symlink_metadata().is_ok_and(|it| it.is_file()))
 }

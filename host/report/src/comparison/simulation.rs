@@ -28,6 +28,7 @@ fn plays(name: &str, game: &Arc<GameInfo>) -> Vec<Record> {
             hash: Fingerprint::of([name]),
             number: 1,
             tags: Vec::new(),
+            kind: boardbench_model::entrant::SolverKind::File,
             selector: name.into(),
             first_run: SystemTime::UNIX_EPOCH,
         },

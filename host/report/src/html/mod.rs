@@ -12,10 +12,11 @@ mod replays;
 mod sheet;
 mod summary;
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use boardbench_sandbox::interrupt;
 use serde::Serialize;
 
@@ -85,6 +86,12 @@ pub fn save(
     run: Option<&[RecordId]>,
 ) -> Result<PathBuf> {
     let path = store.folder().join("report.html");
+    ensure!(
+        !path.exists() || is_our_page(&path),
+        "{} is not a page of boardbench's, so it is left as it is; write the page with \
+         `boardbench report --format html > FILE`",
+        path.display()
+    );
     let mut room = if interrupt::requested() {
         Room::INTERRUPTED
     } else {
@@ -113,6 +120,17 @@ pub fn save(
         .with_context(|| format!("cannot write {}", path.display()))?;
     text::replace_file(&path, &page)?;
     Ok(path)
+}
+
+/// Whether a file starts as the pages of every release do.
+fn is_our_page(path: &Path) -> bool {
+    const TITLE: &str = "<link rel=\"icon\" href=\"data:,\">\n<title>boardbench</title>\n";
+    let mut start = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
+    read.is_ok()
+        && String::from_utf8_lossy(&start)
+            .replace('\r', "")
+            .contains(TITLE)
 }
 
 fn write_within(

@@ -1,5 +1,6 @@
 //! The host's side of a keeper: starts it, contains it, and replaces it if need be.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
@@ -36,6 +37,8 @@ pub struct Backend {
     keeper: Child,
     socket: UnixStream,
     temporary: PathBuf,
+    /// The keeper's whole environment.
+    variables: Vec<(OsString, OsString)>,
     /// Set once the keeper is contained, which cannot be undone.
     enforcement: Option<Enforcement>,
     /// The stack limit that the keeper was started with, or `None` if it has the host's own.
@@ -48,18 +51,28 @@ pub struct Backend {
 }
 
 impl Backend {
-    pub fn new(temporary: &Path) -> io::Result<Self> {
-        Self::with_stack(temporary, None)
+    pub fn new(temporary: &Path, variables: Vec<(OsString, OsString)>) -> io::Result<Self> {
+        Self::with_stack(temporary, variables, None)
+    }
+
+    /// Replaces the keeper with a new one that is not contained, and has this stack limit.
+    fn restart(&mut self, stack: Option<u64>) -> io::Result<()> {
+        *self = Self::with_stack(&self.temporary, self.variables.clone(), stack)?;
+        Ok(())
     }
 
     pub fn allow_stack(&mut self, bytes: u64) -> io::Result<()> {
         if self.stack != Some(bytes) {
-            *self = Self::with_stack(&self.temporary, Some(bytes))?;
+            self.restart(Some(bytes))?;
         }
         Ok(())
     }
 
-    fn with_stack(temporary: &Path, stack: Option<u64>) -> io::Result<Self> {
+    fn with_stack(
+        temporary: &Path,
+        variables: Vec<(OsString, OsString)>,
+        stack: Option<u64>,
+    ) -> io::Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
         let mut keeper = Command::new(kernel::own_executable()?);
         if let Some(bytes) = stack {
@@ -69,6 +82,8 @@ impl Backend {
             .arg0("boardbench")
             .arg(SERVE_ARGUMENT)
             .arg(temporary)
+            .env_clear()
+            .envs(variables.iter().cloned())
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             .stderr(Stdio::null())
@@ -79,6 +94,7 @@ impl Backend {
             keeper,
             socket,
             temporary: temporary.to_owned(),
+            variables,
             enforcement: None,
             stack,
             meter: None,
@@ -96,7 +112,7 @@ impl Backend {
         is_program: bool,
     ) -> Result<(Reader, Instant), Error> {
         if self.keeper.try_wait()?.is_some() {
-            *self = Self::with_stack(&self.temporary, self.stack)?;
+            self.restart(self.stack)?;
         }
         let not_contained = |error: io::Error| Error::Containment(error.to_string());
         let memory_limit = containment.map(|containment| containment.memory_limit);
@@ -105,7 +121,7 @@ impl Backend {
             .as_ref()
             .is_some_and(|current| Some(current.memory_limit) != memory_limit)
         {
-            *self = Self::with_stack(&self.temporary, self.stack)?;
+            self.restart(self.stack)?;
         }
         if let (None, Some(limit)) = (&self.enforcement, memory_limit) {
             self.enforcement = Some(self.contain(limit).map_err(not_contained)?);
@@ -155,7 +171,7 @@ impl Backend {
             let cause = format!("its keeper exited with status {code}");
             return Err(io::Error::other(cause));
         }
-        *self = Self::with_stack(&self.temporary, self.stack)?;
+        self.restart(self.stack)?;
         Ok(Some(Exit::default()))
     }
 

@@ -3,6 +3,7 @@
 //! A process runs nothing of the host's choosing until it has its files, and by then it is in its
 //! job. If the host dies before that, the process's stdin ends and so does the process.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::windows::io::AsRawHandle;
@@ -36,11 +37,13 @@ const TERMINATE_TIMEOUT: Duration = Duration::from_secs(10);
 /// Starts and supervises one process at a time.
 pub struct Backend {
     running: Option<(Arc<JobObject>, Receiver<io::Result<Exit>>)>,
+    /// The whole environment of each process.
+    variables: Vec<(OsString, OsString)>,
     _janitor: Janitor,
 }
 
 impl Backend {
-    pub fn new(temporary: &Path) -> io::Result<Self> {
+    pub fn new(temporary: &Path, variables: Vec<(OsString, OsString)>) -> io::Result<Self> {
         let streams = [
             io::stdin().as_raw_handle(),
             io::stdout().as_raw_handle(),
@@ -53,6 +56,7 @@ impl Backend {
         }
         Ok(Self {
             running: None,
+            variables,
             _janitor: Janitor::start(temporary)?,
         })
     }
@@ -75,6 +79,8 @@ impl Backend {
         let (mut log, writer) = pipe()?;
         let mut process = Command::new(super::own_executable()?)
             .arg(SERVE_ARGUMENT)
+            .env_clear()
+            .envs(self.variables.iter().cloned())
             .stdin(Stdio::piped())
             .stdout(writer.try_clone()?)
             .stderr(writer)

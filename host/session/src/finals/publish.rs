@@ -6,26 +6,26 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 
 use boardbench_games::boards::BoardSet;
+use boardbench_model::archive::Archive;
 use boardbench_model::board::Role;
+use boardbench_model::entrant::SolverKind;
 use boardbench_model::outcome::Failure;
 use boardbench_model::record::{Played, Record};
+use boardbench_package::language::is_build_source;
 use boardbench_store::{Duplicate, ListedPlays, NewVersion, Store};
 
 /// How many plays are held in memory with their answers at a time.
 const BATCH: usize = 100;
 
-// What belongs to the solvers' authors, and is published only on request.
-#[derive(Clone, Copy, clap::Args)]
+/// What belongs to the solvers' authors, and is published only on request.
+#[derive(Clone, Copy)]
 pub struct Extras {
-    /// Includes the solvers' libraries
-    #[arg(long)]
-    with_libraries: bool,
-    /// Includes the solvers' source, programs and notes
-    #[arg(long)]
-    with_sources: bool,
-    /// Includes what the solvers printed, and their counters
-    #[arg(long)]
-    with_logs: bool,
+    /// Plugins' libraries, with the other files that they play with.
+    pub with_libraries: bool,
+    /// The solvers' source, programs and notes.
+    pub with_sources: bool,
+    /// What the solvers printed, and their counters.
+    pub with_logs: bool,
 }
 
 /// The plays on a set's boards, as that set knows them, whichever set they were played in.
@@ -64,6 +64,7 @@ pub fn publish(source: &Store, plays: &ListedPlays, target: &Store, extras: Extr
             name: &version.name,
             hash: version.hash,
             game: stored.game.as_deref(),
+            kind: SolverKind::File,
             // The real one may be a path on the organiser's machine.
             selector: &version.name,
             library: library.as_deref(),
@@ -71,6 +72,10 @@ pub fn publish(source: &Store, plays: &ListedPlays, target: &Store, extras: Extr
         })?;
         if extras.with_sources {
             target.copy_archive(source, version)?;
+        } else if extras.with_libraries
+            && let Some(archive) = source.archive(version)?.and_then(plugin_without_source)
+        {
+            target.keep_archive(version, &archive)?;
         }
     }
     // Whoever checks a final should see which of its games were played more than once.
@@ -97,6 +102,20 @@ pub fn publish(source: &Store, plays: &ListedPlays, target: &Store, extras: Extr
     }
     target.note_sets(listings.into_values())?;
     target.note_boards(plays.iter().map(|play| &*play.board))
+}
+
+/// A plugin's library and data, without its source. `None` for a program.
+fn plugin_without_source(mut archive: Archive) -> Option<Archive> {
+    let launch = archive
+        .launch
+        .as_mut()
+        .filter(|launch| launch.library.is_some())?;
+    // It is a path on the organiser's machine.
+    launch.folder.clear();
+    archive
+        .files
+        .retain(|file| !is_build_source(file.path.as_ref()));
+    Some(archive)
 }
 
 fn copy(source: &Store, record: &Record, extras: Extras) -> Result<Played> {

@@ -15,10 +15,9 @@ use super::array_folder::ArrayFolder;
 use super::folder::{self, RunFolder};
 use super::queue::ArrayJob;
 use super::{ArrayProgress, Cluster};
-use crate::{Plan, Task};
+use crate::{Plan, Session, Task};
 use boardbench_games::Registry;
 use boardbench_model::text::wording;
-use boardbench_play::HiddenPaths;
 use boardbench_store::Store;
 use boardbench_store::merge::{Merge, Prefer};
 
@@ -52,7 +51,7 @@ impl<'a> Array<'a> {
         cluster: &Cluster<'_>,
         run: &'a RunFolder,
         plan: &Plan,
-        hidden: HiddenPaths,
+        session: &Session,
         tasks: &[Task],
     ) -> Result<Self> {
         // A new name each time, since a node that Slurm has given up on may still be writing.
@@ -61,7 +60,7 @@ impl<'a> Array<'a> {
         let files = ArrayFolder {
             folder: draft.path().to_owned(),
         };
-        let shards = files.write(plan, hidden, tasks, cluster.shards)?;
+        let shards = files.write(plan, session, tasks, cluster.shards)?;
         let ticket = Ticket {
             job: ArrayJob::submit(cluster, &files, shards, &run.path)?,
             files: files.folder.strip_prefix(&run.path)?.to_owned(),

@@ -1,28 +1,29 @@
 //! The files through which a job array gets its work and gives back its results.
 //!
-//! They hold the host's executable, the libraries, earlier programs and the boards themselves, so
-//! nothing that the user does while the job waits can change what it plays. Other programs, of
-//! solvers and of games, stay where they are, and a node plays only if they have not changed.
+//! They hold the host's executable, the copies of the solvers and games, and the boards themselves, so
+//! nothing that the user does while the job waits can change what it plays. What solvers read outside
+//! their copies stays where it is, and a node plays only if that has not changed.
 
 use std::fs::{self, File};
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use boardbench_sandbox as sandbox;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::folder;
-use crate::{Plan, Shard, Task};
+use crate::stage::with_solvers_hidden;
+use crate::{Plan, Session, Shard, Task};
+use boardbench_games::Registry;
 use boardbench_games::boards::BoardSet;
-use boardbench_games::programs::ProgramGame;
-use boardbench_games::{Game, Registry};
+use boardbench_games::programs::PackedGame;
 use boardbench_model::board::Board;
 use boardbench_model::conditions::Conditions;
-use boardbench_model::fingerprint::Fingerprint;
+use boardbench_package::Outside;
 use boardbench_play::HiddenPaths;
-use boardbench_solvers::{LibraryCache, Solver};
+use boardbench_solvers::Solver;
 
 /// Its one argument is the array's folder, so it holds no text of the user's.
 const SCRIPT: &str = "#!/bin/sh\nexec \"$1/boardbench\" __shard \"$1\" \"$SLURM_ARRAY_TASK_ID\"\n";
@@ -35,40 +36,21 @@ pub struct ArrayFolder {
 /// What all the shards read.
 #[derive(Serialize, Deserialize)]
 struct SharedPart {
-    games: Vec<GameFile>,
+    games: Vec<PackedGame>,
     solvers: Vec<Solver>,
     sets: Vec<(String, Arc<Conditions>)>,
     hidden: HiddenPaths,
+    outside: Outside,
 }
 
-/// Where a node finds a game of programs.
-#[derive(Serialize, Deserialize)]
-struct GameFile {
-    path: PathBuf,
-    is_whole: bool,
-    version: Option<Fingerprint>,
-}
-
-impl GameFile {
-    fn of(game: &ProgramGame) -> Result<Self> {
-        Ok(Self {
-            path: path::absolute(&game.file)?,
-            is_whole: game.is_whole,
-            version: game.info().version,
-        })
-    }
-
-    fn read(&self) -> Result<ProgramGame> {
-        let (game, file) = (
-            ProgramGame::read(&self.path, self.is_whole)?,
-            self.path.display(),
-        );
-        ensure!(
-            game.info().version == self.version,
-            "the game of {file} has changed since the job was submitted"
-        );
-        Ok(game)
-    }
+/// What one shard is to play.
+pub struct ShardWork {
+    pub plan: Plan,
+    /// What its solvers must not read.
+    pub hidden: HiddenPaths,
+    /// What they can read outside their copies, as it was when the job was submitted.
+    pub outside: Outside,
+    pub tasks: Vec<Task>,
 }
 
 /// A board, and the solvers that are to play it.
@@ -104,7 +86,7 @@ impl ArrayFolder {
     pub fn write(
         &self,
         plan: &Plan,
-        hidden: HiddenPaths,
+        session: &Session,
         tasks: &[Task],
         shards: usize,
     ) -> Result<usize> {
@@ -114,20 +96,7 @@ impl ArrayFolder {
             .and_then(|_| File::open(&executable)?.sync_all())
             .and_then(|()| fs::write(self.script(), SCRIPT))
             .with_context(|| format!("cannot write to {}", self.folder.display()))?;
-        (plan.solvers.iter()).try_for_each(|solver| solver.pack(&self.folder))?;
-        let sets = plan.sets.iter();
-        let shared = SharedPart {
-            games: plan
-                .program_games()
-                .map(GameFile::of)
-                .collect::<Result<_>>()?,
-            solvers: plan.solvers.clone(),
-            sets: sets
-                .map(|(set, it)| (set.name.clone(), it.clone()))
-                .collect(),
-            hidden,
-        };
-        folder::write(&self.folder.join("terms"), &shared)?;
+        folder::write(&self.folder.join("terms"), &self.pack(plan, session)?)?;
 
         let boards: Vec<&[Task]> = tasks.chunk_by(Task::shares_board).collect();
         let shards = shards.min(boards.len());
@@ -142,34 +111,55 @@ impl ArrayFolder {
         Ok(shards)
     }
 
-    /// One shard's plan, what its solvers must not read, and the tasks that are to be played.
-    pub fn read(
-        &self,
-        shard: usize,
-        libraries: &LibraryCache,
-    ) -> Result<(Plan, HiddenPaths, Vec<Task>)> {
-        let shared: SharedPart = required(&self.folder.join("terms"))?;
-        let unpack = |solver: Solver| {
-            let mut solver = solver.unpack(&self.folder, libraries)?;
-            // The sets differ only in their time limits.
-            solver.prepare_for(&shared.sets[0].1);
-            Ok(solver)
-        };
-        let solvers = shared
-            .solvers
-            .into_iter()
-            .map(unpack)
-            .collect::<Result<_>>()?;
-        let sets = shared.sets.into_iter();
-        let mut games = Registry::built_in();
-        for game in &shared.games {
-            games.add(game.read()?)?;
+    /// Duplicates the copies of a plan's solvers and games in this folder.
+    fn pack(&self, plan: &Plan, session: &Session) -> Result<SharedPart> {
+        let copies = self.folder.canonicalize()?.join("copies");
+        let mut hidden = with_solvers_hidden(&session.hidden, &plan.solvers);
+        let mut solvers = Vec::new();
+        for (index, solver) in plan.solvers.iter().enumerate() {
+            // A solver that plays with several sets of parameters has one copy.
+            let first = plan
+                .solvers
+                .iter()
+                .position(|other| other.copy_root() == solver.copy_root());
+            let root = copies.join(format!("solver-{}", first.unwrap_or(index)));
+            solvers.push(solver.duplicated_in(&root)?);
+            if let Some(original) = solver.copy_root() {
+                hidden.hide_in_duplicate(original, &root);
+            }
         }
-        let mut plan = Plan {
+        let mut games = Vec::new();
+        for (index, game) in plan.program_games().enumerate() {
+            games.push(game.pack(&copies.join(format!("game-{index}")))?);
+        }
+        let sets = plan
+            .sets
+            .iter()
+            .map(|(set, conditions)| (set.name.clone(), conditions.clone()));
+        Ok(SharedPart {
             games,
             solvers,
+            sets: sets.collect(),
+            hidden,
+            outside: session.outside.clone(),
+        })
+    }
+
+    /// Reads what one shard is to play.
+    pub fn read(&self, shard: usize) -> Result<ShardWork> {
+        let shared: SharedPart = required(&self.folder.join("terms"))?;
+        let mut games = Registry::built_in();
+        for game in shared.games {
+            games.add(game.unpack()?)?;
+        }
+        let sets = shared.sets.into_iter();
+        let mut plan = Plan {
+            games,
+            solvers: shared.solvers,
             entrants: Vec::new(),
-            sets: sets.map(|(name, it)| (BoardSet::new(name), it)).collect(),
+            sets: sets
+                .map(|(name, conditions)| (BoardSet::new(name), conditions))
+                .collect(),
             shard: Shard::WHOLE,
         };
         let mut tasks = Vec::new();
@@ -180,7 +170,12 @@ impl ArrayFolder {
             let solvers = deal.solvers.into_iter();
             tasks.extend(solvers.map(|solver| Task { set, board, solver }));
         }
-        Ok((plan, shared.hidden, tasks))
+        Ok(ShardWork {
+            plan,
+            hidden: shared.hidden,
+            outside: shared.outside,
+            tasks,
+        })
     }
 }
 

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Plan, Session, Task};
+use crate::{Plan, Reuse, Session, Task};
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::record::RecordId;
 use boardbench_model::text;
@@ -45,7 +45,7 @@ impl SavedIds {
 
 impl RunFolder {
     pub fn claim(session: &Session, plan: &Plan) -> Result<Self> {
-        let name = name(plan, session.fresh || session.retries_failures)?;
+        let name = name(plan, session.reuse != Reuse::All)?;
         let path = path::absolute(session.store.folder().join("slurm").join(name))?;
         let lock = fs::create_dir_all(&path)
             .and_then(|()| File::create(path.join("lock")))

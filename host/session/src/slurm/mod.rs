@@ -17,7 +17,7 @@ use array::Array;
 use folder::RunFolder;
 pub use queue::{check_options, require_commands};
 
-use crate::{Plan, Session, Task};
+use crate::{Plan, Reuse, Session, Task};
 use boardbench_model::record::RecordId;
 use boardbench_model::text::wording;
 
@@ -85,7 +85,7 @@ impl Cluster<'_> {
                     folder.path.display()
                 ));
             }
-            if attempt == 0 && session.fresh && is_resumed {
+            if attempt == 0 && session.reuse == Reuse::Nothing && is_resumed {
                 log::info!(
                     "Going on with an earlier --fresh run, which lacks {plays}. To start again, \
                      stop this one and delete {}",
@@ -93,7 +93,7 @@ impl Cluster<'_> {
                 );
             }
             let _until_cancelled = interrupt::ForcedExitGuard::begin();
-            let array = Array::submit(self, &folder, plan, session.hidden_in(plan), &lacking)?;
+            let array = Array::submit(self, &folder, plan, session, &lacking)?;
             folder.note_span(None)?;
             let (id, shards) = (
                 array.ticket.job.id,
@@ -102,11 +102,6 @@ impl Cluster<'_> {
             let again = if attempt == 0 { "" } else { " again" };
             log::info!("Submitted {plays}{again} as job {id}, in {shards}.");
             finish(array)?;
-        }
-        for solver in &plan.solvers {
-            if let Some(change) = solver.change() {
-                log::warn!("{}: {change}", solver.name);
-            }
         }
         let since = folder.since;
         folder.remove();
@@ -117,9 +112,7 @@ impl Cluster<'_> {
 /// The tasks that are still to be played, and can be.
 fn lacking(session: &Session, plan: &Plan, since: RecordId) -> Result<Vec<Task>> {
     let stored = session.stored_plays(plan, since)?;
-    let can_play: Vec<bool> = (plan.solvers.iter())
-        .map(|it| it.is_ready() && it.change().is_none())
-        .collect();
-    let is_lacking = |task: &Task| can_play[task.solver] && !stored.contains_key(task);
+    let is_lacking =
+        |task: &Task| plan.solvers[task.solver].is_ready() && !stored.contains_key(task);
     Ok(plan.tasks().filter(is_lacking).collect())
 }

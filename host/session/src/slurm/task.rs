@@ -7,10 +7,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use boardbench_sandbox::{self as sandbox, interrupt};
 
-use super::array_folder::ArrayFolder;
+use super::array_folder::{ArrayFolder, ShardWork};
 use super::folder;
-use crate::{Marks, Session};
-use boardbench_solvers::LibraryCache;
+use crate::{Marks, Reuse, Session, temporary_folder};
 use boardbench_store::Store;
 
 /// Keeps quick plays from flooding a shared file system.
@@ -35,15 +34,21 @@ pub fn play(folder: &Path, shard: usize) -> Result<()> {
     let files = ArrayFolder {
         folder: folder.to_owned(),
     };
-    let libraries = LibraryCache::new()?;
-    let (mut plan, hidden, tasks) = files.read(shard, &libraries)?;
+    let ShardWork {
+        mut plan,
+        hidden,
+        mut outside,
+        tasks,
+    } = files.read(shard)?;
+    outside.require_unchanged()?;
     let session = Session {
         store: Store::create(&files.results(shard))?,
-        libraries,
         hidden,
+        outside,
         jobs: allotted_cores().unwrap_or(1).min(cores),
-        fresh: false,
-        retries_failures: false,
+        reuse: Reuse::All,
+        is_unsaved: false,
+        temporary: temporary_folder()?,
     };
     session.enter(&mut plan, Marks::default())?;
     let (mut saved, mut due) = (0_usize, Instant::now());

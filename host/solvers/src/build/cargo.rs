@@ -1,225 +1,306 @@
-//! Builds Rust solvers: crates that stand alone, and members of a workspace around the plugins.
+//! Builds Rust plugins: crates that stand alone, and members of a workspace around the plugins. It
+//! also finds the files that make up any Cargo project.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::collections::BTreeSet;
+use std::path::{self, Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result};
-use serde::Deserialize;
+use boardbench_model::fingerprint::Fingerprint;
+use boardbench_package::build::{BuildOutput, BuildReport, Runner, dependency_file};
+use boardbench_package::command_line::{executable, split};
+use boardbench_package::environment;
+use boardbench_package::folder::write_if_changed;
+use boardbench_sandbox::CommandLine;
+use cargo_metadata::diagnostic::DiagnosticLevel;
+use cargo_metadata::{Message, Metadata, MetadataCommand, Package, PackageId, Target};
 
-use super::{BuildFolder, Built, announce, tool};
+use super::{Compiled, PendingBuild, SupportFolder, announce};
 use crate::library;
-use crate::source_folder::{BuildTool, SourceFolder};
-use boardbench_package::dependencies::dependencies;
+use crate::source_folder::BuildTool;
 
-const METADATA: [&str; 4] = ["metadata", "--quiet", "--no-deps", "--format-version=1"];
-
-/// What `cargo metadata` prints.
-#[derive(Deserialize)]
-struct Workspace {
-    packages: Vec<Package>,
-    workspace_default_members: Vec<String>,
-    workspace_root: PathBuf,
-}
-
-#[derive(Deserialize)]
-struct Package {
-    id: String,
-    name: String,
-    manifest_path: PathBuf,
-    targets: Vec<CargoTarget>,
-}
-
-#[derive(Deserialize)]
-struct CargoTarget {
-    name: String,
-    kind: Vec<String>,
-    crate_types: Vec<String>,
-    src_path: PathBuf,
-}
-
-/// A line of `cargo build --message-format json`.
-#[derive(Deserialize)]
-struct Message {
-    package_id: String,
-    manifest_path: PathBuf,
-    #[serde(default)]
-    filenames: Vec<PathBuf>,
-    message: Option<Diagnostic>,
-}
-
-#[derive(Deserialize)]
-struct Diagnostic {
-    level: String,
-    rendered: String,
-}
-
-impl Package {
-    fn is_in(&self, folder: &SourceFolder) -> bool {
-        let manifest = folder.path.join("Cargo.toml").canonicalize().ok();
-        folder.tool == BuildTool::Cargo && self.manifest_path.canonicalize().ok() == manifest
+/// A call of Cargo in a folder.
+fn cargo(folder: &Path, arguments: &[&str]) -> Result<CommandLine> {
+    let program = env::var("CARGO").unwrap_or("cargo".to_owned());
+    let mut variables = vec![
+        ("CARGO_TERM_COLOR".to_owned(), "never".to_owned()),
+        ("CARGO_TERM_QUIET".to_owned(), "true".to_owned()),
+    ];
+    // A relative path would be taken from the solver's folder.
+    if let Some(Ok(target)) = env::var_os("CARGO_TARGET_DIR").map(path::absolute) {
+        variables.push(target_variable(&target));
     }
+    Ok(CommandLine {
+        executable: executable(&program, folder)?.into(),
+        arguments: arguments.iter().map(|&word| word.to_owned()).collect(),
+        folder: folder.into(),
+        variables,
+    })
+}
 
-    /// The arguments that select its dynamic library.
-    fn library_arguments(&self) -> Option<Vec<&str>> {
-        let is_dynamic = |it: &&CargoTarget| it.crate_types.iter().any(|kind| kind == "cdylib");
-        let target = self.targets.iter().find(is_dynamic)?;
-        Some(match target.kind.iter().any(|kind| kind == "example") {
-            true => vec!["--package", &self.id, "--example", &target.name],
-            false => vec!["--package", &self.id, "--lib"],
-        })
-    }
+fn target_variable(target: &Path) -> (String, String) {
+    (
+        "CARGO_TARGET_DIR".to_owned(),
+        target.to_string_lossy().into_owned(),
+    )
+}
+
+fn runner() -> Runner {
+    Runner::trusting(environment::whole())
+}
+
+/// What Cargo says of the workspace that a folder lies in.
+fn metadata(folder: &Path) -> Result<Metadata> {
+    let command = cargo(folder, &["metadata", "--no-deps", "--format-version=1"])?;
+    let printed = runner().run(&command)?.stdout;
+    Ok(MetadataCommand::parse(String::from_utf8_lossy(&printed))?)
+}
+
+fn is_same_file(a: impl AsRef<Path>, b: impl AsRef<Path>) -> bool {
+    fs::canonicalize(a).ok() == fs::canonicalize(b).ok()
 }
 
 /// The name of the program that starts in a source file, if the package has one.
-pub fn cargo_program(manifest: &Path, source: &Path) -> Option<String> {
-    let mut cargo = Command::new("cargo");
-    let output = tool::output(cargo.args(METADATA).arg("--manifest-path").arg(manifest)).ok()?;
-    let workspace: Workspace = serde_json::from_slice(&output.stdout).ok()?;
-    let mut targets = workspace.packages.into_iter().flat_map(|it| it.targets);
-    let is_meant = |it: &CargoTarget| {
-        it.kind == ["bin"] && it.src_path.canonicalize().ok() == source.canonicalize().ok()
-    };
-    Some(targets.find(is_meant)?.name)
+pub fn cargo_program(manifest: &Path, source: &Path) -> Result<Option<String>> {
+    let workspace = metadata(&path::absolute(manifest)?.with_file_name(""))?;
+    let mut targets = workspace
+        .packages
+        .into_iter()
+        .flat_map(|package| package.targets);
+    let found = targets.find(|target| target.is_bin() && is_same_file(&target.src_path, source));
+    Ok(found.map(|target| target.name))
 }
 
-/// Builds the first folder, and in the same call the others of its workspace. Each result comes
-/// with its folder's index.
-pub fn build_first(
-    build_folder: &BuildFolder,
-    folders: &[SourceFolder],
-) -> Result<Vec<(usize, Result<Built>)>> {
-    let first = &folders[0];
-    let workspace: Workspace = serde_json::from_slice(&tool::run(cargo(first).args(METADATA))?)?;
-    let member = |(index, folder)| {
-        let package = workspace.packages.iter().find(|it| it.is_in(folder))?;
-        Some((index, package, package.library_arguments()?))
-    };
-    let members: Vec<_> = folders.iter().enumerate().filter_map(member).collect();
-    let hint = "its Cargo.toml needs crate-type = [\"cdylib\"] under [lib]";
-    members.first().filter(|it| it.0 == 0).context(hint)?;
-    announce(members.iter().map(|it| &folders[it.0]));
+/// Adds to the report of a program's Cargo build the files that its dependency file leaves out, and
+/// without which its source would not build again.
+pub fn add_project_files(report: &mut BuildReport, line: &str, folder: &Path) {
+    let words = split(line).unwrap_or_default();
+    let manifest = words.iter().find(|word| word.ends_with("Cargo.toml"));
+    let manifest = manifest.map(|word| word.trim_start_matches("--manifest-path="));
+    let package = folder
+        .join(manifest.unwrap_or("Cargo.toml"))
+        .with_file_name("");
+    if let Ok(workspace) = metadata(&package) {
+        add_workspace_files(report, &workspace, &package);
+    }
+}
 
-    let mut build = cargo(first);
-    build.args([
+/// Adds the manifests, the lock file and Cargo's settings to a report that has the source files.
+fn add_workspace_files(report: &mut BuildReport, workspace: &Metadata, package: &Path) {
+    let root = workspace.workspace_root.as_std_path();
+    let mut files = BTreeSet::from(["Cargo.toml", "Cargo.lock"].map(|name| root.join(name)));
+    for source in &report.inputs {
+        let mut manifests = source
+            .ancestors()
+            .skip(1)
+            .map(|folder| folder.join("Cargo.toml"));
+        files.extend(manifests.find(|manifest| manifest.is_file()));
+    }
+    // Cargo refuses a workspace unless every member is there, with at least one target.
+    for member in &workspace.packages {
+        let is_read = |target: &Target| report.inputs.contains(target.src_path.as_std_path());
+        let stand_in = member
+            .targets
+            .first()
+            .filter(|_| !member.targets.iter().any(is_read));
+        report
+            .companions
+            .extend(stand_in.map(|target| target.src_path.clone().into()));
+        report
+            .companions
+            .insert(member.manifest_path.clone().into());
+    }
+    for folder in package.ancestors() {
+        let settings = ["config.toml", "config"].map(|name| folder.join(".cargo").join(name));
+        // Settings above the workspace are the user's own, and may hold tokens.
+        let list = if folder.starts_with(root) {
+            &mut files
+        } else {
+            &mut report.watched
+        };
+        list.extend(settings);
+    }
+    report.inputs.extend(files);
+}
+
+/// A workspace's member that is built as a plugin.
+struct Member<'a> {
+    /// Its folder's place among those that were offered.
+    index: usize,
+    build: &'a PendingBuild<'a>,
+    package: &'a Package,
+    target: &'a Target,
+}
+
+/// Builds the first folder, and in the same call the others that are members of its workspace. Each
+/// result comes with its folder's index.
+pub fn build_first(
+    support: &SupportFolder,
+    builds: &[PendingBuild<'_>],
+) -> Result<Vec<(usize, Compiled)>> {
+    let first = builds[0].folder.real();
+    let workspace = metadata(&first)?;
+    let member = |(index, build): (usize, _)| {
+        let build: &PendingBuild<'_> = build;
+        let manifest = build.folder.path.join("Cargo.toml");
+        let mut packages = workspace
+            .packages
+            .iter()
+            .filter(|_| build.folder.tool == BuildTool::Cargo);
+        let package = packages.find(|package| is_same_file(&package.manifest_path, &manifest))?;
+        let is_dynamic = |target: &&Target| {
+            target
+                .crate_types
+                .contains(&cargo_metadata::CrateType::CDyLib)
+        };
+        let target = package.targets.iter().find(is_dynamic)?;
+        Some(Member {
+            index,
+            build,
+            package,
+            target,
+        })
+    };
+    let members: Vec<Member<'_>> = builds.iter().enumerate().filter_map(member).collect();
+    let hint = "its Cargo.toml needs crate-type = [\"cdylib\"] under [lib]";
+    members
+        .first()
+        .filter(|member| member.index == 0)
+        .context(hint)?;
+    announce(members.iter().map(|member| member.build));
+
+    let mut command = cargo(&first, &selection(&workspace, &members))?;
+    if is_same_file(&workspace.workspace_root, &first) {
+        let target = share_target(support, &workspace, &members[0])?;
+        command.variables.push(target_variable(&target));
+    }
+    let output = runner().output(&command)?;
+    let log = CargoLog {
+        messages: Message::parse_stream(&output.stdout[..])
+            .flatten()
+            .collect(),
+        stderr: output.stderr,
+    };
+    Ok(members
+        .iter()
+        .map(|member| (member.index, log.result(member, &workspace)))
+        .collect())
+}
+
+/// The arguments that build the members' dynamic libraries.
+fn selection<'a>(workspace: &'a Metadata, members: &[Member<'a>]) -> Vec<&'a str> {
+    let mut arguments = vec![
         "build",
         "--release",
         "--keep-going",
         "--message-format=json",
-    ]);
-    if workspace.workspace_root.canonicalize()? == first.path.canonicalize()? {
-        share_target(build_folder, first, &workspace, &mut build)?;
-    } else if members.iter().all(|it| it.2.contains(&"--example")) {
-        // These are not compiled. With them selected, dependencies get the features that a plain
-        // `cargo build` gave them, and are not compiled a second time.
-        for id in &workspace.workspace_default_members {
-            build.args(["--package", id]);
+    ];
+    for member in members {
+        arguments.extend(["--package", &member.package.id.repr]);
+        if member.target.is_example() {
+            arguments.extend(["--example", &member.target.name]);
         }
     }
-    let mut arguments: Vec<&str> = members.iter().flat_map(|it| it.2.clone()).collect();
-    let mut is_first = true;
-    arguments.retain(|it| *it != "--lib" || std::mem::take(&mut is_first));
-    let output = tool::output(build.args(arguments))?;
-
-    let lines = output.stdout.split(|&byte| byte == b'\n');
-    let log = CargoOutput {
-        messages: lines.flat_map(serde_json::from_slice).collect(),
-        stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
-        root: &workspace.workspace_root,
-    };
-    let results = members.iter().map(|it| (it.0, log.result(it.1)));
-    Ok(results.collect())
+    if members.iter().any(|member| !member.target.is_example()) {
+        arguments.push("--lib");
+    } else if workspace.workspace_default_members.is_available() {
+        // These are not compiled. With them selected, dependencies get the features that a plain
+        // `cargo build` gave them, and are not compiled a second time.
+        for id in workspace.workspace_default_members.iter() {
+            arguments.extend(["--package", &id.repr]);
+        }
+    }
+    arguments
 }
 
-/// Cargo tells crates in one build folder apart by name and judges them by their files' times.
-/// Two solvers may have the same crate name, so their own crates are always compiled afresh.
+/// Returns the build folder that crates which stand alone share. Cargo tells crates there apart by
+/// name alone, so one that another folder built last under the same name is cleaned first.
 fn share_target(
-    build_folder: &BuildFolder,
-    folder: &SourceFolder,
-    workspace: &Workspace,
-    build: &mut Command,
-) -> Result<()> {
-    let mut clean = cargo(folder);
-    clean.args(["clean", "--quiet", "--release"]);
-    for package in &workspace.packages {
-        clean.args(["--package", &package.name]);
-    }
+    support: &SupportFolder,
+    workspace: &Metadata,
+    member: &Member<'_>,
+) -> Result<PathBuf> {
     let target = match env::var_os("CARGO_TARGET_DIR") {
-        Some(chosen) => std::path::absolute(chosen)?,
-        None => build_folder.target(),
+        Some(chosen) => path::absolute(chosen)?,
+        None => support.target(),
     };
-    build.env("CARGO_TARGET_DIR", &target);
-    if !target.exists() {
+    let is_first_build = !target.exists();
+    if is_first_build {
         log::info!("The first build also compiles the plugin API, and takes longer");
-        return Ok(());
     }
-    tool::run(clean.env("CARGO_TARGET_DIR", &target)).map(drop)
+    let folder = member.build.folder.real();
+    let owner = Fingerprint::of([folder.as_os_str().as_encoded_bytes()]).0;
+    for package in &workspace.packages {
+        let owner_file = target.join("boardbench-owners").join(package.name.as_str());
+        let is_own = fs::read(&owner_file).is_ok_and(|last| last == owner);
+        if !is_first_build && !is_own {
+            let mut clean = cargo(&folder, &["clean", "--release", "--package", &package.name])?;
+            clean.variables.push(target_variable(&target));
+            runner().run(&clean)?;
+        }
+        write_if_changed(&owner_file, &owner)?;
+    }
+    Ok(target)
 }
 
-fn cargo(folder: &SourceFolder) -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.current_dir(&folder.path);
-    // A relative path would be taken from the solver's folder.
-    if let Some(Ok(target)) = env::var_os("CARGO_TARGET_DIR").map(std::path::absolute) {
-        cargo.env("CARGO_TARGET_DIR", target);
-    }
-    cargo.env("CARGO_TERM_COLOR", "never");
-    cargo.env("CARGO_TERM_QUIET", "true");
-    cargo
-}
-
-/// What one call of cargo said.
-struct CargoOutput<'a> {
+/// What one call of Cargo said.
+struct CargoLog {
     messages: Vec<Message>,
     stderr: String,
-    root: &'a Path,
 }
 
-impl CargoOutput<'_> {
-    fn result(&self, package: &Package) -> Result<Built> {
-        let own = || {
-            self.messages
+impl CargoLog {
+    fn result(&self, member: &Member<'_>, workspace: &Metadata) -> Compiled {
+        let id = &member.package.id;
+        let mut report = BuildReport::default();
+        let Some(file) = self.library_of(id) else {
+            let errors = [Some(id), None].map(|of| self.diagnostics(of, DiagnosticLevel::Error));
+            let words = errors
                 .iter()
-                .filter(|it| it.package_id == package.id)
+                .chain([&self.stderr])
+                .find(|words| !words.is_empty());
+            let library = Err(BuildOutput::refusal(
+                words.map_or("cargo gave no reason", String::as_str),
+            ));
+            return Compiled { library, report };
         };
-        let mut files = own().flat_map(|it| &it.filenames);
-        let Some(file) = files.rfind(|it| library::is_library(it)) else {
-            let words = [
-                words(own(), "error"),
-                words(self.messages.iter(), "error"),
-                self.stderr.clone(),
-            ];
-            let words = words.iter().find(|it| !it.is_empty());
-            return Err(tool::refusal(words.map_or("cargo gave no reason", |it| it)));
-        };
-        tool::pass_on(&words(own(), "warning"));
-        let sources = dependencies(&file.with_extension("d"), self.root);
-        let is_used = |manifest: &&PathBuf| {
-            let folder = manifest.with_file_name("");
-            sources.iter().any(|it| it.starts_with(&folder))
-        };
-        let manifests = self.messages.iter().map(|it| &it.manifest_path);
-        let mut inputs: Vec<PathBuf> = manifests.filter(is_used).cloned().collect();
-        inputs.extend(["Cargo.toml", "Cargo.lock"].map(|name| self.root.join(name)));
-        inputs.extend(configurations(&package.manifest_path));
-        inputs.extend(sources);
-        Ok(Built {
-            library: Some(fs::read(file).context("cannot read what cargo built")?),
-            inputs,
-        })
+        if member.build.has_changed {
+            BuildOutput::show_warnings(&self.diagnostics(Some(id), DiagnosticLevel::Warning));
+        }
+        let root = workspace.workspace_root.as_std_path();
+        report
+            .inputs
+            .extend(dependency_file::read(&file.with_extension("d"), root));
+        add_workspace_files(&mut report, workspace, &member.build.folder.real());
+        let library = fs::read(file).context("cannot read what cargo built");
+        Compiled { library, report }
     }
-}
 
-/// Where cargo looks for settings. A file that is not there counts too, since it may be added.
-fn configurations(manifest: &Path) -> impl Iterator<Item = PathBuf> {
-    let home = env::var_os("CARGO_HOME").map(PathBuf::from);
-    let home = home.or_else(|| Some(env::home_dir()?.join(".cargo")));
-    let folders = manifest.ancestors().skip(1).map(|it| it.join(".cargo"));
-    (folders.chain(home)).flat_map(|it| ["config.toml", "config"].map(|name| it.join(name)))
-}
+    /// The dynamic library that was built of a package.
+    fn library_of(&self, package: &PackageId) -> Option<&Path> {
+        let artifacts = self.messages.iter().filter_map(|message| match message {
+            Message::CompilerArtifact(artifact) if artifact.package_id == *package => {
+                Some(artifact)
+            }
+            _ => None,
+        });
+        let files = artifacts.flat_map(|artifact| &artifact.filenames);
+        files
+            .map(|file| file.as_std_path())
+            .rfind(|file| library::is_library(file))
+    }
 
-fn words<'a>(messages: impl Iterator<Item = &'a Message>, level: &str) -> String {
-    let diagnostics = messages.filter_map(|it| it.message.as_ref());
-    let chosen = diagnostics.filter(|it| it.level.starts_with(level));
-    chosen.map(|it| it.rendered.as_str()).collect()
+    /// The compiler's messages of one level, about one package or about any.
+    fn diagnostics(&self, package: Option<&PackageId>, level: DiagnosticLevel) -> String {
+        let texts = self.messages.iter().filter_map(|message| match message {
+            Message::CompilerMessage(said)
+                if said.message.level == level
+                    && package.is_none_or(|id| *id == said.package_id) =>
+            {
+                said.message.rendered.as_deref()
+            }
+            _ => None,
+        });
+        texts.collect()
+    }
 }

@@ -1,16 +1,21 @@
-//! Builds a folder of C or C++.
+//! Builds a folder of C or C++ into a plugin.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
-
-use super::{BuildFolder, Built, announce, tool};
-use crate::source_folder::{self, FLAGS_FILE, SourceFolder, units};
 use boardbench_model::text::{self, Text};
-use boardbench_package::dependencies::dependencies;
-use boardbench_package::folder::has_extension;
+use boardbench_package::build::{BuildOutput, BuildReport, Runner, dependency_file, linker};
+use boardbench_package::command_line::{executable, split};
+use boardbench_package::folder::{has_extension, shebang};
+use boardbench_package::{environment, language};
+use boardbench_sandbox::CommandLine;
+
+use super::{Compiled, SupportFolder};
+use crate::source_folder::{SourceFolder, units};
+
+/// A solver's own flags, one a line. Editors that use clangd read the same file.
+const FLAGS_FILE: &str = "compile_flags.txt";
 
 const FLAGS: [&str; 5] = ["-O2", "-g", "-Wall", "-fPIC", "-fvisibility=hidden"];
 
@@ -25,6 +30,7 @@ const LINK_FLAGS: &[&str] = if cfg!(windows) {
 };
 
 struct Compiler {
+    /// The variable that may name another one.
     variable: &'static str,
     default: &'static str,
     standard: &'static str,
@@ -46,76 +52,103 @@ const CPP: Compiler = Compiler {
 };
 
 impl Compiler {
-    /// The variable may hold several words, as in `ccache gcc`.
-    fn command(&self) -> Command {
-        let mut words = words_of(self.variable).into_iter();
-        let mut command = Command::new(words.next().unwrap_or_else(|| self.default.into()));
-        command.args(words).arg(self.standard).args(FLAGS);
-        command.args(words_of(self.flags_variable));
-        command
+    /// The words that start it. Its variable may hold several, as in `ccache gcc`.
+    fn program(&self) -> Vec<String> {
+        let mut words = words_of(self.variable);
+        if words.is_empty() {
+            words.push(self.default.to_owned());
+        }
+        words
+    }
+
+    fn words(&self) -> Vec<String> {
+        let mut words = self.program();
+        words.extend([self.standard].into_iter().chain(FLAGS).map(str::to_owned));
+        words.extend(words_of(self.flags_variable));
+        words
     }
 }
 
-pub fn build(build_folder: &BuildFolder, folder: &SourceFolder) -> Result<Built> {
-    announce([folder]);
+/// The words that start the two compilers.
+pub fn compilers() -> Vec<String> {
+    [C.program(), CPP.program()].concat()
+}
+
+pub fn build(support: &SupportFolder, folder: &SourceFolder) -> Compiled {
+    let mut report = BuildReport::default();
+    let library = compile_and_link(support, &folder.real(), &mut report);
+    Compiled { library, report }
+}
+
+fn compile_and_link(
+    support: &SupportFolder,
+    folder: &Path,
+    report: &mut BuildReport,
+) -> Result<Vec<u8>> {
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
-    let own_flags = own_flags(&folder.path.join(FLAGS_FILE))?;
-    let base = folder.absolute();
-    let (mut objects, mut inputs, mut linker) = (Vec::new(), Vec::new(), &C);
-    for (index, unit) in units(&base).iter().enumerate() {
-        let is_cpp = has_extension(unit, &source_folder::CPP);
-        let compiler = if is_cpp { &CPP } else { &C };
-        linker = if is_cpp { &CPP } else { linker };
+    let own_flags = own_flags(&folder.join(FLAGS_FILE))?;
+    let text = |path: &Path| path.to_string_lossy().into_owned();
+    let mut objects = Vec::new();
+    let mut linking_compiler = &C;
+    for (index, unit) in units(folder).iter().enumerate() {
+        let mut compiler = &C;
+        if has_extension(unit, language::CPP.extensions) {
+            compiler = &CPP;
+            linking_compiler = &CPP;
+        }
         let object = scratch.path().join(format!("{index}.o"));
-        let mut command = compiler.command();
-        command.current_dir(&base).args(&own_flags);
-        command.arg("-I.").arg("-I").arg(build_folder.include());
-        tool::run(command.args(["-MMD", "-c", "-o"]).args([&object, unit]))?;
-        inputs.extend(dependencies(&object.with_extension("d"), &base));
-        objects.push(object);
+        let mut words = [compiler.words(), own_flags.clone()].concat();
+        words.extend(["-I.".into(), "-I".into(), text(&support.include())]);
+        words.extend([
+            "-MD".into(),
+            "-c".into(),
+            "-o".into(),
+            text(&object),
+            text(unit),
+        ]);
+        let compiled = run(&words, folder);
+        let inputs = dependency_file::read(&object.with_extension("d"), folder);
+        report
+            .watched
+            .extend(linker::shadowing_headers(&words, &inputs, folder));
+        report.inputs.extend(inputs);
+        compiled?;
+        objects.push(text(&object));
     }
     let library = scratch.path().join("solver.library");
-    let mut command = linker.command();
-    command.current_dir(&base).args(["-shared", "-o"]);
-    command.arg(&library).args(objects).args(own_flags);
-    tool::run(command.args(words_of("LDFLAGS")).args(LINK_FLAGS))?;
-    let linked = linked_files(&command, &base).into_iter();
-    inputs.extend(linked.filter(|it| !it.starts_with(scratch.path())));
-    Ok(Built {
-        library: Some(fs::read(library).context("the compiler wrote no library")?),
-        inputs,
-    })
+    let mut words = linking_compiler.words();
+    words.extend(["-shared".into(), "-o".into(), text(&library)]);
+    words.extend([objects, own_flags, words_of("LDFLAGS")].concat());
+    words.extend(LINK_FLAGS.iter().map(|&flag| flag.to_owned()));
+    run(&words, folder)?;
+    let linked = linker::linked_files(&words[1..], folder).into_iter();
+    let (present, missing): (Vec<PathBuf>, Vec<PathBuf>) = linked
+        .filter(|path| !path.starts_with(scratch.path()))
+        .partition(|path| path.exists());
+    report.inputs.extend(present);
+    report.watched.extend(missing);
+    report.names_all_source = true;
+    // A script may add any flag, or start another compiler.
+    let is_script = |compiler: &Compiler| {
+        executable(&compiler.program()[0], folder).is_ok_and(|path| shebang(&path).is_some())
+    };
+    report.is_complete = !is_script(&C) && !is_script(linking_compiler);
+    fs::read(library).context("the compiler wrote no library")
 }
 
-/// The files that a linker's arguments name, by path or by `-L` and `-l`. Not every linker can
-/// list what it has read.
-fn linked_files(linker: &Command, base: &Path) -> Vec<PathBuf> {
-    let arguments = linker.get_args().filter_map(|it| it.to_str());
-    let words: Vec<&str> = arguments
-        .flat_map(|it| match it.strip_prefix("-Wl,") {
-            Some(list) => list.split([',', '=']).collect(),
-            None => vec![it],
-        })
-        .collect();
-    let values_of = |flag: &str| -> Vec<&str> {
-        let value = |(index, word): (usize, &&'_ str)| match word.strip_prefix(flag)? {
-            "" => words.get(index + 1).copied(),
-            _ => Some(&words[index][flag.len()..]),
-        };
-        words.iter().enumerate().filter_map(value).collect()
+fn run(words: &[String], folder: &Path) -> Result<()> {
+    let program = executable(&words[0], folder).ok();
+    let command = CommandLine {
+        executable: program
+            .with_context(|| format!("cannot run {}: there is no such program", words[0]))?
+            .into(),
+        arguments: words[1..].to_vec(),
+        folder: folder.into(),
+        variables: Vec::new(),
     };
-    let mut files: Vec<PathBuf> = words.iter().map(|word| base.join(word)).collect();
-    for library in values_of("-l") {
-        let names = match library.strip_prefix(':') {
-            Some(file) => vec![file.to_owned()],
-            None => vec![format!("lib{library}.a"), format!("{library}.lib")],
-        };
-        for folder in values_of("-L") {
-            files.extend(names.iter().map(|name| base.join(folder).join(name)));
-        }
-    }
-    files.retain(|file| file.is_file());
-    files
+    let output = Runner::trusting(environment::whole()).run(&command)?;
+    BuildOutput::show_warnings(&output.stderr);
+    Ok(())
 }
 
 fn own_flags(path: &Path) -> Result<Vec<String>> {
@@ -126,31 +159,11 @@ fn own_flags(path: &Path) -> Result<Vec<String>> {
     Ok(file.lines().map(|line| line.text.trim().into()).collect())
 }
 
+/// The words of a variable. A path that holds spaces is one word.
 fn words_of(variable: &str) -> Vec<String> {
     let value = env::var(variable).unwrap_or_default();
-    match Path::new(&value).is_file() {
-        true => vec![value],
-        false => boardbench_package::command_line::split(&value).unwrap_or_default(),
+    if Path::new(&value).is_file() {
+        return vec![value];
     }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn linked_files_are_found_however_they_are_named() {
-        let base = tempfile::tempdir().unwrap();
-        let names = ["a.o", "b.a", "lib/libc.a", "other/libd.a", "lib/e.a"];
-        for name in names.iter().chain(&["lib/libunused.a"]) {
-            let file = base.path().join(name);
-            fs::create_dir_all(file.with_file_name("")).unwrap();
-            fs::write(file, "").unwrap();
-        }
-        let line = "-O2 a.o -Wl,--whole-archive,b.a -lc -Llib -L other -l d -l:e.a -lm";
-        assert_eq!(
-            linked_files(Command::new("cc").args(line.split(' ')), base.path()),
-            names.map(|name| base.path().join(name))
-        );
-    }
+    split(&value).unwrap_or_default()
 }

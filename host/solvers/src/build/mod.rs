@@ -1,183 +1,222 @@
-//! Builds the source folders in the plugins folder into libraries beside them, and the programs
-//! that say how they are built.
+//! Builds the user's own solvers where they lie, before every run.
 
 mod cargo;
 mod cc;
-mod folder;
-mod last_build;
 mod program;
 mod python;
-mod tool;
-mod watch;
+mod support;
 
-use std::fs;
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::outcome::Failure;
+use boardbench_package::build::{BuildReport, InPlaceBuild, Need, toolchain};
+use boardbench_package::folder::{file_name, write_if_changed};
+use boardbench_package::{CacheError, Hashes, Package, environment};
 use boardbench_sandbox::interrupt;
 
 pub use cargo::cargo_program;
-pub use folder::{BuildFolder, lock};
-pub use last_build::{inputs, is_stale};
-pub use program::{Freshness, build_if_changed, freshness};
-pub use watch::SourceWatcher;
+pub use program::{inspect_program, program, program_files};
+pub use support::{SUPPORT_FOLDER, SupportFolder};
 
-use super::argument;
-use super::catalog::{Candidate, Catalog, Origin};
-use super::recipe::Recipe;
+use super::catalog::Candidate;
+use super::draft::Draft;
+use super::origin::Origin;
+use super::prepare::Preparer;
 use super::source_folder::{BuildTool, SourceFolder};
-use boardbench_games::Registry;
-use boardbench_model::outcome::Failure;
-use boardbench_model::text;
-use last_build::LastBuild;
+use super::{library, plugin};
 
-/// What a compiler made of one folder.
-struct Built {
-    /// `None` for a program, which is only checked.
-    library: Option<Vec<u8>>,
-    /// The files that the compiler says it read.
-    inputs: Vec<PathBuf>,
+/// The name of a source folder's build among those of its folder.
+const BUILD_NAME: &str = "plugin";
+
+/// What a compiler has made of one folder.
+struct Compiled {
+    /// The library's bytes, or why there is none.
+    library: Result<Vec<u8>>,
+    report: BuildReport,
 }
 
-/// Builds what has changed of the folders and programs that the solver arguments mean, or of all if there are
-/// no arguments. Returns those that failed; an error is the host's.
-pub fn build(plugins: &Path, arguments: &[String], games: &Registry) -> Result<Vec<Candidate>> {
-    let mut unbuilt = build_folders(plugins, arguments, games)?;
-    let catalog = Catalog::discover(plugins, unbuilt.clone(), games)?;
-    let mut wanted = Vec::from_iter(
-        catalog
-            .candidates
-            .iter()
-            .filter(|_| arguments.is_empty())
-            .cloned(),
-    );
-    for name in arguments
-        .iter()
-        .flat_map(|it| [it, argument::bare_name(it)])
-    {
-        let new = Vec::from_iter(
-            catalog
-                .present(name)
-                .into_iter()
-                .filter(|new| wanted.iter().all(|it| it.origin != new.origin)),
-        );
-        wanted.extend(new);
-    }
-    for candidate in wanted {
-        let (None, Origin::Manifest(path)) = (&candidate.problem, &candidate.origin) else {
-            continue;
-        };
-        let built = Recipe::read(path).and_then(|it| build_if_changed(&it, &candidate.name));
-        ensure!(!interrupt::requested(), "the build was interrupted");
-        if let Err(error) = built {
-            log::warn!("{} could not be built", candidate.name);
-            unbuilt.push(Candidate {
-                name: candidate.own_name.clone(),
-                problem: Some(Failure::to_build(error)),
-                ..candidate
+/// A source folder whose build has not settled yet.
+struct PendingBuild<'a> {
+    /// Its place among the candidates.
+    index: usize,
+    folder: &'a SourceFolder,
+    build: InPlaceBuild,
+    hashes: Hashes,
+    /// Whether something is known to have changed since its last build.
+    has_changed: bool,
+}
+
+/// Builds those of some candidates that are source folders and may be built. Each gets its result at
+/// its own index. They are built together, since Cargo can build a workspace's members in one call.
+pub fn source_folders(
+    preparer: &Preparer,
+    candidates: &[Candidate],
+) -> Result<Vec<Option<Result<Draft>>>> {
+    let mut results: Vec<_> = candidates.iter().map(|_| None).collect();
+    let mut pending: Vec<PendingBuild<'_>> = Vec::new();
+    let mut support = None;
+    for (index, candidate) in candidates.iter().enumerate() {
+        if let Origin::SourceFolder(folder) = &candidate.origin
+            && preparer.consent.covers(&folder.path)
+            && pending.iter().all(|other| other.folder != folder)
+        {
+            if support.is_none() {
+                support = Some(SupportFolder::open(&preparer.plugins, preparer.cache())?);
+            }
+            preparer.consent.remember(&folder.path)?;
+            let cache = preparer.cache_for(&folder.real())?;
+            pending.push(PendingBuild {
+                index,
+                folder,
+                build: InPlaceBuild::open(&cache, BUILD_NAME),
+                hashes: cache.hashes(),
+                has_changed: false,
             });
         }
     }
-    Ok(unbuilt)
-}
-
-fn build_folders(plugins: &Path, arguments: &[String], games: &Registry) -> Result<Vec<Candidate>> {
-    let wanted = wanted(plugins, arguments, games)?;
-    if wanted.is_empty() {
-        return Ok(Vec::new());
-    }
-    let build_folder = BuildFolder::open(plugins)?;
-    let mut changed = wanted;
-    changed.retain(|folder| !LastBuild::read(folder).is_some_and(|it| it.spares_build(folder)));
-    let drafts: Vec<LastBuild> = changed.iter().map(LastBuild::draft).collect();
-
-    let mut results: Vec<Option<Result<Built>>> = changed.iter().map(|_| None).collect();
-    let mut unbuilt = Vec::new();
-    for (index, draft) in drafts.into_iter().enumerate() {
-        if results[index].is_none() {
-            compile_first(&build_folder, &changed[index..], &mut results[index..]);
-        }
+    let Some(support) = support else {
+        return Ok(results);
+    };
+    while !pending.is_empty() {
+        pending.retain_mut(|pending| {
+            results[pending.index] = pending.start().transpose();
+            results[pending.index].is_none()
+        });
+        let compiled = compile(&support, &pending);
         ensure!(!interrupt::requested(), "the build was interrupted");
-        let folder = &changed[index];
-        match results[index].take().expect("just compiled") {
-            Ok(built) => {
-                if let Some(bytes) = &built.library {
-                    write_if_changed(&folder.library(), bytes)?;
+        for (pending, compiled) in pending.iter_mut().zip(compiled) {
+            results[pending.index] = pending.finish(compiled).transpose();
+        }
+        pending.retain(|pending| results[pending.index].is_none());
+    }
+    Ok(results)
+}
+
+impl PendingBuild<'_> {
+    /// The plugin, if it is up to date. Otherwise it has to be compiled.
+    fn start(&mut self) -> Result<Option<Draft>> {
+        let compilers = match self.folder.tool {
+            BuildTool::Cargo => vec!["cargo".to_owned()],
+            BuildTool::Cc => cc::compilers(),
+        };
+        let settings = Fingerprint::of([
+            toolchain::hash(&compilers, &mut self.hashes).0,
+            environment::hash(&environment::heeded_by_compilers()).0,
+        ]);
+        let list = plugin::list_source(self.folder, self.build.note())?;
+        let need = self.build.start(settings, &list, &mut self.hashes)?;
+        self.has_changed = matches!(need, Need::Rebuild);
+        match need {
+            Need::UpToDate(package) => Ok(Some(
+                self.draft(package, library::read(&self.folder.library)?),
+            )),
+            Need::Check | Need::Rebuild => Ok(None),
+        }
+    }
+
+    /// The plugin, unless a file was saved in mid-build and it has to be compiled again.
+    fn finish(
+        &mut self,
+        Compiled {
+            library,
+            mut report,
+        }: Compiled,
+    ) -> Result<Option<Draft>> {
+        let bytes = match library {
+            Ok(bytes) => bytes,
+            Err(error) => {
+                self.build.fail(report)?;
+                return Err(failed(&self.folder.name, error));
+            }
+        };
+        write_if_changed(&self.folder.library, &bytes)?;
+        report
+            .watched
+            .insert(std::path::absolute(&self.folder.library)?);
+        let list = |note: &_| plugin::list_source(self.folder, note);
+        let package = self.build.finish(report, list, &mut self.hashes)?;
+        Ok(package.map(|package| self.draft(package, bytes)))
+    }
+
+    fn draft(&self, package: Package, library: Vec<u8>) -> Draft {
+        plugin::with_library(package, &file_name(&self.folder.library), library)
+            .with_companions(self.build.note())
+    }
+}
+
+/// Compiles each folder, and returns the results in the same order.
+fn compile(support: &SupportFolder, pending: &[PendingBuild<'_>]) -> Vec<Compiled> {
+    let mut results: Vec<Option<Compiled>> = pending.iter().map(|_| None).collect();
+    for index in 0..pending.len() {
+        if results[index].is_some() || interrupt::requested() {
+            continue;
+        }
+        if pending[index].folder.tool == BuildTool::Cc {
+            announce([&pending[index]]);
+            results[index] = Some(cc::build(support, pending[index].folder));
+            continue;
+        }
+        match cargo::build_first(support, &pending[index..]) {
+            Ok(members) => {
+                for (offset, compiled) in members {
+                    results[index + offset] = Some(compiled);
                 }
-                draft.complete(folder, &built.inputs)?;
             }
-            Err(error) => unbuilt.push(failed(folder, error, games)),
+            Err(error) => {
+                results[index] = Some(Compiled {
+                    library: Err(error),
+                    report: BuildReport::default(),
+                });
+            }
         }
     }
-    Ok(unbuilt)
+    results.into_iter().flatten().collect()
 }
 
-/// Compiles the first folder, and with it any that the same call can build.
-fn compile_first(
-    build_folder: &BuildFolder,
-    folders: &[SourceFolder],
-    results: &mut [Option<Result<Built>>],
-) {
-    let folder = &folders[0];
-    results[0] = Some(match folder.tool {
-        BuildTool::Cargo => match cargo::build_first(build_folder, folders) {
-            Ok(all) => {
-                return all.into_iter().for_each(|(at, it)| results[at] = Some(it));
-            }
-            Err(error) => Err(error),
-        },
-        BuildTool::Cc => cc::build(build_folder, folder),
-        BuildTool::Python => python::check(folder),
-    });
-}
-
-fn announce<'a>(folders: impl IntoIterator<Item = &'a SourceFolder>) {
-    let names: Vec<&str> = folders.into_iter().map(|it| it.name.as_str()).collect();
-    log::info!("Building {}", names.join(", "));
-}
-
-/// An argument that means nothing yet may be a name inside source that was never built, so it
-/// selects every such folder.
-fn wanted(plugins: &Path, arguments: &[String], games: &Registry) -> Result<Vec<SourceFolder>> {
-    let all = SourceFolder::all(plugins)?;
-    if arguments.is_empty() {
-        return Ok(all);
-    }
-    let catalog = Catalog::discover(plugins, Vec::new(), games)?;
-    let names = arguments.iter().map(|it| argument::bare_name(it));
-    let mut wanted = vec![false; all.len()];
-    for name in names.filter(|it| !it.starts_with(argument::PREFIX)) {
-        let found = catalog.named(name);
-        let mut paths: Vec<&Path> = found.iter().filter_map(Candidate::path).collect();
-        paths.push(Path::new(name));
-        let is_meant = |it: &SourceFolder| it.name == name || paths.iter().any(|p| it.yields(p));
-        let is_known = !found.is_empty() || Path::new(name).exists() || all.iter().any(is_meant);
-        for (folder, wanted) in all.iter().zip(&mut wanted) {
-            *wanted |= is_meant(folder) || !(is_known || folder.product().exists());
-        }
-    }
-    let marked = all.into_iter().zip(wanted);
-    Ok(marked.filter_map(|(it, is)| is.then_some(it)).collect())
-}
-
-/// The solver keeps the name and game that it had when it last compiled. The compiler's
-/// words come with its verdict.
-fn failed(folder: &SourceFolder, error: anyhow::Error, games: &Registry) -> Candidate {
-    log::warn!("{} could not be built", folder.name);
-    let before = Candidate::from_file(&folder.product(), games);
-    Candidate {
-        origin: Origin::Unbuilt(folder.product()),
-        problem: Some(Failure::to_build(error)),
-        ..before
+/// Says which folders are being built, but not those for which a tool is only asked whether any is.
+fn announce<'a>(builds: impl IntoIterator<Item = &'a PendingBuild<'a>>) {
+    let changed = builds.into_iter().filter(|build| build.has_changed);
+    let names: Vec<&str> = changed.map(|build| build.folder.name.as_str()).collect();
+    if !names.is_empty() {
+        log::info!("Building {}", names.join(", "));
     }
 }
 
-/// An unchanged file keeps its time, which cargo and editors go by.
-pub(super) fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<()> {
-    if fs::read(path).is_ok_and(|present| present == bytes) {
-        return Ok(());
+/// The error of a build as its solver's failure, unless it is the machine's fault.
+fn failed(name: &str, error: anyhow::Error) -> anyhow::Error {
+    if error.is::<CacheError>() || interrupt::requested() {
+        return error;
     }
-    let folder = path.with_file_name("");
-    fs::create_dir_all(folder).with_context(|| format!("cannot write {}", path.display()))?;
-    text::replace_file(path, bytes)
+    log::warn!("{name} could not be built");
+    Failure::to_build(error).into()
+}
+
+/// A source folder's files as they are now, with the library that is there.
+pub fn inspect_source_folder(preparer: &Preparer, folder: &SourceFolder) -> Result<Draft> {
+    let cache = preparer.cache_for(&folder.real())?;
+    let build = InPlaceBuild::open(&cache, BUILD_NAME);
+    let mut package = plugin::list_source(folder, build.note())?.hash(&mut cache.hashes())?;
+    build.note().mark_products(&mut package);
+    let bytes = folder
+        .present_library()
+        .map(|path| library::read(&path))
+        .transpose()?;
+    let draft = plugin::with_library(
+        package,
+        &file_name(&folder.library),
+        bytes.unwrap_or_default(),
+    );
+    Ok(draft.with_companions(build.note()))
+}
+
+/// The paths of a source folder's files, and of all that its last build read.
+pub fn source_folder_files(
+    preparer: &Preparer,
+    folder: &SourceFolder,
+) -> Result<Vec<std::path::PathBuf>> {
+    let build = InPlaceBuild::open(&preparer.cache_for(&folder.real())?, BUILD_NAME);
+    Ok(plugin::list_source(folder, build.note())?
+        .files
+        .into_values()
+        .collect())
 }

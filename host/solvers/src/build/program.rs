@@ -1,130 +1,87 @@
-//! Runs a program's `build` command, and tells whether what it made is still that of the source.
+//! Runs a contest program's `build` command.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
+use anyhow::Result;
+use boardbench_package::build::{BuildCommand, BuildNote, InPlaceBuild, Need};
+use boardbench_package::command_line::split;
+use boardbench_package::named;
 
-use super::{folder, tool, write_if_changed};
+use super::{cargo, failed, python};
+use crate::draft::Draft;
+use crate::listing::Listing;
+use crate::prepare::Preparer;
 use crate::recipe::Recipe;
-use boardbench_model::fingerprint::Fingerprint;
-use boardbench_package::command_line::{executable, program_and_arguments};
-use boardbench_package::toolchain::{BUILT, CSHARP_PROJECT};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Freshness {
-    Fresh,
-    Stale,
-    NeverBuilt,
-}
-
-/// By path from the program's folder, so that the folder may move.
-type Hashes = BTreeMap<PathBuf, String>;
-
-/// The last build that succeeded.
-#[derive(PartialEq, Serialize, Deserialize)]
-struct Note {
-    build: String,
-    source: Hashes,
-    products: Hashes,
-}
-
-impl Note {
-    fn of_now(recipe: &Recipe, build: &str) -> Result<Self> {
-        let folder = recipe.folder.canonicalize()?;
-        let hashes = |files: BTreeSet<PathBuf>| {
-            let hashed = files.iter().filter_map(|file| {
-                let name = file.strip_prefix(&folder).unwrap_or(file);
-                Some((
-                    name.to_owned(),
-                    Fingerprint::of_file(file).ok()?.to_string(),
-                ))
-            });
-            hashed.collect()
-        };
-        Ok(Self {
-            build: build.to_owned(),
-            source: hashes(recipe.source()?),
-            products: hashes(recipe.products()),
-        })
-    }
-
-    fn path(recipe: &Recipe) -> PathBuf {
-        let name = format!("{}.json", recipe.file_name);
-        recipe.folder.join(BUILT).join(name)
-    }
-
-    fn read(recipe: &Recipe) -> Option<Self> {
-        serde_json::from_slice(&fs::read(Self::path(recipe)).ok()?).ok()
-    }
-}
-
-/// A program that was built by other means can only be judged by its time.
-pub fn freshness(recipe: &Recipe) -> Result<Freshness> {
-    let Some(build) = &recipe.build else {
-        return Ok(Freshness::Fresh);
-    };
-    let now = Note::of_now(recipe, build)?;
-    let times = |files: &Hashes| {
-        let time = |name: &PathBuf| fs::metadata(recipe.folder.join(name))?.modified();
-        files.keys().flat_map(time).max()
-    };
-    let is_fresh = match Note::read(recipe) {
-        Some(last) if last.products == now.products => last == now,
-        _ if now.products.is_empty() => return Ok(Freshness::NeverBuilt),
-        _ => times(&now.source) <= times(&now.products),
-    };
-    Ok(match is_fresh {
-        true => Freshness::Fresh,
-        false => Freshness::Stale,
-    })
-}
-
-/// Builds, unless the last build was of this source. An error is the solver's `load-error`.
-pub fn build_if_changed(recipe: &Recipe, name: &str) -> Result<()> {
-    let Some(build) = &recipe.build else {
-        return Ok(());
-    };
-    let is_spared = |now: &Note| Note::read(recipe).as_ref() == Some(now);
-    if is_spared(&Note::of_now(recipe, build)?) {
-        return Ok(());
-    }
-    let built = recipe.folder.join(BUILT);
-    let _lock = folder::lock(&built)?;
-    let before = Note::of_now(recipe, build)?;
-    if is_spared(&before) {
-        return Ok(());
-    }
-    log::info!("Building {name}");
-    prepare(recipe, build, &built)?;
-    let (program, arguments) = program_and_arguments(build)?;
-    let mut command = Command::new(executable(&program, &recipe.folder)?);
-    tool::run(command.args(arguments).current_dir(&recipe.folder))?;
-
-    let mut note = Note::of_now(recipe, build)?;
-    // So a save in mid-build counts as a change. The build itself may write Cargo.lock.
-    for (file, hash) in before.source {
-        if !file.ends_with("Cargo.lock") {
-            note.source.entry(file).and_modify(|it| *it = hash);
+/// Builds a program if it has a build, and returns its content. The caller holds its folder's lock.
+pub fn program(preparer: &Preparer, recipe: &Recipe, name: &str) -> Result<Draft> {
+    let Some(line) = &recipe.build else {
+        let draft = inspect_program(preparer, recipe)?;
+        if recipe.among_plugins.is_some() && recipe.has_own_folder {
+            python::check_syntax(&draft).map_err(|error| failed(name, error))?;
         }
-    }
-    // JSON cannot hold a path that is not Unicode. Such a program is built every time.
-    let json = serde_json::to_vec(&note).unwrap_or_default();
-    write_if_changed(&Note::path(recipe), &json)
+        return Ok(draft);
+    };
+    let cache = preparer.cache_for(&recipe.folder)?;
+    let mut hashes = cache.hashes();
+    let mut build = InPlaceBuild::open(&cache, &recipe.key);
+    let command = BuildCommand::new(line, &recipe.folder);
+    let list = |note: &BuildNote| Ok(Listing::of(recipe, note, &preparer.plugins)?.files);
+    let products =
+        || named::files_in_words(&split(&recipe.command).unwrap_or_default(), &recipe.folder);
+    let mut is_announced = false;
+    let package = loop {
+        // A build may make a file that `files` names, so that nothing can be listed before it.
+        let before = list(build.note()).or_else(|_: anyhow::Error| {
+            Listing::without_key(recipe, build.note(), &preparer.plugins)
+        })?;
+        let is_rebuild = match build.start(command.settings(&mut hashes), &before, &mut hashes)? {
+            Need::UpToDate(package) => break package,
+            Need::Check => false,
+            Need::Rebuild => true,
+        };
+        if is_rebuild && !std::mem::replace(&mut is_announced, true) {
+            log::info!("Building {name}");
+        }
+        let (mut report, result) = command.run_in_place(is_rebuild, products);
+        if let Err(error) = result {
+            build.fail(report)?;
+            return Err(failed(name, error));
+        }
+        if is_rebuild && command.runs_cargo() {
+            cargo::add_project_files(&mut report, line, &recipe.folder);
+        }
+        if let Some(package) = build.finish(report, list, &mut hashes)? {
+            break package;
+        }
+    };
+    let surroundings = Listing::of(recipe, build.note(), &preparer.plugins)?.surroundings;
+    Ok(
+        Draft::of_program(recipe, package, surroundings, &mut hashes)?
+            .with_companions(build.note()),
+    )
 }
 
-/// Puts in place what the commands of the known languages expect.
-fn prepare(recipe: &Recipe, build: &str, built: &Path) -> Result<()> {
-    let (project, text) = CSHARP_PROJECT;
-    if build.contains(project) {
-        write_if_changed(&built.join(project), text.as_bytes())?;
-    }
-    if recipe.manifest.is_none() {
-        let out = built.join(&recipe.file_name);
-        fs::create_dir_all(&out).with_context(|| format!("cannot write {}", out.display()))?;
-    }
-    Ok(())
+/// A program's files as they are now, whether or not they fit its last build.
+pub fn inspect_program(preparer: &Preparer, recipe: &Recipe) -> Result<Draft> {
+    let cache = preparer.cache_for(&recipe.folder)?;
+    let mut hashes = cache.hashes();
+    let build = InPlaceBuild::open(&cache, &recipe.key);
+    let listing = Listing::of(recipe, build.note(), &preparer.plugins)?;
+    let mut package = listing.files.hash(&mut hashes)?;
+    build.note().mark_products(&mut package);
+    let draft = Draft::of_program(recipe, package, listing.surroundings, &mut hashes)?;
+    Ok(draft.with_companions(build.note()))
+}
+
+/// The paths of a program's files, and of those that it reads outside its copy.
+pub fn program_files(preparer: &Preparer, recipe: &Recipe) -> Result<Vec<PathBuf>> {
+    let build = InPlaceBuild::open(&preparer.cache_for(&recipe.folder)?, &recipe.key);
+    let listing = Listing::of(recipe, build.note(), &preparer.plugins)?;
+    Ok(listing
+        .files
+        .files
+        .into_values()
+        .chain(listing.surroundings.outside)
+        .collect())
 }

@@ -4,21 +4,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use walkdir::{DirEntry, WalkDir};
 
 use super::names::is_litter;
 use crate::library;
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::text::{self, Text, wording};
-use boardbench_package::command_line::{named_files, split};
+use boardbench_package::command_line::split;
 use boardbench_package::folder::{
-    GAME_FILE, MANIFEST, file_name, file_stem, is_made_by_tools, with_small_ending,
+    GAME_FILE, MANIFEST, file_name, file_stem, is_made_by_tools, with_lowercase_extension,
 };
-use boardbench_package::language::is_binary;
-use boardbench_package::toolchain::Language;
+use boardbench_package::folder::{is_binary, shebang};
+use boardbench_package::language::Language;
+use boardbench_package::named;
+use boardbench_package::walk::{Found, FoundKind, walk};
 
-const MOST_FILES: usize = 10_000;
-const MOST_BYTES: u64 = 256 << 20;
+const MAX_FILES: usize = 10_000;
+const MAX_BYTES: u64 = 256 << 20;
 
 const ARCHIVES: [&str; 8] = ["zip", "tar", "gz", "tgz", "bz2", "xz", "7z", "rar"];
 const DOCUMENTS: [&str; 7] = ["pdf", "doc", "docx", "odt", "pptx", "rtf", "md"];
@@ -46,10 +47,10 @@ impl Contents {
     /// A game's folder is looked into only if there is no solver outside it.
     pub fn of(entry: &Path) -> Result<Self> {
         let outside = Self::read(entry, false)?;
-        match outside.has_game && outside.candidates().is_empty() {
-            true => Self::read(entry, true),
-            false => Ok(outside),
+        if outside.has_game && outside.candidates().is_empty() {
+            return Self::read(entry, true);
         }
+        Ok(outside)
     }
 
     fn read(entry: &Path, enters_games: bool) -> Result<Self> {
@@ -58,83 +59,108 @@ impl Contents {
             "it is a link; put the files in its place"
         );
         let root = entry.canonicalize().context("cannot read it")?;
-        let (mut files, mut bytes, mut has_game) = (BTreeMap::new(), 0, false);
-        let mut of_games = BTreeSet::new();
-        let is_entered = |it: &DirEntry| {
-            let (path, has) = (it.path(), |name| it.path().join(name).exists());
-            let is_game = has(GAME_FILE) && !has(MANIFEST) && !enters_games;
-            let is_cache = path.ends_with("__pycache__") || CACHE_MARKS.into_iter().any(has);
-            let is_kept = it.depth() == 0 || !(is_litter(path) || is_game || is_cache);
-            has_game |= has(GAME_FILE);
-            is_kept
+        let mut contents = Self {
+            files: BTreeMap::new(),
+            has_game: root.ends_with(GAME_FILE) || root.join(GAME_FILE).exists(),
+            of_games: BTreeSet::new(),
         };
-        let inside = |path: &Path| match path.strip_prefix(&root) {
-            Ok(rest) if rest != "" => rest.to_owned(),
-            _ => file_name(path).into(),
-        };
-        let walk = WalkDir::new(&root).follow_links(true).sort_by_file_name();
-        for found in walk.into_iter().filter_entry(is_entered) {
-            let found = match found {
-                Ok(found) => found,
-                Err(error) if error.path().is_some_and(is_litter) => continue,
-                Err(error) => {
-                    let name = inside(error.path().unwrap_or(&root));
-                    bail!("{} cannot be read, or is a broken link", name.display())
-                }
-            };
-            let (name, real) = (inside(found.path()), found.path().canonicalize()?);
-            ensure!(
-                real.starts_with(&root),
-                "the link {} leads out of the entry",
-                name.display()
-            );
-            if found.file_type().is_file() && name.ends_with(GAME_FILE) {
-                of_games.extend(programs_of_game(&real).unwrap_or_default());
-            } else if found.file_type().is_file() {
-                bytes += found.metadata()?.len();
-                files.insert(name, real);
-            }
-            ensure!(
-                files.len() <= MOST_FILES && bytes <= MOST_BYTES,
-                "it holds over {MOST_FILES} files or {}",
-                wording::exact_memory(MOST_BYTES)
-            );
+        if root.is_file() {
+            contents.add(file_name(&root).into(), root.clone());
+        } else {
+            contents.add_folder(&root, enters_games)?;
         }
-        let has_game = has_game || root.ends_with(GAME_FILE);
-        Ok(Self {
-            files,
-            has_game,
-            of_games,
-        })
+        let sizes = contents.files.values().flat_map(|real| real.metadata());
+        ensure!(
+            contents.files.len() <= MAX_FILES
+                && sizes.map(|found| found.len()).sum::<u64>() <= MAX_BYTES,
+            "it holds over {MAX_FILES} files or {}",
+            wording::exact_memory(MAX_BYTES)
+        );
+        Ok(contents)
     }
 
-    /// Of the files' bytes, whatever their names. Documents count only if there is nothing else.
+    fn add_folder(&mut self, root: &Path, enters_games: bool) -> Result<()> {
+        let mut problem = None;
+        let found = walk(root, |found| {
+            let has = |name| found.path.join(name).exists();
+            let is_game = has(GAME_FILE) && !has(MANIFEST) && !enters_games;
+            let is_cache = found.path.ends_with("__pycache__") || CACHE_MARKS.into_iter().any(has);
+            self.has_game |= has(GAME_FILE);
+            if is_litter(&found.path) || is_game || is_cache {
+                return false;
+            }
+            let name = found
+                .path
+                .strip_prefix(root)
+                .unwrap_or(&found.path)
+                .display();
+            if found.kind == FoundKind::Unreadable {
+                problem.get_or_insert(format!("{name} cannot be read, or is a broken link"));
+            } else if !found.real.starts_with(root) {
+                problem.get_or_insert(format!("the link {name} leads out of the entry"));
+            }
+            problem.is_none()
+        })?;
+        if let Some(problem) = problem {
+            bail!(problem);
+        }
+        for found in found.into_iter().filter(Found::is_file) {
+            self.add(found.path.strip_prefix(root)?.to_owned(), found.real);
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, name: PathBuf, real: PathBuf) {
+        if name.ends_with(GAME_FILE) {
+            self.of_games
+                .extend(programs_of_game(&real).unwrap_or_default());
+        } else {
+            self.files.insert(name, real);
+        }
+    }
+
+    /// The hash of the files' bytes, whatever their names. Documents count only if there is nothing else.
     pub fn hash(&self) -> Option<Fingerprint> {
-        let has_more = self.files.keys().any(|it| !is_document(it));
+        let has_more = self.files.keys().any(|name| !is_document(name));
         let files = self
             .files
             .iter()
-            .filter(|it| !(has_more && is_document(it.0)));
+            .filter(|(name, _)| !(has_more && is_document(name)));
         let hashes = files.map(|(_, real)| Some(Fingerprint::of_file(real).ok()?.0));
         let hashes: BTreeSet<_> = hashes.collect::<Option<_>>()?;
         (!hashes.is_empty()).then(|| Fingerprint::of(hashes))
     }
 
+    /// The files that could be the solver.
     fn candidates(&self) -> Vec<(&Path, SolverForm)> {
-        let own = self.files.iter().filter(|it| !self.of_games.contains(it.1));
-        let own = own.filter(|(name, real)| !lies_among_builds(name, real));
-        Vec::from_iter(own.filter_map(|(name, real)| Some((&**name, form(name, real)?))))
+        let own = self.files.iter().filter(|(name, real)| {
+            !self.of_games.contains(*real) && !lies_among_builds(name, real)
+        });
+        let mut found: Vec<_> = own
+            .filter_map(|(name, real)| Some((&**name, form(name, real)?)))
+            .collect();
+        // A plugin may bring libraries that it needs.
+        let is_plugin = |name: &Path| {
+            library::is_library(name)
+                && library::read(&self.files[name])
+                    .is_ok_and(|bytes| library::describe(&bytes).is_ok())
+        };
+        if found.len() > 1 && found.iter().any(|(name, _)| is_plugin(name)) {
+            found.retain(|&(name, form)| form != SolverForm::Library || is_plugin(name));
+        }
+        found
     }
 
     /// The file that is the solver, or why none is.
     pub fn solver(&self) -> Result<(&Path, SolverForm)> {
         let found = self.candidates();
-        let Some(first) = found.iter().map(|it| it.1).min() else {
+        let Some(first) = found.iter().map(|&(_, form)| form).min() else {
             bail!(self.lack());
         };
-        let rivals = Vec::from_iter(found.iter().filter(|it| it.1 == first).map(|it| it.0));
-        let is_main = |name: &Path| ["main", "solver"].contains(&&*file_stem(name).to_lowercase());
-        let mains = Vec::from_iter(rivals.iter().copied().filter(|it| is_main(it)));
+        let of_that_form = found.iter().filter(|&&(_, form)| form == first);
+        let rivals: Vec<&Path> = of_that_form.map(|&(name, _)| name).collect();
+        let is_main = |name: &&Path| ["main", "solver"].contains(&&*file_stem(name).to_lowercase());
+        let mains: Vec<&Path> = rivals.iter().copied().filter(is_main).collect();
         match (&rivals[..], &mains[..]) {
             (&[one], _) | (_, &[one]) => Ok((one, first)),
             _ => bail!(
@@ -145,9 +171,10 @@ impl Contents {
         }
     }
 
+    /// Why the entry has no solver.
     fn lack(&self) -> String {
         let names = || self.files.keys().map(PathBuf::as_path);
-        if let Some(archive) = names().find(|it| ends_in(it, &ARCHIVES)) {
+        if let Some(archive) = names().find(|name| ends_in(name, &ARCHIVES)) {
             return format!("{} is an archive; unpack it", archive.display());
         }
         let passed_over = (self.files.iter())
@@ -172,14 +199,15 @@ impl Contents {
 /// The real paths of the files that a `game.toml` names. Nothing of it is run.
 fn programs_of_game(file: &Path) -> Option<BTreeSet<PathBuf>> {
     let keys: toml::Table = Text::read(file, text::MAX_TOML).ok()?.toml().ok()?;
-    let words = keys.values().filter_map(|it| split(it.as_str()?)).flatten();
-    let named = named_files(&Vec::from_iter(words), file.parent()?);
-    Some(named.iter().flat_map(|it| it.canonicalize()).collect())
+    let commands = keys.values().filter_map(|value| split(value.as_str()?));
+    let words: Vec<String> = commands.flatten().collect();
+    let named = named::files_in_words(&words, file.parent()?);
+    Some(named.iter().flat_map(|path| path.canonicalize()).collect())
 }
 
-/// Windows does not mind the case of an ending, so neither do its users.
+/// Whether a file is source in a known language. Its extension may be in capitals, as on Windows.
 pub fn is_source(name: &Path) -> bool {
-    Language::of(&with_small_ending(name)).is_some()
+    Language::of(&with_lowercase_extension(name)).is_some()
 }
 
 pub fn is_document(name: &Path) -> bool {
@@ -188,15 +216,14 @@ pub fn is_document(name: &Path) -> bool {
 
 fn ends_in(name: &Path, extensions: &[&str]) -> bool {
     let own = name.extension().unwrap_or_default();
-    extensions.iter().any(|it| own.eq_ignore_ascii_case(it))
+    extensions
+        .iter()
+        .any(|extension| own.eq_ignore_ascii_case(extension))
 }
 
-/// Uploads lose the mark of an executable, so a program is known by its first bytes.
-pub fn is_program(real: &Path) -> bool {
-    let mut start = [0; 2];
-    let read =
-        std::fs::File::open(real).and_then(|mut it| std::io::Read::read(&mut it, &mut start));
-    (read.is_ok() && start == *b"#!") || is_binary(real)
+/// Whether a file is a program, by its first bytes. Uploads lose the mark of an executable.
+fn is_program(real: &Path) -> bool {
+    shebang(real).is_some() || is_binary(real)
 }
 
 fn lies_among_builds(name: &Path, real: &Path) -> bool {
@@ -217,6 +244,6 @@ fn form(name: &Path, real: &Path) -> Option<SolverForm> {
 }
 
 fn some_of<'a>(names: impl Iterator<Item = &'a Path>) -> String {
-    let names = Vec::from_iter(names.map(Path::to_string_lossy));
+    let names: Vec<_> = names.map(Path::to_string_lossy).collect();
     wording::excerpt(&names.join(", "), 200)
 }

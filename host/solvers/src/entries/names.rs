@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use regex_lite::Regex;
 
 use boardbench_model::entrant::ENTRY_PREFIX;
-use boardbench_package::folder::{has_extension, spell, with_small_ending};
+use boardbench_package::folder::{has_extension, spell, with_lowercase_extension};
 use boardbench_play::built_in;
 
 /// What archivers and file managers leave, beside hidden files.
@@ -21,7 +21,7 @@ pub fn is_litter(path: &Path) -> bool {
 }
 
 fn is_text(path: &Path) -> bool {
-    has_extension(&with_small_ending(path), &DOCUMENTS)
+    has_extension(&with_lowercase_extension(path), &DOCUMENTS)
 }
 
 fn file_name(path: &Path) -> String {

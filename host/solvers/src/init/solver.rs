@@ -10,10 +10,11 @@ use anyhow::{Context, Result, ensure};
 use regex_lite::Regex;
 
 use super::{Toolkit, files_here, line, spelt};
-use crate::{MAX_NAME, cargo_program};
+use crate::MAX_NAME;
+use crate::build::cargo_program;
 use boardbench_package::command_line::join;
-use boardbench_package::folder::{entries, file_stem, has_extension, source_files};
-use boardbench_package::toolchain::{BUILT, Commands, Language};
+use boardbench_package::folder::{BUILT, entries, file_stem, has_extension};
+use boardbench_package::language::{Commands, Language};
 
 /// Deep enough for a Java package under `src/main/java`.
 const DEEPEST: usize = 10;
@@ -73,7 +74,7 @@ impl SolverDraft {
         let mut text = name.map(|it| line("name", &it)).unwrap_or_default();
         if let Some(build) = build {
             text +=
-                "# `boardbench run --build` and `--watch` run this when the source has changed.\n";
+                "# It runs before every run, unless the compiler shows that nothing has changed.\n";
             text += &line("build", &build);
         }
         text + "# It reads the input on stdin and answers on stdout.\n" + &line("command", &run)
@@ -115,7 +116,7 @@ fn cargo_commands(source: &Path) -> Option<Commands> {
     let folders = source.ancestors().skip(1);
     let mut manifests = folders.map(|it| it.join("Cargo.toml"));
     let manifest = manifests.find(|it| it.is_file() && has_extension(source, &["rs"]))?;
-    let name = cargo_program(&manifest, source)?;
+    let name = cargo_program(&manifest, source).ok()??;
     let target = spelt(&manifest.with_file_name("target"));
     let mut words = vec!["cargo", "build", "--release", "--quiet", "--bin", &name];
     let manifest = spelt(&manifest);
@@ -137,8 +138,12 @@ fn dotnet_commands(source: &Path) -> Option<Commands> {
     let mut project = entries(&folder).ok()?.into_iter();
     let project =
         project.find(|it| has_extension(it, &["csproj"]) && has_extension(source, &["cs"]))?;
-    let files = source_files(&folder, &["cs"]);
-    files.iter().filter(|it| can_start(it)).nth(1)?;
+    let mut files =
+        files_here(DEEPEST).filter(|file| Path::new(".").join(file).starts_with(&folder));
+    files
+        .by_ref()
+        .filter(|file| has_extension(file, &["cs"]) && can_start(file))
+        .nth(1)?;
     let (path, out) = (
         spelt(project.strip_prefix(".").ok()?),
         format!("{BUILT}/bin"),

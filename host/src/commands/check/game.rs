@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use boardbench_sandbox::interrupt;
 
-use super::lines::{FAIL, Label, OK, SKIP, WARN, figures, line};
+use super::lines::{self, FAIL, Label, OK, SKIP, WARN, figures, line};
 use super::{Status, bad_answers};
 use boardbench_games::boards;
 use boardbench_games::programs::{BoardSource, Heard, ProgramGame, Ruling};
@@ -95,7 +95,9 @@ impl Trials<'_> {
             Goal::Higher => "higher",
         };
         let text = format!("{}: {count} for practice, {goal} is better", game.info());
-        self.report(OK, "loading", &text).map(|()| boards)
+        self.report(OK, "loading", &text)?;
+        lines::files(self.game.file_places())?;
+        Ok(boards)
     }
 
     /// What a board holds. Where it is only a seed, that is what the judge tells a silent solver.
@@ -146,7 +148,7 @@ impl Trials<'_> {
         }
         std::thread::sleep(CLOCK_TICK.saturating_sub(made.elapsed()));
         // A new copy of the game has no boards of its own yet, and secret ones bypass those kept.
-        let copy = ProgramGame::read(&self.game.file, self.game.is_whole)?;
+        let copy = self.game.read_again()?;
         let practice = copy.practice();
         let seeds = &practice.seeds[..boards.len()];
         for ((board, content), &seed) in boards.iter().zip(contents).zip(seeds) {

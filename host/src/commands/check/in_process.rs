@@ -1,19 +1,19 @@
 //! `boardbench check --in-process`
 
 use std::io::{self, Write};
-use std::path::{self, Path};
+use std::path::Path;
 
 use anyhow::Result;
 use boardbench_games::Registry;
 use boardbench_model::board::Board;
 use boardbench_model::conditions::Conditions;
-use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::text::wording;
 use boardbench_play::debugging::{self, Debugging};
 use boardbench_play::{Code, Pairing};
 #[cfg(target_os = "linux")]
 use boardbench_sandbox::debugger;
-use boardbench_solvers::{LibraryCache, Solver};
+use boardbench_session::temporary_folder;
+use boardbench_solvers::Solver;
 
 use super::{Status, lines};
 use crate::commands::output::to_stdout;
@@ -32,7 +32,6 @@ pub enum Role {
 /// Plays one board with no limits, and prints the verdict.
 pub fn play(
     solver: &Solver,
-    libraries: LibraryCache,
     board: &Board,
     games: &Registry,
     conditions: &Conditions,
@@ -42,21 +41,21 @@ pub fn play(
     let debugged_parent = match role {
         #[cfg(target_os = "linux")]
         Role::HostOrProgram if matches!(code, Code::Program(_)) && debugger::is_attached() => {
-            drop(libraries);
             return become_program();
         }
         #[cfg(target_os = "linux")]
         Role::Referee => Some(debugger::socket_to_parent()?),
         _ => None,
     };
-    let temporary = libraries.folder().to_owned();
-    let original = original_library(solver, code)?;
-    // A plugin's crash ends this process, which would leave the cache's folder behind.
-    if original.is_some() || matches!(code, Code::BuiltIn(_)) {
-        drop(libraries);
-    }
+    // A plugin's crash ends this process, which would leave the folder behind. Only a program needs it.
+    let temporary = matches!(code, Code::Program(_))
+        .then(temporary_folder)
+        .transpose()?;
+    let temporary = temporary
+        .as_ref()
+        .map_or(Path::new(""), |folder| folder.path());
     let pairing = Pairing {
-        code: original.as_ref().unwrap_or(code),
+        code,
         params: &solver.params,
         game: &**games.find(&board.id.game.name)?,
         board,
@@ -67,7 +66,7 @@ pub fn play(
         show_log: &|bytes| drop(io::stderr().write_all(bytes)),
         debugged_parent: debugged_parent.as_ref(),
     };
-    let outcome = debugging::play(pairing, debugging, &temporary)?;
+    let outcome = debugging::play(pairing, debugging, temporary)?;
     let ending = match outcome.failure() {
         Some(failure) => format!("{}: {failure}", failure.verdict),
         None => format!("ok: {}", lines::figures(&outcome)),
@@ -75,20 +74,6 @@ pub fn play(
     let text = format!("{} on {}: {ending}", solver.name, board.id.name);
     to_stdout(|out| Ok(writeln!(out, "{}", wording::plain_lines(&text))?))?;
     Ok(Status::fault_if(outcome.result.is_err()))
-}
-
-/// The library that `code` is a copy of, if that is unchanged. Debuggers and profilers look for
-/// symbols by a library's path, after the process has ended and the copy has gone.
-fn original_library(solver: &Solver, code: &Code) -> Result<Option<Code>> {
-    let original = Path::new(&solver.selector);
-    Ok(match code {
-        Code::Library(copy)
-            if Fingerprint::of_file(original).ok() == Fingerprint::of_file(copy).ok() =>
-        {
-            Some(Code::Library(path::absolute(original)?))
-        }
-        _ => None,
-    })
 }
 
 /// Repeats this command in a child, as a [`Role::Referee`], and turns into the program that the

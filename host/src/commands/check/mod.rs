@@ -19,11 +19,10 @@ use boardbench_games::boards::{self};
 use boardbench_games::grid::{Awkward, Grid};
 use boardbench_games::{Game, Registry};
 use boardbench_model::board::Board;
-use boardbench_model::conditions::Conditions;
 use boardbench_model::text::wording;
 use boardbench_package::folder::MANIFEST;
-use boardbench_session as session;
-use boardbench_solvers::{LibraryCache, Solver, Source};
+use boardbench_session::OneOff;
+use boardbench_solvers::{Solver, Source};
 use in_process::Role;
 
 /// The name of the first practice board among the awkward ones.
@@ -36,7 +35,7 @@ const SOLVERS_ASKED: usize = 4;
 /// Find out in seconds what would fail in a solver, or in a game of your own
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  boardbench check mine --build
+  boardbench check mine
   boardbench check plugins/maze/game.toml
   gdb --args boardbench check mine --in-process --board largest")]
 pub struct Args {
@@ -61,7 +60,7 @@ pub struct Args {
     #[arg(long)]
     game: Option<String>,
 
-    /// First builds the solver's source folder
+    /// Lets the build of a folder in plugins/ run, from now on
     #[arg(long)]
     build: bool,
 
@@ -97,22 +96,30 @@ fn check_game(args: &Args, games: &Registry) -> Result<Status> {
         game.name()
     );
     interrupt::watch();
-    let libraries = LibraryCache::new()?;
-    let catalog = args.plugins.catalog(args.build.then_some(&[]), games)?;
-    let beside = game.programs().map(|it| it.file.with_file_name(MANIFEST));
-    let beside = beside.filter(|it| it.is_file()).map(|it| catalog.at(&it));
-    let others = catalog.candidates.iter();
-    let others = others.filter(|it| beside.as_ref().is_none_or(|own| own.origin != it.origin));
-    let solvers: Vec<Solver> = (beside.iter().chain(others))
-        .filter(|it| it.game.as_deref() == Some(game.name()))
+    let workspace = args.plugins.workspace(&args.out, games, args.build)?;
+    let one_off = OneOff::new(&workspace, args.rules.rules(&args.plugins))?;
+    let manifest = game
+        .programs()
+        .map(|game| game.file.with_file_name(MANIFEST));
+    let mut candidates = manifest
+        .map(|path| workspace.catalog.present(&path.to_string_lossy()))
+        .unwrap_or_default();
+    let beside = candidates.first().map(|candidate| candidate.origin.clone());
+    let others = workspace.catalog.candidates.iter();
+    candidates.extend(
+        others
+            .filter(|other| Some(&other.origin) != beside.as_ref())
+            .cloned(),
+    );
+    let solvers: Vec<Solver> = candidates
+        .iter()
+        .filter(|candidate| candidate.game.as_deref() == Some(game.name()))
         .take(SOLVERS_ASKED)
-        .map(|it| (args.rules).one_solver(&it.selector(), &catalog, &libraries, &args.out))
+        .map(|candidate| one_off.solver(&candidate.origin.selector()))
         .collect::<Result<_>>()?;
-    let conditions = args.conditions(game)?;
-    let hidden = session::surroundings(&args.out.out, &args.plugins.plugins, &catalog);
+    let conditions = one_off.conditions(game.practice().time_limit);
     game::check(game, &solvers, |solver, board| {
-        let hidden = hidden.clone();
-        session::play_once(solver, board, &conditions, games, &libraries, hidden)
+        one_off.play(solver, board, &conditions)
     })
 }
 
@@ -121,10 +128,11 @@ fn check_solver(args: &Args, argument: &str, games: &Registry) -> Result<Status>
     if !args.in_process {
         interrupt::watch();
     }
-    let libraries = LibraryCache::new()?;
-    let to_build = args.build.then_some(args.subject.as_slice());
-    let catalog = args.plugins.catalog(to_build, games)?;
-    let solver = (args.rules).one_solver(argument, &catalog, &libraries, &args.out)?;
+    let workspace = args.plugins.workspace(&args.out, games, args.build)?;
+    let mut rules = args.rules.rules(&args.plugins);
+    rules.is_contained &= !args.in_process;
+    let one_off = OneOff::new(&workspace, rules)?;
+    let solver = one_off.solver(argument)?;
     if let Source::Broken(failure) = &solver.source {
         return trials::refuse(failure);
     }
@@ -132,27 +140,17 @@ fn check_solver(args: &Args, argument: &str, games: &Registry) -> Result<Status>
     let game = games.find(&trials[0].board.id.game.name)?;
     let plays = solver.plays(game.name());
     ensure!(plays, "{} does not play {}", solver.name, game.name());
-    let conditions = args.conditions(game)?;
+    let conditions = one_off.conditions(game.practice().time_limit);
     if args.in_process {
         let board = &trials[0].board;
-        return in_process::play(&solver, libraries, board, games, &conditions, args.role());
+        return in_process::play(&solver, board, games, &conditions, args.role());
     }
-    let hidden = session::surroundings(&args.out.out, &args.plugins.plugins, &catalog);
-    let play = |board: &Board| {
-        let hidden = hidden.clone();
-        session::play_once(&solver, board, &conditions, games, &libraries, hidden)
-    };
-    trials::play(&solver, &trials, play)
+    trials::play(&solver, &trials, |board| {
+        one_off.play(&solver, board, &conditions)
+    })
 }
 
 impl Args {
-    fn conditions(&self, game: &Arc<dyn Game>) -> Result<Conditions> {
-        let mut conditions = self.rules.conditions()?;
-        let time_limit = self.rules.time_limit.or(game.practice().time_limit);
-        conditions.time_limit = time_limit.unwrap_or(conditions.time_limit);
-        Ok(conditions)
-    }
-
     fn role(&self) -> Role {
         if self.referee {
             Role::Referee

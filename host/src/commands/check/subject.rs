@@ -18,7 +18,9 @@ pub fn find<'a>(
 ) -> Result<(Option<&'a str>, Registry)> {
     let games = match argument {
         None => games,
-        Some(path) if Path::new(path).ends_with(GAME_FILE) => choosing_file(games, path.as_ref())?,
+        Some(path) if Path::new(path).ends_with(GAME_FILE) => {
+            choosing_file(games, path.as_ref(), plugins)?
+        }
         Some(name) => {
             let is_game = games.find(name).is_ok() || games.problem_of(name).is_some();
             let file = Path::new(name).join(GAME_FILE);
@@ -27,7 +29,7 @@ pub fn find<'a>(
             }
             match is_game {
                 true => games.choosing(argument)?,
-                false => choosing_file(games, &file)?,
+                false => choosing_file(games, &file, plugins)?,
             }
         }
     };
@@ -40,19 +42,19 @@ pub fn find<'a>(
 }
 
 fn is_solver(name: &str, games: &Registry, plugins: &Plugins) -> Result<bool> {
-    let catalog = plugins.catalog(None, games)?;
-    let is_unbuilt = catalog.never_built()?.iter().any(|it| it == name);
+    let catalog = plugins.catalog(games)?;
+    let is_unbuilt = catalog.unbuilt_named(name).is_some();
     Ok(is_unbuilt || Path::new(name).is_file() || !catalog.named(name).is_empty())
 }
 
-fn choosing_file(mut games: Registry, file: &Path) -> Result<Registry> {
+fn choosing_file(mut games: Registry, file: &Path, plugins: &Plugins) -> Result<Registry> {
     ensure!(file.is_file(), "{}: no such file", file.display());
     let real = file.canonicalize().ok();
     let mut known = games.all().iter().filter_map(|it| it.programs());
     let name = match known.find(|it| it.file.canonicalize().ok() == real) {
         Some(game) => game.settings.name.clone(),
         None => games
-            .add(ProgramGame::read(file, false)?)?
+            .add(ProgramGame::read(file, false, &plugins.pass_env)?)?
             .name()
             .to_owned(),
     };

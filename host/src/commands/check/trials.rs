@@ -3,7 +3,7 @@
 use anyhow::Result;
 use boardbench_plugin_api::abi::BOARDBENCH_ABI_VERSION;
 
-use super::lines::{FAIL, OK, SKIP, WARN, figures, line};
+use super::lines::{self, FAIL, OK, SKIP, WARN, figures, line};
 use super::{Status, Trial};
 use boardbench_model::board::Board;
 use boardbench_model::outcome::{Failure, Outcome, Verdict};
@@ -33,7 +33,10 @@ pub fn play(
         };
         match outcome.failure() {
             Some(failure) if failure.verdict == Verdict::LoadError => return refuse(failure),
-            _ if index == 0 => line(OK, "loading", &identity(solver, trial))?,
+            _ if index == 0 => {
+                line(OK, "loading", &identity(solver, trial))?;
+                lines::files(solver.file_places())?;
+            }
             _ => {}
         }
         report(&trial.board.id.name, trial.about, &outcome, &transcript)?;

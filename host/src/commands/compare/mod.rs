@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use boardbench_sandbox::interrupt;
 use serde_json::json;
 
-use super::options::{ConditionFlags, PlayFlags};
+use super::options::PlayFlags;
 use super::output::to_stdout;
 use super::progress::Progress;
 use super::selection::GroupCount;
@@ -19,7 +19,7 @@ use boardbench_report as report;
 use boardbench_report::comparison::{self, Comparison};
 use boardbench_session::side_by_side::Confirmation;
 use boardbench_session::until_sure::{self, Limits, Stop};
-use boardbench_session::{Marks, Plan, Session, require_names};
+use boardbench_session::{Marks, Plan, Rules, Session, require_names};
 use boardbench_solvers::{Solver, Source};
 use boardbench_stats::confirmation::Evidence;
 use boardbench_stats::{Looks, Margin};
@@ -84,7 +84,8 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut admitted = 0;
     let named = [args.a.clone(), args.b.clone()];
     let (session, mut plan) = args.play.prepare_with(&named, games, |selected| {
-        rivals(selected, &args.play.rules).inspect(|rivals| admitted = rivals.len())
+        rivals(selected, &args.play.rules.rules(&args.play.found.plugins))
+            .inspect(|rivals| admitted = rivals.len())
     })?;
     ensure!(
         plan.solvers.len() == admitted,
@@ -150,7 +151,7 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 /// A and then B with their parameters, or one solver if they are the same.
-fn rivals(selected: Vec<Solver>, rules: &ConditionFlags) -> Result<Vec<Solver>> {
+fn rivals(selected: Vec<Solver>, rules: &Rules) -> Result<Vec<Solver>> {
     let [a, b] = &selected[..] else {
         let names: Vec<&str> = selected.iter().map(|solver| solver.name.as_str()).collect();
         bail!(

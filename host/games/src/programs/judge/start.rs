@@ -22,10 +22,7 @@ impl ProgramGame {
         work: impl FnOnce(Judge<'_>) -> Result<T>,
     ) -> Result<T> {
         self.prepare()?;
-        let done = with_launcher(|launcher, scratch| {
-            work(self.start_judge(launcher, scratch, board, answer)?)
-        });
-        self.check_unchanged().and(done)
+        with_launcher(|launcher, scratch| work(self.start_judge(launcher, scratch, board, answer)?))
     }
 
     /// The judge's ruling on a whole answer, or `None` if `cancelled` says so. An interactive judge
@@ -48,8 +45,10 @@ impl ProgramGame {
         board: &Board,
         answer: &[u8],
     ) -> Result<Judge<'a>> {
-        let folder = self.working_folder(scratch);
-        let (mut fillings, [board_file, answer_file]) = self.fillings(scratch, board, answer)?;
+        let copy = self.copy()?;
+        let folder = self.working_folder(copy, scratch);
+        let (mut substitutions, [board_file, answer_file]) =
+            self.substitutions(scratch, board, answer)?;
         let mut relay = None;
         let stdin_file = match self.settings.kind {
             JudgeKind::Judge => Some(File::open(answer_file)?),
@@ -57,12 +56,13 @@ impl ProgramGame {
             JudgeKind::Tester => {
                 let new =
                     Relay::new(scratch.path()).context("cannot make a relay for the solver")?;
-                fillings.push(("solver", vec![relay_command(&new, folder)]));
+                substitutions.push(("solver", vec![relay_command(&new, folder)]));
                 relay = Some(new);
                 Some(File::open(board_file)?)
             }
         };
-        let command = self.command(&self.settings.judge, &fillings, folder);
+        let command = self.command(&self.settings.judge, &substitutions, copy, folder);
+        let command = command.map_err(|error| self.explain_error(error, copy));
         let command = command.with_context(|| self.cannot_start_judge())?;
         let stdin = stdin_file.as_ref().map_or(Stdin::Pipe, Stdin::File);
         let process = launcher.start(Invocation::Command(&command), stdin, None);

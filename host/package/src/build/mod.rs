@@ -1,0 +1,13 @@
+//! Builds packages. The user's own solver is built where it lies, by [`InPlaceBuild`]. An entry or a
+//! game is built in its copy. Every build command is started by a [`Runner`].
+
+mod command;
+pub mod dependency_file;
+mod in_place;
+pub mod linker;
+mod runner;
+pub mod toolchain;
+
+pub use command::BuildCommand;
+pub use in_place::{BuildNote, BuildReport, InPlaceBuild, Need};
+pub use runner::{BuildLimits, BuildOutput, Runner};

@@ -1,0 +1,398 @@
+//! All that boardbench knows of each language. To add one, add it here.
+
+use super::{BuildingCommand, HeapVariable, Language, NotInstalled, Way};
+
+/// A language of which nothing is known. Each one in the table states where it differs.
+const UNKNOWN: Language = Language {
+    name: "",
+    extensions: &[],
+    ways: &[],
+    compiler_variable: None,
+    compilers: &[],
+    build_variables: &[],
+    source_endings: &[],
+    interpreters: &[],
+    module_endings: &[],
+    package_mark: None,
+    packages_folders: &[],
+    packages_marks: &[],
+    version_files: &[],
+    installation_variables: &[],
+    search_paths: &[],
+    settings: &[],
+    heap_variables: &[],
+    notices: &[],
+    out_of_memory: &[],
+    out_of_memory_then_backtrace: &[],
+    not_found: &[],
+    not_installed: None,
+    building_commands: &[],
+};
+
+const NATIVE: &str = "{out}/solver{exe}";
+
+#[rustfmt::skip]
+const C_BUILD_VARIABLES: &[&str] = &[
+    "CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "CPATH", "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_RUN_PATH", "COMPILER_PATH", "GCC_EXEC_PREFIX",
+    "SOURCE_DATE_EPOCH", "SDKROOT", "PATH",
+];
+
+pub const CPP: Language = Language {
+    name: "C++",
+    extensions: &["cpp", "cc", "cxx"],
+    // GCC 9 knows C++20 only as 2a. With -I, a program called `map` would hide that header.
+    ways: &[
+        Way::compiled(
+            "g++ -std=gnu++2a -O2 -pthread -MD -idirafter . {file} -o {out}/solver{exe}",
+            NATIVE,
+        ),
+        Way::compiled(
+            "c++ -std=gnu++2a -O2 -pthread -MD -idirafter . {file} -o {out}/solver{exe}",
+            NATIVE,
+        ),
+    ],
+    compiler_variable: Some("CXX"),
+    compilers: &["c++", "g++", "clang++"],
+    build_variables: C_BUILD_VARIABLES,
+    source_endings: &[".hpp", ".hh", ".hxx", ".h", ".inc", "CMakeLists.txt"],
+    out_of_memory: &["std::bad_alloc"],
+    ..UNKNOWN
+};
+
+/// What holds for every compiled program is here too, such as the loader's variables.
+pub const C: Language = Language {
+    name: "C",
+    extensions: &["c"],
+    ways: &[
+        Way::compiled(
+            "cc -O2 -pthread -MD {file} -o {out}/solver{exe} -lm",
+            NATIVE,
+        ),
+        Way::compiled(
+            "gcc -O2 -pthread -MD {file} -o {out}/solver{exe} -lm",
+            NATIVE,
+        ),
+    ],
+    compiler_variable: Some("CC"),
+    compilers: &["cc", "gcc", "clang"],
+    build_variables: C_BUILD_VARIABLES,
+    source_endings: &[
+        ".h",
+        ".inc",
+        ".S",
+        "Makefile",
+        "makefile",
+        ".mk",
+        "compile_flags.txt",
+    ],
+    installation_variables: &["OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"],
+    search_paths: &["LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"],
+    settings: &[
+        "OMP_NUM_THREADS",
+        "OPENBLAS_NUM_THREADS",
+        "MKL_NUM_THREADS",
+        "ASAN_OPTIONS",
+        "LSAN_OPTIONS",
+        "UBSAN_OPTIONS",
+    ],
+    out_of_memory: &["Cannot allocate memory", "Out of memory", "out of memory"],
+    out_of_memory_then_backtrace: &["Sanitizer: requested allocation size"],
+    not_found: &["no such file"],
+    not_installed: Some(NotInstalled {
+        reports: &["cannot open shared object file"],
+        advice: "link that library statically, install it, add it to the solver's files, or name its \
+                 folder in LD_LIBRARY_PATH",
+    }),
+    ..UNKNOWN
+};
+
+pub const RUST: Language = Language {
+    name: "Rust",
+    extensions: &["rs"],
+    ways: &[Way::compiled(
+        "rustc -O --edition 2021 --crate-name solver {file} --emit link,dep-info --out-dir {out}",
+        NATIVE,
+    )],
+    compilers: &["rustc", "cargo"],
+    build_variables: &[
+        "RUSTFLAGS",
+        "RUSTC*",
+        "RUSTUP_TOOLCHAIN",
+        "CARGO_BUILD_*",
+        "CARGO_PROFILE_*",
+    ],
+    source_endings: &["Cargo.toml", "Cargo.lock"],
+    version_files: &["rust-toolchain", "rust-toolchain.toml"],
+    installation_variables: &[
+        "CARGO_HOME",
+        "RUSTUP_HOME",
+        "RUSTUP_TOOLCHAIN",
+        "RUST_BACKTRACE",
+    ],
+    settings: &["RUST_MIN_STACK"],
+    out_of_memory_then_backtrace: &["memory allocation of"],
+    building_commands: &[BuildingCommand {
+        tool: "cargo",
+        build: "cargo build --release",
+        command: "target/release/NAME",
+    }],
+    ..UNKNOWN
+};
+
+pub const PYTHON: Language = Language {
+    name: "Python",
+    extensions: &["py"],
+    ways: &[
+        Way::interpreted("python3 {file}"),
+        Way::interpreted("python {file}"),
+    ],
+    interpreters: &["python", "pypy"],
+    module_endings: &[".py", ".pyc", "-linux-gnu.so", "-darwin.so", ".pyd"],
+    package_mark: Some("__init__.py"),
+    packages_folders: &["site-packages", "dist-packages"],
+    packages_marks: &["pyvenv.cfg", "conda-meta"],
+    version_files: &[".python-version"],
+    installation_variables: &[
+        "PYTHONHOME",
+        "PYTHONUSERBASE",
+        "PYTHONUNBUFFERED",
+        "VIRTUAL_ENV",
+        "CONDA_PREFIX",
+        "PYENV_ROOT",
+        "PYENV_VERSION",
+    ],
+    search_paths: &["PYTHONPATH"],
+    settings: &[
+        "PYTHONHASHSEED",
+        "PYTHONOPTIMIZE",
+        "PYTHONUTF8",
+        "PYTHONIOENCODING",
+    ],
+    heap_variables: &[
+        HeapVariable::value("PYPY_GC_MAX", "{mebibytes}MB"),
+        // Otherwise it is half of the processor's largest cache.
+        HeapVariable::value("PYPY_GC_NURSERY", "4MB"),
+    ],
+    out_of_memory: &["MemoryError"],
+    not_found: &["filenotfounderror"],
+    not_installed: Some(NotInstalled {
+        reports: &["no module named"],
+        advice: "install the package for the Python that plays, or name its folder in PYTHONPATH; \
+                 add a module of your own to `files`",
+    }),
+    building_commands: &[
+        BuildingCommand {
+            tool: "uv",
+            build: "uv sync",
+            command: ".venv/bin/python NAME.py",
+        },
+        BuildingCommand {
+            tool: "poetry",
+            build: "poetry install",
+            command: "ENVIRONMENT/bin/python NAME.py",
+        },
+    ],
+    ..UNKNOWN
+};
+
+pub const JAVA: Language = Language {
+    name: "Java",
+    extensions: &["java"],
+    ways: &[Way::compiled(
+        "javac -encoding UTF-8 -sourcepath {root} -d {out}/classes {file}",
+        "java -cp {out}/classes {class}",
+    )],
+    compilers: &["javac", "kotlinc"],
+    source_endings: &[
+        ".kt",
+        ".scala",
+        "pom.xml",
+        "build.gradle",
+        "build.gradle.kts",
+    ],
+    interpreters: &["java"],
+    module_endings: &[".class", ".jar", ".java"],
+    installation_variables: &["JAVA_HOME"],
+    search_paths: &["CLASSPATH"],
+    settings: &["_JAVA_OPTIONS"],
+    heap_variables: &[
+        // `-Xmx` would clash with a command's own `-Xms`. The old generation must hold the largest
+        // array, so it gets seven eighths. Warnings must stay out of the answer.
+        HeapVariable::options(
+            "JAVA_TOOL_OPTIONS",
+            "-XX:+IgnoreUnrecognizedVMOptions -XX:+DisplayVMOutputToStderr -XX:MaxRAM={bytes} \
+             -XX:MinRAMPercentage=100 -XX:MaxRAMPercentage=100 -XX:InitialRAMPercentage=100 \
+             -XX:NewRatio=7",
+        ),
+        // Only the launcher's variable reaches the main thread.
+        HeapVariable::options("JDK_JAVA_OPTIONS", "-Xss{stack_mebibytes}m"),
+    ],
+    notices: &[
+        "NOTE: Picked up JDK_JAVA_OPTIONS: -Xss",
+        "Picked up JAVA_TOOL_OPTIONS: -XX:",
+        "Picked up _JAVA_OPTIONS: -Djava.io.tmpdir=",
+    ],
+    out_of_memory_then_backtrace: &["java.lang.OutOfMemoryError"],
+    not_found: &["nosuchfileexception"],
+    not_installed: Some(NotInstalled {
+        reports: &[
+            "could not find or load main class",
+            "noclassdeffounderror",
+            "unable to access jarfile",
+        ],
+        advice: "check that it is built, and the class's name and the class path in its command",
+    }),
+    ..UNKNOWN
+};
+
+pub const CSHARP: Language = Language {
+    name: "C#",
+    extensions: &["cs"],
+    ways: &[
+        Way::compiled(
+            "dotnet build .boardbench-build/one-file.csproj -c Release -v q --nologo \
+             --disable-build-servers -p:Source={file} --artifacts-path {out}/work -o {out}/bin",
+            "dotnet {out}/bin/solver.dll",
+        ),
+        Way::compiled(
+            "mcs -optimize -unsafe -deterministic -r:System.Numerics {file} -out:{out}/solver.exe",
+            "mono {out}/solver.exe",
+        ),
+    ],
+    compilers: &["dotnet", "mcs"],
+    source_endings: &[".csproj", ".props", ".sln"],
+    interpreters: &["dotnet", "mono"],
+    module_endings: &[".dll", ".runtimeconfig.json", ".deps.json", ".exe.config"],
+    installation_variables: &[
+        "DOTNET_ROOT",
+        "DOTNET_CLI_*",
+        "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT",
+    ],
+    search_paths: &["MONO_PATH"],
+    settings: &[
+        "DOTNET_Tiered*",
+        "DOTNET_TC_*",
+        "DOTNET_gc*",
+        "MONO_GC_PARAMS",
+    ],
+    heap_variables: &[HeapVariable::value("DOTNET_GCHeapHardLimit", "{hex_bytes}")],
+    out_of_memory_then_backtrace: &["System.OutOfMemoryException"],
+    not_found: &["filenotfoundexception"],
+    not_installed: Some(NotInstalled::package(&["could not load file or assembly"])),
+    building_commands: &[BuildingCommand {
+        tool: "dotnet",
+        build: "dotnet build -c Release -o build",
+        command: "dotnet build/NAME.dll",
+    }],
+    ..UNKNOWN
+};
+
+const GO: Language = Language {
+    name: "Go",
+    extensions: &["go"],
+    ways: &[Way::compiled(
+        "go build -o {out}/solver{exe} {file}",
+        NATIVE,
+    )],
+    compilers: &["go"],
+    source_endings: &["go.mod", "go.sum"],
+    installation_variables: &["GOROOT", "GOPATH"],
+    settings: &["GOGC", "GOMAXPROCS"],
+    heap_variables: &[HeapVariable::value("GOMEMLIMIT", "{mebibytes}MiB")],
+    out_of_memory_then_backtrace: &["runtime: out of memory"],
+    building_commands: &[BuildingCommand {
+        tool: "go",
+        build: "go build -o solver",
+        command: "./solver",
+    }],
+    ..UNKNOWN
+};
+
+const JAVASCRIPT: Language = Language {
+    name: "JavaScript",
+    interpreters: &["node"],
+    module_endings: &[".js", ".mjs", ".cjs", "package.json"],
+    packages_folders: &["node_modules"],
+    search_paths: &["NODE_PATH"],
+    heap_variables: &[HeapVariable::options(
+        "NODE_OPTIONS",
+        "--max-old-space-size={mebibytes}",
+    )],
+    out_of_memory_then_backtrace: &["JavaScript heap out of memory"],
+    not_installed: Some(NotInstalled::package(&["cannot find module"])),
+    ..UNKNOWN
+};
+
+pub const SHELL: Language = Language {
+    name: "shell",
+    interpreters: &["sh", "bash", "dash", "zsh", "cmd"],
+    module_endings: &[".sh", ".bat"],
+    version_files: &[".tool-versions"],
+    not_found: &[": not found", "cannot open"],
+    ..UNKNOWN
+};
+
+const RUBY: Language = Language {
+    name: "Ruby",
+    interpreters: &["ruby"],
+    module_endings: &[".rb"],
+    version_files: &[".ruby-version"],
+    installation_variables: &["GEM_HOME", "GEM_PATH", "RBENV_ROOT", "RBENV_VERSION"],
+    search_paths: &["RUBYLIB"],
+    settings: &["RUBYOPT", "RUBY_THREAD_VM_STACK_SIZE"],
+    not_installed: Some(NotInstalled::package(&["cannot load such file"])),
+    ..UNKNOWN
+};
+
+const PERL: Language = Language {
+    name: "Perl",
+    interpreters: &["perl"],
+    module_endings: &[".pl", ".pm"],
+    search_paths: &["PERL5LIB"],
+    not_installed: Some(NotInstalled::package(&["can't locate"])),
+    ..UNKNOWN
+};
+
+const LUA: Language = Language {
+    name: "Lua",
+    interpreters: &["lua", "luajit"],
+    module_endings: &[".lua"],
+    ..UNKNOWN
+};
+
+const JULIA: Language = Language {
+    name: "Julia",
+    interpreters: &["julia"],
+    module_endings: &[".jl"],
+    installation_variables: &["JULIA_DEPOT_PATH"],
+    settings: &["JULIA_NUM_THREADS"],
+    heap_variables: &[HeapVariable::value("JULIA_HEAP_SIZE_HINT", "{mebibytes}M")],
+    out_of_memory_then_backtrace: &["OutOfMemoryError()"],
+    ..UNKNOWN
+};
+
+/// Compiled languages for which a TOML file must give the commands.
+const OTHER_COMPILED: Language = Language {
+    name: "other compiled languages",
+    compilers: &["ghc", "ocamlopt", "nim", "zig", "dmd", "ldc2", "swiftc"],
+    source_endings: &[".hs", ".ml", ".nim", ".zig", ".swift"],
+    ..UNKNOWN
+};
+
+pub static LANGUAGES: [Language; 14] = [
+    CPP,
+    C,
+    RUST,
+    PYTHON,
+    JAVA,
+    CSHARP,
+    GO,
+    JAVASCRIPT,
+    SHELL,
+    RUBY,
+    PERL,
+    LUA,
+    JULIA,
+    OTHER_COMPILED,
+];

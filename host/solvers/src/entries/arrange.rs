@@ -1,0 +1,167 @@
+//! Makes a package of an entry's files. It gets a `solver.toml` unless it has one or is a library.
+
+use std::collections::BTreeMap;
+use std::env::consts::{DLL_SUFFIX, EXE_SUFFIX};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use boardbench_package::command_line::join;
+use boardbench_package::folder::{
+    BUILT, MANIFEST, file_name, has_extension, starts_as_binary, with_lowercase_extension,
+};
+use boardbench_package::language::{C, CPP, Language, is_build_source};
+use boardbench_package::{Package, PackageFile};
+use boardbench_plugin_api::C_HEADER;
+use regex_lite::Regex;
+
+use super::contents::{Contents, SolverForm, is_document, is_source};
+
+/// The folder for what is built of an entry that has no `solver.toml` of its own.
+const OUT: &str = ".boardbench-build/out";
+
+/// The place of the library that is built of an entry that includes `boardbench.h`.
+pub fn built_library() -> String {
+    format!("plugin{DLL_SUFFIX}")
+}
+
+/// An entry's files as they are copied, and which of them is its solver.
+pub struct Arranged {
+    pub package: Package,
+    /// The solver's place among them.
+    pub main: String,
+    pub form: SolverForm,
+    /// The real path of the folder in the entry that the package stands for.
+    pub original_folder: PathBuf,
+}
+
+impl Arranged {
+    /// The solver's folder without documents. Platforms rename what is uploaded, so a lone source file
+    /// or program gets a name that its tools accept.
+    pub fn of(entry: &Path) -> Result<Self> {
+        let contents = Contents::of(entry)?;
+        let (main, form) = contents.solver()?;
+        let read = |name: &Path| {
+            let bytes = fs::read(&contents.files[name]);
+            let bytes = bytes.with_context(|| format!("cannot read {}", name.display()))?;
+            anyhow::Ok(with_unix_lines(name, bytes))
+        };
+        let main_bytes = read(main)?;
+        let is_alone = form != SolverForm::Manifest
+            && !contents
+                .files
+                .keys()
+                .any(|name| name != main && is_source(name));
+        let (root, main_name) =
+            root_and_name(main, form, is_alone, &String::from_utf8_lossy(&main_bytes))?;
+        let mut files = BTreeMap::from([(PathBuf::from(&main_name), main_bytes)]);
+        for name in contents
+            .files
+            .keys()
+            .filter(|name| *name != main && !is_document(name))
+        {
+            // Nothing shows that source beside a library is what it was built from.
+            let is_unrelated = form == SolverForm::Library && is_build_source(name);
+            if let Some(place) = name.strip_prefix(root).ok().filter(|_| !is_unrelated) {
+                files.insert(place.to_owned(), read(name)?);
+            }
+        }
+        let original_folder = contents.files[main].with_file_name("");
+        if matches!(form, SolverForm::Source | SolverForm::Executable) {
+            add_manifest(&mut files, &main_name);
+        }
+        let mut package = Package::new(&entry.canonicalize()?);
+        for (place, bytes) in files {
+            // Uploads lose the mark of an executable, so a program is known by its first bytes.
+            let is_executable = bytes.starts_with(b"#!") || starts_as_binary(&bytes);
+            package
+                .files
+                .insert(place, PackageFile::from_bytes(bytes, is_executable));
+        }
+        Ok(Self {
+            package,
+            main: main_name,
+            form,
+            original_folder,
+        })
+    }
+}
+
+/// The folder in the entry that becomes the package's, and the solver's name from there.
+fn root_and_name<'a>(
+    main: &'a Path,
+    form: SolverForm,
+    is_alone: bool,
+    text: &str,
+) -> Result<(&'a Path, String)> {
+    let renamed = match form {
+        SolverForm::Manifest => main.with_file_name(MANIFEST),
+        SolverForm::Source => with_lowercase_extension(main),
+        SolverForm::Library | SolverForm::Executable => main.to_owned(),
+    };
+    let is_java = has_extension(&renamed, &["java"]);
+    // Java looks for a package's other classes from above the package's folders.
+    let package = capture(r"(?m)^package\s+([\w.]+)", text).filter(|_| is_java && !is_alone);
+    let depth = package.map_or(0, |name| name.split('.').count());
+    let root = main.ancestors().nth(depth + 1).unwrap_or(Path::new(""));
+    let name = match (form, renamed.extension()) {
+        (SolverForm::Library, _) => format!("solver{DLL_SUFFIX}"),
+        _ if !is_alone => renamed.strip_prefix(root)?.display().to_string(),
+        (SolverForm::Source, _) if is_java => {
+            let public = capture(r"(?m)^\s*public\s+(?:final\s+)?class\s+(\w+)", text);
+            let class = public.or_else(|| capture(r"(?m)^(?:final\s+)?class\s+(Main)\b", text));
+            class.map_or(file_name(&renamed), |class| format!("{class}.java"))
+        }
+        (SolverForm::Source, Some(extension)) => format!("main.{}", extension.display()),
+        _ => format!("main{EXE_SUFFIX}"),
+    };
+    Ok((root, name))
+}
+
+/// A script with Unix line ends. A shell, and the system that reads a `#!` line, take Windows' line
+/// end for part of a word.
+fn with_unix_lines(name: &Path, bytes: Vec<u8>) -> Vec<u8> {
+    let lines = || bytes.split_inclusive(|&byte| byte == b'\n');
+    let is_script =
+        bytes.starts_with(b"#!") || has_extension(&with_lowercase_extension(name), &["sh"]);
+    // After a first line that is sound, a script may carry an archive, which must stay as it is.
+    if !is_script || !lines().next().is_some_and(|line| line.ends_with(b"\r\n")) {
+        return bytes;
+    }
+    let parts = lines().flat_map(|line| match line.strip_suffix(b"\r\n") {
+        Some(text) => [text, &b"\n"[..]],
+        None => [line, &[][..]],
+    });
+    parts.flatten().copied().collect()
+}
+
+/// The first group of a pattern's first match.
+fn capture(pattern: &str, text: &str) -> Option<String> {
+    let found = Regex::new(pattern)
+        .expect("a valid pattern")
+        .captures(text)?;
+    Some(found[1].to_owned())
+}
+
+/// Adds the `solver.toml` for a source file or a program, and `boardbench.h` if that is wanted.
+fn add_manifest(files: &mut BTreeMap<PathBuf, Vec<u8>>, main: &str) {
+    let mut build = None;
+    let mut run = join([format!("./{main}")].into_iter());
+    if let Some(language) = Language::of(main.as_ref()) {
+        let text = String::from_utf8_lossy(&files[Path::new(main)]).into_owned();
+        let commands = language.commands_for_text(&text, main, OUT);
+        build = commands.build;
+        run = commands.run;
+        let includes_header =
+            capture(r#"(?m)^\s*#\s*include\s*["<](boardbench\.h)"#, &text).is_some();
+        if includes_header && (language.is(&C) || language.is(&CPP)) {
+            files.insert(Path::new(BUILT).join("boardbench.h"), C_HEADER.into());
+            let as_library = format!("{} -shared -fPIC -I{BUILT}", built_library());
+            build = build.map(|line| line.replace(&run, &as_library));
+        }
+    }
+    let line = |key: &str, value: String| format!("{key} = {}\n", toml::Value::from(value));
+    let manifest =
+        line("command", run) + &build.map(|build| line("build", build)).unwrap_or_default();
+    files.insert(MANIFEST.into(), manifest.into());
+}
