@@ -72,10 +72,6 @@ pub fn play(
         if limits.time.is_some_and(|time| started.elapsed() >= time) && !counted.is_empty() {
             stop.get_or_insert(Stop::OutOfTime);
         }
-        // A program that is edited plays no more, so no later pair would ever be complete.
-        if plan.solvers.iter().any(|solver| solver.change().is_some()) {
-            stop.get_or_insert(Stop::Interrupted);
-        }
         Ok(stop.map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(())))
     })?;
     Ok((counted, stop.unwrap_or_else(Stop::unsettled)))

@@ -16,6 +16,8 @@ const C_COMPILER: &str = if cfg!(windows) { "gcc" } else { "cc" };
 
 pub struct Bench {
     folder: TempDir,
+    /// Stands in for the user's cache, which holds the copies that play.
+    pub cache: TempDir,
     /// Whether a solved game that was short of time stays marked. Such a game is never reused, so
     /// without this the mark is removed, and tests of reuse pass on a busy machine too.
     pub keeps_waits: bool,
@@ -35,6 +37,7 @@ impl Bench {
         fs::create_dir(folder.path().join("plugins")).unwrap();
         Self {
             folder,
+            cache: TempDir::with_prefix("cache é ").unwrap(),
             keeps_waits: false,
         }
     }
@@ -57,6 +60,7 @@ impl Bench {
             .args(shlex::split(line).unwrap())
             .current_dir(self.folder.path());
         command
+            .env("BOARDBENCH_CACHE", self.cache.path())
             .env_remove("RUST_BACKTRACE")
             .env_remove("CLICOLOR_FORCE")
             .stdin(Stdio::null());

@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 use super::Comparison;
 use crate::Report;
 use boardbench_model::board::BoardId;
-use boardbench_model::entrant::{Entrant, Version};
+use boardbench_model::entrant::{Entrant, SolverKind, Version};
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::game::{FailureRule, GameInfo, Goal, Measure};
 use boardbench_model::outcome::{Outcome, Verdict};
@@ -28,7 +28,7 @@ fn plays(name: &str, game: &Arc<GameInfo>) -> Vec<Record> {
             hash: Fingerprint::of([name]),
             number: 1,
             tags: Vec::new(),
-            kind: boardbench_model::entrant::SolverKind::File,
+            kind: SolverKind::File,
             selector: name.into(),
             first_run: SystemTime::UNIX_EPOCH,
         },

@@ -10,7 +10,7 @@ use crate::commands::score;
 use boardbench_games::Registry;
 use boardbench_games::boards;
 use boardbench_model::cause::Cause;
-use boardbench_model::entrant::Entrant;
+use boardbench_model::entrant::{Entrant, SolverKind};
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::outcome::Outcome;
 use boardbench_model::record::{Played, Record};
@@ -27,6 +27,7 @@ pub fn play(file: &Path, board: &str, games: &Registry, store: &Store) -> Result
         name,
         hash: Fingerprint::of([&judged.answer]),
         game: None,
+        kind: SolverKind::File,
         selector: name,
         library: None,
         is_current: true,
