@@ -79,7 +79,7 @@ impl Bench {
     }
 
     /// Removes the marks of a busy machine from the solved games in a command's store.
-    fn forget_waits(&self, line: &str) {
+    pub fn forget_waits(&self, line: &str) {
         let words = shlex::split(line).unwrap();
         let out = words.iter().skip_while(|word| *word != "--out").nth(1);
         let file = self

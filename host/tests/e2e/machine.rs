@@ -48,19 +48,20 @@ fn shell(bench: &Bench, before: &[&str], script: &str) -> Command {
     let mut command = Command::new("env");
     command.args(before).args(["sh", "-ec", script]);
     command.env("BOARDBENCH", BOARDBENCH);
+    command.env("BOARDBENCH_CACHE", bench.cache.path());
     command.current_dir(bench.path("")).stdin(Stdio::null());
     command
 }
 
 /// Runs a script whose mounts nobody else sees. `None` if this machine does not allow that.
-fn with_own_mounts(bench: &Bench, script: &str) -> Option<Printed> {
+pub fn with_own_mounts(bench: &Bench, script: &str) -> Option<Printed> {
     let run = |script| finish(spawn(shell(bench, &["unshare", "-rm"], script)));
     let is_allowed = run("mount -t tmpfs none plugins").status == Some(0);
     is_available("user namespaces", is_allowed).then(|| run(script))
 }
 
 /// Root is held back by neither modes nor a limit on processes, so it gives way to another user.
-fn without_privileges(bench: &Bench, before: &[&str], script: &str) -> Printed {
+pub fn without_privileges(bench: &Bench, before: &[&str], script: &str) -> Printed {
     let mut command = shell(bench, before, script);
     if geteuid().is_root() {
         let mut copy = Command::new("cp");
@@ -72,6 +73,9 @@ fn without_privileges(bench: &Bench, before: &[&str], script: &str) -> Printed {
                 .success()
         );
         fs::set_permissions(bench.path(""), fs::Permissions::from_mode(0o777)).unwrap();
+        // Root's own cache is closed to that user.
+        fs::set_permissions(bench.cache.path(), fs::Permissions::from_mode(0o777)).unwrap();
+        command.env("BOARDBENCH_CACHE", bench.cache.path().join("unprivileged"));
         // Tests that run elsewhere on the machine must not use up this user's processes.
         let user = 50_000 + std::process::id() % 10_000;
         command.uid(user).gid(user).env("BOARDBENCH", "./host");
