@@ -2,15 +2,15 @@
 
 use std::fmt;
 
-use boardbench_model::cause::Ending;
+use boardbench_model::cause::ProcessEnding;
 use boardbench_sandbox::{self as sandbox, ExitReason, fault_name};
 
 /// How a process ended, with this system's number for a signal replaced by the signal's name.
-pub fn of(reason: ExitReason) -> Ending {
+pub fn of(reason: ExitReason) -> ProcessEnding {
     match reason {
-        ExitReason::Code(status) => Ending::Status(status),
-        ExitReason::Fault(fault) => Ending::Signal(fault_name(fault)),
-        ExitReason::Unwatched => Ending::LostParent,
+        ExitReason::Code(status) => ProcessEnding::Status(status),
+        ExitReason::Fault(fault) => ProcessEnding::Signal(fault_name(fault)),
+        ExitReason::Unwatched => ProcessEnding::LostParent,
     }
 }
 

@@ -17,3 +17,4 @@ pub mod seeds;
 pub mod setup;
 pub mod text;
 pub mod transcript;
+mod verdict;

@@ -1,54 +1,14 @@
 //! How a play ended.
 
 use std::fmt;
-use std::str::FromStr;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::cause::{Cause, Note};
-
-/// How a solver's play ended. A failure of the host is an error, never a verdict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Verdict {
-    Ok,
-    IllegalMove,
-    GaveUp,
-    Timeout,
-    MoveLimit,
-    MemoryLimit,
-    Crash,
-    LoadError,
-    /// The game's own judge gave no ruling.
-    JudgeError,
-}
+use crate::cause::{Cause, FailureNote};
+pub use crate::verdict::Verdict;
 
 impl Verdict {
-    const NAMES: [(Self, &'static str); 9] = [
-        (Self::Ok, "ok"),
-        (Self::IllegalMove, "illegal-move"),
-        (Self::GaveUp, "gave-up"),
-        (Self::Timeout, "timeout"),
-        (Self::MoveLimit, "move-limit"),
-        (Self::MemoryLimit, "memory-limit"),
-        (Self::Crash, "crash"),
-        (Self::LoadError, "load-error"),
-        (Self::JudgeError, "judge-error"),
-    ];
-
-    /// The verdict as users read it and stores keep it, such as `illegal-move`.
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize].1
-    }
-
-    /// Whether a stored play with this verdict stands for a new one. A library that is missing now
-    /// may be there next time, a judge may do better, and the machine may be idle.
-    pub fn is_reusable(self, was_kept_waiting: bool) -> bool {
-        !matches!(self, Self::LoadError | Self::JudgeError) && !was_kept_waiting
-    }
-
     /// A failure with this verdict that is known only by its sentence, as in an old store. A new
     /// failure is made from a [`Cause`].
     pub fn because(self, sentence: impl Into<String>) -> Failure {
@@ -59,23 +19,6 @@ impl Verdict {
     }
 }
 
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Verdict {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let found = Self::NAMES.iter().find(|(_, name)| *name == text);
-        Ok(found
-            .with_context(|| format!("'{text}' is not a verdict"))?
-            .0)
-    }
-}
-
 /// A verdict other than `ok`, and what led to it. Make one with `Failure::from(cause)`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
@@ -83,7 +26,7 @@ pub struct Failure {
     pub verdict: Verdict,
     /// What happened. Anyone may read it, and the notes.
     pub cause: Box<Cause>,
-    pub notes: Vec<Note>,
+    pub notes: Vec<FailureNote>,
     /// The line of the solver's log that names the fault, or what its compiler or the judge
     /// printed. These words are as private as the solver's source.
     pub words: Option<String>,
@@ -150,7 +93,7 @@ impl Failure {
     }
 
     /// Adds a note, if one is given.
-    pub fn with_note(mut self, note: impl Into<Option<Note>>) -> Self {
+    pub fn with_note(mut self, note: impl Into<Option<FailureNote>>) -> Self {
         self.notes.extend(note.into());
         self
     }
@@ -177,7 +120,7 @@ impl Failure {
         let mut sentence = self.cause.to_string();
         for note in &self.notes {
             sentence = match note {
-                Note::Place { .. } => format!("{note}: {sentence}"),
+                FailureNote::Place { .. } => format!("{note}: {sentence}"),
                 _ => format!("{sentence}; {note}"),
             };
         }

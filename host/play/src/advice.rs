@@ -1,6 +1,6 @@
 //! Says what to do about a failure that may not be a bug in the solver.
 
-use boardbench_model::cause::Ending;
+use boardbench_model::cause::ProcessEnding;
 use boardbench_model::conditions::Conditions;
 use boardbench_model::outcome::{Failure, Verdict};
 use boardbench_package::language::{self, LANGUAGES};
@@ -69,6 +69,6 @@ fn messages(failure: &Failure, log: &str) -> String {
 
 /// Containment ends a process with SIGSYS at its first system call of another ABI, such as the
 /// 32-bit one. A shell passes that on as status 128 + 31.
-fn is_of_other_abi(ending: Ending) -> bool {
-    ending == Ending::Signal("SIGSYS".into()) || ending == Ending::Status(159)
+fn is_of_other_abi(ending: ProcessEnding) -> bool {
+    ending == ProcessEnding::Signal("SIGSYS".into()) || ending == ProcessEnding::Status(159)
 }

@@ -41,7 +41,8 @@ mod tests {
     #[test]
     fn the_head_and_tail_are_kept_however_the_output_is_cut() {
         let output: String = (0..20_000).map(|line| format!("{line}\n")).collect();
-        let (head, tail) = (&output[..KEPT], &output[output.len() - KEPT..]);
+        let head = &output[..KEPT];
+        let tail = &output[output.len() - KEPT..];
         let expected = format!(
             "{head}\n[{} bytes left out]\n{tail}",
             output.len() - 2 * KEPT

@@ -6,14 +6,14 @@ use std::time::Instant;
 use anyhow::Result;
 use boardbench_games::programs::{Judge, JudgeKind, ProgramGame};
 use boardbench_model::board::Board;
-use boardbench_model::cause::{Cause, Note, Progress};
+use boardbench_model::cause::{Cause, FailureNote, SolverProgress};
 use boardbench_model::conditions::{Conditions, with_overtime};
 use boardbench_model::outcome::{Outcome, Verdict};
 use boardbench_model::transcript::{Finished, Transcript, count_lines};
 use boardbench_sandbox::{self as sandbox, Invocation, Stdin, file_holding};
 
-use crate::debugging::UNLIMITED_TIME;
-use crate::dialogue::{Dialogue, DialogueRules};
+use crate::debug_mode::UNLIMITED_TIME;
+use crate::dialogue::{DialogueRules, LiveDialogue};
 use crate::job::{Code, Opening};
 use crate::journal::{Journal, Stage};
 use crate::start::Start;
@@ -116,7 +116,7 @@ fn play_interactive(
         is_plugin: !matches!(start.job.code, Code::Program(_)),
     };
     let (solver, journal) = launch(start, Stdin::Pipe, Opening::Dialogue)?;
-    let mut ended = Dialogue::new(solver, judge, rules).run(cancelled)?;
+    let mut ended = LiveDialogue::new(solver, judge, rules).run(cancelled)?;
     if ended.process.is_cancelled() {
         return Ok(None);
     }
@@ -124,7 +124,7 @@ fn play_interactive(
         process: ended.process,
         time: ended.time,
         answer: AnswerFacts {
-            missing: ended.is_deadlocked.then_some(Note::Deadlock),
+            missing: ended.is_deadlocked.then_some(FailureNote::Deadlock),
             ..answer_facts(&ended.transcript, journal)?
         },
         judge: JudgeFacts {
@@ -201,7 +201,7 @@ fn launch<'a>(
 
 /// What a solver's answer shows without a judge, with what a plugin's `journal` says of its end.
 pub fn answer_facts(transcript: &Transcript, journal: Option<Journal>) -> Result<AnswerFacts> {
-    let mut facts = AnswerFacts::new(Progress::Lines(count_lines(&transcript.answer)));
+    let mut facts = AnswerFacts::new(SolverProgress::Lines(count_lines(&transcript.answer)));
     if let Some(mut journal) = journal {
         let header = journal.header()?;
         let message = journal.message()?;

@@ -3,33 +3,18 @@
 //! A program goes through the same [`Supervisor`] as in a run. A plugin is called on the calling
 //! thread, by `in_process`. Both get their verdict from the same function as in a run.
 
-use std::fs::File;
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::outcome::Outcome;
 
+pub use crate::debug_mode::Debugging;
+use crate::debug_mode::{UNLIMITED_MEMORY, UNLIMITED_TIME};
 use crate::hidden::HiddenPaths;
 use crate::in_process;
 use crate::job::Code;
 use crate::supervisor::{Pairing, Supervisor};
-
-/// A time limit that no play reaches, and that leaves room for arithmetic.
-pub const UNLIMITED_TIME: Duration = Duration::from_secs(10 * 365 * 24 * 60 * 60);
-/// A memory limit that no play reaches, and that leaves room for arithmetic.
-const UNLIMITED_MEMORY: u64 = 1 << 56;
-
-/// How a program that is being debugged is connected to the user.
-#[derive(Clone, Copy)]
-pub struct Debugging<'a> {
-    /// Is given the program's stderr as it comes.
-    pub show_log: &'a dyn Fn(&[u8]),
-    /// The socket to this process's parent, if a debugger is attached to the parent and it waits
-    /// to become the program.
-    pub debugged_parent: Option<&'a File>,
-}
 
 /// Plays one board. The solver is told of the pairing's limits, but is not held to them.
 /// `temporary` is a folder that is removed if the host dies.

@@ -9,7 +9,7 @@ use boardbench_games::grid::Grid;
 use boardbench_games::grid::referee::Referee;
 use boardbench_games::programs::{Heard, Judge, JudgeKind, ProgramGame};
 use boardbench_model::board::Board;
-use boardbench_model::cause::Progress;
+use boardbench_model::cause::SolverProgress;
 use boardbench_model::conditions::Conditions;
 use boardbench_model::outcome::{Failure, Outcome};
 use boardbench_model::transcript::Transcript;
@@ -74,7 +74,7 @@ impl PluginCall<'_> {
             time,
             answer: AnswerFacts {
                 fault,
-                ..AnswerFacts::new(Progress::Moves(referee.move_count()))
+                ..AnswerFacts::new(SolverProgress::Moves(referee.move_count()))
             },
             judge: JudgeFacts::of_referee(referee.score(time)),
         })

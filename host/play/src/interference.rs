@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::job::Code;
-use boardbench_model::cause::{Ending, Note};
+use boardbench_model::cause::{FailureNote, ProcessEnding};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::outcome::{Outcome, Verdict};
 
@@ -86,7 +86,7 @@ impl Interference {
         if matters {
             outcome.waited = waited;
             if let Err(failure) = &mut outcome.result {
-                failure.notes.push(Note::KeptWaiting(waited));
+                failure.notes.push(FailureNote::KeptWaiting(waited));
             }
         }
     }
@@ -104,7 +104,7 @@ impl Interference {
         let message = failure.cause.message().unwrap_or_default();
         let says = |words: &&str| log.contains(words) || message.contains(words);
         let found_no_room = NO_ROOM.iter().any(says)
-            || failure.cause.ending() == Some(Ending::Signal("SIGXFSZ".into()));
+            || failure.cause.ending() == Some(ProcessEnding::Signal("SIGXFSZ".into()));
         let is_short = room < LEAST_ROOM || (room < conditions.memory_limit && found_no_room);
         ensure!(
             !is_short || failure.verdict == Verdict::MemoryLimit,

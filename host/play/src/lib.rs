@@ -13,6 +13,7 @@ pub mod child;
 mod containments;
 mod contest;
 mod counters;
+mod debug_mode;
 pub mod debugging;
 mod dialogue;
 #[cfg(any(test, feature = "fuzzing"))]

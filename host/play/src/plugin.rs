@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use boardbench_games::grid::Grid;
 use boardbench_games::grid::referee::Referee;
-use boardbench_model::cause::{Cause, Progress};
+use boardbench_model::cause::{Cause, SolverProgress};
 use boardbench_model::outcome::Failure;
 use boardbench_plugin_api::Step;
 use boardbench_plugin_api::abi::{
@@ -96,8 +96,8 @@ impl MoveSource for PluginSource {
             apply_all(referee, answers, &message).err()
         };
         let progress = match (header.stage, referee.move_count()) {
-            (Stage::Starting | Stage::Loading, 0) => Progress::Loading,
-            (_, moves) => Progress::Moves(moves),
+            (Stage::Starting | Stage::Loading, 0) => SolverProgress::Loading,
+            (_, moves) => SolverProgress::Moves(moves),
         };
         let answer = AnswerFacts {
             fault,

@@ -6,7 +6,7 @@ use anyhow::Result;
 use boardbench_games::grid::Grid;
 use boardbench_games::grid::answer::Answer;
 use boardbench_games::grid::referee::Referee;
-use boardbench_model::cause::Progress;
+use boardbench_model::cause::SolverProgress;
 use boardbench_model::conditions::with_overtime;
 use boardbench_model::outcome::Failure;
 use boardbench_sandbox::{self as sandbox, CommandLine, Exit, Stdin};
@@ -100,7 +100,7 @@ impl MoveSource for ProgramSource {
             is_fault_in_unended_line: unended_line_fault.is_some(),
             fault: self.fault.take().or(unended_line_fault),
             missing: self.answer.missing(referee),
-            ..AnswerFacts::new(Progress::Moves(referee.move_count()))
+            ..AnswerFacts::new(SolverProgress::Moves(referee.move_count()))
         };
         Ok(Conclusion { time, answer })
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use boardbench_sandbox::{CommandLine, Containment, Invocation, Launcher, Stdin};
 
-use super::debugging::Debugging;
+use super::debug_mode::Debugging;
 use super::interference::Interference;
 use super::job::{Job, Opening};
 use super::stall::Stall;

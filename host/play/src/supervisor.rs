@@ -17,7 +17,7 @@ use boardbench_sandbox::{self as sandbox, Launcher};
 
 use crate::containments::Containments;
 use crate::contest::{self, Outsider};
-use crate::debugging::Debugging;
+use crate::debug_mode::Debugging;
 use crate::hidden::HiddenPaths;
 use crate::interference::{self, Interference};
 use crate::job::{Code, Job};

@@ -8,7 +8,7 @@ use boardbench_sandbox::{self as sandbox, Activity, Event, Exit, Memory, Process
 
 use crate::capped_log::CappedLog;
 use crate::counters::CounterReader;
-use crate::debugging::Debugging;
+use crate::debug_mode::Debugging;
 use crate::stall::Stall;
 use crate::verdict::{EndedProcess, Stop};
 use boardbench_package::language;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::mem::{self, Discriminant};
 
-use boardbench_model::cause::{Cause, Ending, Note};
+use boardbench_model::cause::{Cause, FailureNote, ProcessEnding};
 use boardbench_model::outcome::{Failure, Verdict};
 use boardbench_model::record::Record;
 use boardbench_model::text::wording;
@@ -25,8 +25,8 @@ pub struct FailureLine<'a> {
 struct FailureKind {
     verdict: Verdict,
     cause: Discriminant<Cause>,
-    ending: Option<Ending>,
-    notes: Vec<Discriminant<Note>>,
+    ending: Option<ProcessEnding>,
+    notes: Vec<Discriminant<FailureNote>>,
     /// The words of the cause's message, the quotation and the advice.
     words: Vec<String>,
 }
@@ -101,19 +101,25 @@ fn without_figures(text: &str) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use boardbench_model::cause::Progress;
+    use boardbench_model::cause::SolverProgress;
 
     use super::*;
 
-    fn crash(ending: Ending, moves: usize) -> FailureKind {
-        FailureKind::of(&Cause::of_crash(ending, Progress::Moves(moves)).into())
+    fn crash(ending: ProcessEnding, moves: usize) -> FailureKind {
+        FailureKind::of(&Cause::of_crash(ending, SolverProgress::Moves(moves)).into())
     }
 
     #[test]
     fn figures_make_no_new_cause_but_signals_and_statuses_do() {
-        let signal = |name: &str| Ending::Signal(name.to_owned());
-        assert_eq!(crash(Ending::Status(1), 1), crash(Ending::Status(1), 20));
-        assert_ne!(crash(Ending::Status(1), 1), crash(Ending::Status(2), 1));
+        let signal = |name: &str| ProcessEnding::Signal(name.to_owned());
+        assert_eq!(
+            crash(ProcessEnding::Status(1), 1),
+            crash(ProcessEnding::Status(1), 20)
+        );
+        assert_ne!(
+            crash(ProcessEnding::Status(1), 1),
+            crash(ProcessEnding::Status(2), 1)
+        );
         assert_ne!(crash(signal("SIGSEGV"), 1), crash(signal("SIGABRT"), 1));
     }
 

@@ -13,11 +13,7 @@ use super::{Store, explain, faults, file_in, migrate};
 
 const FORMAT_VERSION: i32 = 3;
 const FORMAT_2: &str = include_str!("format2.sql");
-const FORMAT_2_TO_3: &str = concat!(
-    include_str!("format3.sql"),
-    include_str!("format3_causes.sql"),
-    include_str!("format3_rankings.sql")
-);
+const FORMAT_2_TO_3: &str = include_str!("format3.sql");
 /// "BdBn", in the database's header.
 const APPLICATION_ID: i32 = 0x4264_426E;
 /// How long another process may hold the write lock.

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Rules;
 use super::referee::Referee;
-use boardbench_model::cause::{Cause, Note};
+use boardbench_model::cause::{Cause, FailureNote};
 use boardbench_model::outcome::Failure;
 use boardbench_model::text::wording;
 use boardbench_model::text::{self, Line, Text};
@@ -40,13 +40,13 @@ impl Answer {
     }
 
     /// A note on what the answer lacks, or `None` if it is complete.
-    pub fn missing(&self, referee: &Referee) -> Option<Note> {
+    pub fn missing(&self, referee: &Referee) -> Option<FailureNote> {
         let given = referee.move_count();
         match self.announced {
             _ if referee.is_over() => None,
-            Some(announced) => Some(Note::MissingMoves { announced, given }),
-            None if given == 0 => Some(Note::NoAnswer),
-            None => Some(Note::GameNotOver),
+            Some(announced) => Some(FailureNote::MissingMoves { announced, given }),
+            None if given == 0 => Some(FailureNote::NoAnswer),
+            None => Some(FailureNote::GameNotOver),
         }
     }
 
@@ -139,7 +139,7 @@ pub fn play_file(referee: &mut Referee, file: &Text) -> Result<(), Failure> {
             referee.play_written(line.text)
         };
         played.map_err(|failure| {
-            failure.with_note(Note::Place {
+            failure.with_note(FailureNote::Place {
                 file: file.name().to_owned(),
                 line: line.number,
             })

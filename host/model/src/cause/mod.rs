@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::outcome::Verdict;
+use crate::verdict::Verdict;
 
 /// What made a play fail. Each cause belongs to one [`Verdict`].
 ///
@@ -43,7 +43,7 @@ pub enum Cause {
         used: Duration,
         #[serde(with = "duration_as_text")]
         limit: Duration,
-        progress: Progress,
+        progress: SolverProgress,
     },
 
     /// The solver used more memory than its limit.
@@ -51,14 +51,20 @@ pub enum Cause {
         used: u64,
         limit: u64,
         mostly: MemoryUse,
-        progress: Progress,
+        progress: SolverProgress,
     },
     /// The solver had more than `limit` files in its scratch folder.
-    TooManyFiles { limit: u64, progress: Progress },
+    TooManyFiles {
+        limit: u64,
+        progress: SolverProgress,
+    },
     /// The solver's scratch folder held a folder whose size could not be measured.
-    UnmeasurableFiles { progress: Progress },
+    UnmeasurableFiles { progress: SolverProgress },
     /// The solver died, and its log says that an allocation had failed.
-    AllocationFailed { ending: Ending, progress: Progress },
+    AllocationFailed {
+        ending: ProcessEnding,
+        progress: SolverProgress,
+    },
     /// A plugin caught a panic or an exception which says that an allocation had failed.
     PanickedOutOfMemory {
         at_move: Option<usize>,
@@ -66,13 +72,19 @@ pub enum Cause {
     },
 
     /// The solver exited with a status other than 0.
-    ExitStatus { status: i32, progress: Progress },
+    ExitStatus {
+        status: i32,
+        progress: SolverProgress,
+    },
     /// The solver exited with status 0 before its answer was complete.
-    EarlyExit { progress: Progress },
+    EarlyExit { progress: SolverProgress },
     /// A signal, or an exception on Windows, ended the solver.
-    Signal { signal: String, progress: Progress },
+    Signal {
+        signal: String,
+        progress: SolverProgress,
+    },
     /// The process that watched the solver was killed or stopped.
-    LostParent { progress: Progress },
+    LostParent { progress: SolverProgress },
     /// A plugin caught a panic or an exception.
     Panicked {
         at_move: Option<usize>,
@@ -130,9 +142,12 @@ pub enum Cause {
     /// The judge sent the solver more than `limit`.
     JudgeRepliedTooMuch { judge: String, limit: usize },
     /// The judge was killed, so nothing that it printed counts.
-    JudgeDied { judge: String, ending: Ending },
+    JudgeDied {
+        judge: String,
+        ending: ProcessEnding,
+    },
     /// A tester ended before it had started the solver.
-    SolverNeverStarted { ending: Ending },
+    SolverNeverStarted { ending: ProcessEnding },
     /// The judge exited without printing a ruling.
     NoRuling { judge: String, status: i32 },
     /// The judge's score is not a finite number.
@@ -144,12 +159,12 @@ pub enum Cause {
 
 impl Cause {
     /// The cause of a solver that ended when it should not have, or not as it should have.
-    pub fn of_crash(ending: Ending, progress: Progress) -> Self {
+    pub fn of_crash(ending: ProcessEnding, progress: SolverProgress) -> Self {
         match ending {
-            Ending::Status(0) => Self::EarlyExit { progress },
-            Ending::Status(status) => Self::ExitStatus { status, progress },
-            Ending::Signal(signal) => Self::Signal { signal, progress },
-            Ending::LostParent => Self::LostParent { progress },
+            ProcessEnding::Status(0) => Self::EarlyExit { progress },
+            ProcessEnding::Status(status) => Self::ExitStatus { status, progress },
+            ProcessEnding::Signal(signal) => Self::Signal { signal, progress },
+            ProcessEnding::LostParent => Self::LostParent { progress },
         }
     }
 
@@ -223,14 +238,14 @@ impl Cause {
     }
 
     /// How the process that this cause blames ended, if its end is part of the cause.
-    pub fn ending(&self) -> Option<Ending> {
+    pub fn ending(&self) -> Option<ProcessEnding> {
         match self {
-            Self::EarlyExit { .. } => Some(Ending::Status(0)),
+            Self::EarlyExit { .. } => Some(ProcessEnding::Status(0)),
             Self::ExitStatus { status, .. } | Self::NoRuling { status, .. } => {
-                Some(Ending::Status(*status))
+                Some(ProcessEnding::Status(*status))
             }
-            Self::Signal { signal, .. } => Some(Ending::Signal(signal.clone())),
-            Self::LostParent { .. } => Some(Ending::LostParent),
+            Self::Signal { signal, .. } => Some(ProcessEnding::Signal(signal.clone())),
+            Self::LostParent { .. } => Some(ProcessEnding::LostParent),
             Self::AllocationFailed { ending, .. }
             | Self::JudgeDied { ending, .. }
             | Self::SolverNeverStarted { ending } => Some(ending.clone()),
@@ -242,7 +257,7 @@ impl Cause {
 /// How far a solver had come when it failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Progress {
+pub enum SolverProgress {
     /// Its library was still being loaded.
     Loading,
     /// It had made this many moves of a built-in game.
@@ -254,7 +269,7 @@ pub enum Progress {
 /// How a process ended, in terms that mean the same on every system.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Ending {
+pub enum ProcessEnding {
     /// It exited with this status.
     Status(i32),
     /// It died of the signal with this name, such as `SIGSEGV`, or of a Windows exception, such as
@@ -278,7 +293,7 @@ pub enum MemoryUse {
 /// A fact that helps to understand a failure, and does not decide its verdict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Note {
+pub enum FailureNote {
     /// The offending move is on this line of a file of moves.
     Place { file: String, line: usize },
     /// The answer came too late, but is legal and would have had this score.
@@ -323,7 +338,7 @@ mod tests {
         let late = Cause::OverTime {
             used: Duration::from_nanos(1_020_003_004),
             limit: Duration::from_secs(1),
-            progress: Progress::Moves(3),
+            progress: SolverProgress::Moves(3),
         };
         for (cause, name) in [(late, "over-time"), (Cause::NotCompiled, "not-compiled")] {
             assert_eq!(cause.name(), name);

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Cause, Ending, MemoryUse, Note, Progress};
+use super::{Cause, FailureNote, MemoryUse, ProcessEnding, SolverProgress};
 use crate::text::wording::{self, count, exact_memory, exact_time};
 
 impl Display for Cause {
@@ -65,13 +65,13 @@ impl Display for Cause {
             Self::AllocationFailed { ending, progress } => write!(f, "{ending} {progress}"),
 
             Self::ExitStatus { status, progress } => {
-                write!(f, "{} {progress}", Ending::Status(*status))
+                write!(f, "{} {progress}", ProcessEnding::Status(*status))
             }
-            Self::EarlyExit { progress } => write!(f, "{} {progress}", Ending::Status(0)),
+            Self::EarlyExit { progress } => write!(f, "{} {progress}", ProcessEnding::Status(0)),
             Self::Signal { signal, progress } => {
-                write!(f, "{} {progress}", Ending::Signal(signal.clone()))
+                write!(f, "{} {progress}", ProcessEnding::Signal(signal.clone()))
             }
-            Self::LostParent { progress } => write!(f, "{} {progress}", Ending::LostParent),
+            Self::LostParent { progress } => write!(f, "{} {progress}", ProcessEnding::LostParent),
             Self::Panicked { at_move, message }
             | Self::PanickedOutOfMemory { at_move, message } => {
                 write_plugin_stop(f, "panicked", *at_move, message)
@@ -161,7 +161,7 @@ impl Display for Cause {
                 write!(
                     f,
                     "the {judge} {} and gave no ruling",
-                    Ending::Status(*status)
+                    ProcessEnding::Status(*status)
                 )
             }
             Self::UnreadableScore { written } => {
@@ -193,7 +193,7 @@ fn write_plugin_stop(
     Ok(())
 }
 
-impl Display for Progress {
+impl Display for SolverProgress {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Loading => write!(f, "while loading"),
@@ -203,7 +203,7 @@ impl Display for Progress {
     }
 }
 
-impl Display for Ending {
+impl Display for ProcessEnding {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Status(status) => write!(f, "exited with status {status}"),
@@ -235,7 +235,7 @@ fn meaning_of(signal: &str) -> Option<&'static str> {
     })
 }
 
-impl Display for Note {
+impl Display for FailureNote {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Place { file, line } => write!(f, "{file}:{line}"),

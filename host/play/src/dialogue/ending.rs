@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use boardbench_sandbox::Activity;
 
-use super::{Dialogue, POLL_INTERVAL, Polled};
+use super::{LiveDialogue, POLL_INTERVAL, Polled};
 use crate::verdict::Stop;
 use crate::watchdog::News;
 
@@ -52,7 +52,7 @@ impl Input {
     }
 }
 
-impl Dialogue<'_, '_> {
+impl LiveDialogue<'_, '_> {
     /// Ends the solver's input, once the judge has closed its output and is seen to stay.
     pub(super) fn pass_on_end_of_input(&mut self) {
         if let Input::ClosedByJudge(since) = self.input {

@@ -31,7 +31,7 @@ pub struct DialogueRules {
 }
 
 /// A solver and an interactive judge that are both running.
-pub struct Dialogue<'a, 'b> {
+pub struct LiveDialogue<'a, 'b> {
     solver: Watchdog<'a>,
     judge: Judge<'b>,
     rules: DialogueRules,
@@ -86,7 +86,7 @@ impl Due {
     };
 }
 
-impl<'a, 'b> Dialogue<'a, 'b> {
+impl<'a, 'b> LiveDialogue<'a, 'b> {
     pub fn new(solver: Watchdog<'a>, judge: Judge<'b>, rules: DialogueRules) -> Self {
         let started = solver.process.started;
         let judges_start_up = started.saturating_duration_since(judge.process().started);

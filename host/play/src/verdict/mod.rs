@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use boardbench_games::ending;
 use boardbench_games::programs::Ruling;
-use boardbench_model::cause::{Cause, MemoryUse, Note, Progress};
+use boardbench_model::cause::{Cause, FailureNote, MemoryUse, SolverProgress};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::numbers::Numbers;
 use boardbench_model::outcome::{Failure, Outcome, Verdict};
@@ -58,7 +58,7 @@ pub enum Stop {
 /// What the host can tell from a solver's answer, without the judge's ruling on all of it.
 #[derive(Clone)]
 pub struct AnswerFacts {
-    pub progress: Progress,
+    pub progress: SolverProgress,
     /// What ended the answer early: an illegal move, its length, or a plugin's report that it
     /// could not be loaded, gave up or panicked.
     pub fault: Option<Failure>,
@@ -67,7 +67,7 @@ pub struct AnswerFacts {
     /// Whether a plugin's process ended before the plugin had said that it was done.
     pub is_cut_short: bool,
     /// What the answer lacked when the solver ended, if the host can tell.
-    pub missing: Option<Note>,
+    pub missing: Option<FailureNote>,
 }
 
 /// What the game's judge, or the referee of a built-in game, made of an answer.
@@ -145,8 +145,8 @@ impl Observation {
             waited: Duration::ZERO,
             peak_memory: self.process.exit.peak_memory,
             move_count: match self.answer.progress {
-                Progress::Loading => 0,
-                Progress::Moves(count) | Progress::Lines(count) => count,
+                SolverProgress::Loading => 0,
+                SolverProgress::Moves(count) | SolverProgress::Lines(count) => count,
             },
         }
     }
@@ -206,8 +206,10 @@ impl Observation {
             progress: self.answer.progress,
         };
         let note = match self.judge.ruling {
-            Some(Ok(_)) if self.judge.has_hung_up && self.judge.heeds_exit => Some(Note::NoExit),
-            Some(Ok(score)) => Some(Note::LateScore(score)),
+            Some(Ok(_)) if self.judge.has_hung_up && self.judge.heeds_exit => {
+                Some(FailureNote::NoExit)
+            }
+            Some(Ok(score)) => Some(FailureNote::LateScore(score)),
             _ => self.answer.missing.clone(),
         };
         Failure::from(cause).with_note(note)
@@ -260,7 +262,7 @@ impl EndedProcess {
 
 impl AnswerFacts {
     /// An answer that got this far, and in which nothing is known to be wrong.
-    pub fn new(progress: Progress) -> Self {
+    pub fn new(progress: SolverProgress) -> Self {
         Self {
             progress,
             fault: None,

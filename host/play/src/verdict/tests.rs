@@ -47,7 +47,7 @@ fn observe(facts: &[Fact]) -> Observation {
     let mut observed = Observation {
         process: EndedProcess::clean(),
         time: LIMIT / 2,
-        answer: AnswerFacts::new(Progress::Lines(1)),
+        answer: AnswerFacts::new(SolverProgress::Lines(1)),
         judge: JudgeFacts {
             heeds_exit: true,
             ..JudgeFacts::default()
@@ -109,7 +109,7 @@ fn add(observed: &mut Observation, fact: Fact) {
         Panics => answer.fault = Some(cause_of_panic(None, text).into()),
         DoesNotLoad => answer.fault = Some(Cause::NotLoaded { reason: text }.into()),
         IsCutShort => answer.is_cut_short = true,
-        HasNoAnswer => answer.missing = Some(Note::NoAnswer),
+        HasNoAnswer => answer.missing = Some(FailureNote::NoAnswer),
         Accepted => judge.ruling = Some(Ok(SCORE)),
         Rejected => judge.ruling = Some(Err(Cause::Rejected { reason: text }.into())),
         JudgeFails => {
@@ -213,14 +213,17 @@ fn the_judge_is_asked_only_if_the_solver_has_not_failed_already() {
 fn a_failure_notes_what_became_of_the_answer() {
     assert_eq!(
         failure(&[EndsLate, Accepted]).notes,
-        [Note::LateScore(SCORE)]
+        [FailureNote::LateScore(SCORE)]
     );
     assert_eq!(
         failure(&[EndsLate, Accepted, JudgeHangsUp]).notes,
-        [Note::NoExit]
+        [FailureNote::NoExit]
     );
-    assert_eq!(failure(&[EndsLate, HasNoAnswer]).notes, [Note::NoAnswer]);
-    assert_eq!(failure(&[HasNoAnswer]).notes, [Note::NoAnswer]);
+    assert_eq!(
+        failure(&[EndsLate, HasNoAnswer]).notes,
+        [FailureNote::NoAnswer]
+    );
+    assert_eq!(failure(&[HasNoAnswer]).notes, [FailureNote::NoAnswer]);
     assert_eq!(failure(&[HasNoAnswer, DiesOfSignal]).notes, []);
 }
 

@@ -20,10 +20,10 @@ use crate::commands::output::to_stdout;
 
 /// This process's part in playing a program under a debugger.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum DebugRole {
     /// It judges the program, which runs as its child.
     Host,
-    /// It becomes the program if a debugger is attached to it, and is else a [`Role::Host`].
+    /// It becomes the program if a debugger is attached to it, and is else a [`DebugRole::Host`].
     HostOrProgram,
     /// It judges the program that its parent process becomes.
     Referee,
@@ -35,16 +35,16 @@ pub fn play(
     board: &Board,
     games: &Registry,
     conditions: &Conditions,
-    role: Role,
+    role: DebugRole,
 ) -> Result<Status> {
     let code = solver.code()?;
     let debugged_parent = match role {
         #[cfg(target_os = "linux")]
-        Role::HostOrProgram if matches!(code, Code::Program(_)) && debugger::is_attached() => {
+        DebugRole::HostOrProgram if matches!(code, Code::Program(_)) && debugger::is_attached() => {
             return become_program();
         }
         #[cfg(target_os = "linux")]
-        Role::Referee => Some(debugger::socket_to_parent()?),
+        DebugRole::Referee => Some(debugger::socket_to_parent()?),
         _ => None,
     };
     // A plugin's crash ends this process, which would leave the folder behind. Only a program needs it.
@@ -76,7 +76,7 @@ pub fn play(
     Ok(Status::fault_if(outcome.result.is_err()))
 }
 
-/// Repeats this command in a child, as a [`Role::Referee`], and turns into the program that the
+/// Repeats this command in a child, as a [`DebugRole::Referee`], and turns into the program that the
 /// child asks for. Returns only if the program is not started, which the child has then reported.
 #[cfg(target_os = "linux")]
 fn become_program() -> Result<Status> {

@@ -23,7 +23,7 @@ use boardbench_model::text::wording;
 use boardbench_package::folder::MANIFEST;
 use boardbench_session::OneOff;
 use boardbench_solvers::{Solver, Source};
-use in_process::Role;
+use in_process::DebugRole;
 
 /// The name of the first practice board among the awkward ones.
 const USUAL: &str = "usual";
@@ -151,14 +151,14 @@ fn check_solver(args: &Args, argument: &str, games: &Registry) -> Result<Status>
 }
 
 impl Args {
-    fn role(&self) -> Role {
+    fn role(&self) -> DebugRole {
         if self.referee {
-            Role::Referee
+            DebugRole::Referee
         } else if self.board.as_deref() == Some("-") {
             // A referee could not read that board again.
-            Role::Host
+            DebugRole::Host
         } else {
-            Role::HostOrProgram
+            DebugRole::HostOrProgram
         }
     }
 
