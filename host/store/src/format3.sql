@@ -90,3 +90,25 @@ SELECT game, board_set, board_name, hash, 0, ended_ms
 FROM (SELECT DISTINCT game, board_set, board_name FROM played)
 JOIN (SELECT game, board_name, hash, max(ended_ms) AS ended_ms FROM played
       GROUP BY game, board_name) USING (game, board_name);
+
+-- What runs have asked of each set: the conditions of a board's first run, and the number of runs.
+CREATE TABLE set_runs (
+    game TEXT NOT NULL,
+    board_set TEXT NOT NULL,
+    seed TEXT NOT NULL,
+    time_limit_ns INTEGER NOT NULL,
+    memory_limit INTEGER NOT NULL,
+    sandbox TEXT NOT NULL,
+    passed TEXT NOT NULL,
+    outside BLOB NOT NULL,
+    runs INTEGER NOT NULL,
+    noted_ms INTEGER NOT NULL,
+    UNIQUE (game, board_set, seed, time_limit_ns, memory_limit, sandbox, passed, outside, runs)
+) STRICT;
+
+-- What each game's `best_known` file held when the game was last played.
+CREATE TABLE published (
+    game TEXT PRIMARY KEY,
+    scores TEXT NOT NULL,
+    noted_ms INTEGER NOT NULL
+) STRICT;

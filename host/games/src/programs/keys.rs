@@ -22,9 +22,9 @@ const ALTERNATIVES: [&[&str]; 2] = [&["judge", "interactor", "tester"], &["gener
 
 /// The keys that change neither a board nor a ruling, or whose effect the files' hashes cover.
 #[rustfmt::skip]
-const NOT_IN_VERSION: [&str; 10] = [
+const NOT_IN_VERSION: [&str; 11] = [
     "name", "measure", "time_limit", "deadline", "seeds", "features", "draw", "drawn",
-    "files", "failure",
+    "files", "failure", "best_known",
 ];
 
 macro_rules! keys {
@@ -47,7 +47,7 @@ macro_rules! keys {
 keys! {
     name goal measure time_limit seeds generate boards features judge interactor tester draw kit
     files build ruling_on score_pattern invalid_pattern invalid_score exit_status toolkit generated
-    drawn option options deadline own_folder failure env
+    drawn option options deadline own_folder failure env best_known
 }
 
 #[derive(Deserialize)]

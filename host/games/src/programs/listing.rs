@@ -53,6 +53,9 @@ impl Listing {
             BoardSource::Fixed(boards) => left_out.extend(folder.join(boards).canonicalize()),
             BoardSource::Generator { .. } | BoardSource::Seeds => {}
         }
+        if let Some(scores) = &settings.best_known {
+            left_out.extend(boardbench_model::text::listed_path(folder, scores).canonicalize());
+        }
         let toolkits = match &keys.toolkit {
             Some(toolkit) => vec![folder.join(toolkit)],
             None => USUAL_TOOLKITS.map(|name| folder.join(name)).into(),

@@ -47,6 +47,8 @@ pub struct Settings {
     pub own_folder: bool,
     /// The variables that its `env` key names.
     pub variables: Vec<String>,
+    /// The file of published scores, from the game's folder.
+    pub best_known: Option<String>,
 }
 
 pub enum BoardSource {
@@ -135,6 +137,7 @@ impl Settings {
             own_folder: keys.choice("own_folder", &[("true", true), ("false", false)])?
                 == Some(true),
             variables: keys.variables("env")?,
+            best_known: keys.get("best_known", |path| Ok(path.to_owned()))?,
             source,
             kind,
             judge,
