@@ -61,7 +61,9 @@ impl Registry {
 
     pub fn add(&mut self, game: ProgramGame) -> Result<Arc<dyn Game>> {
         if let Ok(rival) = self.find(&game.settings.name) {
-            let file = rival.programs().map(|it| it.file.display().to_string());
+            let file = rival
+                .programs()
+                .map(|other| other.file.display().to_string());
             bail!(
                 "{}: the name {} is taken by {}; give one of them another name",
                 game.file.display(),
@@ -87,6 +89,19 @@ impl Registry {
         self.chosen.as_ref()
     }
 
+    /// The game of `./game.toml`.
+    pub fn here(&self) -> Option<&ProgramGame> {
+        let mut games = self.games.iter().filter_map(|game| game.programs());
+        games.find(|game| game.file == Path::new(GAME_FILE))
+    }
+
+    /// The games that lists and hints name. A contest's folder has no use for the built-in ones.
+    pub fn offered(&self) -> impl Iterator<Item = &Arc<dyn Game>> {
+        let is_contest = self.here().is_some();
+        let games = self.games.iter();
+        games.filter(move |game| !is_contest || game.programs().is_some())
+    }
+
     /// Why a game that only a solver has named is not played.
     pub fn advice_to_name(game: &str) -> String {
         format!("the programs of {game} run only if you name that game; add --game {game}")
@@ -106,7 +121,7 @@ impl Registry {
         let found = self
             .broken
             .iter()
-            .find(|it| it.0.eq_ignore_ascii_case(name));
+            .find(|(folder, _)| folder.eq_ignore_ascii_case(name));
         found.map(|(_, problem)| problem.as_str())
     }
 
@@ -117,7 +132,7 @@ impl Registry {
         found.ok_or_else(|| match self.problem_of(name) {
             Some(problem) => anyhow!("{problem}"),
             None => {
-                let hint = wording::suggest(name, self.games.iter().map(|game| game.name()));
+                let hint = wording::suggest(name, self.offered().map(|game| game.name()));
                 anyhow!("there is no game '{name}': {hint}")
             }
         })
@@ -160,7 +175,10 @@ impl Registry {
     pub fn recognise(&self, file: &Text) -> Result<Grid> {
         let rules = self.games.iter().filter_map(|game| game.rules());
         let chosen = self.chosen.as_ref().and_then(|game| game.rules());
-        grid::file::recognise(chosen.map_or_else(|| rules.collect(), |it| vec![it]), file)
+        grid::file::recognise(
+            chosen.map_or_else(|| rules.collect(), |only| vec![only]),
+            file,
+        )
     }
 
     pub fn board(&self, name: String, set: &str, grid: &Grid) -> Result<Board> {

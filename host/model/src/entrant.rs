@@ -63,6 +63,17 @@ pub struct Version {
 }
 
 impl Version {
+    /// What follows the `@` wherever the version is shown: its first tag, or else its number.
+    pub fn suffix(&self) -> String {
+        let tag = self.tags.first().cloned();
+        tag.unwrap_or_else(|| self.number.to_string())
+    }
+
+    /// `NAME@VERSION`, as it is shown and typed.
+    pub fn label(&self) -> String {
+        format!("{}@{}", self.name, self.suffix())
+    }
+
     pub fn is_entry(&self) -> bool {
         self.kind == SolverKind::Entry
     }
@@ -85,6 +96,17 @@ pub struct Entrant {
     pub params: Params,
 }
 
+impl Entrant {
+    /// The label with the version in it, even if that is the present one.
+    pub fn versioned_label(&self) -> String {
+        if self.is_earlier {
+            return self.label.clone();
+        }
+        let rest = self.label.strip_prefix(&self.version.name);
+        self.version.label() + rest.unwrap_or_default()
+    }
+}
+
 /// Labels each entrant `NAME`, adding `@VERSION` to an earlier version, and `[KEY=VALUE]` for
 /// the parameters in which entrants of one name differ.
 pub fn label(entrants: &mut [Entrant]) {
@@ -95,11 +117,11 @@ pub fn label(entrants: &mut [Entrant]) {
             is_earlier,
             ..
         } = &entrants[index];
-        let mut label = version.name.clone();
-        if *is_earlier {
-            let number = version.number.to_string();
-            label += &format!("@{}", version.tags.first().unwrap_or(&number));
-        }
+        let mut label = if *is_earlier {
+            version.label()
+        } else {
+            version.name.clone()
+        };
         let namesakes = entrants
             .iter()
             .filter(|other| other.version.name == version.name);

@@ -28,6 +28,9 @@ pub struct Transcript {
     pub replies: Replies,
     /// The head and tail of what the solver printed.
     pub log: String,
+    /// The whole log, up to a far higher cap, if the run asked for it and `log` is not all of it. A
+    /// transcript from the store leaves it there.
+    pub long_log: Option<Vec<u8>>,
     /// The counters that the solver printed. They are read from the whole log, and are as private
     /// as it is.
     pub counters: Numbers,

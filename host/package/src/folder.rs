@@ -95,6 +95,11 @@ pub fn own_folder(manifest: &Path) -> Option<PathBuf> {
     is_own.then_some(folder)
 }
 
+/// The file that lists the answers and logs that a run has written below its folder.
+pub const ANSWER_LIST: &str = ".boardbench-files";
+/// The folders beside an [`ANSWER_LIST`] that hold the answers and the logs.
+pub const ANSWER_FOLDERS: [&str; 2] = ["out", "err"];
+
 /// The database of a results folder.
 pub fn store_in(folder: &Path) -> PathBuf {
     folder.join("results.sqlite")

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use walkdir::WalkDir;
 
-use super::folder::{BUILT, GAME_FILE, file_name, store_in};
+use super::folder::{ANSWER_FOLDERS, ANSWER_LIST, BUILT, GAME_FILE, file_name, store_in};
 
 /// A walk gives up after looking at this many files and folders.
 const MAX_VISITED: usize = 200_000;
@@ -63,12 +63,16 @@ impl Found {
 
 /// Whether a path shows by itself that it is a game's folder, a results folder or a part of one.
 pub fn is_game_or_results(path: &Path, is_folder: bool) -> bool {
-    if is_folder {
-        return store_in(path).exists() || path.join(GAME_FILE).exists();
-    }
     let name = file_name(path);
+    if is_folder {
+        let holds_answers =
+            ANSWER_FOLDERS.contains(&&*name) && path.with_file_name(ANSWER_LIST).exists();
+        return holds_answers || store_in(path).exists() || path.join(GAME_FILE).exists();
+    }
     let store = store_in(&path.with_file_name(""));
-    name.starts_with(&file_name(&store)) || (name == "report.html" && store.exists())
+    name.starts_with(&file_name(&store))
+        || name == ANSWER_LIST
+        || (name == "report.html" && store.exists())
 }
 
 /// What lies below `root` and is wanted, in order of names. Links are followed, and a folder that

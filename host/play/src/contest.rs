@@ -223,6 +223,7 @@ fn conclude(observed: Observation, transcript: Transcript, conditions: &Conditio
     let outcome = observed.outcome(conditions);
     let transcript = Transcript {
         log: observed.process.log,
+        long_log: observed.process.long_log,
         counters: observed.process.counters,
         ..transcript
     };

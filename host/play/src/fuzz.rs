@@ -59,6 +59,7 @@ pub fn judge_journal(grid: &Grid, bytes: &[u8]) -> anyhow::Result<()> {
             ..Exit::default()
         },
         log: String::from_utf8_lossy(bytes).into_owned(),
+        long_log: None,
         counters: Vec::new(),
     };
     let conclusion = source.conclude(&mut referee, &process.exit)?;

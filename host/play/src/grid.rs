@@ -37,6 +37,7 @@ pub fn play(start: Start<'_>, grid: &Grid) -> Result<Finished> {
     let transcript = Transcript {
         answer: referee.into_moves().into(),
         log: observed.process.log,
+        long_log: observed.process.long_log,
         counters: observed.process.counters,
         ..Transcript::default()
     };

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use boardbench_sandbox::{CommandLine, Containment, Invocation, Launcher, Stdin};
 
+use super::capped_log::CappedLog;
 use super::debug_mode::Debugging;
 use super::interference::Interference;
 use super::job::{Job, Opening};
@@ -24,6 +25,7 @@ pub struct Start<'a> {
     pub conditions: &'a Conditions,
     pub cancelled: &'a dyn Fn() -> bool,
     pub debugging: Option<Debugging<'a>>,
+    pub keeps_long_log: bool,
     /// Where the watchdog leaves what it saw of the machine.
     pub interference: &'a Cell<Interference>,
 }
@@ -59,6 +61,7 @@ impl<'a> Start<'a> {
         Ok(Watchdog::new(
             process,
             stall,
+            CappedLog::new(self.keeps_long_log),
             self.conditions,
             self.cancelled,
             self.debugging,

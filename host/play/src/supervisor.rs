@@ -65,6 +65,8 @@ impl Pairing<'_> {
 
 /// Starts and watches the solvers of one thread.
 pub struct Supervisor {
+    /// Whether transcripts get their `long_log`.
+    pub keeps_long_logs: bool,
     launcher: Launcher,
     containments: Containments,
     temporary: PathBuf,
@@ -92,6 +94,7 @@ impl Supervisor {
             .context("cannot start a worker")?;
         let containments = Containments::new(hidden, temporary);
         Ok(Self {
+            keeps_long_logs: false,
             launcher,
             containments,
             temporary: temporary.to_owned(),
@@ -198,6 +201,7 @@ impl Supervisor {
             conditions: supervision.conditions,
             cancelled: supervision.cancelled,
             debugging: supervision.debugging,
+            keeps_long_log: self.keeps_long_logs,
             interference: &self.interference,
         }
     }

@@ -57,6 +57,7 @@ impl<'a> Watchdog<'a> {
     pub fn new(
         process: Process<'a>,
         stall: Stall<'a>,
+        log: CappedLog,
         conditions: &Conditions,
         cancelled: &'a dyn Fn() -> bool,
         debugging: Option<Debugging<'a>>,
@@ -69,7 +70,7 @@ impl<'a> Watchdog<'a> {
             debugging,
             memory_limit: conditions.memory_limit,
             cancelled,
-            log: CappedLog::default(),
+            log,
             counters: CounterReader::default(),
             peak_memory: Memory::default(),
             answered_at: None,
@@ -209,10 +210,12 @@ impl<'a> Watchdog<'a> {
             std::thread::sleep(SIGNAL_SPREAD);
         }
         exit.include(self.peak_memory);
+        let log = self.log.finish();
         Ok(EndedProcess {
             exit,
             stop: self.stop,
-            log: language::without_notices(&self.log.into_text()),
+            log: language::without_notices(&log.text),
+            long_log: log.long,
             counters: self.counters.finish(),
         })
     }

@@ -55,3 +55,16 @@ pub fn check_locks(file: &File) -> io::Result<()> {
 pub fn check_locks(_file: &File) -> io::Result<()> {
     Ok(())
 }
+
+/// Whether a file or folder belongs to the user who runs the host.
+#[cfg(unix)]
+pub fn is_owned(path: &Path) -> bool {
+    fs::stat(path).is_ok_and(|status| status.st_uid == process::geteuid().as_raw())
+}
+
+/// Whether a file or folder belongs to the user who runs the host. Here that means that it lies in
+/// the user's profile.
+#[cfg(windows)]
+pub fn is_owned(path: &Path) -> bool {
+    std::env::home_dir().is_some_and(|home| path.starts_with(home))
+}

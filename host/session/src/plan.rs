@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::str::FromStr;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -54,6 +55,10 @@ pub struct Plan {
     pub entrants: Vec<Arc<Entrant>>,
     pub sets: Vec<(BoardSet, Arc<Conditions>)>,
     pub shard: Shard,
+    /// Whether the solvers' whole logs are saved, and not only their ends.
+    pub keeps_long_logs: bool,
+    /// Another thread may set this, to end the plays as an interrupt would.
+    pub is_cancelled: Arc<AtomicBool>,
 }
 
 /// One play of a plan, as indices into it.
@@ -110,13 +115,15 @@ impl Plan {
             entrants: Vec::new(),
             sets,
             shard: Shard::WHOLE,
+            keeps_long_logs: false,
+            is_cancelled: Arc::default(),
         })
     }
 
     /// The games of programs that have boards here.
     pub fn program_games(&self) -> impl Iterator<Item = &ProgramGame> {
         let games = self.games.all().iter().filter_map(|game| game.programs());
-        games.filter(|game| self.games_of_boards().any(|it| it == game.info()))
+        games.filter(|game| self.games_of_boards().any(|info| info == game.info()))
     }
 
     /// Whether any of the boards is of a solver's game.
@@ -134,7 +141,11 @@ impl Plan {
     pub fn tasks(&self) -> impl Iterator<Item = Task> + Send + '_ {
         let mut has_failed = vec![false; self.solvers.len()];
         let is_broken = |solver: &Solver| matches!(solver.source, Source::Broken(_));
-        let broken = self.solvers.iter().filter(|it| is_broken(it)).count();
+        let broken = self
+            .solvers
+            .iter()
+            .filter(|solver| is_broken(solver))
+            .count();
         let mut unfailed = broken;
         let mut turns: HashMap<&str, usize> = HashMap::new();
         let of_board = move |(place, (set, board)): (usize, (usize, usize))| {
@@ -149,12 +160,14 @@ impl Plan {
                     && !(is_broken(solver) && std::mem::replace(&mut has_failed[index], true))
             };
             let players = self.solvers.iter().enumerate().filter(plays);
-            let mut tasks = Vec::from_iter(players.map(|(solver, _)| Task { set, board, solver }));
+            let mut tasks = players
+                .map(|(solver, _)| Task { set, board, solver })
+                .collect::<Vec<_>>();
             let turn = turns.entry(game).or_default();
             let first = turn.checked_rem(tasks.len()).unwrap_or(0);
             tasks.rotate_left(first);
             *turn += 1;
-            unfailed = broken - has_failed.iter().filter(|it| **it).count();
+            unfailed = broken - has_failed.iter().filter(|failed| **failed).count();
             is_own.then_some(tasks)
         };
         self.boards().enumerate().filter_map(of_board).flatten()
@@ -167,7 +180,11 @@ impl Plan {
 }
 
 fn practice_sets(solvers: &[Solver], games: &Registry) -> Result<Vec<BoardSet>> {
-    let is_played = |name| solvers.iter().any(|it| it.game.is_some() && it.plays(name));
+    let is_played = |name| {
+        solvers
+            .iter()
+            .any(|solver| solver.game.is_some() && solver.plays(name))
+    };
     let mut played: Vec<_> = games
         .all()
         .iter()
@@ -176,12 +193,13 @@ fn practice_sets(solvers: &[Solver], games: &Registry) -> Result<Vec<BoardSet>> 
     // A game among the plugins may be an entrant's work, so it runs only where the user names it.
     if let Some(game) = played
         .first()
-        .filter(|_| played.iter().all(|it| it.programs().is_some()))
+        .filter(|_| played.iter().all(|game| game.programs().is_some()))
     {
         bail!("{}", Registry::advice_to_name(game.name()));
     }
     played.retain(|game| game.programs().is_none());
-    let is_unplaced = |it: &&Solver| it.game.is_none() && !matches!(it.source, Source::Broken(_));
+    let is_unplaced =
+        |solver: &&Solver| solver.game.is_none() && !matches!(solver.source, Source::Broken(_));
     if let Some(command) = solvers.iter().find(is_unplaced)
         && played.len() != 1
     {

@@ -263,6 +263,29 @@ impl Catalog {
         }
     }
 
+    /// The solvers that lists and hints name. A contest's folder has no use for the built-in ones.
+    pub fn offered(&self) -> impl Iterator<Item = &Candidate> {
+        let is_contest = self.games.here().is_some();
+        let candidates = self.candidates.iter();
+        candidates
+            .filter(move |candidate| !is_contest || !matches!(candidate.origin, Origin::BuiltIn(_)))
+    }
+
+    /// The solver that a command means if it names none: that of `./solver.toml`, or else the only
+    /// one that is not built in.
+    pub fn implied(&self) -> Option<&Candidate> {
+        let is_built_in = |candidate: &&Candidate| matches!(candidate.origin, Origin::BuiltIn(_));
+        let own: Vec<_> = self
+            .candidates
+            .iter()
+            .filter(|candidate| !is_built_in(candidate))
+            .collect();
+        match own[..] {
+            [only] => Some(only),
+            _ => own.into_iter().find(|candidate| candidate.origin.is_here()),
+        }
+    }
+
     /// The solver that is stored under a name, or else those that go by it, or whose file does.
     pub fn named(&self, name: &str) -> Vec<Candidate> {
         named_among(&self.candidates, name)

@@ -24,7 +24,7 @@ mod solver;
 mod source_folder;
 mod watch;
 
-pub use argument::{PREFIX, bracketed};
+pub use argument::{PREFIX, bracketed, versioned};
 pub use catalog::{Candidate, Catalog, Consent};
 pub use draft::Draft;
 pub use entries::EntryBuilds;

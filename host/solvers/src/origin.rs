@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use boardbench_model::entrant::{ENTRY_PREFIX, SolverKind};
-use boardbench_package::folder::spell;
+use boardbench_package::folder::{MANIFEST, spell};
 use serde::{Deserialize, Serialize};
 
 use super::argument;
@@ -40,6 +40,13 @@ impl Origin {
             Self::SourceFolder(folder) => Some(&folder.library),
             Self::BuiltIn(_) | Self::Command(_) | Self::Stored { .. } => None,
         }
+    }
+
+    /// Whether it is `./solver.toml`, or an earlier version of that.
+    pub fn is_here(&self) -> bool {
+        let selector = self.selector();
+        let path = Path::new(&selector);
+        path.strip_prefix(".").unwrap_or(path) == Path::new(MANIFEST)
     }
 
     /// The kind that the store notes for its versions.

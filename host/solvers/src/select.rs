@@ -222,7 +222,7 @@ impl Resolver<'_> {
             bail!("{name}: no such file");
         }
         self.catalog.warn_of_omissions()?;
-        let candidates = self.catalog.candidates.iter();
+        let candidates = self.catalog.offered();
         let mut names: BTreeSet<String> =
             candidates.map(|candidate| candidate.name.clone()).collect();
         if let Some(store) = self.store {

@@ -112,3 +112,10 @@ CREATE TABLE published (
     scores TEXT NOT NULL,
     noted_ms INTEGER NOT NULL
 ) STRICT;
+
+-- The whole logs of the latest games whose logs were written to files.
+CREATE TABLE long_logs (
+    game INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE,
+    running_size INTEGER NOT NULL UNIQUE,
+    bytes BLOB NOT NULL
+) STRICT;

@@ -137,6 +137,7 @@ impl Store {
                 answer,
                 replies,
                 log,
+                long_log: None,
                 counters: numbers::counters(connection, id)?,
             })
         })

@@ -1,5 +1,6 @@
 //! Turns the argument of `--boards` into a set.
 
+use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -24,6 +25,7 @@ const BOARDS_IN_A_NAMED_SET: u64 = 20;
 
 /// The set that an argument means: a file, a folder, or a name with or without `:SEEDS`.
 pub fn find(argument: &str, games: &Registry) -> Result<BoardSet> {
+    let argument = &*in_full(argument, games);
     let path = Path::new(argument);
     if argument == "-" || (path.exists() && generator(argument, games)?.is_none()) {
         return from_path(path, games);
@@ -52,6 +54,9 @@ pub fn find(argument: &str, games: &Registry) -> Result<BoardSet> {
         (Some(generator), None, None) => usual(generator),
         _ if Path::new(name).exists() => bail!("{name} is no set with seeds; name it alone"),
         _ if argument.contains(['/', '\\', '.']) => bail!("{name}: no such file or folder"),
+        _ if are_bare_seeds(argument) => {
+            bail!("{argument} names no game; write GAME:{argument}, or add --game")
+        }
         _ => bail!(
             "there is no board set '{name}': {}",
             wording::suggest(name, names(games))
@@ -59,6 +64,26 @@ pub fn find(argument: &str, games: &Registry) -> Result<BoardSet> {
     }?;
     set.has_chosen_seeds = range.is_some();
     Ok(set)
+}
+
+/// An argument with the chosen game's name before any bare seeds, so that `8` becomes `tour:8`. A
+/// file or a set that is called by a number keeps its meaning.
+pub fn in_full<'a>(argument: &'a str, games: &Registry) -> Cow<'a, str> {
+    let set_file = Path::new(FOLDER).join(format!("{argument}.toml"));
+    let is_taken =
+        || Path::new(argument).exists() || set_file.exists() || games.find(argument).is_ok();
+    match games.chosen() {
+        Some(game) if are_bare_seeds(argument) && !is_taken() => {
+            format!("{}:{argument}", game.name()).into()
+        }
+        _ => argument.into(),
+    }
+}
+
+fn are_bare_seeds(argument: &str) -> bool {
+    let is_digit = |character: char| character.is_ascii_digit();
+    let is_part = |character: char| is_digit(character) || "-–—, ".contains(character);
+    argument.starts_with(is_digit) && argument.chars().all(is_part)
 }
 
 /// The short set that a game's solvers play when no boards are named.
@@ -96,10 +121,10 @@ fn usual(generator: Generator) -> Result<BoardSet> {
     }
 }
 
-/// The names of the bundled sets, then of those in `boards/`.
+/// The names of the offered games' usual sets, then of those in `boards/`.
 pub fn names(games: &Registry) -> Vec<String> {
     let mut names = Vec::new();
-    for game in games.all() {
+    for game in games.offered() {
         names.extend(
             game.usual_sets()
                 .iter()

@@ -38,6 +38,7 @@ pub struct EndedProcess {
     /// Why the host stopped it. `None` if it ended by itself.
     pub stop: Option<Stop>,
     pub log: String,
+    pub long_log: Option<Vec<u8>>,
     pub counters: Numbers,
 }
 
@@ -251,6 +252,7 @@ impl EndedProcess {
             },
             stop: None,
             log: String::new(),
+            long_log: None,
             counters: Numbers::new(),
         }
     }

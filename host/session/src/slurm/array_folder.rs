@@ -161,6 +161,8 @@ impl ArrayFolder {
                 .map(|(name, conditions)| (BoardSet::new(name), conditions))
                 .collect(),
             shard: Shard::WHOLE,
+            keeps_long_logs: false,
+            is_cancelled: Default::default(),
         };
         let mut tasks = Vec::new();
         for deal in required::<Vec<Deal>>(&self.deals(shard))? {
