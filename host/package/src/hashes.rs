@@ -98,6 +98,22 @@ impl Hashes {
         self.examine(path).ok().map(|examined| examined.hash)
     }
 
+    /// Like [`Self::examine`], for a file that is used where it lies. A program that can be run but not
+    /// read goes by its size and times.
+    pub fn examine_in_place(&mut self, path: &Path) -> io::Result<Examined> {
+        match self.examine(path) {
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+                let stamp = FileStamp::of(path)?;
+                Ok(Examined {
+                    stamp,
+                    hash: Fingerprint::of([postcard::to_stdvec(&stamp).map_err(io::Error::other)?]),
+                    is_private: false,
+                })
+            }
+            examined => examined,
+        }
+    }
+
     /// Reads a file, unless it is untouched since it was last read.
     pub fn examine(&mut self, path: &Path) -> io::Result<Examined> {
         let stamp = FileStamp::of(path)?;

@@ -1,12 +1,13 @@
 //! The list of a package's files, before they are read.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use boardbench_model::text::wording;
 
-use super::folder::{MANIFEST, entries, is_made_by_tools};
+use super::folder::{MANIFEST, entries, file_name, is_made_by_tools};
 use super::hashes::Hashes;
 use super::installed::{is_packages_folder, is_system};
 use super::language::{self, Language};
@@ -143,17 +144,40 @@ impl FileList {
             let is_package = language
                 .package_mark
                 .is_some_and(|mark| path.join(mark).is_file());
-            if !(is_package || language.is_module(&path)) || self.is_closed(&path) {
+            let may_hold_modules = language.package_mark.is_some() && path.is_dir();
+            if !(may_hold_modules || language.is_module(&path)) || self.is_closed(&path) {
                 continue;
             }
             if is_package {
                 self.add_folder(&path, None)?;
+            } else if may_hold_modules {
+                self.add_unmarked_package(&path, language)?;
             } else if path.is_file() {
                 let placed = placed_in.join(path.file_name().unwrap_or_default());
                 self.add_at(self.place_of(&placed)?, &path)?;
             }
         }
         Ok(())
+    }
+
+    /// Adds the modules in a folder that can be imported though it is not marked as a package, and in
+    /// those of its folders that are like it. Its other files may be anything, and are left out.
+    fn add_unmarked_package(&mut self, folder: &Path, language: &Language) -> Result<()> {
+        let can_be_imported = |folder: &Path| {
+            let is_name = file_name(folder).chars().all(|character| character.is_alphanumeric() || character == '_');
+            let is_others = is_made_by_tools(folder) || is_packages_folder(folder) || folder.join(MANIFEST).exists();
+            let mut inside = fs::read_dir(folder).into_iter().flatten().flatten();
+            is_name && !is_others && inside.any(|entry| language.is_module(&entry.path()))
+        };
+        if !can_be_imported(folder) {
+            return Ok(());
+        }
+        let found = walk(folder, |found| {
+            let is_wanted = if found.is_folder() { can_be_imported(&found.path) } else { language.is_module(&found.path) };
+            is_wanted && self.takes(found)
+        })?;
+        let mut files = found.iter().filter(|found| found.is_file());
+        files.try_for_each(|found| self.add_file(&found.path))
     }
 
     /// Adds the files below the package's folder that `is_source` accepts, but not those of other

@@ -119,7 +119,7 @@ impl Outside {
     /// Hashes one file, and from now on notices if it changes.
     pub fn watch(&mut self, file: &Path, hashes: &mut Hashes) -> Result<Fingerprint> {
         let examined = hashes
-            .examine(file)
+            .examine_in_place(file)
             .with_context(|| format!("cannot read {}", file.display()))?;
         self.files.insert(file.into(), examined);
         Ok(examined.hash)

@@ -53,8 +53,7 @@ impl Draft {
             .iter()
             .flat_map(|path| path.canonicalize());
         for path in real_paths.collect::<BTreeSet<_>>() {
-            // Some installed commands can be run but not read.
-            let examined = hashes.examine(&path).ok();
+            let examined = hashes.examine_in_place(&path).ok();
             if examined.is_some_and(|examined| !examined.is_private) {
                 outside_files.push(NotKept {
                     hash: outside.watch(&path, hashes)?,

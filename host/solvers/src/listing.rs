@@ -217,13 +217,13 @@ impl<'a> Listing<'a> {
         if !path.is_file() {
             return Ok(());
         }
-        let is_large = path.metadata()?.len() > MAX_COPIED;
+        let can_be_copied = path.metadata()?.len() <= MAX_COPIED && fs::File::open(path).is_ok();
         let leads_to_copy = match named.spelling {
             Spelling::Relative => true,
             Spelling::Absolute => place != WordPlace::Script,
             Spelling::Expanded => place == WordPlace::Build,
         };
-        if is_large || !leads_to_copy {
+        if !can_be_copied || !leads_to_copy {
             return self.add_outside(path);
         }
         self.files.add_file(path)?;

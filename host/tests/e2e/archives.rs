@@ -146,16 +146,6 @@ fn a_stored_path_cannot_lead_out_of_the_folder() {
 }
 
 #[test]
-fn source_that_was_not_built_is_never_kept_as_a_versions() {
-    let bench = with_five_versions();
-    bench.write("main.c", "int main(void) { return 1; }");
-    bench.ok("run --boards guess:9 --tag stale");
-    assert_contains(&bench.refusal("restore mine@stale old"), "is not stored");
-    bench.write("main.c", "not C");
-    assert_contains(&bench.ok("run --build --boards guess:9"), " --build");
-}
-
-#[test]
 fn no_version_reads_the_game_or_the_boards_that_lie_in_its_folder() {
     let bench = contest("judge");
     let manifest = "name = 'mine'\ngame = 'guess'\ncommand = 'sh mine.sh'\nfiles = ['.']";

@@ -53,6 +53,13 @@ impl Bench {
         path
     }
 
+    /// Writes a shell script that works in this folder and not in its copy, for a solver that signals to
+    /// a test under `--no-sandbox`. Give it a name with no ending, so that its words name no files.
+    #[cfg(unix)]
+    pub fn write_signalling(&self, name: &str, script: &str) {
+        self.write(name, format!("cd '{}'\n{script}", self.path("").display()));
+    }
+
     /// `boardbench` with the words of `line`, split as a shell would.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(BOARDBENCH);

@@ -30,16 +30,12 @@ fn play(bench: &Bench, line: &str) -> (Value, String) {
 }
 
 #[test]
-fn build_runs_only_when_the_source_has_changed_and_a_stale_program_is_named() {
+fn a_build_needs_no_flag_and_runs_only_when_something_has_changed() {
     let bench = contest();
-    bench.write("solver.toml", MANIFEST);
-    let refusal = bench.refusal("run");
-    assert!(
-        refusal.ends_with("is not built yet; add --build\n"),
-        "{refusal}"
-    );
-    assert_contains(&bench.refusal("run solver.toml"), "add --build");
-    let (first, said) = play(&bench, "--build");
+    // Clang lists what it has read only if it is asked to.
+    let manifest = MANIFEST.replace("cc ", "cc -MD ");
+    bench.write("solver.toml", &manifest);
+    let (first, said) = play(&bench, "");
     assert_eq!(first["score"], 7.0);
     assert_contains(&said, "Building bench é");
     for line in ["--build", ""] {
@@ -47,10 +43,22 @@ fn build_runs_only_when_the_source_has_changed_and_a_stale_program_is_named() {
         assert!(!said.contains("uild"), "{said}");
     }
     bench.write("lib/n.h", "#define N 8\n");
-    assert_contains(&play(&bench, "").1, "older than its source; add --build");
-    assert_eq!(play(&bench, "--build").0["score"], 8.0);
-    bench.write("solver.toml", MANIFEST.replace("cc ", "cc -O1 "));
-    assert_contains(&play(&bench, "--build").1, "Building");
+    assert_eq!(play(&bench, "").0["score"], 8.0);
+    bench.write("solver.toml", manifest.replace("cc ", "cc -O1 "));
+    assert_contains(&play(&bench, "").1, "Building");
+}
+
+#[test]
+fn a_build_among_the_plugins_needs_consent_once() {
+    let bench = contest();
+    bench.write("plugins/theirs/solver.toml", MANIFEST);
+    bench.write("plugins/theirs/main.c", MAIN);
+    bench.write("plugins/theirs/lib/n.h", "#define N 3\n");
+    assert_contains(&bench.refusal("run theirs"), "not built yet; add --build");
+    assert!(!bench.path("plugins/theirs/a.out").exists());
+    assert_eq!(play(&bench, "theirs --build").0["score"], 3.0);
+    bench.write("plugins/theirs/lib/n.h", "#define N 4\n");
+    assert_eq!(play(&bench, "theirs").0["score"], 4.0);
 }
 
 #[test]

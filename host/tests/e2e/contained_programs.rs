@@ -10,7 +10,7 @@ use std::time::UNIX_EPOCH;
 use serde_json::Value;
 
 use crate::bench::{
-    BOARDBENCH, Bench, Printed, assert_verdict, eventually, game_of, is_available, json_lines,
+    BOARDBENCH, Bench, Printed, assert_verdict, eventually, is_available, json_lines,
 };
 use crate::containment::guards_files;
 
@@ -94,14 +94,14 @@ fn python_reads_the_namespace_packages_in_its_version_but_nothing_that_is_closed
     }
     program += "for file in os.environ['closed'].split(':'):\n\
                 \ttry: open(file); raise SystemExit(file)\n\
-                \texcept PermissionError: pass\n\
+                \texcept OSError: pass\n\
                 print(0)\n";
     bench.write("own/sol.py", program);
 
     let files = closed.map(|it| format!("{it}.py")).join(":");
     let mut run = bench.command(&format!(
         "run 'exec:python3 sol.py' 'exec:python3 -m sol' 'exec:python3 rival/main.py' {BOARD} --json \
-         --param closed={files}:one/unused.py:two/notes.txt"
+         --param closed={files}:two/notes.txt"
     ));
     let printed = Printed::from(run.current_dir(bench.path("own")).output().unwrap());
     assert_all_ok(&json_lines(&printed.expect(0).stdout), 3);
@@ -142,25 +142,29 @@ fn a_solvers_own_files_cannot_claim_what_is_not_its_own() {
     };
     add("own", "data.bin");
     bench.write("plugins/own/data.bin", "");
-    add("data", "../../private.txt");
-    add("results", "../../results/results.sqlite");
-    add("neighbour", "../rival/rival.sh");
-    add("stray", "../loose.sh");
-    add("link", "link.sh");
-    symlink(
-        bench.path("private.txt"),
-        bench.path("plugins/link/link.sh"),
-    )
-    .unwrap();
-    bench.write("beside.sh", "cat private.txt && echo 0");
-
-    let solvers = "own data results neighbour stray link 'exec:sh beside.sh'";
-    let games = play(&bench, solvers);
-    for game in games.iter().filter(|game| game["solver"] != "own") {
-        assert_verdict(game, "crash", "Permission denied'; it is contained");
+    let targets = [
+        ("data", "private.txt"),
+        ("results", "results/results.sqlite"),
+        ("neighbour", "plugins/rival/rival.sh"),
+        ("stray", "plugins/loose.sh"),
+    ];
+    for (name, target) in targets {
+        add(name, &format!("\"{}\"", bench.path(target).display()));
+        add(&format!("{name}-relative"), &format!("../../{target}"));
     }
-    assert_verdict(game_of(&games, "own"), "ok", "");
-    assert_all_ok(&play(&bench, &format!("{solvers} --no-sandbox")), 7);
+    add("link", "link.sh");
+    symlink(bench.path("private.txt"), bench.path("plugins/link/link.sh")).unwrap();
+
+    let absolute = targets.map(|(name, _)| name).join(" ");
+    for game in play(&bench, &absolute) {
+        assert_verdict(&game, "crash", "Permission denied'; it is contained");
+    }
+    let relative = targets.map(|(name, _)| format!("{name}-relative")).join(" ");
+    for game in play(&bench, &format!("{relative} link")) {
+        assert_verdict(&game, "crash", "No such file");
+    }
+    assert_all_ok(&play(&bench, "own"), 1);
+    assert_all_ok(&play(&bench, &format!("{absolute} --no-sandbox")), 4);
 }
 
 #[test]
@@ -224,8 +228,11 @@ fn a_script_or_its_data_may_be_saved_again_in_mid_run() {
 
 fn replace_in_mid_run(name: &str) {
     let bench = Bench::new();
-    let script = "answer=$(cat data.txt); touch \"$TMPDIR/waiting\"\n\
-                  until [ -e go ]; do sleep 0.02; done; echo $answer";
+    let script = format!(
+        "answer=$(cat data.txt); touch \"$TMPDIR/waiting\"\n\
+         until [ -e '{}' ]; do sleep 0.02; done; echo $answer",
+        bench.path("go").display()
+    );
     bench.write("data.txt", "0\n");
     bench.write("solve.sh", script);
     let temporary = bench.write("tmp/.keep", "").with_file_name("");

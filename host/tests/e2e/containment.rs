@@ -28,7 +28,8 @@ fn with_trespasser() -> Bench {
     for name in ["private", "allowed", "truncated", "deleted", "renamed"] {
         bench.write(&format!("{name}.txt"), "text");
     }
-    bench.add_fixture("trespasses");
+    let folder = format!("-DFOLDER=\"{}\"", bench.path("").display());
+    bench.compile("trespasses", "trespasses", &[&folder]);
     bench
 }
 
@@ -105,12 +106,13 @@ fn each_forbidden_deed_is_stopped_and_succeeds_without_containment() {
 
 /// Those of `paths` that the trespasser can read.
 fn readable<'a>(bench: &Bench, arguments: &str, paths: &[&'a str]) -> Vec<&'a str> {
-    let list = paths.join(",");
+    let full = |path: &str| bench.path(path).display().to_string();
+    let list = paths.iter().map(|path| full(path)).collect::<Vec<_>>().join(",");
     let games = bench.games(&format!(
-        "trespasses {arguments} --param deed=read --param path={list}"
+        "trespasses {arguments} --param deed=read --param 'path={list}'"
     ));
     let is_read = |path: &&str| {
-        let game = game_of(&games, &format!("trespasses[path={path}]"));
+        let game = game_of(&games, &format!("trespasses[path={}]", full(path)));
         game["verdict"] == "ok"
     };
     paths.iter().copied().filter(is_read).collect()
@@ -149,10 +151,7 @@ fn results_boards_and_solvers_stay_closed_inside_an_open_folder() {
     assert_eq!(read(""), paths[..0]);
     assert_eq!(read("--allow-read data"), paths[..1]);
     assert_eq!(read("--allow-read ."), paths[..2]);
-    assert_eq!(
-        read("--allow-read . --allow-read results/results.sqlite"),
-        paths[..3]
-    );
+    assert_eq!(read("--allow-read . --allow-read results"), paths[..2]);
     assert_eq!(read("--no-sandbox"), paths);
 }
 
@@ -163,7 +162,7 @@ fn the_copies_of_other_libraries_and_inherited_descriptors_are_out_of_reach() {
         return;
     }
     fs::create_dir(bench.path("tmp")).unwrap();
-    let copy = bench.write("copy.sh", "cat tmp/boardbench-*/*.so >/dev/null && echo 0");
+    bench.write_signalling("copy", "cat tmp/cache/packages/*/copies/*/files/*/*.so >/dev/null && echo 0");
     bench.write("inherit.sh", "cat <&7 >/dev/null && echo 0");
     let verdicts = |solver: &str, start: &str, flags: &str| {
         let script = format!(
@@ -173,14 +172,15 @@ fn the_copies_of_other_libraries_and_inherited_descriptors_are_out_of_reach() {
         let mut shell = Command::new("sh");
         shell
             .args(["-c", &script, BOARDBENCH])
-            .env("TMPDIR", bench.path("tmp"));
-        let output = shell.current_dir(copy.with_file_name("")).output().unwrap();
+            .env("TMPDIR", bench.path("tmp"))
+            .env("BOARDBENCH_CACHE", bench.path("tmp/cache"));
+        let output = shell.current_dir(bench.path("")).output().unwrap();
         let games = json_lines(&Printed::from(output).expect(0).stdout);
         let game = games.into_iter().find(|game| game["game"] == "crystal");
         game.unwrap()["verdict"].clone()
     };
-    assert_eq!(verdicts("copy.sh", "", "--allow-read ."), "crash");
-    assert_eq!(verdicts("copy.sh", "", "--no-sandbox"), "ok");
+    assert_eq!(verdicts("copy", "", "--allow-read ."), "crash");
+    assert_eq!(verdicts("copy", "", "--no-sandbox"), "ok");
     assert_eq!(verdicts("inherit.sh", "7<private.txt", ""), "crash");
     assert_eq!(
         verdicts("inherit.sh", "7<private.txt", "--no-sandbox"),
@@ -209,6 +209,7 @@ fn run_without(bench: &Bench, call: &str, error: &str, line: &str) -> Printed {
     let launcher = bench.compile_program("old_kernel", &defines.each_ref().map(String::as_str));
     let mut command = Command::new(launcher);
     command.arg(BOARDBENCH).args(line.split(' '));
+    command.env("BOARDBENCH_CACHE", bench.cache.path());
     command.current_dir(bench.path("")).output().unwrap().into()
 }
 

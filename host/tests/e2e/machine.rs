@@ -17,7 +17,7 @@ use crate::contest::contest;
 
 /// Says who started it, and answers crystal once the file `go` exists.
 const GATED: &str = "echo $PPID >> parents; until [ -e go ]; do sleep 0.05; done; echo 0";
-const RUN_GATED: &str = "run 'exec:sh gated.sh' --time-limit 1h --no-sandbox -j1 --boards";
+const RUN_GATED: &str = "run 'exec:sh gated' --time-limit 1h --no-sandbox -j1 --boards";
 
 fn spawn(mut command: Command) -> Child {
     command.stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -90,8 +90,7 @@ fn runs_that_start_together_take_different_cores() {
     if !is_available("two cores", allowed.count() > 1) {
         return;
     }
-    bench.write(
-        "meet.sh",
+    bench.write_signalling("meet",
         "grep Cpus_allowed_list /proc/self/status >> cores
          until [ $(wc -l < cores) = 2 ]; do sleep 0.05; done; echo 0",
     );
@@ -101,7 +100,7 @@ fn runs_that_start_together_take_different_cores() {
         for round in 1 2 3 4; do
             : > cores
             for out in a b; do
-                "$BOARDBENCH" run 'exec:sh meet.sh' --boards crystal:$round -j1 --no-sandbox \
+                "$BOARDBENCH" run 'exec:sh meet' --boards crystal:$round -j1 --no-sandbox \
                     --time-limit 1m --out $out > /dev/null &
             done
             wait; sort -u cores | wc -l
@@ -115,7 +114,7 @@ fn runs_that_start_together_take_different_cores() {
 fn a_results_folder_that_is_deleted_or_replaced_ends_the_run() {
     for is_replaced in [false, true] {
         let bench = Bench::new();
-        bench.write("gated.sh", GATED);
+        bench.write_signalling("gated", GATED);
         let host = spawn(bench.command(&format!("{RUN_GATED} crystal:1-3")));
         await_start(&bench, 1);
         fs::remove_dir_all(bench.path("results")).unwrap();
@@ -132,7 +131,7 @@ fn a_results_folder_that_is_deleted_or_replaced_ends_the_run() {
 #[test]
 fn a_game_whose_keeper_is_killed_is_played_again() {
     let bench = Bench::new();
-    bench.write("gated.sh", GATED);
+    bench.write_signalling("gated", GATED);
     let host = spawn(bench.command(&format!("{RUN_GATED} crystal:1 --json")));
     kill_process(await_start(&bench, 1), Signal::KILL).unwrap();
     await_start(&bench, 2);
@@ -143,7 +142,7 @@ fn a_game_whose_keeper_is_killed_is_played_again() {
 #[test]
 fn a_temporary_folder_that_is_emptied_ends_the_run_with_no_verdict() {
     let bench = Bench::new();
-    bench.write("gated.sh", GATED);
+    bench.write_signalling("gated", GATED);
     bench.add_fixture("lanterns");
     fs::create_dir(bench.path("tmp")).unwrap();
     let mut command = bench.command(&format!("{RUN_GATED} crystal:1-2 lanterns"));
@@ -306,7 +305,7 @@ fn a_limit_on_file_size_is_named_and_is_no_verdict() {
 #[test]
 fn ctrl_c_ends_a_run_that_waits_for_its_store_and_leaves_no_temporary_file() {
     let bench = Bench::new();
-    bench.write("gated.sh", GATED);
+    bench.write_signalling("gated", GATED);
     fs::create_dir(bench.path("tmp")).unwrap();
     let mut command = bench.command(&format!("{RUN_GATED} crystal:1-2"));
     command.env("TMPDIR", bench.path("tmp"));

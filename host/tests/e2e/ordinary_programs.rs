@@ -19,6 +19,7 @@ pub const BOARD: &str = "--boards crystal:1 --time-limit 10m";
 pub fn shell(bench: &Bench, line: &str) -> Printed {
     let mut shell = Command::new("sh");
     shell.args(["-c", line, BOARDBENCH]);
+    shell.env("BOARDBENCH_CACHE", bench.cache.path());
     shell.current_dir(bench.path("")).output().unwrap().into()
 }
 
@@ -119,22 +120,16 @@ fn runtimes_are_told_the_memory_limit_and_where_to_keep_a_cache() {
 }
 
 #[test]
-fn a_command_that_builds_in_every_game_is_told_what_to_write_and_is_never_stale() {
+fn a_command_that_builds_in_every_game_is_told_what_to_write() {
     let bench = Bench::new();
     let tool = bench.write("cargo", "#!/bin/sh\ncat src/*");
     std::fs::set_permissions(tool, PermissionsExt::from_mode(0o755)).unwrap();
     bench.write("src/main.rs", "0\n");
-    let line = format!("run 'exec:./cargo -q run' {BOARD} --json");
-    if guards_files() {
-        let games = json_lines(&bench.ok(&line));
-        assert_verdict(&games[0], "crash", "instead run `cargo build --release`");
+    for flag in ["", "--no-sandbox"] {
+        let printed = bench.run(&format!("run 'exec:./cargo -q run' {BOARD} --json {flag}")).expect(0);
+        assert_contains(&printed.stderr, "exec:target/release/NAME");
+        assert_verdict(&json_lines(&printed.stdout)[0], "crash", "instead run `cargo build --release`");
     }
-    let free = bench.run(&format!("{line} --no-sandbox")).expect(0);
-    assert_contains(&free.stderr, "exec:target/release/NAME");
-    assert_verdict(&json_lines(&free.stdout)[0], "ok", "");
-    bench.write("src/main.rs", "edited\n");
-    let games = json_lines(&bench.ok(&format!("{line} --no-sandbox")));
-    assert_verdict(&games[0], "illegal-move", "edited");
 }
 
 #[test]
@@ -163,6 +158,7 @@ fn a_module_may_be_a_link_to_the_users_own_library() {
         "one",
         "pack/__init__",
         "pack/inner",
+        "loose/other",
         "loose/deep/part",
         "private",
     ] {
@@ -184,7 +180,7 @@ fn a_module_may_be_a_link_to_the_users_own_library() {
     let line = format!("'exec:python3 sol.py' entry {BOARD}");
     let games = bench.games(&line);
     assert_verdict(game_of(&games, "exec:python3 sol.py"), "ok", "");
-    assert_verdict(game_of(&games, "entry"), "crash", "--allow-read");
+    assert_verdict(game_of(&games, "entry"), "crash", "`files`");
 
     library.write("loose/deep/part.py", "raise SystemExit('edited')");
     let games = bench.games(&line);

@@ -123,11 +123,9 @@ fn five_thousand_failing_games_need_only_a_few_descriptors() {
 #[test]
 fn a_game_that_the_host_slept_through_is_played_again() {
     let bench = Bench::new();
-    bench.write(
-        "solve.sh",
-        "echo >> starts; until [ -e go ]; do sleep 0.05; done; echo 0",
+    bench.write_signalling("solve", "echo >> starts; until [ -e go ]; do sleep 0.05; done; echo 0",
     );
-    let line = "run 'exec:sh solve.sh' --boards crystal:1 --time-limit 1h --no-sandbox --strict";
+    let line = "run 'exec:sh solve' --boards crystal:1 --time-limit 1h --no-sandbox --strict";
     let host = with_own_temporary_folder(&bench, line).spawn().unwrap();
     let starts = || fs::read(bench.path("starts")).unwrap_or_default().len();
     eventually("the game starts", || starts() == 1);

@@ -2,7 +2,6 @@
 #![cfg(unix)]
 
 use std::fs;
-use std::os::unix::fs::symlink;
 
 use serde_json::Value;
 
@@ -99,28 +98,22 @@ fn a_class_path_and_a_module_given_by_name_are_in_the_list() {
 }
 
 #[test]
-fn what_scripts_start_and_import_from_other_folders_is_in_the_list() {
+fn a_script_that_a_script_starts_brings_the_modules_and_packages_beside_it() {
     let files = [
-        (
-            "app/solve.py",
-            "import pack.a\nfrom deep.sub.m import X\nprint(0)",
-        ),
+        ("app/solve.py", "import pack.a\nfrom deep.sub.m import X\nprint(0)"),
         ("app/pack/a.py", "from pack.b import x"),
         ("app/pack/b.py", "x = 1"),
-        (
-            "app/deep/sub/m.py",
-            "from ..util import X; from .. import other",
-        ),
+        ("app/deep/sub/m.py", "from ..util import X"),
         ("app/deep/util.py", "X = 1"),
-        ("app/deep/other.py", ""),
-        ("app/unmentioned/x.py", ""),
+        ("app/deep/notes.txt", ""),
+        ("app/old-tries/x.py", ""),
         ("app/notes.txt", ""),
     ];
     if has("python3") {
         let bench = with_files(&files);
         bench.write("run.sh", "python3 \"$(dirname $0)\"/app/solve.py");
-        let names = files.map(|it| it.0);
-        assert_eq!(hashed(&bench, "'exec:sh run.sh'", &names), names[..6]);
+        let names = files.map(|(name, _)| name);
+        assert_eq!(hashed(&bench, "'exec:sh run.sh'", &names), names[..5]);
     }
 }
 
@@ -138,15 +131,14 @@ fn own_folder(script: &str, more: &str) -> Bench {
 
 #[test]
 fn a_folder_is_hashed_without_builds_results_games_and_litter() {
-    let bench = own_folder("cat target/made && build/sh -c 'echo 0'", "");
-    bench.write("plugins/mine/target/made", "");
+    let bench = own_folder("build/sh -c 'echo 0'", "");
     fs::create_dir(bench.path("plugins/mine/build")).unwrap();
     fs::copy("/bin/sh", bench.path("plugins/mine/build/sh")).unwrap();
     bench.write("plugins/mine/puzzle/game.toml", "");
     let files = [
         "data/weights.bin",
-        ".settings",
         "build/sh",
+        ".settings",
         "target/other",
         "puzzle/judge.sh",
         "out/report.csv",
@@ -156,7 +148,7 @@ fn a_folder_is_hashed_without_builds_results_games_and_litter() {
     let files = files.map(|it| format!("plugins/mine/{it}"));
     let files = files.each_ref().map(String::as_str);
     let solver = "mine --out plugins/mine/out";
-    assert_eq!(hashed(&bench, solver, &files), files[..3]);
+    assert_eq!(hashed(&bench, solver, &files), files[..2]);
 }
 
 #[test]
@@ -188,7 +180,10 @@ fn assert_closed(bench: &Bench, (solver, name): (&str, &str), files: &[&str]) {
         return;
     }
     for file in files.iter().filter(|_| cfg!(target_os = "linux")) {
-        bench.write(name, format!("cat {file} && echo 0"));
+        // Split in two, the path is no word of the script.
+        let folder = bench.path(name).with_file_name("");
+        let script = format!("cat '{}'$(echo){file} && echo 0", folder.display());
+        bench.write(name, script.replace(file, &file.replace('.', "$(echo).")));
         assert_verdict(&play(bench, solver), "crash", "Permission denied");
     }
 }
@@ -236,19 +231,11 @@ fn the_files_key_is_all_that_is_hashed_and_read_beside_the_commands_files() {
 #[test]
 fn a_bad_entry_in_files_gets_its_line_and_cause() {
     let bench = own_folder("echo 0", "");
-    let private = bench.write("private.txt", "");
     bench.write("plugins/mine/puzzle/game.toml", "");
-    fs::create_dir(bench.path("plugins/mine/lib")).unwrap();
-    for link in ["link", "lib/link"] {
-        symlink(&private, bench.path("plugins/mine").join(link)).unwrap();
-    }
     for (entry, cause) in [
         ("gone", "cannot find it"),
-        ("../../private.txt", "it leads out of"),
-        (private.to_str().unwrap(), "it leads out of"),
-        ("link", "it leads out of"),
-        ("lib", "lib/link leads out of"),
-        ("puzzle", "games cannot be a solver's files"),
+        ("*.gone", "cannot find it"),
+        ("puzzle", "games cannot be among the files"),
     ] {
         let key = format!("files = [\n's.sh', '{entry}']");
         bench.write("plugins/mine/solver.toml", manifest(&key));
@@ -256,6 +243,20 @@ fn a_bad_entry_in_files_gets_its_line_and_cause() {
         assert_verdict(&game, "load-error", cause);
         assert_contains(game["detail"].as_str().unwrap(), "solver.toml:5:9: ");
     }
+}
+
+#[test]
+fn files_may_lie_outside_the_folder_and_are_restored_in_their_places() {
+    let bench = with_files(&[
+        ("work/mine/s.sh", ". ../common/say.sh"),
+        ("work/mine/solver.toml", &manifest("files = ['../common/*.sh']")),
+        ("work/common/say.sh", "echo 0"),
+        ("work/common/notes.txt", ""),
+    ]);
+    let files = ["work/common/say.sh", "work/common/notes.txt"];
+    assert_eq!(hashed(&bench, "work/mine/solver.toml", &files), files[..1]);
+    assert_contains(&bench.ok("restore mine old"), "Its own folder is old/mine");
+    assert_eq!(play(&bench, "old/mine/solver.toml")["reused"], true);
 }
 
 #[test]
@@ -274,13 +275,16 @@ fn a_folder_past_a_limit_is_refused_unless_files_leaves_the_bulk_out() {
 }
 
 #[test]
-fn what_a_solver_writes_changes_no_version_until_it_is_edited() {
+fn what_a_solver_writes_is_kept_with_the_results_and_changes_no_version() {
     let bench = own_folder("echo more >> trace.txt; touch dump.$$; echo 0", "");
     let reused = |boards: &str| -> Vec<Value> {
         let games = bench.games(&format!("mine --boards crystal:{boards} -j1 --no-sandbox"));
         games.iter().map(|game| game["reused"].clone()).collect()
     };
     assert_eq!(reused("1-2"), [false, false]);
+    let kept = fs::read_to_string(bench.path("results/written/mine@1/trace.txt"));
+    assert_eq!(kept.unwrap(), "more\nmore\n");
+    assert!(!bench.path("plugins/mine/trace.txt").exists());
     assert_eq!(reused("1-4"), [true, true, false, false]);
     assert_eq!(reused("4"), [true]);
     bench.write("plugins/mine/trace.txt", "now it is input");

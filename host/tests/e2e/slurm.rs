@@ -16,12 +16,12 @@ const GATED: &str = "echo >> played
 while [ -e gate ] && [ $(wc -l < played) -gt 1 ]; do sleep 0.05; done
 echo 0";
 const GATED_RUN: &str =
-    "'exec:sh gated.sh' --boards crystal:1-4 --no-sandbox --time-limit 1h --slurm 1 --json";
+    "'exec:sh gated' --boards crystal:1-4 --no-sandbox --time-limit 1h --slurm 1 --json";
 
 fn cluster(conditions: &[&str]) -> Bench {
     let bench = Bench::new();
     fs::create_dir(bench.path("queue")).unwrap();
-    bench.write("gated.sh", GATED);
+    bench.write_signalling("gated", GATED);
     for file in conditions {
         bench.write(file, "");
     }
@@ -255,8 +255,7 @@ fn changes_while_the_job_waits_mix_no_versions_or_boards() {
     bench.write("board.txt", "spoilt");
     fs::remove_file(bench.path("queue/hold")).unwrap();
     let printed = finish(host).expect(0);
-    assert_contains(&printed.stderr, "mine.sh has changed");
-    assert_eq!((solved(&printed), printed.stdout.lines().count()), (1, 1));
+    assert_eq!((solved(&printed), printed.stdout.lines().count()), (2, 2));
 }
 
 #[test]
@@ -280,14 +279,13 @@ fn options_pass_through_and_users_text_stays_text() {
 #[test]
 fn a_run_keeps_to_the_cores_that_slurm_gave_it() {
     let bench = cluster(&[]);
-    bench.write(
-        "alone.sh",
+    bench.write_signalling("alone",
         "mkdir busy && sleep 0.1 && rmdir busy && echo 0",
     );
     let mut host =
-        bench.command("run 'exec:sh alone.sh' --boards crystal:1-4 --no-sandbox --strict");
+        bench.command("run 'exec:sh alone' --boards crystal:1-4 --no-sandbox --strict");
     Printed::from(host.env("SLURM_CPUS_PER_TASK", "1").output().unwrap()).expect(0);
-    let line = "'exec:sh alone.sh' --boards crystal:5-8 --no-sandbox --strict --slurm 1";
+    let line = "'exec:sh alone' --boards crystal:5-8 --no-sandbox --strict --slurm 1";
     run(&bench, line).expect(0);
 }
 
@@ -323,4 +321,26 @@ fn the_nodes_play_a_game_of_programs() {
     let bench = crate::contest::contest("tester");
     fs::create_dir(bench.path("queue")).unwrap();
     assert_eq!(solved(&run(&bench, "--slurm 2 --json").expect(0)), 4);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_nodes_play_the_game_as_it_was_and_refuse_opened_data_that_has_changed() {
+    let bench = crate::contest::contest("judge");
+    bench.write("queue/hold", "");
+    bench.write("data", "1");
+    let change_while_waiting = |flags: &str, file: &str| {
+        bench.write("queue/hold", "");
+        let host = start(&bench, &format!("--slurm 1 --slurm-retries 0 --json {flags}"));
+        await_file(&bench, "ticket");
+        let before = fs::read(bench.path(file)).unwrap();
+        bench.write(file, "spoilt");
+        fs::remove_file(bench.path("queue/hold")).unwrap();
+        let printed = finish(host);
+        bench.write(file, before);
+        printed
+    };
+    assert_eq!(solved(&change_while_waiting("", "toolkit").expect(0)), 4);
+    let refused = change_while_waiting("--allow-read data", "data").expect(2);
+    assert_contains(&refused.stderr, "4 games did not come back");
 }

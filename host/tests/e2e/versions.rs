@@ -163,12 +163,11 @@ fn files_replaced_in_mid_run_mix_no_versions() {
     bench.compile("gives_up", "mine", &[]);
     bench.compile("aborts", "other", &[]);
     bench.write("solve.sh", "echo before");
-    bench.write(
-        "meddle.sh",
+    bench.write_signalling("meddle",
         "cp plugins/other.* plugins/mine.*; echo 'echo and after' > solve.sh",
     );
     let line =
-        "mine 'exec:sh solve.sh' 'exec:sh meddle.sh' --boards protein-8:1-3 --jobs 1 --no-sandbox";
+        "mine 'exec:sh solve.sh' 'exec:sh meddle' --boards protein-8:1-3 --jobs 1 --no-sandbox";
     let games = bench.games(line);
     let of = |solver: &'static str| games.iter().filter(move |game| game["solver"] == solver);
     assert_eq!(
@@ -177,11 +176,8 @@ fn files_replaced_in_mid_run_mix_no_versions() {
             .count(),
         3
     );
-    assert_verdict(
-        game_of(&games, "exec:sh solve.sh"),
-        "illegal-move",
-        "before",
-    );
+    assert_eq!(of("exec:sh solve.sh").count(), 3);
+    of("exec:sh solve.sh").for_each(|game| assert_verdict(game, "illegal-move", "before"));
     assert_verdict(
         &bench.games("plugins/mine.so --boards protein-8:1")[0],
         "crash",
