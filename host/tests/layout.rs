@@ -125,7 +125,7 @@ fn only_commands_print() {
     for (name, code) in host_modules() {
         // A worker's stderr is its solver's log, and a simulation is a test.
         let may_print =
-            name.starts_with("::commands") || ["play::load", "stats::simulation"].contains(&&*name);
+            name.starts_with("::commands") || name == "play::load" || name.ends_with("simulation");
         assert!(
             may_print || !ways.iter().any(|way| code.contains(way)),
             "{name}"

@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::fingerprint::Fingerprint;
 
@@ -29,6 +29,7 @@ pub struct Launch {
     /// The name of its TOML file, which is among the files.
     pub manifest: Option<String>,
     /// The real path of the folder that it came from.
+    #[serde(serialize_with = "as_lossy_text")]
     pub folder: PathBuf,
     /// The variables that its `env` key names.
     pub variables: Vec<String>,
@@ -69,6 +70,11 @@ impl NotKept {
     pub fn place(&self) -> Result<PathBuf> {
         checked_place(&self.path)
     }
+}
+
+/// The name of an entry's folder need not be Unicode.
+fn as_lossy_text<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&path.to_string_lossy())
 }
 
 /// A store may be somebody else's, so its paths are not trusted to stay in a copy.

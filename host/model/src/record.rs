@@ -29,7 +29,7 @@ impl RunId {
 /// How a play came about. The run tells whether the machine's speed, which drifts between runs, can
 /// set two plays apart.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Origin {
+pub struct Provenance {
     /// The run that made the play. Stores before format 3 did not keep it.
     pub run: Option<RunId>,
     /// Whether the solver has repeated its answers in a later run.
@@ -39,7 +39,7 @@ pub struct Origin {
     pub solver_seed: Option<u64>,
 }
 
-impl Origin {
+impl Provenance {
     /// Whether two plays on one board were made side by side, or else neither depends on the clock.
     pub fn is_comparable_with(self, other: Self) -> bool {
         (self.run.is_some() && self.run == other.run) || (self.is_repeatable && other.is_repeatable)
@@ -57,7 +57,7 @@ pub struct Record {
     pub setup: Arc<Setup>,
     pub outcome: Outcome,
     pub ended: SystemTime,
-    pub origin: Origin,
+    pub origin: Provenance,
     /// Whether a run took it from the store and did not play it.
     pub reused: bool,
 }

@@ -164,8 +164,12 @@ impl FileList {
     /// those of its folders that are like it. Its other files may be anything, and are left out.
     fn add_unmarked_package(&mut self, folder: &Path, language: &Language) -> Result<()> {
         let can_be_imported = |folder: &Path| {
-            let is_name = file_name(folder).chars().all(|character| character.is_alphanumeric() || character == '_');
-            let is_others = is_made_by_tools(folder) || is_packages_folder(folder) || folder.join(MANIFEST).exists();
+            let is_name = file_name(folder)
+                .chars()
+                .all(|character| character.is_alphanumeric() || character == '_');
+            let is_others = is_made_by_tools(folder)
+                || is_packages_folder(folder)
+                || folder.join(MANIFEST).exists();
             let mut inside = fs::read_dir(folder).into_iter().flatten().flatten();
             is_name && !is_others && inside.any(|entry| language.is_module(&entry.path()))
         };
@@ -173,7 +177,11 @@ impl FileList {
             return Ok(());
         }
         let found = walk(folder, |found| {
-            let is_wanted = if found.is_folder() { can_be_imported(&found.path) } else { language.is_module(&found.path) };
+            let is_wanted = if found.is_folder() {
+                can_be_imported(&found.path)
+            } else {
+                language.is_module(&found.path)
+            };
             is_wanted && self.takes(found)
         })?;
         let mut files = found.iter().filter(|found| found.is_file());

@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use super::folder;
+
 /// A path without `.`, and with each `..` applied to the name before it. No link is resolved.
 pub fn normalise(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
@@ -52,12 +54,13 @@ pub fn levels_up(place: &Path) -> usize {
 /// The path below `root` of a package's folder, such that places which go up this many levels stay
 /// below `root`. The folders between are named as those around the `original` are.
 pub fn folder_below(root: &Path, original: &Path, levels: usize) -> PathBuf {
-    let mut names: Vec<&std::ffi::OsStr> = original
+    let mut names: Vec<String> = original
         .ancestors()
         .filter_map(Path::file_name)
         .take(levels)
+        .map(|name| folder::spell(Some(name)))
         .collect();
-    names.resize(levels, "in".as_ref());
+    names.resize(levels, "in".to_owned());
     let mut folder = root.to_owned();
     folder.extend(names.iter().rev());
     folder

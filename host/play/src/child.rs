@@ -10,7 +10,7 @@ use boardbench_plugin_api::Step;
 use boardbench_plugin_api::abi::BOARDBENCH_PLAY;
 
 use crate::job::{Job, Opening};
-use crate::journal::{JournalWriter, MESSAGE_CAPACITY, Stage};
+use crate::journal::{JournalWriter, MESSAGE_CAPACITY, WorkerStage};
 use crate::load::{self, Caller, LoadedPlugin};
 use crate::text_plugin;
 
@@ -56,16 +56,16 @@ fn prepare_grid(job: Job, writer: JournalWriter<'static>, layout: &Layout) -> io
 
 /// Loads the job's plugin, and notes in the journal how that went.
 fn load(job: &Job, writer: &JournalWriter<'_>) -> Option<LoadedPlugin> {
-    writer.reach(Stage::Loading);
+    writer.reach(WorkerStage::Loading);
     match load::load(&job.code) {
         Ok(plugin) => {
             writer.charge(plugin.load_time);
-            writer.reach(Stage::Playing);
+            writer.reach(WorkerStage::Playing);
             Some(plugin)
         }
         Err(error) => {
             writer.say(format!("{error:#}").as_bytes());
-            writer.reach(Stage::LoadFailed);
+            writer.reach(WorkerStage::LoadFailed);
             None
         }
     }
@@ -78,7 +78,7 @@ fn play_text(job: &Job, mut writer: JournalWriter<'_>, has_board: bool, output: 
         let (last, message) = text_plugin::play(plugin, job, has_board, streams);
         writer.say(&message);
         writer.note(last);
-        writer.reach(Stage::Ended);
+        writer.reach(WorkerStage::Ended);
     }
 }
 
@@ -120,5 +120,5 @@ fn play_grid(
             break;
         }
     }
-    writer.reach(Stage::Ended);
+    writer.reach(WorkerStage::Ended);
 }

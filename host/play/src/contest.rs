@@ -15,7 +15,7 @@ use boardbench_sandbox::{self as sandbox, Invocation, Stdin, file_holding};
 use crate::debug_mode::UNLIMITED_TIME;
 use crate::dialogue::{DialogueRules, LiveDialogue};
 use crate::job::{Code, Opening};
-use crate::journal::{Journal, Stage};
+use crate::journal::{Journal, WorkerStage};
 use crate::start::Start;
 use crate::text_plugin;
 use crate::verdict::{self, AnswerFacts, JudgeFacts, Observation, Stop};
@@ -206,10 +206,10 @@ pub fn answer_facts(transcript: &Transcript, journal: Option<Journal>) -> Result
         let header = journal.header()?;
         let message = journal.message()?;
         match (header.stage, journal.answers(header.answer_count)?.pop()) {
-            (Stage::LoadFailed, _) => {
+            (WorkerStage::LoadFailed, _) => {
                 facts.fault = Some(Cause::NotLoaded { reason: message }.into())
             }
-            (Stage::Ended, Some(last)) => facts.fault = text_plugin::fault(last, message),
+            (WorkerStage::Ended, Some(last)) => facts.fault = text_plugin::fault(last, message),
             _ => facts.is_cut_short = true,
         }
     }

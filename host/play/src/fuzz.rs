@@ -11,7 +11,7 @@ use boardbench_sandbox::{Exit, ExitReason};
 
 use super::grid;
 use super::job::{Code, Job, Opening};
-use super::journal::{JournalWriter, Stage};
+use super::journal::{JournalWriter, WorkerStage};
 use super::plugin::PluginSource;
 use super::source::MoveSource;
 use super::verdict::{self, EndedProcess};
@@ -87,7 +87,7 @@ pub fn journal(operation: i32, arguments: [i32; 6]) -> Vec<u8> {
         });
     }
     writer.say(b"a message");
-    writer.reach(Stage::Ended);
+    writer.reach(WorkerStage::Ended);
     let bytes = words
         .into_iter()
         .map(|word| word.into_inner().to_ne_bytes());

@@ -24,7 +24,7 @@ const WORDS_IN_ANSWER: usize = 4;
 
 /// How far the worker has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
+pub enum WorkerStage {
     Starting,
     Loading,
     /// The plugin could not be loaded. The journal's message says why.
@@ -37,7 +37,7 @@ pub enum Stage {
 /// What the journal opens with.
 #[derive(Clone, Copy, Debug)]
 pub struct JournalHeader {
-    pub stage: Stage,
+    pub stage: WorkerStage,
     /// The time spent in loading and in the calls that have returned.
     pub time: Duration,
     pub answer_count: usize,
@@ -63,7 +63,7 @@ impl Journal {
     }
 
     pub fn header(&mut self) -> io::Result<JournalHeader> {
-        use Stage::{Ended, LoadFailed, Loading, Playing, Starting};
+        use WorkerStage::{Ended, LoadFailed, Loading, Playing, Starting};
         let bytes = self.read(0, MESSAGE)?;
         let word = |index: usize| u64::from_le_bytes(bytes.as_chunks().0[index]);
         let mut stages = [Starting, Loading, LoadFailed, Ended].into_iter();
@@ -124,7 +124,7 @@ impl<'a> JournalWriter<'a> {
     }
 
     /// Notes how far the worker has got.
-    pub fn reach(&self, stage: Stage) {
+    pub fn reach(&self, stage: WorkerStage) {
         self.put(STAGE, stage as u64);
     }
 

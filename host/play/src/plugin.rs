@@ -14,7 +14,7 @@ use boardbench_plugin_api::abi::{
 use boardbench_sandbox::{CPU_TIME_ERROR, Exit, Invocation, Stdin};
 
 use crate::job::Opening;
-use crate::journal::{Journal, Stage};
+use crate::journal::{Journal, WorkerStage};
 use crate::source::{Conclusion, MoveSource};
 use crate::start::Start;
 use crate::verdict::{self, AnswerFacts, Stop};
@@ -69,8 +69,8 @@ impl MoveSource for PluginSource {
     fn tick(&mut self, _: &mut Referee) -> Result<Option<Stop>> {
         let header = self.journal.header()?;
         match header.stage {
-            Stage::Ended | Stage::LoadFailed => return Ok(Some(Stop::Answered)),
-            Stage::Starting if self.spawned.elapsed() < SLOWEST_START => {
+            WorkerStage::Ended | WorkerStage::LoadFailed => return Ok(Some(Stop::Answered)),
+            WorkerStage::Starting if self.spawned.elapsed() < SLOWEST_START => {
                 return Ok(None);
             }
             _ => {}
@@ -89,14 +89,14 @@ impl MoveSource for PluginSource {
             + OWN_CPU_PER_MOVE * header.answer_count as u32
             + OWN_CPU_PER_MIB * (exit.peak_memory >> 20) as u32;
         let time = header.time.max(exit.cpu_time.saturating_sub(own_cpu));
-        let fault = if header.stage == Stage::LoadFailed {
+        let fault = if header.stage == WorkerStage::LoadFailed {
             Some(Cause::NotLoaded { reason: message }.into())
         } else {
             let answers = self.journal.answers(header.answer_count)?;
             apply_all(referee, answers, &message).err()
         };
         let progress = match (header.stage, referee.move_count()) {
-            (Stage::Starting | Stage::Loading, 0) => SolverProgress::Loading,
+            (WorkerStage::Starting | WorkerStage::Loading, 0) => SolverProgress::Loading,
             (_, moves) => SolverProgress::Moves(moves),
         };
         let answer = AnswerFacts {

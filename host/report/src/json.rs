@@ -50,12 +50,12 @@ struct Play<'a> {
     counters: Value,
     best: Option<f64>,
     #[serde(flatten)]
-    listing: Listing<'a>,
+    listing: SetMention<'a>,
 }
 
 /// Where a play counts now.
 #[derive(Serialize)]
-struct Listing<'a> {
+struct SetMention<'a> {
     sets: Vec<&'a str>,
     present: bool,
 }
@@ -91,7 +91,7 @@ pub fn write_play(
     facts: &Facts,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let listing = Listing {
+    let listing = SetMention {
         sets: vec![&record.board.set],
         present: true,
     };
@@ -102,7 +102,7 @@ fn write_listed_play(
     record: &Record,
     transcript: &Transcript,
     facts: &Facts,
-    listing: Listing<'_>,
+    listing: SetMention<'_>,
     out: &mut dyn Write,
 ) -> Result<()> {
     let Record {
@@ -196,7 +196,7 @@ pub fn write(
     writeln!(out, ",\"games\":[")?;
     for (index, record) in report.records.iter().enumerate() {
         write!(out, "{}", if index == 0 { "" } else { "," })?;
-        let listing = Listing {
+        let listing = SetMention {
             sets: report.sets(record),
             present: report.is_present(record),
         };

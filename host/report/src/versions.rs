@@ -31,13 +31,13 @@ pub struct NotedVersion {
 
 /// The versions of one solver, each against a reference.
 pub struct VersionTable<'a> {
-    rows: Vec<Row<'a>>,
+    rows: Vec<VersionRow<'a>>,
     /// The label of the reference, unless no version has a play.
     reference: Option<String>,
 }
 
 /// One version with one setting of its parameters.
-struct Row<'a> {
+struct VersionRow<'a> {
     version: &'a NotedVersion,
     params: Params,
     plays: Vec<&'a Record>,
@@ -61,7 +61,7 @@ impl<'a> VersionTable<'a> {
                 settings.push(Vec::new());
             }
             rows.extend(settings.into_iter().map(|plays| {
-                Row {
+                VersionRow {
                     version,
                     params: plays
                         .first()
@@ -175,7 +175,7 @@ impl<'a> VersionTable<'a> {
     }
 }
 
-impl Row<'_> {
+impl VersionRow<'_> {
     fn solved(&self) -> usize {
         self.plays
             .iter()
@@ -312,7 +312,10 @@ fn settings_of<'a>(version: &Version, plays: &'a [Record]) -> Vec<Vec<&'a Record
 }
 
 /// Of several settings' plays, the first that shares most plays with the other rows.
-fn most_shared<'c, 'a>(candidates: &'c [Vec<&'a Record>], rows: &[Row<'a>]) -> &'c [&'a Record] {
+fn most_shared<'c, 'a>(
+    candidates: &'c [Vec<&'a Record>],
+    rows: &[VersionRow<'a>],
+) -> &'c [&'a Record] {
     let mut players: HashMap<_, usize> = HashMap::new();
     for play in rows.iter().flat_map(|row| &row.plays) {
         *players

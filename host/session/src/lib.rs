@@ -42,7 +42,7 @@ use boardbench_games::Game;
 use boardbench_model::board::{Board, Features};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::entrant::Entrant;
-use boardbench_model::record::{Origin, Played, Record, RecordId, RunId};
+use boardbench_model::record::{Played, Provenance, Record, RecordId, RunId};
 use boardbench_model::setup::Setup;
 use boardbench_model::transcript::Transcript;
 use boardbench_package::Outside;
@@ -217,13 +217,13 @@ impl Session {
                 let result = PlayResult {
                     setup: here.clone(),
                     ended: SystemTime::now(),
-                    origin: Origin {
+                    origin: Provenance {
                         solver_seed: board
                             .id
                             .game
                             .version
                             .map(|_| conditions.solver_seed(&board.id)),
-                        ..Origin::default()
+                        ..Provenance::default()
                     },
                     outcome,
                 };

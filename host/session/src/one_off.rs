@@ -27,7 +27,7 @@ pub struct OneOff<'a> {
 impl<'a> OneOff<'a> {
     pub fn new(workspace: &'a Workspace, rules: Rules) -> Result<Self> {
         Ok(Self {
-            stage: Stage::new(workspace, &rules)?,
+            stage: Stage::new(&workspace.catalog, &workspace.out, &rules)?,
             workspace,
             rules,
         })
@@ -40,7 +40,7 @@ impl<'a> OneOff<'a> {
         let is_on_disk = name.starts_with(solvers::PREFIX) || !catalog.present(name).is_empty();
         let needs_store = (argument.contains('@') || !is_on_disk) && Store::exists_in(out);
         let store = needs_store.then(|| Store::open(out)).transpose()?;
-        let preparer = self.stage.preparer(self.workspace);
+        let preparer = self.stage.preparer(catalog);
         let selected = solvers::select(&[argument.to_owned()], catalog, &preparer, store.as_ref())?;
         match <[Solver; 1]>::try_from(self.rules.with_params(selected)?) {
             Ok([solver]) => Ok(solver),

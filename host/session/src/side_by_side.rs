@@ -12,7 +12,7 @@ use super::until_sure::Stop;
 use super::{Plan, Session, Task};
 use boardbench_model::record::Record;
 use boardbench_stats::Looks;
-use boardbench_stats::confirmation::{Evidence, Probe, Question, Replay, Scores, StoredPair};
+use boardbench_stats::confirmation::{Evidence, Probe, Question, Rematch, Scores, StoredPair};
 
 /// A comparison's plays, once a winner among them has been put to the test.
 pub struct Confirmation {
@@ -26,7 +26,7 @@ pub struct Confirmation {
 }
 
 /// Two solvers' plays, and what is asked of them.
-pub struct Request<'a> {
+pub struct ConfirmationRequest<'a> {
     /// A plan whose two solvers are A and B.
     pub plan: &'a Plan,
     /// A's and B's play on each board, in the plan's order.
@@ -45,7 +45,7 @@ struct Place {
 
 struct Replayer<'a> {
     session: &'a Session,
-    request: &'a Request<'a>,
+    request: &'a ConfirmationRequest<'a>,
     /// The boards of the stored pairs, and then those that a sequential test may go on to.
     places: Vec<Place>,
     on_play: &'a mut dyn FnMut(&Record),
@@ -55,7 +55,7 @@ struct Replayer<'a> {
     is_out_of_time: bool,
 }
 
-impl Request<'_> {
+impl ConfirmationRequest<'_> {
     fn stored_pairs(&self) -> Vec<StoredPair> {
         let stored = |[a, b]: &[Record; 2]| StoredPair {
             scores: [a.outcome.score(), b.outcome.score()],
@@ -91,7 +91,7 @@ impl Session {
     /// stored plays are returned as they are, and stay unconfirmed.
     pub fn confirm(
         &self,
-        request: Request<'_>,
+        request: ConfirmationRequest<'_>,
         mut on_play: impl FnMut(&Record),
     ) -> Result<Confirmation> {
         let stored = request.stored_pairs();
@@ -178,7 +178,7 @@ impl From<Task> for Place {
     }
 }
 
-impl Replay for Replayer<'_> {
+impl Rematch for Replayer<'_> {
     fn board_count(&self) -> usize {
         self.places.len()
     }

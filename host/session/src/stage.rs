@@ -10,11 +10,10 @@ use boardbench_model::conditions::Conditions;
 use boardbench_package::folder::own_folder;
 use boardbench_package::{Cache, Outside};
 use boardbench_play::HiddenPaths;
-use boardbench_solvers::{EntryBuilds, Origin, Preparer, Solver};
+use boardbench_solvers::{Catalog, EntryBuilds, Origin, Preparer, Solver};
 use boardbench_store::{self as store, DEFAULT_OUT};
 
 use crate::request::Rules;
-use crate::workspace::Workspace;
 
 pub struct Stage {
     /// The conditions of each play, with the hash of `outside`. A set may have another time limit.
@@ -28,19 +27,20 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(workspace: &Workspace, rules: &Rules) -> Result<Self> {
-        let cache = workspace.catalog.cache().clone();
+    /// The surroundings of the solvers of a catalog, whose results go into the folder `out`.
+    pub fn new(catalog: &Catalog, out: &Path, rules: &Rules) -> Result<Self> {
+        let cache = catalog.cache().clone();
         let mut hidden = HiddenPaths::default();
-        for folder in [&workspace.out, Path::new(DEFAULT_OUT)] {
+        for folder in [out, Path::new(DEFAULT_OUT)] {
             hide_results(&mut hidden, folder);
         }
         hidden.hide(cache.root());
         hidden.hide(Path::new(boards::FOLDER));
-        hidden.hide(&workspace.catalog.folder);
-        for path in workspace.games().private_paths() {
+        hidden.hide(&catalog.folder);
+        for path in catalog.games.private_paths() {
             hidden.hide(&path);
         }
-        for candidate in &workspace.catalog.candidates {
+        for candidate in &catalog.candidates {
             hide_origin(&mut hidden, &candidate.origin);
         }
         let mut stage = Self {
@@ -78,8 +78,8 @@ impl Stage {
     }
 
     /// What builds and copies solvers for these surroundings.
-    pub fn preparer(&self, workspace: &Workspace) -> Preparer {
-        let mut preparer = Preparer::new(&workspace.catalog);
+    pub fn preparer(&self, catalog: &Catalog) -> Preparer {
+        let mut preparer = Preparer::new(catalog);
         preparer.is_contained = self.conditions.sandbox.is_some();
         preparer.opened = self.outside.opened.clone();
         preparer.passed = self.conditions.passed.clone();

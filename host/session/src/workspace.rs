@@ -53,7 +53,7 @@ impl Workspace {
             .iter()
             .map(|argument| boards::find(argument, games));
         let mut sets: Vec<BoardSet> = sets.collect::<Result<_>>()?;
-        let mut stage = Stage::new(self, &request.rules)?;
+        let mut stage = Stage::new(&self.catalog, &self.out, &request.rules)?;
         stage.hide_boards(&sets);
         let store = self.existing_store(request)?;
         interrupt::watch();
@@ -119,7 +119,7 @@ impl Workspace {
         stage: &Stage,
         store: Option<&Store>,
     ) -> Result<Vec<Solver>> {
-        let mut preparer = stage.preparer(self);
+        let mut preparer = stage.preparer(&self.catalog);
         preparer.entry_builds.time_limit = request.build_time_limit;
         let mut solvers = Vec::new();
         if request.entries.is_none() || !request.solvers.is_empty() {

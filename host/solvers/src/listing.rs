@@ -44,7 +44,7 @@ pub struct Surroundings {
     pub building_command: Option<&'static BuildingCommand>,
 }
 
-pub struct Listing<'a> {
+pub struct ProgramListing<'a> {
     recipe: &'a Recipe,
     pub files: FileList,
     pub surroundings: Surroundings,
@@ -81,7 +81,7 @@ fn data_folders() -> impl Iterator<Item = PathBuf> {
         .flat_map(fs::canonicalize)
 }
 
-impl<'a> Listing<'a> {
+impl<'a> ProgramListing<'a> {
     fn empty(recipe: &'a Recipe) -> Self {
         let folder = &recipe.folder;
         Self {
@@ -101,6 +101,7 @@ impl<'a> Listing<'a> {
         links.retain(|(_, real)| is_packages_folder(real));
         Ok(Surroundings {
             tools: listing.surroundings.tools,
+            named: listing.surroundings.named,
             links,
             ..Surroundings::default()
         })
@@ -133,7 +134,7 @@ impl<'a> Listing<'a> {
             files: None,
             ..recipe.clone()
         };
-        Ok(Listing::of(&recipe, note, plugins)?.files)
+        Ok(ProgramListing::of(&recipe, note, plugins)?.files)
     }
 
     fn add_command(&mut self) -> Result<()> {

@@ -21,7 +21,7 @@ use boardbench_sandbox::{self as sandbox, interrupt};
 use super::catalog::{Candidate, Catalog, Consent};
 use super::draft::{Draft, variables_hash};
 use super::entries::{self, EntryBuilds};
-use super::listing::Listing;
+use super::listing::ProgramListing;
 use super::origin::Origin;
 use super::recipe::{Recipe, real_folder};
 use super::solver::{Solver, SolverFiles, Source};
@@ -313,7 +313,7 @@ impl Preparer {
                 folder: launch.folder.clone(),
                 ..Recipe::typed(&launch.command)?
             };
-            draft.surroundings = Listing::installed_only(&recipe)?;
+            draft.surroundings = ProgramListing::installed_only(&recipe)?;
         }
         for file in &launch.outside {
             let place = place::of(file.path.as_ref(), &launch.folder);

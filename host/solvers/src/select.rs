@@ -19,7 +19,7 @@ use super::solver::{Solver, Source};
 use super::{entries, plugin};
 
 /// What one argument means.
-enum Choice {
+enum Selection {
     /// A solver as it is on disk.
     Present(Candidate),
     /// A version that is in the store.
@@ -58,8 +58,8 @@ pub fn select(
     let mut present: Vec<Candidate> = choices
         .iter()
         .filter_map(|(choice, _)| match choice {
-            Choice::Present(candidate) => Some(candidate.clone()),
-            Choice::Stored(_) => None,
+            Selection::Present(candidate) => Some(candidate.clone()),
+            Selection::Stored(_) => None,
         })
         .collect();
     catalog::tell_apart(&mut present);
@@ -68,8 +68,8 @@ pub fn select(
     let mut solvers = Vec::new();
     for (choice, params) in choices {
         let solver = match choice {
-            Choice::Present(_) => present.next().expect("one for each such choice"),
-            Choice::Stored(stored) => {
+            Selection::Present(_) => present.next().expect("one for each such choice"),
+            Selection::Stored(stored) => {
                 stored.prepare(preparer, store.expect("it was found there"))?
             }
         };
@@ -96,7 +96,7 @@ struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
-    fn resolve_all(&self, arguments: &[String]) -> Result<Vec<(Choice, Params)>> {
+    fn resolve_all(&self, arguments: &[String]) -> Result<Vec<(Selection, Params)>> {
         if arguments.is_empty() {
             return self.everything();
         }
@@ -121,7 +121,7 @@ impl Resolver<'_> {
         Ok(choices)
     }
 
-    fn everything(&self) -> Result<Vec<(Choice, Params)>> {
+    fn everything(&self) -> Result<Vec<(Selection, Params)>> {
         let Catalog {
             candidates,
             unbuilt,
@@ -136,19 +136,19 @@ impl Resolver<'_> {
             ensure!(has_other, "{} is not built yet; add --build", only.name);
         }
         self.catalog.warn_of_omissions()?;
-        let all = candidates.iter().cloned().map(Choice::Present);
+        let all = candidates.iter().cloned().map(Selection::Present);
         Ok(all.map(|choice| (choice, Params::new())).collect())
     }
 
     /// What an argument without parameters means.
-    fn resolve(&self, argument: &str) -> Result<Vec<Choice>> {
+    fn resolve(&self, argument: &str) -> Result<Vec<Selection>> {
         if let Some((name, path)) = entries::find(argument)? {
             let name = self.name_for_entry(name, &path)?;
-            return Ok(vec![Choice::Present(Candidate::from_entry(name, &path))]);
+            return Ok(vec![Selection::Present(Candidate::from_entry(name, &path))]);
         }
         let present = self.catalog.present(argument);
         if !present.is_empty() {
-            return Ok(present.into_iter().map(Choice::Present).collect());
+            return Ok(present.into_iter().map(Selection::Present).collect());
         }
         if let Some((solver, version)) = versioned(argument)
             && let Some(stored) = self.stored(solver, version)?
@@ -156,7 +156,7 @@ impl Resolver<'_> {
             return Ok(vec![stored]);
         }
         if let Some(line) = argument.strip_prefix(PREFIX) {
-            return Ok(vec![Choice::Present(Candidate::from_command(line))]);
+            return Ok(vec![Selection::Present(Candidate::from_command(line))]);
         }
         if let Some(unbuilt) = self.catalog.unbuilt_named(argument) {
             bail!("{} is not built yet; add --build", unbuilt.name);
@@ -190,7 +190,7 @@ impl Resolver<'_> {
     }
 
     /// A stored version of a solver, unless none at all is stored.
-    fn stored(&self, argument: &str, version: &str) -> Result<Option<Choice>> {
+    fn stored(&self, argument: &str, version: &str) -> Result<Option<Selection>> {
         let Some(store) = self.store else {
             return Ok(None);
         };
@@ -204,7 +204,7 @@ impl Resolver<'_> {
         };
         let is_stored = !store.versions(Some(&name))?.is_empty();
         Ok(is_stored.then(|| {
-            Choice::Stored(StoredChoice {
+            Selection::Stored(StoredChoice {
                 name,
                 version: version.to_owned(),
                 present,

@@ -20,7 +20,7 @@ use boardbench_store::Store;
 const COMMAND: &str = "(command)";
 
 /// One side of a difference.
-struct Side {
+struct SolverSource {
     /// The content of each source file, by its path.
     files: BTreeMap<String, Vec<u8>>,
     /// The command of a program that has no TOML file, which would show it.
@@ -122,7 +122,7 @@ fn difference(old: Option<(&str, &[u8])>, new: Option<(&str, &[u8])>) -> String 
     }
 }
 
-impl Side {
+impl SolverSource {
     fn file<'a>(&'a self, path: &'a str) -> Option<(&'a str, &'a [u8])> {
         Some((path, self.files.get(path)?))
     }
@@ -130,7 +130,7 @@ impl Side {
 
 impl Args {
     /// The source of a solver on disk, which is not built for this, or else of a stored version.
-    fn side(&self, argument: &str, games: &Registry) -> Result<Side> {
+    fn side(&self, argument: &str, games: &Registry) -> Result<SolverSource> {
         let catalog = self.plugins.catalog(games)?;
         let typed = argument
             .strip_prefix(solvers::PREFIX)
@@ -169,7 +169,7 @@ impl Args {
         let main = words
             .map(|word| word.trim_start_matches("./").to_owned())
             .find(|word| files.contains_key(word));
-        Ok(Side {
+        Ok(SolverSource {
             files,
             command: launch.map(|launch| launch.command),
             main,

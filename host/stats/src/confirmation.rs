@@ -47,7 +47,7 @@ pub struct Probe {
 }
 
 /// Plays both solvers again. Boards are numbered: first those of the stored pairs, then any more.
-pub trait Replay {
+pub trait Rematch {
     fn board_count(&self) -> usize;
 
     /// Plays some of the stored pairs' boards. It returns fewer results only if it is interrupted.
@@ -69,7 +69,7 @@ pub enum Evidence {
     /// The stored plays, since both solvers repeated their answers. With `is_exact`, they also
     /// repeated their scores.
     Repeated { is_exact: bool },
-    /// The plays that [`Replay::play`] reported, to be read with these `looks`.
+    /// The plays that [`Rematch::play`] reported, to be read with these `looks`.
     SideBySide { looks: Looks, is_sure: bool },
 }
 
@@ -92,7 +92,7 @@ impl Question {
     }
 
     /// Plays as few boards again as it takes to know which plays decide.
-    pub fn confirm(&self, stored: &[StoredPair], replay: &mut impl Replay) -> Result<Evidence> {
+    pub fn confirm(&self, stored: &[StoredPair], replay: &mut impl Rematch) -> Result<Evidence> {
         if !self.needs_confirming(stored) {
             return Ok(Evidence::Stored);
         }
@@ -116,7 +116,7 @@ impl Question {
         &self,
         stored: &[StoredPair],
         favoured: Option<Side>,
-        replay: &mut impl Replay,
+        replay: &mut impl Rematch,
     ) -> Result<Evidence> {
         // Where one failure decides, an early stop must not pass over a board that is known to fail.
         let may_eliminate = |board: &usize| {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::{RngExt, SeedableRng};
 
-use super::confirmation::{Evidence, Probe, Question, Replay, Scores, StoredPair};
+use super::confirmation::{Evidence, Probe, Question, Rematch, Scores, StoredPair};
 use super::simulation::normal;
 use super::{Looks, Paired, Side};
 use boardbench_model::game::{Goal, Measure, Scoring};
@@ -50,7 +50,7 @@ impl Machine<'_> {
     }
 }
 
-impl Replay for Machine<'_> {
+impl Rematch for Machine<'_> {
     fn board_count(&self) -> usize {
         self.boards.len()
     }
@@ -81,7 +81,7 @@ impl Replay for Machine<'_> {
 
 /// What [`TRIALS`] comparisons came to.
 #[derive(Debug, Default)]
-struct Trials {
+struct DriftTrials {
     /// The winners that the stored plays would have named.
     stored_winners: usize,
     a_won: usize,
@@ -91,7 +91,7 @@ struct Trials {
 }
 
 /// In each trial, the machine was 0 to 10% slower for the stored plays of the side `slowed`.
-fn trials(solvers: Solvers, slowed: Side, board_count: usize, looks: Looks) -> Trials {
+fn trials(solvers: Solvers, slowed: Side, board_count: usize, looks: Looks) -> DriftTrials {
     let random = &mut Random::seed_from_u64(2006);
     let question = Question {
         scoring: Scoring::new(Goal::Higher, Measure::Relative),
@@ -104,7 +104,7 @@ fn trials(solvers: Solvers, slowed: Side, board_count: usize, looks: Looks) -> T
         plays.iter().for_each(|&[a, b]| paired.push(a, b));
         paired.finding(looks, None).better()
     };
-    let mut trials = Trials::default();
+    let mut trials = DriftTrials::default();
     for _ in 0..TRIALS {
         let mut speeds = [1.0; 2];
         speeds[slowed as usize] -= random.random_range(0.0..0.1);
@@ -205,7 +205,7 @@ struct Repeating {
     played: Vec<usize>,
 }
 
-impl Replay for Repeating {
+impl Rematch for Repeating {
     fn board_count(&self) -> usize {
         self.boards.len()
     }

@@ -15,7 +15,7 @@ use boardbench_model::facts::Best;
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::outcome::Outcome;
 use boardbench_model::params::Params;
-use boardbench_model::record::{Origin, Played, Record, RecordId};
+use boardbench_model::record::{Played, Provenance, Record, RecordId};
 use boardbench_model::setup::Setup;
 use boardbench_model::transcript::Transcript;
 
@@ -110,7 +110,7 @@ impl Store {
                 move_count: best.move_count,
             },
             ended: best.ended,
-            origin: Origin::default(),
+            origin: Provenance::default(),
             reused: false,
         };
         Ok(Played {

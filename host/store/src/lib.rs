@@ -38,7 +38,7 @@ pub use boardbench_package::folder::store_in as file_in;
 pub use facts::LastPlay;
 use faults::explain;
 pub use import::Arrival;
-pub use plans::{Gap, PlannedBoard, PlannedSeeds, StoredPlan};
+pub use plans::{MissingPlays, PlannedBoard, PlannedSeeds, StoredPlan};
 pub use read::PlayResult;
 pub use reuse::StoredPlay;
 pub use roster::ListedPlays;

@@ -42,7 +42,7 @@ pub struct PlannedSeeds {
 }
 
 /// The boards of one shard that an entrant was to play, and has no play on.
-pub struct Gap {
+pub struct MissingPlays {
     pub entrant: Arc<Entrant>,
     pub conditions: Arc<Conditions>,
     pub shard: usize,
@@ -137,7 +137,7 @@ impl Store {
     }
 
     /// The plays of a plan that this store lacks, by shard.
-    pub fn gaps(&self, plan: &StoredPlan) -> Result<Vec<Gap>> {
+    pub fn gaps(&self, plan: &StoredPlan) -> Result<Vec<MissingPlays>> {
         let mut gaps = Vec::new();
         let named = plan
             .seeds
@@ -168,7 +168,7 @@ impl Store {
             }
             missing.sort_by_key(|board| board.shard);
             let shards = missing.chunk_by(|a, b| a.shard == b.shard);
-            gaps.extend(shards.map(|boards| Gap {
+            gaps.extend(shards.map(|boards| MissingPlays {
                 entrant: entrant.clone(),
                 conditions: conditions.clone(),
                 shard: boards[0].shard,

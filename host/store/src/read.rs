@@ -18,7 +18,7 @@ use boardbench_model::conditions::Conditions;
 use boardbench_model::entrant::{self, Entrant};
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::outcome::{Failure, Outcome, Verdict};
-use boardbench_model::record::{Origin, Played, Record, RecordId, RunId};
+use boardbench_model::record::{Played, Provenance, Record, RecordId, RunId};
 use boardbench_model::setup::Setup;
 use boardbench_model::transcript::Replies;
 use boardbench_model::transcript::Transcript;
@@ -34,7 +34,7 @@ const AFTER_RESULT: usize = 16;
 pub struct PlayResult {
     pub setup: Arc<Setup>,
     pub ended: SystemTime,
-    pub origin: Origin,
+    pub origin: Provenance,
     pub outcome: Outcome,
 }
 
@@ -196,7 +196,7 @@ impl PlayResult {
         Ok(Self {
             setup,
             ended: from_milliseconds(row.get(0)?),
-            origin: Origin {
+            origin: Provenance {
                 run: row.get::<_, Option<i64>>(1)?.map(RunId),
                 is_repeatable: row.get(2)?,
                 solver_seed: reuse::solver_seed(row, 15)?,

@@ -47,7 +47,7 @@ impl ListedPlays {
 }
 
 /// A row of `set_boards`: what one name in one set means.
-struct Member {
+struct RosterEntry {
     game: String,
     set: String,
     name: String,
@@ -114,7 +114,7 @@ impl Store {
                     game_versions::make_present(connection, &board.game, now)?;
                 }
                 if noted.insert((&board.game.name, &board.set, &board.name)) {
-                    let member = Member {
+                    let member = RosterEntry {
                         game: board.game.name.clone(),
                         set: board.set.clone(),
                         name: canonical_name(&board.name).to_owned(),
@@ -147,7 +147,7 @@ impl Store {
             let rows = select.query_map([], |row| row.try_into())?;
             Ok(rows.collect::<Result<_, _>>()?)
         })?;
-        let members = source.query(Member::all)?;
+        let members = source.query(RosterEntry::all)?;
         self.change(|connection| {
             let mut insert = connection.prepare(
                 "INSERT INTO sets VALUES (?1, ?2, ?3, ?4, ?5)
@@ -166,7 +166,7 @@ impl Store {
     }
 }
 
-impl Member {
+impl RosterEntry {
     fn all(connection: &Connection) -> Result<Vec<Self>> {
         let mut select = connection.prepare(
             "SELECT game, board_set, board_name, hash, has_left, noted_ms FROM set_boards",

@@ -67,7 +67,7 @@ fn the_third_of_five_versions_is_restored_built_and_played() {
         .find(|it| it.starts_with("mine@4"))
         .unwrap();
     assert!(
-        fourth.contains(" 6.0 ") && fourth.contains("0.8333") && fourth.ends_with("try 4"),
+        fourth.contains(" 6.0 ") && fourth.contains(" +1.0 ") && fourth.ends_with("try 4"),
         "{versions}"
     );
 

@@ -60,6 +60,24 @@ impl Bench {
         self.write(name, format!("cd '{}'\n{script}", self.path("").display()));
     }
 
+    /// The folders in `/proc` of the live processes that work in this folder or in its cache, as all
+    /// that the host starts do.
+    #[cfg(target_os = "linux")]
+    pub fn processes(&self) -> impl Iterator<Item = PathBuf> {
+        let folders =
+            [&self.folder, &self.cache].map(|folder| folder.path().canonicalize().unwrap());
+        let all = fs::read_dir("/proc")
+            .unwrap()
+            .flatten()
+            .map(|entry| entry.path());
+        all.filter(move |process| {
+            let working_folder = fs::read_link(process.join("cwd")).unwrap_or_default();
+            folders
+                .iter()
+                .any(|folder| working_folder.starts_with(folder))
+        })
+    }
+
     /// `boardbench` with the words of `line`, split as a shell would.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(BOARDBENCH);

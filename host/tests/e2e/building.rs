@@ -77,6 +77,8 @@ fn the_command_that_repeats_a_failure_names_the_plugins_folder() {
 #[test]
 fn only_named_solvers_are_built_and_an_unbuilt_one_asks_for_it() {
     let bench = with_solvers("c", &["one", "two", "three"]);
+    // Another user has not agreed to these builds.
+    fs::remove_dir_all(bench.cache.path().join("consent")).unwrap();
     assert_contains(&bench.refusal("run one"), "not built yet; add --build");
     remarks(&bench, "'one[a=1]' protein-simple --build");
     assert!(library_time(&bench, "one").is_some() && library_time(&bench, "two").is_none());
@@ -104,8 +106,7 @@ fn content_decides_what_is_built_even_outside_the_folder() {
     fs::write(&header, "#define UNUSED 2\n").unwrap();
     let header = File::options().write(true).open(header).unwrap();
     header.set_modified(SystemTime::UNIX_EPOCH).unwrap();
-    assert_contains(&remarks(&bench, "mine"), "older than its source");
-    assert_contains(&remarks(&bench, "mine --build"), "Building mine");
+    assert_contains(&remarks(&bench, "mine"), "Building mine");
     assert_eq!(library_time(&bench, "mine"), built);
     assert!(!remarks(&bench, "mine").contains("mine"));
 

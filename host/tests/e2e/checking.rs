@@ -88,7 +88,7 @@ fn a_failure_to_load_or_a_timeout_ends_the_check_early() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn in_process_loads_the_original_file_into_the_host_with_no_limit() {
+fn in_process_loads_a_lasting_file_into_the_host_with_no_limit() {
     let bench = with_solver(
         r#"char line[4096];
         FILE *maps = fopen("/proc/self/maps", "r"), *stat = fopen("/proc/self/stat", "r");
@@ -99,7 +99,13 @@ fn in_process_loads_the_original_file_into_the_host_with_no_limit() {
     let printed = bench.run("check mine --build --in-process --time-limit 1ms");
     let printed = printed.expect(0);
     assert_contains(&printed.stdout, "mine on usual: ok");
-    assert_contains(&printed.stderr, "/plugins/mine.so");
+    // A profiler looks for symbols by that path, after the process has ended.
+    let mapped = printed
+        .stderr
+        .lines()
+        .find(|line| line.ends_with("/mine.so"))
+        .unwrap();
+    assert!(std::path::Path::new(&mapped[mapped.find('/').unwrap()..]).exists());
     assert_contains(&printed.stderr, &format!(") R {} ", std::process::id()));
 }
 

@@ -82,7 +82,7 @@ fn python_reads_the_namespace_packages_in_its_version_but_nothing_that_is_closed
         return;
     }
     let closed = ["boards/x", "results/x", "plugins/x", "entry/x", "rival/x"];
-    for module in closed.iter().chain(&["one/deep/a", "one/unused", "two/b"]) {
+    for module in closed.iter().chain(&["one/deep/a", "one/other", "two/b"]) {
         bench.write(&format!("own/{module}.py"), "");
     }
     bench.write("own/entry/solver.toml", "");
@@ -153,13 +153,19 @@ fn a_solvers_own_files_cannot_claim_what_is_not_its_own() {
         add(&format!("{name}-relative"), &format!("../../{target}"));
     }
     add("link", "link.sh");
-    symlink(bench.path("private.txt"), bench.path("plugins/link/link.sh")).unwrap();
+    symlink(
+        bench.path("private.txt"),
+        bench.path("plugins/link/link.sh"),
+    )
+    .unwrap();
 
     let absolute = targets.map(|(name, _)| name).join(" ");
     for game in play(&bench, &absolute) {
         assert_verdict(&game, "crash", "Permission denied'; it is contained");
     }
-    let relative = targets.map(|(name, _)| format!("{name}-relative")).join(" ");
+    let relative = targets
+        .map(|(name, _)| format!("{name}-relative"))
+        .join(" ");
     for game in play(&bench, &format!("{relative} link")) {
         assert_verdict(&game, "crash", "No such file");
     }

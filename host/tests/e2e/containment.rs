@@ -107,7 +107,11 @@ fn each_forbidden_deed_is_stopped_and_succeeds_without_containment() {
 /// Those of `paths` that the trespasser can read.
 fn readable<'a>(bench: &Bench, arguments: &str, paths: &[&'a str]) -> Vec<&'a str> {
     let full = |path: &str| bench.path(path).display().to_string();
-    let list = paths.iter().map(|path| full(path)).collect::<Vec<_>>().join(",");
+    let list = paths
+        .iter()
+        .map(|path| full(path))
+        .collect::<Vec<_>>()
+        .join(",");
     let games = bench.games(&format!(
         "trespasses {arguments} --param deed=read --param 'path={list}'"
     ));
@@ -162,7 +166,10 @@ fn the_copies_of_other_libraries_and_inherited_descriptors_are_out_of_reach() {
         return;
     }
     fs::create_dir(bench.path("tmp")).unwrap();
-    bench.write_signalling("copy", "cat tmp/cache/packages/*/copies/*/files/*/*.so >/dev/null && echo 0");
+    bench.write_signalling(
+        "copy",
+        "cat tmp/cache/packages/*/copies/*/files/*/*.so >/dev/null && echo 0",
+    );
     bench.write("inherit.sh", "cat <&7 >/dev/null && echo 0");
     let verdicts = |solver: &str, start: &str, flags: &str| {
         let script = format!(

@@ -77,10 +77,10 @@ fn boards_and_answers_pass_through_byte_for_byte() {
     let board = b"\xef\xbb\xbf# a title\r\n\n\x1b[1m\xff\0\nScore = 5000000000\n\n";
     add_echo(&bench, "boards = 'in'");
     bench.write("plugins/echo/in/0007.txt", board);
-    bench.write("own.txt", board);
+    bench.write("own/0007.txt", board);
     assert_eq!(scores(&bench.games("exec:cat --game echo")), [5e9]);
     assert_eq!(
-        bench.games("exec:cat --game echo --boards own.txt")[0]["reused"],
+        bench.games("exec:cat --game echo --boards own/0007.txt")[0]["reused"],
         true
     );
     for line in [
@@ -301,7 +301,7 @@ fn whatever_a_judge_is_made_of_is_part_of_the_game() {
     let header = |score: i32| format!("#define RULING \"Score = {score}\"");
     let cases = [
         (
-            "judge = 'sh judge.sh'",
+            "judge = 'cat ruling.txt'",
             "ruling.txt",
             ruling as fn(i32) -> String,
         ),
@@ -311,7 +311,7 @@ fn whatever_a_judge_is_made_of_is_part_of_the_game() {
             ruling,
         ),
         (
-            "judge = './judge'\nbuild = 'cc judge.c -o judge'",
+            "judge = './judge'\nbuild = 'cc judge.c -o judge'\nfiles = ['*.h']",
             "ruling.h",
             header,
         ),
@@ -335,11 +335,12 @@ fn whatever_a_judge_is_made_of_is_part_of_the_game() {
         }
     }
     let bench = Bench::new();
+    bench.write("judge.c", "");
     bench.write(
         "game.toml",
-        format!("{start}judge = './judge'\nbuild = 'make'"),
+        format!("{start}judge = './judge'\nbuild = 'cc judge$(echo .c)'"),
     );
-    assert_contains(&bench.refusal("run exec:true"), "say what the build reads");
+    assert_contains(&bench.refusal("run exec:true"), "add it to `files`");
 
     bench.write(
         "game.toml",

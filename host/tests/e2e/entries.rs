@@ -360,17 +360,17 @@ fn a_resubmission_replaces_the_earlier_one_even_if_it_is_broken() {
 #[test]
 fn looking_into_a_failure_changes_nothing_and_playing_it_again_is_told() {
     let (bench, _) = sealed();
+    let luck = bench.path("luck");
+    let answer = format!("[ -d '{}' ] && echo '! 1000' || echo hm", luck.display());
     bench.write(
         "class/Ann.sh",
-        "#!/bin/sh\necho musing >&2; echo \"${ANSWER:-hm}\"",
+        format!("#!/bin/sh\necho musing >&2; {answer}"),
     );
     let lucky = |line: &str| {
-        let output = bench
-            .command(line)
-            .env("ANSWER", "! 1000")
-            .output()
-            .unwrap();
-        crate::bench::Printed::from(output).expect(0).stdout
+        fs::create_dir(&luck).unwrap();
+        let printed = bench.ok(line);
+        fs::remove_dir(&luck).unwrap();
+        printed
     };
     let ranking = bench.ok(RUN);
     let mut commands = ranking

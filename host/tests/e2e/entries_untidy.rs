@@ -149,7 +149,7 @@ fn a_resubmission_that_canvas_has_renamed_takes_the_earlier_ones_place() {
     bench.ok(&format!("{RUN} --no-save"));
     assert_eq!(names(""), [first, second, "roe"]);
     let warnings = bench.run(RUN).expect(0).stderr;
-    assert_contains(&warnings, &format!("{first} has left class"));
+    assert_contains(&warnings, &format!("{first} is no longer in class"));
     assert!(!bench.run(RUN).expect(0).stderr.contains(first));
     assert_contains(&bench.ok(&format!("replay {first} final.toml:1")), "1001");
     bench.ok("merge results --out merged");

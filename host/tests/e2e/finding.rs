@@ -11,7 +11,7 @@ fn a_library_plays_from_a_folder_of_its_name_and_any_other_gets_a_warning() {
     bench.write("board.txt", NEARLY_SOLVED);
     let library = fs::read(bench.add_fixture("wins")).unwrap();
     fs::remove_file(bench.path(&format!("plugins/wins{DLL_SUFFIX}"))).unwrap();
-    for file in ["alice/alice", "alice/needed", "bob/solver", "carol/carol"] {
+    for file in ["alice/alice", "alice/needed", "bob/solver"] {
         bench.write(&format!("plugins/{file}{DLL_SUFFIX}"), &library);
     }
     bench.write("plugins/carol/solver.c", "");

@@ -242,10 +242,14 @@ fn the_refusal_of_a_move_stands_whatever_the_solver_does_next() {
 
 #[test]
 fn a_solver_cannot_read_what_the_judge_hides() {
-    let script = "cat game.toml gen.sh .boardbench/boards/*/*/7 /proc/*/cwd/board.txt \
-                  /tmp/boardbench-*/*/board.txt >&2; echo '! 0'";
     for kind in INTERACTIVE {
         let bench = contest(kind);
+        // Paths that start with `$here` name no file until the solver runs.
+        let script = &format!(
+            "here='{}'; cat \"$here\"game.toml \"$here\"gen.sh \"$here\".boardbench/boards/*/*/7 \
+             /proc/*/cwd/board.txt /tmp/boardbench-*/*/board.txt >&2; echo '! 0'",
+            bench.path("").display()
+        );
         let play = bench.play_script(script, "guess:7");
         let log = play["log"].as_str().unwrap();
         assert_contains(log, "game.toml: Permission denied");
@@ -377,11 +381,9 @@ fn thinking_is_free_though_the_reply_comes_while_the_host_looks_at_the_judge() {
 fn no_process_outlives_a_killed_host() {
     for kind in KINDS {
         let bench = contest(kind);
-        let folder = bench.path("").canonicalize().unwrap();
         let names_here = || -> Vec<String> {
-            let all = fs::read_dir("/proc").unwrap().flatten();
-            all.map(|entry| entry.path())
-                .filter(|process| fs::read_link(process.join("cwd")).is_ok_and(|cwd| cwd == folder))
+            bench
+                .processes()
                 .filter_map(|process| fs::read_to_string(process.join("comm")).ok())
                 .collect()
         };

@@ -90,7 +90,8 @@ fn runs_that_start_together_take_different_cores() {
     if !is_available("two cores", allowed.count() > 1) {
         return;
     }
-    bench.write_signalling("meet",
+    bench.write_signalling(
+        "meet",
         "grep Cpus_allowed_list /proc/self/status >> cores
          until [ $(wc -l < cores) = 2 ]; do sleep 0.05; done; echo 0",
     );

@@ -122,13 +122,19 @@ fn runtimes_are_told_the_memory_limit_and_where_to_keep_a_cache() {
 #[test]
 fn a_command_that_builds_in_every_game_is_told_what_to_write() {
     let bench = Bench::new();
-    let tool = bench.write("cargo", "#!/bin/sh\ncat src/*");
+    let tool = bench.write("cargo", "#!/bin/sh\ncat src$(echo /)main.rs");
     std::fs::set_permissions(tool, PermissionsExt::from_mode(0o755)).unwrap();
     bench.write("src/main.rs", "0\n");
     for flag in ["", "--no-sandbox"] {
-        let printed = bench.run(&format!("run 'exec:./cargo -q run' {BOARD} --json {flag}")).expect(0);
+        let printed = bench
+            .run(&format!("run 'exec:./cargo -q run' {BOARD} --json {flag}"))
+            .expect(0);
         assert_contains(&printed.stderr, "exec:target/release/NAME");
-        assert_verdict(&json_lines(&printed.stdout)[0], "crash", "instead run `cargo build --release`");
+        assert_verdict(
+            &json_lines(&printed.stdout)[0],
+            "crash",
+            "instead run `cargo build --release`",
+        );
     }
 }
 

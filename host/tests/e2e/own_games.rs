@@ -23,8 +23,8 @@ fn with_bundled_game() -> Bench {
 
 #[track_caller]
 fn assert_all_is_ok(printed: &str) {
-    assert_eq!(marked(printed, "ok").len(), 12, "{printed}");
-    assert_eq!(printed.lines().count(), 12, "{printed}");
+    assert_eq!(marked(printed, "ok").len(), 13, "{printed}");
+    assert_eq!(printed.lines().count(), 13, "{printed}");
 }
 
 #[test]

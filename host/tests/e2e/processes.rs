@@ -11,14 +11,6 @@ use crate::bench::{
     BOARDBENCH, Bench, NEARLY_SOLVED, Printed, assert_contains, eventually, json_lines,
 };
 
-/// How many live processes work in the bench's folder, as all that the host starts do.
-fn processes_in(bench: &Bench) -> usize {
-    let folder = bench.path("").canonicalize().unwrap();
-    let all = fs::read_dir("/proc").unwrap().flatten();
-    all.filter(|it| fs::read_link(it.path().join("cwd")).is_ok_and(|cwd| cwd == folder))
-        .count()
-}
-
 fn with_own_temporary_folder(bench: &Bench, line: &str) -> Command {
     fs::create_dir_all(bench.path("tmp")).unwrap();
     let mut command = bench.command(line);
@@ -30,7 +22,7 @@ fn with_own_temporary_folder(bench: &Bench, line: &str) -> Command {
 }
 
 fn is_clean(bench: &Bench) -> bool {
-    processes_in(bench) == 0 && fs::read_dir(bench.path("tmp")).unwrap().count() == 0
+    bench.processes().count() == 0 && fs::read_dir(bench.path("tmp")).unwrap().count() == 0
 }
 
 #[test]
@@ -60,7 +52,7 @@ fn nothing_is_left_after_any_signal() {
         for flag in ["", "--no-sandbox"] {
             let line = format!("run forks --boards protein-8 --jobs 1 --time-limit 1h {flag}");
             let mut host = with_own_temporary_folder(&bench, &line).spawn().unwrap();
-            eventually("the solver forks", || processes_in(&bench) >= RUNNING);
+            eventually("the solver forks", || bench.processes().count() >= RUNNING);
             kill_process(Pid::from_child(&host), signal).unwrap();
             assert_eq!(host.wait().unwrap().code(), status);
             eventually("all is cleaned up", || is_clean(&bench));
@@ -123,7 +115,9 @@ fn five_thousand_failing_games_need_only_a_few_descriptors() {
 #[test]
 fn a_game_that_the_host_slept_through_is_played_again() {
     let bench = Bench::new();
-    bench.write_signalling("solve", "echo >> starts; until [ -e go ]; do sleep 0.05; done; echo 0",
+    bench.write_signalling(
+        "solve",
+        "echo >> starts; until [ -e go ]; do sleep 0.05; done; echo 0",
     );
     let line = "run 'exec:sh solve' --boards crystal:1 --time-limit 1h --no-sandbox --strict";
     let host = with_own_temporary_folder(&bench, line).spawn().unwrap();

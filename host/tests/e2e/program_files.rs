@@ -100,7 +100,10 @@ fn a_class_path_and_a_module_given_by_name_are_in_the_list() {
 #[test]
 fn a_script_that_a_script_starts_brings_the_modules_and_packages_beside_it() {
     let files = [
-        ("app/solve.py", "import pack.a\nfrom deep.sub.m import X\nprint(0)"),
+        (
+            "app/solve.py",
+            "import pack.a\nfrom deep.sub.m import X\nprint(0)",
+        ),
         ("app/pack/a.py", "from pack.b import x"),
         ("app/pack/b.py", "x = 1"),
         ("app/deep/sub/m.py", "from ..util import X"),
@@ -249,7 +252,10 @@ fn a_bad_entry_in_files_gets_its_line_and_cause() {
 fn files_may_lie_outside_the_folder_and_are_restored_in_their_places() {
     let bench = with_files(&[
         ("work/mine/s.sh", ". ../common/say.sh"),
-        ("work/mine/solver.toml", &manifest("files = ['../common/*.sh']")),
+        (
+            "work/mine/solver.toml",
+            &manifest("files = ['../common/*.sh']"),
+        ),
         ("work/common/say.sh", "echo 0"),
         ("work/common/notes.txt", ""),
     ]);

@@ -29,7 +29,7 @@ fn cluster(conditions: &[&str]) -> Bench {
 }
 
 fn command(bench: &Bench, line: &str) -> Command {
-    let mocks = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/slurm");
+    let mocks = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/slurm/bin");
     let path = format!("{}:{}", mocks.display(), std::env::var("PATH").unwrap());
     let mut command = bench.command(&format!("run {line}"));
     command
@@ -279,11 +279,8 @@ fn options_pass_through_and_users_text_stays_text() {
 #[test]
 fn a_run_keeps_to_the_cores_that_slurm_gave_it() {
     let bench = cluster(&[]);
-    bench.write_signalling("alone",
-        "mkdir busy && sleep 0.1 && rmdir busy && echo 0",
-    );
-    let mut host =
-        bench.command("run 'exec:sh alone' --boards crystal:1-4 --no-sandbox --strict");
+    bench.write_signalling("alone", "mkdir busy && sleep 0.1 && rmdir busy && echo 0");
+    let mut host = bench.command("run 'exec:sh alone' --boards crystal:1-4 --no-sandbox --strict");
     Printed::from(host.env("SLURM_CPUS_PER_TASK", "1").output().unwrap()).expect(0);
     let line = "'exec:sh alone' --boards crystal:5-8 --no-sandbox --strict --slurm 1";
     run(&bench, line).expect(0);
@@ -331,7 +328,10 @@ fn the_nodes_play_the_game_as_it_was_and_refuse_opened_data_that_has_changed() {
     bench.write("data", "1");
     let change_while_waiting = |flags: &str, file: &str| {
         bench.write("queue/hold", "");
-        let host = start(&bench, &format!("--slurm 1 --slurm-retries 0 --json {flags}"));
+        let host = start(
+            &bench,
+            &format!("--slurm 1 --slurm-retries 0 --json {flags}"),
+        );
         await_file(&bench, "ticket");
         let before = fs::read(bench.path(file)).unwrap();
         bench.write(file, "spoilt");

@@ -163,7 +163,8 @@ fn files_replaced_in_mid_run_mix_no_versions() {
     bench.compile("gives_up", "mine", &[]);
     bench.compile("aborts", "other", &[]);
     bench.write("solve.sh", "echo before");
-    bench.write_signalling("meddle",
+    bench.write_signalling(
+        "meddle",
         "cp plugins/other.* plugins/mine.*; echo 'echo and after' > solve.sh",
     );
     let line =

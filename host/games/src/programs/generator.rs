@@ -33,7 +33,7 @@ pub struct Underway {
 
 /// A game's command that makes boards.
 #[derive(Clone, Copy)]
-pub struct Generator<'a> {
+pub struct GeneratorCommand<'a> {
     pub command: &'a Template,
     /// The folder into which it writes many boards at once. `None` if it prints one.
     pub output_folder: Option<&'a str>,
@@ -43,7 +43,7 @@ impl ProgramGame {
     /// The board that is requested: a kept one, or else a new one.
     pub(super) fn generated_board(
         &self,
-        generator: Generator<'_>,
+        generator: GeneratorCommand<'_>,
         request: Request<'_>,
     ) -> Result<Vec<u8>> {
         let cache = self.board_cache(generator.command, &request)?;
@@ -113,7 +113,7 @@ impl ProgramGame {
     fn generate_into(
         &self,
         cache: &BoardCache,
-        generator: Generator<'_>,
+        generator: GeneratorCommand<'_>,
         seeds: &[u64],
         options: &Params,
     ) -> Result<Vec<u8>> {

@@ -27,7 +27,7 @@ const LINKED: [&str; 4] = ["o", "obj", "so", "dylib"];
 const USUAL_TOOLKITS: [&str; 2] = ["tools", "tester.jar"];
 
 /// What a game's keys say of its files. Making one reads no file, and walks no folder.
-pub struct Listing {
+pub struct GameListing {
     /// The real path of the game's folder.
     folder: PathBuf,
     /// Whether all of the folder is the game's, as in `plugins/`.
@@ -46,7 +46,7 @@ pub struct Listing {
     toolkits: Vec<PathBuf>,
 }
 
-impl Listing {
+impl GameListing {
     pub fn new(keys: &Keys, settings: &Settings, folder: &Path, is_whole: bool) -> Result<Self> {
         let mut left_out = BTreeSet::from([GAME_FILE, STATE].map(|name| folder.join(name)));
         match &settings.source {

@@ -28,7 +28,7 @@ use copy::{GameCopy, LazyCopy};
 pub use generator::read_board;
 pub use judge::{Heard, Judge, Ruling};
 pub use keys::Keys;
-use listing::Listing;
+use listing::GameListing;
 pub use packed::PackedGame;
 pub use ruling::{RulingReader, Stream};
 use run::Scratch;
@@ -60,7 +60,7 @@ pub struct ProgramGame {
     info: Arc<GameInfo>,
     version: Fingerprint,
     keys: Keys,
-    listing: Listing,
+    listing: GameListing,
     /// The files that decide its boards and rulings.
     package: Package,
     /// Those and the files that only `draw` needs, if there are any.
@@ -82,7 +82,7 @@ struct Definition {
     folder: PathBuf,
     keys: Keys,
     settings: Settings,
-    listing: Listing,
+    listing: GameListing,
 }
 
 impl Definition {
@@ -92,7 +92,7 @@ impl Definition {
         let keys = Keys::read(&text, &folder)?;
         let settings = Settings::new(&keys, &folder)?;
         Ok(Self {
-            listing: Listing::new(&keys, &settings, &folder, is_whole)?,
+            listing: GameListing::new(&keys, &settings, &folder, is_whole)?,
             text: text.content().to_owned(),
             folder,
             keys,
@@ -334,7 +334,7 @@ impl Game for ProgramGame {
         let options = &self.with_usual_options(request.options);
         match &self.settings.source {
             BoardSource::Generator { command, generated } => {
-                let generator = generator::Generator {
+                let generator = generator::GeneratorCommand {
                     command,
                     output_folder: generated.as_deref(),
                 };

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::copy::GameCopy;
 use super::keys::Keys;
-use super::listing::Listing;
+use super::listing::GameListing;
 use super::settings::Settings;
 use super::{Definition, ProgramGame};
 
@@ -54,7 +54,7 @@ impl PackedGame {
         let keys = Keys::read(&text, &self.copy)?;
         let settings = Settings::new(&keys, &self.folder)?;
         let definition = Definition {
-            listing: Listing::new(&keys, &settings, &self.copy, false)?,
+            listing: GameListing::new(&keys, &settings, &self.copy, false)?,
             text: self.text,
             folder: self.folder,
             keys,

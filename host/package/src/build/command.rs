@@ -83,9 +83,15 @@ impl<'a> BuildCommand<'a> {
         if self.line.contains(BUILT) {
             write_if_changed(&built.join(".gitignore"), b"*\n")?;
         }
-        for word in &self.words {
+        for (previous, word) in self.words.iter().zip(self.words.iter().skip(1)) {
             if let Some(start) = word.find(BUILT) {
-                std::fs::create_dir_all(self.folder.join(&word[start..]).with_file_name(""))?;
+                let path = self.folder.join(&word[start..]);
+                let is_folder = previous == "--out-dir";
+                std::fs::create_dir_all(if is_folder {
+                    path
+                } else {
+                    path.with_file_name("")
+                })?;
             }
         }
         let (project, text) = CSHARP_PROJECT;

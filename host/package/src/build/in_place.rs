@@ -74,6 +74,11 @@ impl BuildNote {
         self.report.companions.difference(&self.report.inputs)
     }
 
+    /// Whether the last build succeeded, and no file was saved while it ran.
+    pub fn is_settled(&self) -> bool {
+        self.settings.is_some()
+    }
+
     /// Whether any build has succeeded.
     pub fn has_finished(&self) -> bool {
         self.finished.is_some()

@@ -22,7 +22,7 @@ const LARGE_FILE: u64 = 1 << 20;
 /// Stands for a copy's root while its paths are worked out.
 const ROOT: &str = "root";
 
-pub struct Layout<'a> {
+pub struct CopyLayout<'a> {
     pub request: &'a CopyRequest<'a>,
     /// The package's folder, from the copy's root.
     folder: PathBuf,
@@ -30,7 +30,7 @@ pub struct Layout<'a> {
     links: BTreeMap<PathBuf, PathBuf>,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> CopyLayout<'a> {
     pub fn of(request: &'a CopyRequest<'a>) -> Self {
         let package = request.package;
         let link_places = request.links.iter().map(|(place, _)| place);

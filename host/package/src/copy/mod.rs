@@ -21,7 +21,7 @@ use super::cache::CacheFolder;
 use super::package::Package;
 use super::walk::walk;
 use inventory::Inventory;
-use layout::Layout;
+use layout::CopyLayout;
 
 /// A file was saved between the hashing of its package and the making of the copy.
 #[derive(Debug)]
@@ -66,7 +66,7 @@ pub struct PrivateCopy {
 impl PrivateCopy {
     /// The copy that fits a request. It is made and built unless an intact one is in the cache.
     pub fn obtain(cache: &CacheFolder, request: &CopyRequest<'_>) -> Result<Self> {
-        let layout = Layout::of(request);
+        let layout = CopyLayout::of(request);
         let copies = cache.path.join("copies");
         fs::create_dir_all(&copies).with_context(|| cache.error())?;
         let key = layout.key().to_string();
@@ -81,7 +81,11 @@ impl PrivateCopy {
     }
 
     /// `None` if the copy in `home` is spoilt, and in use by another command.
-    fn obtain_at(home: &Path, cache: &CacheFolder, layout: &Layout<'_>) -> Result<Option<Self>> {
+    fn obtain_at(
+        home: &Path,
+        cache: &CacheFolder,
+        layout: &CopyLayout<'_>,
+    ) -> Result<Option<Self>> {
         let lock = open_lock(&home.with_extension("lock")).with_context(|| cache.error())?;
         // Some cluster file systems have no locks, which is no reason to refuse.
         let is_alone = !matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
@@ -174,7 +178,12 @@ fn open_lock(path: &Path) -> io::Result<File> {
     Ok(lock)
 }
 
-fn make(home: &Path, root: &Path, cache: &CacheFolder, layout: &Layout<'_>) -> Result<Inventory> {
+fn make(
+    home: &Path,
+    root: &Path,
+    cache: &CacheFolder,
+    layout: &CopyLayout<'_>,
+) -> Result<Inventory> {
     remove_tree(home).with_context(|| cache.error())?;
     let hashes = layout.write(root, cache)?;
     if let Some((_, build)) = layout.request.build {

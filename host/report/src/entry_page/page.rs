@@ -113,7 +113,7 @@ impl<'a> Page<'a> {
     }
 
     /// One play: a line with its result, which opens to show its texts.
-    fn play(&mut self, row: &Row<'_>) -> Result<Markup> {
+    fn play(&mut self, row: &PageRow<'_>) -> Result<Markup> {
         let Record { board, outcome, .. } = row.play;
         let markup = html! {
             details {
@@ -182,14 +182,14 @@ fn files(board: &Listing, answer: &Listing) -> Markup {
 }
 
 /// A play, and how it stands against the others on its board.
-struct Row<'a> {
+struct PageRow<'a> {
     play: &'a Record,
     /// In words, as in "93.50% of the best".
     standing: String,
 }
 
 /// A standing's plays: its failures, and then the others from the furthest behind.
-fn rows<'a>(report: &Report<'a>, standing: &Standing<'a>) -> Vec<Row<'a>> {
+fn rows<'a>(report: &Report<'a>, standing: &Standing<'a>) -> Vec<PageRow<'a>> {
     // Where scores have no ratio, the distance from the best puts them in order.
     let merit = |play: &Record| match play.outcome.score().zip(report.facts.best(play)) {
         None => [f64::NEG_INFINITY; 2],
@@ -211,7 +211,7 @@ fn rows<'a>(report: &Report<'a>, standing: &Standing<'a>) -> Vec<Row<'a>> {
             None => format!("best known: {}", wording::figure(best)),
         })
     };
-    let row = |play| Row {
+    let row = |play| PageRow {
         play,
         standing: in_words(play).unwrap_or_default(),
     };

@@ -87,7 +87,7 @@ pub fn save(
 ) -> Result<PathBuf> {
     let path = store.folder().join("report.html");
     ensure!(
-        !path.exists() || is_our_page(&path),
+        !path.is_file() || is_our_page(&path),
         "{} is not a page of boardbench's, so it is left as it is; write the page with \
          `boardbench report --format html > FILE`",
         path.display()
@@ -147,7 +147,7 @@ fn write_within(
     out.write_all(summary.as_bytes())?;
     room.bytes = room.bytes.saturating_sub(summary.len());
     drop(summary);
-    let source = replays::Source {
+    let source = replays::ReplaySource {
         report,
         store,
         games,

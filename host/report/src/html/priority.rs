@@ -10,7 +10,7 @@ const FOREMOST_BOARDS: usize = 3;
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Tier {
     /// The two plays that a tab opens with.
-    Opening,
+    FirstReplay,
     Foremost,
     Failure,
     Current,
@@ -22,7 +22,7 @@ enum Tier {
 /// solvers' failures; the other plays come a board at a time, so that they can be seen side by side.
 pub fn order<'a>(sheets: &[Sheet<'a>]) -> Vec<(Slot, &'a Record)> {
     let ranks: Vec<Vec<usize>> = sheets.iter().map(board_ranks).collect();
-    let openings: Vec<Option<Opening>> = sheets.iter().map(Opening::of).collect();
+    let openings: Vec<Option<FirstReplay>> = sheets.iter().map(FirstReplay::of).collect();
     let mut failures_so_far: Vec<Vec<usize>> = sheets
         .iter()
         .map(|sheet| vec![0; sheet.plays.len()])
@@ -41,7 +41,7 @@ pub fn order<'a>(sheets: &[Sheet<'a>]) -> Vec<(Slot, &'a Record)> {
             return (tier, *count);
         }
         if openings[slot.contest].is_some_and(|opening| opening.includes(slot)) {
-            return (Tier::Opening, 0);
+            return (Tier::FirstReplay, 0);
         }
         match ranks[slot.contest][slot.board] {
             rank if is_earlier => (Tier::Earlier, rank),
@@ -55,12 +55,12 @@ pub fn order<'a>(sheets: &[Sheet<'a>]) -> Vec<(Slot, &'a Record)> {
 /// The best-placed solver whose scores are not the leader's, and the board on which those two
 /// differ most.
 #[derive(Clone, Copy)]
-struct Opening {
+struct FirstReplay {
     rival: usize,
     board: usize,
 }
 
-impl Opening {
+impl FirstReplay {
     /// `None` if no solver differs from the leader on a board that both solved.
     fn of(sheet: &Sheet<'_>) -> Option<Self> {
         let mut leaders_scores = vec![None; sheet.boards.len()];

@@ -57,7 +57,7 @@ enum View {
 }
 
 /// Where replays are read from.
-pub struct Source<'a> {
+pub struct ReplaySource<'a> {
     pub report: &'a Report<'a>,
     pub store: &'a Store,
     pub games: &'a Registry,
@@ -66,7 +66,7 @@ pub struct Source<'a> {
 /// Writes the replays that fit in `room`, and always that of the `asked` play. Returns, for each
 /// sheet, a note on the replays that it lacks, if it lacks any.
 pub fn write(
-    source: &Source<'_>,
+    source: &ReplaySource<'_>,
     sheets: &[Sheet<'_>],
     asked: Option<&Record>,
     room: Room,
@@ -81,7 +81,7 @@ pub fn write(
         room,
         shared_ids: HashSet::new(),
     };
-    let mut kept = vec![Tally::default(); sheets.len()];
+    let mut kept = vec![ReplayCounts::default(); sheets.len()];
     let mut misfits = 0;
     for &(slot, play) in plays.iter().take(room.replays) {
         let Some(encoded) = encoder.encode(slot, play, is_asked(play))? else {
@@ -100,7 +100,7 @@ pub fn write(
         kept[slot.contest].add(play);
     }
 
-    let mut all = vec![Tally::default(); sheets.len()];
+    let mut all = vec![ReplayCounts::default(); sheets.len()];
     for (slot, play) in plays {
         all[slot.contest].add(play);
     }
@@ -113,7 +113,7 @@ pub fn write(
 
 /// Turns plays into the page's blocks of JSON.
 struct Encoder<'a> {
-    source: &'a Source<'a>,
+    source: &'a ReplaySource<'a>,
     /// What the page has left.
     room: Room,
     /// The ids of the shared blocks that the page already has.
@@ -179,7 +179,7 @@ impl Encoder<'_> {
     }
 
     fn encode_exhibit(&mut self, slot: Slot, play: &Record, is_asked: bool) -> Result<Encoded> {
-        let Source {
+        let ReplaySource {
             report,
             store,
             games,
@@ -229,12 +229,12 @@ impl Encoder<'_> {
 
 /// A number of plays, and how many of them failed.
 #[derive(Clone, Default)]
-struct Tally {
+struct ReplayCounts {
     plays: usize,
     failures: usize,
 }
 
-impl Tally {
+impl ReplayCounts {
     fn add(&mut self, play: &Record) {
         self.plays += 1;
         self.failures += usize::from(play.outcome.result.is_err());
@@ -243,7 +243,7 @@ impl Tally {
 
 /// Tells the reader of one tab which of its plays have replays. `None` if all of them have.
 /// `is_full` says that the page has reached its size, so that no command writes a fuller one.
-fn omission_note(kept: &Tally, all: &Tally, is_full: bool) -> Option<String> {
+fn omission_note(kept: &ReplayCounts, all: &ReplayCounts, is_full: bool) -> Option<String> {
     if kept.plays == all.plays {
         return None;
     }

@@ -124,7 +124,7 @@ fn add_workspace_files(report: &mut BuildReport, workspace: &Metadata, package: 
 }
 
 /// A workspace's member that is built as a plugin.
-struct Member<'a> {
+struct WorkspaceMember<'a> {
     /// Its folder's place among those that were offered.
     index: usize,
     build: &'a PendingBuild<'a>,
@@ -154,14 +154,14 @@ pub fn build_first(
                 .contains(&cargo_metadata::CrateType::CDyLib)
         };
         let target = package.targets.iter().find(is_dynamic)?;
-        Some(Member {
+        Some(WorkspaceMember {
             index,
             build,
             package,
             target,
         })
     };
-    let members: Vec<Member<'_>> = builds.iter().enumerate().filter_map(member).collect();
+    let members: Vec<WorkspaceMember<'_>> = builds.iter().enumerate().filter_map(member).collect();
     let hint = "its Cargo.toml needs crate-type = [\"cdylib\"] under [lib]";
     members
         .first()
@@ -188,7 +188,7 @@ pub fn build_first(
 }
 
 /// The arguments that build the members' dynamic libraries.
-fn selection<'a>(workspace: &'a Metadata, members: &[Member<'a>]) -> Vec<&'a str> {
+fn selection<'a>(workspace: &'a Metadata, members: &[WorkspaceMember<'a>]) -> Vec<&'a str> {
     let mut arguments = vec![
         "build",
         "--release",
@@ -218,7 +218,7 @@ fn selection<'a>(workspace: &'a Metadata, members: &[Member<'a>]) -> Vec<&'a str
 fn share_target(
     support: &SupportFolder,
     workspace: &Metadata,
-    member: &Member<'_>,
+    member: &WorkspaceMember<'_>,
 ) -> Result<PathBuf> {
     let target = match env::var_os("CARGO_TARGET_DIR") {
         Some(chosen) => path::absolute(chosen)?,
@@ -250,7 +250,7 @@ struct CargoLog {
 }
 
 impl CargoLog {
-    fn result(&self, member: &Member<'_>, workspace: &Metadata) -> Compiled {
+    fn result(&self, member: &WorkspaceMember<'_>, workspace: &Metadata) -> Compiled {
         let id = &member.package.id;
         let mut report = BuildReport::default();
         let Some(file) = self.library_of(id) else {

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use boardbench_package::build::{BuildCommand, BuildNote, InPlaceBuild, Need};
 use boardbench_package::command_line::split;
-use boardbench_package::named;
+use boardbench_package::{language, named};
 
 use super::{cargo, failed, python};
 use crate::draft::Draft;
-use crate::listing::Listing;
+use crate::listing::ProgramListing;
 use crate::prepare::Preparer;
 use crate::recipe::Recipe;
 
@@ -26,14 +26,14 @@ pub fn program(preparer: &Preparer, recipe: &Recipe, name: &str) -> Result<Draft
     let mut hashes = cache.hashes();
     let mut build = InPlaceBuild::open(&cache, &recipe.key);
     let command = BuildCommand::new(line, &recipe.folder);
-    let list = |note: &BuildNote| Ok(Listing::of(recipe, note, &preparer.plugins)?.files);
+    let list = |note: &BuildNote| Ok(ProgramListing::of(recipe, note, &preparer.plugins)?.files);
     let products =
         || named::files_in_words(&split(&recipe.command).unwrap_or_default(), &recipe.folder);
     let mut is_announced = false;
     let package = loop {
         // A build may make a file that `files` names, so that nothing can be listed before it.
         let before = list(build.note()).or_else(|_: anyhow::Error| {
-            Listing::without_key(recipe, build.note(), &preparer.plugins)
+            ProgramListing::without_key(recipe, build.note(), &preparer.plugins)
         })?;
         let is_rebuild = match build.start(command.settings(&mut hashes), &before, &mut hashes)? {
             Need::UpToDate(package) => break package,
@@ -55,7 +55,7 @@ pub fn program(preparer: &Preparer, recipe: &Recipe, name: &str) -> Result<Draft
             break package;
         }
     };
-    let surroundings = Listing::of(recipe, build.note(), &preparer.plugins)?.surroundings;
+    let surroundings = ProgramListing::of(recipe, build.note(), &preparer.plugins)?.surroundings;
     Ok(
         Draft::of_program(recipe, package, surroundings, &mut hashes)?
             .with_companions(build.note()),
@@ -67,7 +67,7 @@ pub fn inspect_program(preparer: &Preparer, recipe: &Recipe) -> Result<Draft> {
     let cache = preparer.cache_for(&recipe.folder)?;
     let mut hashes = cache.hashes();
     let build = InPlaceBuild::open(&cache, &recipe.key);
-    let listing = Listing::of(recipe, build.note(), &preparer.plugins)?;
+    let listing = ProgramListing::of(recipe, build.note(), &preparer.plugins)?;
     let mut package = listing.files.hash(&mut hashes)?;
     build.note().mark_products(&mut package);
     let draft = Draft::of_program(recipe, package, listing.surroundings, &mut hashes)?;
@@ -77,7 +77,11 @@ pub fn inspect_program(preparer: &Preparer, recipe: &Recipe) -> Result<Draft> {
 /// The paths of a program's files, and of those that it reads outside its copy.
 pub fn program_files(preparer: &Preparer, recipe: &Recipe) -> Result<Vec<PathBuf>> {
     let build = InPlaceBuild::open(&preparer.cache_for(&recipe.folder)?, &recipe.key);
-    let listing = Listing::of(recipe, build.note(), &preparer.plugins)?;
+    let mut listing = ProgramListing::of(recipe, build.note(), &preparer.plugins)?;
+    if recipe.build.is_some() && !build.note().is_settled() {
+        // A compiler that has failed may not have said what it read.
+        listing.files.add_source_below(language::is_build_source)?;
+    }
     Ok(listing
         .files
         .files

@@ -22,7 +22,7 @@ pub use build::EntryBuilds;
 pub use names::{find, list, sharing_a_student};
 
 use super::draft::Draft;
-use super::listing::{Listing, Surroundings};
+use super::listing::{ProgramListing, Surroundings};
 use super::manifest::{self, Manifest};
 use super::origin::Origin;
 use super::prepare::Preparer;
@@ -104,7 +104,7 @@ pub(crate) fn prepare(preparer: &Preparer, name: &str, entry: &Path) -> Result<S
     recipe.has_own_folder = true;
     recipe.files = None;
     recipe.build = None;
-    let listing = Listing::of(&recipe, &BuildNote::default(), &all)?;
+    let listing = ProgramListing::of(&recipe, &BuildNote::default(), &all)?;
     let mut package = listing.files.hash(&mut hashes)?;
     package.files.retain(|place, _| !place.starts_with(".."));
     package

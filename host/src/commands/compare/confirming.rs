@@ -9,7 +9,7 @@ use crate::commands::progress::Progress;
 use boardbench_games::boards::BoardSet;
 use boardbench_model::text::wording;
 use boardbench_report::comparison::{Comparison, Pair};
-use boardbench_session::side_by_side::{Confirmation, Request};
+use boardbench_session::side_by_side::{Confirmation, ConfirmationRequest};
 use boardbench_session::{Marks, Plan, Session};
 use boardbench_solvers::Solver;
 use boardbench_stats::Side;
@@ -24,7 +24,7 @@ pub fn confirm(
     is_gate: bool,
     deadline: Option<Instant>,
 ) -> Result<Confirmation> {
-    let request = Request {
+    let request = ConfirmationRequest {
         plan,
         pairs: stored
             .pairs

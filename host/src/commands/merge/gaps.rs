@@ -6,14 +6,14 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::text::wording;
 use boardbench_report as report;
-use boardbench_store::Gap;
+use boardbench_store::MissingPlays;
 
 /// How many gaps are named, and how many boards of each.
 const GAPS_NAMED: usize = 50;
 const BOARDS_NAMED: usize = 20;
 
 /// A play that several plans lack is one play.
-pub fn count(plans: &[Vec<Gap>]) -> usize {
+pub fn count(plans: &[Vec<MissingPlays>]) -> usize {
     let mut plays = HashSet::new();
     for gap in plans.iter().flatten() {
         let (version, params) = (&gap.entrant.version, &gap.entrant.params);
@@ -23,7 +23,7 @@ pub fn count(plans: &[Vec<Gap>]) -> usize {
     plays.len()
 }
 
-pub fn name(plans: &[Vec<Gap>]) {
+pub fn name(plans: &[Vec<MissingPlays>]) {
     let mut gaps = plans.iter().flatten();
     let mut warnings = Vec::from_iter(gaps.by_ref().take(GAPS_NAMED).map(describe));
     let rest = BTreeSet::from_iter(gaps.map(|gap| (gap.shard_count, gap.shard)));
@@ -37,7 +37,7 @@ pub fn name(plans: &[Vec<Gap>]) {
     }
 }
 
-fn describe(gap: &Gap) -> String {
+fn describe(gap: &MissingPlays) -> String {
     let named = gap.boards.iter().take(BOARDS_NAMED);
     let mut boards = Vec::from_iter(named.map(|board| board.name.as_str())).join(", ");
     if gap.boards.len() > BOARDS_NAMED {
@@ -54,7 +54,7 @@ fn describe(gap: &Gap) -> String {
 }
 
 /// Shards that came whole still leave gaps, unless they played the same builds on the same terms.
-fn causes(gaps: &[Gap]) -> Vec<String> {
+fn causes(gaps: &[MissingPlays]) -> Vec<String> {
     let mut solvers: BTreeMap<_, (BTreeSet<_>, BTreeSet<_>)> = BTreeMap::new();
     for gap in gaps {
         let (builds, conditions) = solvers.entry(&gap.entrant.version.name).or_default();
