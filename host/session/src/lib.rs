@@ -24,6 +24,7 @@ mod written;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
@@ -143,7 +144,12 @@ impl Session {
         let mut records = Vec::new();
         let claimed = sandbox::Cores::claim(self.jobs);
         let new_player = |job: usize| Player::new(&shared, claimed.numbers[job]);
-        runner::run(self.jobs, tasks, new_player, Player::play, |batch| {
+        let is_cancelled = || plan.is_cancelled.load(Ordering::Relaxed);
+        let tasks = tasks.take_while(|_| !is_cancelled());
+        let play = |player: &mut Player<'_>, task, is_stopped: &dyn Fn() -> bool| {
+            player.play(task, &|| is_stopped() || is_cancelled())
+        };
+        runner::run(self.jobs, tasks, new_player, play, |batch| {
             if batch
                 .iter()
                 .any(|(_, _, ending)| matches!(ending, Ending::Played(..)))

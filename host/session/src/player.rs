@@ -97,6 +97,7 @@ impl<'a> Player<'a> {
                 Some(supervisor) => supervisor,
                 empty => empty.insert(Supervisor::new(temporary, hidden, &conditions.passed)?),
             };
+            supervisor.keeps_long_logs = plan.keeps_long_logs;
             let pairing = Pairing {
                 code,
                 params: &solver.params,

@@ -81,7 +81,7 @@ impl Workspace {
         let temporary = temporary_folder()?;
         let store = match store {
             _ if request.is_unsaved => Store::create(&temporary.path().join("results"))?,
-            None => Store::create(&self.out)?,
+            None => Store::create_ignored(&self.out)?,
             Some(store) => {
                 entries::refuse_namesakes(&plan.solvers, &store)?;
                 if let Some(folder) = &request.entries {

@@ -11,6 +11,7 @@ mod game_versions;
 mod ids;
 mod import;
 mod listings;
+mod long_logs;
 pub mod merge;
 mod migrate;
 mod numbers;

@@ -46,6 +46,17 @@ impl Store {
         Ok(store)
     }
 
+    /// Like [`Self::create`], for a working folder of results. A new folder keeps itself out of Git.
+    pub fn create_ignored(folder: &Path) -> Result<Self> {
+        let is_new = !folder.exists();
+        let store = Self::create(folder)?;
+        if is_new {
+            let file = folder.join(".gitignore");
+            fs::write(&file, "*\n").with_context(|| format!("cannot write {}", file.display()))?;
+        }
+        Ok(store)
+    }
+
     /// Opens an existing store for writing.
     pub fn edit(folder: &Path) -> Result<Self> {
         Self::require(folder)?;

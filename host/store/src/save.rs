@@ -158,6 +158,9 @@ fn save_one(
         record.origin.solver_seed.map(|seed| seed.to_string()),
     ])?);
     numbers::add_counters(connection, id, &transcript.counters)?;
+    if let Some(log) = &transcript.long_log {
+        super::long_logs::add(connection, id, log)?;
+    }
     bests::offer(connection, board, record, BestAnswer::InPlay(id))?;
     Ok(id)
 }

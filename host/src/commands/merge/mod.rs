@@ -42,7 +42,7 @@ pub fn run(args: &Args) -> Result<Status> {
     for source in &sources {
         Store::require(source)?;
     }
-    let target = Store::create(&args.out.out)?;
+    let target = Store::create_ignored(&args.out.out)?;
     let judge = |played: &_| games.disagreement(played);
     let mut merge = Merge::into(&target, &judge, Prefer::Later);
     for source in &sources {
