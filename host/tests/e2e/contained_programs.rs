@@ -81,7 +81,13 @@ fn python_reads_the_namespace_packages_in_its_version_but_nothing_that_is_closed
     if !has_run(&bench, "python3 -c ''") || !guards_files() {
         return;
     }
-    let closed = ["boards/x", "results/x", "plugins/x", "entry/x", "rival/x"];
+    let closed = [
+        "boards/x",
+        "results/x",
+        "plugins/x",
+        "entry/x",
+        "rival/main",
+    ];
     for module in closed.iter().chain(&["one/deep/a", "one/other", "two/b"]) {
         bench.write(&format!("own/{module}.py"), "");
     }

@@ -252,7 +252,7 @@ fn a_solver_cannot_read_what_the_judge_hides() {
         );
         let play = bench.play_script(script, "guess:7");
         let log = play["log"].as_str().unwrap();
-        assert_contains(log, "game.toml: Permission denied");
+        assert_contains(log, "game.toml': Permission denied");
         assert!(
             !log.contains("7 0 0 none") && !log.contains("eval"),
             "{log}"

@@ -264,7 +264,7 @@ fn the_organisers_copy_of_an_entry_does_not_take_its_row() {
     let game = project.games("entry:try/a.c").remove(0);
     assert_eq!(
         (&game["solver"], &game["score"]),
-        (&"try/a.c".into(), &9.into())
+        (&"try/a.c".into(), &9.0.into())
     );
     let again = project.games("entry:entries/a.c").remove(0);
     assert_eq!(

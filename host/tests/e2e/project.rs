@@ -164,7 +164,10 @@ pub fn game_file(keys: &[&str]) -> String {
     format!("{GAME}{}\n", keys.join("\n"))
 }
 
+/// The scores of some games, in the order of their boards' names.
 pub fn scores(games: &[Value]) -> Vec<Option<f64>> {
+    let mut games: Vec<&Value> = games.iter().collect();
+    games.sort_by_key(|game| game["board"].as_str());
     games.iter().map(|game| game["score"].as_f64()).collect()
 }
 
