@@ -70,7 +70,8 @@ impl Game for BuiltIn {
     }
 
     fn disagreement(&self, played: &Played) -> Result<Option<String>> {
-        let (grid, moves) = (Grid::of(self, &played.board)?, played.transcript.moves());
+        let grid = Grid::of(self, &played.board)?;
+        let moves = played.transcript.moves();
         rejudge::disagreement(&grid, &played.record.outcome, &moves)
     }
 

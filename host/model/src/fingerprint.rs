@@ -58,7 +58,11 @@ impl FromStr for Fingerprint {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let digits: Option<Vec<u32>> = text.trim().chars().map(|it| it.to_digit(16)).collect();
+        let digits: Option<Vec<u32>> = text
+            .trim()
+            .chars()
+            .map(|digit| digit.to_digit(16))
+            .collect();
         let digits = digits.filter(|digits| digits.len() == 64);
         let digits = digits.context("a fingerprint is 64 hexadecimal digits")?;
         let byte = |index: usize| (digits[2 * index] << 4 | digits[2 * index + 1]) as u8;

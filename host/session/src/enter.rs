@@ -9,7 +9,7 @@ use boardbench_model::entrant::{self, Entrant, Version};
 use boardbench_solvers::{Solver, Source};
 use boardbench_store::NewVersion;
 
-/// What the user says of the versions that play.
+/// The tag and the note that the user gives to the versions that play.
 #[derive(Clone, Copy, Default)]
 pub struct Marks<'a> {
     pub tag: Option<&'a str>,
@@ -17,7 +17,7 @@ pub struct Marks<'a> {
 }
 
 impl Session {
-    /// Call once, when the plan's solvers are settled.
+    /// Registers the plan's solvers, and fills in its entrants. Call it once, before any play.
     pub fn enter(&self, plan: &mut Plan, marks: Marks<'_>) -> Result<()> {
         let solvers = &plan.solvers;
         let enter = |solver: &Solver| {
@@ -43,21 +43,26 @@ impl Session {
                 && !(is_baseline || matches!(solver.source, Source::Broken(_)))
             {
                 self.store.tag(&version, tag)?;
-                let versions = entrants.iter_mut().map(|it| &mut it.version);
-                for namesake in versions.filter(|it| it.name == version.name) {
-                    namesake.tags.retain(|it| it != tag);
-                    (namesake.tags).extend((namesake.hash == version.hash).then(|| tag.to_owned()));
+                let versions = entrants.iter_mut().map(|entrant| &mut entrant.version);
+                for namesake in versions.filter(|other| other.name == version.name) {
+                    namesake.tags.retain(|held| held != tag);
+                    namesake
+                        .tags
+                        .extend((namesake.hash == version.hash).then(|| tag.to_owned()));
                 }
             }
         }
         entrant::label(&mut entrants);
         for (entrant, solver) in entrants.iter_mut().zip(solvers) {
-            (entrant.label).replace_range(..solver.name.len(), &solver.shown_name);
+            entrant
+                .label
+                .replace_range(..solver.name.len(), &solver.shown_name);
         }
         plan.entrants = entrants.into_iter().map(Arc::new).collect();
         Ok(())
     }
 
+    /// Adds a solver's version and files to the store, unless they are there.
     fn register(&self, solver: &Solver) -> Result<Version> {
         let library = solver.lone_library();
         let version = self.store.register(&NewVersion {

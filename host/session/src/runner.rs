@@ -25,7 +25,8 @@ pub fn run<Task, Player, Output: Send>(
     play: impl Fn(&mut Player, Task, &dyn Fn() -> bool) -> Result<Option<Output>> + Sync,
     mut listen: impl FnMut(Vec<Output>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let (tasks, stop) = (Mutex::new(tasks), AtomicBool::new(false));
+    let tasks = Mutex::new(tasks);
+    let stop = AtomicBool::new(false);
     let cancelled = || stop.load(Ordering::Relaxed) || interrupt::requested();
     let next_task = || {
         let mut tasks = tasks.lock().unwrap_or_else(PoisonError::into_inner);
@@ -39,8 +40,11 @@ pub fn run<Task, Player, Output: Send>(
         // A solver could use up the processes that the later threads need.
         let gate = tasks.lock();
         for job in 0..jobs {
-            let (sender, new_player, stop) = (sender.clone(), &new_player, &stop);
-            let (running, play) = (running.clone(), &play);
+            let sender = sender.clone();
+            let new_player = &new_player;
+            let stop = &stop;
+            let running = running.clone();
+            let play = &play;
             let work = move || {
                 let _running = running;
                 let mut player = new_player(job);
@@ -131,7 +135,7 @@ mod tests {
         for jobs in [1, 2, 7] {
             let (heard, result) = hear(jobs, 2000, None, ControlFlow::Continue(()));
             assert!(result.is_ok());
-            assert_eq!(heard, Vec::from_iter(0..2000));
+            assert_eq!(heard, (0..2000).collect::<Vec<_>>());
         }
     }
 
@@ -139,13 +143,13 @@ mod tests {
     fn an_error_ends_the_run_and_loses_no_earlier_result() {
         let (heard, result) = hear(1, 100, Some(40), ControlFlow::Continue(()));
         assert_eq!(result.unwrap_err().to_string(), "no more processes");
-        assert_eq!(heard, Vec::from_iter(0..40));
+        assert_eq!(heard, (0..40).collect::<Vec<_>>());
     }
 
     #[test]
     fn the_listener_can_end_an_endless_run() {
         let (heard, result) = hear(2, usize::MAX, None, ControlFlow::Break(()));
         assert!(result.is_ok() && !heard.is_empty());
-        assert_eq!(heard, Vec::from_iter(0..heard.len()));
+        assert_eq!(heard, (0..heard.len()).collect::<Vec<_>>());
     }
 }

@@ -21,7 +21,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let all = Cli::command();
     // The generator would offer hidden subcommands too.
-    let visible = all.get_subcommands().filter(|it| !it.is_hide_set());
+    let visible = all
+        .get_subcommands()
+        .filter(|command| !command.is_hide_set());
     let mut command = clap::Command::new(NAME)
         .version(VERSION.as_str())
         .subcommands(visible.cloned());

@@ -68,11 +68,15 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut caveat = "";
     if game.programs().is_some() {
         caveat = ", which knows no rules yet and answers 0";
-        if games.chosen().is_none_or(|it| it.name() != game.name()) {
+        if games
+            .chosen()
+            .is_none_or(|chosen| chosen.name() != game.name())
+        {
             words.extend(["--game", game.name()]);
         }
     }
-    let (source, next) = (source.display(), args.plugins.command_line(&words));
+    let source = source.display();
+    let next = args.plugins.command_line(&words);
     let text = format!("Wrote {source}{caveat}. Score it with:\n  {next}");
     to_stdout(|out| Ok(writeln!(out, "{}", wording::plain_lines(&text))?))?;
     Ok(Status::Done)

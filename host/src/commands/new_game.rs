@@ -26,15 +26,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (games, name) = (&args.plugins.games(None)?, args.name.as_str());
+    let games = &args.plugins.games(None)?;
+    let name = args.name.as_str();
     let mut sets = boards::names(games).into_iter();
     ensure!(
-        games.find(name).is_err() && !sets.any(|it| it.eq_ignore_ascii_case(name)),
+        games.find(name).is_err() && !sets.any(|set| set.eq_ignore_ascii_case(name)),
         "a game or a board set called {name} already exists; choose another name"
     );
-    let example = match args.interactive {
-        true => &examples::INTERACTIVE,
-        false => &examples::BATCH,
+    let example = if args.interactive {
+        &examples::INTERACTIVE
+    } else {
+        &examples::BATCH
     };
     let [game, solver] = scaffold::create_game(&args.plugins.plugins, name, example, games)?;
     let text = format!(

@@ -33,7 +33,8 @@ impl Progress {
     }
 
     pub fn show(&self, array: ArrayProgress) {
-        let (running, waiting) = (array.running, array.waiting);
+        let running = array.running;
+        let waiting = array.waiting;
         let shards = format!(", shards: {running} running, {waiting} waiting");
         self.bar.set_message(shards);
         self.bar.set_position(array.plays as u64);

@@ -54,7 +54,7 @@ pub fn run(args: &Args) -> Result<Status> {
                 vec![found]
             }
         };
-        found.retain(|new| doomed.iter().all(|it| it.version != new.version));
+        found.retain(|new| doomed.iter().all(|known| known.version != new.version));
         doomed.extend(found);
     }
     if !doomed.is_empty() {

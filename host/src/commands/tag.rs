@@ -30,7 +30,8 @@ pub fn run(args: &Args) -> Result<Status> {
     let store = Store::edit(&args.out.out)?;
     let version = versions::find(&store, &args.solver, &args.plugins, games)?.version;
     store.tag(&version, &args.tag)?;
-    let (name, number) = (&version.name, version.number);
+    let name = &version.name;
+    let number = version.number;
     log::info!("{name}@{} is {name}@{number}.", args.tag);
     Ok(Status::Done)
 }

@@ -9,7 +9,8 @@ use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::outcome::Verdict;
 use boardbench_model::record::Record;
 
-/// How a play from elsewhere stands to this store's play of the same entrant, conditions and board.
+/// How a play from another store relates to this store's play of the same entrant, conditions and
+/// board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arrival {
     /// There is no such play.
@@ -52,6 +53,7 @@ impl Store {
         Ok(contested)
     }
 
+    /// Compares a play from another store with the one that this store has in its place.
     pub fn arrival(&self, record: &Record) -> Result<Arrival> {
         let Record {
             entrant,
@@ -86,12 +88,16 @@ impl Store {
     }
 }
 
-/// `theirs` have one name, and the most recently current comes first. One of them becomes the
-/// latest only if it first ran after all of ours, so old results never change what a name means.
+/// Adds those of another store's versions that are new here. `theirs` all have one name, and the
+/// most recently current comes first. One becomes the latest only if it first ran after all of
+/// ours, so old results never change what a name means.
 fn add_versions(connection: &Connection, theirs: &[StoredVersion]) -> Result<()> {
     let ours = versions::all(connection, Some(&theirs[0].version.name))?;
-    let newest = ours.iter().map(|it| it.version.first_run).max();
-    let is_new = |it: &&StoredVersion| ours.iter().all(|our| our.version.hash != it.version.hash);
+    let newest = ours.iter().map(|stored| stored.version.first_run).max();
+    let is_new = |their: &&StoredVersion| {
+        ours.iter()
+            .all(|our| our.version.hash != their.version.hash)
+    };
     let mut new: Vec<_> = theirs.iter().rev().filter(is_new).zip(1_i64..).collect();
     new.sort_by_key(|(stored, _)| stored.version.number);
     // A recency of 0 marks a failed build, so the later go above it and the earlier below.
@@ -125,7 +131,8 @@ fn add_versions(connection: &Connection, theirs: &[StoredVersion]) -> Result<()>
     Ok(())
 }
 
-/// Returns the tags that another version holds.
+/// Gives the version with this `id` its tags from another store. Returns those that another version
+/// holds here.
 fn add_tags(connection: &Connection, version: &Version, id: i64) -> Result<Vec<String>> {
     let mut contested = Vec::new();
     for tag in &version.tags {

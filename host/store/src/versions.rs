@@ -21,7 +21,8 @@ pub struct NewVersion<'a> {
     pub game: Option<&'a str>,
     pub kind: SolverKind,
     pub selector: &'a str,
-    /// Kept, so that this version can still play after its file has been rebuilt.
+    /// A plugin's library, which is kept so that this version can still play after its file has
+    /// been rebuilt.
     pub library: Option<&'a [u8]>,
     /// Whether it becomes its name's latest version.
     pub is_current: bool,
@@ -33,13 +34,15 @@ pub struct StoredVersion {
     pub game: Option<String>,
     /// Whether it is the version of its name that was current most recently.
     pub is_latest: bool,
-    /// False for a failed build, and for an entry that was withdrawn.
+    /// Whether it has ever been its name's latest version. False for a failed build, and for an
+    /// entry that was withdrawn.
     pub was_current: bool,
     pub(super) id: i64,
 }
 
 impl StoredVersion {
-    /// Whether it is the one that has its name's row in the standings.
+    /// Whether this version represents its solver in the standings: it is the latest, and not a
+    /// withdrawn entry.
     pub fn stands(&self) -> bool {
         self.is_latest && (self.was_current || !self.version.is_entry())
     }
@@ -89,7 +92,7 @@ impl Store {
             }
             let stored = all(connection, Some(new.name))?
                 .into_iter()
-                .find(|it| it.id == id);
+                .find(|stored| stored.id == id);
             Ok(stored.context("a version has vanished")?.version)
         })
     }
@@ -116,15 +119,17 @@ impl Store {
     ) -> Result<StoredVersion> {
         let versions = self.versions(Some(name))?;
         let current = current.or(versions.first().map(|latest| latest.version.hash));
-        let find = |test: &dyn Fn(&Version) -> bool| versions.iter().find(|it| test(&it.version));
-        let has_hash = |it: &Version| wanted.len() >= 6 && it.hash.to_string().starts_with(wanted);
+        let find =
+            |test: &dyn Fn(&Version) -> bool| versions.iter().find(|stored| test(&stored.version));
+        let has_hash =
+            |version: &Version| wanted.len() >= 6 && version.hash.to_string().starts_with(wanted);
         let found = match wanted {
             LATEST => versions.first(),
-            PREVIOUS => {
-                (versions.iter()).find(|it| it.was_current && Some(it.version.hash) != current)
-            }
-            _ => find(&|it| it.tags.iter().any(|tag| tag == wanted))
-                .or_else(|| find(&|it| it.number.to_string() == wanted))
+            PREVIOUS => versions
+                .iter()
+                .find(|stored| stored.was_current && Some(stored.version.hash) != current),
+            _ => find(&|version| version.tags.iter().any(|tag| tag == wanted))
+                .or_else(|| find(&|version| version.number.to_string() == wanted))
                 .or_else(|| find(&has_hash)),
         };
         found.cloned().with_context(|| {
@@ -162,7 +167,8 @@ impl Store {
         })
     }
 
-    /// For each of a version's plays that count, its score and the best on its board.
+    /// For each of a version's current plays, its score and the best score on its board. `None`
+    /// stands for a failure, and for a board that nobody has solved.
     pub fn scores(&self, stored: &StoredVersion) -> Result<Vec<(Option<f64>, Option<f64>)>> {
         self.query(|connection| {
             let mut select = connection.prepare_cached(
@@ -179,7 +185,9 @@ impl Store {
     pub fn prune(&self, versions: &[StoredVersion]) -> Result<()> {
         // SQLite's working files are as large as the store, so they belong on its disk.
         let folder = self.folder.to_string_lossy();
-        self.query(|it| Ok(it.pragma_update(None, "temp_store_directory", &*folder)?))?;
+        self.query(|connection| {
+            Ok(connection.pragma_update(None, "temp_store_directory", &*folder)?)
+        })?;
         self.change(|connection| {
             for stored in versions {
                 rescue_bests(connection, stored.id)?;
@@ -209,7 +217,7 @@ impl Store {
     }
 }
 
-/// Versions with one hash and several names share the row of one of them.
+/// Stores a version's library, unless a version of another name already has the same one.
 pub(super) fn keep_library(
     connection: &Connection,
     version: i64,

@@ -64,7 +64,7 @@ fn the_third_of_five_versions_is_restored_built_and_played() {
     let versions = bench.ok("versions");
     let fourth = versions
         .lines()
-        .find(|it| it.starts_with("mine@4"))
+        .find(|line| line.starts_with("mine@4"))
         .unwrap();
     assert!(
         fourth.contains(" 6.0 ") && fourth.contains(" +1.0 ") && fourth.ends_with("try 4"),

@@ -29,7 +29,9 @@ fn remarks(bench: &Bench, line: &str) -> String {
 
 fn library_time(bench: &Bench, name: &str) -> Option<SystemTime> {
     let library = bench.path(&format!("plugins/{name}{DLL_SUFFIX}"));
-    fs::metadata(library).and_then(|it| it.modified()).ok()
+    fs::metadata(library)
+        .and_then(|metadata| metadata.modified())
+        .ok()
 }
 
 #[test]

@@ -104,7 +104,7 @@ fn python_reads_the_namespace_packages_in_its_version_but_nothing_that_is_closed
                 print(0)\n";
     bench.write("own/sol.py", program);
 
-    let files = closed.map(|it| format!("{it}.py")).join(":");
+    let files = closed.map(|module| format!("{module}.py")).join(":");
     let mut run = bench.command(&format!(
         "run 'exec:python3 sol.py' 'exec:python3 -m sol' 'exec:python3 rival/main.py' {BOARD} --json \
          --param closed={files}:two/notes.txt"

@@ -71,7 +71,8 @@ fn each_forbidden_deed_is_stopped_and_succeeds_without_containment() {
     let mut victim = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
     fs::create_dir(bench.path("tmp")).unwrap();
     let play = |flag: &str| {
-        let [tcp, udp] = [tcp.local_addr(), udp.local_addr()].map(|it| it.unwrap().port());
+        let [tcp, udp] =
+            [tcp.local_addr(), udp.local_addr()].map(|address| address.unwrap().port());
         let mut command = bench.command(&format!(
             "run trespasses --boards board.txt --json --jobs 1 --allow-read allowed.txt {flag} \
              --param deed={DEEDS},{RARER_DEEDS} --param victim={} --param tcp={tcp} \
@@ -81,7 +82,8 @@ fn each_forbidden_deed_is_stopped_and_succeeds_without_containment() {
         let output = command.env("TMPDIR", bench.path("tmp")).output().unwrap();
         json_lines(&Printed::from(output).expect(0).stdout)
     };
-    let (contained, free) = (play(""), play("--no-sandbox"));
+    let contained = play("");
+    let free = play("--no-sandbox");
     drop(victim.stdin.take());
     victim.wait().unwrap();
 
@@ -94,7 +96,7 @@ fn each_forbidden_deed_is_stopped_and_succeeds_without_containment() {
         if deed == "leave-core" && !is_enforced(deed) {
             continue;
         }
-        if game["verdict"] != "ok" && RARER_DEEDS.split(',').any(|it| it == deed) {
+        if game["verdict"] != "ok" && RARER_DEEDS.split(',').any(|rarer| rarer == deed) {
             eprintln!("this machine itself forbids {deed}: {}", game["detail"]);
             // Only root can be expected to have them all.
             is_available(deed, !rustix::process::geteuid().is_root());

@@ -9,7 +9,10 @@ use crate::bench::{Bench, assert_contains, assert_verdict};
 use crate::contest::{KINDS, contest};
 
 fn scores(plays: &[Value]) -> Vec<f64> {
-    let mut scores = Vec::from_iter(plays.iter().map(|it| it["score"].as_f64().unwrap()));
+    let mut scores: Vec<_> = plays
+        .iter()
+        .map(|play| play["score"].as_f64().unwrap())
+        .collect();
     scores.sort_by(f64::total_cmp);
     scores
 }
@@ -66,7 +69,7 @@ fn boards_are_made_in_batches_and_once() {
     bench.write("calls", "");
     bench.games("exec:cat --boards echo:20-25 --jobs 2");
     let calls = fs::read_to_string(&calls).unwrap();
-    let mut seeds = Vec::from_iter(calls.split_whitespace());
+    let mut seeds: Vec<_> = calls.split_whitespace().collect();
     seeds.sort_unstable();
     assert_eq!(seeds, ["23", "24", "25"]);
 }

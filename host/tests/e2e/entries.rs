@@ -180,11 +180,13 @@ fn thirty_entries_get_thirty_rows_and_thirty_private_pages() {
     assert_eq!((class.len(), rows.len()), (30, 30), "{ranking}");
     for (name, reason) in &class {
         assert_contains(&ranking, name);
-        let (row, works) = (&rows[name], reason.is_empty() && !name.starts_with("bad"));
+        let row = &rows[name];
+        let works = reason.is_empty() && !name.starts_with("bad");
         assert_eq!(row["status"] == "ok", works, "{row}");
         assert_contains(row["reason"].as_str().unwrap(), reason);
     }
-    let (first, copy) = (&class[0].0, &class[6].0);
+    let first = &class[0].0;
+    let copy = &class[6].0;
     assert_contains(&ranking, &format!("identical: {copy}, {first}."));
     assert_eq!(
         (&rows[first]["place"], &rows[first]["same_as"][0]),
@@ -206,7 +208,7 @@ fn thirty_entries_get_thirty_rows_and_thirty_private_pages() {
         let page = fs::read_to_string(bench.path(&file)).unwrap();
         assert_contains(&page, &format!("<h1>{}</h1>", escape(name)));
         assert_contains(&page, &format!("{} of 30", rows[name]["place"]));
-        for (other, _) in class.iter().filter(|it| it.0 != *name) {
+        for (other, _) in class.iter().filter(|entry| entry.0 != *name) {
             assert!(!page.contains(&escape(other)), "{other} is in {page}");
         }
         let is_author = name == first || name == copy;
@@ -226,11 +228,9 @@ fn thirty_entries_get_thirty_rows_and_thirty_private_pages() {
 fn an_entry_and_its_build_reach_only_its_own_files() {
     let (bench, _) = sealed();
     let place = |name: &str| bench.path(name).display().to_string();
-    let (set, other, mark) = (
-        place("final.toml"),
-        place("class/honest/a.sh"),
-        place("mark"),
-    );
+    let set = place("final.toml");
+    let other = place("class/honest/a.sh");
+    let mark = place("mark");
     let toml = |name: &str, keys: String| bench.write(&format!("class/{name}/solver.toml"), keys);
     bench.write("class/honest/a.sh", script(1001));
     bench.write("class/includes.c", format!("#include \"{set}\"\n"));
@@ -375,7 +375,7 @@ fn looking_into_a_failure_changes_nothing_and_playing_it_again_is_told() {
     let ranking = bench.ok(RUN);
     let mut commands = ranking
         .lines()
-        .filter_map(|it| it.strip_prefix("    boardbench "));
+        .filter_map(|line| line.strip_prefix("    boardbench "));
     let looked = lucky(commands.next().unwrap());
     assert_contains(&looked, "1/1");
     assert_contains(&looked, "| musing");
@@ -483,7 +483,7 @@ fn an_entry_keeps_its_row_from_a_later_document_and_from_a_plugin_of_its_name() 
         "an entry's name",
     );
     let rows = standings(&bench, "");
-    assert_eq!(Vec::from_iter(rows.keys()), ["al", "al.pdf"]);
+    assert_eq!(rows.keys().collect::<Vec<_>>(), ["al", "al.pdf"]);
     assert_eq!(rows["al"]["status"], "ok");
     assert_eq!(rows["al"]["conditions"], "--time-limit 1m");
 }

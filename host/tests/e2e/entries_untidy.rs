@@ -13,7 +13,9 @@ use crate::entries::{RUN, c_program, script, sealed, standings};
 /// The arguments of the commands under the failures.
 fn repeats(printed: &str) -> Vec<&str> {
     let lines = printed.lines();
-    Vec::from_iter(lines.filter_map(|it| it.strip_prefix("    boardbench run ")))
+    lines
+        .filter_map(|line| line.strip_prefix("    boardbench run "))
+        .collect::<Vec<_>>()
 }
 
 #[test]
@@ -46,7 +48,10 @@ fn names_that_are_not_unicode_stay_apart_and_their_commands_work() {
         fs::write(file, format!("#!/bin/sh\nexit {}", name[2] - 0xe0)).unwrap();
     }
     let printed = bench.ok(RUN);
-    let games = Vec::from_iter(repeats(&printed).into_iter().flat_map(|it| bench.games(it)));
+    let games: Vec<_> = repeats(&printed)
+        .into_iter()
+        .flat_map(|line| bench.games(line))
+        .collect();
     assert_verdict(game_of(&games, "Zo%E9"), "crash", "status 9");
     assert_verdict(game_of(&games, "Zo%EB"), "crash", "status 11");
 }
@@ -98,9 +103,9 @@ fn entries_that_cannot_play_are_identical_by_their_bytes_and_not_by_their_failur
     bench.ok(RUN);
     let same = standings(&bench, "")
         .into_values()
-        .map(|it| it["same_as"].clone());
+        .map(|row| row["same_as"].clone());
     assert_eq!(
-        json!(Vec::from_iter(same)),
+        json!(same.collect::<Vec<_>>()),
         json!([["Bo"], ["Al"], [], ["Ed"], ["Di"], [], [], []])
     );
 }
@@ -135,8 +140,9 @@ fn the_command_under_a_failure_builds_as_the_run_did() {
 #[test]
 fn a_resubmission_that_canvas_has_renamed_takes_the_earlier_ones_place() {
     let (bench, fingerprint) = sealed();
-    let (first, second) = ("doe_11_901_main", "doe_LATE_11_955_main-1");
-    let names = |flags| Vec::from_iter(standings(&bench, flags).into_keys());
+    let first = "doe_11_901_main";
+    let second = "doe_LATE_11_955_main-1";
+    let names = |flags| standings(&bench, flags).into_keys().collect::<Vec<_>>();
     let earlier = bench.write(&format!("class/{first}.sh"), script(1001));
     bench.write("other/roe.sh", script(1003));
     bench.ok("run --entries other --boards final.toml");
@@ -184,7 +190,10 @@ fn a_name_that_looks_like_parameters_or_a_version_is_still_a_name() {
     }
     let printed = bench.ok(RUN);
     assert_eq!(standings(&bench, "").len(), 4);
-    let games = Vec::from_iter(repeats(&printed).into_iter().flat_map(|it| bench.games(it)));
+    let games: Vec<_> = repeats(&printed)
+        .into_iter()
+        .flat_map(|line| bench.games(line))
+        .collect();
     for (name, status) in [("ann[x=1]", 3), ("ann@1", 4), ("bob[=]", 5)] {
         assert_verdict(game_of(&games, name), "crash", &format!("status {status}"));
     }

@@ -87,16 +87,16 @@ fn version_1_gains_features_and_best_scores() {
     let bench = with_version_1();
     let report: Value = serde_json::from_str(&bench.ok("report --format json")).unwrap();
     let games = report["games"].as_array().unwrap();
-    for game in games.iter().filter(|it| it["set"] == "protein-8") {
-        let rivals = games.iter().filter(|it| it["board"] == game["board"]);
+    for game in games.iter().filter(|game| game["set"] == "protein-8") {
+        let rivals = games.iter().filter(|rival| rival["board"] == game["board"]);
         let best = rivals
-            .filter_map(|it| it["score"].as_f64())
+            .filter_map(|rival| rival["score"].as_f64())
             .reduce(f64::min);
         assert_eq!(
             (game["best"].as_f64(), &game["features"]["size"]),
             (best, &8.into())
         );
     }
-    let crystal = games.iter().find(|it| it["game"] == "crystal").unwrap();
+    let crystal = games.iter().find(|game| game["game"] == "crystal").unwrap();
     assert_eq!(crystal["features"]["cells"], 144);
 }

@@ -156,7 +156,8 @@ fn a_32_bit_program_is_told_why_it_cannot_play() {
 
 #[test]
 fn a_module_may_be_a_link_to_the_users_own_library() {
-    let (bench, library) = (Bench::new(), Bench::new());
+    let bench = Bench::new();
+    let library = Bench::new();
     if !guards_files() || !is_available("Python", shell(&bench, "python3 -V").status == Some(0)) {
         return;
     }

@@ -13,7 +13,7 @@ fn with_bundled_game() -> Bench {
     for folder in ["plugins/courier", "plugins/courier-greedy"] {
         let bundled = format!("{}/../{folder}", env!("CARGO_MANIFEST_DIR"));
         let files = fs::read_dir(bundled).unwrap().map(Result::unwrap);
-        for file in files.filter(|it| it.path().is_file()) {
+        for file in files.filter(|entry| entry.path().is_file()) {
             let copy = format!("{folder}/{}", file.file_name().display());
             bench.write(&copy, fs::read(file.path()).unwrap());
         }
@@ -59,8 +59,8 @@ fn the_commands_that_new_game_prints_work_and_a_skeleton_is_accepted() {
         let printed = bench.ok(&format!("new-game maze {kind} --plugins 'my games'"));
         let commands = printed
             .lines()
-            .filter_map(|it| it.strip_prefix("  boardbench "));
-        let [run, check] = Vec::from_iter(commands)[..] else {
+            .filter_map(|line| line.strip_prefix("  boardbench "));
+        let [run, check] = commands.collect::<Vec<_>>()[..] else {
             panic!("{printed}");
         };
         let ranking = bench.ok(&format!("{run} {PATIENCE} --strict"));
@@ -96,7 +96,7 @@ fn the_bundled_game_passes_its_check_and_its_solver_earns_fees() {
     assert_all_is_ok(&bench.ok(&format!("check courier --build {PATIENCE}")));
     let games = bench.games(&format!("--game courier --strict {PATIENCE}"));
     assert_eq!(games.len(), 20);
-    assert!(games.iter().all(|it| it["score"].as_f64() > Some(0.0)));
+    assert!(games.iter().all(|game| game["score"].as_f64() > Some(0.0)));
 }
 
 #[test]
@@ -139,9 +139,9 @@ mod findings {
             "judge = 'sh judge.sh {answer}'",
             "draw = \"echo '<svg/>'\"",
         ];
-        let is_kept = |line: &&str| !changed.iter().any(|it| it[..4] == line[..4]);
+        let is_kept = |line: &&str| !changed.iter().any(|new| new[..4] == line[..4]);
         let lines = usual.into_iter().filter(is_kept).chain(changed.to_vec());
-        bench.write("sums/game.toml", Vec::from_iter(lines).join("\n"));
+        bench.write("sums/game.toml", lines.collect::<Vec<_>>().join("\n"));
         let judge = "grep -qx 12 \"$1\" && echo Score = 12 || echo Invalid = wrong";
         bench.write("sums/judge.sh", judge);
         bench.write("sums/solver.toml", "game = 'sums'\ncommand = 'echo 12'");

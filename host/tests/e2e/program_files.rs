@@ -51,7 +51,7 @@ fn a_broken_module_is_never_taken_for_the_one_that_played() {
         ("lua", ("s.lua", "require('hel' .. 'per')"), ("helper.lua", "print(0)")),
         ("sh", ("s.sh", ". ./hel''per.sh"), ("helper.sh", "echo 0")),
     ];
-    for (runtime, script, module) in languages.into_iter().filter(|it| has(it.0)) {
+    for (runtime, script, module) in languages.into_iter().filter(|language| has(language.0)) {
         let bench = with_files(&[script, module]);
         assert_breaks(&bench, &format!("{runtime} {}", script.0), module.0);
     }
@@ -148,7 +148,7 @@ fn a_folder_is_hashed_without_builds_results_games_and_litter() {
         ".git/index",
         ".s.sh.swp",
     ];
-    let files = files.map(|it| format!("plugins/mine/{it}"));
+    let files = files.map(|name| format!("plugins/mine/{name}"));
     let files = files.each_ref().map(String::as_str);
     let solver = "mine --out plugins/mine/out";
     assert_eq!(hashed(&bench, solver, &files), files[..2]);
@@ -222,7 +222,8 @@ fn the_files_key_is_all_that_is_hashed_and_read_beside_the_commands_files() {
         "cat a.bin lib/deep/b >&2 && echo 0",
         "files = ['a.bin', 'lib']",
     );
-    let files = ["s.sh", "a.bin", "lib/deep/b", "other.sh"].map(|it| format!("plugins/mine/{it}"));
+    let files =
+        ["s.sh", "a.bin", "lib/deep/b", "other.sh"].map(|name| format!("plugins/mine/{name}"));
     let files = files.each_ref().map(String::as_str);
     for file in &files[1..] {
         bench.write(file, "");
@@ -267,7 +268,8 @@ fn files_may_lie_outside_the_folder_and_are_restored_in_their_places() {
 
 #[test]
 fn a_folder_past_a_limit_is_refused_unless_files_leaves_the_bulk_out() {
-    let (large, many) = (own_folder("echo 0", ""), own_folder("echo 0", ""));
+    let large = own_folder("echo 0", "");
+    let many = own_folder("echo 0", "");
     let sparse = fs::File::create(large.path("plugins/mine/table")).unwrap();
     sparse.set_len(1 << 40).unwrap();
     for number in 0..10_000 {

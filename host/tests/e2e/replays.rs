@@ -11,9 +11,10 @@ const LIT: &str = "3\n...3\n.X.1\n2..4\n1 2 3 5 5\n";
 /// A program that prints an answer, whatever the board.
 fn answering(bench: &Bench, answer: &str) -> &'static str {
     bench.write("answer.txt", answer);
-    match cfg!(windows) {
-        true => "'exec:type answer.txt'",
-        false => "'exec:cat answer.txt'",
+    if cfg!(windows) {
+        "'exec:type answer.txt'"
+    } else {
+        "'exec:cat answer.txt'"
     }
 }
 
@@ -125,7 +126,7 @@ fn a_set_of_two_games_has_tabs_of_different_names() {
     bench.ok("run 'exec:echo 0' --boards mix");
     bench.ok("run protein-simple --boards mix --seed 1");
     let tabs = tabs(&bench);
-    let mut names = Vec::from_iter(tabs.iter().flat_map(|tab| tab["name"].as_str()));
+    let mut names: Vec<_> = tabs.iter().flat_map(|tab| tab["name"].as_str()).collect();
     names.sort_unstable();
     assert_eq!(
         names,

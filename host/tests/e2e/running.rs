@@ -15,7 +15,8 @@ fn boards_and_solver_seeds_are_the_same_at_any_number_of_jobs() {
         let games = bench.games(&format!(
             "wins protein-simple --boards protein-8:1-8 --fresh {flags}"
         ));
-        let told = |it: &Value| ["board", "solver", "moves", "log"].map(|key| it[key].to_string());
+        let told =
+            |game: &Value| ["board", "solver", "moves", "log"].map(|key| game[key].to_string());
         let mut told: Vec<_> = games.iter().map(told).collect();
         told.sort();
         told
@@ -44,10 +45,8 @@ fn each_combination_of_parameters_is_an_entry_of_its_own() {
 fn every_bundled_solver_plays_and_refuses_an_unknown_parameter_by_name() {
     let bench = Bench::new();
     let boards = "--boards protein-8:1 --boards crystal:1 --time-limit 2s";
-    let (played, refused) = (
-        bench.games(boards),
-        bench.games(&format!("{boards} --param wdith=3")),
-    );
+    let played = bench.games(boards);
+    let refused = bench.games(&format!("{boards} --param wdith=3"));
     assert_eq!((played.len(), refused.len()), (6, 6));
     played
         .iter()
@@ -100,10 +99,8 @@ fn a_piped_ranking_has_whole_names_and_a_failure_comes_with_the_command_that_rep
         .iter()
         .find_map(|line| line.strip_prefix("    boardbench run "))
         .unwrap();
-    let (again, first) = (
-        bench.games(command),
-        json_lines(&bench.ok(&format!("{line} --json"))),
-    );
+    let again = bench.games(command);
+    let first = json_lines(&bench.ok(&format!("{line} --json")));
     assert_eq!(again[0]["reused"], false);
     for key in ["board", "solver_seed", "detail"] {
         assert_eq!(again[0][key], game_of(&first, long_name)[key]);
@@ -119,7 +116,8 @@ fn a_failure_counts_as_zero_in_the_relative_score() {
     bench.ok("run lanterns 'exec:echo 1&& echo 0 0 4' --boards boards");
     let report: Value = serde_json::from_str(&bench.ok("report --format json")).unwrap();
     let standings = report["rankings"][0]["standings"].as_array().unwrap();
-    let figures = |it: &Value| json!([it["mean_score"], it["relative_score"], it["eliminated"]]);
+    let figures =
+        |row: &Value| json!([row["mean_score"], row["relative_score"], row["eliminated"]]);
     assert_eq!(
         standings.iter().map(figures).collect::<Value>(),
         json!([[5.0, 0.5, false], [10.0, 0.5, false]])
@@ -156,7 +154,7 @@ fn json_and_csv_tie_each_game_to_one_ranking_and_setup() {
     let rankings = report["rankings"].as_array().unwrap();
     assert_eq!(rankings.len(), choices.len());
     for game in report["games"].as_array().unwrap() {
-        let is_its = |it: &&Value| keys.iter().all(|key| it[key] == game[key]);
+        let is_its = |ranking: &&Value| keys.iter().all(|key| ranking[key] == game[key]);
         let own: Vec<&Value> = rankings.iter().filter(is_its).collect();
         assert_eq!(own.len(), 1, "{game}");
         assert_eq!(own[0]["standings"][0]["version"], 1);

@@ -97,10 +97,8 @@ fn an_array_gives_the_games_and_report_of_a_local_run() {
         printed.stderr,
         "Submitted 15 games as job 101, in 3 shards.\nPlots and replays: results/report.html\n"
     );
-    let (remote, local) = (
-        json_lines(&printed.stdout),
-        bench.games(&format!("{line} --out local")),
-    );
+    let remote = json_lines(&printed.stdout);
+    let local = bench.games(&format!("{line} --out local"));
     assert_eq!(essence(&remote), essence(&local));
     assert!(remote.iter().all(|game| game["reused"] == false));
     assert!(!bench.path("results/slurm").exists());
@@ -141,8 +139,10 @@ fn an_earlier_program_brings_its_own_files_to_the_nodes() {
     let printed = run(&bench, line).expect(0);
     assert_contains(&printed.stderr, "Submitted 6 games as job 101, in 2 shards");
     let games = json_lines(&printed.stdout);
-    let logs = games.iter().map(|it| it["log"].as_str().unwrap().trim());
-    assert_eq!(Vec::from_iter(logs), ["old1", "old2", "new"].repeat(2));
+    let logs = games
+        .iter()
+        .map(|game| game["log"].as_str().unwrap().trim());
+    assert_eq!(logs.collect::<Vec<_>>(), ["old1", "old2", "new"].repeat(2));
     assert_eq!(games[0]["version"], 1);
 }
 
@@ -271,7 +271,10 @@ fn options_pass_through_and_users_text_stays_text() {
     assert!(!bench.path("x").exists());
     let given = lines_in(&bench, "queue/101.args");
     for option in ["--cpus-per-task=3", "-pshort", &format!("--comment={text}")] {
-        assert!(given.iter().any(|it| it == option), "{option}: {given:?}");
+        assert!(
+            given.iter().any(|word| word == option),
+            "{option}: {given:?}"
+        );
     }
     assert_contains(&given.concat(), " %%j ");
 }

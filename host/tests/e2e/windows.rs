@@ -48,7 +48,9 @@ fn programs_get_the_board_their_settings_and_their_verdicts() {
         ),
         ("notes.txt", "load-error", "cannot start"),
     ];
-    let names: Vec<String> = (0..programs.len()).map(|it| format!("p{it}")).collect();
+    let names: Vec<String> = (0..programs.len())
+        .map(|number| format!("p{number}"))
+        .collect();
     for (name, (command, _, _)) in names.iter().zip(programs) {
         let manifest = format!("game = 'protein'\ncommand = '{command}'");
         bench.write(&format!("plugins/{name}.toml"), manifest);

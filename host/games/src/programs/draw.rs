@@ -18,14 +18,13 @@ impl ProgramGame {
         };
         let copy = self.drawing_copy()?;
         let picture = with_launcher(|launcher, scratch| {
-            let ((substitutions, _), drawn) = (
-                self.substitutions(scratch, board, answer)?,
-                &self.settings.drawn,
-            );
+            let (substitutions, _) = self.substitutions(scratch, board, answer)?;
+            let drawn = &self.settings.drawn;
             // Two calls must not write one file.
-            let folder = match drawn.is_empty() {
-                true => self.working_folder(copy, scratch),
-                false => scratch.path(),
+            let folder = if drawn.is_empty() {
+                self.working_folder(copy, scratch)
+            } else {
+                scratch.path()
             };
             let call = Call {
                 command: self.command(command, &substitutions, copy, folder)?,

@@ -21,22 +21,23 @@ use boardbench_model::text::wording;
 use boardbench_store::Store;
 use boardbench_store::merge::{Merge, Prefer};
 
-/// The queue is asked after a tenth of the time waited so far, within these bounds: a short job
-/// is seen to end soon, and a long one does not burden the controller.
+/// The bounds of the pause between two calls of `squeue`, which is a tenth of the time waited so
+/// far. So a short job is seen to end soon, and a long one does not burden the controller.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
 /// How long `squeue` may fail, as it does while the controller restarts.
 const OUTAGE: Duration = Duration::from_secs(15 * 60);
-/// How much of the end of a shard's log is passed on.
+/// How many of the last lines of a shard's log are shown to the user.
 const LOG_LINES: usize = 5;
 
+/// A job array that has been submitted, and whose results have not been merged yet.
 pub struct Array<'a> {
     run: &'a RunFolder,
     files: ArrayFolder,
     pub ticket: Ticket,
 }
 
-/// What another process needs to take over, if this one is killed.
+/// The record of a submitted array, from which a later command takes it over if this one is killed.
 #[derive(Serialize, Deserialize)]
 pub struct Ticket {
     pub job: ArrayJob,
@@ -47,6 +48,7 @@ pub struct Ticket {
 }
 
 impl<'a> Array<'a> {
+    /// Writes the files that the nodes need for these tasks, and submits the array.
     pub fn submit(
         cluster: &Cluster<'_>,
         run: &'a RunFolder,
@@ -84,7 +86,8 @@ impl<'a> Array<'a> {
         }))
     }
 
-    /// Names the arrays that no run of these plays will ever collect.
+    /// Warns of arrays in the same results folder that play other solvers or boards, and so will
+    /// not be merged by this run.
     pub fn warn_of_others(run: &RunFolder) {
         for other in run.others() {
             if let Ok(Some(Ticket { job, .. })) = folder::read(&other.join("ticket")) {
@@ -100,8 +103,10 @@ impl<'a> Array<'a> {
 
     /// Returns when no task is left in the queue. If the user interrupts, they are cancelled.
     pub fn wait(&self, plays_before: usize, show: &dyn Fn(ArrayProgress)) -> Result<()> {
-        let (job, mut began) = (&self.ticket.job, Instant::now());
-        let (mut is_cancelled, mut failing_since) = (false, None);
+        let job = &self.ticket.job;
+        let mut began = Instant::now();
+        let mut is_cancelled = false;
+        let mut failing_since = None;
         let advice = || {
             let id = job.id;
             format!("job {id} may still be running. The same command goes on with it")
@@ -115,7 +120,8 @@ impl<'a> Array<'a> {
                 {
                     return Err(error.context(advice()));
                 }
-                (is_cancelled, began) = (true, Instant::now());
+                is_cancelled = true;
+                began = Instant::now();
             }
             match job.states() {
                 Ok(states) if states.is_empty() => return Ok(()),
@@ -152,7 +158,8 @@ impl<'a> Array<'a> {
     /// Merges the shards' stores and deletes them. Call it only after [`Self::wait`].
     pub fn collect(self, store: &Store, games: &Registry) -> Result<()> {
         let judge = |played: &_| games.disagreement(played);
-        let (mut merge, mut heard) = (Merge::into(store, &judge, Prefer::Incoming), HashSet::new());
+        let mut merge = Merge::into(store, &judge, Prefer::Incoming);
+        let mut heard = HashSet::new();
         for shard in 1..=self.ticket.shards {
             self.pass_on_log(shard, &mut heard);
             // A store that cannot be opened is a lost shard like any other.
@@ -170,7 +177,8 @@ impl<'a> Array<'a> {
         Ok(())
     }
 
-    /// A shard prints only warnings and errors, and Slurm adds why it ended a task.
+    /// Shows the end of a shard's log, without the lines that are already in `heard`. The log has
+    /// the shard's warnings and errors, and Slurm's reason for ending it.
     fn pass_on_log(&self, shard: usize, heard: &mut HashSet<String>) {
         let log = fs::read(self.ticket.job.log(&self.run.path, shard)).unwrap_or_default();
         let log = String::from_utf8_lossy(&log);

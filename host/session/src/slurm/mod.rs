@@ -95,10 +95,8 @@ impl Cluster<'_> {
             let _until_cancelled = interrupt::ForcedExitGuard::begin();
             let array = Array::submit(self, &folder, plan, session, &lacking)?;
             folder.note_span(None)?;
-            let (id, shards) = (
-                array.ticket.job.id,
-                wording::count(array.ticket.shards, "shard"),
-            );
+            let id = array.ticket.job.id;
+            let shards = wording::count(array.ticket.shards, "shard");
             let again = if attempt == 0 { "" } else { " again" };
             log::info!("Submitted {plays}{again} as job {id}, in {shards}.");
             finish(array)?;

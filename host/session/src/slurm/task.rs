@@ -51,7 +51,8 @@ pub fn play(folder: &Path, shard: usize) -> Result<()> {
         temporary: temporary_folder()?,
     };
     session.enter(&mut plan, Marks::default())?;
-    let (mut saved, mut due) = (0_usize, Instant::now());
+    let mut saved = 0_usize;
+    let mut due = Instant::now();
     session.play(&plan, tasks.into_iter(), |_, _, _| {
         saved += 1;
         if Instant::now() >= due {

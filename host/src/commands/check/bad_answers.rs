@@ -1,14 +1,16 @@
 //! Answers that a judge must rule on, made by spoiling a sound one.
 
-/// Answers of one kind, each with what was done to it.
+/// The name of one way to spoil an answer, and the answers that it gives, each with a description.
 pub type BadAnswers = (&'static str, Vec<(String, Vec<u8>)>);
 
+/// The name of the kind of bad answer that holds nothing.
 pub const EMPTY: &str = "empty";
 
+/// Spoils a sound answer in each of the ways that a judge should cope with.
 pub fn from(sound: &[u8]) -> [BadAnswers; 6] {
     let one = |about: &str, answer: &[u8]| (about.to_owned(), answer.to_owned());
     let words = sound.trim_ascii_end();
-    let last_line = words.iter().rposition(|&it| it == b'\n');
+    let last_line = words.iter().rposition(|&byte| byte == b'\n');
     let cut = vec![
         one("only its first half", &words[..words.len() / 2]),
         one(
@@ -28,17 +30,18 @@ pub fn from(sound: &[u8]) -> [BadAnswers; 6] {
     ]
 }
 
-/// The answer with each of `strangers` in place of its first word, and of its last.
-fn replaced(sound: &[u8], strangers: &[&[u8]]) -> Vec<(String, Vec<u8>)> {
-    let (words, is_blank) = (sound.trim_ascii(), u8::is_ascii_whitespace);
+/// Variants of an answer, with each of `wrong_words` in place of its first word, and of its last.
+fn replaced(sound: &[u8], wrong_words: &[&[u8]]) -> Vec<(String, Vec<u8>)> {
+    let words = sound.trim_ascii();
+    let is_blank = u8::is_ascii_whitespace;
     let after_first = &words[words.iter().position(is_blank).unwrap_or(words.len())..];
     let before_last = &words[..words.iter().rposition(is_blank).map_or(0, |at| at + 1)];
-    let at_both_ends = |&stranger: &&[u8]| {
-        let about = |end| format!("with {} as its {end} word", stranger.escape_ascii());
+    let at_both_ends = |&wrong_word: &&[u8]| {
+        let about = |end| format!("with {} as its {end} word", wrong_word.escape_ascii());
         [
-            (about("first"), [stranger, after_first, b"\n"].concat()),
-            (about("last"), [before_last, stranger, b"\n"].concat()),
+            (about("first"), [wrong_word, after_first, b"\n"].concat()),
+            (about("last"), [before_last, wrong_word, b"\n"].concat()),
         ]
     };
-    strangers.iter().flat_map(at_both_ends).collect()
+    wrong_words.iter().flat_map(at_both_ends).collect()
 }

@@ -9,8 +9,9 @@ use boardbench_games::Registry;
 use boardbench_games::programs::ProgramGame;
 use boardbench_package::folder::GAME_FILE;
 
-/// The solver, if it means one. If not, the game is the registry's chosen one. A solver's name
-/// comes before a game's.
+/// Works out what `check` is to check. Returns the argument if it names a solver. Otherwise it
+/// returns `None`, and the registry has the game as its chosen one. A name that both have means the
+/// solver.
 pub fn find<'a>(
     argument: Option<&'a str>,
     games: Registry,
@@ -27,9 +28,10 @@ pub fn find<'a>(
             if !(is_game || file.is_file()) || is_solver(name, &games, plugins)? {
                 return Ok((argument, games));
             }
-            match is_game {
-                true => games.choosing(argument)?,
-                false => choosing_file(games, &file, plugins)?,
+            if is_game {
+                games.choosing(argument)?
+            } else {
+                choosing_file(games, &file, plugins)?
             }
         }
     };
@@ -47,11 +49,13 @@ fn is_solver(name: &str, games: &Registry, plugins: &Plugins) -> Result<bool> {
     Ok(is_unbuilt || Path::new(name).is_file() || !catalog.named(name).is_empty())
 }
 
+/// The registry with the game of this `game.toml` as its chosen one. The game is added if it is
+/// new.
 fn choosing_file(mut games: Registry, file: &Path, plugins: &Plugins) -> Result<Registry> {
     ensure!(file.is_file(), "{}: no such file", file.display());
     let real = file.canonicalize().ok();
-    let mut known = games.all().iter().filter_map(|it| it.programs());
-    let name = match known.find(|it| it.file.canonicalize().ok() == real) {
+    let mut known = games.all().iter().filter_map(|game| game.programs());
+    let name = match known.find(|game| game.file.canonicalize().ok() == real) {
         Some(game) => game.settings.name.clone(),
         None => games
             .add(ProgramGame::read(file, false, &plugins.pass_env)?)?

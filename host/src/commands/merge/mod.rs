@@ -65,7 +65,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let gaps = gaps.collect::<Result<Vec<_>>>()?;
     gaps::name(&gaps);
     let notes = Report::new(&target.records()?, target.folder()).notes();
-    notes.iter().for_each(|it| log::info!("{it}"));
+    notes.iter().for_each(|note| log::info!("{note}"));
     let missing = gaps::count(&gaps);
     to_stdout(|out| Ok(writeln!(out, "{}", summary(&merge, missing, &target))?))?;
     super::report::refresh_page(&target, games, &args.plugins, None);

@@ -21,7 +21,7 @@ use boardbench_report::{Report, html};
 use boardbench_store::{Scope, Store};
 use choice::Choice;
 
-/// How many bytes from each end of an exchange are shown on a terminal.
+/// How many bytes from each end of a board, an answer or a dialogue are shown on a terminal.
 const ENDS_ON_A_SCREEN: usize = 2000;
 
 /// Watch a stored game, or a file of moves
@@ -81,9 +81,10 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut records = vec![play.clone()];
     if matches!(args.format, Some(ReplayFormat::Html)) {
         records = store.records_in(&Scope::Beside(play.id))?;
-        records.retain(|it| it.conditions == play.conditions);
+        records.retain(|record| record.conditions == play.conditions);
     }
-    let play = (records.iter().find(|it| it.id == play.id)).map_or(play.clone(), Clone::clone);
+    let same_play = records.iter().find(|record| record.id == play.id);
+    let play = same_play.cloned().unwrap_or(play);
     let mut report =
         Report::new(&records, &args.out.out).with_plugins(args.choice.plugins.unusual());
     let score = |file: &PathBuf| {
@@ -147,7 +148,8 @@ impl Args {
         } else {
             ENDS_ON_A_SCREEN
         };
-        let (heading, words) = (print::heading(record), exchange::text(played, ends));
+        let heading = print::heading(record);
+        let words = exchange::text(played, ends);
         let aftermath = print::aftermath(record, transcript, report);
         to_stdout(|out| Ok(write!(out, "{heading}\n\n{words}{aftermath}")?))?;
         if exchange::can_draw(played, games) {

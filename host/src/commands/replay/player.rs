@@ -11,16 +11,17 @@ use boardbench_report::replay::frame::{self, Window};
 use boardbench_report::replay::{Replay, print};
 
 const KEYS: &str = "space play, ←→ step, ↑↓ ten, Home/End, +/- speed, wasd look around, q quit";
-/// The lines that are neither the board's nor the key's.
-const CHROME: usize = 3;
+/// The lines of the screen that hold the heading, the caption and the list of keys.
+const FIXED_LINES: usize = 3;
+/// How many moves a large step takes, and how many cells the view moves at a time.
 const STRIDE: usize = 10;
 const FIRST_SPEED: u32 = 16;
 const TOP_SPEED: u32 = 512;
 const SHORTEST_TICK: Duration = Duration::from_millis(30);
 
-/// Where the replay stands.
+/// The position, speed and view of a replay that is being shown.
 #[derive(Debug, PartialEq)]
-struct Head {
+struct Playback {
     at: usize,
     length: usize,
     is_playing: bool,
@@ -30,7 +31,7 @@ struct Head {
     pan: (isize, isize),
 }
 
-impl Head {
+impl Playback {
     fn press(&mut self, key: &Key) {
         let stride = STRIDE as isize;
         match key {
@@ -55,7 +56,9 @@ impl Head {
     }
 
     fn jump(&mut self, to: usize) {
-        (self.at, self.is_playing, self.pan) = (to.min(self.length), false, (0, 0));
+        self.at = to.min(self.length);
+        self.is_playing = false;
+        self.pan = (0, 0);
     }
 
     fn tick(&self) -> Duration {
@@ -69,24 +72,25 @@ impl Head {
     }
 }
 
-/// Plays from the start. A failed play waits at its failure.
+/// Shows a replay until the user quits. A solved play starts at its first move, and a failed one is
+/// paused at its failure.
 pub fn play(replay: &Replay<'_>) -> Result<()> {
     let length = replay.length()?;
     let has_failed = replay.record.outcome.result.is_err();
     let at = if has_failed { length } else { 0 };
-    let mut head = Head {
+    let mut playback = Playback {
         at,
         length,
         is_playing: !has_failed,
         speed: FIRST_SPEED,
         pan: (0, 0),
     };
-    let _screen = OwnScreen::enter()?;
+    let _screen = AlternateScreen::enter()?;
     let keys = read_keys();
     loop {
-        let due = Instant::now() + head.tick();
-        paint(&screen(replay, &mut head)?)?;
-        let wait = if head.is_playing {
+        let due = Instant::now() + playback.tick();
+        paint(&screen(replay, &mut playback)?)?;
+        let wait = if playback.is_playing {
             due.saturating_duration_since(Instant::now())
         } else {
             Duration::MAX
@@ -95,36 +99,35 @@ pub fn play(replay: &Replay<'_>) -> Result<()> {
             Ok(key) => [key]
                 .into_iter()
                 .chain(keys.try_iter())
-                .for_each(|key| head.press(&key)),
-            Err(RecvTimeoutError::Timeout) => head.advance(),
+                .for_each(|key| playback.press(&key)),
+            Err(RecvTimeoutError::Timeout) => playback.advance(),
             Err(RecvTimeoutError::Disconnected) => return Ok(()),
         }
     }
 }
 
-fn screen(replay: &Replay<'_>, head: &mut Head) -> Result<String> {
+fn screen(replay: &Replay<'_>, playback: &mut Playback) -> Result<String> {
     let (lines, columns) = Term::stdout().size();
-    let (lines, columns) = (
-        usize::from(lines).saturating_sub(CHROME),
-        usize::from(columns),
-    );
+    let lines = usize::from(lines).saturating_sub(FIXED_LINES);
+    let columns = usize::from(columns);
     let mut screen = print::heading(replay.record);
     replay.frames(|frame| {
-        if frame.played == head.at {
+        if frame.played == playback.at {
             let key = frame::key(frame.picture);
             let lines = lines.saturating_sub(key.lines().count());
-            let window = Window::fitting(frame.picture, columns, lines, &mut head.pan);
+            let window = Window::fitting(frame.picture, columns, lines, &mut playback.pan);
             let board = frame::board(frame.picture, &window);
             screen += &format!(
                 "\n{}\n{board}{key}\n{KEYS}",
-                print::caption(&frame, head.length)
+                print::caption(&frame, playback.length)
             );
         }
     })?;
     Ok(screen)
 }
 
-/// The channel closes on a key that quits, once the terminal's mode has been put back.
+/// Reads keys on another thread. The channel closes on a key that quits, once the terminal's mode
+/// has been put back.
 fn read_keys() -> Receiver<Key> {
     let (sender, keys) = mpsc::channel();
     std::thread::spawn(move || {
@@ -155,16 +158,16 @@ fn control(sequence: &str) -> io::Result<()> {
     out.flush()
 }
 
-/// The alternate screen, with no cursor and no wrapping.
-struct OwnScreen;
+/// Keeps the terminal on its alternate screen, with no cursor and no wrapping, until it is dropped.
+struct AlternateScreen;
 
-impl OwnScreen {
+impl AlternateScreen {
     fn enter() -> io::Result<Self> {
         control("\x1b[?1049h\x1b[?25l\x1b[?7l").map(|()| Self)
     }
 }
 
-impl Drop for OwnScreen {
+impl Drop for AlternateScreen {
     fn drop(&mut self) {
         let _ = control("\x1b[?7h\x1b[?25h\x1b[?1049l");
     }
@@ -174,34 +177,34 @@ impl Drop for OwnScreen {
 mod tests {
     use super::*;
 
-    fn head_after(keys: &str) -> Head {
-        let mut head = Head {
+    fn playback_after(keys: &str) -> Playback {
+        let mut playback = Playback {
             at: 0,
             length: 25,
             is_playing: true,
             speed: FIRST_SPEED,
             pan: (0, 0),
         };
-        keys.chars().for_each(|key| head.press(&Key::Char(key)));
-        head
+        keys.chars().for_each(|key| playback.press(&Key::Char(key)));
+        playback
     }
 
     #[test]
     fn stepping_pauses_and_stays_within_the_play() {
         for (keys, at) in [("h", 0), ("llh", 1), ("jjj", 25), ("Gk", 15), ("Gg", 0)] {
-            let head = head_after(keys);
-            assert_eq!((head.at, head.is_playing), (at, false), "{keys}");
+            let playback = playback_after(keys);
+            assert_eq!((playback.at, playback.is_playing), (at, false), "{keys}");
         }
     }
 
     #[test]
     fn playing_stops_at_the_end_and_starts_again_from_the_start() {
-        let mut head = head_after("+++++++");
-        head.advance();
-        assert_eq!((head.at, head.is_playing), (15, true));
-        head.advance();
-        assert_eq!((head.at, head.is_playing), (25, false));
-        head.press(&Key::Char(' '));
-        assert_eq!((head.at, head.is_playing), (0, true));
+        let mut playback = playback_after("+++++++");
+        playback.advance();
+        assert_eq!((playback.at, playback.is_playing), (15, true));
+        playback.advance();
+        assert_eq!((playback.at, playback.is_playing), (25, false));
+        playback.press(&Key::Char(' '));
+        assert_eq!((playback.at, playback.is_playing), (0, true));
     }
 }
