@@ -65,6 +65,8 @@ pub struct Command {
     pub readable: Vec<PathBuf>,
     /// The names of the variables that its `env` key asks for.
     pub variables: Vec<String>,
+    /// The variables that it gets with values of the host's choosing.
+    pub fixed_variables: Vec<(String, String)>,
 }
 
 impl Code {
@@ -114,6 +116,7 @@ impl Job {
     /// How a contest program is started for this job. Of two variables with one name, the later wins.
     pub fn command_line(&self, command: &Command) -> CommandLine {
         let mut variables = environment::as_text(environment::asked_for(&command.variables));
+        variables.extend(command.fixed_variables.iter().cloned());
         variables.extend(language::heap_variables(self.memory_limit));
         for (key, value) in &self.params {
             variables.push((params::variable_name(key), value.clone()));

@@ -1,14 +1,18 @@
 //! Lists a solver's failures, each cause once.
 
 use std::cmp::Reverse;
+use std::env::consts::DLL_EXTENSION;
 use std::mem::{self, Discriminant};
+use std::path::Path;
 
 use boardbench_model::cause::{Cause, FailureNote, ProcessEnding};
+use boardbench_model::entrant::SolverKind;
 use boardbench_model::outcome::{Failure, Verdict};
+use boardbench_model::params;
 use boardbench_model::record::Record;
 use boardbench_model::text::wording;
 
-use super::{Report, group};
+use super::{Report, flags, folder_flags, group};
 
 /// The failures of one solver that have the same cause.
 pub struct FailureLine<'a> {
@@ -18,6 +22,8 @@ pub struct FailureLine<'a> {
     pub failure: &'a Failure,
     /// The command that repeats the first.
     pub command: String,
+    /// The command that leads to the line of the first, if it is a crash of the user's own program.
+    pub debug_command: Option<String>,
 }
 
 /// What failures share that are listed as one: all but the figures that differ from board to board.
@@ -78,10 +84,48 @@ pub fn by_cause<'a>(
             subject,
             failure,
             command: report.repeat_command(first),
+            debug_command: debug_command(report, first),
         }
     };
     let left_out = causes.iter().skip(most).map(Vec::len).sum();
     (causes.iter().take(most).map(line).collect(), left_out)
+}
+
+/// The `check --debug` command for a crash of one of the user's own programs.
+fn debug_command(report: &Report<'_>, play: &Record) -> Option<String> {
+    let Record { entrant, board, .. } = play;
+    let version = &entrant.version;
+    // A plugin is selected by its library or, if it is built in, by its bare name.
+    let extension = Path::new(&version.selector).extension();
+    let is_program = match version.kind {
+        SolverKind::File => extension.is_some_and(|own| !own.eq_ignore_ascii_case(DLL_EXTENSION)),
+        SolverKind::Command => true,
+        SolverKind::Entry => false,
+    };
+    if !is_program || play.outcome.verdict() != Verdict::Crash || report.judged_by.is_some() {
+        return None;
+    }
+    let mut words = vec!["boardbench".to_owned(), "check".to_owned()];
+    let is_default_solver = version.selector == "solver.toml" && !entrant.is_earlier;
+    if entrant.is_earlier {
+        words.push(format!("{}@{}", version.name, version.number));
+    } else if !is_default_solver {
+        words.push(version.selector.clone());
+    }
+    words.extend([
+        "--debug".to_owned(),
+        "--board".to_owned(),
+        board.name.clone(),
+    ]);
+    if board.game.version.is_some() && !is_default_solver {
+        words.extend(["--game".to_owned(), board.game.name.clone()]);
+    }
+    for pair in &entrant.params {
+        words.extend(["--param".to_owned(), params::write([pair])]);
+    }
+    words.extend(flags(&play.conditions));
+    words.extend(folder_flags(report.plugins, report.out));
+    Some(wording::command_line(words))
 }
 
 /// The words of a free text, without its numbers and their units. An exit status is kept.

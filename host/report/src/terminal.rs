@@ -82,5 +82,8 @@ pub(super) fn write_failure(line: &FailureLine<'_>, out: &mut dyn Write) -> io::
         "{}: {RED}{verdict}{RED:#}: {detail}",
         plain(&line.subject)
     )?;
-    writeln!(out, "    {DIM}{}{DIM:#}", plain(&line.command))
+    for command in [&line.command].into_iter().chain(&line.debug_command) {
+        writeln!(out, "    {DIM}{}{DIM:#}", plain(command))?;
+    }
+    Ok(())
 }

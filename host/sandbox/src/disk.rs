@@ -1,4 +1,4 @@
-//! The machine's limits on what the host may write: free space, file size and locks.
+//! The machine's limits on what the host may write: free space, file size, open files and locks.
 
 use std::fs::File;
 use std::io;
@@ -15,6 +15,22 @@ static HAS_MET_LIMIT: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 pub fn survive_file_limit() {
     #[cfg(unix)]
     let _ = signal_hook::flag::register(libc::SIGXFSZ, HAS_MET_LIMIT.clone());
+}
+
+/// Raises the soft limit on open files, as far as the hard one allows. Each job holds about a dozen,
+/// and macOS starts a process with 256.
+pub(crate) fn allow_many_open_files() {
+    #[cfg(unix)]
+    {
+        /// The most that macOS grants, whatever its hard limit says.
+        const WANTED: u64 = 10_240;
+        let mut limit = process::getrlimit(process::Resource::Nofile);
+        if limit.current.is_some_and(|current| current < WANTED) {
+            limit.current = Some(limit.maximum.unwrap_or(WANTED).min(WANTED));
+            // A run that then lacks files says so.
+            let _ = process::setrlimit(process::Resource::Nofile, limit);
+        }
+    }
 }
 
 /// Whether a write has failed because of `ulimit -f`, since [`survive_file_limit`].

@@ -50,8 +50,10 @@ const RELAY_NAME: &str = "boardbench-relay";
 const SCRATCH_VARIABLE: &str = "BOARDBENCH_SCRATCH";
 
 /// Call first in `main`. If this crate started the executable, it does its work here, and `main`
-/// is to return the code. `function` is what an [`Invocation::Call`] calls.
+/// is to return the code. `function` is what an [`Invocation::Call`] calls. It also raises the limit on
+/// open files.
 pub fn serve(function: Function) -> Option<ExitCode> {
+    disk::allow_many_open_files();
     let mut arguments = std::env::args_os();
     let called = std::path::absolute(arguments.next()?).ok()?;
     let served = if called.file_stem()? == RELAY_NAME {
@@ -66,6 +68,34 @@ pub fn serve(function: Function) -> Option<ExitCode> {
 /// Whether this process is itself contained.
 pub fn is_contained() -> bool {
     std::env::var_os(SCRATCH_VARIABLE).is_some()
+}
+
+/// Why a contained process failed with these words, if this system's containment is to blame because it
+/// is stricter than it is meant to be.
+#[cfg(target_os = "linux")]
+pub fn containment_shortcoming(words: &str) -> Option<&'static str> {
+    let needs_proc_self =
+        words.contains("Failed to create CoreCLR") || words.contains("/proc/self");
+    if words.contains("ross-device link") && system::refuses_moves() {
+        Some(
+            "it moves a file between folders, which containment allows only from Linux 5.19; use a \
+             newer kernel, or --no-sandbox for code that you trust",
+        )
+    } else if needs_proc_self && system::hides_proc_self() {
+        Some(
+            "a process that it starts needs /proc/self, which containment cannot open under another \
+             seccomp listener, as in some containers and in WSL2 with mirrored networking; set \
+             networkingMode=nat there, or use --no-sandbox for code that you trust",
+        )
+    } else {
+        None
+    }
+}
+
+/// Nothing is contained on this system.
+#[cfg(not(target_os = "linux"))]
+pub fn containment_shortcoming(_words: &str) -> Option<&'static str> {
+    None
 }
 
 /// Warns, once in the host's life, that this system cannot contain solvers.

@@ -25,12 +25,8 @@ pub fn add(solvers: &mut Vec<Solver>, folder: &Path, preparer: &Preparer) -> Res
              {ENTRY_PREFIX}PATH and leave out --entries"
         );
     }
-    for names in entries::sharing_a_student(&listed) {
-        log::warn!(
-            "{} look like one student's, but each is an entry; delete an earlier submission, or \
-             move files that belong together into one folder",
-            names.join(", ")
-        );
+    for sentence in entries::how_names_were_read(folder)? {
+        log::info!("{sentence}");
     }
     for (name, path) in listed {
         solvers.extend(preparer.prepare(&[Candidate::from_entry(name, &path)])?);

@@ -189,7 +189,7 @@ impl Catalog {
                 .into_iter()
                 .map(|source| Candidate::from_source_folder(source, games)),
         );
-        drop_needed_dlls(&mut found);
+        drop_helper_libraries(&mut found);
         let mut catalog = Self {
             folder: folder.into(),
             candidates: Vec::new(),
@@ -389,16 +389,27 @@ fn manifests_folder(path: &Path) -> Option<&Path> {
     path.parent().filter(|_| is_inside)
 }
 
-/// Leaves out the DLLs that are no plugins, and that a plugin beside them needs.
-fn drop_needed_dlls(candidates: &mut Vec<Candidate>) {
-    let plugins = candidates
+/// Leaves out the libraries that are no plugins, and that a plugin beside them links to.
+fn drop_helper_libraries(candidates: &mut Vec<Candidate>) {
+    if candidates
         .iter()
-        .filter(|candidate| candidate.problem.is_none());
-    let needed: Vec<PathBuf> = plugins
+        .all(|candidate| candidate.problem.is_none())
+    {
+        return;
+    }
+    let needed: Vec<PathBuf> = candidates
+        .iter()
+        .filter(|candidate| candidate.problem.is_none())
         .filter_map(|candidate| candidate.origin.path())
-        .flat_map(plugin::dlls_beside)
+        .flat_map(plugin::linked_beside)
         .collect();
-    let is_needed = |path: &Path| needed.iter().any(|dll| plugin::is_same_dll(dll, path));
+    // A plugin links to `libhelper.so.1`, and `libhelper.so` is a link to that.
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let is_needed = |path: &Path| {
+        needed
+            .iter()
+            .any(|linked| plugin::is_same_library(&real(linked), &real(path)))
+    };
     candidates.retain(|candidate| {
         candidate.problem.is_none() || !candidate.origin.path().is_some_and(is_needed)
     });

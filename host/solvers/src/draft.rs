@@ -13,6 +13,7 @@ use boardbench_package::{FileList, FolderRules, Hashes, Outside, Package, enviro
 use super::listing::Surroundings;
 use super::recipe::Recipe;
 
+#[derive(Clone)]
 pub struct Draft {
     pub package: Package,
     pub launch: Launch,
@@ -101,13 +102,19 @@ impl Draft {
 
     /// Its files as the store keeps them. They are read from `copy` if it is given.
     pub fn archive(&self, copy: Option<&Path>) -> Result<Archive> {
+        self.whole_package()?.archive(self.launch.clone(), copy)
+    }
+
+    /// Its files and their companions, which together build again.
+    pub(crate) fn whole_package(&self) -> Result<Package> {
         let mut list = FileList::new(&self.package.folder, FolderRules::Solver, BTreeSet::new());
         self.companions
             .iter()
             .try_for_each(|path| list.add_file(path))?;
         let mut package = list.hash(&mut Hashes::default())?;
         package.files.extend(self.package.files.clone());
-        package.archive(self.launch.clone(), copy)
+        package.folders.extend(self.package.folders.clone());
+        Ok(package)
     }
 
     /// The library's bytes, if it is a plugin that has no other file.

@@ -7,6 +7,7 @@
 mod argument;
 mod build;
 mod catalog;
+mod contest_build;
 mod draft;
 pub mod entries;
 pub mod init;

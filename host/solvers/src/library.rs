@@ -14,6 +14,7 @@ use object::read::macho::{FatArch, MachOFatFile32, MachOFatFile64};
 use object::{Architecture, BinaryFormat, FileKind, Object, ObjectSegment};
 
 use boardbench_model::text::wording;
+use boardbench_package::folder::file_name;
 
 const MAX_LIBRARY: u64 = 256 << 20;
 
@@ -56,7 +57,13 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 pub fn describe(bytes: &[u8]) -> Result<Description> {
     let file = parse(bytes)?;
     let missing = |symbol| {
-        anyhow!("not a plugin: it does not export {symbol} (name a program as exec:COMMAND)")
+        let cure = if symbol == PLUGIN_SYMBOL {
+            "add BOARDBENCH_PLUGIN(\"NAME\", \"GAME\"); in C or C++, or export_solver!(TYPE); in Rust \
+             (name a program as exec:COMMAND)"
+        } else {
+            "define that function, in a file that includes boardbench.h"
+        };
+        anyhow!("not a plugin: it does not export {symbol}; {cure}")
     };
     let address = export(&file, PLUGIN_SYMBOL).ok_or_else(|| missing(PLUGIN_SYMBOL))?;
     let constant = |length: usize| {
@@ -81,6 +88,20 @@ pub fn describe(bytes: &[u8]) -> Result<Description> {
     })
 }
 
+/// The file names of the libraries that a library links to.
+pub fn linked_names(bytes: &[u8]) -> Vec<String> {
+    let file = native_part(bytes).and_then(object::File::parse);
+    let imports = file
+        .as_ref()
+        .ok()
+        .and_then(|file| file.import_libraries().ok());
+    let imports = imports.into_iter().flatten().map_while(Result::ok);
+    // On macOS a name is a path, such as `@rpath/libhelper.dylib`.
+    imports
+        .map(|import| file_name(String::from_utf8_lossy(import.name()).as_ref().as_ref()))
+        .collect()
+}
+
 fn parse(bytes: &[u8]) -> Result<object::File<'_>> {
     ensure!(!bytes.is_empty(), "not a library: the file is empty");
     ensure!(
@@ -97,7 +118,8 @@ fn parse(bytes: &[u8]) -> Result<object::File<'_>> {
     if let Some(error) = file.segments().find_map(|segment| segment.data().err()) {
         return Err(damaged(error));
     }
-    let (format, machine) = (file.format(), file.architecture());
+    let format = file.format();
+    let machine = file.architecture();
     // Elsewhere the system's loader finds the mismatch.
     let native_machine = native_machine().unwrap_or(machine);
     ensure!(
@@ -120,10 +142,12 @@ fn native_machine() -> Option<Architecture> {
 /// shows what it was built for.
 fn native_part(bytes: &[u8]) -> object::Result<&[u8]> {
     fn choose<'a>(parts: &[impl FatArch], bytes: &'a [u8]) -> object::Result<&'a [u8]> {
-        let native = (parts.iter()).find(|it| Some(it.architecture()) == native_machine());
+        let native = parts
+            .iter()
+            .find(|part| Some(part.architecture()) == native_machine());
         native
             .or(parts.first())
-            .map_or(Ok(bytes), |it| it.data(bytes))
+            .map_or(Ok(bytes), |part| part.data(bytes))
     }
     match FileKind::parse(bytes)? {
         FileKind::MachOFat32 => choose(MachOFatFile32::parse(bytes)?.arches(), bytes),

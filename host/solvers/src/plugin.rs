@@ -8,7 +8,6 @@ use anyhow::Result;
 use boardbench_package::build::BuildNote;
 use boardbench_package::folder::{file_name, is_shared};
 use boardbench_package::{FileList, FolderRules, Hashes, Package, PackageFile};
-use boardbench_play::imported_dlls;
 
 use super::build::SUPPORT_FOLDER;
 use super::draft::Draft;
@@ -38,15 +37,15 @@ pub fn of_library(path: &Path, hashes: &mut Hashes) -> Result<Draft> {
     ))
 }
 
-/// What a library brings with it: all of its own folder if it has one, and else the DLLs it needs.
+/// What a library brings with it: all of its own folder if it has one, and else the libraries beside it that it links to.
 pub fn list_beside(path: &Path) -> Result<FileList> {
     let folder = folder_of(path)?;
     let mut list = FileList::new(&folder, FolderRules::Solver, never_a_solvers(&folder));
     if own_folder(path).is_some() {
         list.add_folder(&folder, Some(&folder))?;
     }
-    for dll in dlls_beside(path) {
-        list.add_file(&folder.join(file_name(&dll)))?;
+    for linked in linked_beside(path) {
+        list.add_file(&folder.join(file_name(&linked)))?;
     }
     Ok(list)
 }
@@ -81,18 +80,14 @@ pub fn alone(folder: &Path, bytes: Vec<u8>) -> Draft {
     with_library(Package::new(folder), &format!("solver{DLL_SUFFIX}"), bytes)
 }
 
-/// The files in a Windows plugin's folder that it needs, directly or through one another. Libraries
-/// of other systems have none.
-pub fn dlls_beside(plugin: &Path) -> Vec<PathBuf> {
+/// The libraries in a plugin's folder that it links to, directly or through one another.
+pub fn linked_beside(plugin: &Path) -> Vec<PathBuf> {
     let mut found: Vec<PathBuf> = Vec::new();
-    let mut unread: Vec<PathBuf> = cfg!(windows)
-        .then(|| plugin.to_owned())
-        .into_iter()
-        .collect();
+    let mut unread = vec![plugin.to_owned()];
     while let Some(path) = unread.pop() {
-        for name in imported_dlls(&library::read(&path).unwrap_or_default()) {
+        for name in library::linked_names(&library::read(&path).unwrap_or_default()) {
             let needed = plugin.with_file_name(name);
-            if needed.is_file() && !found.iter().any(|known| is_same_dll(known, &needed)) {
+            if needed.is_file() && !found.iter().any(|known| is_same_library(known, &needed)) {
                 found.push(needed.clone());
                 unread.push(needed);
             }
@@ -101,7 +96,7 @@ pub fn dlls_beside(plugin: &Path) -> Vec<PathBuf> {
     found
 }
 
-/// Whether two paths name one DLL. An import need not spell a name in the file's own case.
-pub fn is_same_dll(a: &Path, b: &Path) -> bool {
+/// Whether two paths name one library. On Windows an import need not spell a name in the file's own case.
+pub fn is_same_library(a: &Path, b: &Path) -> bool {
     a.as_os_str().eq_ignore_ascii_case(b)
 }

@@ -20,7 +20,7 @@ use boardbench_sandbox::{self as sandbox, interrupt};
 
 use super::catalog::{Candidate, Catalog, Consent};
 use super::draft::{Draft, variables_hash};
-use super::entries::{self, EntryBuilds};
+use super::entries::{self, CannotBuildHere, EntryBuilds};
 use super::listing::ProgramListing;
 use super::origin::Origin;
 use super::recipe::{Recipe, real_folder};
@@ -103,7 +103,11 @@ impl Preparer {
         }
         let mut solver = match result {
             Ok(solver) => solver,
-            Err(error) if error.is::<CacheError>() || error.is::<FileChanged>() => {
+            Err(error)
+                if error.is::<CacheError>()
+                    || error.is::<FileChanged>()
+                    || error.is::<CannotBuildHere>() =>
+            {
                 return Err(error);
             }
             Err(error) => {
@@ -211,11 +215,7 @@ impl Preparer {
 
     /// Makes the private copy of a solver's files, and from it the solver.
     pub(crate) fn copy(&self, name: &str, origin: &Origin, draft: Draft) -> Result<Solver> {
-        // An earlier version's folder may be gone, or on another machine.
-        let home = match origin {
-            Origin::Stored { .. } if !draft.package.folder.exists() => real_folder(Path::new("."))?,
-            _ => draft.package.folder.clone(),
-        };
+        let home = self.home_of(origin, &draft)?;
         let request = CopyRequest {
             package: &draft.package,
             links: self.links(&draft)?,
@@ -226,8 +226,17 @@ impl Preparer {
         self.solver_in(name, origin, draft, copy)
     }
 
+    /// The folder in whose part of the cache a solver's copies lie.
+    pub(crate) fn home_of(&self, origin: &Origin, draft: &Draft) -> Result<PathBuf> {
+        match origin {
+            // An earlier version's folder may be gone, or on another machine.
+            Origin::Stored { .. } if !draft.package.folder.exists() => real_folder(Path::new(".")),
+            _ => Ok(draft.package.folder.clone()),
+        }
+    }
+
     /// What a copy has links to: its installed packages, and all that every solver may read.
-    fn links(&self, draft: &Draft) -> Result<Vec<(PathBuf, PathBuf)>> {
+    pub(crate) fn links(&self, draft: &Draft) -> Result<Vec<(PathBuf, PathBuf)>> {
         if draft.launch.library.is_some() {
             return self.links_for_plugin();
         }
@@ -361,5 +370,6 @@ fn command_in(copy: &PrivateCopy, draft: &Draft) -> Result<Command> {
             .chain(outside)
             .collect(),
         variables: launch.variables.clone(),
+        fixed_variables: Vec::new(),
     })
 }

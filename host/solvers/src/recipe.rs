@@ -5,9 +5,10 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result};
 use boardbench_model::text;
 use boardbench_package::FilesKey;
-use boardbench_package::folder::{BUILT, file_name, own_folder};
+use boardbench_package::folder::{file_name, own_folder};
 use boardbench_package::language::Language;
 
+use super::contest_build::source_file_commands;
 use super::manifest::{self, Manifest};
 
 #[derive(Clone)]
@@ -57,7 +58,7 @@ impl Recipe {
             });
         }
         let language = Language::of(file).with_context(Language::advice)?;
-        let commands = language.commands(&folder, &name, &format!("{BUILT}/{name}"));
+        let commands = source_file_commands(language, &folder, &name)?;
         Ok(Self {
             build: commands.build,
             folder,

@@ -13,12 +13,11 @@ use boardbench_games::programs::examples::{self, Example};
 use boardbench_games::{Game, Registry, programs};
 use boardbench_package::Cache;
 use boardbench_package::folder::{BUILT, MANIFEST, entries, file_name, write_if_changed};
-use boardbench_package::language::{Commands, Language};
+use boardbench_package::language::{self, BuildStyle, Commands, Language};
 
 /// The names in every template, which keep each one valid as it stands.
 const SOLVER_PLACEHOLDER: &str = "my-solver";
 const GAME_PLACEHOLDER: &str = "my-game";
-const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// The languages in which a new solver can be written from a template.
 #[derive(Clone, Copy)]
@@ -56,7 +55,11 @@ pub fn create_game(
     let solver = format!("{name}-example");
     check_name(plugins, name, ("game", programs::MAX_NAME), games)?;
     check_name(plugins, &solver, ("solver", MAX_NAME), games)?;
-    let fill = |text: &str| (text.replace("python3", PYTHON)).replace(GAME_PLACEHOLDER, name);
+    let python = language::python();
+    let fill = |text: &str| {
+        text.replace("python3", &python)
+            .replace(GAME_PLACEHOLDER, name)
+    };
     let files = example.files.map(|(file, text)| (file, fill(text)));
     let solver_files = program(
         &plugins.join(&solver),
@@ -156,7 +159,7 @@ fn files(
 /// A contest program, with the commands that suit the tools that are installed.
 fn program(folder: &Path, file: &'static str, source: String, game: &str) -> Skeleton {
     let language = Language::of(file.as_ref()).expect("a template's language is known");
-    let Commands { build, run } = language.commands(folder, file, BUILT);
+    let Commands { build, run } = language.commands(folder, file, BUILT, BuildStyle::Usual);
     let line = |key: &str, value: &str| format!("{key} = {}\n", toml::Value::from(value));
     let build = build.map(|it| line("build", &it)).unwrap_or_default();
     let manifest = [line("game", game), build, line("command", &run)].concat();

@@ -67,7 +67,7 @@ pub fn run(args: &Args) -> Result<Status> {
     // Of a whole set, many boards would be made at once.
     let board = match game
         .programs()
-        .and_then(|it| it.settings.seeds.as_ref()?.first())
+        .and_then(|game| game.settings.seeds.as_ref()?.first())
     {
         Some(seed) => boards::find_one(&format!("{}:{seed}", game.name()), games),
         None => set.board(0),
@@ -94,21 +94,24 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
-    /// All is worked out before anything is written.
+    /// Writes the TOML files that are missing. All is worked out before anything is written.
     fn write_files(&self) -> Result<()> {
         let is_there = |file: &str| Path::new(file).symlink_metadata().is_ok();
         let mut drafts = [(GAME_FILE, None), (MANIFEST, None)];
         let toolkit = Toolkit::find(self.toolkit.as_deref());
-        let toolkit = match is_there(GAME_FILE) {
-            true => toolkit.ok(),
-            false => Some(toolkit?),
+        let toolkit = if is_there(GAME_FILE) {
+            toolkit.ok()
+        } else {
+            Some(toolkit?)
         };
         if let Some(toolkit) = toolkit.as_ref().filter(|_| !is_there(GAME_FILE)) {
             drafts[0].1 = Some(self.game_text(toolkit)?);
         }
         if !is_there(MANIFEST) {
             let found = SolverDraft::find(toolkit.as_ref(), self.solver.as_deref())?;
-            drafts[1].1 = found.map(|it| (it.text(), describe(&it)));
+            if let Some(solver) = found {
+                drafts[1].1 = Some((solver.text()?, describe(&solver)));
+            }
         }
         for (file, draft) in drafts {
             if let Some((content, about)) = draft {
@@ -120,10 +123,15 @@ impl Args {
                 ))?;
             }
         }
+        if let Some(address) = toolkit.and_then(|toolkit| toolkit.visualiser()) {
+            say(&format!(
+                "The visualiser is at {address}\n  After a run, give it the folder {DEFAULT_OUT}/out."
+            ))?;
+        }
         Ok(())
     }
 
-    /// With what it is for.
+    /// The text of `game.toml`, and a description of it.
     fn game_text(&self, toolkit: &Toolkit) -> Result<(String, String)> {
         let name = &self.name.clone().map_or_else(init::default_name, Ok)?;
         ensure!(
@@ -136,7 +144,8 @@ impl Args {
             time_limit: self.time_limit,
             toolkit,
         };
-        let (path, kit) = (Path::new(".").join(&toolkit.path), toolkit.kit);
+        let path = Path::new(".").join(&toolkit.path);
+        let kit = toolkit.kit;
         let about = format!(
             "the game {name}, with {} and the kit {kit}.",
             path.display()
@@ -169,7 +178,7 @@ impl Args {
 fn describe(solver: &SolverDraft) -> String {
     let mut text = format!("{} ({}).", solver.source.display(), solver.language.name);
     let named = solver.others.iter().take(OTHERS_NAMED);
-    let mut named = Vec::from_iter(named.map(|it| it.display().to_string()));
+    let mut named: Vec<String> = named.map(|file| file.display().to_string()).collect();
     named.extend((solver.others.len() > OTHERS_NAMED).then(|| "others".to_owned()));
     if !named.is_empty() {
         text += &format!(

@@ -1,5 +1,7 @@
 //! `new`, `run --build` and `run --watch`.
 
+mod own_projects;
+
 use std::env::consts::DLL_SUFFIX;
 use std::fs::{self, File};
 use std::time::SystemTime;

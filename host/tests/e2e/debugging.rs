@@ -1,6 +1,8 @@
 //! `check --in-process` gives a program the verdict that `run` gives it, with or without a debugger.
 #![cfg(target_os = "linux")]
 
+mod debug_builds;
+
 use std::process::Command;
 
 use crate::bench::{BOARDBENCH, Bench, Printed, assert_cause, assert_contains, is_available};

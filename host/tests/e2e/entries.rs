@@ -1,6 +1,8 @@
 //! A class's submissions, as learning platforms export them.
 #![cfg(target_os = "linux")]
 
+mod course_exports;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::symlink;
@@ -51,7 +53,7 @@ fn hand_in_by_moodle(bench: &Bench) -> Vec<(String, &'static str)> {
         class.push((name.clone(), reason));
         bench.path(&format!("class/{name}"))
     };
-    let impostor = "name = 'doejane_11_901_main'\ncommand = 'sh a.sh'";
+    let impostor = "name = 'doejane_11'\ncommand = 'sh a.sh'";
     let built = "command = './a'\nbuild = 'cc a.c -o a'";
     let deep = [
         ("hw 3/src/go.c", &*c_program(1002)),
@@ -140,31 +142,26 @@ fn hand_in_by_canvas(bench: &Bench) -> Vec<(String, &'static str)> {
         bench.write(&format!("class/{file}"), text);
         class.push((name.to_owned(), reason));
     };
-    canvas(
-        "doejane_11_901_main.c",
-        "doejane_11_901_main",
-        &c_program(1010),
-        "",
-    );
-    canvas(
-        "roe_LATE_12_902_my try-1.sh",
-        "roe_LATE_12_902_my try-1",
-        &script(1011),
-        "",
-    );
-    canvas("twin_13_903_a.sh", "twin_13_903_a.sh", &script(1012), "");
-    canvas("twin_13_903_a.zip", "twin_13_903_a.zip", "PK", "unpack it");
-    canvas("ång_14_904_hw.zip", "ång_14_904_hw", "PK", "is an archive");
-    canvas("bad_15_905_lib.so", "bad_15_905_lib", "text", "");
+    canvas("doejane_11_901_main.c", "doejane_11", &c_program(1010), "");
+    canvas("roe_LATE_12_902_my try-1.sh", "roe_12", &script(1011), "");
+    canvas("twin_13_903_a.sh", "twin_13", &script(1012), "");
+    canvas("twin_23_923_a.zip", "twin_23", "PK", "unpack it");
+    canvas("ång_14_904_hw.zip", "ång_14", "PK", "is an archive");
+    canvas("bad_15_905_lib.so", "bad_15", "text", "");
     canvas(
         "wrong_16_906_a.sh",
-        "wrong_16_906_a",
+        "wrong_16",
         "#!/bin/sh\necho hm",
         "illegal-move",
     );
     for number in 17..21 {
-        let name = format!("pupil_{number}_9{number}_solver");
-        canvas(&format!("{name}.sh"), &name, &script(1000 + number), "");
+        let name = format!("pupil_{number}");
+        canvas(
+            &format!("{name}_9{number}_solver.sh"),
+            &name,
+            &script(1000 + number),
+            "",
+        );
     }
     bench.write("class/__MACOSX/._a.c", "?");
     bench.write("class/.DS_Store", "?");

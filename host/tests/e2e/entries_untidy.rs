@@ -138,17 +138,16 @@ fn the_command_under_a_failure_builds_as_the_run_did() {
 }
 
 #[test]
-fn a_resubmission_that_canvas_has_renamed_takes_the_earlier_ones_place() {
+fn an_entry_that_leaves_its_folder_leaves_the_standings_until_it_is_back() {
     let (bench, fingerprint) = sealed();
-    let first = "doe_11_901_main";
-    let second = "doe_LATE_11_955_main-1";
+    let first = "doe_early";
+    let second = "doe_late";
     let names = |flags| standings(&bench, flags).into_keys().collect::<Vec<_>>();
     let earlier = bench.write(&format!("class/{first}.sh"), script(1001));
     bench.write("other/roe.sh", script(1003));
     bench.ok("run --entries other --boards final.toml");
     bench.write(&format!("class/{second}.sh"), script(1002));
     let warnings = bench.run(RUN).expect(0).stderr;
-    assert_contains(&warnings, &format!("{first}, {second} look like one"));
     assert_contains(&warnings, "roe came from another folder");
 
     fs::remove_file(&earlier).unwrap();

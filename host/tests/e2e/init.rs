@@ -226,3 +226,96 @@ fn the_manuals_contest_week_runs_from_init_to_submission() {
     }
     assert_eq!(read(&bench, "submission/main.c"), c_solver(1));
 }
+
+/// It answers 100 more under each of AtCoder's defines.
+const DEFINES_IN_C: &str = "#include <stdio.h>\nint main() { int answer = 100;\n\
+    #ifdef ONLINE_JUDGE\nanswer += 100;\n#endif\n#ifdef ATCODER\nanswer += 100;\n#endif\n\
+    printf(\"%d\\n\", answer); }";
+
+/// Only the edition of 2024 allows `let` in a chain.
+const DEFINES_IN_RUST: &str = "fn main() { if let Some(answer) = Some(400) && cfg!(atcoder) { \
+                               println!(\"{answer}\") } }";
+
+#[test]
+fn solvers_are_built_with_atcoders_defines_until_the_user_removes_them() {
+    let bench = Bench::new();
+    add_toolkit(&bench, "tools", "vis", false);
+    let address = "https://img.atcoder.jp/ahc000/a1B2.html?lang=en";
+    let readme = format!("[Tools](https://img.atcoder.jp/ahc000/a.zip), [pictures]({address}).");
+    bench.write("tools/README.md", readme);
+    bench.write("main.c", DEFINES_IN_C);
+    let printed = bench.ok(INIT);
+    assert_contains(&printed, "score 300 in");
+    assert_contains(&printed, &format!(" {address}\n"));
+
+    bench.write("old.c", DEFINES_IN_C);
+    bench.write("other.rs", DEFINES_IN_RUST);
+    let score = |solver: &str| scores(&bench.games(&format!("{solver} --boards above:1")))[0];
+    assert_eq!(["old.c", "other.rs"].map(score), [300.0, 400.0]);
+    let manifest = read(&bench, "solver.toml").replace(" -DONLINE_JUDGE", "");
+    bench.write("solver.toml", manifest);
+    assert_eq!(["main", "old.c"].map(score), [200.0, 200.0]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn init_writes_only_the_flags_that_the_compiler_takes() {
+    let bench = Bench::new();
+    bench.write("game.toml", "kit = 'atcoder'");
+    bench.write("main.cpp", "int main() {}");
+    let older = "case \"$*\" in *gnu++23* | *native*) exit 1 ;; esac; echo fine";
+    bench.add_tool("g++", older);
+    bench.run_with_tools(INIT, &[]);
+    let flags = "g++ -std=gnu++2b -O2 -DONLINE_JUDGE -DATCODER -pthread";
+    assert_contains(&read(&bench, "solver.toml"), flags);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_cargo_solver_is_set_up_by_an_old_cargo_and_never_in_spite_of_one_that_fails() {
+    let bench = Bench::new();
+    add_toolkit(&bench, "tools", "vis", false);
+    bench.write("Cargo.toml", package("mine") + "what?");
+    let source = "fn main() { println!(\"{}\", if cfg!(atcoder) { 500 } else { 50 }) }";
+    bench.write("src/main.rs", source);
+    let refusal = bench.refusal(INIT);
+    assert_contains(&refusal, "Cargo cannot read Cargo.toml");
+    assert_contains(&refusal, "what?");
+    assert!(!bench.path("solver.toml").exists());
+
+    bench.write("Cargo.toml", package("mine"));
+    let cargo = env!("CARGO");
+    let old = format!(
+        "[ $1 = metadata ] || exec '{cargo}' \"$@\"\n\
+         '{cargo}' \"$@\" | sed 's/workspace_default_members/unknown/'"
+    );
+    bench.add_tool("cargo", &old);
+    assert_contains(
+        &bench.run_with_tools(INIT, &[]).expect(0).stdout,
+        "score 500 in",
+    );
+}
+
+#[test]
+fn the_crates_that_a_toolkit_names_by_path_are_part_of_the_game() {
+    let bench = Bench::new();
+    add_toolkit(&bench, "tools", "vis", false);
+    let with = |name: &str, path: &str| format!("[dependencies]\n{name} = {{ path = '{path}' }}\n");
+    bench.write(
+        "tools/Cargo.toml",
+        package("tools") + &with("rules", "../rules"),
+    );
+    bench.write("rules/Cargo.toml", package("rules") + &with("grid", "grid"));
+    bench.write("rules/src/lib.rs", "");
+    bench.write("rules/grid/Cargo.toml", package("grid"));
+    bench.write("rules/grid/src/lib.rs", "");
+    bench.write("main.c", c_solver(1));
+    assert_contains(&bench.ok(INIT), "score 11 in");
+
+    let listed = read(&bench, "game.toml");
+    bench.write("game.toml", listed.replace("\nfiles =", "\n# files ="));
+    let refusal = bench.refusal("run");
+    assert_contains(&refusal, "add it to `files`");
+    let cache = bench.cache.path().file_name().unwrap().to_str().unwrap();
+    assert!(!refusal.contains(cache), "{refusal}");
+}

@@ -2,6 +2,8 @@
 //! in a batch game and in an interactive one. `.ci/languages` installs them and runs these tests.
 #![cfg(target_os = "linux")]
 
+mod installed_tools;
+
 use std::process::Command;
 
 use crate::bench::{Bench, Printed, assert_verdict};

@@ -151,7 +151,20 @@ impl ProgramGame {
         };
         run()
             .map_err(|error| self.with_advice(error, folder, &[]))
+            .map_err(|error| self.with_original_paths(error, folder))
             .with_context(|| format!("{}: the build failed", self.keys.place("build")))
+    }
+
+    /// Respells the paths in a build's error as those of the user's own files, since the copy is gone.
+    fn with_original_paths(&self, error: anyhow::Error, copy: &Path) -> anyhow::Error {
+        let words = format!("{error:#}");
+        let original = self.package.folder.to_string_lossy();
+        let respelt = words.replace(&*copy.to_string_lossy(), &original);
+        if respelt == words {
+            error
+        } else {
+            anyhow!(respelt)
+        }
     }
 
     /// Adds to the error of one of the game's programs what to do, if it missed a file.

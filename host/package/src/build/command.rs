@@ -13,7 +13,7 @@ use crate::command_line::{executable, needs_shell, program_and_arguments, split}
 use crate::environment;
 use crate::folder::{BUILT, file_stem, shebang, write_if_changed};
 use crate::hashes::{FileStamp, Hashes};
-use crate::language::{C, CPP, CSHARP_PROJECT, Language, RUST};
+use crate::language::{C, CPP, Language, RUST, write_support_files};
 use crate::named;
 
 /// The flags with which a compiler reads files that its dependency file does not list.
@@ -94,10 +94,7 @@ impl<'a> BuildCommand<'a> {
                 })?;
             }
         }
-        let (project, text) = CSHARP_PROJECT;
-        if self.line.contains(project) {
-            write_if_changed(&built.join(project), text.as_bytes())?;
-        }
+        write_support_files(self.line, &built)?;
         let (program, arguments) = program_and_arguments(self.line)?;
         Ok(CommandLine {
             executable: executable(&program, self.folder)?.into(),

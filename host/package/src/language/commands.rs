@@ -6,13 +6,10 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::{BuildingCommand, LANGUAGES, Language, Way};
+use super::table::DOTNET_SDK;
+use super::{BuildingCommand, LANGUAGES, Language, PYTHON, Way};
 use crate::command_line;
 use crate::folder::file_stem;
-
-/// The name and text of the project that stands for any one C# file, since the .NET SDK builds only
-/// projects. It is written into the folder for builds.
-pub const CSHARP_PROJECT: (&str, &str) = ("one-file.csproj", include_str!("one-file.csproj"));
 
 /// The lines that build and run a program, in its folder.
 pub struct Commands {
@@ -20,58 +17,159 @@ pub struct Commands {
     pub run: String,
 }
 
-impl Way {
-    pub(super) const fn compiled(build: &'static str, run: &'static str) -> Self {
-        Self {
-            build: Some(build),
-            run,
+/// The files of one program, by their paths from the folder in which it is built.
+pub struct SourceFiles<'a> {
+    /// The file in which it starts.
+    pub main: &'a str,
+    pub main_source: &'a [u8],
+    /// The rest of its source, for the compilers that do not find that themselves.
+    pub others: &'a [String],
+}
+
+/// Whose flags and defines a source file is built with.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum BuildStyle {
+    #[default]
+    Usual,
+    AtCoder,
+}
+
+impl BuildStyle {
+    /// AtCoder's defines for `dotnet build`. MSBuild would take a bare `;` for the end of the value.
+    pub const ATCODER_DOTNET_FLAG: &str = "-p:DefineConstants=ONLINE_JUDGE%3BATCODER";
+
+    /// The style of the contests that a kit plays.
+    pub fn of_kit(kit: &str) -> Self {
+        if kit.trim().eq_ignore_ascii_case("atcoder") {
+            Self::AtCoder
+        } else {
+            Self::Usual
         }
     }
+}
 
-    pub(super) const fn interpreted(run: &'static str) -> Self {
-        Self { build: None, run }
+/// A way to build a language, with the words that start its tool on this machine.
+struct InstalledWay {
+    way: &'static Way,
+    tool: Vec<String>,
+}
+
+impl InstalledWay {
+    /// Whether the tool passes its probe with these flags.
+    fn takes(&self, flags: &str) -> bool {
+        let mut command = self.tool.clone();
+        command.extend(flags.split_whitespace().map(str::to_owned));
+        self.way.probe.is_none_or(|probe| probe.passes(&command))
+    }
+
+    fn flags(&self, style: BuildStyle) -> Vec<String> {
+        let best_of = |group: &&[&'static str]| {
+            let (last, better) = group.split_last()?;
+            Some(*better.iter().find(|flag| self.takes(flag)).unwrap_or(last))
+        };
+        let flags: Vec<&str> = match style {
+            BuildStyle::Usual => vec![self.way.usual_flags],
+            BuildStyle::AtCoder => self.way.atcoder_flags.iter().filter_map(best_of).collect(),
+        };
+        let words = flags.iter().flat_map(|flag| flag.split_whitespace());
+        words.map(str::to_owned).collect()
     }
 }
 
 impl Language {
     /// The commands for a source file, with the tools that are installed. `file` and the folder
     /// `out` for what is built are paths from `folder`, in which the commands run.
-    pub fn commands(&self, folder: &Path, file: &str, out: &str) -> Commands {
-        let bytes = std::fs::read(folder.join(file)).unwrap_or_default();
-        self.commands_for_text(&String::from_utf8_lossy(&bytes), file, out)
+    pub fn commands(&self, folder: &Path, file: &str, out: &str, style: BuildStyle) -> Commands {
+        let source = std::fs::read(folder.join(file)).unwrap_or_default();
+        let sources = SourceFiles {
+            main: file,
+            main_source: &source,
+            others: &[],
+        };
+        self.commands_for(&sources, out, style)
     }
 
-    /// Like [`Self::commands`], for a file that is not written yet and will hold `text`.
-    pub fn commands_for_text(&self, text: &str, file: &str, out: &str) -> Commands {
-        let is_installed = |way: &&Way| which::which(program(way.build.unwrap_or(way.run))).is_ok();
-        let way = self.ways.iter().find(is_installed).unwrap_or(&self.ways[0]);
-        let java = JavaClass::in_file(text, file);
-        let file = if file.starts_with('-') {
-            format!("./{file}")
-        } else {
-            file.to_owned()
+    /// Like [`Self::commands`], for files that need not be written yet.
+    pub fn commands_for(
+        &self,
+        sources: &SourceFiles<'_>,
+        out: &str,
+        style: BuildStyle,
+    ) -> Commands {
+        let installed = self.installed_way();
+        let java = JavaClass::in_file(&String::from_utf8_lossy(sources.main_source), sources.main);
+        // Any bytes are valid Latin-1, so a comment in any older encoding then does no harm.
+        let encoding = str::from_utf8(sources.main_source).map_or("ISO-8859-1", |_| "UTF-8");
+        let as_argument = |file: &str| {
+            let start = if file.starts_with(['-', '@']) {
+                "./"
+            } else {
+                ""
+            };
+            format!("{start}{file}")
         };
-        let fill = |line: &str| {
-            command_line::join(line.split(' ').map(|word| {
+        let mut files = vec![as_argument(sources.main)];
+        files.extend(sources.others.iter().map(|file| as_argument(file)));
+        let fill_word = |word: &str| match word {
+            "{tool}" => installed.tool.clone(),
+            "{files}" => files.clone(),
+            "{flags}" => installed.flags(style),
+            _ => vec![
                 word.replace("{exe}", EXE_SUFFIX)
+                    .replace("{encoding}", encoding)
                     .replace("{out}", out)
                     .replace("{class}", &java.full_name)
                     .replace("{root}", &java.root)
-                    .replace("{file}", &file)
-            }))
+                    .replace("{file_list}", &files.join("%3B"))
+                    .replace("{file}", &files[0]),
+            ],
         };
-        let chosen = self
-            .compiler_variable
-            .and_then(|name| std::env::var(name).ok());
-        let with_compiler = |line: String| match chosen.filter(|name| !name.trim().is_empty()) {
-            Some(compiler) => line.replacen(program(&line), &compiler, 1),
-            None => line,
-        };
+        let fill = |line: &str| command_line::join(line.split(' ').flat_map(fill_word));
         Commands {
-            build: way.build.map(fill).map(with_compiler),
-            run: fill(way.run),
+            build: installed.way.build.map(fill),
+            run: fill(installed.way.run),
         }
     }
+
+    /// The first way and tool that work. The last that is installed is taken without a probe, and with
+    /// none installed the first is, so that the error names the usual tool.
+    fn installed_way(&self) -> InstalledWay {
+        let chosen = self.compiler_variable.and_then(words_of_variable);
+        let mut candidates = Vec::new();
+        for way in self.ways {
+            let installed = way.tools.iter().filter(|tool| which::which(tool).is_ok());
+            let tools = match &chosen {
+                Some(words) => vec![words.clone()],
+                None => installed.map(|&tool| vec![tool.to_owned()]).collect(),
+            };
+            candidates.extend(tools.into_iter().map(|tool| InstalledWay { way, tool }));
+        }
+        let last = candidates.pop();
+        let working = candidates.into_iter().find(|way| way.takes(""));
+        working.or(last).unwrap_or_else(|| InstalledWay {
+            way: &self.ways[0],
+            tool: vec![self.ways[0].tools[0].to_owned()],
+        })
+    }
+}
+
+/// The words of a variable such as `CXX`, if it has any. A path that holds spaces is one word.
+fn words_of_variable(name: &str) -> Option<Vec<String>> {
+    let value = std::env::var(name).ok()?;
+    if Path::new(&value).is_file() {
+        return Some(vec![value]);
+    }
+    command_line::split(&value).filter(|words| !words.is_empty())
+}
+
+/// The command that starts Python on this machine.
+pub fn python() -> String {
+    command_line::join(PYTHON.installed_way().tool.into_iter())
+}
+
+/// Whether `dotnet` can build, and is not only a runtime.
+pub fn has_dotnet_sdk() -> bool {
+    DOTNET_SDK.passes(&["dotnet".to_owned()])
 }
 
 /// The class in which a Java program starts.
@@ -116,10 +214,6 @@ impl JavaClass {
                 .to_owned(),
         }
     }
-}
-
-fn program(line: &str) -> &str {
-    line.split(' ').next().unwrap_or_default()
 }
 
 impl BuildingCommand {

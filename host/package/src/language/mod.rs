@@ -2,13 +2,19 @@
 
 mod commands;
 mod heap;
+mod probe;
+mod support_files;
 mod table;
 
 use std::path::Path;
 
-pub use commands::{CSHARP_PROJECT, Commands, building_command_in};
+pub use commands::{
+    BuildStyle, Commands, SourceFiles, building_command_in, has_dotnet_sdk, python,
+};
 pub(crate) use heap::names as heap_variable_names;
 pub use heap::{heap_variables, without_notices};
+use probe::Probe;
+pub(crate) use support_files::write_support_files;
 pub use table::{C, CPP, CSHARP, JAVA, LANGUAGES, PYTHON, RUST, SHELL};
 
 use super::folder::{file_name, file_stem, has_extension, is_binary, shebang, start_of};
@@ -19,7 +25,7 @@ pub struct Language {
     pub name: &'static str,
     /// The extensions of a source file that is a solver by itself.
     pub extensions: &'static [&'static str],
-    /// How to build and run such a file. The first way whose program is installed is taken.
+    /// How to build and run such a file. The first way that has a working tool is taken.
     ways: &'static [Way],
     /// The variable that may name another compiler.
     compiler_variable: Option<&'static str>,
@@ -82,10 +88,20 @@ impl NotInstalled {
 }
 
 /// The lines that build and run one source file. `{file}` is the source, and `{out}` a folder.
+/// `{files}` is the source and any others that are built with it, and `{file_list}` the same for MSBuild.
 /// `{class}` is the full name of a Java file's class, and `{root}` the folder where its package starts.
 struct Way {
+    /// The names that `{tool}` may stand for, the best first.
+    tools: &'static [&'static str],
+    /// Shows whether a tool works, and whether it takes a flag.
+    probe: Option<Probe>,
     build: Option<&'static str>,
     run: &'static str,
+    /// What `{flags}` usually stands for.
+    usual_flags: &'static str,
+    /// What it stands for at AtCoder. Of each group, the first flag that the tool takes is used. The
+    /// last is not tried, and is empty if the group may be left out.
+    atcoder_flags: &'static [&'static [&'static str]],
 }
 
 /// A variable that tells a runtime how large its heap may be.

@@ -1,6 +1,6 @@
 //! All that boardbench knows of each language. To add one, add it here.
 
-use super::{BuildingCommand, HeapVariable, Language, NotInstalled, Way};
+use super::{BuildStyle, BuildingCommand, HeapVariable, Language, NotInstalled, Probe, Way};
 
 /// A language of which nothing is known. Each one in the table states where it differs.
 const UNKNOWN: Language = Language {
@@ -29,7 +29,40 @@ const UNKNOWN: Language = Language {
     building_commands: &[],
 };
 
-const NATIVE: &str = "{out}/solver{exe}";
+/// A way that makes a native program. Each one in the table states where it differs.
+const NATIVE: Way = Way {
+    tools: &[],
+    probe: None,
+    build: None,
+    run: "{out}/solver{exe}",
+    usual_flags: "",
+    atcoder_flags: &[],
+};
+
+/// Most contest programs are written for GCC. On macOS `g++` is Clang, and GCC has its version in its
+/// name.
+const CPP_WITH_GCC_HEADERS: Way = Way {
+    tools: &[
+        "g++", "g++-17", "g++-16", "g++-15", "g++-14", "g++-13", "g++-12", "c++",
+    ],
+    probe: Some(Probe {
+        arguments: "-E -x c++ -",
+        stdin: "#if !__has_include(<bits/stdc++.h>)\n#error\n#endif\n",
+    }),
+    // With -I, a program called `map` would hide that header.
+    build: Some("{tool} {flags} -pthread -MD -idirafter . {files} -o {out}/solver{exe}"),
+    // GCC 9 knows C++20 only as 2a.
+    usual_flags: "-std=gnu++2a -O2",
+    atcoder_flags: &[
+        &["-std=gnu++23", "-std=gnu++2b", "-std=gnu++2a"],
+        &["-O2"],
+        &["-march=native", ""],
+        &["-DONLINE_JUDGE -DATCODER"],
+    ],
+    ..NATIVE
+};
+
+pub(super) const DOTNET_SDK: Probe = Probe::with_arguments("--list-sdks");
 
 #[rustfmt::skip]
 const C_BUILD_VARIABLES: &[&str] = &[
@@ -41,16 +74,17 @@ const C_BUILD_VARIABLES: &[&str] = &[
 pub const CPP: Language = Language {
     name: "C++",
     extensions: &["cpp", "cc", "cxx"],
-    // GCC 9 knows C++20 only as 2a. With -I, a program called `map` would hide that header.
     ways: &[
-        Way::compiled(
-            "g++ -std=gnu++2a -O2 -pthread -MD -idirafter . {file} -o {out}/solver{exe}",
-            NATIVE,
-        ),
-        Way::compiled(
-            "c++ -std=gnu++2a -O2 -pthread -MD -idirafter . {file} -o {out}/solver{exe}",
-            NATIVE,
-        ),
+        CPP_WITH_GCC_HEADERS,
+        Way {
+            tools: &["g++", "c++", "clang++"],
+            probe: Some(Probe::with_arguments("-E -x c++ -")),
+            build: Some(
+                "{tool} {flags} -pthread -MD -idirafter . -idirafter .boardbench-build/gcc-headers \
+                 {files} -o {out}/solver{exe}",
+            ),
+            ..CPP_WITH_GCC_HEADERS
+        },
     ],
     compiler_variable: Some("CXX"),
     compilers: &["c++", "g++", "clang++"],
@@ -64,16 +98,12 @@ pub const CPP: Language = Language {
 pub const C: Language = Language {
     name: "C",
     extensions: &["c"],
-    ways: &[
-        Way::compiled(
-            "cc -O2 -pthread -MD {file} -o {out}/solver{exe} -lm",
-            NATIVE,
-        ),
-        Way::compiled(
-            "gcc -O2 -pthread -MD {file} -o {out}/solver{exe} -lm",
-            NATIVE,
-        ),
-    ],
+    ways: &[Way {
+        tools: &["cc", "gcc"],
+        build: Some("{tool} -O2 {flags} -pthread -MD {files} -o {out}/solver{exe} -lm"),
+        atcoder_flags: &[&["-DONLINE_JUDGE -DATCODER"]],
+        ..NATIVE
+    }],
     compiler_variable: Some("CC"),
     compilers: &["cc", "gcc", "clang"],
     build_variables: C_BUILD_VARIABLES,
@@ -110,10 +140,16 @@ pub const C: Language = Language {
 pub const RUST: Language = Language {
     name: "Rust",
     extensions: &["rs"],
-    ways: &[Way::compiled(
-        "rustc -O --edition 2021 --crate-name solver {file} --emit link,dep-info --out-dir {out}",
-        NATIVE,
-    )],
+    ways: &[Way {
+        tools: &["rustc"],
+        probe: Some(Probe::with_arguments("--print sysroot")),
+        build: Some(
+            "{tool} -O {flags} --crate-name solver {file} --emit link,dep-info --out-dir {out}",
+        ),
+        usual_flags: "--edition 2021",
+        atcoder_flags: &[&["--edition 2024", "--edition 2021"], &["--cfg atcoder"]],
+        ..NATIVE
+    }],
     compilers: &["rustc", "cargo"],
     build_variables: &[
         "RUSTFLAGS",
@@ -143,11 +179,14 @@ pub const RUST: Language = Language {
 pub const PYTHON: Language = Language {
     name: "Python",
     extensions: &["py"],
-    ways: &[
-        Way::interpreted("python3 {file}"),
-        Way::interpreted("python {file}"),
-    ],
-    interpreters: &["python", "pypy"],
+    // On Windows any of them may be a stub that only opens the Store.
+    ways: &[Way {
+        tools: &["python3", "python", "py"],
+        probe: Some(Probe::with_arguments("--version")),
+        run: "{tool} {file}",
+        ..NATIVE
+    }],
+    interpreters: &["python", "pypy", "py"],
     module_endings: &[".py", ".pyc", "-linux-gnu.so", "-darwin.so", ".pyd"],
     package_mark: Some("__init__.py"),
     packages_folders: &["site-packages", "dist-packages"],
@@ -199,10 +238,12 @@ pub const PYTHON: Language = Language {
 pub const JAVA: Language = Language {
     name: "Java",
     extensions: &["java"],
-    ways: &[Way::compiled(
-        "javac -encoding UTF-8 -sourcepath {root} -d {out}/classes {file}",
-        "java -cp {out}/classes {class}",
-    )],
+    ways: &[Way {
+        tools: &["javac"],
+        build: Some("{tool} -encoding {encoding} -sourcepath {root} -d {out}/classes {file}"),
+        run: "java -cp {out}/classes {class}",
+        ..NATIVE
+    }],
     compilers: &["javac", "kotlinc"],
     source_endings: &[
         ".kt",
@@ -217,13 +258,14 @@ pub const JAVA: Language = Language {
     search_paths: &["CLASSPATH"],
     settings: &["_JAVA_OPTIONS"],
     heap_variables: &[
-        // `-Xmx` would clash with a command's own `-Xms`. The old generation must hold the largest
-        // array, so it gets seven eighths. Warnings must stay out of the answer.
+        // `-Xmx` would clash with a command's own `-Xms`, and `MaxRAM` is ignored from JDK 27. So the
+        // heap asks for the whole machine, and is then capped. The old generation must hold the
+        // largest array, so it gets seven eighths. Warnings must stay out of the answer.
         HeapVariable::options(
             "JAVA_TOOL_OPTIONS",
-            "-XX:+IgnoreUnrecognizedVMOptions -XX:+DisplayVMOutputToStderr -XX:MaxRAM={bytes} \
-             -XX:MinRAMPercentage=100 -XX:MaxRAMPercentage=100 -XX:InitialRAMPercentage=100 \
-             -XX:NewRatio=7",
+            "-XX:+IgnoreUnrecognizedVMOptions -XX:+DisplayVMOutputToStderr \
+             -XX:ErgoHeapSizeLimit={bytes} -XX:MinRAMPercentage=100 -XX:MaxRAMPercentage=100 \
+             -XX:InitialRAMPercentage=100 -XX:NewRatio=7",
         ),
         // Only the launcher's variable reaches the main thread.
         HeapVariable::options("JDK_JAVA_OPTIONS", "-Xss{stack_mebibytes}m"),
@@ -250,15 +292,27 @@ pub const CSHARP: Language = Language {
     name: "C#",
     extensions: &["cs"],
     ways: &[
-        Way::compiled(
-            "dotnet build .boardbench-build/one-file.csproj -c Release -v q --nologo \
-             --disable-build-servers -p:Source={file} --artifacts-path {out}/work -o {out}/bin",
-            "dotnet {out}/bin/solver.dll",
-        ),
-        Way::compiled(
-            "mcs -optimize -unsafe -deterministic -r:System.Numerics {file} -out:{out}/solver.exe",
-            "mono {out}/solver.exe",
-        ),
+        Way {
+            tools: &["dotnet"],
+            probe: Some(DOTNET_SDK),
+            build: Some(
+                "{tool} build .boardbench-build/one-file.csproj -c Release -v q --nologo {flags} \
+                 --disable-build-servers -p:Source={file_list} --artifacts-path {out}/work -o {out}/bin",
+            ),
+            run: "dotnet {out}/bin/solver.dll",
+            usual_flags: "",
+            atcoder_flags: &[&[BuildStyle::ATCODER_DOTNET_FLAG]],
+        },
+        Way {
+            tools: &["mcs"],
+            build: Some(
+                "{tool} -optimize -unsafe -deterministic -r:System.Numerics {flags} {files} \
+                 -out:{out}/solver.exe",
+            ),
+            run: "mono {out}/solver.exe",
+            atcoder_flags: &[&["-define:ONLINE_JUDGE,ATCODER"]],
+            ..NATIVE
+        },
     ],
     compilers: &["dotnet", "mcs"],
     source_endings: &[".csproj", ".props", ".sln"],
@@ -291,10 +345,11 @@ pub const CSHARP: Language = Language {
 const GO: Language = Language {
     name: "Go",
     extensions: &["go"],
-    ways: &[Way::compiled(
-        "go build -o {out}/solver{exe} {file}",
-        NATIVE,
-    )],
+    ways: &[Way {
+        tools: &["go"],
+        build: Some("{tool} build -o {out}/solver{exe} {files}"),
+        ..NATIVE
+    }],
     compilers: &["go"],
     source_endings: &["go.mod", "go.sum"],
     installation_variables: &["GOROOT", "GOPATH"],

@@ -28,6 +28,8 @@ use rustix::mm::{MapFlags, ProtFlags, mmap};
 use rustix::process::Pid;
 
 pub use backend::Backend;
+#[cfg(target_os = "linux")]
+pub use containment::{hides_proc_self, refuses_moves};
 pub use keeper::serve;
 pub use kernel::{core_file, cores, own_executable, physical_core, pin, processor};
 pub use pipes::{PIPE_CLOSE_TIMEOUT, Reader, Writer, pipe};

@@ -2,6 +2,7 @@
 
 mod cargo;
 mod cc;
+mod debug;
 mod program;
 mod python;
 mod support;

@@ -10,12 +10,16 @@ use boardbench_package::command_line::join;
 use boardbench_package::folder::{
     BUILT, MANIFEST, file_name, has_extension, starts_as_binary, with_lowercase_extension,
 };
-use boardbench_package::language::{C, CPP, Language, is_build_source};
+use boardbench_package::language::{
+    BuildStyle, C, CPP, CSHARP, Language, SourceFiles, is_build_source,
+};
 use boardbench_package::{Package, PackageFile};
 use boardbench_plugin_api::C_HEADER;
 use regex_lite::Regex;
 
 use super::contents::{Contents, SolverForm, is_document, is_source};
+use super::sources::{built_with, in_utf8};
+use crate::contest_build::require_sdk_for_projects;
 
 /// The folder for what is built of an entry that has no `solver.toml` of its own.
 const OUT: &str = ".boardbench-build/out";
@@ -36,7 +40,7 @@ pub struct Arranged {
 }
 
 impl Arranged {
-    /// The solver's folder without documents. Platforms rename what is uploaded, so a lone source file
+    /// The solver's folder, without the documents that none of its files names. Platforms rename what is uploaded, so a lone source file
     /// or program gets a name that its tools accept.
     pub fn of(entry: &Path) -> Result<Self> {
         let contents = Contents::of(entry)?;
@@ -44,7 +48,7 @@ impl Arranged {
         let read = |name: &Path| {
             let bytes = fs::read(&contents.files[name]);
             let bytes = bytes.with_context(|| format!("cannot read {}", name.display()))?;
-            anyhow::Ok(with_unix_lines(name, bytes))
+            anyhow::Ok(with_unix_lines(name, in_utf8(name, bytes)))
         };
         let main_bytes = read(main)?;
         let is_alone = form != SolverForm::Manifest
@@ -55,18 +59,31 @@ impl Arranged {
         let (root, main_name) =
             root_and_name(main, form, is_alone, &String::from_utf8_lossy(&main_bytes))?;
         let mut files = BTreeMap::from([(PathBuf::from(&main_name), main_bytes)]);
-        for name in contents
+        let (documents, others): (Vec<_>, Vec<_>) = contents
             .files
             .keys()
-            .filter(|name| *name != main && !is_document(name))
-        {
+            .filter(|name| *name != main)
+            .partition(|name| is_document(name));
+        for name in others {
             // Nothing shows that source beside a library is what it was built from.
             let is_unrelated = form == SolverForm::Library && is_build_source(name);
             if let Some(place) = name.strip_prefix(root).ok().filter(|_| !is_unrelated) {
                 files.insert(place.to_owned(), read(name)?);
             }
         }
+        for name in documents {
+            if let Ok(place) = name.strip_prefix(root)
+                && files
+                    .values()
+                    .any(|bytes| mentions(bytes, &file_name(name)))
+            {
+                files.insert(place.to_owned(), read(name)?);
+            }
+        }
         let original_folder = contents.files[main].with_file_name("");
+        if form == SolverForm::Source && has_extension(main_name.as_ref(), CSHARP.extensions) {
+            require_sdk_for_projects(files.keys().map(PathBuf::as_path))?;
+        }
         if matches!(form, SolverForm::Source | SolverForm::Executable) {
             add_manifest(&mut files, &main_name);
         }
@@ -135,6 +152,12 @@ fn with_unix_lines(name: &Path, bytes: Vec<u8>) -> Vec<u8> {
     parts.flatten().copied().collect()
 }
 
+fn mentions(bytes: &[u8], name: &str) -> bool {
+    bytes
+        .windows(name.len())
+        .any(|part| part == name.as_bytes())
+}
+
 /// The first group of a pattern's first match.
 fn capture(pattern: &str, text: &str) -> Option<String> {
     let found = Regex::new(pattern)
@@ -149,7 +172,12 @@ fn add_manifest(files: &mut BTreeMap<PathBuf, Vec<u8>>, main: &str) {
     let mut run = join([format!("./{main}")].into_iter());
     if let Some(language) = Language::of(main.as_ref()) {
         let text = String::from_utf8_lossy(&files[Path::new(main)]).into_owned();
-        let commands = language.commands_for_text(&text, main, OUT);
+        let sources = SourceFiles {
+            main,
+            main_source: &files[Path::new(main)],
+            others: &built_with(main.as_ref(), files),
+        };
+        let commands = language.commands_for(&sources, OUT, BuildStyle::Usual);
         build = commands.build;
         run = commands.run;
         let includes_header =

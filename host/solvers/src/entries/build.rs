@@ -1,21 +1,36 @@
 //! Builds an entry in its copy, as a solver is run: contained, and under limits.
 
-use std::fs;
 use std::path::Path;
 use std::time::Duration;
+use std::{fmt, fs};
 
 use anyhow::{Result, ensure};
 use boardbench_model::conditions::Conditions;
+use boardbench_model::outcome::Failure;
 use boardbench_package::build::{BuildCommand, BuildLimits, Runner};
 use boardbench_package::environment;
 use boardbench_package::folder::{BUILT, file_name, is_binary, shebang, write_if_changed};
 use boardbench_package::walk::{FoundKind, walk};
 use boardbench_play::{HiddenPaths, build_containment};
+use boardbench_sandbox::containment_shortcoming;
 
 /// The time that a build has unless `--build-time-limit` gives another.
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(120);
 /// A build gets at least this much memory, since compilers need more than most solvers.
 const MIN_MEMORY: u64 = 2 << 30;
+
+/// This system's containment has made an entry's build fail. That is no verdict on the entry.
+#[derive(Debug)]
+pub(crate) struct CannotBuildHere {
+    entry: String,
+    reason: &'static str,
+}
+
+impl fmt::Display for CannotBuildHere {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} cannot be built here: {}", self.entry, self.reason)
+    }
+}
 
 /// What entries are built under.
 #[derive(Clone, Default)]
@@ -35,9 +50,9 @@ impl EntryBuilds {
         }
     }
 
-    /// Runs a build command in `folder`, the only one that it may write in. It can read nothing in
+    /// Runs the build command of the entry `name` in `folder`, the only one that it may write in. It can read nothing in
     /// `entries`, the folder of all that was handed in.
-    pub(super) fn run(&self, line: &str, folder: &Path, entries: &Path) -> Result<()> {
+    pub(super) fn run(&self, name: &str, line: &str, folder: &Path, entries: &Path) -> Result<()> {
         let limits = self.limits();
         let mut hidden = self.hidden.clone();
         hidden.hide(entries);
@@ -50,7 +65,19 @@ impl EntryBuilds {
         if line.contains("dotnet") {
             command.variables = prepare_dotnet(&folder.join(BUILT))?;
         }
-        runner.run(&command)?;
+        runner.run(&command).map_err(|error| {
+            let words = error
+                .downcast_ref::<Failure>()
+                .and_then(|failure| failure.words.as_deref());
+            let words = words.filter(|_| runner.containment.is_some());
+            match words.and_then(containment_shortcoming) {
+                Some(reason) => anyhow::Error::msg(CannotBuildHere {
+                    entry: name.to_owned(),
+                    reason,
+                }),
+                None => error,
+            }
+        })?;
         settle(folder)
     }
 }

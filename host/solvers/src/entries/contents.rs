@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::names::is_litter;
+use super::exports::Upload;
+use super::names::{is_litter, submission_of};
+use super::sources::main_among;
 use crate::library;
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::text::{self, Text, wording};
 use boardbench_package::command_line::split;
 use boardbench_package::folder::{
-    GAME_FILE, MANIFEST, file_name, file_stem, is_made_by_tools, with_lowercase_extension,
+    GAME_FILE, MANIFEST, file_name, is_made_by_tools, with_lowercase_extension,
 };
 use boardbench_package::folder::{is_binary, shebang};
 use boardbench_package::language::Language;
@@ -54,20 +56,18 @@ impl Contents {
     }
 
     fn read(entry: &Path, enters_games: bool) -> Result<Self> {
-        ensure!(
-            !entry.is_symlink(),
-            "it is a link; put the files in its place"
-        );
-        let root = entry.canonicalize().context("cannot read it")?;
         let mut contents = Self {
             files: BTreeMap::new(),
-            has_game: root.ends_with(GAME_FILE) || root.join(GAME_FILE).exists(),
+            has_game: false,
             of_games: BTreeSet::new(),
         };
-        if root.is_file() {
-            contents.add(file_name(&root).into(), root.clone());
-        } else {
-            contents.add_folder(&root, enters_games)?;
+        match submission_of(entry) {
+            Some(submission) => {
+                for Upload { path, own_name, .. } in submission.uploads {
+                    contents.add_item(&path, own_name, enters_games)?;
+                }
+            }
+            None => contents.add_item(entry, file_name(entry), enters_games)?,
         }
         let sizes = contents.files.values().flat_map(|real| real.metadata());
         ensure!(
@@ -77,6 +77,21 @@ impl Contents {
             wording::exact_memory(MAX_BYTES)
         );
         Ok(contents)
+    }
+
+    /// Adds what a folder holds, or a file under `name`.
+    fn add_item(&mut self, item: &Path, name: String, enters_games: bool) -> Result<()> {
+        ensure!(
+            !item.is_symlink(),
+            "it is a link; put the files in its place"
+        );
+        let root = item.canonicalize().context("cannot read it")?;
+        self.has_game |= name == GAME_FILE || root.join(GAME_FILE).exists();
+        if root.is_file() {
+            self.add(name.into(), root);
+            return Ok(());
+        }
+        self.add_folder(&root, enters_games)
     }
 
     fn add_folder(&mut self, root: &Path, enters_games: bool) -> Result<()> {
@@ -159,11 +174,10 @@ impl Contents {
         };
         let of_that_form = found.iter().filter(|&&(_, form)| form == first);
         let rivals: Vec<&Path> = of_that_form.map(|&(name, _)| name).collect();
-        let is_main = |name: &&Path| ["main", "solver"].contains(&&*file_stem(name).to_lowercase());
-        let mains: Vec<&Path> = rivals.iter().copied().filter(is_main).collect();
-        match (&rivals[..], &mains[..]) {
-            (&[one], _) | (_, &[one]) => Ok((one, first)),
-            _ => bail!(
+        let read = |name: &Path| std::fs::read(&self.files[name]).unwrap_or_default();
+        match main_among(&rivals, read) {
+            Some(main) => Ok((main, first)),
+            None => bail!(
                 "it has {} candidates: {}; keep one, call it main, or add a {MANIFEST}",
                 rivals.len(),
                 some_of(rivals.into_iter())

@@ -4,7 +4,10 @@
 mod arrange;
 mod build;
 mod contents;
+mod exports;
+mod gradescope;
 mod names;
+mod sources;
 
 use std::path::Path;
 
@@ -18,8 +21,9 @@ use boardbench_package::installed::{is_commands_folder, is_system};
 use boardbench_package::language::is_code;
 use boardbench_package::{BuildInCopy, CopyRequest, Hashes, PrivateCopy, named};
 
+pub(crate) use build::CannotBuildHere;
 pub use build::EntryBuilds;
-pub use names::{find, list, sharing_a_student};
+pub use names::{find, how_names_were_read, list};
 
 use super::draft::Draft;
 use super::listing::{ProgramListing, Surroundings};
@@ -82,7 +86,7 @@ pub(crate) fn prepare(preparer: &Preparer, name: &str, entry: &Path) -> Result<S
     let build_key = compilers.map(|hash| Fingerprint::of([&hash.0[..], &limit, &outside]));
     let build = |folder: &Path| {
         log::info!("Building {name}");
-        builds.run(line.as_deref().unwrap_or_default(), folder, &all)
+        builds.run(name, line.as_deref().unwrap_or_default(), folder, &all)
     };
     let is_plugin = line
         .as_ref()

@@ -1,14 +1,16 @@
 //! The entries in a folder, and what each is called. Nothing inside an entry decides its name.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use regex_lite::Regex;
-
 use boardbench_model::entrant::ENTRY_PREFIX;
+use boardbench_model::text::wording;
 use boardbench_package::folder::{has_extension, spell, with_lowercase_extension};
 use boardbench_play::built_in;
+
+use super::exports::{self, Platform, Submission};
 
 /// What archivers and file managers leave, beside hidden files.
 const LITTER: [&str; 3] = ["__MACOSX", "Thumbs.db", "desktop.ini"];
@@ -32,11 +34,13 @@ fn file_stem(path: &Path) -> String {
     spell(path.file_stem())
 }
 
-/// Each entry's name and path. A file drops its ending, unless that leaves another's name.
-pub fn list(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+/// The students' submissions in a folder, and its other files and folders.
+fn read(folder: &Path) -> Result<(Vec<Submission>, Vec<PathBuf>)> {
     let shown = folder.display();
-    let listed = std::fs::read_dir(folder)
-        .and_then(|all| all.map(|it| Ok(it?.path())).collect::<Result<Vec<_>, _>>());
+    let listed = fs::read_dir(folder).and_then(|items| {
+        let paths = items.map(|item| Ok(item?.path()));
+        paths.collect::<Result<Vec<_>, _>>()
+    });
     let mut paths = listed.with_context(|| format!("cannot read the entries in {shown}"))?;
     ensure!(
         !Path::new(".")
@@ -44,36 +48,65 @@ pub fn list(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
             .starts_with(folder.canonicalize()?),
         "{shown} holds the working folder; give the entries a folder of their own"
     );
-    paths.retain(|it| !is_litter(it));
+    paths.retain(|path| !is_litter(path));
     paths.sort();
+    Ok(exports::read(paths))
+}
 
+/// Each entry's name and path. A file drops its ending, unless that leaves another's name. A student's
+/// several uploads are one entry, whose path is that of the latest.
+pub fn list(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let (submissions, others) = read(folder)?;
     // A report that is handed in later must not rename the program beside it.
     let is_document = |path: &Path| {
-        let is_beside = |it: &&PathBuf| file_stem(it) == file_stem(path);
-        is_text(path) && paths.iter().filter(is_beside).count() > 1
+        let is_beside = |other: &&PathBuf| file_stem(other) == file_stem(path);
+        is_text(path) && others.iter().filter(is_beside).count() > 1
     };
-    let short = |path: &Path| match path.is_dir() || is_document(path) {
-        true => file_name(path),
-        false => file_stem(path),
+    let short_name = |path: &Path| {
+        if path.is_dir() || is_document(path) {
+            file_name(path)
+        } else {
+            file_stem(path)
+        }
     };
-    let mut taken = HashSet::<String>::from_iter(built_in::ALL.iter().map(|it| it.name.into()));
-    let mut claims = HashMap::<String, usize>::new();
-    for path in &paths {
-        for name in HashSet::from([short(path), file_name(path)]) {
+    let mut entries: Vec<(String, PathBuf)> = submissions
+        .iter()
+        .map(|submission| (submission.name.clone(), submission.path().to_owned()))
+        .chain(others.iter().map(|path| (short_name(path), path.clone())))
+        .collect();
+    entries.sort_by(|a, b| a.1.cmp(&b.1));
+
+    let mut claims: HashMap<String, usize> = HashMap::new();
+    for (short, path) in &entries {
+        for name in HashSet::from([short.clone(), file_name(path)]) {
             *claims.entry(name).or_default() += 1;
         }
     }
-    let named = paths.iter().map(|path| {
-        let mut name = short(path);
-        if claims[&name] > 1 || taken.contains(&name) {
-            name = file_name(path);
+    let mut taken: HashSet<String> = built_in::ALL
+        .iter()
+        .map(|solver| solver.name.into())
+        .collect();
+    for (name, path) in &mut entries {
+        if claims[name] > 1 || taken.contains(name) {
+            let item = file_name(path);
+            *name = if item.contains(&**name) {
+                item
+            } else {
+                format!("{name} ({item})")
+            };
         }
         while !taken.insert(name.clone()) {
-            name += " (entry)";
+            *name += " (entry)";
         }
-        (name, path.clone())
-    });
-    Ok(named.collect())
+    }
+    Ok(entries)
+}
+
+/// The submission that an item of an export belongs to. `None` for any other file or folder.
+pub(super) fn submission_of(item: &Path) -> Option<Submission> {
+    let (submissions, _) = read(Path::new(".").join(item).parent()?).ok()?;
+    let mut submissions = submissions.into_iter();
+    submissions.find(|submission| submission.holds(item))
 }
 
 /// The path of the entry that an argument selects, and its name among those beside it.
@@ -87,29 +120,49 @@ pub fn find(argument: &str) -> Result<Option<(String, PathBuf)>> {
     } else {
         Vec::new()
     };
-    let found = all
-        .into_iter()
-        .find(|it| file_name(&it.1) == file_name(spelt));
+    let item = submission_of(spelt).map_or(file_name(spelt), |found| file_name(found.path()));
+    let by_path = all.iter().find(|(_, path)| file_name(path) == item);
+    let found = by_path.or_else(|| all.iter().find(|(name, _)| *name == item));
     let is_litter = found.is_none() && spelt.exists();
     ensure!(!is_litter, "{} is no entry", spelt.display());
     Ok(found.map(|(name, path)| {
-        (
-            name,
-            spelt.with_file_name(path.file_name().unwrap_or_default()),
-        )
+        let path = spelt.with_file_name(path.file_name().unwrap_or_default());
+        (name.clone(), path)
     }))
 }
 
-/// The names in each group of entries that look like one student's, documents aside. Canvas calls
-/// each upload `STUDENT_[LATE_]NUMBER_UPLOAD_FILE`. Other names may fit too, so this is for a hint.
-pub fn sharing_a_student(listed: &[(String, PathBuf)]) -> Vec<Vec<&str>> {
-    let pattern = Regex::new(r"^([^_]+)_(?:LATE_)?(\d+)_\d+_.").expect("a valid pattern");
-    let mut students = BTreeMap::<_, Vec<_>>::new();
-    for (name, _) in listed.iter().filter(|it| !is_text(&it.1)) {
-        if let Some(found) = pattern.captures(name) {
-            let (_, student) = found.extract::<2>();
-            students.entry(student).or_default().push(&**name);
-        }
+/// A sentence for each platform whose names were found in a folder, which says how they were read.
+pub fn how_names_were_read(folder: &Path) -> Result<Vec<String>> {
+    let mut by_platform: BTreeMap<Platform, Vec<Submission>> = BTreeMap::new();
+    for submission in read(folder)?.0 {
+        by_platform
+            .entry(submission.platform)
+            .or_default()
+            .push(submission);
     }
-    students.into_values().filter(|it| it.len() > 1).collect()
+    let describe = |(platform, submissions): (Platform, Vec<Submission>)| {
+        let students = wording::count(submissions.len(), "student");
+        let first = &submissions[0];
+        let mut sentence = format!(
+            "Read {} as an export from {platform:?}, with {students}",
+            folder.display()
+        );
+        if first.name != file_name(first.path()) {
+            sentence += &format!(
+                ": {} is of {}, and so on",
+                file_name(first.path()),
+                first.name
+            );
+        }
+        let passed_over: usize = submissions
+            .iter()
+            .map(|found| found.passed_over.len())
+            .sum();
+        if passed_over > 0 {
+            let items = wording::count(passed_over, "item");
+            sentence += &format!(". Left out {items}: earlier attempts, receipts or typed text");
+        }
+        sentence
+    };
+    Ok(by_platform.into_iter().map(describe).collect())
 }

@@ -1,6 +1,7 @@
 //! Works out a `game.toml` and a `solver.toml` from what a contest's folder holds.
 
 mod game;
+mod path_dependencies;
 mod solver;
 mod toolkit;
 

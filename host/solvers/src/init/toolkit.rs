@@ -1,8 +1,10 @@
 //! Finds a contest's own tools.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use regex_lite::Regex;
 
 use super::{files_here, spelt};
 use boardbench_package::folder::{file_name, file_stem, has_extension};
@@ -32,17 +34,18 @@ impl Toolkit {
                 ),
             };
         }
-        let files = Vec::from_iter(files_here(DEEPEST));
-        let places = files
-            .iter()
-            .filter_map(|file| match file.ends_with("Cargo.toml") {
-                true => file.parent(),
-                false => is_tester(file).then_some(file),
-            });
+        let files: Vec<PathBuf> = files_here(DEEPEST).collect();
+        let places = files.iter().filter_map(|file| {
+            if file.ends_with("Cargo.toml") {
+                file.parent()
+            } else {
+                is_tester(file).then_some(file)
+            }
+        });
         if let Some(toolkit) = places.filter_map(Self::at).min_by_key(Self::unlikeliness) {
             return Ok(toolkit);
         }
-        let archive = files.iter().find(|it| has_extension(it, &["zip"]));
+        let archive = files.iter().find(|file| has_extension(file, &["zip"]));
         let advice = match archive {
             Some(archive) => format!("Unpack {} if it holds them", spelt(archive)),
             None => "Put them here".to_owned(),
@@ -78,7 +81,18 @@ impl Toolkit {
     /// The folder of the boards that it comes with, if it cannot make any.
     pub fn fixed_boards(&self) -> Option<PathBuf> {
         let lacks_generator = self.kit == "atcoder" && !self.path.join("src/bin/gen.rs").exists();
-        Some(self.path.join("in")).filter(|it| lacks_generator && it.is_dir())
+        Some(self.path.join("in")).filter(|boards| lacks_generator && boards.is_dir())
+    }
+
+    /// The address of AtCoder's web visualiser, which the toolkit's README links to.
+    pub fn visualiser(&self) -> Option<String> {
+        let address = Regex::new(r"https://img\.atcoder\.jp/[\w./-]+\.html(\?[\w=]+)?");
+        let address = address.expect("a valid pattern");
+        ["README.md", "README.html"].iter().find_map(|name| {
+            let readme = fs::read(self.path.join(name)).ok()?;
+            let readme = String::from_utf8_lossy(&readme);
+            Some(address.find(&readme)?.as_str().to_owned())
+        })
     }
 
     /// Whether a file is part of it, or is the source of a tester.
@@ -86,7 +100,12 @@ impl Toolkit {
         match self.kit {
             "atcoder" if self.path.as_os_str().is_empty() => file.starts_with("src"),
             "atcoder" => file.starts_with(&self.path),
-            _ => is_tester(file) || file.ancestors().any(|it| it.ends_with("com/topcoder")),
+            _ => {
+                is_tester(file)
+                    || file
+                        .ancestors()
+                        .any(|folder| folder.ends_with("com/topcoder"))
+            }
         }
     }
 }
@@ -97,10 +116,10 @@ fn is_tester(file: &Path) -> bool {
     let endings = ["Tester", "Vis", "Visualizer"];
     match file.extension().unwrap_or_default().to_str() {
         Some("jar") => {
-            let is_called = |it: &&str| stem.to_lowercase().contains(&it.to_lowercase());
+            let is_called = |ending: &&str| stem.to_lowercase().contains(&ending.to_lowercase());
             endings.iter().any(is_called) || file.iter().count() == 1
         }
-        Some("java") => endings.iter().any(|it| stem.ends_with(it)),
+        Some("java") => endings.iter().any(|ending| stem.ends_with(ending)),
         _ => false,
     }
 }

@@ -1,6 +1,5 @@
-//! `boardbench check --in-process`
+//! `boardbench check --in-process` and `--debug`
 
-use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
@@ -15,6 +14,7 @@ use boardbench_sandbox::debugger;
 use boardbench_session::temporary_folder;
 use boardbench_solvers::Solver;
 
+use super::debug_log::DebugLog;
 use super::{Status, lines};
 use crate::commands::output::to_stdout;
 
@@ -61,9 +61,12 @@ pub fn play(
         board,
         conditions,
     };
+    let log = DebugLog::new(match code {
+        Code::Program(command) => Some(&command.folder),
+        _ => None,
+    });
     let debugging = Debugging {
-        // A closed stderr is no reason to stop the game.
-        show_log: &|bytes| drop(io::stderr().write_all(bytes)),
+        show_log: &|bytes| log.show(bytes),
         debugged_parent: debugged_parent.as_ref(),
     };
     let outcome = debugging::play(pairing, debugging, temporary)?;
@@ -71,7 +74,10 @@ pub fn play(
         Some(failure) => format!("{}: {failure}", failure.verdict),
         None => format!("ok: {}", lines::figures(&outcome)),
     };
-    let text = format!("{} on {}: {ending}", solver.name, board.id.name);
+    let mut text = format!("{} on {}: {ending}", solver.name, board.id.name);
+    if let Some(frame) = log.own_frame(solver.file_places()) {
+        text += &format!("\nat {frame}");
+    }
     to_stdout(|out| Ok(writeln!(out, "{}", wording::plain_lines(&text))?))?;
     Ok(Status::fault_if(outcome.result.is_err()))
 }

@@ -1,6 +1,7 @@
 //! `boardbench check`
 
 mod bad_answers;
+mod debug_log;
 mod game;
 mod in_process;
 mod lines;
@@ -22,7 +23,7 @@ use boardbench_model::board::Board;
 use boardbench_model::text::wording;
 use boardbench_package::folder::MANIFEST;
 use boardbench_session::OneOff;
-use boardbench_solvers::{Solver, Source};
+use boardbench_solvers::{Preparer, Solver, Source};
 use in_process::DebugRole;
 
 /// The name of the first practice board among the awkward ones.
@@ -37,10 +38,11 @@ const SOLVERS_ASKED: usize = 4;
 #[command(after_help = "Examples:
   boardbench check mine
   boardbench check plugins/maze/game.toml
+  boardbench check --debug --board 7
   gdb --args boardbench check mine --in-process --board largest")]
 pub struct Args {
     /// A solver (a name, NAME@VERSION, a library, a source file or exec:COMMAND), or a game (a name or
-    /// the path of a game.toml) [default: ./game.toml]
+    /// the path of a game.toml) [default: ./game.toml, or with --debug ./solver.toml]
     #[arg(value_name = "SOLVER|GAME")]
     subject: Option<String>,
 
@@ -48,8 +50,13 @@ pub struct Args {
     #[arg(long)]
     in_process: bool,
 
+    /// Builds a copy of a program with debug information and sanitizers, and plays one board as
+    /// --in-process does, with its log on the screen
+    #[arg(long)]
+    debug: bool,
+
     /// Judges the program that the parent process has become, under a debugger
-    #[arg(long, hide = true, requires = "in_process")]
+    #[arg(long, hide = true)]
     referee: bool,
 
     /// Plays only this board: a name that check prints, a board file or SET:SEED
@@ -82,7 +89,10 @@ struct Trial {
 
 pub fn run(args: &Args) -> Result<Status> {
     let games = args.plugins.games(args.game.as_deref())?;
-    match subject::find(args.subject.as_deref(), games, &args.plugins)? {
+    let own_solver = format!("./{MANIFEST}");
+    let own_solver = (args.debug && Path::new(&own_solver).exists()).then_some(&own_solver);
+    let subject = args.subject.as_ref().or(own_solver).map(String::as_str);
+    match subject::find(subject, games, &args.plugins)? {
         (Some(solver), games) => check_solver(args, solver, &games),
         (None, games) => check_game(args, &games),
     }
@@ -91,8 +101,8 @@ pub fn run(args: &Args) -> Result<Status> {
 fn check_game(args: &Args, games: &Registry) -> Result<Status> {
     let game = games.chosen().expect("it is the subject");
     ensure!(
-        !args.in_process && args.board.is_none(),
-        "{} is a game, and --in-process and --board are for checking a solver",
+        !args.is_unsupervised() && args.board.is_none(),
+        "{} is a game, and --debug, --in-process and --board are for checking a solver",
         game.name()
     );
     interrupt::watch();
@@ -125,23 +135,29 @@ fn check_game(args: &Args, games: &Registry) -> Result<Status> {
 
 fn check_solver(args: &Args, argument: &str, games: &Registry) -> Result<Status> {
     // In process, Ctrl-C must end a solver that never returns.
-    if !args.in_process {
+    if !args.is_unsupervised() {
         interrupt::watch();
     }
     let workspace = args.plugins.workspace(&args.out, games, args.build)?;
     let mut rules = args.rules.rules(&args.plugins);
-    rules.is_contained &= !args.in_process;
+    rules.is_contained &= !args.is_unsupervised();
     let one_off = OneOff::new(&workspace, rules)?;
-    let solver = one_off.solver(argument)?;
+    let mut solver = one_off.solver(argument)?;
     if let Source::Broken(failure) = &solver.source {
         return trials::refuse(failure);
+    }
+    if args.debug {
+        let mut preparer = Preparer::new(&workspace.catalog);
+        preparer.opened = args.rules.rules(&args.plugins).opened()?;
+        preparer.passed = args.plugins.pass_env.clone();
+        solver = preparer.for_debugging(&solver)?;
     }
     let trials = args.trials(&solver, games)?;
     let game = games.find(&trials[0].board.id.game.name)?;
     let plays = solver.plays(game.name());
     ensure!(plays, "{} does not play {}", solver.name, game.name());
     let conditions = one_off.conditions(game.practice().time_limit);
-    if args.in_process {
+    if args.is_unsupervised() {
         let board = &trials[0].board;
         return in_process::play(&solver, board, games, &conditions, args.role());
     }
@@ -151,6 +167,11 @@ fn check_solver(args: &Args, argument: &str, games: &Registry) -> Result<Status>
 }
 
 impl Args {
+    /// Whether one board is played with no limits and no containment.
+    fn is_unsupervised(&self) -> bool {
+        self.in_process || self.debug
+    }
+
     fn role(&self) -> DebugRole {
         if self.referee {
             DebugRole::Referee
@@ -168,8 +189,11 @@ impl Args {
             .map(|name| games.find(name))
             .transpose()?
             .or(games.chosen());
-        let is_named =
-            |game: &Arc<dyn Game>| games.chosen().is_some_and(|it| it.name() == game.name());
+        let is_named = |game: &Arc<dyn Game>| {
+            games
+                .chosen()
+                .is_some_and(|chosen| chosen.name() == game.name())
+        };
         let unnamed = game.filter(|game| game.programs().is_some() && !is_named(game));
         if let (Some(game), None) = (unnamed, &self.board) {
             bail!("{}", Registry::advice_to_name(game.name()));
@@ -183,12 +207,12 @@ impl Args {
             return all.with_context(no_game);
         };
         let mut all = all.unwrap_or_default();
-        if let Some(index) = all.iter().position(|it| it.board.id.name == *wanted) {
+        if let Some(index) = all.iter().position(|trial| trial.board.id.name == *wanted) {
             return Ok(vec![all.swap_remove(index)]);
         }
         if is_unknown_word(wanted, games) {
             ensure!(!all.is_empty(), no_game());
-            let hint = wording::suggest(wanted, all.iter().map(|it| &it.board.id.name));
+            let hint = wording::suggest(wanted, all.iter().map(|trial| &trial.board.id.name));
             bail!("there is no board '{wanted}': {hint}");
         }
         Ok(vec![Trial {
@@ -203,7 +227,7 @@ fn is_unknown_word(board: &str, games: &Registry) -> bool {
     board.starts_with(char::is_alphabetic)
         && board
             .chars()
-            .all(|it| it.is_alphabetic() || "-_ ".contains(it))
+            .all(|letter| letter.is_alphabetic() || "-_ ".contains(letter))
         && !Path::new(board).exists()
         && games.find(board).is_err()
         && !boards::names(games).iter().any(|name| name == board)

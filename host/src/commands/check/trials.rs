@@ -26,7 +26,8 @@ pub fn play(
     trials: &[Trial],
     play: impl Fn(&Board) -> Result<Option<(Outcome, Transcript)>>,
 ) -> Result<Status> {
-    let (mut failed, mut first_solved) = (None, None);
+    let mut failed = None;
+    let mut first_solved = None;
     for (index, trial) in trials.iter().enumerate() {
         let Some((outcome, transcript)) = play(&trial.board)? else {
             return Ok(Status::Done);
@@ -67,7 +68,13 @@ pub fn play(
         }
     }
     if let Some(trial) = failed {
-        let flags = wording::command_line(["--in-process", "--board", &trial.board.id.name]);
+        let is_program = matches!(solver.source, Source::Ready(Code::Program(_)));
+        let mode = if is_program && !solver.is_entry() {
+            "--debug"
+        } else {
+            "--in-process"
+        };
+        let flags = wording::command_line([mode, "--board", &trial.board.id.name]);
         log::info!("To debug the first failure, add: {flags}");
     }
     Ok(Status::fault_if(failed.is_some()))
@@ -78,7 +85,8 @@ fn identity(solver: &Solver, trial: &Trial) -> String {
         Source::Ready(Code::Program(_)) => "a contest program".to_owned(),
         _ => format!("a plugin of ABI {BOARDBENCH_ABI_VERSION}"),
     };
-    let (game, hash) = (&trial.board.id.game.name, solver.hash.short());
+    let game = &trial.board.id.game.name;
+    let hash = solver.hash.short();
     format!("{} ({hash}), {kind} for {game}", solver.name)
 }
 
@@ -89,7 +97,7 @@ fn report(name: &str, about: &str, outcome: &Outcome, transcript: &Transcript) -
     let log: Vec<&str> = transcript.log.lines().collect();
     let tail = log[log.len().saturating_sub(LOG_LINES)..].iter();
     let tail: String = tail
-        .map(|it| format!("\n| {}", wording::excerpt(it, 200)))
+        .map(|line| format!("\n| {}", wording::excerpt(line, 200)))
         .collect();
     line(
         FAIL,

@@ -12,7 +12,7 @@ use std::fs;
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Once};
+use std::sync::{Arc, LazyLock, Once};
 
 use rustix::process::{self, Pid};
 use rustix::thread::{self, CapabilitySet};
@@ -68,6 +68,22 @@ impl Enforcement {
     pub fn clear(&self) -> io::Result<()> {
         self.scratch.empty()
     }
+}
+
+/// Whether a contained process cannot move a file between two of its own folders, as on Linux 5.13 to 5.18.
+pub fn refuses_moves() -> bool {
+    Support::here() == Support::OpeningWithoutMoves
+}
+
+/// Whether only the first process of a contained program can read `/proc/self`. The others need a
+/// seccomp listener, and the kernel refuses one to a host that runs under another's.
+pub fn hides_proc_self() -> bool {
+    static ANSWER: LazyLock<bool> = LazyLock::new(|| {
+        // Both calls restrict only the thread that makes them.
+        let attempt = || thread::set_no_new_privs(true).is_ok() && proc_self::listen().is_some();
+        Support::here() != Support::None && !std::thread::spawn(attempt).join().unwrap_or(false)
+    });
+    *ANSWER
 }
 
 fn scratch_folder(temporary: &Path, keeper: Pid) -> PathBuf {
@@ -146,7 +162,7 @@ fn unenforced_warning(landlock: Support, has_seccomp: bool) -> Option<String> {
             Some("Landlock"),
             &["read and write your files", "signal your processes"][..],
         ),
-        Support::Opening => (
+        Support::OpeningWithoutMoves | Support::Opening => (
             Some("the Landlock of Linux 6.12"),
             &["empty your files", "signal your processes"][..],
         ),

@@ -40,6 +40,8 @@ const MACHINE_INFO: [&str; 9] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Support {
     None,
+    /// Like the next, but it refuses every move or link of a file into another folder.
+    OpeningWithoutMoves,
     /// It can forbid all use of files except truncation.
     Opening,
     /// It can forbid all use of files.
@@ -62,7 +64,8 @@ impl Support {
             )
         } {
             ..1 => Self::None,
-            1..3 => Self::Opening,
+            1 => Self::OpeningWithoutMoves,
+            2 => Self::Opening,
             3..6 => Self::Files,
             6.. => Self::Signals,
         }
