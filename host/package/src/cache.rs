@@ -23,7 +23,7 @@ const VARIABLE: &str = "BOARDBENCH_CACHE";
 const ORIGIN: &str = "origin";
 /// How many copies are kept for one of the user's folders.
 const COPIES_KEPT: usize = 8;
-/// A copy that has not played for this long is deleted.
+/// A private copy of a solver or game that has not played for this long is deleted.
 const MAX_AGE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 /// The cache cannot be written. That is the machine's fault, and never a solver's.
@@ -48,7 +48,8 @@ pub struct Cache {
     root: PathBuf,
 }
 
-/// The part of the cache that serves one of the user's folders.
+/// The folder in the cache that holds the private copies, hashes and build notes of one solver's or
+/// game's folder.
 #[derive(Clone)]
 pub struct CacheFolder {
     pub(crate) cache: Cache,

@@ -22,9 +22,9 @@ pub struct Named {
 /// What a word's place in its command says of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WordRole {
-    /// It is on a class path, or names a package to start.
+    /// The word is on a class path, or names a package to start.
     Code,
-    /// It holds a `/`, so it is surely a path.
+    /// The word holds a `/`, so it is surely a path.
     Path,
     /// It may equal a folder's name by chance, as `in` does in a script's `for x in`.
     Word,
@@ -45,11 +45,11 @@ impl WordRole {
 /// How a word leads to its file, which decides whether it leads to the file's copy too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spelling {
-    /// From the working folder.
+    /// The word is a path from the working folder.
     Relative,
-    /// From the root.
+    /// The word is an absolute path.
     Absolute,
-    /// From `~` or a variable.
+    /// The word starts with `~` or a variable, which a shell replaces.
     Expanded,
 }
 

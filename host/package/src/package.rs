@@ -70,7 +70,7 @@ impl PackageFile {
 }
 
 impl Package {
-    /// A package with no files yet.
+    /// A package of a solver or game in `folder`, with no files yet.
     pub fn new(folder: &Path) -> Self {
         Self {
             folder: folder.to_owned(),

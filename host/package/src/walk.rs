@@ -21,7 +21,7 @@ const LITTER: [&str; 12] = [
 pub struct Found {
     /// The path by which the walk reached it.
     pub path: PathBuf,
-    /// The same path with every link resolved.
+    /// Its path with every link resolved.
     pub real: PathBuf,
     pub kind: FoundKind,
     /// 1 for what lies directly in the walked folder.

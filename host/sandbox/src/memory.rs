@@ -17,12 +17,12 @@ pub struct Memory {
 /// What takes up most of a process tree's memory, or why it could not be measured.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Bulk {
-    /// Resident memory of no particular kind.
+    /// Ordinary resident memory, such as the heap, takes up most.
     #[default]
     Resident,
-    /// A main thread's stack.
+    /// A main thread's stack takes up most.
     Stack,
-    /// Files that the processes have written.
+    /// Files that the processes have written take up most.
     Files,
     /// There are more than [`MOST_SCRATCH_FILES`] files, and the rest were not measured.
     TooManyFiles,

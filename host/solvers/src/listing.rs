@@ -58,7 +58,7 @@ enum WordPlace {
     Command,
     /// In a script that the command starts. Its absolute paths cannot be led to the copy.
     Script,
-    /// In the build command, or a script that it starts.
+    /// The word is in the build command, or in a script that the build starts.
     Build,
 }
 

@@ -54,7 +54,7 @@ impl SourceFolder {
         })
     }
 
-    /// Its real path.
+    /// The folder's absolute path, with every link resolved.
     pub fn real(&self) -> PathBuf {
         // On Windows a real path has a prefix that compilers refuse.
         let real = if cfg!(windows) {

@@ -51,7 +51,7 @@ pub struct Judged {
     /// There is no score if the game has not ended.
     pub result: Result<Option<f64>, Failure>,
     pub move_count: usize,
-    /// As a play's transcript holds it.
+    /// The answer's bytes, as a play's transcript holds them.
     pub answer: Vec<u8>,
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Margin {
-    /// In the game's own score, whatever its measure.
+    /// A margin in points of the game's own score, whatever its measure.
     Score(f64),
     /// In the game's measure: hundredths of A's mean score, of the best score, or of a place.
     Percent(f64),

@@ -15,7 +15,7 @@ use boardbench_model::record::Record;
 pub enum Arrival {
     /// There is no such play.
     New,
-    /// It is the same play.
+    /// This store has the very same play.
     Known,
     /// It was played later, or only the stored one has a verdict that is never reused.
     Later,

@@ -10,7 +10,8 @@ use super::{Store, ids};
 use boardbench_model::record::Record;
 
 impl Store {
-    /// These plays, as each of their other sets knows them.
+    /// For each of these plays whose board is in further sets, a copy of its record under each such
+    /// set's name for the board.
     pub fn relisted(&self, records: &[Record]) -> Result<Vec<Record>> {
         self.query(|connection| {
             let connection = connection.unchecked_transaction()?;

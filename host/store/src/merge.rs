@@ -31,7 +31,7 @@ pub struct Merge<'a> {
     judge: Objection<'a>,
     prefer: Prefer,
     pub added: usize,
-    /// Those of the added plays that took the place of another.
+    /// How many of the added plays took the place of another.
     pub replaced: usize,
     pub known: usize,
     pub refused: usize,

@@ -5,7 +5,7 @@ use std::fs;
 use crate::bench::{Bench, assert_contains, assert_verdict};
 use crate::checking::marked;
 
-/// So that a loaded machine fails no game.
+/// A time limit so long that a loaded machine fails no game.
 const PATIENCE: &str = "--time-limit 5m";
 
 fn with_bundled_game() -> Bench {

@@ -4,10 +4,10 @@ use std::fs;
 
 use crate::bench::{Bench, assert_contains, assert_verdict};
 
-/// So that a loaded machine fails no game.
+/// A time limit so long that a loaded machine fails no game.
 const PATIENCE: &str = "--time-limit 5m";
 
-/// Those in the shell blocks of a page of the manual.
+/// The commands in the shell blocks of a page of the manual.
 pub fn commands(page: &str) -> Vec<String> {
     let page = format!("{}/../docs/{page}.md", env!("CARGO_MANIFEST_DIR"));
     let page = fs::read_to_string(page).unwrap();

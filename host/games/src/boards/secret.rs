@@ -26,7 +26,8 @@ impl Secret {
         })
     }
 
-    /// From 1 to 2⁶³ − 1, which every contest's generator takes.
+    /// The secret seed of a sealed set's board. It is from 1 to 2⁶³ − 1, which every contest's
+    /// generator takes.
     pub fn seed(&self, generator: &str, number: u64) -> u64 {
         let mut seeds = self.words(generator, number).map(|word| word >> 1);
         seeds.find(|&seed| seed > 0).expect("an endless stream")

@@ -24,7 +24,7 @@ pub struct Precision {
 }
 
 impl Precision {
-    /// So many decimals, whatever the figures.
+    /// A format with this many decimals, whatever the numbers that it is used for.
     pub fn fixed(decimals: usize) -> Self {
         Self {
             decimals,

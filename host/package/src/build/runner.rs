@@ -39,7 +39,7 @@ pub struct Runner {
 #[derive(Clone, Copy)]
 pub struct BuildLimits {
     pub time: Duration,
-    /// In bytes.
+    /// The memory limit, in bytes.
     pub memory: u64,
 }
 

@@ -15,7 +15,7 @@ use super::job::Code;
 #[derive(Default)]
 pub struct Access {
     pub readable: BTreeSet<PathBuf>,
-    /// Only names can be read here.
+    /// The folders that can be listed, though the files in them may be closed.
     pub listable: BTreeSet<PathBuf>,
 }
 

@@ -43,7 +43,7 @@ pub struct Listing {
 #[derive(Debug, PartialEq, Serialize)]
 #[serde(tag = "original", rename_all = "lowercase")]
 pub enum Original {
-    /// The text that is shown is exact.
+    /// The text that the page shows for the board or answer is its exact bytes.
     Shown,
     /// The page holds the exact text apart, since it has characters that are shown otherwise.
     Held { exact: String },
