@@ -37,8 +37,8 @@ pub struct Launch {
     pub variables_hash: Option<Fingerprint>,
     /// The files that it read where they lie, by their absolute paths.
     pub outside: Vec<NotKept>,
-    /// Its files that were too large to be kept, by their paths from its folder.
-    pub too_large: Vec<NotKept>,
+    /// Its files that were too large or too private to be kept, by their paths from its folder.
+    pub left_out: Vec<NotKept>,
 }
 
 #[derive(Serialize, Deserialize)]

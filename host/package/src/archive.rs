@@ -9,6 +9,7 @@ use boardbench_model::archive::{Archive, KeptFile, Launch, NotKept};
 use boardbench_model::fingerprint::Fingerprint;
 
 use super::copy::FileChanged;
+use super::folder::file_name;
 use super::hashes::Hashes;
 use super::package::{Content, Package, PackageFile};
 use super::place;
@@ -25,9 +26,11 @@ impl Package {
         let mut files = Vec::new();
         let mut total = 0;
         for (place, file) in smallest_first {
+            // A script may need its `.env`, but such a file usually holds tokens.
+            let may_be_secret = file_name(place).starts_with(".env");
             total += file.size;
-            if total > MAX_KEPT {
-                launch.too_large.push(NotKept {
+            if total > MAX_KEPT || may_be_secret {
+                launch.left_out.push(NotKept {
                     path: place::spell(place),
                     hash: file.hash,
                 });
@@ -52,8 +55,8 @@ impl Package {
         })
     }
 
-    /// The package of a stored version, whose folder was `launch.folder`. A file that was too large
-    /// to be kept is taken from there, if it is unchanged.
+    /// The package of a stored version, whose folder was `launch.folder`. A file that is not
+    /// stored is taken from there, if it is unchanged.
     pub fn from_archive(
         files: Vec<KeptFile>,
         launch: &Launch,
@@ -68,7 +71,7 @@ impl Package {
             };
             package.files.insert(place, file);
         }
-        for large in &launch.too_large {
+        for large in &launch.left_out {
             let place = large.place()?;
             let path: PathBuf = launch.folder.join(&place);
             let present = hashes.examine(&path).ok();
@@ -76,7 +79,7 @@ impl Package {
             let size = present.map(|examined| examined.stamp.size);
             ensure!(
                 size.is_some(),
-                "{} was too large to be kept, and has changed",
+                "{} is not stored, and has changed",
                 large.path
             );
             let file = PackageFile {

@@ -9,6 +9,7 @@
 //!
 //! What a solver can read beyond its copy is either [installed](installed) or hashed as [`Outside`].
 
+pub mod absolute;
 mod archive;
 pub mod build;
 mod cache;

@@ -1,6 +1,6 @@
 //! Explains a failure that comes from a file that a package lacks, or a variable that it is not given.
 //!
-//! This is the one place that looks at the words of source files. What it finds only ever becomes
+//! What it finds in the words of source files only ever becomes
 //! advice, and never changes a list or a hash.
 
 use std::collections::BTreeSet;
@@ -13,7 +13,7 @@ use super::package::Package;
 use super::place;
 
 /// A larger file is taken for data, and is not searched.
-const MAX_SOURCE: u64 = 1 << 20;
+pub(crate) const MAX_SOURCE: u64 = 1 << 20;
 
 /// What a package's source speaks of, but will not find when it plays.
 #[derive(Default)]
@@ -72,10 +72,8 @@ fn is_part_of_path(character: char) -> bool {
 
 /// The words that may be a file's or a variable's name: those in quotes, and in a shell script all.
 /// Lines that are comments are passed over.
-fn literal_words(text: &str, is_shell: bool) -> BTreeSet<&str> {
-    let lines = text.lines().map(str::trim_start);
-    let code = lines.filter(|line| !line.starts_with('#') && !line.starts_with("//"));
-    let pieces = code.flat_map(|line| {
+pub(crate) fn literal_words(text: &str, is_shell: bool) -> BTreeSet<&str> {
+    let pieces = code_lines(text).flat_map(|line| {
         // Node and Perl name a variable without quotes.
         let is_whole = is_shell || line.contains("process.env") || line.contains("$ENV{");
         let pieces = line.split(['"', '\'']).enumerate();
@@ -83,6 +81,18 @@ fn literal_words(text: &str, is_shell: bool) -> BTreeSet<&str> {
     });
     let words = pieces.flat_map(|piece| piece.split(|character| !is_part_of_path(character)));
     words.filter(|word| !word.is_empty()).collect()
+}
+
+/// The whole strings that stand in quotes, on the lines that are no comments.
+pub(crate) fn quoted_pieces(text: &str) -> impl Iterator<Item = &str> {
+    code_lines(text).flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2))
+}
+
+fn code_lines(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.lines().map(str::trim_start);
+    lines.filter(|line| {
+        line.starts_with("#include") || !(line.starts_with('#') || line.starts_with("//"))
+    })
 }
 
 /// Whether a word is the path of a file in a package's folder that its copy lacks.

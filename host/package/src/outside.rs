@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use boardbench_model::fingerprint::Fingerprint;
 use serde::{Deserialize, Serialize};
 
@@ -30,9 +30,31 @@ pub struct Outside {
     pub passed: Vec<String>,
     /// Every file that was hashed, by its real path.
     files: BTreeMap<OsString, Examined>,
+    /// The folders that were walked, by their real paths, each as it was then.
+    folders: BTreeMap<OsString, FolderState>,
     /// One hash for each opened path that holds files, and one for the variables if any are set.
     parts: Vec<Fingerprint>,
     passed_hash: Option<Fingerprint>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct FolderState {
+    stamp: FileStamp,
+    /// The names of all that it held.
+    names: BTreeSet<OsString>,
+}
+
+impl FolderState {
+    fn of(folder: &Path) -> Option<Self> {
+        Some(Self {
+            stamp: FileStamp::of(folder).ok()?,
+            names: fs::read_dir(folder)
+                .ok()?
+                .flatten()
+                .map(|entry| entry.file_name())
+                .collect(),
+        })
+    }
 }
 
 impl Outside {
@@ -91,6 +113,19 @@ impl Outside {
                 !is_closed && !holds_packages
             })?;
             self.closed.extend(closed);
+            // What is hidden may not exist yet, as the results folder before a first run.
+            let hidden_inside = hidden
+                .iter()
+                .filter(|path| path.starts_with(root) && *path != root);
+            self.closed.extend(hidden_inside.cloned());
+            let inner_folders = found.iter().filter(|found| found.is_folder());
+            for folder in inner_folders
+                .map(|found| found.real.as_path())
+                .chain([root])
+            {
+                self.folders
+                    .extend(FolderState::of(folder).map(|state| (folder.into(), state)));
+            }
             for found in found
                 .iter()
                 .filter(|found| found.is_file() && !is_our_output(found))
@@ -136,7 +171,7 @@ impl Outside {
         self.files.keys().map(Path::new)
     }
 
-    /// Fails if a file or a passed variable is no longer as it was hashed. A file is read again only
+    /// Fails if a file or a passed variable is no longer as it was hashed, or if a file is new. A file is read again only
     /// if it has been touched.
     pub fn require_unchanged(&mut self) -> Result<()> {
         let passed = environment::hash(&environment::asked_for(&self.passed));
@@ -152,15 +187,40 @@ impl Outside {
             }
             match Hashes::default().examine(path) {
                 Ok(now) if now.hash == before.hash => *before = now,
-                _ => bail!(
-                    "{} changed while solvers could read it, so the last games are not saved. Run \
-                     the command again",
-                    path.display()
-                ),
+                _ => return Err(changed(path)),
             }
+        }
+        for (folder, before) in &mut self.folders {
+            let folder = Path::new(folder);
+            let Some(stamp) = FileStamp::of(folder)
+                .ok()
+                .filter(|stamp| *stamp != before.stamp)
+            else {
+                continue;
+            };
+            let new = walk(folder, |found| {
+                let is_known = found
+                    .path
+                    .file_name()
+                    .is_some_and(|name| before.names.contains(name));
+                let is_closed = self.closed.contains(&found.real) || stays_closed(found);
+                // Editors and boardbench itself save a file under a hidden name first.
+                found.depth == 1 && !is_known && !is_closed && !found.is_hidden()
+            })?;
+            if let Some(found) = new.first() {
+                return Err(changed(&found.path));
+            }
+            before.stamp = stamp;
         }
         Ok(())
     }
+}
+
+fn changed(path: &Path) -> anyhow::Error {
+    anyhow!(
+        "{} changed while solvers could read it, so the last games are not saved. Run the command again",
+        path.display()
+    )
 }
 
 /// Whether something inside an opened folder is neither hashed nor readable.

@@ -71,7 +71,7 @@ impl Draft {
             variables_hash: variables_hash(&recipe.variables),
             variables: recipe.variables.clone(),
             outside: outside_files,
-            too_large: Vec::new(),
+            left_out: Vec::new(),
         };
         Ok(Self {
             package,

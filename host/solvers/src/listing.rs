@@ -17,7 +17,7 @@ use boardbench_package::language::{
 };
 use boardbench_package::named::{self, Named, Spelling, WordRole};
 use boardbench_package::walk::is_game_or_results;
-use boardbench_package::{FileList, FolderRules};
+use boardbench_package::{FileList, FolderRules, absolute};
 use boardbench_store as store;
 
 use super::recipe::Recipe;
@@ -26,6 +26,9 @@ use super::recipe::Recipe;
 const MAX_SCRIPT: u64 = 1 << 20;
 /// A named file that is larger than this is read where it lies, and is not copied.
 const MAX_COPIED: u64 = 512 << 20;
+
+/// The files from which make and CMake learn what to build.
+const MAKEFILES: [&str; 4] = ["Makefile", "makefile", "GNUmakefile", "CMakeLists.txt"];
 
 /// What a program needs beside its copy.
 #[derive(Clone, Default)]
@@ -145,6 +148,9 @@ impl<'a> ProgramListing<'a> {
         for named in named::in_words(&split(command).unwrap_or_default(), folder) {
             self.add_named(&named, WordPlace::Command)?;
         }
+        self.surroundings
+            .outside
+            .extend(absolute::commands_in_script(command));
         let (program, _) = program_and_arguments(command)?;
         if let Ok(found) = executable(&program, folder)
             && !self.files.contains(&found)
@@ -167,6 +173,9 @@ impl<'a> ProgramListing<'a> {
         let named = named::in_words(&words, folder);
         for named in named.iter().filter(|named| named.path.is_file()) {
             self.add_named(named, WordPlace::Build)?;
+        }
+        if BuildCommand::new(build, folder).direct_compiler().is_none() {
+            self.add_what_makefiles_name()?;
         }
         // A game's own source may be among these. It is archived, and closed when the solver plays.
         note.own_inputs()
@@ -198,6 +207,32 @@ impl<'a> ProgramListing<'a> {
                     .as_ref()
                     .is_some_and(|plugins| file.starts_with(plugins))
         })
+    }
+
+    /// Adds the files that the words of the folder's makefile name, as those of a shell script are. A
+    /// makefile often leaves some of them out of its rules, and goes by time stamps for the rest.
+    fn add_what_makefiles_name(&mut self) -> Result<()> {
+        let folder = &self.recipe.folder;
+        let is_make = |word: &String| ["make", "cmake"].contains(&word.as_str());
+        let words = self
+            .recipe
+            .build
+            .as_deref()
+            .and_then(split)
+            .unwrap_or_default();
+        if self.recipe.files.is_some() || !words.iter().any(is_make) {
+            return Ok(());
+        }
+        for makefile in MAKEFILES.map(|name| folder.join(name)) {
+            let text = String::from_utf8_lossy(&start_of(&makefile, MAX_SCRIPT)).into_owned();
+            for named in named::in_script(&text, &makefile, folder)
+                .iter()
+                .filter(|named| named.path.is_file())
+            {
+                self.add_named(named, WordPlace::Build)?;
+            }
+        }
+        Ok(())
     }
 
     fn add_named(&mut self, named: &Named, place: WordPlace) -> Result<()> {
@@ -362,6 +397,11 @@ impl<'a> ProgramListing<'a> {
             };
             if inner_place == WordPlace::Script && self.surroundings.building_command.is_none() {
                 self.surroundings.building_command = building_command_in(&text);
+            }
+            if inner_place == WordPlace::Script {
+                self.surroundings
+                    .outside
+                    .extend(absolute::commands_in_script(&text));
             }
             for named in named::in_script(&text, path, &self.recipe.folder) {
                 if named.path.is_file() || inner_place == WordPlace::Script {

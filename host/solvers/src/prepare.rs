@@ -218,6 +218,7 @@ impl Preparer {
         let home = self.home_of(origin, &draft)?;
         let request = CopyRequest {
             package: &draft.package,
+            owner: &draft.launch.command,
             links: self.links(&draft)?,
             is_writable: !self.is_contained,
             build: None,

@@ -239,6 +239,8 @@ impl Solver {
             }
             _ => "add it to `files` in a solver.toml, or open it with --allow-read".to_owned(),
         };
-        format!("{file} is not among its files, so the copy that plays lacks it: if it is read, {cure}")
+        format!(
+            "{file} is not among its files, so the copy that plays lacks it: if it is read, {cure}"
+        )
     }
 }

@@ -82,8 +82,8 @@ pub fn run(args: &Args) -> Result<Status> {
         if launch.manifest.is_none() && launch.library.is_none() {
             text += &format!(" It ran as: {}", launch.command);
         }
-        for file in &launch.too_large {
-            log::warn!("{} was too large to be stored, so it is missing", file.path);
+        for file in &launch.left_out {
+            log::warn!("{} is not stored, so it is missing", file.path);
         }
     }
     to_stdout(|out| Ok(writeln!(out, "{}", wording::plain(&text))?))?;

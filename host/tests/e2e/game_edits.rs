@@ -197,3 +197,27 @@ fn what_only_draws_is_not_there_for_the_judge_and_makes_no_new_version() {
         .write("judge.sh", "sh draw.sh > /dev/null && echo 1");
     assert_verdict(&project.games(ZERO)[0], "judge-error", "add it to `files`");
 }
+
+#[test]
+fn code_that_a_judge_reaches_by_an_absolute_path_or_on_the_path_counts() {
+    let mut project = Project::with(&[("lib/rules.sh", "echo 1")]);
+    let rules = project.bench.path("lib/rules.sh");
+    project
+        .bench
+        .write("judge.sh", format!("sh '{}'", rules.display()));
+    project.set_game(&[ONE_SEED, "judge = 'sh judge.sh'"]);
+    project.assert_follows_edit(ZERO, "lib/rules.sh");
+    project.bench.write(
+        "judge.sh",
+        format!("cd '{}'; sh lib/rules.sh", project.bench.path("").display()),
+    );
+    assert_contains(
+        &project.bench.refusal("run exec:true"),
+        "use a relative path",
+    );
+
+    let mut project = Project::with(&[]);
+    let (_elsewhere, command) = project.install_own_command("checker", "#!/bin/sh\necho 1");
+    project.set_game(&[ONE_SEED, "judge = 'checker {answer}'"]);
+    project.assert_follows_edit(ZERO, &command);
+}

@@ -159,6 +159,14 @@ fn hidden_files_in_a_solvers_folder_are_not_stored() {
     project.score("mine");
     project.run("restore mine old").expect(0);
     assert_eq!(names_in(&project.bench.path("old")), ["solver.toml"]);
+
+    let project = Project::with(&[("run.sh", ". ./.env; echo $VALUE"), (".env", "VALUE=1")]);
+    assert_eq!(project.score("'exec:sh run.sh'"), 1.0);
+    assert_contains(
+        &project.run("restore 'exec:sh run.sh' old").expect(0).stderr,
+        ".env is not stored",
+    );
+    assert_eq!(names_in(&project.bench.path("old")), ["run.sh"]);
 }
 
 #[test]

@@ -43,6 +43,22 @@ impl Project {
         self.variables.push((name, value.into()));
     }
 
+    /// Puts a script into a `bin` folder on the `PATH`. Returns what holds that folder, and the script's path.
+    pub fn install_own_command(&mut self, name: &str, script: &str) -> (Bench, String) {
+        let elsewhere = Bench::new();
+        let file = elsewhere
+            .write(&format!("bin/{name}"), script)
+            .display()
+            .to_string();
+        self.shell(&format!("chmod +x '{file}'"));
+        let path = std::env::var("PATH").unwrap();
+        self.set_variable(
+            "PATH",
+            format!("{}:{path}", elsewhere.path("bin").display()),
+        );
+        (elsewhere, file)
+    }
+
     /// Replaces some text in a file, as an editor would.
     #[track_caller]
     pub fn edit(&self, file: &str, old: &str, new: &str) {

@@ -96,12 +96,8 @@ fn another_compiler_counts() {
     let compiler = which::which("cc").unwrap();
     let wrapper = format!("#!/bin/sh\nexec {} -DVALUE=1 \"$@\"\n", compiler.display());
     let mut project = built_by("cc main.c -o solver", &[("main.c", PRINT_VALUE)]);
-    let tools = Bench::new();
-    let wrapper = tools.write("bin/cc", wrapper);
-    project.shell(&format!("chmod +x '{}'", wrapper.display()));
-    let path = std::env::var("PATH").unwrap();
-    project.set_variable("PATH", format!("{}:{path}", tools.path("bin").display()));
-    project.assert_follows_edit("", wrapper.to_str().unwrap());
+    let (_elsewhere, wrapper) = project.install_own_command("cc", &wrapper);
+    project.assert_follows_edit("", &wrapper);
 }
 
 #[test]
@@ -284,6 +280,10 @@ fn opened_data_that_changes_in_mid_run_ends_the_run() {
         "w.txt changed while solvers could read it",
     );
     project.edit("data/w.txt", "2", "1");
+    let run = project.hold(arguments);
+    let new = project.bench.write("data/new.txt", "");
+    assert_contains(&run.finish().expect(2).stderr, "new.txt changed while");
+    fs::remove_file(new).unwrap();
     assert_eq!(scores(&project.games(arguments)), [Some(1.0); 4]);
 }
 
@@ -381,4 +381,53 @@ fn check_lists_the_files_that_play() {
     let project = Project::with(&[("s.sh", "echo 1"), ("helper.sh", ""), ("notes.txt", "")]);
     let printed = project.run("check 'exec:sh s.sh'").expect(0).stdout;
     assert_contains(&printed, "helper.sh  s.sh\n");
+}
+
+#[test]
+fn two_scripts_in_one_folder_play_together() {
+    let project = Project::with(&[("a.sh", "echo 1"), ("b.sh", "echo 1")]);
+    assert_eq!(
+        scores(&project.games("'exec:sh a.sh' 'exec:sh b.sh'")),
+        [Some(1.0); 2]
+    );
+}
+
+#[test]
+fn a_command_of_the_users_own_that_a_script_starts_counts() {
+    let mut project = Project::with(&[("run.sh", "mine")]);
+    let (_elsewhere, command) = project.install_own_command("mine", "#!/bin/sh\necho 1");
+    project.assert_follows_edit("'exec:sh run.sh'", &command);
+}
+
+#[test]
+fn what_a_makefile_reads_counts_though_its_rules_leave_it_out() {
+    if has("make") {
+        let makefile = "include flags.cfg\nsolver: main.c\n\tcc $(FLAGS) main.c -o solver\n";
+        let files = [
+            ("main.c", PRINT_VALUE),
+            ("Makefile", makefile),
+            ("flags.cfg", "FLAGS = -DVALUE=1"),
+        ];
+        let mut project = built_by("make", &files);
+        project.assert_follows_edit("", "flags.cfg");
+        assert_eq!(restored_score(&project, "mine@1", "solver.toml"), 1.0);
+
+        let elsewhere = Project::with(&[("value.h", "#define VALUE 1\n")]);
+        let source = format!(
+            "#include \"{}\"\n{PRINT_VALUE}",
+            elsewhere.bench.path("value.h").display()
+        );
+        let makefile = "CFLAGS = -MMD\nsolver: main.o\n\tcc main.o -o solver\n-include main.d\n";
+        let mut project = built_by("make", &[("main.c", &source), ("Makefile", makefile)]);
+        project.assert_follows("", |_| elsewhere.put_back("value.h", "#define VALUE 2\n"));
+    }
+}
+
+#[test]
+fn a_header_that_was_only_asked_after_counts_once_it_is_there() {
+    let source = format!(
+        "#if __has_include(\"tuned.h\")\n#define VALUE 2\n#else\n#define VALUE 1\n#endif\n{PRINT_VALUE}"
+    );
+    let mut project = Project::with(&[("main.c", &source)]);
+    project.assert_follows("main.c", |project| drop(project.bench.write("tuned.h", "")));
 }

@@ -99,6 +99,7 @@ impl ProgramGame {
         links.extend(place::links(&self.outside()?.opened, &package.folder));
         let request = CopyRequest {
             package,
+            owner: &self.settings.name,
             links,
             is_writable: true,
             build: build_key.map(|key| (key, &build as BuildInCopy<'_>)),
@@ -185,12 +186,16 @@ impl ProgramGame {
         let Some(Ok(copy)) = self.copy.get() else {
             return;
         };
-        let words = failure.to_string();
+        let words = failure
+            .words
+            .as_deref()
+            .or(failure.cause.message())
+            .unwrap_or_default();
         let advice = match failure.verdict {
-            Verdict::JudgeError => self.advice(&words, &copy.folder, &copy.unlisted_files),
+            Verdict::JudgeError => self.advice(words, &copy.folder, &copy.unlisted_files),
             // Some judges refuse an answer whatever goes wrong.
             Verdict::IllegalMove if language::says_not_found(&words.to_lowercase()) => {
-                let file = mentions::unlisted_in(&words, &self.package.folder, &copy.folder);
+                let file = mentions::unlisted_in(words, &self.package.folder, &copy.folder);
                 file.map(|file| self.advice_for_unlisted(&file))
             }
             _ => None,

@@ -18,6 +18,7 @@ use boardbench_package::{FileList, FilesKey, FolderRules, place};
 
 use super::STATE;
 use super::keys::Keys;
+use super::reached;
 use super::settings::{BoardSource, Settings};
 use super::template::Template;
 
@@ -97,6 +98,9 @@ impl GameListing {
         if let Some(command) = &settings.draw {
             listing.drawing = &listing.own_named_by(command) - &listing.deciding;
         }
+        let files = listing.deciding.iter().cloned().chain(listing.key_paths());
+        let reached = reached::code(deciding.into_iter().flatten(), files, folder)?;
+        listing.deciding.extend(reached);
         Ok(listing)
     }
 

@@ -10,6 +10,7 @@ pub mod judge;
 mod keys;
 mod listing;
 mod packed;
+mod reached;
 mod ruling;
 mod run;
 mod seed_board;

@@ -66,6 +66,7 @@ impl<'a> BuildCommand<'a> {
             self.hash_with_compilers(hashes).0,
             environment::hash(&variables).0,
             Fingerprint::of(processor.flatten()).0,
+            dependency_file::hash_of_header_names(self.folder).0,
         ])
     }
 
@@ -149,8 +150,17 @@ impl<'a> BuildCommand<'a> {
         let mut own_files = dependency_files();
         let is_own_file_new = stamps(&own_files) != stamps_before;
         own_files.retain(|file| file.is_file());
+        let of_objects = match self.direct_compiler() {
+            None if !self.runs_cargo() => dependency_file::all_below(self.folder),
+            _ => Vec::new(),
+        };
         let from_gcc = headers.map(|path| dependency_file::read(&path, self.folder));
-        let report = self.report(from_gcc.unwrap_or_default(), &own_files, is_own_file_new);
+        let mut report = self.report(from_gcc.unwrap_or_default(), &own_files, is_own_file_new);
+        report.inputs.extend(
+            of_objects
+                .iter()
+                .flat_map(|file| dependency_file::read(file, self.folder)),
+        );
         (report, result)
     }
 

@@ -3,7 +3,42 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use boardbench_model::fingerprint::Fingerprint;
+
+use crate::folder::{entries, file_name, has_extension};
 use crate::place;
+use crate::walk::walk;
+
+/// How far below its folder a build is expected to put its object files.
+const MAX_DEPTH: usize = 4;
+
+/// The dependency files below a folder that lie beside an object file, as `-MMD` leaves them in a build
+/// with make.
+pub fn all_below(folder: &Path) -> Vec<PathBuf> {
+    let found = walk(folder, |found| {
+        if found.is_folder() {
+            found.depth < MAX_DEPTH
+                && !found.is_litter()
+                && !found.is_game_or_results()
+                && !found.path.ends_with("target")
+        } else {
+            has_extension(&found.path, &["d"]) && found.path.with_extension("o").exists()
+        }
+    });
+    let files = found
+        .unwrap_or_default()
+        .into_iter()
+        .filter(|found| found.is_file());
+    files.map(|found| found.path).collect()
+}
+
+/// The hash of the names of the headers in a folder. A dependency file does not list a header that
+/// `__has_include` has missed, so any new header must bring a build.
+pub fn hash_of_header_names(folder: &Path) -> Fingerprint {
+    let paths = entries(folder).unwrap_or_default().into_iter();
+    let headers = paths.filter(|path| has_extension(path, &["h", "hh", "hpp", "hxx", "inc"]));
+    Fingerprint::of(headers.map(|path| file_name(&path)))
+}
 
 /// The inputs in a dependency file, which Cargo and C compilers write in make's syntax. Relative
 /// paths start at `base`. A missing file lists none.

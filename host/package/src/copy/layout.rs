@@ -92,6 +92,7 @@ impl<'a> CopyLayout<'a> {
         let bytes = |path: &Path| path.as_os_str().as_encoded_bytes().to_vec();
         let request = self.request;
         let mut parts = vec![bytes(&self.folder), vec![u8::from(request.is_writable)]];
+        parts.push(request.owner.into());
         parts.extend(request.build.map(|(hash, _)| hash.0.to_vec()));
         for (place, file) in &request.package.files {
             parts.extend([

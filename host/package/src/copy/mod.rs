@@ -45,6 +45,9 @@ pub type BuildInCopy<'a> = &'a dyn Fn(&Path) -> Result<()>;
 /// What a copy is to hold.
 pub struct CopyRequest<'a> {
     pub package: &'a Package,
+    /// What tells this program from others that have the same files, such as its command. Each gets a
+    /// copy of its own, since different files are closed to each.
+    pub owner: &'a str,
     /// The files and folders to link into it, as pairs of a place and a real path. They are what the
     /// program may read outside its copy, and may name by a relative path.
     pub links: Vec<(PathBuf, PathBuf)>,
@@ -284,6 +287,7 @@ mod tests {
     fn plain(package: &Package) -> CopyRequest<'_> {
         CopyRequest {
             package,
+            owner: "",
             links: Vec::new(),
             is_writable: false,
             build: None,

@@ -128,7 +128,11 @@ pub const C: Language = Language {
     ],
     out_of_memory: &["Cannot allocate memory", "Out of memory", "out of memory"],
     out_of_memory_then_backtrace: &["Sanitizer: requested allocation size"],
-    not_found: &["no such file"],
+    not_found: &[
+        "no such file",
+        "no makefile found",
+        "no rule to make target",
+    ],
     not_installed: Some(NotInstalled {
         reports: &["cannot open shared object file"],
         advice: "link that library statically, install it, add it to the solver's files, or name its \

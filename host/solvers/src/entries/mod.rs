@@ -93,6 +93,7 @@ pub(crate) fn prepare(preparer: &Preparer, name: &str, entry: &Path) -> Result<S
         .is_some_and(|line| arranged.form == SolverForm::Source && line.contains(" -shared "));
     let request = CopyRequest {
         package: &arranged.package,
+        owner: name,
         links: if is_plugin {
             preparer.links_for_plugin()?
         } else {
