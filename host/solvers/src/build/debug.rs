@@ -74,6 +74,7 @@ impl Preparer {
         let cache = self.cache_for(&self.home_of(&solver.origin, draft)?)?;
         let settings = BuildCommand::new(line, &package.folder).settings(&mut cache.hashes());
         let request = CopyRequest {
+            owner: "debugging",
             package: &package,
             links: self.links(draft)?,
             is_writable: true,
