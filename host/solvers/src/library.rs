@@ -204,7 +204,8 @@ mod tests {
 
     #[test]
     fn a_universal_library_is_read_as_its_part_for_this_machine() {
-        let (intel, arm) = (0x0100_0007, 0x0100_000C);
+        let intel = 0x0100_0007;
+        let arm = 0x0100_000C;
         for (first, second) in [(intel, arm), (arm, intel)] {
             let header = [0xCAFE_BABE, 2, first, 0, 48, 32, 0, second, 0, 80, 32, 0];
             let bytes = [
@@ -228,7 +229,8 @@ mod tests {
     #[test]
     fn a_dotnet_assembly_is_called_that() {
         let mut bytes = vec![0; 512];
-        let (signature, optional) = (64, 88);
+        let signature = 64;
+        let optional = 88;
         for (at, field) in [
             (0, &b"MZ"[..]),
             (60, &[signature as u8]),

@@ -131,11 +131,16 @@ fn files(
     game: &dyn Game,
     kind: (TemplateLanguage, bool),
 ) -> Result<Skeleton> {
-    let templates = (game.rules()).map_or(examples::SKELETONS, |it| it.templates());
+    let templates = game
+        .rules()
+        .map_or(examples::SKELETONS, |rules| rules.templates());
     let game = &*game.info().name;
     let named = |template: &str| {
         let pieces = template.split(SOLVER_PLACEHOLDER);
-        Vec::from_iter(pieces.map(|it| it.replace(GAME_PLACEHOLDER, game))).join(name)
+        let pieces: Vec<String> = pieces
+            .map(|piece| piece.replace(GAME_PLACEHOLDER, game))
+            .collect();
+        pieces.join(name)
     };
     let header = ("boardbench.h", C_HEADER.to_owned());
     let program = |file, template| program(&plugins.join(name), file, named(template), game);
@@ -161,16 +166,17 @@ fn program(folder: &Path, file: &'static str, source: String, game: &str) -> Ske
     let language = Language::of(file.as_ref()).expect("a template's language is known");
     let Commands { build, run } = language.commands(folder, file, BUILT, BuildStyle::Usual);
     let line = |key: &str, value: &str| format!("{key} = {}\n", toml::Value::from(value));
-    let build = build.map(|it| line("build", &it)).unwrap_or_default();
+    let build = build.map(|build| line("build", &build)).unwrap_or_default();
     let manifest = [line("game", game), build, line("command", &run)].concat();
     [(file, source), (MANIFEST, manifest)]
 }
 
 /// The prefix keeps the crate's name clear of keywords and of its dependencies' names.
 fn cargo_manifest(name: &str) -> String {
-    let (name, api) = (name.to_lowercase(), SupportFolder::api_from_solver());
+    let api = SupportFolder::api_from_solver();
+    let name = name.to_lowercase();
     let name = name.split(['-', '_']).filter(|part| !part.is_empty());
-    let name = Vec::from_iter(name).join("-");
+    let name = name.collect::<Vec<_>>().join("-");
     format!(
         r#"[package]
 name = "solver-{name}"

@@ -32,8 +32,11 @@ pub fn solver_files(plugins: &Path) -> Result<Vec<PathBuf>> {
 
 /// Those of the plugins folder, and the `solver.toml` beside `./game.toml`.
 pub fn with_solver_here(plugins: &Path) -> Result<Vec<PathBuf>> {
-    let (mut files, here) = (solver_files(plugins)?, Path::new(MANIFEST));
-    let is_listed = (files.iter()).any(|it| it.canonicalize().ok() == here.canonicalize().ok());
+    let mut files = solver_files(plugins)?;
+    let here = Path::new(MANIFEST);
+    let is_listed = files
+        .iter()
+        .any(|file| file.canonicalize().ok() == here.canonicalize().ok());
     if Path::new(GAME_FILE).is_file() && here.is_file() && !is_listed {
         files.push(here.to_owned());
     }
@@ -48,7 +51,8 @@ pub fn passed_over(plugins: &Path) -> Result<Vec<String>> {
             remarks.push(format!("{} is a link that leads nowhere", path.display()));
         } else if path.is_dir() && in_own_folder(&path).is_empty() {
             remarks.extend(loose_libraries(&path).iter().map(|file| {
-                let (file, plugins) = (file.display(), plugins.display());
+                let file = file.display();
+                let plugins = plugins.display();
                 format!("{file} is left out; move it to {plugins}, or name it after its folder")
             }));
         }
@@ -61,18 +65,28 @@ pub fn passed_over(plugins: &Path) -> Result<Vec<String>> {
 fn loose_source(plugins: &Path) -> Result<Vec<String>> {
     let all = entries(plugins)?;
     let is_source = |path: &Path| path.is_file() && Language::of(path).is_some();
-    let texts = all.iter().filter(|it| is_source(it) || text::is_toml(it));
-    let texts = Vec::from_iter(texts.filter_map(|it| Some((it, fs::read_to_string(it).ok()?))));
+    let texts = all
+        .iter()
+        .filter(|file| is_source(file) || text::is_toml(file));
+    let texts: Vec<_> = texts
+        .filter_map(|file| Some((file, fs::read_to_string(file).ok()?)))
+        .collect();
     let is_mentioned = |path: &Path| {
-        let (name, stem) = (file_name(path), file_stem(path));
+        let name = file_name(path);
+        let stem = file_stem(path);
         let has_stem = |text: &str| {
-            let mut words = text.split(|it: char| !it.is_alphanumeric() && !"_-".contains(it));
+            let mut words =
+                text.split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter));
             words.any(|word| word == stem)
         };
         let mut others = texts.iter().filter(|(file, _)| *file != path);
-        others.any(|(file, text)| match text::is_toml(file) {
-            true => text.contains(&name) || has_stem(text),
-            false => text.lines().any(|it| it.contains("import") && has_stem(it)),
+        others.any(|(file, text)| {
+            if text::is_toml(file) {
+                text.contains(&name) || has_stem(text)
+            } else {
+                text.lines()
+                    .any(|line| line.contains("import") && has_stem(line))
+            }
         })
     };
     let is_loose_folder = |path: &Path| {
@@ -87,17 +101,18 @@ fn loose_source(plugins: &Path) -> Result<Vec<String>> {
     };
     let is_program = |path: &Path| is_any_code(path) && !is_solver(path);
     let is_built = |path: &Path| path.with_extension(DLL_EXTENSION).exists();
-    let is_loose = |it: &&PathBuf| {
-        (is_loose_folder(it) || is_program(it)) && !is_built(it) && !is_mentioned(it)
+    let is_loose = |path: &&PathBuf| {
+        (is_loose_folder(path) || is_program(path)) && !is_built(path) && !is_mentioned(path)
     };
     let remark = |path: &PathBuf| {
-        let advice = match path.is_dir() {
-            true => "give it a solver.toml",
-            false if is_source(path) => "name its path",
-            false if Language::of(&with_lowercase_extension(path)).is_some() => {
-                "give it a lower-case ending"
-            }
-            false => "name it as exec:PATH",
+        let advice = if path.is_dir() {
+            "give it a solver.toml"
+        } else if is_source(path) {
+            "name its path"
+        } else if Language::of(&with_lowercase_extension(path)).is_some() {
+            "give it a lower-case ending"
+        } else {
+            "name it as exec:PATH"
         };
         format!(
             "{} is left out; to play it, {advice}, or use run --entries",

@@ -13,6 +13,7 @@ use boardbench_model::params::Params;
 use boardbench_package::mentions::{self, Mentions};
 use boardbench_package::{Outside, PrivateCopy};
 use boardbench_play::{Code, HiddenPaths};
+use boardbench_sandbox::containment_shortcoming;
 use serde::{Deserialize, Serialize};
 
 use super::draft::Draft;
@@ -204,6 +205,9 @@ impl Solver {
         );
         if let Some(command) = draft.surroundings.building_command.filter(|_| is_cut_short) {
             return Some(command.advice());
+        }
+        if let Some(reason) = containment_shortcoming(log).filter(|_| is_cut_short) {
+            return Some(reason.to_owned());
         }
         let may_lack_a_file = !matches!(
             failure.verdict,

@@ -59,7 +59,10 @@ fn read(bench: &Bench, file: &str) -> String {
 }
 
 fn scores(games: &[Value]) -> Vec<f64> {
-    let mut scores = Vec::from_iter(games.iter().map(|it| it["score"].as_f64().unwrap()));
+    let mut scores: Vec<f64> = games
+        .iter()
+        .map(|game| game["score"].as_f64().unwrap())
+        .collect();
     scores.sort_by(f64::total_cmp);
     scores
 }
@@ -84,7 +87,7 @@ fn a_batch_contest_plays_with_no_edit_and_its_folder_is_left_as_it_was() {
     insta::assert_snapshot!(read(&bench, "game.toml"));
 
     let games = bench.games("--build");
-    assert_eq!(scores(&games), Vec::from_iter((11..61).map(f64::from)));
+    assert_eq!(scores(&games), (11..61).map(f64::from).collect::<Vec<_>>());
     assert_eq!(read(&bench, "tools/in/0000.txt"), "the user's own");
     for made in [
         "shared",

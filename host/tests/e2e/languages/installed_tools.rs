@@ -167,3 +167,26 @@ fn many_jobs_play_under_a_low_limit_on_open_files() {
     };
     assert_eq!(json_lines(&under("-Sn").expect(0).stdout).len(), 12);
 }
+
+#[test]
+fn a_failure_under_anothers_seccomp_listener_names_that_cause() {
+    let bench = game().bench;
+    let holder = bench.compile_program("holds_listener", &[]);
+    let under_listener = |flags: &str| -> Printed {
+        let mut command = Command::new(&holder);
+        command
+            .args([BOARDBENCH, "run", "--json"])
+            .args(shlex::split(flags).unwrap());
+        command.env("BOARDBENCH_CACHE", bench.cache.path());
+        command.current_dir(bench.path("")).output().unwrap().into()
+    };
+    let reader = "cat /proc/self/stat >/dev/null && echo 5";
+    let played = only_game(under_listener(&format!("'exec:{reader}'")));
+    assert_verdict(&played, "crash", "mirrored networking");
+
+    let manifest = format!("build = '{reader}'\ncommand = 'echo 5'");
+    bench.write("entries/reader/solver.toml", manifest);
+    let refusal = under_listener("--entries entries").expect(2).stderr;
+    assert_contains(&refusal, "reader cannot be built here");
+    assert_eq!(bench.games("--entries entries")[0]["score"], 5.0);
+}
