@@ -1,7 +1,9 @@
 //! What the host needs of any game, and the games that it can play.
 
+mod board_files;
 pub mod boards;
 mod built_in;
+pub mod counters;
 mod crystal;
 pub mod ending;
 pub mod grid;
@@ -11,11 +13,13 @@ mod protein;
 mod registry;
 pub mod templates;
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
+use board_files::ReferenceRule;
 pub use registry::Registry;
 
 use boardbench_model::board::{Board, BoardId, Features, Membership};
@@ -41,9 +45,10 @@ pub trait Game: Send + Sync {
 
     /// The name of the set that the generator makes with some options.
     fn set_name(&self, options: &Params) -> String {
-        match options.is_empty() {
-            true => self.info().name.clone(),
-            false => format!("{}[{}]", self.info().name, params::write(options)),
+        if options.is_empty() {
+            self.info().name.clone()
+        } else {
+            format!("{}[{}]", self.info().name, params::write(options))
         }
     }
 
@@ -53,7 +58,8 @@ pub trait Game: Send + Sync {
     /// The board of a seed, which is the same each time.
     fn generate(&self, request: Request<'_>) -> Result<Vec<u8>>;
 
-    /// Stores, solvers' seeds and published fingerprints depend on it, so it never changes.
+    /// The hash of a board that has no reference. Stores, solvers' seeds and published
+    /// fingerprints depend on it, so it never changes.
     fn hash(&self, board: &[u8]) -> Result<Fingerprint>;
 
     /// Those of a board. One that is only a seed shows them in the judge's `replies` to a play.
@@ -101,17 +107,54 @@ impl dyn Game {
         &self.info().name
     }
 
+    /// A board that has no reference.
     pub fn board(&self, name: String, set: &str, bytes: Vec<u8>) -> Result<Board> {
+        self.board_with_reference(name, set, bytes.into(), None)
+    }
+
+    /// Reads a file whose bytes are a board as they are, and its reference if the game has those.
+    pub fn read_board(&self, name: String, set: &str, path: &Path) -> Result<Board> {
+        let bytes = programs::read_board(path)?.into();
+        let reference = match self.reference_of(path)? {
+            Some(file) => Some(programs::read_board(&file)?.into()),
+            None => None,
+        };
+        self.board_with_reference(name, set, bytes, reference)
+    }
+
+    /// The rule that leads from a board's file to its reference, if the game has one.
+    fn reference_rule(&self) -> Option<&ReferenceRule> {
+        self.programs()?.settings.reference.as_ref()
+    }
+
+    /// The reference of a board's file, if the game has references. It is an error if that is missing.
+    fn reference_of(&self, board: &Path) -> Result<Option<PathBuf>> {
+        let rule = self.reference_rule();
+        rule.map(|rule| rule.existing_for(board)).transpose()
+    }
+
+    pub fn board_with_reference(
+        &self,
+        name: String,
+        set: &str,
+        bytes: Arc<[u8]>,
+        reference: Option<Arc<[u8]>>,
+    ) -> Result<Board> {
+        let hash = match self.info().hash_of(&bytes, reference.as_deref()) {
+            Some(hash) => hash,
+            None => self.hash(&bytes)?,
+        };
         let id = BoardId {
             name,
             set: set.to_owned(),
             game: self.info().clone(),
-            hash: self.hash(&bytes)?,
+            hash,
             membership: Membership::default(),
         };
         Ok(Board {
             id: id.into(),
-            bytes: bytes.into(),
+            bytes,
+            reference,
         })
     }
 }

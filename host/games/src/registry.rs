@@ -189,8 +189,12 @@ impl Registry {
     /// How a stored play differs from what its game makes of it, if it does. Without the game at
     /// that version, only the board's hash is checked.
     pub fn disagreement(&self, played: &Played) -> Result<Option<String>> {
-        let Board { id, bytes } = &played.board;
-        let (game, hash) = match id.game.hash_of(bytes) {
+        let Board {
+            id,
+            bytes,
+            reference,
+        } = &played.board;
+        let (game, hash) = match id.game.hash_of(bytes, reference.as_deref()) {
             Some(hash) => (self.copy_of(&id.game).ok(), hash),
             None => {
                 let game = self.copy_of(&id.game)?;

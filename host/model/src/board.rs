@@ -20,6 +20,8 @@ pub struct Board {
     pub id: Arc<BoardId>,
     /// What a contest program is given.
     pub bytes: Arc<[u8]>,
+    /// The file beside the board that only the judge may read, if the game has such files.
+    pub reference: Option<Arc<[u8]>>,
 }
 
 /// All that a record says of its board.
@@ -30,7 +32,7 @@ pub struct BoardId {
     /// The set that the board came from. Rankings are made set by set.
     pub set: String,
     pub game: Arc<GameInfo>,
-    /// A hash of the content and the game's version, whatever the board is called.
+    /// A hash of the content, the reference and the game's version, whatever the board is called.
     pub hash: Fingerprint,
     pub membership: Membership,
 }

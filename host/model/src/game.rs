@@ -82,14 +82,10 @@ impl GameInfo {
 
     /// A board's hash, unless the game is built in and has its own way. It covers the version, so
     /// neither a stored play nor a final's fingerprint outlives a change of the judge.
-    pub fn hash_of(&self, board: &[u8]) -> Option<Fingerprint> {
+    pub fn hash_of(&self, board: &[u8], reference: Option<&[u8]>) -> Option<Fingerprint> {
         let version = self.version?;
-        Some(Fingerprint::of([
-            b"boardbench board",
-            self.name.as_bytes(),
-            &version.0,
-            board,
-        ]))
+        let parts = [b"boardbench board", self.name.as_bytes(), &version.0, board];
+        Some(Fingerprint::of(parts.into_iter().chain(reference)))
     }
 }
 

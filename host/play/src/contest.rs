@@ -12,6 +12,7 @@ use boardbench_model::outcome::{Outcome, Verdict};
 use boardbench_model::transcript::{Finished, Transcript, count_lines};
 use boardbench_sandbox::{self as sandbox, Invocation, Stdin, file_holding};
 
+use crate::arguments::BoardFile;
 use crate::debug_mode::UNLIMITED_TIME;
 use crate::dialogue::{DialogueRules, LiveDialogue};
 use crate::job::{Code, Opening};
@@ -48,14 +49,23 @@ fn play_batch(start: Start<'_>, game: &ProgramGame, board: &Board) -> Result<Fin
         ..
     } = start;
     let input = file_holding(&board.bytes)?;
-    let (solver, journal) = launch(start, Stdin::File(&input), Opening::Board)?;
+    let (mut solver, journal) = launch(start, Stdin::File(&input), Some(board))?;
+    let grace = game.settings.grace;
+    // A plugin is told how much time it has left, and its worker would die of the signal.
+    if grace.is_some() && journal.is_none() {
+        solver.sigterm_after = Some(conditions.time_limit);
+    }
+    let longest = match grace {
+        Some(grace) => conditions.time_limit.saturating_add(grace),
+        None => with_overtime(conditions.time_limit),
+    };
     let started = solver.process.started;
     let mut transcript = Transcript::default();
     let process = solver.follow(|news| {
         let elapsed = started.elapsed();
         Ok(match news {
             News::Output(bytes) if !transcript.add_answer(&bytes) => Some(Stop::Unwanted),
-            _ if elapsed > with_overtime(conditions.time_limit) => Some(Stop::Overdue(elapsed)),
+            _ if elapsed > longest => Some(Stop::Overdue(elapsed)),
             _ => None,
         })
     })?;
@@ -71,6 +81,7 @@ fn play_batch(start: Start<'_>, game: &ProgramGame, board: &Board) -> Result<Fin
         answer: answer_facts(&transcript, journal)?,
         judge: JudgeFacts {
             heeds_exit: game.settings.heeds_exit_status,
+            grace,
             ..JudgeFacts::default()
         },
     };
@@ -78,11 +89,20 @@ fn play_batch(start: Start<'_>, game: &ProgramGame, board: &Board) -> Result<Fin
     let has_late_answer = observed.outcome(conditions).verdict() == Verdict::Timeout
         && !transcript.answer.is_empty()
         && !transcript.is_full();
-    if has_late_answer || verdict::depends_on_ruling(&observed, conditions) {
-        let Some(ruling) = game.rule(board, &transcript.answer, cancelled)? else {
+    let depends_on_ruling = verdict::depends_on_ruling(&observed, conditions);
+    if game.settings.reference.is_some() && board.reference.is_none() {
+        // Only `stdio` has such a board. It cannot be judged, so as in `relay` a good end scores 0.
+        observed.judge.ruling = depends_on_ruling.then_some(Ok(0.0));
+    } else if has_late_answer || depends_on_ruling {
+        let answer = &transcript.answer;
+        observed.judge.ruling = game.with_judge(board, answer, |mut judge| {
+            let ruling = judge.finish(answer, game.settings.deadline, cancelled)?;
+            observed.process.add_counters_of(&judge);
+            Ok(ruling)
+        })?;
+        if observed.judge.ruling.is_none() {
             return Ok(None);
-        };
-        observed.judge.ruling = Some(ruling);
+        }
     }
     Ok(conclude(observed, transcript, conditions))
 }
@@ -115,7 +135,7 @@ fn play_interactive(
         awaits_exit: settings.heeds_exit_status || is_debugged,
         is_plugin: !matches!(start.job.code, Code::Program(_)),
     };
-    let (solver, journal) = launch(start, Stdin::Pipe, Opening::Dialogue)?;
+    let (solver, journal) = launch(start, Stdin::Pipe, None)?;
     let mut ended = LiveDialogue::new(solver, judge, rules).run(cancelled)?;
     if ended.process.is_cancelled() {
         return Ok(None);
@@ -131,6 +151,7 @@ fn play_interactive(
             ruling: ended.judge.ruling()?,
             has_hung_up: ended.has_judge_hung_up,
             heeds_exit: settings.heeds_exit_status,
+            grace: None,
             has_solver_ended_at_eof: ended.has_solver_ended_at_eof,
         },
     };
@@ -143,6 +164,7 @@ fn play_interactive(
         };
         observed.judge.ruling = Some(ruling);
     }
+    observed.process.add_counters_of(&ended.judge);
     Ok(conclude(observed, ended.transcript, conditions))
 }
 
@@ -152,7 +174,7 @@ fn play_interactive(
 pub fn relay(start: Start<'_>, judge: &Outsider<'_>) -> Result<Finished> {
     let conditions = start.conditions;
     let mut transcript = Transcript::default();
-    let (mut solver, journal) = launch(start, Stdin::File(judge.input), Opening::Dialogue)?;
+    let (mut solver, journal) = launch(start, Stdin::File(judge.input), None)?;
     while solver.exit.is_none() {
         match solver.poll()? {
             Some(News::Output(bytes)) if transcript.add_answer(&bytes) => (judge.hear)(&bytes)?,
@@ -183,16 +205,22 @@ pub fn relay(start: Start<'_>, judge: &Outsider<'_>) -> Result<Finished> {
     Ok(conclude(observed, transcript, conditions))
 }
 
-/// Starts the solver. A plugin comes with the journal in which its worker notes how it ended.
+/// Starts the solver on a whole `board`, or with none in a dialogue. A plugin comes with the journal
+/// in which its worker notes how it ended.
 fn launch<'a>(
     start: Start<'a>,
     stdin: Stdin<'_>,
-    opening: Opening,
+    board: Option<&Board>,
 ) -> Result<(Watchdog<'a>, Option<Journal>)> {
     if let Code::Program(command) = &start.job.code {
         let command = start.job.command_line(command);
-        return Ok((start.launch_program(&command, stdin)?, None));
+        let file = board.map(|board| BoardFile {
+            name: &board.id.name,
+            bytes: &board.bytes,
+        });
+        return Ok((start.launch_program(&command, file, stdin)?, None));
     }
+    let opening = board.map_or(Opening::Dialogue, |_| Opening::Board);
     let job = postcard::to_stdvec(&(&start.job, opening))?;
     let journal = Journal::new(1)?;
     let solver = start.launch(Invocation::Filter(&job, &[journal.file()]), stdin)?;

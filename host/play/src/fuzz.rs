@@ -61,6 +61,7 @@ pub fn judge_journal(grid: &Grid, bytes: &[u8]) -> anyhow::Result<()> {
         log: String::from_utf8_lossy(bytes).into_owned(),
         long_log: None,
         counters: Vec::new(),
+        has_obeyed_sigterm: false,
     };
     let conclusion = source.conclude(&mut referee, &process.exit)?;
     let observed = grid::observe(process, conclusion, &referee);

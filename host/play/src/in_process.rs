@@ -101,7 +101,7 @@ impl PluginCall<'_> {
         observed.answer.fault = observed.answer.fault.or(fault);
         if verdict::depends_on_ruling(&observed, self.limits) {
             let ruling = match streams.judge {
-                Some(judge) => judge.finish(&[], game.settings.deadline, &|| false)?,
+                Some(mut judge) => judge.finish(&[], game.settings.deadline, &|| false)?,
                 None => game.rule(board, &streams.transcript.answer, &|| false)?,
             };
             observed.judge.ruling = Some(ruling.context("the judge was interrupted")?);

@@ -7,12 +7,12 @@
 #[cfg(target_os = "linux")]
 mod access;
 mod advice;
+mod arguments;
 pub mod built_in;
 mod capped_log;
 pub mod child;
 mod containments;
 mod contest;
-mod counters;
 mod debug_mode;
 pub mod debugging;
 mod dialogue;
@@ -42,7 +42,6 @@ mod windows_loader;
 
 pub use containments::build_containment;
 pub use contest::Outsider;
-pub use counters::CounterReader;
 pub use hidden::HiddenPaths;
 pub use imports::imported_dlls;
 pub use interference::lacks_processes;

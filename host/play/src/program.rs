@@ -11,6 +11,7 @@ use boardbench_model::conditions::with_overtime;
 use boardbench_model::outcome::Failure;
 use boardbench_sandbox::{self as sandbox, CommandLine, Exit, Stdin};
 
+use crate::arguments::BoardFile;
 use crate::source::{Conclusion, MoveSource};
 use crate::start::Start;
 use crate::verdict::{AnswerFacts, Stop};
@@ -63,8 +64,13 @@ impl ProgramSource {
 impl MoveSource for ProgramSource {
     fn start<'a>(&mut self, start: Start<'a>, grid: &Grid) -> Result<Watchdog<'a>> {
         // A file and not a pipe, so that a program may map it.
-        let input = sandbox::file_holding(grid.layout.input().as_bytes())?;
-        let watchdog = start.launch_program(&self.command, Stdin::File(&input))?;
+        let text = grid.layout.input();
+        let input = sandbox::file_holding(text.as_bytes())?;
+        let board = BoardFile {
+            name: "board.txt",
+            bytes: text.as_bytes(),
+        };
+        let watchdog = start.launch_program(&self.command, Some(board), Stdin::File(&input))?;
         self.started = watchdog.process.started;
         Ok(watchdog)
     }

@@ -1,18 +1,26 @@
 //! All that it takes to start one solver's process.
 
 use std::cell::Cell;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
+use boardbench_games::programs::Scratch;
 use boardbench_sandbox::{CommandLine, Containment, Invocation, Launcher, Stdin};
 
+use super::arguments::{self, BoardFile};
 use super::capped_log::CappedLog;
 use super::debug_mode::Debugging;
 use super::interference::Interference;
 use super::job::{Job, Opening};
 use super::stall::Stall;
 use super::watchdog::Watchdog;
+use boardbench_model::cause::Cause;
 use boardbench_model::conditions::Conditions;
+use boardbench_model::outcome::Failure;
+
+const NO_FILES_IN_A_DIALOGUE: &str =
+    "an interactive game gives no {board} and takes no {answer}; talk on stdin and stdout";
 
 /// A full stack must be clearly past the memory limit, since the system counts pages only roughly.
 const SPARE_STACK: u64 = 4 << 20;
@@ -21,6 +29,8 @@ pub struct Start<'a> {
     pub launcher: &'a mut Launcher,
     pub containment: Option<Arc<Containment>>,
     pub job: Job,
+    /// A folder that is removed if the host dies.
+    pub temporary: &'a Path,
     /// The limits that are enforced. The job has those that the solver is told of.
     pub conditions: &'a Conditions,
     pub cancelled: &'a dyn Fn() -> bool,
@@ -35,8 +45,45 @@ impl<'a> Start<'a> {
         self.job.memory_limit.saturating_add(SPARE_STACK)
     }
 
+    /// Starts a contest program with its placeholders filled in. `board` is `None` in a dialogue,
+    /// where the board may hold what the solver must not see.
+    pub fn launch_program(
+        self,
+        program: &CommandLine,
+        board: Option<BoardFile<'_>>,
+        stdin: Stdin<'_>,
+    ) -> Result<Watchdog<'a>> {
+        let mut program = program.clone();
+        arguments::fill_numbers(&mut program, &self.job);
+        if !arguments::takes_files(&program.arguments) {
+            return self.launch_filled(&program, stdin);
+        }
+        let board = board.ok_or_else(|| {
+            Failure::from(Cause::NotStarted {
+                program: Path::new(&program.executable).display().to_string(),
+                reason: NO_FILES_IN_A_DIALOGUE.to_owned(),
+            })
+        })?;
+        self.launcher.allow_stack(self.stack_limit())?;
+        let mut own_folder = None;
+        let folder = match self.launcher.scratch_folder(self.containment.as_ref())? {
+            Some(scratch) => scratch,
+            None => {
+                let made = Scratch::new_in(self.temporary)?;
+                own_folder.insert(made).path().to_owned()
+            }
+        };
+        let answer_file = arguments::fill_files(&mut program, board, &folder)?;
+        let mut watchdog = self.launch_filled(&program, stdin)?;
+        watchdog.files_folder = own_folder;
+        if let Some(file) = answer_file {
+            watchdog.take_answer_from(file);
+        }
+        Ok(watchdog)
+    }
+
     /// Starts a contest program, or its stand-in if the program is to run under a debugger.
-    pub fn launch_program(self, program: &CommandLine, stdin: Stdin<'_>) -> Result<Watchdog<'a>> {
+    fn launch_filled(self, program: &CommandLine, stdin: Stdin<'_>) -> Result<Watchdog<'a>> {
         let Some(parent) = self
             .debugging
             .and_then(|debugging| debugging.debugged_parent)

@@ -198,6 +198,7 @@ impl Supervisor {
             containment: self.containments.of(&job.code, supervision.conditions),
             launcher: &mut self.launcher,
             job,
+            temporary: &self.temporary,
             conditions: supervision.conditions,
             cancelled: supervision.cancelled,
             debugging: supervision.debugging,
@@ -222,6 +223,6 @@ fn failure_to_start(error: anyhow::Error, code: &Code) -> Result<Failure> {
             Err(error.context("cannot contain a worker; --no-sandbox plays without containment"))
         }
         (Some(_), _) => Err(error.context("cannot run a worker")),
-        (None, _) => Err(error),
+        (None, _) => error.downcast(),
     }
 }

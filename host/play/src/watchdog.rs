@@ -1,13 +1,17 @@
 //! Watches one solver's process, whatever the game: its log, its memory and a request to stop.
 
+use std::io::Read;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use boardbench_games::counters::CounterReader;
+use boardbench_games::programs::Scratch;
 use boardbench_model::conditions::Conditions;
+use boardbench_model::transcript::MAX_ANSWER;
 use boardbench_sandbox::{self as sandbox, Activity, Event, Exit, Memory, Process};
 
 use crate::capped_log::CappedLog;
-use crate::counters::CounterReader;
 use crate::debug_mode::Debugging;
 use crate::stall::Stall;
 use crate::verdict::{EndedProcess, Stop};
@@ -32,6 +36,13 @@ pub struct Watchdog<'a> {
     pub exit: Option<Exit>,
     pub stall: Stall<'a>,
     pub debugging: Option<Debugging<'a>>,
+    /// How long after its start the process is sent SIGTERM, if at all.
+    pub sigterm_after: Option<Duration>,
+    /// The folder of the files that it takes, unless they lie in its scratch folder.
+    pub files_folder: Option<Scratch>,
+    has_sent_sigterm: bool,
+    /// Whether its answer is in a file, so that its stdout is a part of its log.
+    is_answer_in_file: bool,
     memory_limit: u64,
     cancelled: &'a dyn Fn() -> bool,
     log: CappedLog,
@@ -68,6 +79,10 @@ impl<'a> Watchdog<'a> {
             exit: None,
             stall,
             debugging,
+            sigterm_after: None,
+            files_folder: None,
+            has_sent_sigterm: false,
+            is_answer_in_file: false,
             memory_limit: conditions.memory_limit,
             cancelled,
             log,
@@ -77,6 +92,12 @@ impl<'a> Watchdog<'a> {
             next_tick: Instant::now() + TICK.min(conditions.time_limit / 10),
             has_polled_since_tick_was_due: false,
         }
+    }
+
+    /// Makes the answer what the process leaves in a file. [`Self::follow`] delivers it at the end.
+    pub fn take_answer_from(&mut self, file: PathBuf) {
+        self.is_answer_in_file = true;
+        self.process.keep_file(file);
     }
 
     /// Whether the process has neither exited nor been told to stop.
@@ -96,6 +117,7 @@ impl<'a> Watchdog<'a> {
             self.stall.note_life();
         }
         match event {
+            Some(Event::Output(bytes)) if self.is_answer_in_file => self.take_log(&bytes),
             Some(Event::Output(bytes)) if self.stop.is_none() => {
                 return Ok(Some(News::Output(bytes)));
             }
@@ -138,9 +160,18 @@ impl<'a> Watchdog<'a> {
         } else if is_over_memory {
             self.request_stop(Stop::OverMemory);
         } else {
+            self.send_sigterm_if_due();
             return News::Tick;
         }
         News::Other
+    }
+
+    fn send_sigterm_if_due(&mut self) {
+        let elapsed = self.process.started.elapsed();
+        if self.sigterm_after.take_if(|due| elapsed >= *due).is_some() {
+            self.has_sent_sigterm = true;
+            self.process.send_sigterm();
+        }
     }
 
     /// Stops the process, unless it has been stopped already, or is overdue only because other
@@ -204,9 +235,17 @@ impl<'a> Watchdog<'a> {
                 None => sandbox::wait(&[&self.process], &[], &[], self.until_tick())?,
             }
         };
-        self.stall
-            .conclude(&self.process, &exit, self.stop.is_some());
-        if self.stop.is_none() && exit.reason.is_from_outside() {
+        if let Some(file) = self.process.take_kept_file() {
+            let mut answer = Vec::new();
+            let read = file.take(MAX_ANSWER as u64).read_to_end(&mut answer);
+            read.context("cannot read the solver's answer")?;
+            // There is no process left to stop.
+            listen(News::Output(answer))?;
+        }
+        let has_obeyed_sigterm = self.has_sent_sigterm && exit.reason.is_of_sigterm();
+        let was_stopped = self.stop.is_some() || has_obeyed_sigterm;
+        self.stall.conclude(&self.process, &exit, was_stopped);
+        if !was_stopped && exit.reason.is_from_outside() {
             std::thread::sleep(SIGNAL_SPREAD);
         }
         exit.include(self.peak_memory);
@@ -214,6 +253,7 @@ impl<'a> Watchdog<'a> {
         Ok(EndedProcess {
             exit,
             stop: self.stop,
+            has_obeyed_sigterm,
             log: language::without_notices(&log.text),
             long_log: log.long,
             counters: self.counters.finish(),

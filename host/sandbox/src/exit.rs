@@ -118,6 +118,12 @@ impl ExitReason {
             Self::Unwatched => true,
         }
     }
+
+    /// Whether the process died of SIGTERM, or exited as a shell or Java does after that signal.
+    pub fn is_of_sigterm(self) -> bool {
+        const SIGTERM: i32 = 15;
+        self == Self::Fault(SIGTERM) || self == Self::Code(128 + SIGTERM)
+    }
 }
 
 #[cfg(unix)]

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -34,6 +34,15 @@ impl Launcher {
     /// is. On Windows a stack's size is fixed in its executable.
     pub fn allow_stack(&mut self, bytes: u64) -> Result<(), Error> {
         Ok(self.0.allow_stack(bytes)?)
+    }
+
+    /// The empty scratch folder of the next process, if that will have one under `containment`.
+    /// Files may be put there for it. Call [`Self::allow_stack`] first, since that may move it.
+    pub fn scratch_folder(
+        &mut self,
+        containment: Option<&Arc<Containment>>,
+    ) -> Result<Option<PathBuf>, Error> {
+        Ok(self.0.prepare(containment)?.map(Path::to_owned))
     }
 
     /// Starts a process, which must be used on the calling thread. The paths of a `containment` are
@@ -82,6 +91,8 @@ impl Launcher {
             ended: None,
             is_stopped: false,
             read_since_exit: 0,
+            wanted_file: None,
+            kept_file: None,
         })
     }
 }
@@ -101,6 +112,9 @@ pub struct Process<'a> {
     ended: Option<(Exit, Instant)>,
     is_stopped: bool,
     read_since_exit: usize,
+    /// The file that is to be opened when the process has ended, until then.
+    wanted_file: Option<PathBuf>,
+    kept_file: Option<File>,
 }
 
 /// The next thing that a process did.
@@ -153,6 +167,11 @@ impl Process<'_> {
         let Some((mut exit, at)) = ended else {
             return Ok(None);
         };
+        if let Some(path) = self.wanted_file.take() {
+            // A link could lead the host to a file that the process itself may not read.
+            let is_plain = path.symlink_metadata().is_ok_and(|found| found.is_file());
+            self.kept_file = is_plain.then(|| File::open(path).ok()).flatten();
+        }
         // The scratch folder is emptied only now, so that doing it delays no output.
         exit.include(self.backend.clear_scratch()?);
         exit.at = Some(at);
@@ -162,6 +181,24 @@ impl Process<'_> {
             .seek(SeekFrom::Start(self.instructions_length))?;
         self.instructions.read_to_end(&mut appended)?;
         postcard::from_bytes(&appended).map_or(Ok(Some(Event::Exited(exit))), Err)
+    }
+
+    /// Keeps a file that the process is to write, even if it lies in the scratch folder.
+    pub fn keep_file(&mut self, path: PathBuf) {
+        self.wanted_file = Some(path);
+    }
+
+    /// After [`Event::Exited`], the file that was to be kept, if the process left a plain file there.
+    pub fn take_kept_file(&mut self) -> Option<File> {
+        self.kept_file.take()
+    }
+
+    /// Asks the process to end, on systems that have SIGTERM. On Linux the signal passes over shells
+    /// and other parents that have no handler, since their death would end the program below them.
+    pub fn send_sigterm(&self) {
+        if self.ended.is_none() {
+            self.backend.send_sigterm();
+        }
     }
 
     /// Samples the memory of the process and all that it has started, with the files that they have

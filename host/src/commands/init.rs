@@ -30,22 +30,25 @@ const OTHERS_NAMED: usize = 4;
 #[command(
     after_help = "Example, in a folder with tools/ or tester.jar, and main.cpp:
   boardbench init --goal lower --time-limit 3s
-  boardbench run"
+  boardbench run
+
+In the folder of a testlib problem or a Kattis package:
+  boardbench init"
 )]
 pub struct Args {
-    /// Which scores are better
+    /// Which scores are better [default: a testlib or Kattis problem's own]
     #[arg(long, value_parser = ["higher", "lower"], ignore_case = true)]
-    goal: String,
+    goal: Option<String>,
 
-    /// The time that the contest gives a solver for each board
+    /// The time that the contest gives a solver for each board [default: a problem's own]
     #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
-    time_limit: Duration,
+    time_limit: Option<Duration>,
 
     /// The game's name [default: the folder's]
     #[arg(long, value_parser = check_name)]
     name: Option<String>,
 
-    /// The contest's Cargo package or its tester's jar, if the wrong one is found
+    /// The contest's Cargo package, its tester's jar or a problem's judge, if the wrong one is found
     #[arg(long, value_name = "PATH")]
     toolkit: Option<PathBuf>,
 
@@ -87,7 +90,7 @@ pub fn run(args: &Args) -> Result<Status> {
         ))?;
         return Ok(Status::Done);
     }
-    match args.try_board(&board, games, set.time_limit.unwrap_or(args.time_limit))? {
+    match args.try_board(&board, games, set.time_limit)? {
         Some(outcome) => conclude(&board, &outcome),
         None => Ok(Status::Done),
     }
@@ -138,9 +141,10 @@ impl Args {
             self.plugins.games(None)?.find(name).is_err(),
             "there is already a game called {name}; choose another name with --name NAME"
         );
+        let goal = self.goal.as_deref().map(str::to_lowercase);
         let draft = GameDraft {
             name,
-            goal: &self.goal.to_lowercase(),
+            goal: goal.as_deref(),
             time_limit: self.time_limit,
             toolkit,
         };
@@ -158,7 +162,7 @@ impl Args {
         &self,
         board: &Board,
         games: &Registry,
-        time_limit: Duration,
+        time_limit: Option<Duration>,
     ) -> Result<Option<Outcome>> {
         let out = Out {
             out: DEFAULT_OUT.into(),
@@ -170,7 +174,7 @@ impl Args {
         };
         let one_off = OneOff::new(&workspace, rules)?;
         let solver = one_off.solver(&format!("./{MANIFEST}"))?;
-        let played = one_off.play(&solver, board, &one_off.conditions(Some(time_limit)))?;
+        let played = one_off.play(&solver, board, &one_off.conditions(time_limit))?;
         Ok(played.map(|(outcome, _)| outcome))
     }
 }

@@ -1,6 +1,6 @@
 //! The fuzz target for the counters in a solver's log.
 
-use boardbench_play::CounterReader;
+use boardbench_games::counters::CounterReader;
 
 use super::{Target, texts};
 

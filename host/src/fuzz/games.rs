@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use boardbench_games::programs::{Keys, RulingReader, Settings, Stream, check_name};
-use boardbench_model::cause::Cause;
+use boardbench_games::programs::{JudgeExit, Keys, RulingReader, Settings, Stream, check_name};
 
 use super::{Target, file, texts};
 
@@ -103,10 +102,7 @@ fn read_ruling(bytes: &[u8]) {
             for chunk in bytes.chunks(chunk_size) {
                 reader.feed(Stream::Stdout, chunk);
             }
-            reader.finish(Cause::NoRuling {
-                judge: "judge".into(),
-                status: 0,
-            })
+            reader.finish(JudgeExit::default())
         };
         let ruling = read(usize::MAX);
         assert_eq!(read(3), ruling);

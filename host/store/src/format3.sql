@@ -119,3 +119,6 @@ CREATE TABLE long_logs (
     running_size INTEGER NOT NULL UNIQUE,
     bytes BLOB NOT NULL
 ) STRICT;
+
+-- The file beside a board that only its judge reads. It is a part of the board's hash.
+ALTER TABLE boards ADD COLUMN reference BLOB;

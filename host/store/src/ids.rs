@@ -74,12 +74,14 @@ pub fn row_id(
     Ok(connection.prepare_cached(&insert)?.insert(values)?)
 }
 
-pub fn board_id(connection: &Connection, Board { id, bytes }: &Board) -> Result<i64> {
+pub fn board_id(connection: &Connection, board: &Board) -> Result<i64> {
+    let id = &board.id;
     let mut select = connection.prepare_cached("SELECT id FROM boards WHERE hash = ?1")?;
     if let Some(known) = select.query_row([id.hash.0], |row| row.get(0)).optional()? {
         return Ok(known);
     }
-    let insert = "INSERT INTO boards (hash, game_version, bytes) VALUES (?, ?, ?)";
-    let values = params![id.hash.0, game_versions::id(connection, &id.game)?, bytes];
+    let insert = "INSERT INTO boards (hash, game_version, bytes, reference) VALUES (?, ?, ?, ?)";
+    let game_version = game_versions::id(connection, &id.game)?;
+    let values = params![id.hash.0, game_version, board.bytes, board.reference];
     Ok(connection.prepare_cached(insert)?.insert(values)?)
 }

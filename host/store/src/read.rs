@@ -177,11 +177,15 @@ impl Store {
 
     pub fn board(&self, id: &Arc<BoardId>) -> Result<Board> {
         self.query(|connection| {
-            let select = "SELECT bytes FROM boards WHERE hash = ?1";
+            let select = "SELECT bytes, reference FROM boards WHERE hash = ?1";
             let mut select = connection.prepare_cached(select)?;
-            let bytes = select.query_row([id.hash.0], |row| row.get(0))?;
-            let id = id.clone();
-            Ok(Board { id, bytes })
+            Ok(select.query_row([id.hash.0], |row| {
+                Ok(Board {
+                    id: id.clone(),
+                    bytes: row.get(0)?,
+                    reference: row.get(1)?,
+                })
+            })?)
         })
     }
 }

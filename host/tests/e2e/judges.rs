@@ -1,6 +1,9 @@
 //! Under each kind of judge, a verdict is the doing of the one that it names.
 #![cfg(target_os = "linux")]
 
+mod instances;
+mod problems;
+
 use std::fs;
 use std::process::{Command, Stdio};
 

@@ -9,7 +9,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::generator::Generator;
 use super::set::BoardSet;
-use super::{folder, set_file};
+use super::set_file;
+use crate::board_files;
 use crate::programs::ProgramGame;
 use crate::{Game, Registry};
 use boardbench_model::board::{Board, BoardNames};
@@ -23,11 +24,12 @@ pub const FOLDER: &str = "boards";
 /// A generator's name alone means its first seeds.
 const BOARDS_IN_A_NAMED_SET: u64 = 20;
 
-/// The set that an argument means: a file, a folder, or a name with or without `:SEEDS`.
+/// The set that an argument means: a file, a folder, a pattern, or a name with or without `:SEEDS`.
 pub fn find(argument: &str, games: &Registry) -> Result<BoardSet> {
     let argument = &*in_full(argument, games);
     let path = Path::new(argument);
-    if argument == "-" || (path.exists() && generator(argument, games)?.is_none()) {
+    let is_path = path.exists() || board_files::is_pattern(path);
+    if argument == "-" || (is_path && generator(argument, games)?.is_none()) {
         return from_path(path, games);
     }
     // A game's own folder is not meant as a folder of boards.
@@ -94,7 +96,7 @@ pub fn practice(game: &Arc<dyn Game>) -> Result<BoardSet> {
         .filter(|programs| programs.settings.seeds.is_none());
     let mut set = BoardSet::new(game.name());
     match programs.and_then(ProgramGame::fixed_boards) {
-        Some(fixed) => set.add_files(game, folder::board_files(&fixed)?)?,
+        Some(fixed) => set.add_files(game, board_files::list(&fixed, game.reference_rule())?)?,
         None => set = generated(Generator::new(game, practice.options), &practice.seeds)?,
     }
     set.time_limit = practice.time_limit;
@@ -131,7 +133,7 @@ pub fn names(games: &Registry) -> Vec<String> {
                 .map(|options| game.set_name(options)),
         );
     }
-    for path in folder::files_in(Path::new(FOLDER)).unwrap_or_default() {
+    for path in board_files::files_in(Path::new(FOLDER)).unwrap_or_default() {
         let name = path
             .file_stem()
             .unwrap_or_default()
@@ -180,12 +182,14 @@ fn generated(generator: Generator, seeds: &[u64]) -> Result<BoardSet> {
 }
 
 fn from_path(path: &Path, games: &Registry) -> Result<BoardSet> {
-    if is_toml(path) {
+    if is_toml(path) && !board_files::is_pattern(path) {
         return set_file::read(path, None, games);
     }
     // A file belongs with the others in its folder, however many of them were named.
     let folder = if path.is_dir() {
         Some(path)
+    } else if board_files::is_pattern(path) {
+        Some(board_files::start_of(path))
     } else {
         path.parent()
     };

@@ -1,6 +1,5 @@
 //! The sets of boards that `--boards` names.
 
-mod folder;
 mod generator;
 mod lookup;
 mod secret;

@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use super::MAX_BOARDS;
 use super::generator::Generator;
-use super::{MAX_BOARDS, folder};
-use crate::programs::{ProgramGame, read_board};
+use crate::board_files;
+use crate::programs::ProgramGame;
 use crate::{Game, Registry};
 use boardbench_model::board::{Board, BoardNames, MAX_BOARD, SetListing};
 use boardbench_model::game::{FailureRule, GameInfo};
@@ -37,7 +38,7 @@ pub struct BoardSet {
     pub(super) own: Option<Arc<BoardNames>>,
     /// Whether `own` was read from the set's definition, so that other boards have left the set.
     is_whole: bool,
-    /// The files that the set was read from.
+    /// The files that the set was read from, with its boards' references.
     pub sources: Vec<PathBuf>,
     /// Whether the argument listed its seeds, as in `NAME:1-100`.
     pub(super) has_chosen_seeds: bool,
@@ -61,7 +62,8 @@ impl BoardSet {
         if let Some(fixed) =
             fixed.filter(|_| generator.options.is_empty() && generator.secret.is_none())
         {
-            return self.add_files(game, folder::numbered(&fixed, seeds)?);
+            let files = board_files::numbered(&fixed, game.reference_rule(), seeds)?;
+            return self.add_files(game, files);
         }
         if let Some((&lowest, &highest)) = seeds.iter().min().zip(seeds.iter().max()) {
             generator.check([lowest, highest])?;
@@ -75,21 +77,24 @@ impl BoardSet {
     /// Adds files whose bytes are boards as they are. Only stdin is read now.
     pub(super) fn add_files(&mut self, game: &Arc<dyn Game>, paths: Vec<PathBuf>) -> Result<()> {
         for path in paths {
+            let reference = game.reference_of(&path)?;
             if path.is_file() && path.metadata()?.len() <= MAX_BOARD as u64 {
                 self.note_game(game.info());
                 self.members
                     .push(Member::File(game.clone(), self.sources.len()));
             } else {
-                self.add(game.board(board_name(&path), &self.name, read_board(&path)?)?);
+                self.add(game.read_board(board_name(&path), &self.name, &path)?);
             }
             self.sources.push(path);
+            self.sources.extend(reference);
         }
         Ok(())
     }
 
-    /// Adds a board file, or all those in a folder. A doubtful board gets a warning.
+    /// Adds a board file, or all those of a folder or a pattern. A doubtful board gets a warning.
     pub(super) fn add_path(&mut self, path: &Path, games: &Registry) -> Result<()> {
-        let paths = folder::board_files(path)?;
+        let reference = games.chosen().and_then(|game| game.reference_rule());
+        let paths = board_files::list(path, reference)?;
         ensure!(
             (self.len() + paths.len()) as u64 <= MAX_BOARDS,
             "a set has at most {MAX_BOARDS} boards"
@@ -238,7 +243,7 @@ impl BoardSet {
             }
             Member::File(game, source) => {
                 let path = &self.sources[*source];
-                game.board(board_name(path), &self.name, read_board(path)?)
+                game.read_board(board_name(path), &self.name, path)
             }
             Member::Read(board) => Ok(board.clone()),
         }

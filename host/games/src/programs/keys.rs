@@ -3,26 +3,24 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
-use toml::{Spanned, Table, Value};
+use toml::{Spanned, Value};
 
+use super::kit::{Kit, Layer};
 use boardbench_model::fingerprint::Fingerprint;
-use boardbench_model::text::{Text, as_typed, wording};
+use boardbench_model::text::{Text, as_typed};
 use boardbench_package::folder::file_stem;
 use boardbench_package::{command_line, environment};
 
-const KITS: [(&str, &str); 2] = [
-    ("atcoder", include_str!("kits/atcoder.toml")),
-    ("topcoder", include_str!("kits/topcoder.toml")),
-];
+const JUDGE_KEYS: &[&str] = &["judge", "interactor", "tester"];
 
 /// A kit's key is passed over if the game has any key of its group.
-const ALTERNATIVES: [&[&str]; 2] = [&["judge", "interactor", "tester"], &["generate", "boards"]];
+const ALTERNATIVES: [&[&str]; 2] = [JUDGE_KEYS, &["generate", "boards"]];
 
 /// The keys that change neither a board nor a ruling, or whose effect the files' hashes cover.
 #[rustfmt::skip]
-const NOT_IN_VERSION: [&str; 11] = [
+const NOT_IN_VERSION: &[&str] = &[
     "name", "measure", "time_limit", "deadline", "seeds", "features", "draw", "drawn",
     "files", "failure", "best_known",
 ];
@@ -48,15 +46,8 @@ keys! {
     name goal measure time_limit seeds generate boards features judge interactor tester draw kit
     files build ruling_on score_pattern invalid_pattern invalid_score exit_status toolkit generated
     drawn option options deadline own_folder failure env best_known
-}
-
-#[derive(Deserialize)]
-struct Kit {
-    /// Raised whenever a change to the kit changes a board or a ruling. It is 0 until then.
-    #[serde(default)]
-    revision: u32,
-    toolkit: String,
-    layer: Vec<Table>,
+    reference time_up grace interactive judge_flags accept_status score_status
+    reject_status score_file reason_file
 }
 
 struct Entry {
@@ -90,7 +81,7 @@ impl Keys {
             kit_revision: 0,
         };
         keys.toolkit = keys.get("toolkit", |path| Ok(path.trim_end_matches('/').to_owned()))?;
-        if let Some(kit) = keys.get("kit", find_kit)? {
+        if let Some(kit) = keys.get("kit", Kit::find)? {
             keys.add_kit(kit, folder)?;
         }
         Ok(keys)
@@ -98,31 +89,29 @@ impl Keys {
 
     fn add_kit(&mut self, kit: Kit, folder: &Path) -> Result<()> {
         self.kit_revision = kit.revision;
-        let toolkit = self.toolkit.get_or_insert(kit.toolkit).clone();
-        let (place, blamed) = (self.place("kit"), self.place("toolkit"));
+        let toolkit = self.toolkit.take();
+        let toolkit = toolkit.unwrap_or_else(|| kit.usual_toolkit(folder));
+        let has_own_judge = JUDGE_KEYS.iter().any(|key| self.has(key));
+        let may_lack_it = kit.toolkit_is_judge && has_own_judge && !self.has("toolkit");
         ensure!(
-            folder.join(&toolkit).exists(),
+            may_lack_it || folder.join(&toolkit).exists(),
             "{}: there is no {toolkit} beside this file; say where it is with toolkit = \"PATH\"",
-            if self.has("toolkit") { &blamed } else { &place }
+            self.place(if self.has("toolkit") {
+                "toolkit"
+            } else {
+                "kit"
+            })
         );
-        let path = |value: &Value| as_typed(value).replace("{toolkit}", &toolkit);
-        let exists = |value: &&Value| folder.join(path(value)).exists();
-        for mut layer in kit.layer {
-            let (file, key) = (layer.remove("if_exists"), layer.remove("if_key"));
-            let ending = layer.remove("if_toolkit_ends");
-            if ending.is_some_and(|it| !toolkit.ends_with(&as_typed(&it)))
-                || file.is_some_and(|it| !exists(&&it))
-                || key.is_some_and(|it| !self.has(&path(&it)))
-            {
+        let place = self.place("kit");
+        let mut program = None;
+        for layer in kit.layer {
+            if !self.meets(&layer)? {
                 continue;
             }
-            for (key, mut value) in layer {
-                let group = ALTERNATIVES.iter().find(|it| it.contains(&key.as_str()));
-                if group.is_some_and(|group| group.iter().any(|it| self.has(it))) {
+            for (key, value) in layer.keys_for(folder, &toolkit, &mut program) {
+                let group = ALTERNATIVES.iter().find(|group| group.contains(&&*key));
+                if group.is_some_and(|group| group.iter().any(|key| self.has(key))) {
                     continue;
-                }
-                if let ("files", Value::Array(listed)) = (key.as_str(), &value) {
-                    value = Vec::from_iter(listed.iter().filter(exists).map(path)).into();
                 }
                 self.entries.entry(key).or_insert(Entry {
                     value,
@@ -131,7 +120,17 @@ impl Keys {
                 });
             }
         }
+        self.toolkit = Some(toolkit);
         Ok(())
+    }
+
+    /// Whether the keys so far are as a kit's layer requires.
+    fn meets(&self, layer: &Layer) -> Result<bool> {
+        let is_true = match &layer.if_true {
+            Some(key) => self.flag(key)? == Some(true),
+            None => true,
+        };
+        Ok(is_true && layer.if_key.as_ref().is_none_or(|key| self.has(key)))
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -140,13 +139,13 @@ impl Keys {
 
     /// Whether the file gives a key itself.
     pub fn is_own(&self, key: &str) -> bool {
-        self.entries.get(key).is_some_and(|it| !it.is_kits)
+        self.entries.get(key).is_some_and(|entry| !entry.is_kits)
     }
 
     /// `FILE:LINE:COLUMN`, or for a missing key just the file.
     pub fn place(&self, key: &str) -> String {
         let entry = self.entries.get(key);
-        entry.map_or(&self.file, |it| &it.place).clone()
+        entry.map_or(&self.file, |entry| &entry.place).clone()
     }
 
     /// Reads a value, with or without quotes around it.
@@ -157,12 +156,21 @@ impl Keys {
     /// One of some words, in any case.
     pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
         self.get(key, |word| {
-            let found = choices.iter().find(|it| it.0.eq_ignore_ascii_case(word));
-            let words = Vec::from_iter(choices.iter().map(|it| format!("\"{}\"", it.0)));
-            Ok(found
-                .with_context(|| format!("{key} is {}", words.join(" or ")))?
-                .1)
+            let found = choices
+                .iter()
+                .find(|(name, _)| name.eq_ignore_ascii_case(word));
+            let names: Vec<String> = choices
+                .iter()
+                .map(|(name, _)| format!("\"{name}\""))
+                .collect();
+            let (_, value) = found.with_context(|| format!("{key} is {}", names.join(" or ")))?;
+            Ok(*value)
         })
+    }
+
+    /// `true` or `false`.
+    pub fn flag(&self, key: &str) -> Result<Option<bool>> {
+        self.choice(key, &[("true", true), ("false", false)])
     }
 
     /// An array of strings, or one string.
@@ -190,7 +198,7 @@ impl Keys {
         parse: impl FnOnce(&str) -> Result<T>,
     ) -> Result<Option<T>> {
         let toolkit = command_line::join(self.toolkit.iter().cloned());
-        let stem = command_line::join(self.toolkit.iter().map(|it| file_stem(it.as_ref())));
+        let stem = command_line::join(self.toolkit.iter().map(|path| file_stem(path.as_ref())));
         self.parsed(key, |value| {
             let line = match value {
                 Value::String(line) => line.clone(),
@@ -225,23 +233,13 @@ impl Keys {
     }
 }
 
-fn find_kit(name: &str) -> Result<Kit> {
-    match KITS.iter().find(|kit| kit.0.eq_ignore_ascii_case(name)) {
-        Some((_, kit)) => Ok(toml::from_str(kit)?),
-        None => bail!(
-            "there is no kit '{name}': {}",
-            wording::suggest(name, KITS.map(|it| it.0))
-        ),
-    }
-}
-
 fn strings(key: &str, value: &Value) -> Result<Vec<String>> {
     let items = value
         .as_array()
         .map_or(std::slice::from_ref(value), Vec::as_slice);
     let strings: Option<_> = items
         .iter()
-        .map(|it| it.as_str().map(str::to_owned))
+        .map(|item| item.as_str().map(str::to_owned))
         .collect();
     strings.with_context(|| format!("{key} is a string in quotes, or an array of them"))
 }
@@ -261,7 +259,7 @@ mod tests {
             }
             keys.hash()
         };
-        let kit = "toolkit = '.'\n[[layer]]\njudge = 'vis'";
+        let kit = "toolkit = ['.']\n[[layer]]\njudge = 'vis'";
         assert_eq!(hash(Some(kit)), hash(None));
         assert_ne!(hash(Some(&format!("revision = 1\n{kit}"))), hash(None));
     }

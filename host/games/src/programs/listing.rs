@@ -21,13 +21,14 @@ use super::keys::Keys;
 use super::reached;
 use super::settings::{BoardSource, Settings};
 use super::template::Template;
+use crate::board_files::{self, ReferenceRule};
 
 /// The extensions of the binaries that a build may take as its input.
 const LINKED: [&str; 4] = ["o", "obj", "so", "dylib"];
 /// Where a game with no kit may keep a contest's tools all the same.
 const USUAL_TOOLKITS: [&str; 2] = ["tools", "tester.jar"];
 
-/// What a game's keys say of its files. Making one reads no file, and walks no folder.
+/// What a game's keys say of its files. Making one reads no file, and lists only boards.
 pub struct GameListing {
     /// The real path of the game's folder.
     folder: PathBuf,
@@ -40,7 +41,7 @@ pub struct GameListing {
     drawing: BTreeSet<PathBuf>,
     /// The folders of installed packages that its commands reach into.
     packages: BTreeSet<PathBuf>,
-    /// What is the game's, but never among its files: its TOML file and its boards.
+    /// What is the game's, but never among its files: its TOML file, its boards and their references.
     left_out: BTreeSet<PathBuf>,
     /// Whether its build puts its products beside its source, and not into `{built}`.
     builds_beside_source: bool,
@@ -51,7 +52,12 @@ impl GameListing {
     pub fn new(keys: &Keys, settings: &Settings, folder: &Path, is_whole: bool) -> Result<Self> {
         let mut left_out = BTreeSet::from([GAME_FILE, STATE].map(|name| folder.join(name)));
         match &settings.source {
-            BoardSource::Fixed(boards) => left_out.extend(folder.join(boards).canonicalize()),
+            BoardSource::Fixed(boards) => {
+                left_out.extend(board_paths(
+                    &folder.join(boards),
+                    settings.reference.as_ref(),
+                ));
+            }
             BoardSource::Generator { .. } | BoardSource::Seeds => {}
         }
         if let Some(scores) = &settings.best_known {
@@ -242,4 +248,27 @@ impl GameListing {
         paths.extend(self.is_whole.then(|| self.folder.clone()));
         paths
     }
+}
+
+/// The real paths of a game's fixed boards and their references: a folder as a whole, and each file
+/// that lies outside it.
+fn board_paths(boards: &Path, reference: Option<&ReferenceRule>) -> Vec<PathBuf> {
+    let folder = boards.canonicalize().ok();
+    if folder.is_some() && reference.is_none() {
+        return folder.into_iter().collect();
+    }
+    let files = board_files::list(boards, reference).unwrap_or_default();
+    let references = files
+        .iter()
+        .filter_map(|file| Some(reference?.path_for(file)));
+    let references: Vec<PathBuf> = references.collect();
+    let real = files.iter().chain(&references).flat_map(fs::canonicalize);
+    let is_covered = |file: &PathBuf| {
+        folder
+            .as_ref()
+            .is_some_and(|folder| file.starts_with(folder))
+    };
+    real.filter(|file| !is_covered(file))
+        .chain(folder.clone())
+        .collect()
 }

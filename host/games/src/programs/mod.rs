@@ -8,6 +8,7 @@ pub mod examples;
 mod generator;
 pub mod judge;
 mod keys;
+mod kit;
 mod listing;
 mod packed;
 mod reached;
@@ -31,10 +32,11 @@ pub use judge::{Heard, Judge, Ruling};
 pub use keys::Keys;
 use listing::GameListing;
 pub use packed::PackedGame;
-pub use ruling::{RulingReader, Stream};
-use run::Scratch;
+pub use ruling::{JudgeExit, RulingReader, Stream};
+pub use run::Scratch;
 pub use settings::{BoardSource, JudgeKind, MAX_NAME, Settings, check_name};
-use template::{Substitution, Template};
+use template::Template;
+pub use template::{Substitution, substitute};
 
 use super::{Game, Practice, Request};
 use boardbench_model::board::{Board, Features};
@@ -211,10 +213,10 @@ impl ProgramGame {
         cache_for(&self.package.folder)
     }
 
-    /// The folder of its boards, if they are fixed.
+    /// The folder or the pattern of its boards, if they are fixed.
     pub fn fixed_boards(&self) -> Option<PathBuf> {
         match &self.settings.source {
-            BoardSource::Fixed(folder) => Some(self.file.with_file_name(folder)),
+            BoardSource::Fixed(boards) => Some(self.file.with_file_name(boards)),
             _ => None,
         }
     }
@@ -270,8 +272,7 @@ impl ProgramGame {
             scratch.write("board.txt", &board.bytes)?,
             scratch.write("answer.txt", answer)?,
         ];
-        let [board_file, answer_file] =
-            files.each_ref().map(|it| vec![it.to_string_lossy().into()]);
+        let [board_file, answer_file] = files.each_ref().map(|file| template::path_word(file));
         let mut substitutions = vec![("board", board_file), ("answer", answer_file)];
         if let BoardSource::Seeds = self.settings.source {
             let (seed, options) = seed_board::read(&board.bytes)?;
@@ -309,7 +310,8 @@ impl Game for ProgramGame {
     }
 
     fn check(&self, options: &Params, _: [u64; 2]) -> Result<()> {
-        let (options, name) = (self.with_usual_options(options), &self.settings.name);
+        let options = self.with_usual_options(options);
+        let name = &self.settings.name;
         let taker = match &self.settings.source {
             BoardSource::Generator { command, .. } => command,
             BoardSource::Fixed(_) => bail!("{name} has fixed boards, and no generator"),
@@ -320,7 +322,7 @@ impl Game for ProgramGame {
             "{name} takes no options, since its generator's command has no {{options}}"
         );
         // Then they mean the same to a shell, however they are quoted.
-        let is_plain = |it: char| it.is_alphanumeric() || "-+_./:".contains(it);
+        let is_plain = |letter: char| letter.is_alphanumeric() || "-+_./:".contains(letter);
         match options
             .iter()
             .find(|(_, value)| !value.chars().all(is_plain))
@@ -351,7 +353,7 @@ impl Game for ProgramGame {
     }
 
     fn hash(&self, board: &[u8]) -> Result<Fingerprint> {
-        Ok(self.info.hash_of(board).expect("it has a version"))
+        Ok(self.info.hash_of(board, None).expect("it has a version"))
     }
 
     /// The first numbers of what the solver is given first.
@@ -362,15 +364,17 @@ impl Game for ProgramGame {
         };
         let words = opening
             .split(u8::is_ascii_whitespace)
-            .filter_map(|it| str::from_utf8(it).ok());
-        let numbers = words.filter_map(|it| it.parse().ok().filter(|it: &f64| it.is_finite()));
+            .filter_map(|word| str::from_utf8(word).ok());
+        let numbers = words.filter_map(|word| word.parse().ok());
+        let numbers = numbers.filter(|number: &f64| number.is_finite());
         let named = self.settings.features.iter().cloned().zip(numbers);
         Ok(named.filter(|(name, _)| name != "_").collect())
     }
 
     /// The watchdog's verdicts are taken on trust, and so is a judge's error.
     fn disagreement(&self, played: &Played) -> Result<Option<String>> {
-        let (outcome, answer) = (&played.record.outcome, &played.transcript.answer);
+        let outcome = &played.record.outcome;
+        let answer = &played.transcript.answer;
         if !matches!(outcome.verdict(), Verdict::Ok | Verdict::IllegalMove)
             || played.transcript.is_full()
         {
@@ -386,7 +390,8 @@ impl Game for ProgramGame {
             (Ok(stored), Ok(score)) => stored == score,
             (stored, ruling) => stored.is_err() && ruling.is_err(),
         };
-        let (stored, ruling) = (describe(&outcome.result), describe(&ruling));
+        let stored = describe(&outcome.result);
+        let ruling = describe(&ruling);
         Ok((!agrees).then(|| format!("it claims {stored}, but its answer gives {ruling}")))
     }
 

@@ -15,12 +15,17 @@ use tempfile::TempDir;
 use super::deadline::Deadline;
 use crate::ending::{self, ProgramError};
 use boardbench_model::text::wording;
+use boardbench_model::transcript::MAX_ANSWER;
 use boardbench_package::environment;
 
 /// How often a deadline and a request to stop are checked.
 pub const TICK: Duration = Duration::from_millis(20);
+/// The most that a program may print beside its real output. A tester may repeat a whole exchange.
+pub const MOST_PRINTED: usize = 4 * MAX_ANSWER;
 /// How much of the end of a failed program's stderr is quoted, in bytes.
 const QUOTED: usize = 4000;
+/// A program that prints without end repeats itself, so less of that is quoted.
+const QUOTED_OF_A_FLOOD: usize = 100;
 
 /// What one thread starts games' programs with. They run on that thread's core.
 struct Station {
@@ -55,9 +60,8 @@ pub fn with_launcher<T>(work: impl FnOnce(&mut Launcher, &Scratch) -> Result<T>)
                 })
             }
         };
-        let new = || private_folder(temporary.path()).map(Scratch);
-        let scratch =
-            (spare.take().map_or_else(new, Ok)).context("cannot make a temporary folder")?;
+        let new = || Scratch::new_in(temporary.path());
+        let scratch = spare.take().map_or_else(new, Ok)?;
         let done = work(launcher, &scratch);
         *spare = scratch.empty().is_ok().then_some(scratch);
         done
@@ -76,10 +80,15 @@ pub fn private_folder(parent: &Path) -> std::io::Result<TempDir> {
     Ok(folder)
 }
 
-/// The folder of one call.
+/// The folder of one call, which is removed when this is dropped.
 pub struct Scratch(TempDir);
 
 impl Scratch {
+    pub fn new_in(parent: &Path) -> Result<Self> {
+        let folder = private_folder(parent).context("cannot make a temporary folder")?;
+        Ok(Self(folder))
+    }
+
     pub fn path(&self) -> &Path {
         self.0.path()
     }
@@ -113,7 +122,9 @@ impl Call {
             |error| ending::start_error(error).context(format!("cannot start {program}"));
         let process = launcher.start(Invocation::Command(&self.command), stdin, None);
         let mut process = process.map_err(cannot_start)?;
-        let (mut output, mut words) = (Vec::new(), VecDeque::new());
+        let mut output = Vec::new();
+        let mut words = VecDeque::new();
+        let mut printed = 0;
         let due = Instant::now() + self.deadline;
         let mut deadline = Deadline::new(&process, self.deadline);
         let summary = loop {
@@ -128,8 +139,14 @@ impl Call {
                     output.extend(bytes);
                 }
                 (Some(Event::Output(bytes) | Event::Log(bytes)), _) => {
-                    words.extend(bytes);
+                    words.extend(&bytes[bytes.len().saturating_sub(QUOTED)..]);
                     words.drain(..words.len().saturating_sub(QUOTED));
+                    printed += bytes.len();
+                    if printed > MOST_PRINTED {
+                        words.drain(..words.len().saturating_sub(QUOTED_OF_A_FLOOD));
+                        let limit = wording::exact_memory(MOST_PRINTED as u64);
+                        break format!("it printed over {limit} of messages");
+                    }
                 }
                 (Some(Event::Exited(exit)), _) if exit.reason == ExitReason::Code(0) => {
                     return Ok(output);

@@ -6,17 +6,19 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::keys::Keys;
-use super::ruling::{self, RulingFormat, Stream};
+use super::ruling::{self, RulingFormat, StatusRules, Stream};
 use super::template::Template;
+use crate::board_files::{self, ReferenceRule};
 use boardbench_model::conditions::parse_time_limit;
 use boardbench_model::game::{FailureRule, Goal, Measure};
 use boardbench_model::params::{self, Params};
-use boardbench_model::seeds;
+use boardbench_model::{seeds, text};
 use boardbench_package::folder::file_name;
 
 /// In bytes, as in the ABI.
 pub const MAX_NAME: usize = 31;
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(30);
+const DEFAULT_GRACE: Duration = Duration::from_secs(10);
 const DEFAULT_OPTION: &str = "--{key} {value}";
 
 pub struct Settings {
@@ -25,11 +27,14 @@ pub struct Settings {
     pub measure: Measure,
     pub failure: FailureRule,
     pub time_limit: Option<Duration>,
+    /// How long a solver may take to answer after the SIGTERM at its limit. `None` if it gets none.
+    pub grace: Option<Duration>,
     /// The time that one of its programs may take of its own.
     pub deadline: Duration,
     /// The practice boards.
     pub seeds: Option<Vec<u64>>,
     pub source: BoardSource,
+    pub reference: Option<ReferenceRule>,
     /// How one option is spelt on a command line, and those that apply unless others are given.
     pub option: String,
     pub options: Params,
@@ -57,7 +62,7 @@ pub enum BoardSource {
         command: Template,
         generated: Option<String>,
     },
-    /// The files of a folder.
+    /// The files of a folder, or those that match a pattern.
     Fixed(String),
     /// A board is its seed and options, from which the judge makes it.
     Seeds,
@@ -117,6 +122,8 @@ impl Settings {
             measure,
             failure: failure.unwrap_or(measure.default_failure_rule()),
             time_limit: keys.get("time_limit", parse_time_limit)?,
+            grace: grace(keys, kind)?,
+            reference: reference(keys, &source)?,
             deadline: keys
                 .get("deadline", parse_time_limit)?
                 .unwrap_or(DEFAULT_DEADLINE),
@@ -134,8 +141,7 @@ impl Settings {
             draw: keys.command("draw", draw)?,
             drawn: (keys.list("drawn")?.filter(|_| is_drawn_as_kit_says)).unwrap_or_default(),
             build: keys.command("build", |line| Template::parse(line, &[]))?,
-            own_folder: keys.choice("own_folder", &[("true", true), ("false", false)])?
-                == Some(true),
+            own_folder: keys.flag("own_folder")? == Some(true),
             variables: keys.variables("env")?,
             best_known: keys.get("best_known", |path| Ok(path.to_owned()))?,
             source,
@@ -165,7 +171,7 @@ impl Settings {
 
 /// The name must suit the ABI, a folder and the argument of `--boards`.
 pub fn check_name(name: &str) -> Result<String> {
-    let is_allowed = |it: char| it.is_alphanumeric() || "-_.".contains(it);
+    let is_allowed = |letter: char| letter.is_alphanumeric() || "-_.".contains(letter);
     ensure!(
         name.len() <= MAX_NAME
             && name.starts_with(char::is_alphanumeric)
@@ -196,10 +202,16 @@ fn source(keys: &Keys, folder: &Path) -> Result<BoardSource> {
         );
     }
     let fixed = keys.get("boards", |path| {
-        ensure!(
-            folder.join(path).is_dir(),
-            "{path} is no folder beside this file"
-        );
+        let boards = folder.join(path);
+        if board_files::is_pattern(&boards) {
+            let found = board_files::list(&boards, None);
+            ensure!(found.is_ok(), "no file beside this one matches {path}");
+        } else {
+            ensure!(
+                boards.is_dir(),
+                "{path} is no folder beside this file, and no pattern such as \"in/*.txt\""
+            );
+        }
         Ok(BoardSource::Fixed(path.to_owned()))
     })?;
     let generated = keys.get("generated", |path| Ok(path.to_owned()))?;
@@ -220,6 +232,45 @@ fn source(keys: &Keys, folder: &Path) -> Result<BoardSource> {
     Ok(fixed.or(generator).unwrap_or(BoardSource::Seeds))
 }
 
+fn reference(keys: &Keys, source: &BoardSource) -> Result<Option<ReferenceRule>> {
+    let is_fixed = matches!(source, BoardSource::Fixed(_));
+    let rule = keys.get("reference", |written| {
+        if written.eq_ignore_ascii_case("none") || !(is_fixed || keys.is_own("reference")) {
+            return Ok(None);
+        }
+        ensure!(
+            is_fixed,
+            "a reference lies beside a board's file, so the game needs a line boards = \"PATTERN\""
+        );
+        ReferenceRule::parse(written).map(Some)
+    })?;
+    Ok(rule.flatten())
+}
+
+fn grace(keys: &Keys, kind: JudgeKind) -> Result<Option<Duration>> {
+    let sends_sigterm = keys.choice("time_up", &[("kill", false), ("sigterm", true)])?;
+    if sends_sigterm != Some(true) {
+        ensure!(
+            !keys.has("grace"),
+            "{}: grace is the time after a SIGTERM, so add time_up = \"sigterm\"",
+            keys.place("grace")
+        );
+        return Ok(None);
+    }
+    let place = keys.place("time_up");
+    ensure!(
+        cfg!(unix),
+        "{place}: this system has no SIGTERM, so it cannot play this game; WSL can"
+    );
+    ensure!(
+        kind == JudgeKind::Judge,
+        "{place}: SIGTERM asks for a whole answer, so it needs a judge and no {}",
+        kind.name()
+    );
+    let grace = keys.get("grace", parse_time_limit)?;
+    Ok(Some(grace.unwrap_or(DEFAULT_GRACE)))
+}
+
 fn board_placeholders(source: &BoardSource) -> &'static [&'static str] {
     match source {
         BoardSource::Seeds => &["seed", "options"],
@@ -237,14 +288,27 @@ fn judge(keys: &Keys, source: &BoardSource) -> Result<(JudgeKind, Template)> {
         );
     };
     if let Some(second) = given.next() {
-        let (place, first) = (keys.place(second.name()), kind.name());
+        let place = keys.place(second.name());
+        let first = kind.name();
         bail!("{place}: a game has one kind of judge, and this one has {first} too");
     }
+    if let Some(is_interactive) = keys
+        .flag("interactive")?
+        .filter(|_| keys.is_own("interactive"))
+    {
+        ensure!(
+            is_interactive == (kind != JudgeKind::Judge),
+            "{}: this chooses between a kit's judge and its interactor, but the game has the key {}",
+            keys.place("interactive"),
+            kind.name()
+        );
+    }
     let own: &[&str] = match kind {
-        JudgeKind::Judge => &["answer"],
-        JudgeKind::Interactor => &[],
-        JudgeKind::Tester => &["solver"],
+        JudgeKind::Judge => &["answer", "reference", "feedback"],
+        JudgeKind::Interactor => &["reference", "feedback"],
+        JudgeKind::Tester => &["solver", "reference", "feedback"],
     };
+    let flags = keys.command("judge_flags", |line| Ok(format!(" {line}")))?;
     let command = keys.command(kind.name(), |line| {
         let is_seeded = matches!(source, BoardSource::Seeds);
         ensure!(
@@ -252,7 +316,12 @@ fn judge(keys: &Keys, source: &BoardSource) -> Result<(JudgeKind, Template)> {
             "the game has no boards: add generate or boards, or give {{seed}} to a tester or an \
              interactor"
         );
-        let command = Template::parse(line, &[board_placeholders(source), own].concat())?;
+        let line = format!("{line}{}", flags.unwrap_or_default());
+        let command = Template::parse(&line, &[board_placeholders(source), own].concat())?;
+        ensure!(
+            !command.takes("reference") || keys.has("reference"),
+            "say which file {{reference}} is, with a line such as reference = \"{{stem}}.ans\""
+        );
         ensure!(
             kind != JudgeKind::Tester || command.takes("solver"),
             "a tester starts {{solver}}, so its command must hold that"
@@ -288,5 +357,42 @@ fn ruling(keys: &Keys, kind: JudgeKind, goal: Goal) -> Result<RulingFormat> {
         invalid: invalid.map_or_else(|| ruling::pattern(ruling::INVALID_PATTERN), Ok)?,
         invalid_score: keys.get("invalid_score", number)?.flatten(),
         goal,
+        statuses: statuses(keys)?,
+        score_files: feedback_files(keys, "score_file")?,
+        reason_files: feedback_files(keys, "reason_file")?,
     })
+}
+
+fn statuses(keys: &Keys) -> Result<StatusRules> {
+    let numbers = |key| {
+        keys.get(key, |list| {
+            let numbers: Result<Vec<i32>, _> = text::words(list).map(str::parse).collect();
+            let numbers = numbers.ok();
+            numbers.with_context(|| format!("{key} is an exit status, or an array of them"))
+        })
+    };
+    let rules = StatusRules {
+        accepting: numbers("accept_status")?.unwrap_or_default(),
+        scoring: numbers("score_status")?.unwrap_or_default(),
+        rejecting: numbers("reject_status")?.unwrap_or_default(),
+    };
+    let mut good = rules.accepting.iter().chain(&rules.scoring);
+    if let Some(status) = good.find(|status| rules.rejecting.contains(status)) {
+        let place = keys.place("reject_status");
+        bail!("{place}: the status {status} cannot both accept and reject an answer");
+    }
+    Ok(rules)
+}
+
+/// The names of some files in the folder that `{feedback}` stands for.
+fn feedback_files(keys: &Keys, key: &str) -> Result<Vec<String>> {
+    let names = keys.list(key)?.unwrap_or_default();
+    ensure!(
+        names
+            .iter()
+            .all(|name| *name == file_name(name.as_ref()) && !name.is_empty()),
+        "{}: {key} is the name of a file that the judge writes in {{feedback}}, without a folder",
+        keys.place(key)
+    );
+    Ok(names)
 }

@@ -8,12 +8,25 @@ use boardbench_sandbox::CommandLine;
 use boardbench_package::command_line::{self, UNCLOSED_QUOTE};
 use boardbench_package::named;
 
-const PLACEHOLDERS: [&str; 7] = [
-    "board", "answer", "solver", "seed", "seeds", "options", "built",
+const PLACEHOLDERS: [&str; 9] = [
+    "board",
+    "answer",
+    "solver",
+    "seed",
+    "seeds",
+    "options",
+    "built",
+    "reference",
+    "feedback",
 ];
 
 /// A placeholder's name, and the words that it stands for.
 pub type Substitution<'a> = (&'a str, Vec<String>);
+
+/// The one word that stands for a path in a [`Substitution`].
+pub fn path_word(path: &Path) -> Vec<String> {
+    vec![path.to_string_lossy().into_owned()]
+}
 
 #[derive(Clone)]
 pub struct Template {
@@ -34,11 +47,11 @@ impl Template {
             .match_indices('{')
             .filter(|(at, _)| !line[..*at].ends_with('$'))
         {
-            let name = line[at + 1..].split_once('}').map_or("", |it| it.0);
+            let name = line[at + 1..].split_once('}').map_or("", |(name, _)| name);
             // Other braces are the command's own, as in an awk program.
-            let is_near = |it: &&str| strsim::damerau_levenshtein(it, name) <= 1;
+            let is_near = |known: &&str| strsim::damerau_levenshtein(known, name) <= 1;
             if name != "built" && !allowed.contains(&name) && PLACEHOLDERS.iter().any(is_near) {
-                let allowed = Vec::from_iter(allowed.iter().map(|it| format!("{{{it}}}")));
+                let allowed: Vec<_> = allowed.iter().map(|name| format!("{{{name}}}")).collect();
                 match allowed.join(", ") {
                     all if all.is_empty() => bail!("this command cannot be given {{{name}}}"),
                     all => bail!("this command cannot be given {{{name}}}, only {all}"),
@@ -77,17 +90,19 @@ impl Template {
             let quoted = |words: &[String]| command_line::join(words.iter().cloned());
             let pieces = self.line.split(' ').map(|piece| match anchored(piece) {
                 Some(path) => quoted(&[path]),
-                None => replace(piece, substitutions, quoted),
+                None => substitute(piece, substitutions, quoted),
             });
-            command_line::in_shell(&Vec::from_iter(pieces).join(" "))
+            command_line::in_shell(&pieces.collect::<Vec<_>>().join(" "))
         } else {
             let mut words = self.words.iter().flat_map(|word| {
                 let alone = substitutions
                     .iter()
-                    .find(|it| *word == format!("{{{}}}", it.0));
-                let other =
-                    || anchored(word).unwrap_or(replace(word, substitutions, |it| it.join(" ")));
-                alone.map_or_else(|| vec![other()], |it| it.1.clone())
+                    .find(|(name, _)| *word == format!("{{{name}}}"));
+                let other = || {
+                    anchored(word)
+                        .unwrap_or(substitute(word, substitutions, |words| words.join(" ")))
+                };
+                alone.map_or_else(|| vec![other()], |(_, words)| words.clone())
             });
             (words.next().unwrap_or_default(), words.collect())
         };
@@ -100,8 +115,9 @@ impl Template {
     }
 }
 
-/// In one pass, so that braces in a substitution stay as they are.
-fn replace(
+/// Replaces the placeholders in a text, each by its words as `join` puts them together. Other braces,
+/// a shell's `${name}` and braces in a substitution stay as they are.
+pub fn substitute(
     text: &str,
     substitutions: &[Substitution<'_>],
     join: impl Fn(&[String]) -> String,
@@ -112,7 +128,7 @@ fn replace(
         let (name, rest) = piece.split_once('}').unwrap_or_default();
         match substitutions
             .iter()
-            .find(|it| it.0 == name && !filled.ends_with('$'))
+            .find(|(known, _)| *known == name && !filled.ends_with('$'))
         {
             Some((_, words)) => filled += &(join(words) + rest),
             None => filled += &format!("{{{piece}"),

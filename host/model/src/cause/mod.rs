@@ -308,6 +308,10 @@ pub enum FailureNote {
     NoExit,
     /// An interactive judge was waiting for the solver's next line, and the solver for input.
     Deadlock,
+    /// The solver was sent SIGTERM at its limit, and was still running after this grace period.
+    OutlivedGrace(#[serde(with = "duration_as_text")] Duration),
+    /// The solver died of the SIGTERM at its limit, without having given a whole answer.
+    DiedOfSigterm,
     /// Other work kept the solver from its core for this long.
     KeptWaiting(#[serde(with = "duration_as_text")] Duration),
 }

@@ -266,6 +266,16 @@ impl Display for FailureNote {
                 "the judge was waiting for its next line: end each line with a newline, and \
                  flush stdout before reading"
             ),
+            Self::OutlivedGrace(grace) => write!(
+                f,
+                "it did not end within the grace period of {} after the limit",
+                exact_time(*grace)
+            ),
+            Self::DiedOfSigterm => write!(
+                f,
+                "it died of the SIGTERM at the limit without an answer: catch that signal, print \
+                 the answer and exit"
+            ),
             Self::KeptWaiting(waited) => {
                 write!(
                     f,

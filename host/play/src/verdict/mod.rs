@@ -7,8 +7,9 @@ mod tests;
 
 use std::time::Duration;
 
+use boardbench_games::counters;
 use boardbench_games::ending;
-use boardbench_games::programs::Ruling;
+use boardbench_games::programs::{Judge, Ruling};
 use boardbench_model::cause::{Cause, FailureNote, MemoryUse, SolverProgress};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::numbers::Numbers;
@@ -37,6 +38,8 @@ pub struct EndedProcess {
     pub exit: Exit,
     /// Why the host stopped it. `None` if it ended by itself.
     pub stop: Option<Stop>,
+    /// Whether the SIGTERM that the host sent at the time limit ended it, perhaps after its answer.
+    pub has_obeyed_sigterm: bool,
     pub log: String,
     pub long_log: Option<Vec<u8>>,
     pub counters: Numbers,
@@ -80,6 +83,8 @@ pub struct JudgeFacts {
     pub has_hung_up: bool,
     /// Whether the game fails a solver whose answer is accepted, if the solver then ends badly.
     pub heeds_exit: bool,
+    /// How long after its time limit the game still takes an answer, if it has a grace period.
+    pub grace: Option<Duration>,
     /// Whether the solver was waiting for more input, and ended on being told that there is none.
     pub has_solver_ended_at_eof: bool,
 }
@@ -89,15 +94,14 @@ pub struct JudgeFacts {
 ///
 /// 1. too much memory;
 /// 2. a fault in the answer, unless it came late;
-/// 3. too much time;
+/// 3. too much time, or an end by SIGTERM without a legal answer;
 /// 4. a crash that the judge's ruling does not override;
 /// 5. the judge's refusal or error.
 pub fn decide(observed: &Observation, limits: &Conditions) -> Result<f64, Failure> {
     if observed.process.exit.memory().is_past(limits.memory_limit) {
         return Err(observed.excess_of_memory(limits.memory_limit).into());
     }
-    let is_late = observed.time > limits.time_limit
-        || matches!(observed.process.stop, Some(Stop::Overdue(_)));
+    let is_late = observed.is_past(limits.time_limit) || observed.was_cut_off_by_sigterm();
     if let Some(fault) = observed.fault_that_counts(is_late) {
         return Err(fault.clone());
     }
@@ -152,13 +156,31 @@ impl Observation {
         }
     }
 
+    /// Whether the solver took longer than `limit` and the game's grace period.
+    fn is_past(&self, limit: Duration) -> bool {
+        self.time > limit.saturating_add(self.judge.grace.unwrap_or_default())
+            || matches!(self.process.stop, Some(Stop::Overdue(_)))
+    }
+
+    /// Whether the SIGTERM at the limit ended the solver before it had given a legal answer.
+    fn was_cut_off_by_sigterm(&self) -> bool {
+        let is_refused = |ruling: &Ruling| {
+            let failure = ruling.as_ref().err();
+            failure.is_some_and(|failure| failure.verdict == Verdict::IllegalMove)
+        };
+        let is_empty = self.answer.progress == SolverProgress::Lines(0);
+        self.process.has_obeyed_sigterm
+            && (is_empty || self.judge.ruling.as_ref().is_some_and(is_refused))
+    }
+
     fn has_exited_with_zero(&self) -> bool {
         self.process.exit.reason == ExitReason::Code(0)
     }
 
     /// Whether the solver ended by itself, and not as it should have.
     fn has_crashed(&self) -> bool {
-        self.process.stop.is_none() && (!self.has_exited_with_zero() || self.answer.is_cut_short)
+        let is_own_end = self.process.stop.is_none() && !self.process.has_obeyed_sigterm;
+        is_own_end && (!self.has_exited_with_zero() || self.answer.is_cut_short)
     }
 
     fn fault_that_counts(&self, is_late: bool) -> Option<&Failure> {
@@ -213,7 +235,16 @@ impl Observation {
             Some(Ok(score)) => Some(FailureNote::LateScore(score)),
             _ => self.answer.missing.clone(),
         };
-        Failure::from(cause).with_note(note)
+        let note_of_grace = self.judge.grace.map(|grace| {
+            if self.is_past(limit) {
+                FailureNote::OutlivedGrace(grace)
+            } else {
+                FailureNote::DiedOfSigterm
+            }
+        });
+        Failure::from(cause)
+            .with_note(note_of_grace)
+            .with_note(note)
     }
 
     /// The failure of a solver that ended too early or badly. It is a `memory-limit` if the
@@ -251,10 +282,16 @@ impl EndedProcess {
                 ..Exit::default()
             },
             stop: None,
+            has_obeyed_sigterm: false,
             log: String::new(),
             long_log: None,
             counters: Numbers::new(),
         }
+    }
+
+    /// Adds what a judge that has ruled has counted to the solver's own counters.
+    pub fn add_counters_of(&mut self, judge: &Judge<'_>) {
+        self.counters = counters::combine(std::mem::take(&mut self.counters), judge.counters());
     }
 
     pub fn is_cancelled(&self) -> bool {

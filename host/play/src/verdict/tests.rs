@@ -31,6 +31,9 @@ enum Fact {
     JudgeHangsUp,
     ExitIsIgnored,
     EndsAtEof,
+    HasGrace(u64),
+    ObeysSigterm,
+    PrintsNothing,
 }
 
 use Fact::*;
@@ -122,6 +125,12 @@ fn add(observed: &mut Observation, fact: Fact) {
         JudgeHangsUp => judge.has_hung_up = true,
         ExitIsIgnored => judge.heeds_exit = false,
         EndsAtEof => judge.has_solver_ended_at_eof = true,
+        HasGrace(milliseconds) => judge.grace = Some(Duration::from_millis(milliseconds)),
+        ObeysSigterm => {
+            process.exit.reason = ExitReason::Fault(15);
+            process.has_obeyed_sigterm = true;
+        }
+        PrintsNothing => answer.progress = SolverProgress::Lines(0),
     }
 }
 
@@ -175,6 +184,15 @@ const TABLE: &[(&[Fact], &str, &str)] = &[
     (&[EndsLate, GivesUp], "timeout", "over-time"),
     (&[EndsLate, Panics], "crash", "panicked"),
     (&[EndsLate, DoesNotLoad], "load-error", "not-loaded"),
+    // A grace period after SIGTERM.
+    (&[HasGrace(100), EndsLate, Accepted], "ok", ""),
+    (&[HasGrace(99), EndsLate, Accepted], "timeout", "over-time"),
+    (&[HasGrace(100), EndsLate, Rejected], "illegal-move", "rejected"),
+    (&[HasGrace(100), EndsLate, Accepted, ExitsWith(1)], "crash", "exit-status"),
+    (&[HasGrace(100), EndsLate, ObeysSigterm, Accepted], "ok", ""),
+    (&[HasGrace(100), EndsLate, ObeysSigterm, Rejected], "timeout", "over-time"),
+    (&[HasGrace(100), EndsLate, ObeysSigterm, JudgeFails], "judge-error", "no-ruling"),
+    (&[HasGrace(100), EndsLate, ObeysSigterm, PrintsNothing, Accepted], "timeout", "over-time"),
     // Memory.
     (&[UsesTooMuchMemory, Accepted], "memory-limit", "over-memory"),
     (&[UsesTooMuchMemory, BreaksRule], "memory-limit", "over-memory"),

@@ -103,18 +103,15 @@ impl Backend {
         })
     }
 
-    /// Has the keeper start a process with these files. Returns its log, and the time of the
-    /// request.
-    pub fn start(
+    /// Makes the keeper ready to start a process under `containment`, and returns the scratch folder
+    /// that the process will have, if any.
+    pub fn prepare(
         &mut self,
-        files: &[&File],
         containment: Option<&Arc<Containment>>,
-        is_program: bool,
-    ) -> Result<(Reader, Instant), Error> {
+    ) -> Result<Option<&Path>, Error> {
         if self.keeper.try_wait()?.is_some() {
             self.restart(self.stack)?;
         }
-        let not_contained = |error: io::Error| Error::Containment(error.to_string());
         let memory_limit = containment.map(|containment| containment.memory_limit);
         if self
             .enforcement
@@ -126,6 +123,18 @@ impl Backend {
         if let (None, Some(limit)) = (&self.enforcement, memory_limit) {
             self.enforcement = Some(self.contain(limit).map_err(not_contained)?);
         }
+        Ok(self.enforcement.as_ref().and_then(Enforcement::scratch))
+    }
+
+    /// Has the keeper start a process with these files. Returns its log, and the time of the
+    /// request.
+    pub fn start(
+        &mut self,
+        files: &[&File],
+        containment: Option<&Arc<Containment>>,
+        is_program: bool,
+    ) -> Result<(Reader, Instant), Error> {
+        self.prepare(containment)?;
         let ruleset = match self.enforcement.as_mut().zip(containment) {
             Some((enforcement, paths)) => enforcement.ruleset(paths).map_err(not_contained)?,
             None => None,
@@ -225,6 +234,16 @@ impl Backend {
         self.room
     }
 
+    pub fn send_sigterm(&self) {
+        let mut receivers = sigterm_handlers(self.id());
+        if receivers.is_empty() {
+            receivers = kernel::children(self.id());
+        }
+        for process in receivers {
+            let _ = kill_process(process, Signal::TERM);
+        }
+    }
+
     pub fn stop(&mut self) {
         self.stopped_at.get_or_insert_with(Instant::now);
         let _ = wire::send(&self.socket, &Request::Stop, &[]);
@@ -237,6 +256,25 @@ impl Backend {
     fn id(&self) -> Pid {
         Pid::from_child(&self.keeper)
     }
+}
+
+fn not_contained(error: io::Error) -> Error {
+    Error::Containment(error.to_string())
+}
+
+/// The topmost processes below `parent` that have a handler for SIGTERM.
+fn sigterm_handlers(parent: Pid) -> Vec<Pid> {
+    let topmost = |child| {
+        if kernel::handles_sigterm(child) {
+            vec![child]
+        } else {
+            sigterm_handlers(child)
+        }
+    };
+    kernel::children(parent)
+        .into_iter()
+        .flat_map(topmost)
+        .collect()
 }
 
 impl Drop for Backend {

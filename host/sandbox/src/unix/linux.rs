@@ -78,6 +78,19 @@ pub fn die_with_parent() {
     let _ = process::set_parent_process_death_signal(Some(Signal::KILL));
 }
 
+/// Whether a process catches SIGTERM, or has blocked it in order to wait for it.
+pub fn handles_sigterm(process: Pid) -> bool {
+    let status = fs::read(format!("/proc/{}/status", process.as_raw_nonzero()));
+    let status = String::from_utf8_lossy(&status.unwrap_or_default()).into_owned();
+    let masks = status.lines().filter_map(|line| {
+        line.strip_prefix("SigCgt:")
+            .or(line.strip_prefix("SigBlk:"))
+    });
+    masks
+        .filter_map(|mask| u128::from_str_radix(mask.trim(), 16).ok())
+        .any(|mask| mask & (1 << (libc::SIGTERM - 1)) != 0)
+}
+
 pub fn children(parent: Pid) -> Vec<Pid> {
     static HAS_LISTS: LazyLock<bool> =
         LazyLock::new(|| fs::exists("/proc/thread-self/children").unwrap_or(false));

@@ -68,6 +68,11 @@ pub fn become_keeper() {}
 
 pub fn die_with_parent() {}
 
+/// Always false, since macOS is not asked which signals a process catches.
+pub fn handles_sigterm(_process: Pid) -> bool {
+    false
+}
+
 pub fn children(parent: Pid) -> Vec<Pid> {
     let mut ids = [0; 1024];
     let parent = parent.as_raw_nonzero().get();

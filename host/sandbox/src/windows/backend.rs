@@ -146,6 +146,17 @@ impl Backend {
         None
     }
 
+    /// There is nothing to prepare, and no scratch folder.
+    pub fn prepare(
+        &mut self,
+        _containment: Option<&Arc<Containment>>,
+    ) -> Result<Option<&Path>, Error> {
+        Ok(None)
+    }
+
+    /// Does nothing, since Windows has no such signal.
+    pub fn send_sigterm(&self) {}
+
     pub fn stop(&mut self) {
         self.running.iter().for_each(|(job, _)| job.terminate());
     }

@@ -150,8 +150,10 @@ fn disagreement(store: &Store, record: &Record, games: &Registry) -> Result<Opti
         conditions,
         ..
     } = record;
-    let is_past_limits =
-        outcome.time > conditions.time_limit || outcome.peak_memory > conditions.memory_limit;
+    let game = games.copy_of(&record.board.game).ok();
+    let grace = game.and_then(|game| game.programs()?.settings.grace);
+    let longest = conditions.time_limit + grace.unwrap_or_default();
+    let is_past_limits = outcome.time > longest || outcome.peak_memory > conditions.memory_limit;
     if outcome.result.is_ok() && is_past_limits {
         return Ok(Some(
             "it claims ok, but passed its time or memory limit".to_owned(),

@@ -60,6 +60,7 @@ struct Deal {
     name: String,
     game: String,
     bytes: Arc<[u8]>,
+    reference: Option<Arc<[u8]>>,
     solvers: Vec<usize>,
 }
 
@@ -168,7 +169,12 @@ impl ArrayFolder {
         for deal in required::<Vec<Deal>>(&self.deals(shard))? {
             let (set, boards) = (deal.set, &mut plan.sets[deal.set].0);
             let (game, board) = (plan.games.find(&deal.game)?, boards.len());
-            boards.add(game.board(deal.name, &boards.name, deal.bytes.to_vec())?);
+            boards.add(game.board_with_reference(
+                deal.name,
+                &boards.name,
+                deal.bytes,
+                deal.reference,
+            )?);
             let solvers = deal.solvers.into_iter();
             tasks.extend(solvers.map(|solver| Task { set, board, solver }));
         }
@@ -184,12 +190,17 @@ impl ArrayFolder {
 /// `tasks` share a board.
 fn deal(plan: &Plan, tasks: &[Task]) -> Result<Deal> {
     let Task { set, board, .. } = tasks[0];
-    let Board { id, bytes } = plan.sets[set].0.board(board)?;
+    let Board {
+        id,
+        bytes,
+        reference,
+    } = plan.sets[set].0.board(board)?;
     Ok(Deal {
         set,
         name: id.name.clone(),
         game: id.game.name.clone(),
         bytes,
+        reference,
         solvers: tasks.iter().map(|task| task.solver).collect(),
     })
 }

@@ -13,14 +13,22 @@ use boardbench_package::folder::{GAME_FILE, file_name};
 
 pub struct GameDraft<'a> {
     pub name: &'a str,
-    pub goal: &'a str,
-    pub time_limit: Duration,
+    /// It may be `None` only for a problem that says it itself, and so may the time limit.
+    pub goal: Option<&'a str>,
+    pub time_limit: Option<Duration>,
     pub toolkit: &'a Toolkit,
 }
 
 impl GameDraft<'_> {
     /// The lines that odd toolkits need are there as comments, with the kit's own values.
     pub fn text(&self) -> Result<String> {
+        if let Some(problem) = &self.toolkit.problem {
+            return problem.game_text(self.name, self.goal, self.time_limit);
+        }
+        let (goal, time_limit) = self.goal.zip(self.time_limit).context(
+            "these tools state neither the goal nor the time limit, so give both: \
+             --goal higher|lower --time-limit TIME",
+        )?;
         let toolkit = line("toolkit", &spelt(&self.toolkit.path));
         let kit = line("kit", self.toolkit.kit) + &toolkit;
         let keys = Keys::read(
@@ -38,9 +46,9 @@ impl GameDraft<'_> {
             None => of_kit("seeds")?,
         };
         let name = line("name", self.name);
-        let goal = line("goal", self.goal);
+        let goal = line("goal", goal);
         let files = self.files_line().unwrap_or_default();
-        let time_limit = line("time_limit", &wording::exact_time(self.time_limit));
+        let time_limit = line("time_limit", &wording::exact_time(time_limit));
         let judge = of_kit("judge")? + &of_kit("tester")?;
         let invalid_score = keys.get("invalid_score", |score| Ok(score.to_owned()))?;
         let invalid_score = invalid_score.unwrap_or_default();

@@ -1,8 +1,11 @@
 //! Works out a `game.toml` and a `solver.toml` from what a contest's folder holds.
 
 mod game;
+mod kattis;
 mod path_dependencies;
+mod problem;
 mod solver;
+mod testlib;
 mod toolkit;
 
 use std::path::{Path, PathBuf};

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use regex_lite::Regex;
 
-use super::{files_here, spelt};
+use super::problem::Problem;
+use super::{files_here, kattis, spelt, testlib};
 use boardbench_package::folder::{file_name, file_stem, has_extension};
 
 /// Deep enough for `downloads/kit/tools/src/bin/vis.rs`.
@@ -18,18 +19,31 @@ pub struct Toolkit {
     pub kit: &'static str,
     /// Its folder or file, from here.
     pub path: PathBuf,
+    /// The problem whose judge it is, under the kits for single problems.
+    pub(super) problem: Option<Problem>,
 }
 
 impl Toolkit {
     /// The likeliest one, or that at `chosen`.
     pub fn find(chosen: Option<&Path>) -> Result<Self> {
+        let chosen = chosen.map(|path| path.strip_prefix(".").unwrap_or(path));
+        let problem = match kattis::find(chosen)? {
+            None => testlib::find(chosen)?,
+            package => package,
+        };
+        if let Some(problem) = problem {
+            return Ok(Self {
+                kit: problem.kit,
+                path: problem.judge.clone(),
+                problem: Some(problem),
+            });
+        }
         if let Some(path) = chosen {
-            let path = path.strip_prefix(".").unwrap_or(path);
             return match Self::at(path) {
                 Some(toolkit) => Ok(toolkit),
                 None => bail!(
                     "--toolkit {}: this is no Cargo package with a vis, score or tester in \
-                     src/bin, and no jar or Java file",
+                     src/bin, no jar or Java file, and no judge that includes testlib.h",
                     spelt(path)
                 ),
             };
@@ -52,7 +66,8 @@ impl Toolkit {
         };
         bail!(
             "found no contest's tools in this folder: neither AtCoder's (tools/, with Cargo.toml \
-             and src/bin/vis.rs) nor Topcoder's (tester.jar). {advice}, or name them with \
+             and src/bin/vis.rs) nor Topcoder's (tester.jar), nor a testlib checker, nor a \
+             Kattis package (problem.yaml). {advice}, or name them with \
              --toolkit PATH. For a puzzle of your own, use `boardbench new-game NAME`"
         )
     }
@@ -67,7 +82,11 @@ impl Toolkit {
             return None;
         };
         let path = path.components().collect();
-        Some(Self { kit, path })
+        Some(Self {
+            kit,
+            path,
+            problem: None,
+        })
     }
 
     /// A solver's own package may have a `vis` too, and a tester's source may lie beside its jar.
@@ -97,6 +116,9 @@ impl Toolkit {
 
     /// Whether a file is part of it, or is the source of a tester.
     pub fn holds(&self, file: &Path) -> bool {
+        if let Some(problem) = &self.problem {
+            return problem.own_paths.iter().any(|own| file.starts_with(own));
+        }
         match self.kit {
             "atcoder" if self.path.as_os_str().is_empty() => file.starts_with("src"),
             "atcoder" => file.starts_with(&self.path),

@@ -159,8 +159,8 @@ impl Trials<'_> {
                 is_secret: true,
             })?;
             let again = Board {
-                id: board.id.clone(),
                 bytes: bytes.into(),
+                ..board.clone()
             };
             ensure!(
                 self.content(&again)? == *content,

@@ -3,10 +3,14 @@
 mod printed;
 mod start;
 
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use boardbench_model::cause::Cause;
+use boardbench_model::numbers::Numbers;
 use boardbench_model::outcome::Failure;
 use boardbench_model::transcript::MAX_ANSWER;
 use boardbench_sandbox::{
@@ -15,14 +19,14 @@ use boardbench_sandbox::{
 
 use super::ProgramGame;
 use super::deadline::Deadline;
-use super::ruling::{RulingReader, Stream};
-use super::run::TICK;
+use super::ruling::{JudgeExit, RulingReader, Stream};
+use super::run::{MOST_PRINTED, TICK};
 use super::settings::JudgeKind;
 use crate::ending;
 use printed::PrintedOutput;
 
-/// The most that a judge may print beside its replies. A tester may repeat the whole exchange.
-const MOST_PRINTED: usize = 4 * MAX_ANSWER;
+/// How much of a file with a score or a reason is read, in bytes.
+const LONGEST_FEEDBACK: u64 = 4096;
 /// How often a tester is looked at while its relay waits to be released.
 const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
@@ -62,6 +66,10 @@ pub struct Judge<'a> {
     fault: Option<Cause>,
     /// Set once [`Self::ruling`] has read it.
     ruling: Option<Ruling>,
+    /// What it printed as `name = number`. Set with the ruling.
+    counters: Numbers,
+    /// The folder in which it may leave its score and its reason.
+    feedback: PathBuf,
 }
 
 /// The pipes that a tester takes for the solver's stdin and stdout.
@@ -80,7 +88,12 @@ enum Phase {
 }
 
 impl<'a> Judge<'a> {
-    fn new(game: &'a ProgramGame, process: Process<'a>, relay: Option<Relay>) -> Self {
+    fn new(
+        game: &'a ProgramGame,
+        process: Process<'a>,
+        relay: Option<Relay>,
+        feedback: PathBuf,
+    ) -> Self {
         Self {
             game,
             deadline: Deadline::new(&process, game.settings.deadline),
@@ -94,6 +107,8 @@ impl<'a> Judge<'a> {
             exit: None,
             fault: None,
             ruling: None,
+            counters: Numbers::new(),
+            feedback,
         }
     }
 
@@ -315,7 +330,7 @@ impl<'a> Judge<'a> {
     /// Waits for the ruling for at most `time_left`, or returns `None` if `cancelled` says so. A
     /// judge that has not asked for the solver yet is told `answer` when it does.
     pub fn finish(
-        mut self,
+        &mut self,
         answer: &[u8],
         time_left: Duration,
         cancelled: &dyn Fn() -> bool,
@@ -350,8 +365,27 @@ impl<'a> Judge<'a> {
         Ok(self.ruling.clone())
     }
 
+    /// The judge's counters, which are none until it has ruled.
+    pub fn counters(&self) -> &Numbers {
+        &self.counters
+    }
+
+    /// The start of the first of some files that the judge has written in its feedback folder.
+    fn read_feedback(&self, names: &[String]) -> io::Result<Option<String>> {
+        let mut paths = names.iter().map(|name| self.feedback.join(name));
+        let Some(path) = paths.find(|path| path.is_file()) else {
+            return Ok(None);
+        };
+        let mut bytes = Vec::new();
+        File::open(path)?
+            .take(LONGEST_FEEDBACK)
+            .read_to_end(&mut bytes)?;
+        Ok(Some(String::from_utf8_lossy(&bytes).into_owned()))
+    }
+
     fn read_ruling(&mut self, reason: ExitReason) -> Result<Ruling> {
-        let mut reader = RulingReader::new(&self.game.settings.ruling);
+        let format = &self.game.settings.ruling;
+        let mut reader = RulingReader::new(format);
         let judge = self.name();
         let ending = ending::of(reason);
         let has_skipped_solver = self.kind() == JudgeKind::Tester && self.relay_streams.is_none();
@@ -360,7 +394,14 @@ impl<'a> Judge<'a> {
             (None, _) if has_skipped_solver => Cause::SolverNeverStarted { ending },
             (None, ExitReason::Code(status)) => {
                 self.printed.feed_all(&mut reader)?;
-                return Ok(reader.finish(Cause::NoRuling { judge, status }));
+                self.counters = reader.take_counters();
+                let reason = self.read_feedback(&format.reason_files)?;
+                return Ok(reader.finish(JudgeExit {
+                    judge,
+                    status,
+                    score: self.read_feedback(&format.score_files)?,
+                    reason: reason.filter(|reason| !reason.trim().is_empty()),
+                }));
             }
             // A score that it had printed by then may have been a provisional one.
             (None, _) => Cause::JudgeDied { judge, ending },

@@ -12,6 +12,7 @@ use crate::ending;
 use crate::programs::ProgramGame;
 use crate::programs::run::{Scratch, with_launcher};
 use crate::programs::settings::JudgeKind;
+use crate::programs::template::path_word;
 
 impl ProgramGame {
     /// Starts the judge on `board`, and lends it to `work`. Only a batch judge is given `answer`.
@@ -33,7 +34,7 @@ impl ProgramGame {
         answer: &[u8],
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<Ruling>> {
-        self.with_judge(board, answer, |judge| {
+        self.with_judge(board, answer, |mut judge| {
             judge.finish(answer, self.settings.deadline, cancelled)
         })
     }
@@ -49,6 +50,14 @@ impl ProgramGame {
         let folder = self.working_folder(copy, scratch);
         let (mut substitutions, [board_file, answer_file]) =
             self.substitutions(scratch, board, answer)?;
+        if self.settings.judge.takes("reference") {
+            let reference = board.reference.as_deref().unwrap_or_default();
+            let file = scratch.write("reference.txt", reference)?;
+            substitutions.push(("reference", path_word(&file)));
+        }
+        // Each call has a folder of its own already, and a judge with `own_folder` runs in it.
+        let feedback = scratch.path();
+        substitutions.push(("feedback", path_word(feedback)));
         let mut relay = None;
         let stdin_file = match self.settings.kind {
             JudgeKind::Judge => Some(File::open(answer_file)?),
@@ -67,7 +76,7 @@ impl ProgramGame {
         let stdin = stdin_file.as_ref().map_or(Stdin::Pipe, Stdin::File);
         let process = launcher.start(Invocation::Command(&command), stdin, None);
         let process = process.map_err(|error| self.judges_error(error))?;
-        Ok(Judge::new(self, process, relay))
+        Ok(Judge::new(self, process, relay, feedback.to_owned()))
     }
 
     /// The host's error for a judge's process that did not start.

@@ -1,4 +1,5 @@
-//! Finds a solver's counters in its log as that streams by, so that none is lost to the cap.
+//! Finds the counters in what a solver or a judge prints, as that streams by, so that none is lost
+//! to the cap on logs.
 
 use std::io::BufRead;
 
@@ -49,6 +50,13 @@ impl CounterReader {
         }
         self.line.clear();
     }
+}
+
+/// A solver's counters with a judge's after them. Of two with one name, the judge's counts.
+pub fn combine(mut of_solver: Numbers, of_judge: &Numbers) -> Numbers {
+    of_solver.retain(|(name, _)| of_judge.iter().all(|(other, _)| other != name));
+    of_solver.extend(of_judge.iter().cloned());
+    of_solver
 }
 
 /// The name and the value on a line, if it is a counter.
