@@ -173,11 +173,11 @@ fn a_topcoder_contest_plays_and_its_minus_one_is_a_failure() {
 #[test]
 fn init_overwrites_nothing_and_names_what_is_missing() {
     let bench = Bench::new();
-    assert_contains(&bench.refusal("init --goal lower"), "--time-limit");
     assert_contains(&bench.refusal(INIT), "found no contest's tools");
     bench.write("tools.zip", "");
     assert_contains(&bench.refusal(INIT), "Unpack tools.zip");
     bench.write("tester.jar", "");
+    assert_contains(&bench.refusal("init --goal lower"), "--time-limit");
     assert_contains(&bench.refusal(&INIT.replace("above", "crystal")), "--name");
     assert_contains(
         &bench.refusal(&format!("{INIT} --solver tools.zip")),
