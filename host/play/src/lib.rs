@@ -20,6 +20,7 @@ mod dialogue;
 pub mod fuzz;
 mod grid;
 mod hidden;
+#[cfg(windows)]
 mod imports;
 mod in_process;
 mod interference;
@@ -43,7 +44,6 @@ mod windows_loader;
 pub use containments::build_containment;
 pub use contest::Outsider;
 pub use hidden::HiddenPaths;
-pub use imports::imported_dlls;
 pub use interference::lacks_processes;
 pub use job::{Code, Command};
 pub use supervisor::{Pairing, Supervisor};

@@ -11,6 +11,7 @@ use super::options::Plugins;
 use super::{Status, fingerprint};
 use boardbench_games as games;
 use boardbench_games::boards::MAX_BOARDS;
+use boardbench_games::programs::options::parse_options;
 use boardbench_model::conditions::parse_time_limit;
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::params;
@@ -60,7 +61,7 @@ pub fn run(args: &Args) -> Result<Status> {
         .or(games.chosen().map(|game| game.name()));
     let named = named.context("add --game NAME")?;
     let (name, options) = solvers::bracketed(named).unwrap_or((named, ""));
-    let (game, given) = (games.find(name)?, params::parse(options)?);
+    let (game, given) = (games.find(name)?, parse_options(options)?);
     game.check(
         &given
             .clone()

@@ -12,11 +12,12 @@ use super::set::BoardSet;
 use super::set_file;
 use crate::board_files;
 use crate::programs::ProgramGame;
+use crate::programs::options::parse_options;
 use crate::{Game, Registry};
 use boardbench_model::board::{Board, BoardNames};
+use boardbench_model::seeds;
 use boardbench_model::text::is_toml;
 use boardbench_model::text::wording;
-use boardbench_model::{params, seeds};
 use boardbench_package::folder::GAME_FILE;
 
 /// Where sets are found by name.
@@ -152,7 +153,7 @@ pub fn generator(name: &str, games: &Registry) -> Result<Option<Generator>> {
     let (bare, options) = bracketed.unwrap_or((name, ""));
     match games.find(bare) {
         Ok(game) => {
-            let given = params::parse(options).with_context(|| format!("in {name}"))?;
+            let given = parse_options(options).with_context(|| format!("in {name}"))?;
             let options = game.practice().options.into_iter().chain(given).collect();
             return Ok(Some(Generator::new(game, options)));
         }

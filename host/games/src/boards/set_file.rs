@@ -12,10 +12,11 @@ use super::generator::Generator;
 use super::secret::Secret;
 use super::set::BoardSet;
 use crate::Registry;
+use crate::programs::options::parse_options;
 use boardbench_model::conditions::parse_time_limit;
 use boardbench_model::game::FailureRule;
+use boardbench_model::seeds;
 use boardbench_model::text::{self, Text, as_typed};
-use boardbench_model::{params, seeds};
 
 /// The length of the longest name of a set, in characters.
 const MAX_NAME: usize = 100;
@@ -95,7 +96,7 @@ pub fn parse(
     let mut options = crate::sized(size);
     setting(file, &written.options, |given| {
         let game = game.context("options need a game: add a line game = \"NAME\"")?;
-        options.extend(params::parse(given)?);
+        options.extend(parse_options(given)?);
         game.check(&options, [1; 2])
     })?;
     let mut add = |seeds: &[u64]| {

@@ -10,6 +10,7 @@ pub mod judge;
 mod keys;
 mod kit;
 mod listing;
+pub mod options;
 mod packed;
 mod reached;
 mod ruling;

@@ -9,9 +9,10 @@ use super::keys::Keys;
 use super::ruling::{self, RulingFormat, StatusRules, Stream};
 use super::template::Template;
 use crate::board_files::{self, ReferenceRule};
+use crate::programs::options::parse_options;
 use boardbench_model::conditions::parse_time_limit;
 use boardbench_model::game::{FailureRule, Goal, Measure};
-use boardbench_model::params::{self, Params};
+use boardbench_model::params::Params;
 use boardbench_model::{seeds, text};
 use boardbench_package::folder::file_name;
 
@@ -134,7 +135,7 @@ impl Settings {
             option: keys
                 .get("option", check_option)?
                 .unwrap_or(DEFAULT_OPTION.to_owned()),
-            options: keys.get("options", params::parse)?.unwrap_or_default(),
+            options: keys.get("options", parse_options)?.unwrap_or_default(),
             features: keys.list("features")?.unwrap_or_default(),
             ruling: ruling(keys, kind, goal)?,
             heeds_exit_status: keys.choice("exit_status", &exit_statuses)?.unwrap_or(true),
