@@ -10,6 +10,7 @@ pub mod grid;
 pub mod picture;
 pub mod programs;
 mod protein;
+pub mod published;
 mod registry;
 pub mod templates;
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::conditions::Runs;
 use super::fingerprint::Fingerprint;
 use super::game::{FailureRule, GameInfo, Scoring};
 use super::numbers::Numbers;
@@ -45,6 +46,8 @@ pub struct Membership {
     pub failure: Option<FailureRule>,
     /// The names of all the set's boards that have this content, if there are several.
     pub twins: Vec<String>,
+    /// The runs that a play on the board is one of, if its set has been played with several.
+    pub runs: Option<Runs>,
 }
 
 /// Whether a ranking needs a board, may use it, or leaves it out.
@@ -59,7 +62,8 @@ pub enum Role {
     /// A further board that no run has named since the last run on the whole set. That run's
     /// ranking stands, so the board counts only where nobody has played the set's own boards.
     Lapsed,
-    /// A board that has been edited or has left the set, or whose game has a later version.
+    /// A board that has been edited or has left the set, whose game has a later version, or that
+    /// was played before a change to what solvers can read outside their copies.
     Former,
 }
 

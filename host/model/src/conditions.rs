@@ -39,7 +39,23 @@ impl Default for Conditions {
     }
 }
 
+/// Repeats of a board, each with the seed after the last. Together they give the board one figure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Runs {
+    pub first_seed: u64,
+    /// How many runs the latest command asked for.
+    pub count: usize,
+}
+
 impl Conditions {
+    /// The same conditions with another seed.
+    pub fn with_seed(&self, seed: u64) -> Self {
+        Self {
+            seed,
+            ..self.clone()
+        }
+    }
+
     /// Every solver gets the same seed on a board, whatever the order of play. A built-in game's
     /// comes from the board's content, so it tells nothing of where the board came from. Any other
     /// board may hold secrets, so there it comes from the name, without any folders.

@@ -7,6 +7,7 @@ use super::board::Features;
 use super::fingerprint::Fingerprint;
 use super::numbers::{self, Numbers};
 use super::outcome::Verdict;
+use super::published::PublishedScores;
 use super::record::{Record, RecordId};
 
 #[derive(Default)]
@@ -14,6 +15,8 @@ pub struct Facts {
     pub features: HashMap<Fingerprint, Features>,
     pub counters: HashMap<RecordId, Numbers>,
     pub bests: HashMap<Fingerprint, Best>,
+    /// The scores that a game's `best_known` file gives its boards.
+    pub published: HashMap<Fingerprint, f64>,
     /// For a play on a sealed board, those that it took the place of, oldest first.
     pub replaced: HashMap<RecordId, Vec<Replaced>>,
 }
@@ -49,6 +52,37 @@ impl Facts {
 
     pub fn best(&self, play: &Record) -> Option<f64> {
         self.bests.get(&play.board.hash).map(|best| best.score)
+    }
+
+    pub fn published(&self, play: &Record) -> Option<f64> {
+        self.published.get(&play.board.hash).copied()
+    }
+
+    /// The published score of a play's board, or else the best in the store.
+    pub fn best_known(&self, play: &Record) -> Option<f64> {
+        self.published(play).or(self.best(play))
+    }
+
+    /// Takes the published scores of one game's boards from a list, in place of any known before.
+    pub fn set_published<'a>(
+        &mut self,
+        game: &str,
+        scores: &PublishedScores,
+        plays: impl IntoIterator<Item = &'a Record>,
+    ) {
+        let boards = plays.into_iter().map(|play| &play.board);
+        let mut seen = HashSet::new();
+        let mut found = HashSet::new();
+        for board in boards.filter(|board| board.game.name == game) {
+            if found.contains(&board.hash) || !seen.insert((board.hash, &board.name)) {
+                continue;
+            }
+            self.published.remove(&board.hash);
+            if let Some(score) = scores.of_board(&board.name) {
+                self.published.insert(board.hash, score);
+                found.insert(board.hash);
+            }
+        }
     }
 
     /// "timeout, then ok (12)", if a play took the place of others on a sealed board.

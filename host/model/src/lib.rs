@@ -12,6 +12,7 @@ pub mod game;
 pub mod numbers;
 pub mod outcome;
 pub mod params;
+pub mod published;
 pub mod record;
 pub mod seeds;
 pub mod setup;

@@ -69,6 +69,25 @@ impl Record {
         self.origin.solver_seed.unwrap_or_else(by_rule)
     }
 
+    /// Which of its board's runs the play is, from 0.
+    pub fn run_index(&self) -> usize {
+        self.conditions.seed.wrapping_sub(self.first_seed()) as usize
+    }
+
+    /// The conditions of the first run on the play's board. Plays are ranked together if they
+    /// share these.
+    pub fn ranked_conditions(&self) -> Arc<Conditions> {
+        match self.run_index() {
+            0 => self.conditions.clone(),
+            _ => Arc::new(self.conditions.with_seed(self.first_seed())),
+        }
+    }
+
+    fn first_seed(&self) -> u64 {
+        let runs = self.board.membership.runs;
+        runs.map_or(self.conditions.seed, |runs| runs.first_seed)
+    }
+
     /// Whether the play's board is still in its set, and its version of the game is the latest.
     pub fn is_present(&self) -> bool {
         self.board.membership.role != Role::Former

@@ -74,7 +74,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
         counters.truncate(MOST_COUNTERS);
     }
     let mut titles: Vec<String> = COLUMNS.iter().map(|(title, _)| title.to_string()).collect();
-    titles.extend(["best", "sets", "present"].map(String::from));
+    titles.extend(["best", "sets", "present", "outside", "run", "published"].map(String::from));
     titles.extend(features.iter().map(|name| text(&format!("feature:{name}"))));
     titles.extend(counters.iter().map(|name| text(&format!("counter:{name}"))));
     writer.write_record(titles)?;
@@ -84,6 +84,12 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
             number(facts.best(play)),
             text(&report.sets(play).join(";")),
             report.is_present(play).to_string(),
+            play.conditions
+                .outside
+                .map(|hash| hash.to_string())
+                .unwrap_or_default(),
+            (play.run_index() + 1).to_string(),
+            number(facts.published(play)),
         ]);
         cells.extend(
             features

@@ -22,17 +22,22 @@ pub fn tables<'a>(report: &Report<'a>, ranking: &Ranking<'a>) -> Vec<Table> {
         .flat_map(|standing| standing.plays.iter().copied());
     let mut names = report.facts.counter_names(plays);
     names.truncate(MOST_COUNTERS);
-    let mut tables = vec![against_best(report, &standings)];
+    let mut tables = vec![against_best(report, ranking, &standings)];
     let chunks = names.chunks(COUNTERS_IN_A_TABLE);
     tables.extend(chunks.map(|names| counters(report, &standings, names)));
     tables.retain(|table| table.rows.len() > 1);
     tables
 }
 
-fn against_best<'a>(report: &Report<'a>, standings: &[&Standing<'a>]) -> Table {
+fn against_best<'a>(
+    report: &Report<'a>,
+    ranking: &Ranking<'a>,
+    standings: &[&Standing<'a>],
+) -> Table {
+    let share_title = format!("of {}", report.best_known_title(ranking));
     let mut table = Table::new([
         ("solver", Align::Name),
-        ("of best known", Align::Right),
+        (&*share_title, Align::Right),
         ("at best", Align::Right),
         ("slowest", Align::Right),
         ("on", Align::Name),
@@ -43,7 +48,7 @@ fn against_best<'a>(report: &Report<'a>, standings: &[&Standing<'a>]) -> Table {
         let cells = [
             standing.entrant.label.clone(),
             best.mean.map_or("-".into(), percent),
-            format!("{}/{}", best.at_best, standing.plays.len()),
+            format!("{}/{}", best.at_best, standing.boards().count()),
             wording::time(slowest.outcome.time),
             slowest.board.name.clone(),
         ];
@@ -81,7 +86,7 @@ pub fn notes<'a>(report: &Report<'a>, ranking: &Ranking<'a>) -> Vec<String> {
         .standings
         .iter()
         .filter(|standing| is_run || !standing.entrant.is_earlier);
-    let mut notes = Vec::new();
+    let mut notes = report.published_notes(ranking);
     for (index, standing) in standings.enumerate() {
         let best = report.against_best(standing);
         let label = &standing.entrant.label;
@@ -110,6 +115,6 @@ fn first_few(boards: impl ExactSizeIterator<Item = String>) -> String {
 
 /// A share of the best as a percentage. Only the best itself is 100%.
 pub(super) fn percent(share: f64) -> String {
-    let most = if share < 1.0 { 99.99 } else { 100.0 };
+    let most = if share < 1.0 { 99.99 } else { f64::INFINITY };
     format!("{:.2}%", (100.0 * share).min(most))
 }

@@ -49,6 +49,9 @@ struct Play<'a> {
     features: Value,
     counters: Value,
     best: Option<f64>,
+    published: Option<f64>,
+    /// Which of its board's runs the play is, from 1.
+    run: usize,
     #[serde(flatten)]
     listing: SetMention<'a>,
 }
@@ -69,6 +72,7 @@ struct Terms {
     memory_limit: u64,
     sandbox: bool,
     allow_read: Vec<String>,
+    outside: Option<String>,
 }
 
 impl Terms {
@@ -80,6 +84,7 @@ impl Terms {
             memory_limit: conditions.memory_limit,
             sandbox: conditions.sandbox.is_some(),
             allow_read: readable.map(|path| path.display().to_string()).collect(),
+            outside: conditions.outside.map(|hash| hash.to_string()),
         }
     }
 }
@@ -140,6 +145,8 @@ fn write_listed_play(
         features: object(facts.features(record)),
         counters: object(facts.counters(record)),
         best: facts.best(record),
+        published: facts.published(record),
+        run: record.run_index() + 1,
         listing,
     };
     write_line(&play, out)
@@ -206,7 +213,7 @@ pub fn write(
 }
 
 fn ranking<'a>(report: &Report<'a>, ranking: &Ranking<'a>) -> Value {
-    let terms = Terms::new(ranking.conditions);
+    let terms = Terms::new(&ranking.conditions);
     json!({
         "game": ranking.game.name,
         "goal": ranking.game.goal,
@@ -227,6 +234,8 @@ fn ranking<'a>(report: &Report<'a>, ranking: &Ranking<'a>) -> Value {
         "memory_limit": terms.memory_limit,
         "sandbox": terms.sandbox,
         "allow_read": terms.allow_read,
+        "outside": terms.outside,
+        "runs": ranking.runs,
         "standings": ranking.standings.iter().map(|each| standing(report, each)).collect::<Value>(),
     })
 }
@@ -250,7 +259,7 @@ fn standing<'a>(report: &Report<'a>, standing: &Standing<'a>) -> Value {
         "version": standing.entrant.version.number,
         "params": standing.entrant.params,
         "place": standing.place,
-        "played": standing.plays.len(),
+        "played": standing.boards().count(),
         "solved": standing.solved,
         "eliminated": standing.is_eliminated,
         "mean_score": standing.mean_score,

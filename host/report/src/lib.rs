@@ -1,6 +1,7 @@
 //! One model of a set of records, and the forms in which it is shown.
 
 mod best;
+pub mod by_board;
 pub mod comparison;
 pub mod csv;
 mod details;
@@ -15,6 +16,7 @@ mod notes;
 mod ranking;
 pub mod replay;
 mod rows;
+mod runs;
 mod shared_boards;
 mod standing;
 pub mod standings;
@@ -23,17 +25,20 @@ pub mod terminal;
 pub mod versions;
 mod waiting;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
 use grouping::Grouping;
 pub use ranking::Ranking;
+pub use runs::BoardRuns;
 pub use standing::{Gap, Standing};
 
 use boardbench_model::conditions::Conditions;
 use boardbench_model::facts::Facts;
+use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::game::{GameInfo, Goal};
 use boardbench_model::outcome::{Failure, Verdict};
 use boardbench_model::params;
@@ -52,6 +57,8 @@ pub struct Report<'a> {
     pub rankings: Vec<Ranking<'a>>,
     /// Empty until [`Self::with_facts`].
     pub facts: Facts,
+    /// The boards on which some score is no share of the best known. Found when first needed.
+    boards_without_ratios: OnceLock<HashSet<Fingerprint>>,
     /// When the first play ended that a run did not reuse, if this is a run's report.
     run_began: Option<SystemTime>,
     /// The results folder that the records are in.
@@ -87,14 +94,19 @@ impl<'a> Report<'a> {
             .iter()
             .chain(relisted)
             .filter(|play| ranks_former || play.is_present());
-        let keyed =
-            ranked.map(|play| ((&play.board.game, &play.board.set, &play.conditions), play));
+        let keyed = ranked.map(|play| {
+            (
+                (&play.board.game, &play.board.set, play.ranked_conditions()),
+                play,
+            )
+        });
         let mut rankings: Vec<_> = group(keyed).into_iter().map(Ranking::new).collect();
         let games: BTreeSet<_> = rankings.iter().map(|ranking| ranking.game).collect();
         for ranking in &mut rankings {
             let namesakes = games.iter().filter(|game| game.name == ranking.game.name);
             ranking.has_other_version = namesakes.count() > 1;
         }
+        mark_other_outsides(&mut rankings);
         let mut listings: HashMap<_, Vec<_>> = HashMap::new();
         for play in relisted {
             listings.entry(play.id).or_default().push(play);
@@ -105,6 +117,7 @@ impl<'a> Report<'a> {
             ranks_former,
             rankings,
             facts: Facts::default(),
+            boards_without_ratios: OnceLock::new(),
             run_began: None,
             out,
             plugins: None,
@@ -137,6 +150,7 @@ impl<'a> Report<'a> {
                 let plays: Vec<_> = in_span.collect();
                 self.rankings.extend((!plays.is_empty()).then(|| Ranking {
                     has_other_version: whole.has_other_version,
+                    has_other_outside: whole.has_other_outside,
                     span: index.map(|index| grouping.spans[index].clone()),
                     ..Ranking::new(plays)
                 }));
@@ -221,6 +235,22 @@ impl<'a> Report<'a> {
     }
 }
 
+/// Marks the rankings that differ from another only in what solvers could read outside their copies.
+fn mark_other_outsides(rankings: &mut [Ranking<'_>]) {
+    let keyed = rankings.iter_mut().map(|ranking| {
+        let conditions = Conditions {
+            outside: None,
+            ..Conditions::clone(&ranking.conditions)
+        };
+        ((ranking.game, ranking.set, conditions), ranking)
+    });
+    for alike in group(keyed).into_iter().filter(|alike| alike.len() > 1) {
+        for ranking in alike {
+            ranking.has_other_outside = true;
+        }
+    }
+}
+
 /// A note on the plays that a game's own judge left without a ruling, if there are any.
 pub fn judge_errors<'a>(plays: impl Iterator<Item = &'a Record>) -> Option<String> {
     let errors = plays.filter(|play| play.outcome.verdict() == Verdict::JudgeError);
@@ -233,7 +263,13 @@ pub fn judge_errors<'a>(plays: impl Iterator<Item = &'a Record>) -> Option<Strin
 }
 
 /// "protein-32: 20 boards, lower is better", then any unusual conditions.
-fn title(set: &str, game: &GameInfo, boards: usize, conditions: Option<&Conditions>) -> String {
+fn title(
+    set: &str,
+    game: &GameInfo,
+    boards: usize,
+    runs: usize,
+    conditions: Option<&Conditions>,
+) -> String {
     let name = if set.starts_with(&game.name) {
         set.to_owned()
     } else {
@@ -243,7 +279,10 @@ fn title(set: &str, game: &GameInfo, boards: usize, conditions: Option<&Conditio
         Goal::Lower => "lower",
         Goal::Higher => "higher",
     };
-    let boards = wording::count(boards, "board");
+    let mut boards = wording::count(boards, "board");
+    if runs > 1 {
+        boards += &format!(", {runs} runs each");
+    }
     let flags = conditions.map(if_unusual).unwrap_or_default();
     format!("{name}: {boards}, {goal} is better{flags}")
 }

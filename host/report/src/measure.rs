@@ -1,10 +1,10 @@
-//! Turns a play's score into what its ranking's measure adds up, given the other plays on its board.
+//! Turns a solver's score into what its ranking's measure adds up, given the others on its board.
 
 use std::collections::HashMap;
 
+use super::runs::BoardRuns;
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::game::{Measure, Scoring};
-use boardbench_model::record::Record;
 use boardbench_model::text::figures::Precision;
 use boardbench_stats::Field;
 
@@ -16,11 +16,10 @@ pub struct Scale {
 }
 
 impl Scale {
-    pub fn new<'a>(stated: Scoring, plays: impl Iterator<Item = &'a Record>) -> Self {
+    pub fn new<'s, 'a: 's>(stated: Scoring, all: impl Iterator<Item = BoardRuns<'s, 'a>>) -> Self {
         let mut scores: HashMap<_, Vec<_>> = HashMap::new();
-        for play in plays {
-            let board = scores.entry(play.board.hash).or_default();
-            board.push(play.outcome.score());
+        for runs in all {
+            scores.entry(runs.hash()).or_default().push(runs.score());
         }
         let field = |(board, scores): (_, Vec<_>)| (board, Field::new(stated.goal, &scores));
         let boards: HashMap<_, _> = scores.into_iter().map(field).collect();
@@ -32,10 +31,10 @@ impl Scale {
         Self { scoring, boards }
     }
 
-    /// What one of the scale's own plays is worth. `None` for a failure that the measure leaves out.
-    pub fn value(&self, play: &Record) -> Option<f64> {
-        let field = self.boards.get(&play.board.hash)?;
-        field.value(self.scoring, play.outcome.score())
+    /// What a solver's runs on one of the scale's boards are worth. `None` for a failure that the measure leaves out.
+    pub fn value(&self, runs: BoardRuns<'_, '_>) -> Option<f64> {
+        let field = self.boards.get(&runs.hash())?;
+        field.value(self.scoring, runs.score())
     }
 }
 

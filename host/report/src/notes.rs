@@ -32,7 +32,7 @@ impl<'a> Report<'a> {
         if former > 0 {
             notes.push(format!(
                 "Left out: {} on boards that have since changed or left their set, or under an \
-                 earlier version of the game. boardbench report --all ranks them too.",
+                 earlier version of the game or of what solvers can read. boardbench report --all ranks them too.",
                 wording::count(former, "game")
             ));
         }

@@ -2,11 +2,12 @@
 //! entries' pages, the exports and the HTML page all show this one model.
 
 use std::cmp::{Ordering, Reverse};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::grouping::Span;
 use super::measure::{self, Scale};
+use super::runs::{self, BoardRuns};
 use super::shared_boards::{self, Boards};
 use super::standing::{Gap, Standing, has_loaded, mean};
 use super::{group, title};
@@ -25,7 +26,14 @@ pub struct Ranking<'a> {
     /// Whether the report has another version of the game too.
     pub has_other_version: bool,
     pub set: &'a str,
-    pub conditions: &'a Conditions,
+    /// The conditions of each board's first run.
+    pub conditions: Arc<Conditions>,
+    /// Whether the report has a ranking whose conditions differ only in what lay outside.
+    pub has_other_outside: bool,
+    /// How many runs on each board the ranking covers.
+    pub runs: usize,
+    /// The boards that the ranking covers.
+    pub(super) boards: Boards,
     /// The part of the set that the ranking covers, if the set was split.
     pub span: Option<Span>,
     /// The rules by which the solvers are ranked. The measure is the game's, unless that has no
@@ -53,22 +61,15 @@ struct Merit {
 }
 
 impl<'a> Ranking<'a> {
-    /// `records` are of one game, set and conditions. There is at least one.
+    /// `records` are of one game, set and ranked conditions. There is at least one.
     pub(super) fn new(records: Vec<&'a Record>) -> Self {
-        let Record {
-            board, conditions, ..
-        } = records[0];
+        let board = &records[0].board;
         let mut solvers = group(
             records
                 .iter()
                 .map(|&play| (Arc::as_ptr(&play.entrant), play)),
         );
-        for plays in &mut solvers {
-            plays.sort_by_key(|play| play.board.sort_key());
-            // A board that a set holds twice is still one piece of evidence.
-            let mut seen = HashSet::new();
-            plays.retain(|play| seen.insert(play.board.hash));
-        }
+        solvers.iter_mut().for_each(runs::arrange);
 
         let all_solvers = solvers.iter().map(Vec::as_slice);
         let mut players: Vec<_> = all_solvers
@@ -78,21 +79,27 @@ impl<'a> Ranking<'a> {
         if players.is_empty() {
             players.extend(all_solvers);
         }
-        let boards = shared_boards::choose(&players);
+        let run_count = runs::count(&players);
+        let whole: Vec<_> = players
+            .iter()
+            .map(|plays| runs::whole(plays, run_count))
+            .collect();
+        let boards = shared_boards::choose(&whole.iter().map(Vec::as_slice).collect::<Vec<_>>());
         let played: Boards = players
             .iter()
             .copied()
             .flatten()
             .map(|play| play.board.hash)
             .collect();
-        let counts = |play: &&Record| boards.contains(&play.board.hash);
-        players.retain(|plays| plays.iter().copied().filter(counts).count() == boards.len());
-        let counted = players.iter().copied().flatten().copied().filter(counts);
-        let scale = Scale::new(board.scoring(), counted);
+        let counted = whole
+            .iter()
+            .map(|plays| runs::by_board(plays).filter(|runs| boards.contains(&runs.hash())));
+        let complete = counted.filter(|counted| counted.clone().count() == boards.len());
+        let scale = Scale::new(board.scoring(), complete.flatten());
 
         let standings = solvers
             .into_iter()
-            .map(|plays| Standing::new(plays, &boards, &scale));
+            .map(|plays| Standing::new(plays, &boards, run_count, &scale));
         let mut standings = sort_and_place(standings.collect(), scale.scoring);
         for index in 1..standings.len() {
             standings[index].gap = standings[index].gap_to(&standings[index - 1], &scale);
@@ -101,23 +108,42 @@ impl<'a> Ranking<'a> {
             game: &board.game,
             has_other_version: false,
             set: &board.set,
-            conditions,
+            conditions: records[0].ranked_conditions(),
+            has_other_outside: false,
+            runs: run_count,
             span: None,
             scoring: scale.scoring,
             board_count: boards.len(),
             further_board_count: played.len() - boards.len(),
+            boards,
             standings,
         }
     }
 
     /// "protein-32: 20 boards, lower is better".
     pub fn title(&self) -> String {
-        let mut title = title(self.set, self.game, self.board_count, Some(self.conditions));
+        let mut title = title(
+            self.set,
+            self.game,
+            self.board_count,
+            self.runs,
+            Some(&self.conditions),
+        );
+        title.extend(self.outside_label().map(|label| format!(", {label}")));
         title.extend(self.span.iter().map(|span| format!(", {span}")));
         match self.game.version.filter(|_| self.has_other_version) {
             Some(version) => format!("{title}, game version {}", version.short()),
             None => title,
         }
+    }
+
+    /// "outside 1a2b3c4d", if only that tells the ranking from another.
+    pub(super) fn outside_label(&self) -> Option<String> {
+        self.has_other_outside
+            .then(|| match self.conditions.outside {
+                Some(hash) => format!("outside {}", hash.short()),
+                None => "nothing outside".to_owned(),
+            })
     }
 
     /// Every solver's plays, on the ranking's boards and on further ones.
@@ -179,12 +205,9 @@ impl<'a> Ranking<'a> {
             .flat_map(|standing| standing.plays.iter().copied());
         let mut notes: Vec<String> = super::judge_errors(plays).into_iter().collect();
         notes.extend(self.measure_note());
-        if self.further_board_count > 0 {
-            notes.push(format!(
-                "Means cover {} that every ranked solver played, and leave out {} more.",
-                wording::count(self.board_count, "board"),
-                self.further_board_count
-            ));
+        notes.extend(self.left_out_notes());
+        if self.runs > 1 && any(|standing| standing.failures().next().is_some()) {
+            notes.push("A board counts as solved if all its runs are.".into());
         }
         if any(|standing| standing.gap == Some(Gap::TooClose)) {
             notes.push(
@@ -193,10 +216,36 @@ impl<'a> Ranking<'a> {
         }
         notes.extend(self.unconfirmed_note());
         if any(|standing| standing.place.is_none()) {
-            notes.push("A solver with no place lacks some of these boards; run it on them.".into());
+            notes.push(match self.runs {
+                1 => "A solver with no place lacks some of these boards; run it on them.".into(),
+                runs => format!(
+                    "A solver with no place lacks some of these games; run it with --runs {runs}."
+                ),
+            });
         }
         if any(|standing| standing.mean_score.is_some() && standing.failures().next().is_some()) {
             notes.push(self.failure_note().into());
+        }
+        notes
+    }
+
+    /// Says which boards and which runs the ranking leaves out.
+    pub(super) fn left_out_notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if self.further_board_count > 0 {
+            notes.push(format!(
+                "Means cover {} that every ranked solver played, and leave out {} more.",
+                wording::count(self.board_count, "board"),
+                self.further_board_count
+            ));
+        }
+        let most = self.all_plays().map(|play| play.run_index() + 1).max();
+        if let Some(most) = most.filter(|&most| most > self.runs) {
+            notes.push(format!(
+                "Means cover {} of each board, and leave out later ones; boardbench run --runs {most} \
+                 ranks them all.",
+                wording::count(self.runs, "run")
+            ));
         }
         notes
     }
@@ -247,23 +296,17 @@ fn merits(standings: &[Standing<'_>], scoring: Scoring) -> Vec<Merit> {
     let mut solvers: HashMap<(usize, Fingerprint), usize> = HashMap::new();
     for standing in standings.iter().filter(|standing| standing.place.is_some()) {
         *rivals.entry(standing.solved).or_default() += 1;
-        for play in standing
-            .plays
-            .iter()
-            .filter(|play| play.outcome.result.is_ok())
-        {
-            *solvers
-                .entry((standing.solved, play.board.hash))
-                .or_default() += 1;
+        for runs in standing.boards().filter(|runs| runs.is_solved()) {
+            *solvers.entry((standing.solved, runs.hash())).or_default() += 1;
         }
     }
     let merit = |standing: &Standing<'_>| {
         let is_unplaced = standing.place.is_none();
-        let is_common = |play: &&&Record| {
-            solvers.get(&(standing.solved, play.board.hash)) == rivals.get(&standing.solved)
+        let is_common = |runs: &BoardRuns<'_, '_>| {
+            solvers.get(&(standing.solved, runs.hash())) == rivals.get(&standing.solved)
         };
-        let common = standing.plays.iter().filter(is_common);
-        let common_score = mean(common.filter_map(|play| play.outcome.score()));
+        let common = standing.boards().filter(is_common);
+        let common_score = mean(common.filter_map(|runs| runs.score().mean));
         // Eliminated solvers' mean scores are over different boards, and so do not compare.
         let has_figure = standing.solved > 0 && scoring.measure != Measure::Mean;
         let figure = standing.figure(scoring.measure).0;

@@ -1,9 +1,10 @@
 //! One row of a ranking: a solver's plays on the ranking's boards, and what they add up to.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use super::measure::Scale;
+use super::runs::{self, BoardRuns};
 use super::shared_boards::Boards;
 use boardbench_model::entrant::Entrant;
 use boardbench_model::facts::Facts;
@@ -15,13 +16,14 @@ use boardbench_stats::{Interval, Looks, Paired, Sample};
 
 pub struct Standing<'a> {
     pub entrant: &'a Entrant,
-    /// The solver's plays on the ranking's boards, by the boards' names. For a solver that could
+    /// The solver's plays on the ranking's boards, by the boards' names and then by run. For a solver that could
     /// not be loaded, this is the latest attempt alone.
     pub plays: Vec<&'a Record>,
-    /// The solver's plays on boards that the ranking leaves out.
+    /// The solver's plays on boards, and in runs, that the ranking leaves out.
     pub further_plays: Vec<&'a Record>,
     /// From 1. `None` if the solver lacks some of the ranking's boards; then it has no means either.
     pub place: Option<usize>,
+    /// The number of boards on which none of the solver's runs failed.
     pub solved: usize,
     /// Whether the solver ranks below all that never failed: it could not be loaded, or it failed
     /// on a board where a failure eliminates.
@@ -54,35 +56,42 @@ pub enum Gap {
 }
 
 impl<'a> Standing<'a> {
-    /// Sums up a solver's plays, one for each board. If it is ranked, its place is 0 for now.
-    pub(super) fn new(all: Vec<&'a Record>, boards: &Boards, scale: &Scale) -> Self {
+    /// Sums up a solver's arranged plays. If it is ranked, its place is 0 for now.
+    pub(super) fn new(
+        all: Vec<&'a Record>,
+        boards: &Boards,
+        run_count: usize,
+        scale: &Scale,
+    ) -> Self {
         let entrant = &all[0].entrant;
         let has_loaded = has_loaded(&all);
         let (plays, further_plays): (Vec<_>, Vec<_>) = if has_loaded {
-            all.iter()
-                .partition(|play| boards.contains(&play.board.hash))
+            let whole = runs::whole(&all, run_count);
+            let whole: HashSet<_> = whole.iter().map(|play| play.board.hash).collect();
+            all.iter().partition(|play| {
+                let board = &play.board.hash;
+                boards.contains(board) && whole.contains(board) && play.run_index() < run_count
+            })
         } else {
             let latest = all.iter().copied().max_by_key(|play| play.id);
             (latest.into_iter().collect(), Vec::new())
         };
-        let is_complete = has_loaded && plays.len() == boards.len();
+        let is_complete = has_loaded && plays.len() == boards.len() * run_count;
         let counted = if is_complete { &plays[..] } else { &[] };
         let counted_solved = || counted.iter().filter(|play| play.outcome.result.is_ok());
-        let solved = plays
-            .iter()
-            .filter(|play| play.outcome.result.is_ok())
+        let solved = runs::by_board(&plays)
+            .filter(|runs| runs.is_solved())
             .count();
+        let has_failure = plays.iter().any(|play| play.outcome.result.is_err());
 
         let measure = scale.scoring.measure;
-        let values: Vec<f64> = counted
-            .iter()
-            .filter_map(|play| scale.value(play))
+        let values: Vec<f64> = runs::by_board(counted)
+            .filter_map(|runs| scale.value(runs))
             .collect();
         let scores: Vec<f64> = match measure {
             Measure::Mean => values.clone(),
-            _ => counted
-                .iter()
-                .filter_map(|play| play.outcome.score())
+            _ => runs::by_board(counted)
+                .filter_map(|runs| runs.score().mean)
                 .collect(),
         };
         let (mean_score, score_interval) = summarise(&scores, Measure::Mean);
@@ -93,7 +102,7 @@ impl<'a> Standing<'a> {
             entrant,
             place: (is_complete || !has_loaded).then_some(0),
             solved,
-            is_eliminated: !has_loaded || (eliminates && solved < plays.len()),
+            is_eliminated: !has_loaded || (eliminates && has_failure),
             mean_score,
             score_interval,
             gap: None,
@@ -112,13 +121,18 @@ impl<'a> Standing<'a> {
         self.plays.iter().chain(&self.further_plays).copied()
     }
 
+    /// The solver's runs on each of the ranking's boards that it has played.
+    pub fn boards(&self) -> impl Iterator<Item = BoardRuns<'_, 'a>> + Clone {
+        runs::by_board(&self.plays)
+    }
+
     /// The solver's failed plays on the ranking's boards.
     pub fn failures(&self) -> impl Iterator<Item = &'a Record> + '_ {
         let plays = self.plays.iter().copied();
         plays.filter(|play| play.outcome.result.is_err())
     }
 
-    /// On how many of the ranking's boards other work kept the solver waiting for its core.
+    /// In how many of the ranking's plays other work kept the solver waiting for its core.
     pub fn short_of_time(&self) -> usize {
         let plays = self.plays.iter();
         plays.filter(|play| play.outcome.was_kept_waiting()).count()
@@ -163,16 +177,13 @@ impl<'a> Standing<'a> {
         of_values.measure = Measure::Mean;
         let mut all = Paired::new(of_values);
         let mut comparable = all.clone();
-        let theirs: HashMap<_, _> = above
-            .plays
-            .iter()
-            .map(|play| (play.board.hash, play))
-            .collect();
-        for play in &self.plays {
-            let their_play = theirs.get(&play.board.hash)?;
-            all.push(scale.value(their_play), scale.value(play));
-            if play.origin.is_comparable_with(their_play.origin) {
-                comparable.push(scale.value(their_play), scale.value(play));
+        let theirs: HashMap<_, _> = above.boards().map(|runs| (runs.hash(), runs)).collect();
+        for runs in self.boards() {
+            let their_runs = *theirs.get(&runs.hash())?;
+            all.push(scale.value(their_runs), scale.value(runs));
+            let mut pairs = runs.0.iter().zip(their_runs.0);
+            if pairs.all(|(play, theirs)| play.origin.is_comparable_with(theirs.origin)) {
+                comparable.push(scale.value(their_runs), scale.value(runs));
             }
         }
         Some(if all.finding(Looks::Once, None).better().is_none() {

@@ -17,7 +17,7 @@ use boardbench_model::text::wording::{self, plain};
 const LONGEST_REASON: usize = 240;
 
 const CSV_TITLES: &str = "place,entry,solved,boards,score,relative,rank,status,reason,same_as,set,\
-                          game,version,conditions,measure,game_version,short_of_time";
+                          game,version,conditions,measure,game_version,short_of_time,runs,outside";
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -41,6 +41,8 @@ struct Row<'a> {
     game_version: Option<String>,
     /// In how many of the entry's plays other work kept it waiting.
     short_of_time: usize,
+    runs: usize,
+    outside: Option<String>,
 }
 
 /// The names of the entries that are the same byte for byte, in groups.
@@ -100,10 +102,12 @@ fn rows<'a>(ranking: &Ranking<'a>) -> Vec<Row<'a>> {
             set: ranking.set,
             game: &ranking.game.name,
             version: version.number,
-            conditions: wording::command_line(super::flags(ranking.conditions)),
+            conditions: wording::command_line(super::flags(&ranking.conditions)),
             measure: ranking.scoring.measure,
             game_version: ranking.game.version.map(|version| version.to_string()),
             short_of_time: standing.short_of_time(),
+            runs: ranking.runs,
+            outside: ranking.conditions.outside.map(|hash| hash.to_string()),
         }
     };
     ranking.standings.iter().map(row).collect()
@@ -154,6 +158,8 @@ pub fn write_csv(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
             serde_json::from_value(serde_json::to_value(row.measure)?)?,
             row.game_version.unwrap_or_default(),
             row.short_of_time.to_string(),
+            row.runs.to_string(),
+            row.outside.unwrap_or_default(),
         ])?;
     }
     Ok(out.write_all(&writer.into_inner()?)?)

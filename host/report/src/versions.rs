@@ -160,7 +160,7 @@ impl<'a> VersionTable<'a> {
                 "solved": row.solved(),
                 "reference": self.reference,
                 "is_reference": row.is_reference,
-                "shared_boards": comparison.map_or(0, |comparison| comparison.pairs.len()),
+                "shared_boards": comparison.map_or(0, |comparison| comparison.boards.len()),
                 "mean_score": paired.and_then(|paired| paired.mean_score(Side::B)),
                 "reference_mean_score": paired.and_then(|paired| paired.mean_score(Side::A)),
                 "measure": paired.map(|paired| paired.scoring().measure),
@@ -242,7 +242,7 @@ impl VersionRow<'_> {
             self.plays.len().to_string(),
             self.solved().to_string(),
             comparison
-                .map_or(0, |comparison| comparison.pairs.len())
+                .map_or(0, |comparison| comparison.boards.len())
                 .to_string(),
             scores.show_or_dash(mean(Side::B)),
             scores.show_or_dash(mean(Side::A)),
@@ -337,7 +337,7 @@ fn most_shared<'c, 'a>(
 }
 
 /// Pairs plays that were made on the same board under the same conditions. A board counts once, by
-/// the latest such play of `own`. Scores of different games do not add up, so only the game of the
+/// the latest such play of `own` and its other runs. Scores of different games do not add up, so only the game of the
 /// latest pair counts.
 fn pairs<'a>(reference: &[&'a Record], own: &[&'a Record]) -> Vec<Pair<'a>> {
     let key = |play: &'a Record| (play.board.hash, &play.conditions);
@@ -350,7 +350,13 @@ fn pairs<'a>(reference: &[&'a Record], own: &[&'a Record]) -> Vec<Pair<'a>> {
     };
     let mut pairs: Vec<Pair<'a>> = own.iter().rev().filter_map(pair).collect();
     let game = pairs.first().map(|pair| &pair.b.board.game);
+    let mut latest = HashMap::new();
     let mut seen = HashSet::new();
-    pairs.retain(|pair| Some(&pair.b.board.game) == game && seen.insert(pair.b.board.hash));
+    pairs.retain(|Pair { b, .. }| {
+        let conditions = b.ranked_conditions();
+        Some(&b.board.game) == game
+            && *latest.entry(b.board.hash).or_insert(conditions.clone()) == conditions
+            && seen.insert((b.board.hash, b.run_index()))
+    });
     pairs
 }

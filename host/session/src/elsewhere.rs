@@ -19,15 +19,17 @@ impl Session {
         let mut parts: BTreeMap<_, StoredPlan> = BTreeMap::new();
         let mut all = plan.boards().enumerate().peekable();
         while let Some((place, (set, board))) = all.next() {
-            let (boards, conditions) = &plan.sets[set];
+            let (boards, _) = &plan.sets[set];
             let game = boards.game(board);
             let new_part = || StoredPlan {
                 shard_count: plan.shard.count,
                 boards: Vec::new(),
                 seeds: Vec::new(),
                 series: (plan.solvers.iter().zip(&plan.entrants))
-                    .filter(|(it, _)| it.is_ready() && it.plays(&game.name))
-                    .map(|(_, entrant)| (entrant.clone(), conditions.clone()))
+                    .filter(|(solver, _)| solver.is_ready() && solver.plays(&game.name))
+                    .flat_map(|(_, entrant)| {
+                        (0..plan.runs).map(|run| (entrant.clone(), plan.conditions(set, run)))
+                    })
                     .collect(),
             };
             let part = parts.entry((set, &game.name)).or_insert_with(new_part);
@@ -40,10 +42,10 @@ impl Session {
                 });
                 continue;
             };
-            let follows = |&(_, (its_set, next)): &(usize, (usize, usize))| {
-                its_set == set
-                    && boards.seed(next).is_some_and(|(its, seed)| {
-                        Arc::ptr_eq(its, generator)
+            let follows = |&(_, (next_set, next)): &(usize, (usize, usize))| {
+                next_set == set
+                    && boards.seed(next).is_some_and(|(next_generator, seed)| {
+                        Arc::ptr_eq(next_generator, generator)
                             && seed.checked_sub(first) == Some((next - board) as u64)
                     })
             };
@@ -84,9 +86,9 @@ impl Session {
     pub fn recall(&self, plan: &Plan, since: RecordId) -> Result<Vec<Record>> {
         let here = Arc::new(Setup::here(sandbox::processor()));
         let recall = |(task, id): (Task, RecordId)| {
-            let ((boards, conditions), entrant) =
-                (&plan.sets[task.set], &plan.entrants[task.solver]);
-            let board = boards.board(task.board)?;
+            let entrant = &plan.entrants[task.solver];
+            let conditions = &plan.conditions(task.set, task.run);
+            let board = plan.board(task)?;
             let mut played =
                 self.complete(Ending::Stored(id), board, entrant, conditions, &here)?;
             played.record.reused = id <= since;

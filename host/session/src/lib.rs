@@ -12,6 +12,7 @@ mod narrow;
 mod one_off;
 mod plan;
 mod player;
+mod published;
 mod request;
 mod reuse;
 mod runner;
@@ -79,7 +80,7 @@ pub fn temporary_folder() -> Result<TempDir> {
 impl Session {
     /// Plays until the tasks end, the listener breaks or the user interrupts. The listener hears
     /// of each play once it is saved, with its transcript unless it was reused. Returns the
-    /// records by set, board and solver.
+    /// records by set, board, run and solver.
     pub fn play(
         &self,
         plan: &Plan,
@@ -91,6 +92,7 @@ impl Session {
         }
         let listings = plan.sets.iter().flat_map(|(set, _)| set.listings());
         self.store.note_sets(listings)?;
+        self.store.note_runs(plan.set_runs())?;
         let duplicate = match self.reuse {
             Reuse::All => Duplicate::Skip,
             Reuse::Solved | Reuse::Nothing => Duplicate::Supersede,
@@ -160,7 +162,7 @@ impl Session {
             }
             let complete = |(task, board, ending): (Task, Board, Ending)| {
                 let entrant = &entrants[task.solver];
-                let (_, conditions) = &plan.sets[task.set];
+                let conditions = &plan.conditions(task.set, task.run);
                 let mut played = self.complete(ending, board, entrant, conditions, &setup)?;
                 if !played.record.reused {
                     played.record.origin.run = Some(run);

@@ -11,12 +11,14 @@ use anyhow::{Context, Result, bail, ensure};
 use boardbench_games::boards::{self, BoardSet};
 use boardbench_games::programs::ProgramGame;
 use boardbench_games::{Game, Registry};
-use boardbench_model::conditions::Conditions;
+use boardbench_model::board::Board;
+use boardbench_model::conditions::{Conditions, Runs};
 use boardbench_model::entrant::Entrant;
 use boardbench_model::game::GameInfo;
 use boardbench_solvers::{Solver, Source};
+use boardbench_store::SetRuns;
 
-/// `K/N`: every Nth board, starting with the Kth. All solvers of a board are in one shard.
+/// `K/N`: every Nth board, starting with the Kth. All plays of a board are in one shard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
     pub number: usize,
@@ -53,7 +55,10 @@ pub struct Plan {
     pub solvers: Vec<Solver>,
     /// The solvers as the store knows them. `Session::enter` fills this in, before any play.
     pub entrants: Vec<Arc<Entrant>>,
+    /// Each set, with the conditions of its boards' first runs.
     pub sets: Vec<(BoardSet, Arc<Conditions>)>,
+    /// How often each solver plays each board. Each run has the seed after the last.
+    pub runs: usize,
     pub shard: Shard,
     /// Whether the solvers' whole logs are saved, and not only their ends.
     pub keeps_long_logs: bool,
@@ -66,6 +71,8 @@ pub struct Plan {
 pub struct Task {
     pub set: usize,
     pub board: usize,
+    /// Which of the board's runs it is, from 0.
+    pub run: usize,
     pub solver: usize,
 }
 
@@ -114,9 +121,44 @@ impl Plan {
             solvers,
             entrants: Vec::new(),
             sets,
+            runs: 1,
             shard: Shard::WHOLE,
             keeps_long_logs: false,
             is_cancelled: Arc::default(),
+        })
+    }
+
+    /// The conditions of one of the runs on a set's boards.
+    pub fn conditions(&self, set: usize, run: usize) -> Arc<Conditions> {
+        let (_, first) = &self.sets[set];
+        match run {
+            0 => first.clone(),
+            _ => Arc::new(first.with_seed(first.seed + run as u64)),
+        }
+    }
+
+    /// Generates or reads a task's board.
+    pub fn board(&self, task: Task) -> Result<Board> {
+        let (set, conditions) = &self.sets[task.set];
+        let mut board = set.board(task.board)?;
+        if self.runs > 1 {
+            Arc::make_mut(&mut board.id).membership.runs = Some(Runs {
+                first_seed: conditions.seed,
+                count: self.runs,
+            });
+        }
+        Ok(board)
+    }
+
+    /// What the plan asks of each set, for the store to keep.
+    pub(super) fn set_runs(&self) -> impl Iterator<Item = SetRuns> {
+        self.sets.iter().flat_map(|(set, conditions)| {
+            set.games().iter().map(|game| SetRuns {
+                game: game.name.clone(),
+                set: set.name.clone(),
+                conditions: Conditions::clone(conditions),
+                count: self.runs,
+            })
         })
     }
 
@@ -155,18 +197,25 @@ impl Plan {
                 return None;
             }
             let game = &*self.sets[set].0.game(board).name;
-            let plays = |&(index, solver): &(usize, &Solver)| {
-                solver.plays(game)
-                    && !(is_broken(solver) && std::mem::replace(&mut has_failed[index], true))
-            };
-            let players = self.solvers.iter().enumerate().filter(plays);
-            let mut tasks = players
-                .map(|(solver, _)| Task { set, board, solver })
-                .collect::<Vec<_>>();
             let turn = turns.entry(game).or_default();
-            let first = turn.checked_rem(tasks.len()).unwrap_or(0);
-            tasks.rotate_left(first);
-            *turn += 1;
+            let mut tasks = Vec::new();
+            for run in 0..self.runs {
+                let plays = |&(index, solver): &(usize, &Solver)| {
+                    solver.plays(game)
+                        && !(is_broken(solver) && std::mem::replace(&mut has_failed[index], true))
+                };
+                let players = self.solvers.iter().enumerate().filter(plays);
+                let start = tasks.len();
+                tasks.extend(players.map(|(solver, _)| Task {
+                    set,
+                    board,
+                    run,
+                    solver,
+                }));
+                let first = turn.checked_rem(tasks.len() - start).unwrap_or(0);
+                tasks[start..].rotate_left(first);
+                *turn += 1;
+            }
             unfailed = broken - has_failed.iter().filter(|failed| **failed).count();
             is_own.then_some(tasks)
         };

@@ -76,7 +76,7 @@ impl<'a> Player<'a> {
             return Ok(Some(Ending::Stored(id)));
         }
         let solver = &plan.solvers[task.solver];
-        let (_, conditions) = &plan.sets[task.set];
+        let conditions = &plan.conditions(task.set, task.run);
         let code = match &solver.source {
             Source::Ready(code) => code,
             Source::Broken(failure) => {
@@ -124,7 +124,7 @@ impl<'a> Player<'a> {
         task: Task,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<(Task, Board, Ending)>> {
-        let make = || self.shared.plan.sets[task.set].0.board(task.board);
+        let make = || self.shared.plan.board(task);
         let board = self.shared.turns.take(make, |_| false)?;
         let ending = self.ending(task, &board, cancelled)?;
         Ok(ending.map(|ending| (task, board, ending)))

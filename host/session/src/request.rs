@@ -1,5 +1,6 @@
 //! What a command asks to be played, as plain data.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -49,6 +50,8 @@ pub struct RunRequest {
     /// Whether the user has named the game, which is then played even if no solver says that it plays it.
     pub is_game_named: bool,
     pub rules: Rules,
+    /// How often each board is played, each time with the next seed. `None` for once.
+    pub runs: Option<NonZeroUsize>,
     /// How many games are played at once. `None` for one on each core.
     pub jobs: Option<usize>,
     pub reuse: Reuse,

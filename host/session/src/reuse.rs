@@ -16,8 +16,8 @@ use crate::{Plan, Task};
 /// The stored plays of a plan's solvers, as they were when it was made.
 #[derive(Default)]
 pub struct StoredPlays {
-    /// By the indices of a set and a solver in the plan, and then by a board's hash.
-    plays: HashMap<(usize, usize), HashMap<Fingerprint, StoredPlay>>,
+    /// By the indices of a set, a run and a solver in the plan, and then by a board's hash.
+    plays: HashMap<[usize; 3], HashMap<Fingerprint, StoredPlay>>,
     reuse: Reuse,
     /// The plays that were saved after this one are the run's own, and always count.
     since: Option<RecordId>,
@@ -26,9 +26,12 @@ pub struct StoredPlays {
 impl StoredPlays {
     pub fn read(store: &Store, plan: &Plan, reuse: Reuse, since: Option<RecordId>) -> Result<Self> {
         let mut plays = HashMap::new();
-        for (set, (_, conditions)) in plan.sets.iter().enumerate() {
-            for (solver, entrant) in plan.entrants.iter().enumerate() {
-                plays.insert((set, solver), store.plays_of(entrant, conditions)?);
+        for set in 0..plan.sets.len() {
+            for run in 0..plan.runs {
+                let conditions = plan.conditions(set, run);
+                for (solver, entrant) in plan.entrants.iter().enumerate() {
+                    plays.insert([set, run, solver], store.plays_of(entrant, &conditions)?);
+                }
             }
         }
         Ok(Self {
@@ -38,18 +41,21 @@ impl StoredPlays {
         })
     }
 
-    /// Whether any play is stored of a task's solver under its set's conditions.
+    /// Whether any play is stored of a task's solver under the task's conditions.
     pub fn has_any_like(&self, task: Task) -> bool {
         self.plays
-            .get(&(task.set, task.solver))
+            .get(&[task.set, task.run, task.solver])
             .is_some_and(|plays| !plays.is_empty())
     }
 
     /// The stored play that stands in for a task, if one does.
     pub fn find(&self, plan: &Plan, task: Task, board: &BoardId) -> Option<RecordId> {
-        let play = self.plays.get(&(task.set, task.solver))?.get(&board.hash)?;
+        let play = self
+            .plays
+            .get(&[task.set, task.run, task.solver])?
+            .get(&board.hash)?;
         let can_play = plan.solvers[task.solver].is_ready();
-        self.counts(play, board, &plan.sets[task.set].1, can_play)
+        self.counts(play, board, &plan.conditions(task.set, task.run), can_play)
             .then_some(play.id)
     }
 

@@ -7,16 +7,16 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::board_order::BoardOrder;
+use super::board_order::{self, BoardOrder};
 use super::until_sure::Stop;
 use super::{Plan, Session, Task};
 use boardbench_model::record::Record;
-use boardbench_stats::Looks;
 use boardbench_stats::confirmation::{Evidence, Probe, Question, Rematch, Scores, StoredPair};
+use boardbench_stats::{BoardScore, Looks};
 
 /// A comparison's plays, once a winner among them has been put to the test.
 pub struct Confirmation {
-    /// A's and B's play on each board that decides.
+    /// A's and B's play in each run on each board that decides.
     pub pairs: Vec<[Record; 2]>,
     pub evidence: Evidence,
     /// Why play side by side ended, if there was any.
@@ -29,7 +29,7 @@ pub struct Confirmation {
 pub struct ConfirmationRequest<'a> {
     /// A plan whose two solvers are A and B.
     pub plan: &'a Plan,
-    /// A's and B's play on each board, in the plan's order.
+    /// A's and B's play in each run on each board, in the plan's order.
     pub pairs: Vec<[Record; 2]>,
     pub question: Question,
     /// When play side by side must end.
@@ -48,6 +48,8 @@ struct Replayer<'a> {
     request: &'a ConfirmationRequest<'a>,
     /// The boards of the stored pairs, and then those that a sequential test may go on to.
     places: Vec<Place>,
+    /// The stored pairs of each board.
+    stored: Vec<&'a [[Record; 2]]>,
     on_play: &'a mut dyn FnMut(&Record),
     /// The pairs that the test has seen.
     side_by_side: Vec<[Record; 2]>,
@@ -56,12 +58,20 @@ struct Replayer<'a> {
 }
 
 impl ConfirmationRequest<'_> {
+    /// The pairs of each board, one for each run.
+    fn boards(&self) -> impl Iterator<Item = &[[Record; 2]]> {
+        self.pairs
+            .chunk_by(|[one, _], [other, _]| one.board.hash == other.board.hash)
+    }
+
     fn stored_pairs(&self) -> Vec<StoredPair> {
-        let stored = |[a, b]: &[Record; 2]| StoredPair {
-            scores: [a.outcome.score(), b.outcome.score()],
-            is_comparable: a.origin.is_comparable_with(b.origin),
+        let stored = |runs: &[[Record; 2]]| StoredPair {
+            scores: board_order::scores(runs),
+            is_comparable: runs
+                .iter()
+                .all(|[a, b]| a.origin.is_comparable_with(b.origin)),
         };
-        self.pairs.iter().map(stored).collect()
+        self.boards().map(stored).collect()
     }
 
     /// `None` if a stored pair's board is not in the plan.
@@ -73,11 +83,12 @@ impl ConfirmationRequest<'_> {
             let key = (set.name.as_str(), set.name_of(place.board));
             by_name.entry(key).or_insert(place);
         }
-        let place_of = |[a, _]: &[Record; 2]| {
+        let place_of = |runs: &[[Record; 2]]| {
+            let [a, _] = &runs[0];
             let key = (a.board.set.as_str(), a.board.name.clone());
             by_name.get(&key).copied()
         };
-        let mut places: Vec<Place> = self.pairs.iter().map(place_of).collect::<Option<_>>()?;
+        let mut places: Vec<Place> = self.boards().map(place_of).collect::<Option<_>>()?;
         if self.question.looks == Looks::EveryBoard {
             let last = *places.last()?;
             places.extend(all().skip_while(|&place| place != last).skip(1));
@@ -110,6 +121,7 @@ impl Session {
             session: self,
             request: &request,
             places,
+            stored: request.boards().collect(),
             on_play: &mut on_play,
             side_by_side: Vec::new(),
             extra_plays: 0,
@@ -148,17 +160,27 @@ impl Session {
 }
 
 impl Replayer<'_> {
-    /// Both solvers on each board. They take turns to go first.
+    /// Both solvers in each run on each board. They take turns to go first.
     fn tasks(&self, boards: &[usize]) -> Vec<Task> {
-        let on_board = |(turn, &index): (usize, &usize)| {
+        let mut tasks = Vec::new();
+        for &index in boards {
             let Place { set, board } = self.places[index];
-            [turn % 2, 1 - turn % 2].map(|solver| Task { set, board, solver })
-        };
-        boards.iter().enumerate().flat_map(on_board).collect()
+            for run in 0..self.request.plan.runs {
+                let first = tasks.len() / 2 % 2;
+                tasks.extend([first, 1 - first].map(|solver| Task {
+                    set,
+                    board,
+                    run,
+                    solver,
+                }));
+            }
+        }
+        tasks
     }
 
     fn order<T>(&self, boards: &[usize]) -> BoardOrder<Place, T> {
-        BoardOrder::new(boards.iter().map(|&index| self.places[index]))
+        let places = boards.iter().map(|&index| self.places[index]);
+        BoardOrder::new(places, self.request.plan.runs)
     }
 
     fn stop(&self, is_sure: bool) -> Stop {
@@ -195,20 +217,22 @@ impl Rematch for Replayer<'_> {
                 (self.on_play)(record);
                 self.extra_plays += 1;
                 let answer = transcript.map(|transcript| transcript.answer.clone());
-                order.add(task.into(), task.solver, (record.outcome.clone(), answer));
+                order.add(task.into(), task, (record.outcome.clone(), answer));
                 Ok(ControlFlow::Continue(()))
             },
         )?;
         let mut probes = Vec::new();
-        for (&board, again) in boards.iter().zip(std::iter::from_fn(|| order.next_pair())) {
+        for (&board, again) in boards.iter().zip(std::iter::from_fn(|| order.next_board())) {
             let mut has_same_answers = true;
-            for (before, (outcome, answer)) in self.request.pairs[board].iter().zip(&again) {
+            let stored_plays = self.stored[board].iter().flatten();
+            for (before, (outcome, answer)) in stored_plays.zip(again.iter().flatten()) {
                 let stored = self.session.store.transcript(before.id)?;
                 has_same_answers &=
                     outcome.verdict() == before.outcome.verdict() && *answer == Some(stored.answer);
             }
             probes.push(Probe {
-                scores: again.map(|(outcome, _)| outcome.score()),
+                scores: [0, 1]
+                    .map(|side| BoardScore::of_runs(again.iter().map(|run| run[side].0.score()))),
                 has_same_answers,
             });
         }
@@ -231,13 +255,13 @@ impl Rematch for Replayer<'_> {
             .play_again(request.plan, tasks, saves, |task, record, _| {
                 (self.on_play)(record);
                 self.extra_plays += 1;
-                order.add(task.into(), task.solver, record.clone());
+                order.add(task.into(), task, record.clone());
                 while flow.is_continue()
-                    && let Some([a, b]) = order.next_pair()
+                    && let Some(runs) = order.next_board()
                 {
-                    if seen.insert(a.board.hash) {
-                        flow = listen([a.outcome.score(), b.outcome.score()]);
-                        self.side_by_side.push([a, b]);
+                    if seen.insert(runs[0][0].board.hash) {
+                        flow = listen(board_order::scores(&runs));
+                        self.side_by_side.extend(runs);
                     }
                 }
                 let is_late = request

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use boardbench_sandbox::interrupt;
 
-use super::board_order::BoardOrder;
+use super::board_order::{self, BoardOrder};
 use super::{Plan, Session};
 use boardbench_model::record::Record;
 use boardbench_stats::{Margin, Paired};
@@ -51,20 +51,22 @@ pub fn play(
 ) -> Result<(Vec<Record>, Stop)> {
     let started = Instant::now();
     let mut paired = None;
-    let mut queue = BoardOrder::new(plan.tasks().map(|task| task.board));
+    let mut queue = BoardOrder::new(plan.tasks().map(|task| task.board), plan.runs);
     let mut seen = HashSet::new();
     let mut counted = Vec::new();
     let mut stop = None;
     session.play(plan, plan.tasks(), |task, record, _| {
         listen(record);
-        queue.add(task.board, task.solver, record.clone());
+        queue.add(task.board, task, record.clone());
         while stop.is_none()
-            && let Some([a, b]) = queue.next_pair()
+            && let Some(runs) = queue.next_board()
         {
-            if seen.insert(a.board.hash) {
-                let paired = paired.get_or_insert_with(|| Paired::new(a.board.scoring()));
-                paired.push(a.outcome.score(), b.outcome.score());
-                counted.extend([a, b]);
+            let board = &runs[0][0].board;
+            if seen.insert(board.hash) {
+                let paired = paired.get_or_insert_with(|| Paired::new(board.scoring()));
+                let [a, b] = board_order::scores(&runs);
+                paired.push(a, b);
+                counted.extend(runs.into_iter().flatten());
                 let is_settled = paired.is_settled(limits.margin, limits.is_gate);
                 stop = is_settled.then_some(Stop::Sure);
             }

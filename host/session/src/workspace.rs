@@ -13,7 +13,7 @@ use boardbench_store::Store;
 
 use crate::request::{Reuse, RunRequest};
 use crate::stage::Stage;
-use crate::{Plan, Session, entries, slurm, temporary_folder};
+use crate::{Plan, Session, entries, published, slurm, temporary_folder};
 
 pub struct Workspace {
     /// The results folder, which need not exist yet.
@@ -74,9 +74,21 @@ impl Workspace {
             &stage.conditions,
             request.rules.time_limit,
         )?;
+        plan.runs = request.runs.map_or(1, usize::from);
+        ensure!(
+            request
+                .rules
+                .seed
+                .checked_add(plan.runs as u64 - 1)
+                .is_some(),
+            "--seed leaves no room for {} runs; choose a smaller one",
+            plan.runs
+        );
         entries::fail_those_of_other_games(&mut plan);
         drop_idle_solvers(&mut plan, request)?;
         plan.program_games().try_for_each(ProgramGame::prepare)?;
+
+        let published_scores = published::read_all(&plan)?;
 
         let temporary = temporary_folder()?;
         let store = match store {
@@ -90,6 +102,9 @@ impl Workspace {
                 store
             }
         };
+        for (game, scores) in &published_scores {
+            store.note_published(game, scores)?;
+        }
         let session = Session {
             store,
             hidden: stage.hidden,

@@ -34,6 +34,10 @@ pub struct Args {
     #[arg(long = "set", value_name = "NAME")]
     sets: Vec<String>,
 
+    /// Also lists the boards that have changed or left their set, and those of earlier versions of the game
+    #[arg(long)]
+    all: bool,
+
     /// Prints one line of JSON for each board
     #[arg(long)]
     json: bool,
@@ -44,7 +48,11 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let store = Store::open(&args.out.out)?;
-    let mut bests = store.best_plays()?;
+    let mut bests = if args.all {
+        store.best_plays()?
+    } else {
+        store.present_best_plays()?
+    };
     require_sets(&args.sets, bests.iter().map(|best| &*best.board))?;
     bests.retain(|best| args.sets.is_empty() || args.sets.contains(&best.board.set));
     bests.sort_by(|a, b| {

@@ -164,6 +164,10 @@ pub struct PlayFlags {
     #[arg(long)]
     pub build: bool,
 
+    /// Plays each board N times, with --seed and the seeds after it, and ranks by their mean [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    pub runs: Option<u16>,
+
     /// How many games are played at once [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,

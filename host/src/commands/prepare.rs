@@ -1,5 +1,7 @@
 //! Turns the shared flags into a request, and a run's plays into its report.
 
+use std::num::NonZeroUsize;
+
 use anyhow::Result;
 use boardbench_games::Registry;
 use boardbench_model::record::Record;
@@ -30,6 +32,7 @@ impl PlayFlags {
             boards: self.boards.clone(),
             is_game_named: self.found.game.is_some(),
             rules: self.rules.rules(&self.found.plugins),
+            runs: self.runs.and_then(|runs| NonZeroUsize::new(runs.into())),
             jobs: self.jobs.map(usize::from),
             reuse,
             is_unsaved: false,

@@ -2,18 +2,18 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 
 use super::Status;
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use super::selection::{self, GroupCount, Where};
-use boardbench_games::Registry;
+use boardbench_games::{Registry, published};
 use boardbench_model::record::RecordId;
 use boardbench_model::text::wording;
 use boardbench_report::{
-    Ranking, Report, csv, entry_page, html, json, markdown, standings, terminal,
+    Ranking, Report, by_board, csv, entry_page, html, json, markdown, standings, terminal,
 };
 use boardbench_session::require_names;
 use boardbench_store::{Scope, Store};
@@ -22,6 +22,7 @@ use boardbench_store::{Scope, Store};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   boardbench report --format csv > games.csv
+  boardbench report --by-board --format latex > table.tex
   boardbench report --solver mine --where 'cells>=400' --by crystals")]
 pub struct Args {
     #[command(flatten)]
@@ -35,11 +36,15 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["solvers", "by"])]
     standings: bool,
 
+    /// Prints a row for each board and solver, with the gaps to the best known, and totals
+    #[arg(long, conflicts_with_all = ["standings", "pages"])]
+    by_board: bool,
+
     /// Writes a page for each entry into this new folder, with nothing of the others on it
     #[arg(long, value_name = "DIR", conflicts_with_all = ["solvers", "standings", "format"])]
     pages: Option<PathBuf>,
 
-    /// Also ranks the games on boards that have changed or left their set, and under earlier versions of the game
+    /// Also ranks the games on boards that have changed or left their set, and under earlier versions of the game or of what solvers can read
     #[arg(long)]
     all: bool,
 
@@ -72,9 +77,19 @@ enum Format {
     Csv,
     Json,
     Html,
+    /// Only with --by-board
+    Latex,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
+    match args.format {
+        Format::Latex => ensure!(args.by_board, "--format latex goes with --by-board"),
+        Format::Json | Format::Html => ensure!(
+            !args.by_board,
+            "--by-board has the formats table, markdown, latex and csv; the page has its table anyway"
+        ),
+        Format::Table | Format::Markdown | Format::Csv => {}
+    }
     let games = &args.plugins.games_if_any();
     let store = Store::open(&args.out.out)?;
     let mut plays = store.listed_plays(&Scope::All)?;
@@ -89,7 +104,16 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     selection::require_sets(&args.sets, plays.iter().map(|play| &*play.board))?;
     plays.retain(|play| args.sets.is_empty() || args.sets.contains(&play.board.set));
-    let facts = store.facts(plays.iter())?;
+    let mut facts = store.facts(plays.iter())?;
+    // The file may have been edited since the last run.
+    for game in games.all().iter().filter_map(|game| game.programs()) {
+        let name = &game.settings.name;
+        if game.settings.best_known.is_some()
+            && plays.iter().any(|play| play.board.game.name == *name)
+        {
+            facts.set_published(name, &published::read(game)?, plays.iter());
+        }
+    }
     if let Some(boards) = args.only.boards(plays.iter(), &facts)? {
         plays.retain(|play| boards.contains(&play.board.hash));
     }
@@ -109,13 +133,27 @@ pub fn run(args: &Args) -> Result<Status> {
         to_stdout(|out| Ok(writeln!(out, "{line}")?))?;
         return Ok(Status::Done);
     }
+    if args.by_board {
+        to_stdout(|out| match args.format {
+            Format::Markdown => by_board::write_markdown(&report, out),
+            Format::Latex => by_board::write_latex(&report, out),
+            Format::Csv => by_board::write_csv(&report, out),
+            _ => by_board::write_table(&report, out),
+        })?;
+        for note in report.notes() {
+            log::info!("{note}");
+        }
+        return Ok(Status::Done);
+    }
     if args.standings {
         to_stdout(|out| match args.format {
             Format::Table => standings::write_table(&report, out),
             Format::Markdown => standings::write_markdown(&report, out),
             Format::Csv => standings::write_csv(&report, out),
             Format::Json => standings::write_json(&report, out),
-            Format::Html => bail!("--standings has no HTML form; --pages DIR writes pages"),
+            Format::Html | Format::Latex => {
+                bail!("--standings has no HTML form; --pages DIR writes pages")
+            }
         })?;
         let leads = report.rankings.iter().filter_map(Ranking::unconfirmed_note);
         for note in leads.chain(report.notes()) {
@@ -124,7 +162,7 @@ pub fn run(args: &Args) -> Result<Status> {
         return Ok(Status::Done);
     }
     to_stdout(|out| match args.format {
-        Format::Table => Ok(terminal::write(&report, out)?),
+        Format::Table | Format::Latex => Ok(terminal::write(&report, out)?),
         Format::Markdown => Ok(markdown::write(&report, out)?),
         Format::Csv => csv::write(&report, out),
         Format::Html => html::write(&report, None, &store, games, out),

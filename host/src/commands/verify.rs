@@ -69,7 +69,10 @@ fn findings(audit: &Audit, promised: &[Fingerprint]) -> Vec<String> {
             _ if promised.contains(&fingerprint) => " (as promised)",
             _ => " (NOT a promised set)",
         };
-        let boards = count(set.boards.len(), "board");
+        let mut boards = count(set.boards.len(), "board");
+        if set.runs > 1 {
+            boards += &format!(", {} runs each", set.runs);
+        }
         let solvers = count(set.entrants.len(), "solver");
         lines.push(format!(
             "{name}: {boards}, {solvers}, fingerprint {fingerprint}{standing}"

@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 
-use super::{Looks, Margin, Paired, Side};
+use super::{BoardScore, Looks, Margin, Paired, Side};
 use boardbench_model::game::{FailureRule, Scoring};
 
 /// How many boards are played again to see whether the solvers repeat themselves.
@@ -18,8 +18,8 @@ const PROBED_BOARDS: usize = 2;
 /// count as repeated while the change is at most this share of the gap between the two solvers.
 const TOLERATED_CHANGE: f64 = 0.05;
 
-/// A's and B's scores on one board. `None` is a failure.
-pub type Scores = [Option<f64>; 2];
+/// A's and B's scores on one board.
+pub type Scores = [BoardScore; 2];
 
 /// What a comparison asks of its plays.
 #[derive(Clone, Copy)]
@@ -122,7 +122,7 @@ impl Question {
         let may_eliminate = |board: &usize| {
             let has_failure = stored
                 .get(*board)
-                .is_some_and(|pair| pair.scores.contains(&None));
+                .is_some_and(|pair| pair.scores.iter().any(|score| score.has_failure()));
             has_failure && self.scoring.failure == FailureRule::Eliminate
         };
         let (mut boards, others): (Vec<_>, Vec<_>) =
@@ -166,11 +166,11 @@ impl Question {
 
 impl Probe {
     fn repeats(&self, before: Scores) -> bool {
-        let is_close = match (before, self.scores) {
-            ([Some(a), Some(b)], [Some(new_a), Some(new_b)]) => {
+        let is_close = match [before, self.scores].map(|scores| scores.map(|score| score.mean)) {
+            [[Some(a), Some(b)], [Some(new_a), Some(new_b)]] => {
                 (new_a - a).abs() + (new_b - b).abs() <= TOLERATED_CHANGE * (b - a).abs()
             }
-            _ => before.map(|score| score.is_some()) == self.scores.map(|score| score.is_some()),
+            [old, new] => old.map(|mean| mean.is_some()) == new.map(|mean| mean.is_some()),
         };
         self.has_same_answers && is_close
     }
@@ -186,7 +186,7 @@ fn most_telling(stored: &[StoredPair], paired: &Paired, favoured: Side) -> Vec<u
             Some(difference) if paired.favoured_by(difference) == Some(favoured) => {
                 difference.abs()
             }
-            None if loser.is_none() => f64::INFINITY,
+            None if loser.has_failure() => f64::INFINITY,
             _ => 0.0,
         }
     };

@@ -40,7 +40,7 @@ impl Machine<'_> {
             if self.solvers.follow_the_clock {
                 score *= speeds[side] * (1.0 + 0.01 * normal(self.random));
             }
-            Some(score)
+            Some(score).into()
         })
     }
 
@@ -250,9 +250,9 @@ fn confirm_gate(stored: &[Scores], again: &mut Repeating) -> Evidence {
 
 #[test]
 fn the_same_answers_are_not_trusted_where_only_their_times_made_the_gap() {
-    let stored = vec![[Some(30.01), Some(30.02)]; 20];
+    let stored = vec![[Some(30.01).into(), Some(30.02).into()]; 20];
     let mut again = Repeating {
-        boards: vec![[Some(30.01), Some(30.01)]; 20],
+        boards: vec![[Some(30.01).into(), Some(30.01).into()]; 20],
         has_same_answers: true,
         played: Vec::new(),
     };
@@ -261,15 +261,15 @@ fn the_same_answers_are_not_trusted_where_only_their_times_made_the_gap() {
         evidence,
         Evidence::SideBySide { is_sure: false, .. }
     ));
-    again.boards = vec![[Some(30.01), Some(40.01)]; 20];
-    let evidence = confirm_gate(&[[Some(30.01), Some(40.02)]; 20], &mut again);
+    again.boards = vec![[Some(30.01).into(), Some(40.01).into()]; 20];
+    let evidence = confirm_gate(&[[Some(30.01).into(), Some(40.02).into()]; 20], &mut again);
     assert_eq!(evidence, Evidence::Repeated { is_exact: false });
 }
 
 #[test]
 fn an_early_stop_does_not_pass_over_a_failure_that_eliminates() {
-    let mut boards = vec![[Some(2.0), Some(1.0)]; 40];
-    boards[39][1] = None;
+    let mut boards = vec![[Some(2.0).into(), Some(1.0).into()]; 40];
+    boards[39][1] = None.into();
     let mut again = Repeating {
         boards: boards.clone(),
         has_same_answers: false,

@@ -1,5 +1,6 @@
 //! Statistics over plain numbers: intervals of a mean, and what paired scores prove.
 
+mod board_score;
 pub mod confirmation;
 #[cfg(test)]
 mod drift_simulation;
@@ -10,8 +11,9 @@ mod sample;
 #[cfg(test)]
 mod simulation;
 
+pub use board_score::BoardScore;
 pub use margin::Margin;
-pub use measure::{Field, share_of_best};
+pub use measure::{Field, gap_in_percent, share_of_best};
 pub use paired::{Failures, Finding, Looks, Paired, Side, Tally};
 pub use sample::{Interval, Sample};
 

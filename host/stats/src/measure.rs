@@ -1,5 +1,8 @@
 //! What a score is worth in a game's measure, given the other scores on its board.
 
+use std::cmp::Ordering;
+
+use super::BoardScore;
 use boardbench_model::game::{FailureRule, Goal, Measure, Scoring};
 
 /// A score as a share of the best, from 0 to 1. A failure is 0. Where either score is zero or less,
@@ -12,34 +15,65 @@ pub fn share_of_best(score: Option<f64>, best: Option<f64>) -> f64 {
     }
 }
 
+/// The percentage by which a score is worse than a reference, or less than 0 if it is better. It is
+/// `None` if only the reference is 0.
+pub fn gap_in_percent(goal: Goal, score: f64, reference: f64) -> Option<f64> {
+    if score == reference {
+        return Some(0.0);
+    }
+    let gap = 100.0 * (goal.cost(score) - goal.cost(reference)) / reference.abs();
+    gap.is_finite().then_some(gap)
+}
+
 /// All the solvers' scores on one board.
 pub struct Field {
     goal: Goal,
-    /// The costs of the solved plays, the best first.
+    /// The costs of the solvers that solved any run, the best first.
     costs: Vec<f64>,
-    failures: usize,
+    /// Every solver's result, the best first.
+    results: Vec<PlaceKey>,
+}
+
+/// What decides a solver's place on a board, most important first. Less is better.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct PlaceKey {
+    failed_share: f64,
+    cost: Option<f64>,
+}
+
+impl PlaceKey {
+    fn new(goal: Goal, score: BoardScore) -> Self {
+        Self {
+            failed_share: score.failed_share,
+            cost: score.mean.map(|mean| goal.cost(mean)),
+        }
+    }
 }
 
 impl Field {
-    /// A score of `None` is a failure.
-    pub fn new(goal: Goal, scores: &[Option<f64>]) -> Self {
-        let solved = scores.iter().flatten();
-        let mut costs: Vec<f64> = solved.map(|&score| goal.cost(score)).collect();
+    pub fn new(goal: Goal, scores: &[impl Into<BoardScore> + Copy]) -> Self {
+        let key = |&score| PlaceKey::new(goal, Into::into(score));
+        let mut results: Vec<PlaceKey> = scores.iter().map(key).collect();
+        results.sort_by(|one, other| one.partial_cmp(other).unwrap_or(Ordering::Equal));
+        let mut costs: Vec<f64> = results.iter().filter_map(|result| result.cost).collect();
         costs.sort_by(f64::total_cmp);
         Self {
             goal,
-            failures: scores.len() - costs.len(),
             costs,
+            results,
         }
     }
 
-    /// What one of the field's scores adds to a measure. The result is `None` only for a failure
-    /// that eliminates its solver, which a mean of scores leaves out.
-    pub fn value(&self, scoring: Scoring, score: Option<f64>) -> Option<f64> {
-        match scoring.measure {
-            Measure::Mean => score.or((scoring.failure == FailureRule::Zero).then_some(0.0)),
-            Measure::Relative => Some(share_of_best(score, self.best())),
-            Measure::Rank => Some(self.rank(score)),
+    /// What one of the field's scores adds to a measure. A failed run is worth 0. But if it
+    /// eliminates its solver, a mean of scores leaves it out, and is `None` if no run is left.
+    pub fn value(&self, scoring: Scoring, score: impl Into<BoardScore>) -> Option<f64> {
+        let score = score.into();
+        let solved_share = 1.0 - score.failed_share;
+        match (scoring.measure, scoring.failure) {
+            (Measure::Mean, FailureRule::Eliminate) => score.mean,
+            (Measure::Mean, FailureRule::Zero) => Some(solved_share * score.mean.unwrap_or(0.0)),
+            (Measure::Relative, _) => Some(solved_share * share_of_best(score.mean, self.best())),
+            (Measure::Rank, _) => Some(self.rank(score)),
         }
     }
 
@@ -53,7 +87,7 @@ impl Field {
     }
 
     pub fn has_failures(&self) -> bool {
-        self.failures > 0
+        self.results.iter().any(|result| result.failed_share > 0.0)
     }
 
     fn best(&self) -> Option<f64> {
@@ -64,15 +98,12 @@ impl Field {
         self.costs.last().map(|&cost| self.goal.cost(cost))
     }
 
-    /// A score's place, from 1. Equal plays share the mean of their places, and failures come last.
-    fn rank(&self, score: Option<f64>) -> f64 {
-        let (better, no_worse) = match score.map(|score| self.goal.cost(score)) {
-            Some(cost) => (
-                self.costs.partition_point(|&other| other < cost),
-                self.costs.partition_point(|&other| other <= cost),
-            ),
-            None => (self.costs.len(), self.costs.len() + self.failures),
-        };
+    /// A score's place, from 1. Equal scores share the mean of their places, and a solver with
+    /// more failed runs comes after one with fewer.
+    fn rank(&self, score: impl Into<BoardScore>) -> f64 {
+        let key = PlaceKey::new(self.goal, score.into());
+        let better = self.results.partition_point(|&other| other < key);
+        let no_worse = self.results.partition_point(|&other| other <= key);
         (better + 1 + no_worse) as f64 / 2.0
     }
 }
@@ -115,6 +146,23 @@ mod tests {
             assert_eq!(field.has_ratios(scoring), expected, "{goal:?} {scores:?}");
             scoring.counts_negative_as_zero = true;
             assert!(field.has_ratios(scoring));
+        }
+    }
+
+    #[test]
+    fn a_failed_run_costs_its_share_of_the_board() {
+        let steady = BoardScore::of_runs([Some(4.0), Some(6.0)]);
+        let flaky = BoardScore::of_runs([Some(10.0), None]);
+        let field = Field::new(Goal::Higher, &[steady, flaky]);
+        for (measure, expected) in [
+            (Measure::Mean, [5.0, 5.0]),
+            (Measure::Relative, [0.5, 0.5]),
+            (Measure::Rank, [1.0, 2.0]),
+        ] {
+            let mut scoring = Scoring::new(Goal::Higher, measure);
+            scoring.failure = FailureRule::Zero;
+            let values = [steady, flaky].map(|score| field.value(scoring, score));
+            assert_eq!(values, expected.map(Some), "{measure:?}");
         }
     }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use statrs::distribution::{Binomial, DiscreteCDF};
 use statrs::function::beta::ln_beta;
 
-use super::{Field, Interval, Margin, RISK, Sample};
+use super::{BoardScore, Field, Interval, Margin, RISK, Sample};
 use boardbench_model::game::{FailureRule, Measure, Scoring};
 
 /// Of the risk of a test that looks after every board, the part spent on failures.
@@ -142,7 +142,7 @@ impl Measured {
     }
 
     /// What A's and B's scores on one board are worth, unless a failure takes the board out.
-    fn values(&self, field: &Field, a: Option<f64>, b: Option<f64>) -> Option<(f64, f64)> {
+    fn values(&self, field: &Field, a: BoardScore, b: BoardScore) -> Option<(f64, f64)> {
         if self.scoring.failure == FailureRule::Eliminate && field.has_failures() {
             return None;
         }
@@ -151,7 +151,7 @@ impl Measured {
             .zip(field.value(self.scoring, b))
     }
 
-    fn push(&mut self, field: &Field, a: Option<f64>, b: Option<f64>) {
+    fn push(&mut self, field: &Field, a: BoardScore, b: BoardScore) {
         let Some((a, b)) = self.values(field, a, b) else {
             return;
         };
@@ -215,8 +215,10 @@ impl Paired {
         }
     }
 
-    /// Adds one board's scores. `None` is a failure.
-    pub fn push(&mut self, a: Option<f64>, b: Option<f64>) {
+    /// Adds one board's scores. A solver has failed on the board if any of its runs failed.
+    pub fn push(&mut self, a: impl Into<BoardScore>, b: impl Into<BoardScore>) {
+        let a: BoardScore = a.into();
+        let b: BoardScore = b.into();
         let scoring = self.measured[0].scoring;
         let field = Field::new(scoring.goal, &[a, b]);
         self.boards += 1;
@@ -224,11 +226,11 @@ impl Paired {
         for measured in self.measured.iter_mut().chain([&mut self.scores]) {
             measured.push(&field, a, b);
         }
-        match (a, b) {
-            (Some(_), Some(_)) => {}
-            (None, Some(_)) => self.failures.only_a_failed += 1,
-            (Some(_), None) => self.failures.only_b_failed += 1,
-            (None, None) => self.failures.both_failed += 1,
+        match (a.has_failure(), b.has_failure()) {
+            (false, false) => {}
+            (true, false) => self.failures.only_a_failed += 1,
+            (false, true) => self.failures.only_b_failed += 1,
+            (true, true) => self.failures.both_failed += 1,
         }
     }
 
@@ -250,7 +252,7 @@ impl Paired {
     }
 
     /// B minus A on one board in the measure, unless a failure takes the board out of it.
-    pub fn difference(&self, a: Option<f64>, b: Option<f64>) -> Option<f64> {
+    pub fn difference(&self, a: BoardScore, b: BoardScore) -> Option<f64> {
         let field = Field::new(self.scoring().goal, &[a, b]);
         let (a, b) = self.deciding().values(&field, a, b)?;
         Some(b - a)

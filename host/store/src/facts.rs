@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use anyhow::Result;
 use rusqlite::{OptionalExtension, params};
 
-use super::{Store, bests, numbers, replaced};
+use super::{Store, bests, numbers, published, replaced};
 use boardbench_model::board::Features;
 use boardbench_model::facts::{Best, Facts};
 use boardbench_model::fingerprint::Fingerprint;
@@ -22,9 +22,13 @@ pub struct LastPlay {
 
 impl Store {
     pub fn facts<'a>(&self, plays: impl IntoIterator<Item = &'a Record>) -> Result<Facts> {
+        let plays: Vec<&Record> = plays.into_iter().collect();
         self.query(|connection| {
             let connection = &connection.unchecked_transaction()?;
             let mut facts = Facts::default();
+            for (game, scores) in published::all(connection)? {
+                facts.set_published(&game, &scores, plays.iter().copied());
+            }
             let mut sealed = Vec::new();
             for play @ Record { id, board, .. } in plays {
                 sealed.extend(play.is_on_sealed_board().then_some(*id));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use rusqlite::{Connection, params};
 
+use super::runs::RunHistory;
 use super::{Store, ids, read};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::entrant::Entrant;
@@ -45,6 +46,8 @@ pub struct PlannedSeeds {
 pub struct MissingPlays {
     pub entrant: Arc<Entrant>,
     pub conditions: Arc<Conditions>,
+    /// The conditions of the first run, if the boards were to have several.
+    pub ranked_conditions: Conditions,
     pub shard: usize,
     pub shard_count: usize,
     pub boards: Vec<PlannedBoard>,
@@ -144,6 +147,7 @@ impl Store {
             .first()
             .map(|seeds| self.boards_by_name(seeds.game_version));
         let named = named.transpose()?.unwrap_or_default();
+        let history = self.query(RunHistory::read)?;
         for (entrant, conditions) in &plan.series {
             let played = self.plays_of(entrant, conditions)?;
             let mut missing = plan.boards.clone();
@@ -171,6 +175,7 @@ impl Store {
             gaps.extend(shards.map(|boards| MissingPlays {
                 entrant: entrant.clone(),
                 conditions: conditions.clone(),
+                ranked_conditions: history.first_of(conditions),
                 shard: boards[0].shard,
                 shard_count: plan.shard_count,
                 boards: boards.to_vec(),

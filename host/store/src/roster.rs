@@ -9,7 +9,8 @@ use std::time::SystemTime;
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{Scope, Store, game_versions, to_milliseconds};
+use super::runs::RunHistory;
+use super::{BestPlay, Scope, Store, game_versions, to_milliseconds};
 use boardbench_model::board::{BoardId, BoardNames, Role, SetListing, canonical_name};
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::game::FailureRule;
@@ -73,6 +74,7 @@ impl Store {
         self.query(|connection| {
             let connection = &connection.unchecked_transaction()?;
             let present_versions = game_versions::present(connection)?;
+            let history = RunHistory::read(connection)?;
             let mut rosters = HashMap::new();
             for play in records.iter_mut().chain(&mut relisted) {
                 let board = Arc::make_mut(&mut play.board);
@@ -81,6 +83,7 @@ impl Store {
                     Entry::Vacant(new) => new.insert(SetRoster::read(connection, board)?),
                 };
                 roster.describe(board);
+                history.describe(board, &play.conditions);
                 if present_versions.get(&board.game.name) != Some(&board.game.version) {
                     board.membership.role = Role::Former;
                 }
@@ -88,6 +91,44 @@ impl Store {
             Ok(())
         })?;
         Ok(ListedPlays { records, relisted })
+    }
+
+    /// The best plays on the boards that are still in some set, under their game's present version.
+    /// A board that has been renamed, or has left the set of its best play, goes by its present name.
+    pub fn present_best_plays(&self) -> Result<Vec<BestPlay>> {
+        let bests = self.best_plays()?;
+        self.query(|connection| {
+            let connection = &connection.unchecked_transaction()?;
+            let present_versions = game_versions::present(connection)?;
+            let members = Member::all(connection)?;
+            let mut names = HashSet::new();
+            let mut holders: HashMap<_, Vec<&Member>> = HashMap::new();
+            for member in &members {
+                names.insert((&*member.game, &*member.set, &*member.name));
+                if !member.has_left {
+                    holders.entry(member.hash).or_default().push(member);
+                }
+            }
+            let if_present = |mut best: BestPlay| {
+                let board = Arc::make_mut(&mut best.board);
+                if present_versions.get(&board.game.name) != Some(&board.game.version) {
+                    return None;
+                }
+                let name = canonical_name(&board.name);
+                let Some(holders) = holders.get(&board.hash.0) else {
+                    let is_noted = names.contains(&(&*board.game.name, &*board.set, name));
+                    return (!is_noted).then_some(best);
+                };
+                let likeness = |member: &&&Member| (member.set == board.set, member.name == name);
+                let holder = holders.iter().max_by_key(likeness)?;
+                if holder.name != name {
+                    board.name.clone_from(&holder.name);
+                }
+                board.set.clone_from(&holder.set);
+                Some(best)
+            };
+            Ok(bests.into_iter().filter_map(if_present).collect())
+        })
     }
 
     /// Notes the sets of a run that is about to play. A whole set loses the boards that it no
@@ -162,6 +203,8 @@ impl Store {
             }
             Ok(())
         })?;
+        self.import_runs(source)?;
+        self.import_published(source)?;
         self.import_present_versions(source)
     }
 }

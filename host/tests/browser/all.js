@@ -3,6 +3,7 @@
 import "./address.test.js";
 import "./boards.test.js";
 import "./failures.test.js";
+import "./gaps.test.js";
 import "./numbers.test.js";
 import "./page.test.js";
 import "./pictures.test.js";

@@ -40,6 +40,7 @@ mod programs;
 mod project;
 mod rankings;
 mod replays;
+mod research;
 mod running;
 mod score_game;
 mod shards;

@@ -26,8 +26,8 @@ impl Comparison<'_> {
         let mut groups = Vec::new();
         for grouping in groupings.filter(|grouping| grouping.spans.len() >= fewest) {
             for (index, span) in grouping.spans.iter().enumerate() {
-                let mut pairs = self.pairs.clone();
-                pairs.retain(|pair| grouping.span_of(pair.a) == Some(index));
+                let mut pairs = self.boards.clone();
+                pairs.retain(|pair| grouping.span_of(pair.first.a) == Some(index));
                 groups.extend((!pairs.is_empty()).then(|| Group {
                     span: span.clone(),
                     boards: pairs.len(),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Comparison, Group, Pair};
+use super::{BoardPair, Comparison, Group};
 use crate::json::number;
 use boardbench_model::record::Record;
 use boardbench_stats::{Looks, Margin, Side};
@@ -22,7 +22,8 @@ pub fn value(comparison: &Comparison<'_>, groups: &[Group]) -> Value {
         "b": side(comparison, Side::B),
         "game": game.name,
         "goal": game.goal,
-        "boards": comparison.pairs.len(),
+        "boards": comparison.boards.len(),
+        "runs": comparison.runs,
         "scored_boards": paired.scored(),
         "unpaired_boards": comparison.unpaired,
         "mean_difference": paired.score_difference(),
@@ -71,8 +72,8 @@ fn failure(Record { board, outcome, .. }: &Record) -> Value {
     })
 }
 
-fn regression(Pair { a, b }: Pair<'_>) -> Value {
-    json!({"board": a.board.name, "a": a.outcome.score(), "b": b.outcome.score()})
+fn regression(board: BoardPair<'_>) -> Value {
+    json!({"board": board.name(), "a": board.a.mean, "b": board.b.mean})
 }
 
 fn group(group: &Group) -> Value {

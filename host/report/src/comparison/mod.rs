@@ -6,19 +6,19 @@ pub mod json;
 mod simulation;
 pub mod terminal;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 pub use breakdown::Group;
 
-use super::measure;
+use super::{group, measure};
 use boardbench_model::entrant::Entrant;
 use boardbench_model::game::{FailureRule, GameInfo, Measure, Scoring};
 use boardbench_model::record::Record;
 use boardbench_model::text::wording;
 use boardbench_stats::confirmation::Question;
-use boardbench_stats::{Finding, Interval, Looks, Margin, Paired, Side};
+use boardbench_stats::{BoardScore, Finding, Interval, Looks, Margin, Paired, Side};
 
-/// Both solvers' plays on one board.
+/// Both solvers' plays in one run on one board.
 #[derive(Clone, Copy)]
 pub struct Pair<'a> {
     pub a: &'a Record,
@@ -32,16 +32,58 @@ impl<'a> Pair<'a> {
             Side::B => self.b,
         }
     }
+}
+
+/// What both solvers' runs on one board come to.
+#[derive(Clone, Copy)]
+pub struct BoardPair<'a> {
+    /// The plays of the board's first run.
+    pub first: Pair<'a>,
+    pub a: BoardScore,
+    pub b: BoardScore,
+    /// Whether the machine's drift cannot have set the two apart in any run.
+    is_comparable: bool,
+}
+
+impl<'a> BoardPair<'a> {
+    fn new(runs: &[Pair<'a>]) -> Self {
+        let score =
+            |side| BoardScore::of_runs(runs.iter().map(|pair| pair.play(side).outcome.score()));
+        Self {
+            first: runs[0],
+            a: score(Side::A),
+            b: score(Side::B),
+            is_comparable: runs
+                .iter()
+                .all(|Pair { a, b }| a.origin.is_comparable_with(b.origin)),
+        }
+    }
+
+    pub fn name(self) -> &'a str {
+        &self.first.a.board.name
+    }
+
+    pub fn score(self, side: Side) -> BoardScore {
+        match side {
+            Side::A => self.a,
+            Side::B => self.b,
+        }
+    }
 
     /// B's score minus A's, if both solved the board.
     pub fn difference(self) -> Option<f64> {
-        Some(self.b.outcome.score()? - self.a.outcome.score()?)
+        let is_solved = !self.a.has_failure() && !self.b.has_failure();
+        Some(self.b.mean? - self.a.mean?).filter(|_| is_solved)
     }
 }
 
 pub struct Comparison<'a> {
-    /// One for each board, in the order of A's plays. Never empty.
+    /// One for each run on each board, in the order of [`Self::boards`].
     pub pairs: Vec<Pair<'a>>,
+    /// One for each board, in the order of A's plays. Never empty.
+    pub boards: Vec<BoardPair<'a>>,
+    /// The most runs that any board has.
+    pub runs: usize,
     /// The number of boards that only one of the two played.
     pub unpaired: usize,
     pub paired: Paired,
@@ -58,32 +100,37 @@ impl<'a> Comparison<'a> {
         a: impl IntoIterator<Item = &'a Record>,
         b: impl IntoIterator<Item = &'a Record>,
     ) -> Option<Self> {
-        let mut boards: HashMap<_, [Option<&Record>; 2]> = HashMap::new();
+        let mut boards = HashSet::new();
+        let mut key = |play: &Record| {
+            boards.insert(play.board.hash);
+            (play.board.hash, play.run_index())
+        };
+        let mut unpaired = HashMap::new();
         for b in b {
-            boards.entry(b.board.hash).or_insert([None, Some(b)]);
+            unpaired.entry(key(b)).or_insert(b);
         }
-        let mut pairs = Vec::new();
-        for a in a {
-            let [seen, b] = boards.entry(a.board.hash).or_default();
-            if seen.replace(a).is_none() {
-                pairs.extend(b.map(|b| Pair { a, b }));
-            }
-        }
-        Some(Self {
-            unpaired: boards.len() - pairs.len(),
-            ..Self::of_pairs(pairs)?
-        })
+        let pairs = a.into_iter().filter_map(|a| {
+            let b = unpaired.remove(&key(a))?;
+            Some(Pair { a, b })
+        });
+        let mut comparison = Self::of_pairs(pairs.collect())?;
+        comparison.unpaired = boards.len() - comparison.boards.len();
+        Some(comparison)
     }
 
-    /// Compares plays that are already paired, unless there are none. If the boards are from sets
-    /// with different rules, a failure eliminates.
+    /// Compares plays that are already paired, unless there are none. The pairs on one board are its
+    /// runs. If the boards are from sets with different rules, a failure eliminates.
     pub fn of_pairs(pairs: Vec<Pair<'a>>) -> Option<Self> {
         let rules = pairs.iter().map(|pair| pair.a.board.scoring());
         let scoring = rules.max_by_key(|scoring| scoring.failure == FailureRule::Eliminate)?;
+        let by_board = group(pairs.into_iter().map(|pair| (pair.a.board.hash, pair)));
+        let boards: Vec<_> = by_board.iter().map(|runs| BoardPair::new(runs)).collect();
         Some(Self {
             unpaired: 0,
-            paired: summarise(scoring, &pairs),
-            pairs,
+            paired: summarise(scoring, &boards),
+            runs: by_board.iter().map(Vec::len).max()?,
+            pairs: by_board.concat(),
+            boards,
             looks: Looks::Once,
             margin: None,
             scoring,
@@ -109,19 +156,28 @@ impl<'a> Comparison<'a> {
         let mut plays = self.pairs.iter().map(|pair| pair.a);
         let sets: BTreeSet<&str> = plays.clone().map(|play| play.board.set.as_str()).collect();
         let sets: Vec<&str> = sets.into_iter().collect();
-        let is_uniform = plays.all(|play| play.conditions == first.conditions);
-        let conditions = is_uniform.then_some(&*first.conditions);
+        let conditions = first.ranked_conditions();
+        let is_uniform = plays.all(|play| play.ranked_conditions() == conditions);
         super::title(
             &sets.join(" + "),
             &first.board.game,
-            self.pairs.len(),
-            conditions,
+            self.boards.len(),
+            self.runs,
+            is_uniform.then_some(&*conditions),
         )
     }
 
     /// B minus A on one board in the measure, unless a failure takes the board out of it.
-    pub fn difference(&self, Pair { a, b }: Pair<'_>) -> Option<f64> {
-        self.paired.difference(a.outcome.score(), b.outcome.score())
+    pub fn difference(&self, board: BoardPair<'_>) -> Option<f64> {
+        self.paired.difference(board.a, board.b)
+    }
+
+    /// The number of boards on which none of a side's runs failed.
+    pub fn solved(&self, side: Side) -> usize {
+        let boards = self.boards.iter();
+        boards
+            .filter(|board| !board.score(side).has_failure())
+            .count()
     }
 
     pub fn failures(&self, side: Side) -> impl Iterator<Item = &'a Record> + '_ {
@@ -156,8 +212,8 @@ impl<'a> Comparison<'a> {
     /// Whether the finding rests on plays that the machine's drift cannot have set apart: those
     /// made side by side, and those of solvers that have repeated their answers.
     pub fn is_confirmed(&self) -> bool {
-        let mut comparable = self.pairs.clone();
-        comparable.retain(|Pair { a, b }| a.origin.is_comparable_with(b.origin));
+        let mut comparable = self.boards.clone();
+        comparable.retain(|board| board.is_comparable);
         let comparable = summarise(self.scoring, &comparable);
         self.paired
             .is_borne_out_by(&comparable, self.looks, self.margin)
@@ -179,13 +235,13 @@ impl<'a> Comparison<'a> {
 
     /// The boards that both solved and on which B scored worse: the worst in the measure first, and
     /// then the worst in score.
-    pub fn regressions(&self) -> Vec<Pair<'a>> {
-        let loss = |&pair: &Pair<'a>| {
+    pub fn regressions(&self) -> Vec<BoardPair<'a>> {
+        let loss = |&pair: &BoardPair<'a>| {
             let (measured, score) = self.difference(pair).zip(pair.difference())?;
             let is_loss = self.paired.favoured_by(measured) == Some(Side::A);
             is_loss.then_some((measured.abs(), score.abs(), pair))
         };
-        let mut losses: Vec<_> = self.pairs.iter().filter_map(loss).collect();
+        let mut losses: Vec<_> = self.boards.iter().filter_map(loss).collect();
         losses.sort_by(|x, y| y.0.total_cmp(&x.0).then(y.1.total_cmp(&x.1)));
         losses.into_iter().map(|(.., pair)| pair).collect()
     }
@@ -267,10 +323,10 @@ impl<'a> Comparison<'a> {
     }
 }
 
-fn summarise(scoring: Scoring, pairs: &[Pair<'_>]) -> Paired {
+fn summarise(scoring: Scoring, boards: &[BoardPair<'_>]) -> Paired {
     let mut paired = Paired::new(scoring);
-    for Pair { a, b } in pairs {
-        paired.push(a.outcome.score(), b.outcome.score());
+    for board in boards {
+        paired.push(board.a, board.b);
     }
     paired
 }

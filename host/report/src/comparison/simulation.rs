@@ -1,4 +1,5 @@
-//! A seeded simulation of the promise that a ranking and a comparison agree.
+//! Seeded simulations of the promises that a ranking and a comparison agree, and that their
+//! intervals hold when boards have several runs.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use rand::{RngExt, SeedableRng};
 use super::Comparison;
 use crate::Report;
 use boardbench_model::board::BoardId;
+use boardbench_model::conditions::{Conditions, Runs};
 use boardbench_model::entrant::{Entrant, SolverKind, Version};
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::game::{FailureRule, GameInfo, Goal, Measure};
@@ -110,5 +112,74 @@ fn the_ranking_and_a_comparison_never_name_opposite_winners() {
             winners += 1;
         }
         assert!(winners > TRIALS / 4, "{goal:?} {measure:?}: {winners}");
+    }
+}
+
+/// One solver's plays on some boards, each in ten runs.
+fn ten_runs(name: &str, game: &Arc<GameInfo>, boards: usize) -> Vec<Record> {
+    let mut all = Vec::new();
+    for mut play in plays(name, game).into_iter().take(boards) {
+        Arc::make_mut(&mut play.board).membership.runs = Some(Runs {
+            first_seed: 0,
+            count: 10,
+        });
+        all.extend((0..10).map(|seed| Record {
+            conditions: Arc::new(Conditions::default().with_seed(seed)),
+            ..play.clone()
+        }));
+    }
+    all
+}
+
+/// Bell-shaped noise with a mean of 0 and a standard deviation of 1.
+fn noise(random: &mut Random) -> f64 {
+    (0..3).map(|_| random.random_range(-1.0..1.0)).sum()
+}
+
+/// Each solver suits some boards better than others, by more than its runs differ. An interval that
+/// took the runs for boards would be about three times too narrow. `--nocapture` shows the rates.
+#[test]
+fn with_ten_runs_on_each_board_intervals_cover_93_to_97_times_in_100() {
+    const TRIALS: usize = 1500;
+    const TRUE_MEAN: f64 = 1000.0;
+    const TRUE_LEAD: f64 = 5.0;
+    let random = &mut Random::seed_from_u64(2006);
+    let game = Arc::new(GameInfo {
+        name: "game".into(),
+        version: None,
+        goal: Goal::Lower,
+        measure: Measure::Mean,
+        failure: FailureRule::Eliminate,
+        counts_negative_as_zero: false,
+    });
+    for boards in [5, 30] {
+        let mut a = ten_runs("A", &game, boards);
+        let mut b = ten_runs("B", &game, boards);
+        let mut covered_means = 0;
+        let mut covered_leads = 0;
+        for _ in 0..TRIALS {
+            for (a, b) in a.chunks_mut(10).zip(b.chunks_mut(10)) {
+                let size = TRUE_MEAN + 100.0 * noise(random);
+                for (runs, lead) in [(a, 0.0), (b, TRUE_LEAD)] {
+                    let level = size + lead + 20.0 * noise(random);
+                    for play in runs {
+                        play.outcome.result = Ok(level + 10.0 * noise(random));
+                    }
+                }
+            }
+            let report = Report::new(&a, Path::new(""));
+            let [ranking] = &report.rankings[..] else {
+                panic!("the runs are in several rankings");
+            };
+            let interval = ranking.standings[0].score_interval.unwrap();
+            covered_means += usize::from(interval.contains(TRUE_MEAN));
+            let interval = Comparison::new(&a, &b).unwrap().interval().unwrap();
+            covered_leads += usize::from(interval.contains(TRUE_LEAD));
+        }
+        for (what, covered) in [("mean", covered_means), ("lead", covered_leads)] {
+            let rate = covered as f64 / TRIALS as f64;
+            println!("covers the {what}, {boards} boards, 10 runs: {rate:.3}");
+            assert!((0.93..=0.97).contains(&rate), "{what}, {boards}: {rate}");
+        }
     }
 }

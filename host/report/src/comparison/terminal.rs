@@ -100,13 +100,13 @@ fn sides(comparison: &Comparison<'_>, figures: Figures, measured: Figures) -> Ta
     ];
     columns.extend(measure.map(|title| (title, Align::Right)));
     let mut table = Table::new(columns);
-    let boards = comparison.pairs.len();
+    let boards = comparison.boards.len();
     for side in [Side::A, Side::B] {
         let is_better = comparison.finding().better() == Some(side);
         let mut cells = vec![
             format!("{side:?}"),
             comparison.entrant(side).label.clone(),
-            format!("{}/{boards}", boards - comparison.failures(side).count()),
+            format!("{}/{boards}", comparison.solved(side)),
             figures.score(comparison.paired.mean_score(side)),
         ];
         cells.extend(measure.map(|_| measured.score(comparison.paired.mean_value(side))));
@@ -130,12 +130,12 @@ fn regressions(comparison: &Comparison<'_>, figures: Figures, measured: Figures)
     let scores = worst
         .iter()
         .flat_map(|pair| [pair.a, pair.b])
-        .filter_map(|play| play.outcome.score());
+        .filter_map(|score| score.mean);
     let figures = Figures(figures.0.telling_apart(scores));
     for pair in worst {
-        let [a, b] = [pair.a, pair.b].map(|play| figures.score(play.outcome.score()));
+        let [a, b] = [pair.a, pair.b].map(|score| figures.score(score.mean));
         let difference = figures.difference(pair.difference());
-        let mut cells = vec![pair.a.board.name.clone(), a, b, difference];
+        let mut cells = vec![pair.name().to_owned(), a, b, difference];
         cells.extend(is_relative.then(|| measured.difference(comparison.difference(pair))));
         table.add(Style::new(), cells);
     }

@@ -118,7 +118,10 @@ impl<'a> Page<'a> {
         let markup = html! {
             details {
                 summary {
-                    bdi.name { (plain(&board.name)) }
+                    bdi.name {
+                        (plain(&board.name))
+                        @if board.membership.runs.is_some() { ", run " (row.play.run_index() + 1) }
+                    }
                     @match outcome.score() {
                         Some(score) => span.result { (wording::figure(score)) },
                         None => span.result.bad { (outcome.verdict()) },
@@ -191,7 +194,7 @@ struct PageRow<'a> {
 /// A standing's plays: its failures, and then the others from the furthest behind.
 fn rows<'a>(report: &Report<'a>, standing: &Standing<'a>) -> Vec<PageRow<'a>> {
     // Where scores have no ratio, the distance from the best puts them in order.
-    let merit = |play: &Record| match play.outcome.score().zip(report.facts.best(play)) {
+    let merit = |play: &Record| match play.outcome.score().zip(report.facts.best_known(play)) {
         None => [f64::NEG_INFINITY; 2],
         Some((score, best)) => [
             report.share_of_best(play).unwrap_or(0.0),
@@ -205,7 +208,7 @@ fn rows<'a>(report: &Report<'a>, standing: &Standing<'a>) -> Vec<PageRow<'a>> {
             .unwrap_or(Ordering::Equal)
     });
     let in_words = |play: &Record| {
-        let best = play.outcome.score().and(report.facts.best(play))?;
+        let best = play.outcome.score().and(report.facts.best_known(play))?;
         Some(match report.share_of_best(play) {
             Some(share) => format!("{} of the best known", details::percent(share)),
             None => format!("best known: {}", wording::figure(best)),

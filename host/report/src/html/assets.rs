@@ -14,7 +14,7 @@ const STYLES: &[&str] =
 /// The script's modules, each after those that it imports.
 const MODULES: &[&str] = files!("script/", ".js",
     "dom" "clipboard" "controls" "format" "scale" "measure" "markers" "plays" "address" "notice" "names" "labels"
-    "cursor" "ties" "plot" "ranking" "failures" "scores" "numbers" "differences" "history" "table"
+    "cursor" "ties" "download" "plot" "ranking" "failures" "scores" "numbers" "differences" "history" "table" "gaps"
     "grid/film" "grid/sprites" "grid/painter" "grid/key" "grid/camera" "grid/gestures"
     "grid/screen" "grid/view"
     "replay/picture" "replay/texts" "replay/exhibit" "replay/pane" "replay/transport" "replay/viewer" "replay/keyboard"

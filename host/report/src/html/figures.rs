@@ -43,6 +43,6 @@ pub fn plotted(value: f64) -> f64 {
 
 /// A share of the best score, for a plot. Only the best itself is 1.
 pub fn plotted_share(share: f64) -> f64 {
-    let most = if share < 1.0 { 0.9999 } else { 1.0 };
+    let most = if share < 1.0 { 0.9999 } else { f64::INFINITY };
     plotted(share).min(most)
 }

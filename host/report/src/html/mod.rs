@@ -5,6 +5,7 @@ pub(crate) mod assets;
 mod exhibit;
 mod figures;
 mod film;
+mod gaps;
 mod numbers;
 mod pairs;
 mod priority;

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::Ranking;
 use crate::json::number;
+use crate::standing::mean;
+use crate::{BoardRuns, Ranking};
 use boardbench_model::board::BoardId;
 use boardbench_model::facts::Facts;
 use boardbench_model::numbers;
@@ -60,12 +61,14 @@ impl<'a> Columns<'a> {
         self.counters.iter().map(|name| plain(name)).collect()
     }
 
-    /// A column for each name, which is empty if no play has that counter.
-    pub fn counters(&self, plays: &[(usize, &Record)]) -> Vec<Vec<Value>> {
+    /// A column for each name, of the means over each board's runs. It is empty if no play has that
+    /// counter.
+    pub fn counters(&self, boards: &[(usize, BoardRuns<'_, '_>)]) -> Vec<Vec<Value>> {
         let column = |name: &&str| {
-            let values = plays
+            let counter = |play: &&Record| numbers::find(self.facts.counters(play), name);
+            let values = boards
                 .iter()
-                .map(|(_, play)| numbers::find(self.facts.counters(play), name));
+                .map(|(_, runs)| mean(runs.0.iter().filter_map(counter)));
             if values.clone().any(|value| value.is_some()) {
                 values.map(short).collect()
             } else {

@@ -70,12 +70,15 @@ pub fn of(sheet: &Sheet<'_>) -> Vec<Matchup> {
 impl Matchup {
     /// Compares two of a sheet's standings. `None` if they have no board in common.
     fn new(sheet: &Sheet<'_>, a: usize, b: usize) -> Option<Self> {
-        let plays = |index: usize| sheet.ranking.standings[index].all_plays();
+        let plays = |index: usize| {
+            let all = sheet.ranking.standings[index].all_plays();
+            all.filter(|play| play.run_index() < sheet.ranking.runs)
+        };
         let comparison = Comparison::new(plays(a), plays(b))?;
         let by_board: HashMap<_, _> = comparison
-            .pairs
+            .boards
             .iter()
-            .map(|&pair| (pair.b.board.hash, comparison.difference(pair)))
+            .map(|&pair| (pair.first.b.board.hash, comparison.difference(pair)))
             .collect();
         let differences = sheet.plays[b]
             .iter()

@@ -36,6 +36,8 @@ struct ReplayData {
     view: View,
     /// Why the play failed.
     detail: Option<String>,
+    /// Which run it is, if its board had several.
+    run: Option<String>,
     log: String,
     /// The command that plays it again.
     command: String,
@@ -219,6 +221,12 @@ impl Encoder<'_> {
         let data = ReplayData {
             view,
             detail: play.outcome.detail().as_deref().map(plain_lines),
+            run: play.board.membership.runs.map(|_| {
+                let result = play.outcome.score().map_or("failed".to_owned(), |score| {
+                    format!("scored {}", wording::figure(score))
+                });
+                format!("This is run {}, which {result}.", play.run_index() + 1)
+            }),
             log: plain_lines(log),
             command: plain(&self.source.report.repeat_command(play)),
         };

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::numbers::Columns;
-use crate::{Ranking, Report};
+use crate::{BoardRuns, Ranking, Report, runs};
 use boardbench_model::board::BoardId;
 use boardbench_model::game::Goal;
 use boardbench_model::record::Record;
@@ -18,7 +18,9 @@ pub struct Sheet<'a> {
     pub ranking: &'a Ranking<'a>,
     /// Every board that anyone played, unless there are too many for the page.
     pub boards: Vec<&'a BoardId>,
-    /// For each standing, its plays with their boards' indices, in the order of the boards.
+    /// For each standing, its runs with their boards' indices, in the order of the boards.
+    pub runs: Vec<Vec<(usize, BoardRuns<'a, 'a>)>>,
+    /// The play that stands for each of [`Self::runs`] in a replay.
     pub plays: Vec<Vec<(usize, &'a Record)>>,
 }
 
@@ -27,7 +29,7 @@ impl<'a> Sheet<'a> {
         let size = |ranking: &Ranking<'_>| {
             let boards = boards_of(ranking);
             let names = boards.iter().map(|board| board.name.len() + BYTES_A_HASH);
-            let plays = ranking.all_plays().count();
+            let plays = ranking.all_plays().count().div_ceil(ranking.runs);
             let numbers = Columns::new(ranking, &report.facts).size(boards.len(), plays);
             names.sum::<usize>() + BYTES_A_PLAY * plays + numbers
         };
@@ -54,15 +56,28 @@ impl<'a> Sheet<'a> {
             boards.sort_by_key(by_name);
         }
         let indices: HashMap<_, _> = boards.iter().map(|board| &board.hash).zip(0..).collect();
-        let plays = ranking.standings.iter().map(|standing| {
-            let placed = |play: &'a Record| Some((*indices.get(&play.board.hash)?, play));
-            let mut plays: Vec<_> = standing.all_plays().filter_map(placed).collect();
-            plays.sort_unstable_by_key(|&(board, _)| board);
-            plays
+        let runs = ranking.standings.iter().map(|standing| {
+            let all = standing
+                .boards()
+                .chain(runs::by_board(&standing.further_plays));
+            let placed = |runs: BoardRuns<'a, 'a>| Some((*indices.get(&runs.hash())?, runs));
+            let mut all: Vec<_> = all.filter_map(placed).collect();
+            all.sort_by_key(|&(board, _)| board);
+            // The runs that the ranking covers come before any later ones on the same board.
+            all.dedup_by_key(|&mut (board, _)| board);
+            all
+        });
+        let runs: Vec<Vec<_>> = runs.collect();
+        let examples = runs.iter().map(|boards| {
+            boards
+                .iter()
+                .map(|&(board, runs)| (board, runs.example()))
+                .collect()
         });
         Self {
             ranking,
-            plays: plays.collect(),
+            plays: examples.collect(),
+            runs,
             boards,
         }
     }
@@ -70,8 +85,8 @@ impl<'a> Sheet<'a> {
     /// The best and the worst score on each board, if anyone has one.
     pub fn extremes(&self) -> Vec<Option<(f64, f64)>> {
         let mut extremes = vec![None; self.boards.len()];
-        for &(board, play) in self.plays.iter().flatten() {
-            if let Some(score) = play.outcome.score() {
+        for &(board, runs) in self.runs.iter().flatten() {
+            if let Some(score) = runs.score().mean.filter(|_| runs.is_solved()) {
                 let (best, worst) = extremes[board].unwrap_or((score, score));
                 extremes[board] = Some(match self.ranking.game.goal {
                     Goal::Lower => (score.min(best), score.max(worst)),

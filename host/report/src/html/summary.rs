@@ -1,16 +1,18 @@
 //! All that the page shows apart from replays, in the shape that `script/types.js` describes.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::Value;
 
 use super::figures::{Written, plotted_share};
+use super::gaps::PageGaps;
 use super::numbers::Columns;
 use super::pairs::{self, Matchup};
 use super::sheet::{Sheet, Slot, slots};
-use crate::{Gap, Ranking, Report, Standing, flags, folder_flags, replay};
+use crate::standing::mean;
+use crate::{BoardRuns, Gap, Ranking, Report, Standing, flags, folder_flags, replay};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::entrant::Entrant;
 use boardbench_model::game::{Goal, Measure};
@@ -61,6 +63,7 @@ struct Contest {
     /// The solver that played last.
     latest: usize,
     pairs: Vec<Matchup>,
+    gaps: PageGaps,
 }
 
 #[derive(Serialize)]
@@ -156,6 +159,13 @@ impl Contest {
         let mut warnings: Vec<String> = ranking.unconfirmed_note().into_iter().collect();
         notes.retain(|note| !warnings.contains(note));
         warnings.extend(report.notes_on_ranking(ranking));
+        notes.extend(report.published_notes(ranking));
+        if ranking.runs > 1 {
+            notes.push(format!(
+                "The plots and tables show the mean of each board's {} runs, or its first failure.",
+                ranking.runs
+            ));
+        }
         let all_boards = ranking.board_count + ranking.further_board_count;
         if sheet.boards.len() < all_boards {
             notes.push(format!(
@@ -178,7 +188,7 @@ impl Contest {
             score: ranking.precision(Measure::Mean),
             value: ranking.precision(ranking.shown_measure()),
         };
-        let solvers = ranking.standings.iter().zip(&sheet.plays);
+        let solvers = ranking.standings.iter().zip(&sheet.runs);
         let tab = plain(&tab_name(ranking));
         let id = match ranking.game.version {
             Some(version) => format!("{tab}@{}", version.short()),
@@ -212,7 +222,7 @@ impl Contest {
             quoted_boards: quoted
                 .map(|(index, (_, quoted))| (index, plain(&quoted)))
                 .collect(),
-            replay_flags: plain(&replay_flags(report, ranking.conditions)),
+            replay_flags: plain(&replay_flags(report, &ranking.conditions)),
             solvers: solvers
                 .map(|(standing, plays)| {
                     EntrantRow::new(report, ranking, standing, precisions, columns_of(plays))
@@ -222,6 +232,7 @@ impl Contest {
                 .max_by_key(|&solver| sheet.plays[solver].iter().map(|(_, play)| play.id).max())
                 .unwrap_or(0),
             pairs: pairs::of(sheet),
+            gaps: PageGaps::new(report, ranking),
         }
     }
 }
@@ -246,8 +257,9 @@ impl EntrantRow {
         } else {
             format!("[{}]", params::write(params))
         };
-        let further_plays = standing.further_plays.iter();
-        let further_failures = further_plays.filter(|play| play.outcome.result.is_err());
+        let further_boards = crate::runs::by_board(&standing.further_plays)
+            .filter(|runs| !ranking.boards.contains(&runs.hash()));
+        let further_failures = further_boards.clone().filter(|runs| !runs.is_solved());
         let tags: String = version.tags.iter().map(|tag| format!(" · {tag}")).collect();
         Self {
             id: plain(&format!(
@@ -298,9 +310,9 @@ impl EntrantRow {
             played: if standing.place.is_some() {
                 ranking.board_count
             } else {
-                standing.plays.len()
+                standing.boards().count()
             },
-            further_played: standing.further_plays.len(),
+            further_played: further_boards.count(),
             further_failed: further_failures.count(),
             solved: standing.solved,
             moves: standing.mean_moves,
@@ -313,32 +325,30 @@ impl EntrantRow {
 impl PlayColumns {
     fn new(
         report: &Report<'_>,
-        plays: &[(usize, &Record)],
+        boards: &[(usize, BoardRuns<'_, '_>)],
         extremes: &[Option<(f64, f64)>],
     ) -> Self {
         let mut columns = Self::default();
-        for &(board, play) in plays {
-            let outcome = &play.outcome;
-            let share = outcome.score().and(report.share_of_best(play));
+        for &(board, runs) in boards {
+            let outcomes = || runs.0.iter().map(|play| &play.outcome);
+            let score = runs.score().mean.filter(|_| runs.is_solved());
+            let share = score.and(report.mean_share_of_best(runs));
             columns.share.push(share.map(plotted_share));
-            if outcome.was_kept_waiting() {
+            if outcomes().any(|outcome| outcome.was_kept_waiting()) {
                 columns.short_of_time.push(board);
             }
             columns.board.push(board);
-            columns.score.push(outcome.score());
-            columns
-                .seconds
-                .push(rounded(outcome.time.as_secs_f64(), 1e6));
+            columns.score.push(score);
+            let seconds = mean(outcomes().map(|outcome| outcome.time.as_secs_f64()));
+            columns.seconds.push(rounded(seconds.unwrap_or(0.0), 1e6));
+            let outcome = &runs.example().outcome;
             columns.moves.push(outcome.move_count);
-            columns.mebibytes.push(rounded(
-                outcome.peak_memory as f64 / f64::from(1 << 20),
-                10.0,
-            ));
+            let peak_memory = outcomes().map(|outcome| outcome.peak_memory).max();
+            let mebibytes = peak_memory.unwrap_or(0) as f64 / f64::from(1 << 20);
+            columns.mebibytes.push(rounded(mebibytes, 10.0));
             match &outcome.result {
                 Err(failure) => drop(columns.failures.insert(board, failure.verdict.name())),
-                Ok(score) if extremes[board].is_some_and(|(best, _)| best == *score) => {
-                    columns.best.push(board)
-                }
+                Ok(_) if extremes[board].map(|(best, _)| best) == score => columns.best.push(board),
                 Ok(_) => {}
             }
         }
@@ -353,12 +363,9 @@ fn rounded(value: f64, scale: f64) -> f64 {
 
 /// The indices of a sheet's boards that its ranking leaves out.
 fn further_boards(sheet: &Sheet<'_>) -> Vec<usize> {
-    let standings = sheet.ranking.standings.iter();
-    let further_plays = standings.flat_map(|standing| &standing.further_plays);
-    let further: HashSet<_> = further_plays.map(|play| play.board.hash).collect();
     let indices = 0..sheet.boards.len();
     indices
-        .filter(|&index| further.contains(&sheet.boards[index].hash))
+        .filter(|&index| !sheet.ranking.boards.contains(&sheet.boards[index].hash))
         .collect()
 }
 
@@ -368,7 +375,8 @@ fn tab_name(ranking: &Ranking<'_>) -> String {
     if !ranking.set.starts_with(game) {
         words.push(format!("({game})"));
     }
-    words.extend(flags(ranking.conditions));
+    words.extend(flags(&ranking.conditions));
+    words.extend(ranking.outside_label().map(|label| format!("· {label}")));
     words.extend(ranking.span.iter().map(|span| format!("· {span}")));
     words.join(" ")
 }

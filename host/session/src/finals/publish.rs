@@ -2,6 +2,7 @@
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -12,7 +13,7 @@ use boardbench_model::entrant::SolverKind;
 use boardbench_model::outcome::Failure;
 use boardbench_model::record::{Played, Record};
 use boardbench_package::language::is_build_source;
-use boardbench_store::{Duplicate, ListedPlays, NewVersion, Store};
+use boardbench_store::{Duplicate, ListedPlays, NewVersion, SetRuns, Store};
 
 /// How many plays are held in memory with their answers at a time.
 const BATCH: usize = 100;
@@ -36,7 +37,10 @@ pub fn plays_of(set: &BoardSet, records: Vec<Record>) -> Result<Vec<Record>> {
         boards.entry(id.hash).or_insert(id);
     }
     let rename = |record: Record| {
-        let board = boards.get(&record.board.hash)?.clone();
+        let mut board = boards.get(&record.board.hash)?.clone();
+        if let runs @ Some(_) = record.board.membership.runs {
+            Arc::make_mut(&mut board).membership.runs = runs;
+        }
         Some(Record { board, ..record })
     };
     Ok(records.into_iter().filter_map(rename).collect())
@@ -101,7 +105,38 @@ pub fn publish(source: &Store, plays: &ListedPlays, target: &Store, extras: Extr
         listing.is_whole |= board.membership.role == Role::Lapsed;
     }
     target.note_sets(listings.into_values())?;
+    target.note_runs(set_runs(plays))?;
+    target.import_published(source)?;
     target.note_boards(plays.iter().map(|play| &*play.board))
+}
+
+/// The requests that make a store group these plays into runs, as their own store does: for each
+/// ranking one that takes in all its seeds, and then the latest.
+fn set_runs(plays: &ListedPlays) -> Vec<SetRuns> {
+    let mut most_runs: HashMap<SetRuns, usize> = HashMap::new();
+    for play in plays.iter() {
+        let Some(runs) = play.board.membership.runs else {
+            continue;
+        };
+        let latest = SetRuns {
+            game: play.board.game.name.clone(),
+            set: play.board.set.clone(),
+            conditions: Arc::unwrap_or_clone(play.ranked_conditions()),
+            count: runs.count,
+        };
+        let most = most_runs.entry(latest).or_default();
+        *most = (*most).max(play.run_index() + 1);
+    }
+    let both = |(latest, count): (SetRuns, usize)| {
+        [
+            SetRuns {
+                count,
+                ..latest.clone()
+            },
+            latest,
+        ]
+    };
+    most_runs.into_iter().flat_map(both).collect()
 }
 
 /// A plugin's library and data, without its source. `None` for a program.

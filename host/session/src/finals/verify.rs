@@ -1,10 +1,11 @@
 //! Checks results that somebody else has published, trusting none of their scores or hashes.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{BoardHashes, fingerprint};
+use super::fingerprint;
 use boardbench_games::Registry;
 use boardbench_model::board::Role;
 use boardbench_model::conditions::Conditions;
@@ -32,7 +33,10 @@ pub struct Audit {
 pub struct PlayedSet {
     /// Each board's game and name.
     pub boards: BTreeMap<Fingerprint, (String, String)>,
-    conditions: BTreeSet<Conditions>,
+    /// The conditions of the first runs.
+    conditions: BTreeSet<Arc<Conditions>>,
+    /// How often each solver must have played each board.
+    pub runs: usize,
     /// The solvers, by label and by hash so that no two builds can pass for one.
     pub entrants: BTreeMap<(String, Fingerprint), Attendance>,
 }
@@ -41,7 +45,8 @@ pub struct PlayedSet {
 #[derive(Default)]
 pub struct Attendance {
     games: BTreeSet<String>,
-    boards: BoardHashes,
+    /// The board and the index of the run of each play.
+    plays: BTreeSet<(Fingerprint, usize)>,
     has_loaded: bool,
 }
 
@@ -89,7 +94,9 @@ impl Audit {
         };
         for (name, set) in [(first_name, first)].into_iter().chain(sets) {
             let mut causes = set.unfairness();
-            if !set.entrants.keys().eq(first.entrants.keys()) || set.conditions != first.conditions
+            if !set.entrants.keys().eq(first.entrants.keys())
+                || set.conditions != first.conditions
+                || set.runs != first.runs
             {
                 causes.push(format!(
                     "it has the boards of {first_name}, but other solvers or limits"
@@ -107,11 +114,13 @@ impl PlayedSet {
         let game = &board.game.name;
         self.boards
             .insert(board.hash, (game.clone(), board.name.clone()));
-        self.conditions.insert((*record.conditions).clone());
+        self.conditions.insert(record.ranked_conditions());
+        let asked = board.membership.runs.map_or(1, |runs| runs.count);
+        self.runs = self.runs.max(asked);
         let key = (entrant.label.clone(), entrant.version.hash);
         let attendance = self.entrants.entry(key).or_default();
         attendance.games.insert(game.clone());
-        attendance.boards.insert(board.hash);
+        attendance.plays.insert((board.hash, record.run_index()));
         attendance.has_loaded |= record.outcome.verdict() != Verdict::LoadError;
     }
 
@@ -129,14 +138,18 @@ impl PlayedSet {
         // A solver that cannot be loaded fails once, on its first board.
         for ((label, _), played) in self.entrants.iter().filter(|(_, played)| played.has_loaded) {
             let mut missing = self.boards.iter().filter(|(hash, (game, _))| {
-                played.games.contains(game) && !played.boards.contains(hash)
+                let has_run = |run| played.plays.contains(&(**hash, run));
+                played.games.contains(game) && !(0..self.runs).all(has_run)
             });
             if let Some((_, (_, first))) = missing.next() {
                 let others = match missing.count() {
                     0 => String::new(),
                     count => format!(" and {}", wording::count(count, "other board")),
                 };
-                causes.push(format!("{label} has no game on {first}{others}"));
+                causes.push(match self.runs {
+                    1 => format!("{label} has no game on {first}{others}"),
+                    runs => format!("{label} lacks some of the {runs} runs on {first}{others}"),
+                });
             }
         }
         causes

@@ -39,6 +39,7 @@ struct SharedPart {
     games: Vec<PackedGame>,
     solvers: Vec<Solver>,
     sets: Vec<(String, Arc<Conditions>)>,
+    runs: usize,
     hidden: HiddenPaths,
     outside: Outside,
 }
@@ -61,7 +62,8 @@ struct Deal {
     game: String,
     bytes: Arc<[u8]>,
     reference: Option<Arc<[u8]>>,
-    solvers: Vec<usize>,
+    /// The indices of a run and a solver.
+    plays: Vec<(usize, usize)>,
 }
 
 impl ArrayFolder {
@@ -99,7 +101,13 @@ impl ArrayFolder {
             .with_context(|| format!("cannot write to {}", self.folder.display()))?;
         folder::write(&self.folder.join("terms"), &self.pack(plan, session)?)?;
 
-        let boards: Vec<&[Task]> = tasks.chunk_by(Task::shares_board).collect();
+        let mut boards: Vec<&[Task]> = tasks.chunk_by(Task::shares_board).collect();
+        // A few boards with many runs can still fill the shards.
+        if boards.len() < shards {
+            let shares_run =
+                |one: &Task, other: &Task| one.shares_board(other) && one.run == other.run;
+            boards = tasks.chunk_by(shares_run).collect();
+        }
         let shards = shards.min(boards.len());
         let mut shares = vec![Vec::new(); shards];
         for (place, tasks) in boards.into_iter().enumerate() {
@@ -141,6 +149,7 @@ impl ArrayFolder {
             games,
             solvers,
             sets: sets.collect(),
+            runs: plan.runs,
             hidden,
             outside: session.outside.clone(),
         })
@@ -161,6 +170,7 @@ impl ArrayFolder {
             sets: sets
                 .map(|(name, conditions)| (BoardSet::new(name), conditions))
                 .collect(),
+            runs: shared.runs,
             shard: Shard::WHOLE,
             keeps_long_logs: false,
             is_cancelled: Default::default(),
@@ -175,8 +185,13 @@ impl ArrayFolder {
                 deal.bytes,
                 deal.reference,
             )?);
-            let solvers = deal.solvers.into_iter();
-            tasks.extend(solvers.map(|solver| Task { set, board, solver }));
+            let plays = deal.plays.into_iter();
+            tasks.extend(plays.map(|(run, solver)| Task {
+                set,
+                board,
+                run,
+                solver,
+            }));
         }
         Ok(ShardWork {
             plan,
@@ -201,7 +216,7 @@ fn deal(plan: &Plan, tasks: &[Task]) -> Result<Deal> {
         game: id.game.name.clone(),
         bytes,
         reference,
-        solvers: tasks.iter().map(|task| task.solver).collect(),
+        plays: tasks.iter().map(|task| (task.run, task.solver)).collect(),
     })
 }
 

@@ -90,8 +90,10 @@ impl RunFolder {
 
 fn name(plan: &Plan, is_fresh: bool) -> Result<String> {
     let solvers = plan.solvers.iter();
-    let solvers: Vec<_> = solvers.map(|it| (&it.name, it.hash, &it.params)).collect();
-    let mut hash = Fingerprint::of([postcard::to_stdvec(&(solvers, is_fresh))?]);
+    let solvers: Vec<_> = solvers
+        .map(|solver| (&solver.name, solver.hash, &solver.params))
+        .collect();
+    let mut hash = Fingerprint::of([postcard::to_stdvec(&(solvers, is_fresh, plan.runs))?]);
     for (set, conditions) in &plan.sets {
         hash = Fingerprint::of([&hash.0[..], &postcard::to_stdvec(conditions)?]);
         for index in 0..set.len() {

@@ -59,7 +59,7 @@ fn causes(gaps: &[MissingPlays]) -> Vec<String> {
     for gap in gaps {
         let (builds, conditions) = solvers.entry(&gap.entrant.version.name).or_default();
         builds.insert(gap.entrant.version.hash);
-        conditions.insert(&gap.conditions);
+        conditions.insert(&gap.ranked_conditions);
     }
     let mut causes = Vec::new();
     for (name, (builds, conditions)) in solvers {

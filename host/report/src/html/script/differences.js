@@ -95,6 +95,7 @@ function pairPlot(contest, pair, watch) {
     return html("span", { class: "chip" }, solverLabel(name + tally, solver));
   };
   const plot = scatter({
+    contest,
     x: { title: "Boards, B's worst first", kind: "whole" },
     y: {
       title: `B − A${unitOf(pair)} (${lowerWins(contest, pair) ? "below" : "above"} 0, B wins)`,

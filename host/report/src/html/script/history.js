@@ -76,6 +76,7 @@ export function versionHistory(contest) {
   );
   const { title, bounds } = GAME_MEASURES[measure];
   const plot = scatter({
+    contest,
     x: { title: "Version", kind: "whole" },
     y: { title, bounds },
     series,

@@ -4,6 +4,7 @@ import { beginView, forgetAll, onAddress, recall, remember } from "./address.js"
 import { pairedDifferences } from "./differences.js";
 import { embedded, fill, html } from "./dom.js";
 import { failureList } from "./failures.js";
+import { gapTable, performanceProfile } from "./gaps.js";
 import { versionHistory } from "./history.js";
 import { masthead } from "./masthead.js";
 import { findContest, namesFoundIn } from "./names.js";
@@ -44,11 +45,13 @@ function sections(contest, { element, watch }) {
     element,
     scoreByBoard(contest, watch),
     pairedDifferences(contest, watch),
+    performanceProfile(contest),
     scoreAgainstTime(contest, watch),
     byNumber(contest, watch),
     winners(contest, watch),
     versionHistory(contest),
     new BoardTable(contest, watch).element,
+    gapTable(contest),
   ];
 }
 

@@ -176,7 +176,7 @@ export function byNumber(contest, watch) {
     const series = solvers.map((solver) => quantitySeries(contest, solver, { x, y }, watch));
     const empty =
       solvers.length > 0 ? `No game of the solvers that are on has ${x.title}.` : ALL_SWITCHED_OFF;
-    return [scatter({ x, y, series, empty, spreadsTies: true })];
+    return [scatter({ contest, x, y, series, empty, spreadsTies: true })];
   });
   const hint = html("span", {}, reading, "Pick a point to watch it.");
   return card("by-number", "Features and counters", hint, ...plot);
@@ -277,7 +277,10 @@ export function winners(contest, watch) {
       solvers.length < 2
         ? "Switch on at least two solvers to see who wins."
         : "There is no board that two of these solvers played and one solved.";
-    return [scatter({ x, y, series, empty, spreadsTies: true }), winTally(contest, series)];
+    return [
+      scatter({ contest, x, y, series, empty, spreadsTies: true }),
+      winTally(contest, series),
+    ];
   });
   const hint = "Each board has the marker of its best solver. Ties are plain.";
   return card("winners", "Where each solver wins", hint, ...plot);

@@ -3,13 +3,14 @@
 
 import { plotCursor } from "./cursor.js";
 import { fill, html, onWidth, svg } from "./dom.js";
+import { saveButton } from "./download.js";
 import { longest, number } from "./format.js";
 import { CROSS, colourStyle, outlineOf } from "./markers.js";
 import { LETTER_WIDTH, clamp, scale } from "./scale.js";
 import { spreadTies } from "./ties.js";
 
 /** @import { Axis } from "./scale.js" */
-/** @import { Interval } from "./types.js" */
+/** @import { Contest, Interval } from "./types.js" */
 
 /**
  * One point of a plot, in the units of its axes.
@@ -26,12 +27,14 @@ import { spreadTies } from "./ties.js";
  * @property {number | null} solver whose marker the dots have, or null if they are nobody's
  * @property {Dot[]} dots
  * @property {boolean} [joined] whether a line runs through the dots
+ * @property {boolean} [stepped] whether a line rises from zero at each dot, and is level between them
  * @property {(id: number) => string[]} describe the lines of a dot's tooltip
  * @property {(id: number) => void} [open] what picking a dot does
  */
 
 /**
  * @typedef {object} Plot
+ * @property {Contest} contest
  * @property {Axis} x
  * @property {Axis} y
  * @property {Series[]} series
@@ -183,7 +186,7 @@ function drawLaneHeads({ lanes, left }) {
  * @param {Spot[]} spots
  * @param {Layout} layout
  */
-function drawSeries({ solver, joined }, spots, layout) {
+function drawSeries({ solver, joined, stepped }, spots, layout) {
   const drawn = new Set();
   const paths = { line: "", whiskers: "", dots: "", failures: "" };
   for (const { dot, x, y, isFailure } of spots) {
@@ -202,6 +205,10 @@ function drawSeries({ solver, joined }, spots, layout) {
       const [low, high] = dot.interval.map(layout.y.at);
       paths.whiskers += `M${x - 4} ${low}h8m-4 0V${high}m-4 0h8`;
     }
+  }
+  if (stepped && spots.length > 0) {
+    const rises = spots.map(({ x, y }) => `H${x.toFixed(1)}V${y.toFixed(1)}`).join("");
+    paths.line = `M${spots[0].x.toFixed(1)} ${layout.y.at(0).toFixed(1)}${rises}H${layout.right}`;
   }
   const parts = Object.entries(paths).map(([kind, d]) => d && svg("path", { class: kind, d }));
   return svg("g", { style: colourStyle(solver) }, ...parts);
@@ -238,7 +245,7 @@ function drawCounts(spots) {
  */
 export function scatter(plot) {
   const height = plotHeight(plot);
-  const style = `height: ${height}px`;
+  const style = `height: ${height}px; margin-bottom: var(--tap)`;
   if (plot.series.every(({ dots }) => dots.length === 0))
     return html("p", { class: "empty", style }, plot.empty);
   const element = html("div", { class: "plot", style });
@@ -257,7 +264,7 @@ export function scatter(plot) {
       ...drawCounts(allSpots),
     );
     drawing.classList.toggle("crowded", layout.isCrowded);
-    fill(element, drawing, plotCursor(drawing, allSpots));
+    fill(element, drawing, plotCursor(drawing, allSpots), saveButton(drawing, plot));
   });
   return element;
 }

@@ -98,7 +98,7 @@ function figureColumns(contest) {
     },
     { heading: "Solved", kind: "", content: solvedTally },
     {
-      heading: "Of best known",
+      heading: `Of ${contest.gaps.reference}`,
       kind: "wide",
       content: ({ ofBest }) => [ofBest === null ? "–" : percentage(ofBest)],
     },

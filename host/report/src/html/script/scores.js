@@ -84,7 +84,7 @@ function scorePlot(contest, watch, { id, x, xOf, spreadsTies }) {
   const key = solverSwitches(contest, id, (solvers) => {
     const series = solvers.map((solver) => allSeries[solver]);
     const empty = solvers.length > 0 ? "These solvers have no games here." : ALL_SWITCHED_OFF;
-    fill(holder, scatter({ x, y: { title: "Score" }, series, spreadsTies, empty }));
+    fill(holder, scatter({ contest, x, y: { title: "Score" }, series, spreadsTies, empty }));
   });
   return [key, holder];
 }

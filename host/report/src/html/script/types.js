@@ -37,7 +37,22 @@
  * @property {Solver[]} solvers best first
  * @property {number} latest the solver that played last
  * @property {Pair[]} pairs
+ * @property {Gaps} gaps
  */
+
+/**
+ * The table of `report --by-board`, and the performance profile.
+ * @typedef {object} Gaps
+ * @property {string[]} titles the headings of the figures
+ * @property {GapSection[]} boards
+ * @property {GapSection} totals
+ * @property {string[]} notes
+ * @property {"published" | "best known"} reference what the gaps are to
+ * @property {number} boardCount how many boards the ranking covers
+ * @property {{ gap: number, boards: number }[][]} profiles for each solver, on how many boards it is within each gap
+ */
+
+/** @typedef {{ name: string, rows: [solver: number, figures: string[]][] }} GapSection */
 
 /** @typedef {[low: number, high: number]} Interval */
 /** @typedef {"mean" | "relative" | "rank"} Measure */
@@ -184,6 +199,7 @@
  * @property {{ start: number, end: number }} skipped the positions that a very long play has lost
  * @property {string | null} gap a sentence on the skipped positions
  * @property {string | null} detail why the play failed
+ * @property {string | null} run a sentence that says which run it is, if its board had several
  * @property {string} log
  * @property {string} command the command that plays it again
  */

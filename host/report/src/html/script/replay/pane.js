@@ -93,6 +93,7 @@ export function pane(contest, solver, board, viewOf) {
     return { element, failed, cause: "", notes: html("div") };
   }
 
+  if (replay.run) element.append(html("p", { class: "hint" }, replay.run));
   const cause = replay.detail ?? "";
   if (cause) element.append(html("div", { class: "fault-note" }, causeText(cause)));
   let view;

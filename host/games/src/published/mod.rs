@@ -1,0 +1,272 @@
+//! Reads a game's `best_known` file: rows of a board's name and its published score, as papers,
+//! instance libraries and spreadsheets keep them.
+
+mod number;
+#[cfg(test)]
+mod tests;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::programs::ProgramGame;
+use boardbench_model::published::PublishedScores;
+use boardbench_model::text::{self, Line, Text, wording};
+use number::Notation;
+
+/// The most lines of title and header above the first score.
+const MOST_HEADINGS: usize = 6;
+/// What a header may call the column of scores. An earlier word is preferred.
+const SCORE_TITLES: [&str; 9] = [
+    "best",
+    "bks",
+    "opt",
+    "ub",
+    "score",
+    "value",
+    "cost",
+    "objective",
+    "length",
+];
+/// What a header may call the column of names, if that is not the first.
+const NAME_TITLES: [&str; 5] = ["board", "instance", "name", "file", "problem"];
+/// What stands in the place of a score that nobody knows.
+const UNKNOWN: [&str; 8] = ["", "-", "–", "—", "?", "na", "n/a", "unknown"];
+
+/// What stands between the cells of a row.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Separator {
+    /// As in CSV, where cells may be quoted.
+    Delimiter(u8),
+    /// One mark between a name and a score. The name may hold it too.
+    Mark(&'static str),
+    Spaces,
+}
+
+/// If several fit a file, the earliest is taken.
+const SEPARATORS: [Separator; 8] = [
+    Separator::Delimiter(b'\t'),
+    Separator::Delimiter(b';'),
+    Separator::Delimiter(b'|'),
+    Separator::Mark(": "),
+    Separator::Delimiter(b','),
+    Separator::Mark("="),
+    Separator::Spaces,
+    Separator::Mark(":"),
+];
+
+struct Row {
+    line: usize,
+    cells: Vec<String>,
+}
+
+/// The indices of the two cells that matter in each row.
+struct ScoreColumns {
+    name: usize,
+    score: usize,
+}
+
+/// The scores in the file that a game names. A game that names none has none.
+pub fn read(game: &ProgramGame) -> Result<PublishedScores> {
+    let Some(listed) = &game.settings.best_known else {
+        return Ok(PublishedScores::default());
+    };
+    let path = text::listed_path(&game.file.with_file_name(""), listed);
+    let file = Text::read(&path, text::MAX_FILE);
+    parse(&file.with_context(|| format!("{}: best_known", game.file.display()))?)
+}
+
+pub fn parse(file: &Text) -> Result<PublishedScores> {
+    let is_rule = |line: &Line<'_>| !line.text.chars().any(char::is_alphanumeric);
+    let lines: Vec<Line<'_>> = file.lines().filter(|line| !is_rule(line)).collect();
+    let separator = Separator::of(&lines);
+    let split = |line: &Line<'_>| Row {
+        line: line.number,
+        cells: separator.split(line.text),
+    };
+    let rows: Vec<Row> = lines.iter().map(split).collect();
+    let Some(first) = first_score(&rows) else {
+        bail!(
+            "{}: there are no scores here; write a board's name and its score on each line, as in \
+             a280,2579",
+            file.name()
+        );
+    };
+    let (headings, rows) = rows.split_at(first);
+    // A title of several words can be split into more cells than the rows have.
+    let header = headings
+        .last()
+        .filter(|header| rows.iter().any(|row| row.width() == header.width()));
+    if let Some(header) = header {
+        if let Some(cell) = header.cells.iter().find(|cell| is_mistyped_score(cell)) {
+            return Err(file.error(header.line, format!("'{cell}' is not a number")));
+        }
+        let has_more_numbers = |row: &&Row| {
+            let mut beyond = row.cells.iter().skip(header.width());
+            beyond.any(|cell| number::resembles(cell))
+        };
+        if let Some(row) = rows.iter().find(has_more_numbers) {
+            let cause = "this row has more cells than the header; write numbers without commas";
+            return Err(file.error(row.line, cause));
+        }
+    }
+    let columns =
+        ScoreColumns::find(header, rows).map_err(|cause| file.error(rows[0].line, cause))?;
+    let written = rows.iter().map(|row| row.cell(columns.score));
+    let notation = Notation::of(written, separator == Separator::Delimiter(b';'));
+
+    let mut scores = PublishedScores::default();
+    for row in rows {
+        // Joining two files repeats their title and header.
+        if headings.iter().any(|heading| heading.cells == row.cells) {
+            continue;
+        }
+        add_row(&mut scores, row, &columns, notation)
+            .map_err(|cause| file.error(row.line, cause))?;
+    }
+    Ok(scores)
+}
+
+/// The index of the first row that is neither a title nor a header.
+fn first_score(rows: &[Row]) -> Option<usize> {
+    let is_title = |index: usize| {
+        // A title with a year in it has more words than the rows below it have cells.
+        let widest = rows[index + 1..].iter().map(Row::width).max();
+        let words = rows[index]
+            .cells
+            .iter()
+            .filter(|cell| !number::resembles(cell));
+        widest.is_some_and(|widest| rows[index].width() > widest)
+            && words.count() > 2
+            && number::resembles(rows[index].cell(rows[index].width() - 1))
+    };
+    (0..rows.len().min(MOST_HEADINGS + 1))
+        .find(|&index| rows[index].has_number() && !is_title(index))
+}
+
+/// Whether a cell that is no number starts like one, so that its row is no header.
+fn is_mistyped_score(cell: &str) -> bool {
+    cell.starts_with(|first: char| first.is_ascii_digit())
+}
+
+fn add_row(
+    scores: &mut PublishedScores,
+    row: &Row,
+    columns: &ScoreColumns,
+    notation: Notation,
+) -> Result<()> {
+    let name = row.cell(columns.name);
+    let written = row.cell(columns.score);
+    let shown = wording::excerpt(name, 60);
+    ensure!(
+        row.cells.len() > columns.score,
+        "'{shown}' has no score; start a remark with #"
+    );
+    if UNKNOWN.contains(&written.to_lowercase().as_str()) {
+        return Ok(());
+    }
+    ensure!(!name.is_empty(), "this score has no board's name");
+    let score = notation.read(written)?;
+    match scores.insert(name, score) {
+        Some(earlier) if earlier != score => {
+            bail!("{shown} is given both {earlier} and {score}; keep one")
+        }
+        _ => Ok(()),
+    }
+}
+
+impl Separator {
+    /// The first separator that finds a name and a number in most of a file's first lines.
+    fn of(lines: &[Line<'_>]) -> Self {
+        const SAMPLED_LINES: usize = 100;
+        let fitting_lines = |separator: &Self| {
+            let rows = lines.iter().take(SAMPLED_LINES).map(|line| Row {
+                line: line.number,
+                cells: separator.split(line.text),
+            });
+            rows.filter(Row::has_number).count()
+        };
+        let counts = SEPARATORS.map(|separator| fitting_lines(&separator));
+        let most = counts.into_iter().max().unwrap_or(0);
+        // A later separator may fit a few more lines, as spaces fit a title with a year in it.
+        let first = counts.iter().position(|&count| 2 * count > most);
+        SEPARATORS[first.unwrap_or(0)]
+    }
+
+    fn split(self, line: &str) -> Vec<String> {
+        let cells = match self {
+            Self::Delimiter(delimiter) => split_quoted(line, delimiter),
+            Self::Mark(mark) => match line.rsplit_once(mark) {
+                Some((name, score)) => vec![name.to_owned(), score.to_owned()],
+                None => vec![line.to_owned()],
+            },
+            Self::Spaces => line.split_whitespace().map(str::to_owned).collect(),
+        };
+        let is_padding = |character: char| {
+            character.is_whitespace() || matches!(character, '"' | '\'' | '\u{feff}' | '\u{200b}')
+        };
+        let trimmed = cells.iter().map(|cell| cell.trim_matches(is_padding));
+        trimmed.map(str::to_owned).collect()
+    }
+}
+
+fn split_quoted(line: &str, delimiter: u8) -> Vec<String> {
+    if !line.contains('"') {
+        let cells = line.split(char::from(delimiter));
+        return cells.map(str::to_owned).collect();
+    }
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .delimiter(delimiter)
+        .from_reader(line.as_bytes());
+    let record = reader.records().flatten().next().unwrap_or_default();
+    record.iter().map(str::to_owned).collect()
+}
+
+impl Row {
+    fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+
+    /// The number of cells up to the last that is filled.
+    fn width(&self) -> usize {
+        let last = self.cells.iter().rposition(|cell| !cell.is_empty());
+        last.map_or(0, |last| last + 1)
+    }
+
+    /// Whether the row has two filled cells, and a number among them.
+    fn has_number(&self) -> bool {
+        let mut filled = self.cells.iter().filter(|cell| !cell.is_empty());
+        filled.clone().count() > 1 && filled.any(|cell| number::resembles(cell))
+    }
+}
+
+impl ScoreColumns {
+    /// Goes by the header's titles. Without those, only one column beside the names may have numbers.
+    fn find(header: Option<&Row>, rows: &[Row]) -> Result<Self> {
+        let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        let any_cell =
+            |column: usize, test: fn(&str) -> bool| rows.iter().any(|row| test(row.cell(column)));
+        let titled = |columns: &[usize], words: &[&str]| {
+            words.iter().find_map(|word| {
+                let has_word = |column: &usize| {
+                    header.is_some_and(|header| header.cell(*column).to_lowercase().contains(word))
+                };
+                let found: Vec<usize> = columns.iter().copied().filter(has_word).collect();
+                (!found.is_empty()).then_some(found)
+            })
+        };
+        let filled: Vec<usize> = (0..width)
+            .filter(|&column| any_cell(column, |cell| !cell.is_empty()))
+            .collect();
+        let name = titled(&filled, &NAME_TITLES).map_or(filled[0], |found| found[0]);
+        let mut numeric = filled;
+        numeric.retain(|&column| column != name && any_cell(column, number::resembles));
+        match titled(&numeric, &SCORE_TITLES).unwrap_or(numeric)[..] {
+            [score] => Ok(Self { name, score }),
+            [] => bail!("no score follows the board's name"),
+            _ => bail!(
+                "several columns could hold the score; put a header above them that calls one \
+                 best, and write numbers without commas"
+            ),
+        }
+    }
+}
