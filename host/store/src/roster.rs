@@ -100,9 +100,9 @@ impl Store {
         self.query(|connection| {
             let connection = &connection.unchecked_transaction()?;
             let present_versions = game_versions::present(connection)?;
-            let members = Member::all(connection)?;
+            let members = RosterEntry::all(connection)?;
             let mut names = HashSet::new();
-            let mut holders: HashMap<_, Vec<&Member>> = HashMap::new();
+            let mut holders: HashMap<_, Vec<&RosterEntry>> = HashMap::new();
             for member in &members {
                 names.insert((&*member.game, &*member.set, &*member.name));
                 if !member.has_left {
@@ -119,7 +119,8 @@ impl Store {
                     let is_noted = names.contains(&(&*board.game.name, &*board.set, name));
                     return (!is_noted).then_some(best);
                 };
-                let likeness = |member: &&&Member| (member.set == board.set, member.name == name);
+                let likeness =
+                    |member: &&&RosterEntry| (member.set == board.set, member.name == name);
                 let holder = holders.iter().max_by_key(likeness)?;
                 if holder.name != name {
                     board.name.clone_from(&holder.name);

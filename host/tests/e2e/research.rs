@@ -6,8 +6,9 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::bench::assert_contains;
+use crate::bench::{Bench, assert_contains, json_lines};
 use crate::score_game::{FIXED, GENERATED, ScoreGame, fields, rows};
+use crate::tutorial;
 
 /// The board's number, plus a digit that follows the solver's seed.
 const NOISY: &str = "echo $((n + $(printf %s $BOARDBENCH_SEED | tail -c 1)))";
@@ -277,10 +278,45 @@ fn best_lists_the_boards_that_are_there_now() {
     game.remove("in/b_1%.txt");
     fs::rename(game.bench.path("in/c.txt"), game.bench.path("in/d.txt")).unwrap();
     game.bench.ok("run exact");
-    let listed = crate::bench::json_lines(&game.bench.ok("best --json"));
+    let listed = json_lines(&game.bench.ok("best --json"));
     assert_eq!(
         fields(&listed, &["board", "best"]),
         json!([["in/a.txt", 150.0], ["in/d.txt", 400.0]])
     );
     assert_eq!(game.bench.ok("best --json --all").lines().count(), 4);
+}
+
+/// The manual's files are the blocks that follow a line with their names.
+#[test]
+#[ignore = "needs Python"]
+fn the_manual_leads_from_a_folder_of_instances_to_the_table() {
+    let bench = Bench::new();
+    let page = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/research.md");
+    let page = fs::read_to_string(page).unwrap();
+    let parts: Vec<&str> = page.split("`:\n\n```").collect();
+    for pair in parts.windows(2) {
+        let name = pair[0].rsplit('`').next().unwrap();
+        let (_, block) = pair[1].split_once('\n').unwrap();
+        bench.write(name, block.split("```").next().unwrap());
+    }
+    // Both solvers go round a square, so their tours are four sides long.
+    for (name, side) in [("berlin52", 3771), ("eil51", 213)] {
+        let corners = format!("1 0 0\n2 {side} {side}\n3 0 {side}\n4 {side} 0");
+        let instance = format!("NAME : {name}\nNODE_COORD_SECTION\n{corners}\nEOF\n");
+        bench.write(&format!("instances/{name}.tsp"), instance);
+    }
+    for line in tutorial::commands("research") {
+        let (command, file) = line.split_once(" > ").unwrap_or((&line, "printed"));
+        bench.write(file, bench.ok(command));
+    }
+    let read = |file| fs::read_to_string(bench.path(file)).unwrap();
+    assert_contains(
+        &read("table.csv"),
+        "instances/eil51.tsp,sweep,10,10,852,852,426,100,100,",
+    );
+    assert_contains(
+        &read("table.tex"),
+        r"berlin52 & nearest & 10 & 10 & 15,084.0 & 15,084 & 7,542 & 100.00\%",
+    );
+    assert_contains(&read("printed"), "2 boards, 10 runs each");
 }
