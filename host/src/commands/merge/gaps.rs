@@ -70,7 +70,7 @@ fn causes(gaps: &[MissingPlays]) -> Vec<String> {
             ));
         }
         if conditions.len() > 1 {
-            let all = Vec::from_iter(conditions.into_iter().map(|it| flags(it)));
+            let all = Vec::from_iter(conditions.into_iter().map(flags));
             causes.push(format!(
                 "the shards played with different flags, which are ranked apart: {}",
                 all.join("; ")
