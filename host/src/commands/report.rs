@@ -1,5 +1,6 @@
 //! `boardbench report`
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
@@ -10,13 +11,14 @@ use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use super::selection::{self, GroupCount, Where};
 use boardbench_games::{Registry, published};
+use boardbench_model::facts::Facts;
 use boardbench_model::record::RecordId;
 use boardbench_model::text::wording;
 use boardbench_report::{
     Ranking, Report, by_board, csv, entry_page, html, json, markdown, standings, terminal,
 };
 use boardbench_session::require_names;
-use boardbench_store::{Scope, Store};
+use boardbench_store::{ListedPlays, Scope, Store};
 
 /// Print the stored results
 #[derive(clap::Args)]
@@ -105,15 +107,7 @@ pub fn run(args: &Args) -> Result<Status> {
     selection::require_sets(&args.sets, plays.iter().map(|play| &*play.board))?;
     plays.retain(|play| args.sets.is_empty() || args.sets.contains(&play.board.set));
     let mut facts = store.facts(plays.iter())?;
-    // The file may have been edited since the last run.
-    for game in games.all().iter().filter_map(|game| game.programs()) {
-        let name = &game.settings.name;
-        if game.settings.best_known.is_some()
-            && plays.iter().any(|play| play.board.game.name == *name)
-        {
-            facts.set_published(name, &published::read(game)?, plays.iter());
-        }
-    }
+    read_published(games, &plays, &mut facts)?;
     if let Some(boards) = args.only.boards(plays.iter(), &facts)? {
         plays.retain(|play| boards.contains(&play.board.hash));
     }
@@ -169,6 +163,27 @@ pub fn run(args: &Args) -> Result<Status> {
         Format::Json => json::write(&report, |record| store.transcript(record.id), out),
     })?;
     Ok(Status::Done)
+}
+
+/// Takes published scores from the files of the games that are here, since those may have been
+/// edited since the last run.
+fn read_published(games: &Registry, plays: &ListedPlays, facts: &mut Facts) -> Result<()> {
+    for game in games.all().iter().filter_map(|game| game.programs()) {
+        let name = &game.settings.name;
+        if game.settings.best_known.is_none() {
+            continue;
+        }
+        let of_game = plays
+            .iter()
+            .filter(|play| play.is_present() && play.board.game.name == *name);
+        let boards: BTreeSet<&String> = of_game.map(|play| &play.board.name).collect();
+        if !boards.is_empty() {
+            let scores = published::read(game)?;
+            published::warn_of_unlisted(game, &scores, boards.into_iter().cloned());
+            facts.set_published(name, &scores, plays.iter());
+        }
+    }
+    Ok(())
 }
 
 /// Brings the results folder's page up to date. The plays are safe, so a failure is a warning.

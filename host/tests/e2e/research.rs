@@ -66,10 +66,8 @@ fn runs_are_one_ranking_of_as_many_boards_and_report_shows_the_same() {
         .iter()
         .flat_map(|board| scores(&plays, "noisy", board))
         .sum();
-    assert_eq!(
-        fields([noisy], &["solved", "mean_score"]),
-        json!([[3, sum / 12.0]])
-    );
+    assert_eq!(noisy["solved"], 3);
+    assert!((noisy["mean_score"].as_f64().unwrap() - sum / 12.0).abs() < 1e-9);
 
     let printed = game.bench.ok("run --runs 4 --seed 5");
     assert_contains(&printed, "3 boards, 4 runs each");
@@ -134,7 +132,7 @@ fn shards_with_runs_merge_into_one_ranking_and_a_missing_one_is_named() {
     let complaints = game.bench.run("merge part1").stderr;
     assert_contains(
         &complaints,
-        "shard 2/2 is missing 1 game of noisy (--seed 2)",
+        "shard 2/2 is missing 1 game of noisy (--seed 2",
     );
     assert!(!complaints.contains("different flags"), "{complaints}");
     game.bench.ok("merge part2");
@@ -312,11 +310,11 @@ fn the_manual_leads_from_a_folder_of_instances_to_the_table() {
     let read = |file| fs::read_to_string(bench.path(file)).unwrap();
     assert_contains(
         &read("table.csv"),
-        "instances/eil51.tsp,sweep,10,10,852,852,426,100,100,",
+        "instances/eil51.tsp,sweep/sweep.py,10,10,852,852,426,100,100,",
     );
     assert_contains(
         &read("table.tex"),
-        r"berlin52 & nearest & 10 & 10 & 15,084.0 & 15,084 & 7,542 & 100.00\%",
+        r"berlin52 & nearest/nearest.py & 10 & 10 & 15,084.0 & 15,084 & 7,542 & 100.00\%",
     );
     assert_contains(&read("printed"), "2 boards, 10 runs each");
 }

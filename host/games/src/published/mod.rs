@@ -74,6 +74,27 @@ pub fn read(game: &ProgramGame) -> Result<PublishedScores> {
     parse(&file.with_context(|| format!("{}: best_known", game.file.display()))?)
 }
 
+/// Names the boards that a game's file lacks, if it has a file and that lacks any.
+pub fn warn_of_unlisted(
+    game: &ProgramGame,
+    scores: &PublishedScores,
+    boards: impl Iterator<Item = String>,
+) {
+    const MOST_NAMED: usize = 10;
+    let Some(file) = &game.settings.best_known else {
+        return;
+    };
+    let mut unlisted = boards.filter(|name| scores.of_board(name).is_none());
+    let mut named: Vec<String> = unlisted.by_ref().take(MOST_NAMED).collect();
+    let rest = unlisted.count();
+    named.extend((rest > 0).then(|| format!("and {rest} more")));
+    if !named.is_empty() {
+        let boards = named.join(", ");
+        let warning = format!("{file} has no score for {boards}, so the best here stands in");
+        log::warn!("{}", wording::plain(&warning));
+    }
+}
+
 pub fn parse(file: &Text) -> Result<PublishedScores> {
     let is_rule = |line: &Line<'_>| !line.text.chars().any(char::is_alphanumeric);
     let lines: Vec<Line<'_>> = file.lines().filter(|line| !is_rule(line)).collect();
@@ -90,6 +111,13 @@ pub fn parse(file: &Text) -> Result<PublishedScores> {
             file.name()
         );
     };
+    // A row below the header is no title, even if its score is unknown or mistyped.
+    let width = rows[first].width();
+    let is_header = |row: &Row| row.width() == width && row.names_scores();
+    let first = rows[..first]
+        .iter()
+        .rposition(is_header)
+        .map_or(first, |header| header + 1);
     let (headings, rows) = rows.split_at(first);
     // A title of several words can be split into more cells than the rows have.
     let header = headings
@@ -230,6 +258,14 @@ impl Row {
     fn width(&self) -> usize {
         let last = self.cells.iter().rposition(|cell| !cell.is_empty());
         last.map_or(0, |last| last + 1)
+    }
+
+    /// Whether any cell after the first could be the title of a column of scores.
+    fn names_scores(&self) -> bool {
+        let mut titles = self.cells.iter().skip(1).map(|cell| cell.to_lowercase());
+        titles.any(|title| {
+            !title.starts_with('#') && SCORE_TITLES.iter().any(|word| title.contains(word))
+        })
     }
 
     /// Whether the row has two filled cells, and a number among them.
