@@ -40,7 +40,7 @@ test("the table by board has the mean of the runs, and its gap to the published 
 test("the profile counts the boards within each gap", () =>
   bench.visit(PAGE, async (page) => {
     await scrollTo(page, "#profile");
-    await page.focus("#profile .plot > svg");
+    await page.$eval("#profile .plot > svg", (plot) => plot.focus());
     await type(page, "Home");
     assert.equal(await text(page, "#profile .tip :last-child"), "within −25% on 1 of 3 boards");
     assert.equal((await texts(page, "#profile .plot .line")).length, 2);

@@ -45,12 +45,12 @@ function sections(contest, { element, watch }) {
     element,
     scoreByBoard(contest, watch),
     pairedDifferences(contest, watch),
-    performanceProfile(contest),
     scoreAgainstTime(contest, watch),
     byNumber(contest, watch),
     winners(contest, watch),
     versionHistory(contest),
     new BoardTable(contest, watch).element,
+    performanceProfile(contest),
     gapTable(contest),
   ];
 }
