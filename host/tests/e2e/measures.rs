@@ -140,7 +140,7 @@ fn best_says_which_version_of_a_reissued_game_a_row_is_of() {
     assert!(!bench.ok("best").contains("game version"));
     write_game(&bench, "goal = 'higher'");
     let second = version();
-    let table = bench.ok("best");
+    let table = bench.ok("best --all");
     let ends = table.lines().map(|line| line.rsplit("  ").next().unwrap());
     assert_eq!(ends.collect::<Vec<_>>(), ["game version", &first, &second]);
 }
@@ -234,9 +234,9 @@ fn counters_and_features_are_exported_without_the_game_and_counters_stay_private
     let csv = bench.ok("report --format csv");
     assert_contains(
         &csv,
-        ",name,best,sets,present,feature:n,counter:iters,counter:heat\n",
+        ",name,best,sets,present,outside,run,published,feature:n,counter:iters,counter:heat\n",
     );
-    assert_contains(&csv, ",mine,3,echo,true,3,300,0.5\n");
+    assert_contains(&csv, ",mine,3,echo,true,,1,,3,300,0.5\n");
     assert_contains(
         &bench.ok("report"),
         "mean counters  iters  heat\nmine             300   0.5",

@@ -371,7 +371,7 @@ fn the_exports_name_every_set_that_a_game_counts_in() {
     let report = game.json("report --format json");
     let expected = json!([["g:1", ["g"]], ["g:2", ["g", "week"]], ["g:3", ["week"]]]);
     assert_eq!(fields(rows(&report["games"]), &["board", "sets"]), expected);
-    assert_contains(&game.bench.ok("report --format csv"), ",g;week,true\n");
+    assert_contains(&game.bench.ok("report --format csv"), ",g;week,true,");
 }
 
 #[test]

@@ -347,3 +347,16 @@ fn the_nodes_play_the_game_as_it_was_and_refuse_opened_data_that_has_changed() {
     let refused = change_while_waiting("--allow-read data", "data").expect(2);
     assert_contains(&refused.stderr, "4 games did not come back");
 }
+
+#[test]
+fn the_runs_on_one_board_fill_the_shards_and_are_ranked_as_one() {
+    let bench = cluster(&[]);
+    let line = "protein-greedy --boards protein-16:1 --runs 3 --time-limit 1h --slurm 3";
+    let printed = run(&bench, line).expect(0);
+    assert_contains(&printed.stderr, "in 3 shards");
+    assert_contains(&printed.stdout, "1 board, 3 runs each");
+    let report: Value = serde_json::from_str(&bench.ok("report --format json")).unwrap();
+    assert_eq!(report["rankings"].as_array().unwrap().len(), 1);
+    assert_eq!(report["rankings"][0]["runs"], 3);
+    assert_eq!(report["games"].as_array().unwrap().len(), 3);
+}
