@@ -310,11 +310,11 @@ fn the_manual_leads_from_a_folder_of_instances_to_the_table() {
     let read = |file| fs::read_to_string(bench.path(file)).unwrap();
     assert_contains(
         &read("table.csv"),
-        "instances/eil51.tsp,sweep/sweep.py,10,10,852,852,426,100,100,",
+        "instances/eil51.tsp,sweep.py,10,10,852,852,426,100,100,",
     );
     assert_contains(
         &read("table.tex"),
-        r"berlin52 & nearest/nearest.py & 10 & 10 & 15,084.0 & 15,084 & 7,542 & 100.00\%",
+        r"berlin52 & nearest.py & 10 & 10 & 15,084.0 & 15,084 & 7,542 & 100.00\%",
     );
     assert_contains(&read("printed"), "2 boards, 10 runs each");
 }
