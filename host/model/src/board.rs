@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::conditions::Runs;
 use super::fingerprint::Fingerprint;
 use super::game::{FailureRule, GameInfo, Scoring};
 use super::numbers::Numbers;
@@ -48,6 +47,14 @@ pub struct Membership {
     pub twins: Vec<String>,
     /// The runs that a play on the board is one of, if its set has been played with several.
     pub runs: Option<Runs>,
+}
+
+/// Repeats of a board, each with the seed after the last. Together they give the board one figure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Runs {
+    pub first_seed: u64,
+    /// How many runs the latest command asked for.
+    pub count: usize,
 }
 
 /// Whether a ranking needs a board, may use it, or leaves it out.

@@ -39,14 +39,6 @@ impl Default for Conditions {
     }
 }
 
-/// Repeats of a board, each with the seed after the last. Together they give the board one figure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Runs {
-    pub first_seed: u64,
-    /// How many runs the latest command asked for.
-    pub count: usize,
-}
-
 impl Conditions {
     /// The same conditions with another seed.
     pub fn with_seed(&self, seed: u64) -> Self {

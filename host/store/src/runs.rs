@@ -8,8 +8,8 @@ use anyhow::Result;
 use rusqlite::{Connection, params};
 
 use super::{Store, to_milliseconds, to_nanoseconds};
-use boardbench_model::board::{BoardId, Role};
-use boardbench_model::conditions::{Conditions, Runs};
+use boardbench_model::board::{BoardId, Role, Runs};
+use boardbench_model::conditions::Conditions;
 use boardbench_model::fingerprint::Fingerprint;
 
 /// One command's request to play a set.

@@ -10,8 +10,8 @@ use rand::{RngExt, SeedableRng};
 
 use super::Comparison;
 use crate::Report;
-use boardbench_model::board::BoardId;
-use boardbench_model::conditions::{Conditions, Runs};
+use boardbench_model::board::{BoardId, Runs};
+use boardbench_model::conditions::Conditions;
 use boardbench_model::entrant::{Entrant, SolverKind, Version};
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::game::{FailureRule, GameInfo, Goal, Measure};
