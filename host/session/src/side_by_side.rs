@@ -11,7 +11,9 @@ use super::board_order::{self, BoardOrder};
 use super::until_sure::Stop;
 use super::{Plan, Session, Task};
 use boardbench_model::record::Record;
-use boardbench_stats::confirmation::{Evidence, Probe, Question, Rematch, Scores, StoredPair};
+use boardbench_stats::confirmation::{
+    Evidence, Question, Rematch, RematchProbe, Scores, StoredPair,
+};
 use boardbench_stats::{BoardScore, Looks};
 
 /// A comparison's plays, once a winner among them has been put to the test.
@@ -206,7 +208,7 @@ impl Rematch for Replayer<'_> {
     }
 
     /// These plays are not saved, since their boards were picked for their results.
-    fn probe(&mut self, boards: &[usize]) -> Result<Vec<Probe>> {
+    fn probe(&mut self, boards: &[usize]) -> Result<Vec<RematchProbe>> {
         let mut order = self.order(boards);
         let tasks = self.tasks(boards).into_iter();
         self.session.play_again(
@@ -230,7 +232,7 @@ impl Rematch for Replayer<'_> {
                 has_same_answers &=
                     outcome.verdict() == before.outcome.verdict() && *answer == Some(stored.answer);
             }
-            probes.push(Probe {
+            probes.push(RematchProbe {
                 scores: [0, 1]
                     .map(|side| BoardScore::of_runs(again.iter().map(|run| run[side].0.score()))),
                 has_same_answers,

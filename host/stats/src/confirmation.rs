@@ -40,7 +40,7 @@ pub struct StoredPair {
 }
 
 /// Both solvers' new plays on a board that they have played before.
-pub struct Probe {
+pub struct RematchProbe {
     pub scores: Scores,
     /// Whether each solver gave its stored answer again, with the same verdict.
     pub has_same_answers: bool,
@@ -51,7 +51,7 @@ pub trait Rematch {
     fn board_count(&self) -> usize;
 
     /// Plays some of the stored pairs' boards. It returns fewer results only if it is interrupted.
-    fn probe(&mut self, boards: &[usize]) -> Result<Vec<Probe>>;
+    fn probe(&mut self, boards: &[usize]) -> Result<Vec<RematchProbe>>;
 
     /// Plays boards side by side, and reports them in the order given until the listener breaks.
     fn play(
@@ -104,7 +104,7 @@ impl Question {
             .iter()
             .map(|&board| stored[board].scores)
             .zip(&probes);
-        let is_repeated = |(before, probe): (Scores, &Probe)| probe.repeats(before);
+        let is_repeated = |(before, probe): (Scores, &RematchProbe)| probe.repeats(before);
         if probes.len() == boards.len() && both.clone().all(is_repeated) {
             let is_exact = both.all(|(before, probe)| before == probe.scores);
             return Ok(Evidence::Repeated { is_exact });
@@ -164,7 +164,7 @@ impl Question {
     }
 }
 
-impl Probe {
+impl RematchProbe {
     fn repeats(&self, before: Scores) -> bool {
         let is_close = match [before, self.scores].map(|scores| scores.map(|score| score.mean)) {
             [[Some(a), Some(b)], [Some(new_a), Some(new_b)]] => {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::{RngExt, SeedableRng};
 
-use super::confirmation::{Evidence, Probe, Question, Rematch, Scores, StoredPair};
+use super::confirmation::{Evidence, Question, Rematch, RematchProbe, Scores, StoredPair};
 use super::simulation::normal;
 use super::{Looks, Paired, Side};
 use boardbench_model::game::{Goal, Measure, Scoring};
@@ -55,8 +55,8 @@ impl Rematch for Machine<'_> {
         self.boards.len()
     }
 
-    fn probe(&mut self, boards: &[usize]) -> Result<Vec<Probe>> {
-        let probe = |&board: &usize| Probe {
+    fn probe(&mut self, boards: &[usize]) -> Result<Vec<RematchProbe>> {
+        let probe = |&board: &usize| RematchProbe {
             scores: self.play_again(board),
             has_same_answers: !self.solvers.follow_the_clock,
         };
@@ -210,8 +210,8 @@ impl Rematch for Repeating {
         self.boards.len()
     }
 
-    fn probe(&mut self, boards: &[usize]) -> Result<Vec<Probe>> {
-        let probe = |&board: &usize| Probe {
+    fn probe(&mut self, boards: &[usize]) -> Result<Vec<RematchProbe>> {
+        let probe = |&board: &usize| RematchProbe {
             scores: self.boards[board],
             has_same_answers: self.has_same_answers,
         };
