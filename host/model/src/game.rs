@@ -164,12 +164,12 @@ impl Scoring {
         self.measure.goal(self.goal)
     }
 
-    /// The rules to go by where scores have no ratios, so that a relative score has no meaning.
-    /// The mean score takes its place. But among such scores a zero is no penalty, so if failures
-    /// must be priced, places are used.
-    pub fn without_ratios(self, has_failures: bool) -> Self {
+    /// The rules to go by where the scores do not fit the measure. The mean score stands in for a
+    /// relative one. But a zero is no penalty among such scores, so if failures must be priced,
+    /// places are used.
+    pub fn substitute(self, has_failures: bool) -> Self {
         let measure = match self.measure {
-            Measure::Relative if has_failures && self.failure == FailureRule::Zero => Measure::Rank,
+            _ if has_failures && self.failure == FailureRule::Zero => Measure::Rank,
             Measure::Relative => Measure::Mean,
             other => other,
         };

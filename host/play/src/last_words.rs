@@ -59,7 +59,8 @@ pub fn fault(log: &str) -> Option<String> {
     let headline = cpp_exception(log)
         .or_else(|| sanitizer_summary(log))
         .or_else(|| rust_panic(log))
-        .or_else(|| go_panic(log));
+        .or_else(|| go_panic(log))
+        .or_else(|| python_exception(log));
     headline.or_else(|| {
         let last = lines(log).find(|line| is_message(line));
         Some(last.or_else(|| lines(log).next())?.trim().to_owned())
@@ -115,6 +116,18 @@ fn go_panic(log: &str) -> Option<String> {
     lines(before_backtrace)
         .find(|line| line.starts_with("panic: ") || line.starts_with("fatal error: "))
         .map(str::to_owned)
+}
+
+/// The first line of Python's last exception, whose message may have more, unless the solver wrote
+/// much after it.
+fn python_exception(log: &str) -> Option<String> {
+    let (_, report) = log.rsplit_once("Traceback (most recent call last):\n")?;
+    let mut messages = report.lines().filter(|line| is_message(line));
+    let headline = messages.next()?;
+    let rest: Vec<&str> = messages.collect();
+    // A further line that looks like an error's own may be the one that ended the solver.
+    let is_continued = rest.len() <= LAST_LINES && !rest.iter().any(|line| line.contains("Error"));
+    is_continued.then(|| headline.trim().to_owned())
 }
 
 #[cfg(test)]
@@ -174,6 +187,10 @@ mod tests {
             (
                 "Error: no file\n    at open (node:fs:1) {\n  code: 'ENOENT'\n}\n\nNode.js v22.1.0\n",
                 "Error: no file",
+            ),
+            (
+                "Traceback (most recent call last):\n  File \"a.py\", line 1\nValueError: no way\nout\n",
+                "ValueError: no way",
             ),
             (
                 "lua: a.lua:1: no way\nstack traceback:\n\t[C]: in ?\n",

@@ -32,6 +32,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
 use grouping::Grouping;
+pub use notes::unranked_note;
 pub use ranking::Ranking;
 pub use runs::BoardRuns;
 pub use standing::{Gap, Standing};

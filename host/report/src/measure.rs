@@ -10,7 +10,7 @@ use boardbench_stats::Field;
 
 /// The ranked solvers' scores on each board of a ranking.
 pub struct Scale {
-    /// The rules that rank these scores. They are the stated ones, unless the scores have no ratios.
+    /// The rules that rank these scores. They are the stated ones, unless the scores do not fit them.
     pub scoring: Scoring,
     boards: HashMap<Fingerprint, Field>,
 }
@@ -23,10 +23,10 @@ impl Scale {
         }
         let field = |(board, scores): (_, Vec<_>)| (board, Field::new(stated.goal, &scores));
         let boards: HashMap<_, _> = scores.into_iter().map(field).collect();
-        let scoring = if boards.values().all(|field| field.has_ratios(stated)) {
+        let scoring = if boards.values().all(|field| field.fits(stated)) {
             stated
         } else {
-            stated.without_ratios(boards.values().any(Field::has_failures))
+            stated.substitute(boards.values().any(Field::has_failures))
         };
         Self { scoring, boards }
     }
@@ -58,11 +58,9 @@ pub fn precision(measure: Measure, figures: impl IntoIterator<Item = f64>) -> Pr
 
 /// Says why a game's measure has given way to another, if it has.
 pub fn substitution_note(stated: Measure, used: Measure) -> Option<String> {
-    (stated != used).then(|| {
-        format!(
-            "A {} has no meaning where a score is negative or the best is 0, so the {} decides.",
-            stated.noun(),
-            used.noun()
-        )
-    })
+    let cause = match stated {
+        Measure::Mean => "A zero is no penalty for a failure where a score is negative",
+        _ => "A relative score has no meaning where a score is negative or the best is 0",
+    };
+    (stated != used).then(|| format!("{cause}, so the {} decides.", used.noun()))
 }

@@ -10,6 +10,23 @@ use boardbench_model::text::wording;
 /// Further groups of boards with equal content are only counted.
 const MOST_TWINS_NAMED: usize = 3;
 
+/// Names the solvers that have some of all the plays but none of those that count.
+pub fn unranked_note<'a>(
+    all: impl Iterator<Item = &'a Record>,
+    counted: impl Iterator<Item = &'a Record>,
+) -> Option<String> {
+    let name = |play: &'a Record| play.entrant.version.name.as_str();
+    let mut names: BTreeSet<&str> = all.map(name).collect();
+    for play in counted {
+        names.remove(name(play));
+    }
+    let names: Vec<&str> = names.into_iter().collect();
+    (!names.is_empty()).then(|| {
+        let names = wording::excerpt(&names.join(", "), 200);
+        format!("These solvers have no game that still counts, until they play again: {names}.")
+    })
+}
+
 impl<'a> Report<'a> {
     /// What a reader should know about all the rankings.
     pub fn notes(&self) -> Vec<String> {
@@ -35,6 +52,7 @@ impl<'a> Report<'a> {
                  earlier version of the game or of what solvers can read. boardbench report --all ranks them too.",
                 wording::count(former, "game")
             ));
+            notes.extend(unranked_note(self.records.iter(), self.ranked_records()));
         }
         notes.extend(self.reuse_notes());
         notes

@@ -62,7 +62,13 @@ pub fn run(args: &Args) -> Result<Status> {
                 relisted: Vec::new(),
             };
         }
-        None => plays.retain(Record::is_present),
+        None => {
+            let present = plays.iter().filter(|play| play.is_present());
+            if let Some(note) = boardbench_report::unranked_note(plays.iter(), present) {
+                log::warn!("{}", wording::plain(&note));
+            }
+            plays.retain(Record::is_present);
+        }
     }
     let records = &plays.records;
     let of_set = args.boards.as_ref().map(|set| format!(" of {set}"));

@@ -86,6 +86,15 @@ impl Field {
         scoring.counts_negative_as_zero || best == worst || (best > 0.0 && worst >= 0.0)
     }
 
+    /// Whether the measure puts these scores, and any failure, in their right order.
+    pub fn fits(&self, scoring: Scoring) -> bool {
+        match (scoring.measure, scoring.failure) {
+            (Measure::Relative, _) => self.has_ratios(scoring),
+            (Measure::Mean, FailureRule::Zero) => self.worst().is_none_or(|worst| worst >= 0.0),
+            (Measure::Mean, FailureRule::Eliminate) | (Measure::Rank, _) => true,
+        }
+    }
+
     pub fn has_failures(&self) -> bool {
         self.results.iter().any(|result| result.failed_share > 0.0)
     }

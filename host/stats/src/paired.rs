@@ -185,8 +185,8 @@ pub struct Paired {
     measured: Vec<Measured>,
     /// The boards in the game's own score.
     scores: Measured,
-    /// Whether a relative score has had a meaning on every board.
-    has_ratios: bool,
+    /// Whether the scores on every board have fitted the game's measure.
+    fits_measure: bool,
     boards: usize,
     failures: Failures,
 }
@@ -194,9 +194,8 @@ pub struct Paired {
 impl Paired {
     pub fn new(scoring: Scoring) -> Self {
         let mut all = vec![scoring];
-        if scoring.measure == Measure::Relative {
-            all.extend([false, true].map(|has_failures| scoring.without_ratios(has_failures)));
-        }
+        all.extend([false, true].map(|has_failures| scoring.substitute(has_failures)));
+        all.dedup();
         // A failure is a score of zero only where the measure is the score itself.
         let failure = match scoring.measure {
             Measure::Mean => scoring.failure,
@@ -209,7 +208,7 @@ impl Paired {
                 failure,
                 ..scoring
             }),
-            has_ratios: true,
+            fits_measure: true,
             boards: 0,
             failures: Failures::default(),
         }
@@ -222,7 +221,7 @@ impl Paired {
         let scoring = self.measured[0].scoring;
         let field = Field::new(scoring.goal, &[a, b]);
         self.boards += 1;
-        self.has_ratios &= field.has_ratios(scoring);
+        self.fits_measure &= field.fits(scoring);
         for measured in self.measured.iter_mut().chain([&mut self.scores]) {
             measured.push(&field, a, b);
         }
@@ -237,16 +236,16 @@ impl Paired {
     /// The boards in the measure that decides.
     fn deciding(&self) -> &Measured {
         let stated = &self.measured[0];
-        if self.has_ratios {
+        if self.fits_measure {
             return stated;
         }
-        let wanted = stated.scoring.without_ratios(self.failures.boards() > 0);
+        let wanted = stated.scoring.substitute(self.failures.boards() > 0);
         let mut all = self.measured.iter();
         all.find(|measured| measured.scoring == wanted)
             .unwrap_or(stated)
     }
 
-    /// The rules that decide. They are the game's, unless its scores turn out to have no ratios.
+    /// The rules that decide. They are the game's, unless its scores turn out not to fit its measure.
     pub fn scoring(&self) -> Scoring {
         self.deciding().scoring
     }

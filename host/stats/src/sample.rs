@@ -67,6 +67,8 @@ impl Serialize for Interval {
 pub struct Sample {
     count: usize,
     sum: f64,
+    /// What rounding has dropped from the sum, as Neumaier's summation tracks it.
+    sum_error: f64,
     /// Welford's running mean, which is less exact than the sum but cannot overflow.
     mean: f64,
     squared_deviations: f64,
@@ -75,7 +77,13 @@ pub struct Sample {
 impl Sample {
     pub fn push(&mut self, value: f64) {
         self.count += 1;
-        self.sum += value;
+        let sum = self.sum + value;
+        self.sum_error += if self.sum.abs() >= value.abs() {
+            (self.sum - sum) + value
+        } else {
+            (value - sum) + self.sum
+        };
+        self.sum = sum;
         let deviation = value - self.mean;
         let count = self.count as f64;
         self.mean += if deviation.is_finite() {
@@ -94,7 +102,10 @@ impl Sample {
     /// A sum of whole scores or of places is exact, so equal solvers get equal means.
     pub fn mean(&self) -> Option<f64> {
         let mean = if self.sum.is_finite() {
-            self.sum / self.count as f64
+            let count = self.count as f64;
+            let quotient = self.sum / count;
+            let remainder = (-quotient).mul_add(count, self.sum) + self.sum_error;
+            quotient + remainder / count
         } else {
             self.mean
         };
@@ -241,6 +252,15 @@ mod tests {
         let sample = Sample::from_iter([1e308, 1.5e308, -1e308]);
         assert!((sample.mean().unwrap() / 5e307 - 1.0).abs() < 1e-12);
         assert_eq!(sample.interval(), None);
+    }
+
+    #[test]
+    fn a_mean_is_exact_where_the_sum_is_too_large_to_be() {
+        let score = 9_000_000_000_000_001.0;
+        for count in 1..200 {
+            let sample: Sample = std::iter::repeat_n(score, count).collect();
+            assert_eq!(sample.mean(), Some(score), "{count}");
+        }
     }
 
     #[test]

@@ -76,13 +76,16 @@ impl Store {
             let present_versions = game_versions::present(connection)?;
             let history = RunHistory::read(connection)?;
             let mut rosters = HashMap::new();
+            for play in records.iter().chain(&relisted) {
+                if let Entry::Vacant(new) = rosters.entry(set_key(&play.board)) {
+                    new.insert(SetRoster::read(connection, &play.board)?);
+                }
+            }
+            let mended = mended_elsewhere(&records, &relisted, &rosters);
+            relisted.extend(mended);
             for play in records.iter_mut().chain(&mut relisted) {
                 let board = Arc::make_mut(&mut play.board);
-                let roster = match rosters.entry((board.game.name.clone(), board.set.clone())) {
-                    Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(new) => new.insert(SetRoster::read(connection, board)?),
-                };
-                roster.describe(board);
+                rosters[&set_key(board)].describe(board);
                 history.describe(board, &play.conditions);
                 if present_versions.get(&board.game.name) != Some(&board.game.version) {
                     board.membership.role = Role::Former;
@@ -300,6 +303,56 @@ impl SetRoster {
             None => Role::Further,
         };
     }
+}
+
+/// The names of a board's game and set.
+fn set_key(board: &BoardId) -> (String, String) {
+    (board.game.name.clone(), board.set.clone())
+}
+
+/// Lists plays in a set whose board has been mended, if the same solver has played the new content
+/// under another set's name only.
+fn mended_elsewhere(
+    records: &[Record],
+    relisted: &[Record],
+    rosters: &HashMap<(String, String), SetRoster>,
+) -> Vec<Record> {
+    let listed = || records.iter().chain(relisted);
+    let new_content = |play: &Record| {
+        let names = &rosters[&set_key(&play.board)].names;
+        let content = (*names.get(canonical_name(&play.board.name))?)?;
+        (content != play.board.hash).then_some(content)
+    };
+    let outdated: Vec<_> = listed()
+        .filter_map(|play| Some((play, new_content(play)?)))
+        .collect();
+    let mut plays_by_content: HashMap<Fingerprint, Vec<&Record>> = outdated
+        .iter()
+        .map(|&(_, content)| (content, Vec::new()))
+        .collect();
+    for play in listed() {
+        if let Some(plays) = plays_by_content.get_mut(&play.board.hash) {
+            plays.push(play);
+        }
+    }
+    let mut mended = Vec::new();
+    let mut seen = HashSet::new();
+    for (old, content) in outdated {
+        let mut successors = plays_by_content[&content]
+            .iter()
+            .filter(|new| new.entrant == old.entrant && new.conditions == old.conditions);
+        if successors.clone().all(|new| new.board.set != old.board.set)
+            && let Some(&new) = successors.next()
+            && seen.insert((new.id, &old.board.set))
+        {
+            let mut new = new.clone();
+            let board = Arc::make_mut(&mut new.board);
+            board.set.clone_from(&old.board.set);
+            board.name.clone_from(&old.board.name);
+            mended.push(new);
+        }
+    }
+    mended
 }
 
 /// Sets of one game and one name are ranked as one, so the boards of all of them are its own.

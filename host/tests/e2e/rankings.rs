@@ -102,6 +102,41 @@ fn a_mended_judge_leaves_one_ranking_which_can_be_published_and_verified() {
 }
 
 #[test]
+fn a_board_that_is_mended_under_another_sets_name_counts_in_its_own_set_too() {
+    let game = with_board_files(&[("1.txt", "1\n"), ("2.txt", "bad\n")]);
+    game.entry("strong", "case $n in [0-9]) echo 100;; *) exit 1;; esac");
+    game.bench.ok("run --entries entries");
+    game.bench.write("in/2.txt", "2\n");
+    game.bench.ok("run --entries entries --boards in/2.txt");
+    game.bench.ok("publish public");
+    for flags in ["", "--out public"] {
+        let found = fields(&game.standings(flags), &["solved", "boards"]);
+        assert!(rows(&found).contains(&json!([2, 2])), "{found}");
+    }
+}
+
+#[test]
+fn a_solver_that_has_not_played_under_a_mended_judge_is_named() {
+    let game = ScoreGame::new(&[HIGHER, GENERATED, "seeds = '1-2'"]);
+    game.solver("early", "echo 1");
+    game.solver("late", "echo 2");
+    game.bench.ok("run early late");
+    game.set_judge("echo $(cat \"$1\")");
+    game.bench.ok("run late");
+    assert_contains(&game.bench.ok("report"), "until they play again: early.");
+}
+
+#[test]
+fn a_failure_that_counts_as_zero_does_not_beat_negative_scores() {
+    let game = ScoreGame::new(&[HIGHER, GENERATED, "failure = 'zero'", "seeds = '1-6'"]);
+    game.solver("plays", "echo -5");
+    game.solver("quits", "exit 1");
+    assert_contains(&game.bench.ok("run plays quits"), "the mean rank decides");
+    assert_eq!(game.standings("")[0]["entry"], "plays");
+    assert_contains(&game.bench.ok("compare quits plays"), "B is better");
+}
+
+#[test]
 fn a_long_run_takes_nobodys_place_and_a_short_one_wins_none() {
     let game = ScoreGame::new(&[HIGHER, GENERATED, "seeds = '1-8'"]);
     for (script, flags) in [
