@@ -21,6 +21,8 @@ use std::time::Duration;
 use anyhow::Result;
 
 use board_files::ReferenceRule;
+pub use built_in::BuiltIn;
+use programs::ProgramGame;
 pub use registry::Registry;
 
 use boardbench_model::board::{Board, BoardId, Features, Membership};
@@ -33,51 +35,9 @@ use boardbench_model::record::Played;
 pub const SIZE: &str = "size";
 
 /// A source of boards, and a judge.
-pub trait Game: Send + Sync {
-    fn info(&self) -> &Arc<GameInfo>;
-
-    /// The short set that solvers play when no boards are named.
-    fn practice(&self) -> Practice;
-
-    /// The options of each set that `list` shows.
-    fn usual_sets(&self) -> Vec<Params> {
-        vec![Params::new()]
-    }
-
-    /// The name of the set that the generator makes with some options.
-    fn set_name(&self, options: &Params) -> String {
-        if options.is_empty() {
-            self.info().name.clone()
-        } else {
-            format!("{}[{}]", self.info().name, params::write(options))
-        }
-    }
-
-    /// Refuses options, or a lowest and a highest seed, that cannot give boards. It runs no program.
-    fn check(&self, options: &Params, seeds: [u64; 2]) -> Result<()>;
-
-    /// The board of a seed, which is the same each time.
-    fn generate(&self, request: Request<'_>) -> Result<Vec<u8>>;
-
-    /// The hash of a board that has no reference. Stores, solvers' seeds and published
-    /// fingerprints depend on it, so it never changes.
-    fn hash(&self, board: &[u8]) -> Result<Fingerprint>;
-
-    /// Those of a board. One that is only a seed shows them in the judge's `replies` to a play.
-    fn features(&self, board: &[u8], replies: &[u8]) -> Result<Features>;
-
-    /// Judges a stored answer again, and says how that differs from its outcome, if it does.
-    fn disagreement(&self, played: &Played) -> Result<Option<String>>;
-
-    /// The rules, if boards are grids and answers are steps that the host can check and draw.
-    fn rules(&self) -> Option<&'static dyn grid::Rules> {
-        None
-    }
-
-    /// The programs, if it is made of such.
-    fn programs(&self) -> Option<&programs::ProgramGame> {
-        None
-    }
+pub enum Game {
+    BuiltIn(BuiltIn),
+    Programs(Box<ProgramGame>),
 }
 
 /// A few seeds, under a time limit of their own.
@@ -97,11 +57,103 @@ pub struct Request<'a> {
     pub is_secret: bool,
 }
 
-impl dyn Game {
-    /// Builds its programs, if it has any that need it.
+impl Game {
+    pub fn info(&self) -> &Arc<GameInfo> {
+        match self {
+            Self::BuiltIn(game) => game.info(),
+            Self::Programs(game) => game.info(),
+        }
+    }
+
+    /// The short set that solvers play when no boards are named.
+    pub fn practice(&self) -> Practice {
+        match self {
+            Self::BuiltIn(game) => game.rules.practice(),
+            Self::Programs(game) => game.practice(),
+        }
+    }
+
+    /// The options of each set that `list` shows.
+    pub fn usual_sets(&self) -> Vec<Params> {
+        match self {
+            Self::BuiltIn(game) => game.usual_sets(),
+            Self::Programs(_) => vec![Params::new()],
+        }
+    }
+
+    /// The name of the set that the generator makes with some options.
+    pub fn set_name(&self, options: &Params) -> String {
+        match self {
+            Self::BuiltIn(game) => game.set_name(options),
+            Self::Programs(_) if options.is_empty() => self.name().to_owned(),
+            Self::Programs(_) => format!("{}[{}]", self.name(), params::write(options)),
+        }
+    }
+
+    /// Refuses options, or a lowest and a highest seed, that cannot give boards. It runs no program.
+    pub fn check(&self, options: &Params, seeds: [u64; 2]) -> Result<()> {
+        match self {
+            Self::BuiltIn(game) => game.check(options, seeds),
+            Self::Programs(game) => game.check(options),
+        }
+    }
+
+    /// The board of a seed, which is the same each time.
+    pub fn generate(&self, request: Request<'_>) -> Result<Vec<u8>> {
+        match self {
+            Self::BuiltIn(game) => game.generate(&request),
+            Self::Programs(game) => game.generate(request),
+        }
+    }
+
+    /// The hash of a board that has no reference. Stores, solvers' seeds and published
+    /// fingerprints depend on it, so it never changes.
+    pub fn hash(&self, board: &[u8]) -> Result<Fingerprint> {
+        match self {
+            Self::BuiltIn(game) => game.hash(board),
+            Self::Programs(game) => Ok(game.hash(board)),
+        }
+    }
+
+    /// A board's features. A board that is only a seed shows them in the judge's `replies` to a play.
+    pub fn features(&self, board: &[u8], replies: &[u8]) -> Result<Features> {
+        match self {
+            Self::BuiltIn(game) => game.features(board),
+            Self::Programs(game) => Ok(game.features(board, replies)),
+        }
+    }
+
+    /// Judges a stored answer again, and says how that differs from its outcome, if it does.
+    pub fn disagreement(&self, played: &Played) -> Result<Option<String>> {
+        match self {
+            Self::BuiltIn(_) => {
+                let grid = grid::Grid::of(self, &played.board)?;
+                let moves = played.transcript.moves();
+                grid::rejudge::disagreement(&grid, &played.record.outcome, &moves)
+            }
+            Self::Programs(game) => game.disagreement(played),
+        }
+    }
+
+    /// A built-in game's rules, whose boards are grids and whose answers are steps.
+    pub fn rules(&self) -> Option<&'static dyn grid::Rules> {
+        match self {
+            Self::BuiltIn(game) => Some(game.rules),
+            Self::Programs(_) => None,
+        }
+    }
+
+    /// The programs of a game that is not built in.
+    pub fn programs(&self) -> Option<&ProgramGame> {
+        match self {
+            Self::BuiltIn(_) => None,
+            Self::Programs(game) => Some(game),
+        }
+    }
+
+    /// Builds the game's programs, if it has any that need it.
     pub fn prepare(&self) -> Result<()> {
-        self.programs()
-            .map_or(Ok(()), programs::ProgramGame::prepare)
+        self.programs().map_or(Ok(()), ProgramGame::prepare)
     }
 
     pub fn name(&self) -> &str {

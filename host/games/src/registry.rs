@@ -9,7 +9,7 @@ use super::grid::{self, Grid};
 use super::programs::ProgramGame;
 use super::{Game, built_in};
 use boardbench_model::board::Board;
-use boardbench_model::game::GameInfo;
+use boardbench_model::game::{GameInfo, GameKind};
 use boardbench_model::record::Played;
 use boardbench_model::text::{Text, wording};
 use boardbench_model::transcript::Transcript;
@@ -17,11 +17,11 @@ use boardbench_package::folder::{GAME_FILE, entries, file_name};
 
 #[derive(Clone)]
 pub struct Registry {
-    games: Vec<Arc<dyn Game>>,
+    games: Vec<Arc<Game>>,
     /// The folders among the plugins whose `game.toml` is wrong, each with why.
     broken: Vec<(String, String)>,
     /// That of `./game.toml`, or of `--game`.
-    chosen: Option<Arc<dyn Game>>,
+    chosen: Option<Arc<Game>>,
 }
 
 impl Registry {
@@ -59,7 +59,7 @@ impl Registry {
         Ok(registry)
     }
 
-    pub fn add(&mut self, game: ProgramGame) -> Result<Arc<dyn Game>> {
+    pub fn add(&mut self, game: ProgramGame) -> Result<Arc<Game>> {
         if let Ok(rival) = self.find(&game.settings.name) {
             let file = rival
                 .programs()
@@ -71,7 +71,7 @@ impl Registry {
                 file.unwrap_or("a built-in game".to_owned())
             );
         }
-        let game: Arc<dyn Game> = Arc::new(game);
+        let game = Arc::new(Game::Programs(Box::new(game)));
         self.games.push(game.clone());
         Ok(game)
     }
@@ -85,7 +85,7 @@ impl Registry {
     }
 
     /// The game that is played unless the boards are of another, and that board files belong to.
-    pub fn chosen(&self) -> Option<&Arc<dyn Game>> {
+    pub fn chosen(&self) -> Option<&Arc<Game>> {
         self.chosen.as_ref()
     }
 
@@ -96,7 +96,7 @@ impl Registry {
     }
 
     /// The games that lists and hints name. A contest's folder has no use for the built-in ones.
-    pub fn offered(&self) -> impl Iterator<Item = &Arc<dyn Game>> {
+    pub fn offered(&self) -> impl Iterator<Item = &Arc<Game>> {
         let is_contest = self.here().is_some();
         let games = self.games.iter();
         games.filter(move |game| !is_contest || game.programs().is_some())
@@ -107,7 +107,7 @@ impl Registry {
         format!("the programs of {game} run only if you name that game; add --game {game}")
     }
 
-    pub fn all(&self) -> &[Arc<dyn Game>] {
+    pub fn all(&self) -> &[Arc<Game>] {
         &self.games
     }
 
@@ -126,7 +126,7 @@ impl Registry {
     }
 
     /// The game with this name, in any case.
-    pub fn find(&self, name: &str) -> Result<&Arc<dyn Game>> {
+    pub fn find(&self, name: &str) -> Result<&Arc<Game>> {
         let mut games = self.games.iter();
         let found = games.find(|game| game.name().eq_ignore_ascii_case(name));
         found.ok_or_else(|| match self.problem_of(name) {
@@ -139,7 +139,7 @@ impl Registry {
     }
 
     /// The user's own copy of the game of some stored plays.
-    pub fn copy_of(&self, stored: &GameInfo) -> Result<&Arc<dyn Game>> {
+    pub fn copy_of(&self, stored: &GameInfo) -> Result<&Arc<Game>> {
         let lacking = || format!("the game {stored} is not here");
         let found = self.find(&stored.name).with_context(lacking)?;
         let own = found.info();
@@ -159,12 +159,12 @@ impl Registry {
 
     /// A board as its game's rules see it.
     pub fn grid(&self, board: &Board) -> Result<Grid> {
-        Grid::of(&**self.find(&board.id.game.name)?, board)
+        Grid::of(self.find(&board.id.game.name)?, board)
     }
 
     /// An answer as a contest program prints it.
     pub fn answer(&self, game: &GameInfo, transcript: Transcript) -> Result<Vec<u8>> {
-        let built_in = game.version.is_none().then(|| self.find(&game.name));
+        let built_in = (game.kind() == GameKind::BuiltIn).then(|| self.find(&game.name));
         Ok(match built_in.transpose()?.and_then(|game| game.rules()) {
             Some(rules) => grid::answer::write(rules, &transcript.moves()).into_bytes(),
             None => transcript.answer,

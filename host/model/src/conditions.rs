@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::board::BoardId;
 use super::fingerprint::Fingerprint;
+use super::game::GameKind;
 
 const MAX_TIME_LIMIT: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -52,9 +53,9 @@ impl Conditions {
     /// comes from the board's content, so it tells nothing of where the board came from. Any other
     /// board may hold secrets, so there it comes from the name, without any folders.
     pub fn solver_seed(&self, board: &BoardId) -> u64 {
-        let source = match board.game.version {
-            None => &board.hash.0,
-            Some(_) => without_folders(&board.name).as_bytes(),
+        let source = match board.game.kind() {
+            GameKind::BuiltIn => &board.hash.0,
+            GameKind::Programs => without_folders(&board.name).as_bytes(),
         };
         Fingerprint::of([&self.seed.to_le_bytes()[..], source]).word()
     }

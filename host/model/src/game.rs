@@ -71,12 +71,28 @@ impl fmt::Display for GameInfo {
     }
 }
 
+/// Where a game's rules are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GameKind {
+    /// In the host. Boards are grids, and answers are moves.
+    BuiltIn,
+    /// In the game's own programs. Boards and answers are text.
+    Programs,
+}
+
 impl GameInfo {
+    pub fn kind(&self) -> GameKind {
+        match self.version {
+            Some(_) => GameKind::Programs,
+            None => GameKind::BuiltIn,
+        }
+    }
+
     /// What the length of an answer is counted in: "line" or "move".
     pub fn answer_unit(&self) -> &'static str {
-        match self.version {
-            Some(_) => "line",
-            None => "move",
+        match self.kind() {
+            GameKind::Programs => "line",
+            GameKind::BuiltIn => "move",
         }
     }
 

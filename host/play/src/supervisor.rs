@@ -32,7 +32,7 @@ const ADVICE_IF_NOT_STARTED: &str =
 pub struct Pairing<'a> {
     pub code: &'a Code,
     pub params: &'a Params,
-    pub game: &'a dyn Game,
+    pub game: &'a Game,
     pub board: &'a Board,
     pub conditions: &'a Conditions,
 }

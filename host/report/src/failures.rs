@@ -7,6 +7,7 @@ use std::path::Path;
 
 use boardbench_model::cause::{Cause, FailureNote, ProcessEnding};
 use boardbench_model::entrant::SolverKind;
+use boardbench_model::game::GameKind;
 use boardbench_model::outcome::{Failure, Verdict};
 use boardbench_model::params;
 use boardbench_model::record::Record;
@@ -117,7 +118,7 @@ fn debug_command(report: &Report<'_>, play: &Record) -> Option<String> {
         "--board".to_owned(),
         board.name.clone(),
     ]);
-    if board.game.version.is_some() && !is_default_solver {
+    if board.game.kind() == GameKind::Programs && !is_default_solver {
         words.extend(["--game".to_owned(), board.game.name.clone()]);
     }
     for pair in &entrant.params {

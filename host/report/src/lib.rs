@@ -40,7 +40,7 @@ pub use standing::{Gap, Standing};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::facts::Facts;
 use boardbench_model::fingerprint::Fingerprint;
-use boardbench_model::game::{GameInfo, Goal};
+use boardbench_model::game::{GameInfo, GameKind, Goal};
 use boardbench_model::outcome::{Failure, Verdict};
 use boardbench_model::params;
 use boardbench_model::record::{Record, RecordId};
@@ -216,7 +216,7 @@ impl<'a> Report<'a> {
         };
         let mut words = vec!["boardbench".into(), "run".into(), solver];
         words.extend(["--boards".into(), board.name.clone()]);
-        if board.game.version.is_some() {
+        if board.game.kind() == GameKind::Programs {
             words.extend(["--game".into(), board.game.name.clone()]);
         }
         for pair in &entrant.params {

@@ -40,7 +40,6 @@ pub use request::{Reuse, Rules, RunRequest};
 use reuse::StoredPlays;
 pub use workspace::Workspace;
 
-use boardbench_games::Game;
 use boardbench_model::board::{Board, Features};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::entrant::Entrant;

@@ -35,7 +35,7 @@ pub enum TemplateLanguage {
 pub fn create(
     plugins: &Path,
     name: &str,
-    game: &dyn Game,
+    game: &Game,
     (language, is_program): (TemplateLanguage, bool),
     games: &Registry,
 ) -> Result<PathBuf> {
@@ -128,7 +128,7 @@ type Skeleton = [(&'static str, String); 2];
 fn files(
     plugins: &Path,
     name: &str,
-    game: &dyn Game,
+    game: &Game,
     kind: (TemplateLanguage, bool),
 ) -> Result<Skeleton> {
     let templates = game

@@ -6,6 +6,7 @@ use super::Status;
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::game::GameKind;
 use boardbench_model::text::wording::{self, count};
 use boardbench_session::finals::Audit;
 use boardbench_store::Store;
@@ -36,7 +37,10 @@ pub fn run(args: &Args) -> Result<Status> {
     let present_versions = store.present_versions()?;
     let mut stored_games = store.games()?;
     stored_games.retain(|game| present_versions.get(&game.name) == Some(&game.version));
-    for game in stored_games.iter().filter(|game| game.version.is_some()) {
+    for game in stored_games
+        .iter()
+        .filter(|game| game.kind() == GameKind::Programs)
+    {
         let own = games
             .copy_of(game)
             .context("cannot judge these results again")?;

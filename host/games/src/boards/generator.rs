@@ -12,14 +12,14 @@ use boardbench_model::params::Params;
 
 #[derive(Clone)]
 pub struct Generator {
-    pub game: Arc<dyn Game>,
+    pub game: Arc<Game>,
     pub options: Params,
     /// With a secret, seeds are only the numbers of the boards that it gives.
     pub(super) secret: Option<Arc<Secret>>,
 }
 
 impl Generator {
-    pub fn new(game: &Arc<dyn Game>, options: Params) -> Self {
+    pub fn new(game: &Arc<Game>, options: Params) -> Self {
         Self {
             game: game.clone(),
             options,

@@ -90,7 +90,7 @@ fn are_bare_seeds(argument: &str) -> bool {
 }
 
 /// The short set that a game's solvers play when no boards are named.
-pub fn practice(game: &Arc<dyn Game>) -> Result<BoardSet> {
+pub fn practice(game: &Arc<Game>) -> Result<BoardSet> {
     let practice = game.practice();
     let programs = game
         .programs()

@@ -24,7 +24,7 @@ enum Member {
     Seed(Arc<Generator>, u64),
     Read(Board),
     /// A file that is read when it is played, by its index in `sources`.
-    File(Arc<dyn Game>, usize),
+    File(Arc<Game>, usize),
 }
 
 #[derive(Clone, Default)]
@@ -75,7 +75,7 @@ impl BoardSet {
     }
 
     /// Adds files whose bytes are boards as they are. Only stdin is read now.
-    pub(super) fn add_files(&mut self, game: &Arc<dyn Game>, paths: Vec<PathBuf>) -> Result<()> {
+    pub(super) fn add_files(&mut self, game: &Arc<Game>, paths: Vec<PathBuf>) -> Result<()> {
         for path in paths {
             let reference = game.reference_of(&path)?;
             if path.is_file() && path.metadata()?.len() <= MAX_BOARD as u64 {

@@ -28,7 +28,7 @@ pub struct Grid {
 
 impl Grid {
     /// Parses a board of `game`. It fails if that is not a grid game.
-    pub fn of(game: &dyn Game, board: &Board) -> Result<Self> {
+    pub fn of(game: &Game, board: &Board) -> Result<Self> {
         let no_grid = || format!("{} is not played on a grid", game.info().name);
         Ok(Self {
             rules: game.rules().with_context(no_grid)?,

@@ -39,7 +39,7 @@ pub use settings::{BoardSource, JudgeKind, MAX_NAME, Settings, check_name};
 use template::Template;
 pub use template::{Substitution, substitute};
 
-use super::{Game, Practice, Request};
+use super::{Practice, Request};
 use boardbench_model::board::{Board, Features};
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::game::GameInfo;
@@ -297,12 +297,13 @@ impl ProgramGame {
     }
 }
 
-impl Game for ProgramGame {
-    fn info(&self) -> &Arc<GameInfo> {
+/// What [`Game`](super::Game) passes on to a game that is made of programs.
+impl ProgramGame {
+    pub fn info(&self) -> &Arc<GameInfo> {
         &self.info
     }
 
-    fn practice(&self) -> Practice {
+    pub fn practice(&self) -> Practice {
         Practice {
             options: Params::new(),
             seeds: (self.settings.seeds.clone()).unwrap_or_else(|| USUAL_SEEDS.collect()),
@@ -310,7 +311,7 @@ impl Game for ProgramGame {
         }
     }
 
-    fn check(&self, options: &Params, _: [u64; 2]) -> Result<()> {
+    pub(super) fn check(&self, options: &Params) -> Result<()> {
         let options = self.with_usual_options(options);
         let name = &self.settings.name;
         let taker = match &self.settings.source {
@@ -333,8 +334,8 @@ impl Game for ProgramGame {
         }
     }
 
-    fn generate(&self, request: Request<'_>) -> Result<Vec<u8>> {
-        self.check(request.options, [request.seed; 2])?;
+    pub fn generate(&self, request: Request<'_>) -> Result<Vec<u8>> {
+        self.check(request.options)?;
         let options = &self.with_usual_options(request.options);
         match &self.settings.source {
             BoardSource::Generator { command, generated } => {
@@ -353,12 +354,12 @@ impl Game for ProgramGame {
         }
     }
 
-    fn hash(&self, board: &[u8]) -> Result<Fingerprint> {
-        Ok(self.info.hash_of(board, None).expect("it has a version"))
+    pub(super) fn hash(&self, board: &[u8]) -> Fingerprint {
+        self.info.hash_of(board, None).expect("it has a version")
     }
 
     /// The first numbers of what the solver is given first.
-    fn features(&self, board: &[u8], replies: &[u8]) -> Result<Features> {
+    pub(super) fn features(&self, board: &[u8], replies: &[u8]) -> Features {
         let opening = match self.settings.source {
             BoardSource::Seeds => replies,
             _ => board,
@@ -369,11 +370,11 @@ impl Game for ProgramGame {
         let numbers = words.filter_map(|word| word.parse().ok());
         let numbers = numbers.filter(|number: &f64| number.is_finite());
         let named = self.settings.features.iter().cloned().zip(numbers);
-        Ok(named.filter(|(name, _)| name != "_").collect())
+        named.filter(|(name, _)| name != "_").collect()
     }
 
     /// The watchdog's verdicts are taken on trust, and so is a judge's error.
-    fn disagreement(&self, played: &Played) -> Result<Option<String>> {
+    pub(super) fn disagreement(&self, played: &Played) -> Result<Option<String>> {
         let outcome = &played.record.outcome;
         let answer = &played.transcript.answer;
         if !matches!(outcome.verdict(), Verdict::Ok | Verdict::IllegalMove)
@@ -394,9 +395,5 @@ impl Game for ProgramGame {
         let stored = describe(&outcome.result);
         let ruling = describe(&ruling);
         Ok((!agrees).then(|| format!("it claims {stored}, but its answer gives {ruling}")))
-    }
-
-    fn programs(&self) -> Option<&ProgramGame> {
-        Some(self)
     }
 }

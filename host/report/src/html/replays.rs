@@ -14,6 +14,7 @@ use super::{Room, block, priority};
 use crate::Report;
 use crate::replay::Replay;
 use boardbench_games::Registry;
+use boardbench_model::game::GameKind;
 use boardbench_model::record::Record;
 use boardbench_model::text::wording::{self, plain, plain_lines};
 use boardbench_store::Store;
@@ -135,7 +136,7 @@ struct Encoded {
 impl Encoder<'_> {
     /// `None` if the page may hold no more plays of that kind of game.
     fn encode(&mut self, slot: Slot, play: &Record, is_asked: bool) -> Result<Option<Encoded>> {
-        if play.board.game.version.is_none() {
+        if play.board.game.kind() == GameKind::BuiltIn {
             return self.encode_film(slot, play, is_asked).map(Some);
         }
         if self.room.exhibits == 0 {

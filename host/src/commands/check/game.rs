@@ -30,7 +30,7 @@ const GLANCE: Duration = Duration::from_millis(20);
 const STAND_IN: &[u8] = b"2\n1 2\n3 4\n";
 
 pub fn check(
-    game: &Arc<dyn Game>,
+    game: &Arc<Game>,
     solvers: &[Solver],
     play: impl Fn(&Solver, &Board) -> Result<Finished>,
 ) -> Result<Status> {
@@ -84,7 +84,7 @@ impl Trials<'_> {
     }
 
     /// The first practice boards, as a run would get them.
-    fn load(&self, game: &Arc<dyn Game>) -> Result<Vec<Board>> {
+    fn load(&self, game: &Arc<Game>) -> Result<Vec<Board>> {
         self.game.prepare()?;
         let set = boards::practice(game)?;
         let boards = (0..set.len().min(BOARDS)).map(|index| set.board(index));

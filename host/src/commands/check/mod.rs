@@ -189,7 +189,7 @@ impl Args {
             .map(|name| games.find(name))
             .transpose()?
             .or(games.chosen());
-        let is_named = |game: &Arc<dyn Game>| {
+        let is_named = |game: &Arc<Game>| {
             games
                 .chosen()
                 .is_some_and(|chosen| chosen.name() == game.name())
@@ -233,7 +233,7 @@ fn is_unknown_word(board: &str, games: &Registry) -> bool {
         && !boards::names(games).iter().any(|name| name == board)
 }
 
-fn trials_of(game: &Arc<dyn Game>, games: &Registry) -> Result<Vec<Trial>> {
+fn trials_of(game: &Arc<Game>, games: &Registry) -> Result<Vec<Trial>> {
     let practice = boards::practice(game)?;
     if game.programs().is_some() {
         let trial = |index| {

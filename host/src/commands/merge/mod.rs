@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::Status;
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
+use boardbench_model::game::GameKind;
 use boardbench_model::text::wording;
 use boardbench_report::Report;
 use boardbench_store::Store;
@@ -47,7 +48,11 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut merge = Merge::into(&target, &judge, Prefer::Later);
     for source in &sources {
         let store = Store::snapshot(source)?;
-        for game in store.games()?.iter().filter(|game| game.version.is_some()) {
+        for game in store
+            .games()?
+            .iter()
+            .filter(|game| game.kind() == GameKind::Programs)
+        {
             match games.copy_of(game) {
                 Ok(own) => own.prepare()?,
                 Err(error) => log::warn!(

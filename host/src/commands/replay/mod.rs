@@ -14,6 +14,7 @@ use super::Status;
 use super::options::Out;
 use super::output::{bytes_to_stdout, to_stdout};
 use boardbench_games::Registry;
+use boardbench_model::game::GameKind;
 use boardbench_model::record::Played;
 use boardbench_report::replay::print::{self, Positions};
 use boardbench_report::replay::{Replay, exchange};
@@ -111,7 +112,7 @@ pub fn run(args: &Args) -> Result<Status> {
             };
             bytes_to_stdout(picture.with_context(lack)?.as_bytes())
         }
-        _ if play.board.game.version.is_some() => {
+        _ if play.board.game.kind() == GameKind::Programs => {
             args.show_exchange(&store.played(&play)?, &report, games)
         }
         _ => args.show_positions(&Replay::load(&play, &store, games)?, &report),
