@@ -136,6 +136,10 @@ pub fn main() -> ExitCode {
             );
             2
         }
+        Err(error) if format!("{error:#}").contains("Too many open files") => {
+            log::error!("{error:#}; raise `ulimit -n`, or play fewer games at once with --jobs");
+            2
+        }
         Err(error) => {
             log::error!("{error:#}");
             2

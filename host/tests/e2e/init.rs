@@ -322,3 +322,15 @@ fn the_crates_that_a_toolkit_names_by_path_are_part_of_the_game() {
     let cache = bench.cache.path().file_name().unwrap().to_str().unwrap();
     assert!(!refusal.contains(cache), "{refusal}");
 }
+
+#[test]
+fn a_topcoder_option_may_be_a_range() {
+    let bench = Bench::new();
+    bench.write("tester.jar", "");
+    bench.write("main.c", c_solver(1));
+    with_java(&bench, INIT).expect(0);
+    let printed = with_java(&bench, "run --boards 'above[N=10,20]:1' --json").expect(0);
+    let play = json_lines(&printed.stdout).remove(0);
+    assert_eq!(play["board"], "above[N=10,20]:1");
+    assert_eq!(play["score"], 32.0);
+}

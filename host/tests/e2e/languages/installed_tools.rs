@@ -166,6 +166,7 @@ fn many_jobs_play_under_a_low_limit_on_open_files() {
         shell.current_dir(bench.path("")).output().unwrap().into()
     };
     assert_eq!(json_lines(&under("-Sn").expect(0).stdout).len(), 12);
+    assert_contains(&under("-n").expect(2).stderr, "ulimit -n");
 }
 
 #[test]
