@@ -47,6 +47,14 @@ pub struct Practice {
     pub time_limit: Option<Duration>,
 }
 
+/// The limits that a game states. `None` leaves one to the host's default.
+#[derive(Clone, Copy, Default)]
+pub struct GameLimits {
+    pub time: Option<Duration>,
+    /// In bytes.
+    pub memory: Option<u64>,
+}
+
 /// Which board a generator is to make.
 pub struct Request<'a> {
     pub options: &'a Params,
@@ -158,6 +166,14 @@ impl Game {
 
     pub fn name(&self) -> &str {
         &self.info().name
+    }
+
+    /// The limits that the game states for its practice boards.
+    pub fn limits(&self) -> GameLimits {
+        GameLimits {
+            time: self.practice().time_limit,
+            memory: self.programs().and_then(|game| game.settings.memory_limit),
+        }
     }
 
     /// A board that has no reference.

@@ -91,3 +91,14 @@ pub fn parse_time_limit(text: &str) -> Result<Duration> {
     );
     Ok(limit)
 }
+
+/// Reads `1GiB` or `256MiB`, as bytes.
+pub fn parse_memory_limit(text: &str) -> Result<u64> {
+    let size: Option<bytesize::ByteSize> = text.parse().ok();
+    let size = size.context("a memory limit is written like 1GiB or 256MiB")?;
+    ensure!(
+        (16 << 20..=1 << 50).contains(&size.0),
+        "a memory limit is from 16MiB to 1PiB"
+    );
+    Ok(size.0)
+}

@@ -131,6 +131,7 @@ impl Played {
             log,
             ..
         } = &self.transcript;
-        self.board.bytes.len() + answer.len() + replies.bytes().len() + log.len()
+        let reference = self.board.reference.as_deref().unwrap_or_default();
+        self.board.bytes.len() + reference.len() + answer.len() + replies.bytes().len() + log.len()
     }
 }

@@ -1,8 +1,7 @@
 //! Plays single boards under the watchdog, and stores nothing.
 
-use std::time::Duration;
-
 use anyhow::{Result, bail, ensure};
+use boardbench_games::GameLimits;
 use boardbench_model::board::Board;
 use boardbench_model::conditions::Conditions;
 use boardbench_model::outcome::Outcome;
@@ -51,15 +50,14 @@ impl<'a> OneOff<'a> {
         }
     }
 
-    /// The conditions of a play. `games_limit` is the time limit unless the rules have one.
-    pub fn conditions(&self, games_limit: Option<Duration>) -> Conditions {
+    /// The conditions of a play. A game's limits count where the rules have none.
+    pub fn conditions(&self, of_game: GameLimits) -> Conditions {
         let usual = &self.stage.conditions;
+        let time_limit = self.rules.time_limit.or(of_game.time);
+        let memory_limit = self.rules.memory_limit.or(of_game.memory);
         Conditions {
-            time_limit: self
-                .rules
-                .time_limit
-                .or(games_limit)
-                .unwrap_or(usual.time_limit),
+            time_limit: time_limit.unwrap_or(usual.time_limit),
+            memory_limit: memory_limit.unwrap_or(usual.memory_limit),
             ..usual.clone()
         }
     }

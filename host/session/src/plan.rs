@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -17,6 +16,8 @@ use boardbench_model::entrant::Entrant;
 use boardbench_model::game::GameInfo;
 use boardbench_solvers::{Solver, Source};
 use boardbench_store::SetRuns;
+
+use crate::request::Rules;
 
 /// `K/N`: every Nth board, starting with the Kth. All plays of a board are in one shard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,37 +84,30 @@ impl Task {
 }
 
 impl Plan {
-    /// With no sets, each solver plays its game's practice set. Unless `time_limit` is given, a
-    /// set's own limit, or else its game's, replaces the one in `conditions`.
+    /// With no sets, each solver plays its game's practice set. Where `rules` give no limit, a set's
+    /// own, or else its game's, replaces the one in `conditions`.
     pub fn new(
         games: Registry,
         solvers: Vec<Solver>,
         mut sets: Vec<BoardSet>,
         conditions: &Conditions,
-        time_limit: Option<Duration>,
+        rules: &Rules,
     ) -> Result<Self> {
         if sets.is_empty() {
             sets = practice_sets(&solvers, &games)?;
         }
         let with_conditions = |set: BoardSet| {
-            let time_limit = time_limit
-                .or(set.time_limit)
-                .or_else(|| {
-                    games
-                        .find(&set.game(0).name)
-                        .ok()?
-                        .programs()?
-                        .settings
-                        .time_limit
-                })
-                .unwrap_or(conditions.time_limit);
-            (
-                set,
-                Arc::new(Conditions {
-                    time_limit,
-                    ..conditions.clone()
-                }),
-            )
+            let game = games.find(&set.game(0).name).ok();
+            let game = game.filter(|game| game.programs().is_some());
+            let of_game = game.map(|game| game.limits()).unwrap_or_default();
+            let time_limit = rules.time_limit.or(set.time_limit).or(of_game.time);
+            let memory_limit = rules.memory_limit.or(of_game.memory);
+            let conditions = Conditions {
+                time_limit: time_limit.unwrap_or(conditions.time_limit),
+                memory_limit: memory_limit.unwrap_or(conditions.memory_limit),
+                ..conditions.clone()
+            };
+            (set, Arc::new(conditions))
         };
         let sets = sets.into_iter().map(with_conditions).collect();
         Ok(Self {

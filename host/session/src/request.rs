@@ -14,8 +14,8 @@ use boardbench_solvers::Solver;
 pub struct Rules {
     /// `None` leaves the limit to the set or the game.
     pub time_limit: Option<Duration>,
-    /// In bytes.
-    pub memory_limit: u64,
+    /// In bytes. `None` leaves the limit to the game.
+    pub memory_limit: Option<u64>,
     /// The number from which solvers' seeds are derived.
     pub seed: u64,
     /// Settings for the solvers. Each combination of their values plays as a solver of its own.
@@ -66,7 +66,7 @@ impl Default for Rules {
         let usual = Conditions::default();
         Self {
             time_limit: None,
-            memory_limit: usual.memory_limit,
+            memory_limit: None,
             seed: usual.seed,
             params: Vec::new(),
             is_contained: true,
@@ -101,7 +101,9 @@ impl Rules {
         Ok(Conditions {
             seed: self.seed,
             time_limit: self.time_limit.unwrap_or(Conditions::default().time_limit),
-            memory_limit: self.memory_limit,
+            memory_limit: self
+                .memory_limit
+                .unwrap_or(Conditions::default().memory_limit),
             sandbox: self.is_contained.then_some(self.opened()?),
             passed,
             outside: None,

@@ -72,7 +72,7 @@ impl Workspace {
             solvers,
             sets,
             &stage.conditions,
-            request.rules.time_limit,
+            &request.rules,
         )?;
         plan.runs = request.runs.map_or(1, usize::from);
         ensure!(

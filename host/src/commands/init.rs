@@ -9,9 +9,9 @@ use boardbench_sandbox::interrupt;
 use super::Status;
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
-use boardbench_games::Registry;
 use boardbench_games::boards;
 use boardbench_games::programs::check_name;
+use boardbench_games::{GameLimits, Registry};
 use boardbench_model::board::Board;
 use boardbench_model::conditions::parse_time_limit;
 use boardbench_model::outcome::{Outcome, Verdict};
@@ -90,7 +90,7 @@ pub fn run(args: &Args) -> Result<Status> {
         ))?;
         return Ok(Status::Done);
     }
-    match args.try_board(&board, games, set.time_limit)? {
+    match args.try_board(&board, games, game.limits())? {
         Some(outcome) => conclude(&board, &outcome),
         None => Ok(Status::Done),
     }
@@ -162,7 +162,7 @@ impl Args {
         &self,
         board: &Board,
         games: &Registry,
-        time_limit: Option<Duration>,
+        limits: GameLimits,
     ) -> Result<Option<Outcome>> {
         let out = Out {
             out: DEFAULT_OUT.into(),
@@ -174,7 +174,7 @@ impl Args {
         };
         let one_off = OneOff::new(&workspace, rules)?;
         let solver = one_off.solver(&format!("./{MANIFEST}"))?;
-        let played = one_off.play(&solver, board, &one_off.conditions(time_limit))?;
+        let played = one_off.play(&solver, board, &one_off.conditions(limits))?;
         Ok(played.map(|(outcome, _)| outcome))
     }
 }

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::selection::Where;
 use boardbench_games::Registry;
-use boardbench_model::conditions::parse_time_limit;
+use boardbench_model::conditions::{parse_memory_limit, parse_time_limit};
 use boardbench_model::params::ParamList;
 use boardbench_package::environment;
 use boardbench_session::{Rules, Workspace};
@@ -110,9 +110,9 @@ pub struct ConditionFlags {
     #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
     pub time_limit: Option<Duration>,
 
-    /// The resident memory that a solver may use
-    #[arg(long, value_name = "SIZE", default_value = "1GiB", value_parser = parse_memory_limit)]
-    pub memory_limit: u64,
+    /// The resident memory that a solver may use [default: the game's own, or 1GiB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory_limit)]
+    pub memory_limit: Option<u64>,
 
     /// Changes the seeds that solvers get; the boards stay the same
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -189,15 +189,4 @@ pub struct PlayFlags {
     /// The time that an entry's build may take [default: 2m]
     #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
     pub build_time_limit: Option<Duration>,
-}
-
-pub fn parse_memory_limit(text: &str) -> Result<u64> {
-    let size: bytesize::ByteSize = text
-        .parse()
-        .map_err(|_| anyhow!("a memory limit is written like 1GiB or 256MiB"))?;
-    ensure!(
-        (16 << 20..=1 << 50).contains(&size.0),
-        "a memory limit is from 16MiB to 1PiB"
-    );
-    Ok(size.0)
 }

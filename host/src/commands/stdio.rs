@@ -70,7 +70,8 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     interrupt::watch();
     let solver = one_off.solver(&args.solver)?;
-    let conditions = one_off.conditions(programs.and_then(|game| game.settings.time_limit));
+    let of_programs = games.chosen().filter(|_| programs.is_some());
+    let conditions = one_off.conditions(of_programs.map(|game| game.limits()).unwrap_or_default());
     let played = if is_dialogue {
         let judge = Outsider {
             input: &stdin_as_file()?,

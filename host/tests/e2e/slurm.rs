@@ -360,3 +360,15 @@ fn the_runs_on_one_board_fill_the_shards_and_are_ranked_as_one() {
     assert_eq!(report["rankings"][0]["runs"], 3);
     assert_eq!(report["games"].as_array().unwrap().len(), 3);
 }
+
+#[test]
+fn a_board_takes_its_reference_to_the_nodes() {
+    let bench = cluster(&[]);
+    let game = "name = 'g'\ngoal = 'higher'\nboards = 'data/*.in'\nreference = '{stem}.ans'\n\
+                judge = 'cat {reference}'";
+    bench.write("game.toml", game);
+    bench.write("data/1.in", "1\n");
+    bench.write("data/1.ans", "Score = 5\n");
+    let printed = run(&bench, "exec:cat --slurm 1 --json").expect(0);
+    assert_eq!(json_lines(&printed.stdout)[0]["score"], 5.0);
+}

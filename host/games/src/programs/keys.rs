@@ -22,7 +22,7 @@ const ALTERNATIVES: [&[&str]; 2] = [JUDGE_KEYS, &["generate", "boards"]];
 #[rustfmt::skip]
 const NOT_IN_VERSION: &[&str] = &[
     "name", "measure", "time_limit", "deadline", "seeds", "features", "draw", "drawn",
-    "files", "failure", "best_known",
+    "files", "failure", "memory_limit", "best_known",
 ];
 
 macro_rules! keys {
@@ -46,7 +46,7 @@ keys! {
     name goal measure time_limit seeds generate boards features judge interactor tester draw kit
     files build ruling_on score_pattern invalid_pattern invalid_score exit_status toolkit generated
     drawn option options deadline own_folder failure env best_known
-    reference time_up grace interactive judge_flags accept_status score_status
+    reference memory_limit time_up grace interactive judge_flags accept_status score_status
     reject_status score_file reason_file
 }
 

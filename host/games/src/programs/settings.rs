@@ -10,7 +10,7 @@ use super::ruling::{self, RulingFormat, StatusRules, Stream};
 use super::template::Template;
 use crate::board_files::{self, ReferenceRule};
 use crate::programs::options::parse_options;
-use boardbench_model::conditions::parse_time_limit;
+use boardbench_model::conditions::{parse_memory_limit, parse_time_limit};
 use boardbench_model::game::{FailureRule, Goal, Measure};
 use boardbench_model::params::Params;
 use boardbench_model::{seeds, text};
@@ -28,6 +28,8 @@ pub struct Settings {
     pub measure: Measure,
     pub failure: FailureRule,
     pub time_limit: Option<Duration>,
+    /// In bytes.
+    pub memory_limit: Option<u64>,
     /// How long a solver may take to answer after the SIGTERM at its limit. `None` if it gets none.
     pub grace: Option<Duration>,
     /// The time that one of its programs may take of its own.
@@ -123,6 +125,7 @@ impl Settings {
             measure,
             failure: failure.unwrap_or(measure.default_failure_rule()),
             time_limit: keys.get("time_limit", parse_time_limit)?,
+            memory_limit: keys.get("memory_limit", parse_memory_limit)?,
             grace: grace(keys, kind)?,
             reference: reference(keys, &source)?,
             deadline: keys

@@ -7,7 +7,7 @@ use boardbench_model::conditions::parse_time_limit;
 use boardbench_package::folder::{entries, has_extension};
 use boardbench_package::named;
 
-use super::problem::{Problem, text_of, yaml_time, yaml_value};
+use super::problem::{Problem, text_of, yaml_memory, yaml_time, yaml_value};
 use super::{line, spelt};
 
 const METADATA: &str = "problem.yaml";
@@ -17,6 +17,8 @@ const VALIDATOR_FOLDERS: [&str; 2] = ["output_validator", "output_validators"];
 const KNOWN_SOURCES: [&str; 5] = ["cc", "cpp", "cxx", "c", "py"];
 /// The keys by which tests pass words to the validator, in the two formats.
 const TEST_FLAGS: [&str; 2] = ["output_validator_args", "output_validator_flags"];
+/// The memory limit of a package that states none.
+const USUAL_MEMORY: u64 = 2 << 30;
 
 /// The package in this folder, if it is one. `chosen` names the validator's folder.
 pub fn find(chosen: Option<&Path>) -> Result<Option<Problem>> {
@@ -50,6 +52,7 @@ pub fn find(chosen: Option<&Path>) -> Result<Option<Problem>> {
         is_interactive: is_listed || kinds.iter().any(|kind| kind.contains("interactive")),
         minimises: yaml_value(&metadata, "objective") == Some("min"),
         time_limit: yaml_time(&metadata, "time_limit").or_else(time_file),
+        memory_limit: yaml_memory(&metadata, "memory").or(Some(USUAL_MEMORY)),
         board_lines: line("boards", "data/secret/**/*.in") + &line("reference", "{stem}.ans"),
         judge_lines: flags_line(&metadata),
         own_paths: own_paths()?,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use boardbench_model::conditions::parse_time_limit;
+use boardbench_model::conditions::{parse_memory_limit, parse_time_limit};
 use boardbench_model::text::wording;
 use regex_lite::Regex;
 
@@ -22,6 +22,8 @@ pub struct Problem {
     /// Whether lower scores are better.
     pub minimises: bool,
     pub time_limit: Option<Duration>,
+    /// In bytes.
+    pub memory_limit: Option<u64>,
     /// The lines of `game.toml` that say where its boards are.
     pub board_lines: String,
     /// The lines of `game.toml` by which it differs from its kit.
@@ -44,6 +46,9 @@ impl Problem {
             time_limit.context("the problem states no time limit; add --time-limit TIME")?;
         let mut text = line("name", name) + &line("goal", goal);
         text += &line("time_limit", &wording::exact_time(time_limit));
+        if let Some(bytes) = self.memory_limit {
+            text += &line("memory_limit", &wording::exact_memory(bytes));
+        }
         text += "# How boards add up: \"mean\", \"relative\" (to the best on each) or \"rank\".\n";
         text += &line("measure", "mean");
         if goal == "higher" {
@@ -81,6 +86,15 @@ pub fn yaml_time(yaml: &str, key: &str) -> Option<Duration> {
     parse_time_limit(yaml_value(yaml, key)?).ok()
 }
 
+/// A memory limit in a YAML file. Contests' megabytes and gigabytes are binary, and a bare number is
+/// of megabytes.
+pub fn yaml_memory(yaml: &str, key: &str) -> Option<u64> {
+    let value = yaml_value(yaml, key)?.to_lowercase();
+    let number = value.trim_end_matches(char::is_alphabetic);
+    let unit = if value.contains('g') { "GiB" } else { "MiB" };
+    parse_memory_limit(&format!("{number}{unit}")).ok()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -91,5 +105,8 @@ mod tests {
                     time_limit:\n  big: '2g'\nbare: 64";
         assert_eq!(yaml_time(yaml, "time"), Some(Duration::from_millis(2500)));
         assert_eq!(yaml_time(yaml, "time_limit"), None);
+        assert_eq!(yaml_memory(yaml, "memory"), Some(512 << 20));
+        assert_eq!(yaml_memory(yaml, "big"), Some(2 << 30));
+        assert_eq!(yaml_memory(yaml, "bare"), Some(64 << 20));
     }
 }

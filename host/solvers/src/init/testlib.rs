@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use boardbench_package::folder::{file_name, file_stem, has_extension};
 use boardbench_package::{command_line, named};
 
-use super::problem::{Problem, text_of, yaml_time, yaml_value};
+use super::problem::{Problem, text_of, yaml_memory, yaml_time, yaml_value};
 use super::{files_here, line, spelt};
 
 const HEADER: &str = "testlib.h";
@@ -54,6 +54,7 @@ pub fn find(chosen: Option<&Path>) -> Result<Option<Problem>> {
         is_interactive,
         minimises: false,
         time_limit: yaml_time(&config, "time"),
+        memory_limit: yaml_memory(&config, "memory"),
         board_lines: board_lines().with_context(|| {
             format!(
                 "found the judge {}, but no tests such as testdata/1.in or tests/01",

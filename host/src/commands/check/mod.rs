@@ -127,7 +127,7 @@ fn check_game(args: &Args, games: &Registry) -> Result<Status> {
         .take(SOLVERS_ASKED)
         .map(|candidate| one_off.solver(&candidate.origin.selector()))
         .collect::<Result<_>>()?;
-    let conditions = one_off.conditions(game.practice().time_limit);
+    let conditions = one_off.conditions(game.limits());
     game::check(game, &solvers, |solver, board| {
         one_off.play(solver, board, &conditions)
     })
@@ -156,7 +156,7 @@ fn check_solver(args: &Args, argument: &str, games: &Registry) -> Result<Status>
     let game = games.find(&trials[0].board.id.game.name)?;
     let plays = solver.plays(game.name());
     ensure!(plays, "{} does not play {}", solver.name, game.name());
-    let conditions = one_off.conditions(game.practice().time_limit);
+    let conditions = one_off.conditions(game.limits());
     if args.is_unsupervised() {
         let board = &trials[0].board;
         return in_process::play(&solver, board, games, &conditions, args.role());

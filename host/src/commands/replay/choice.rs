@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::commands::options::{Plugins, parse_memory_limit};
+use crate::commands::options::Plugins;
 use crate::commands::versions;
 use boardbench_games::Registry;
 use boardbench_games::boards;
 use boardbench_model::conditions::Conditions;
-use boardbench_model::conditions::parse_time_limit;
+use boardbench_model::conditions::{parse_memory_limit, parse_time_limit};
 use boardbench_model::entrant::Version;
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::params::{self, Params};

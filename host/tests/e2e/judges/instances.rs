@@ -131,6 +131,17 @@ fn a_judges_counter_replaces_the_solvers_of_that_name() {
 }
 
 #[test]
+fn a_games_memory_limit_holds_unless_a_flag_gives_another() {
+    let bench = sum_game();
+    bench.write("game.toml", format!("{SUM_GAME}memory_limit = '64MiB'"));
+    bench.write("solve.sh", "echo $BOARDBENCH_MEMORY_LIMIT_MIB");
+    for (flag, score) in [("", 164.0), ("--memory-limit 1GiB", 1124.0)] {
+        let games = bench.games(&format!("'exec:sh solve.sh' --boards sum:1 {flag}"));
+        assert_eq!(games[0]["score"], score);
+    }
+}
+
+#[test]
 fn a_solver_may_take_its_files_its_seed_and_its_limit_as_arguments() {
     let bench = sum_game();
     let script = "[ \"$3\" = \"$BOARDBENCH_SEED\" ] && [ \"$4\" = 60 ] && [ \"$5\" -lt 2147483648 ] \\\n\
@@ -246,6 +257,11 @@ fn keys_that_cannot_work_are_refused_with_their_place() {
             SUM_GAME,
             "grace = '1s'",
             "game.toml:7:9: grace is the time after a SIGTERM",
+        ),
+        (
+            SUM_GAME,
+            "memory_limit = 'lots'",
+            "game.toml:7:16: a memory limit",
         ),
         (
             SUM_GAME,

@@ -27,6 +27,7 @@ fn assert_rulings(bench: &Bench) {
     let games = bench.games("--entries entries");
     assert_eq!(game_of(&games, "part")["score"], 0.25, "{games:?}");
     assert_eq!(game_of(&games, "best")["score"], 1.0);
+    assert_eq!(game_of(&games, "best")["memory_limit"], 256 << 20);
     let greedy = game_of(&games, "greedy");
     assert_cause(greedy, "illegal-move", "rejected", "wrong answer too much");
     assert_cause(
@@ -96,7 +97,7 @@ fn a_checker_scores_what_an_interactor_has_written() {
 #[test]
 fn the_testlib_kit_serves_a_judge_of_ones_own() {
     let bench = Bench::new();
-    let game = "name = 'p'\ngoal = 'higher'\nkit = 'testlib'\n\
+    let game = "name = 'p'\ngoal = 'higher'\nkit = 'testlib'\nmemory_limit = '256MiB'\n\
                 build = 'cc check.c -o {built}/check'\n\
                 judge = '{built}/check {board} {answer} {reference}'";
     bench.write("game.toml", game);
