@@ -18,6 +18,16 @@ pub struct ParamList {
     values: Vec<String>,
 }
 
+impl ParamList {
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    pub fn values(&self) -> &[String] {
+        &self.values
+    }
+}
+
 impl FromStr for ParamList {
     type Err = anyhow::Error;
 

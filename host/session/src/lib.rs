@@ -19,6 +19,7 @@ mod runner;
 pub mod side_by_side;
 pub mod slurm;
 mod stage;
+pub mod tuning;
 pub mod until_sure;
 mod workspace;
 mod written;
@@ -129,19 +130,11 @@ impl Session {
         interrupt::watch();
         let entrants = &plan.entrants;
         let run = RunId::now();
-        let shared = Shared {
-            plan,
-            stored,
-            has_dropped_out: entrants.iter().map(|_| false.into()).collect(),
-            turns: attempts::Turns::default(),
-            temporary: self.temporary.path(),
-            hidden: stage::with_solvers_hidden(&self.hidden, &plan.solvers),
-        };
+        let shared = self.shared(plan, stored);
         let cores = sandbox::cores();
         let setup = Arc::new(Setup::here(sandbox::processor()).with_jobs(self.jobs, cores.len()));
 
-        let of_solvers = plan.solvers.iter().map(|solver| &solver.outside);
-        let mut outsides: Vec<Outside> = of_solvers.chain([&self.outside]).cloned().collect();
+        let mut outsides = self.outsides(plan);
         let mut records = Vec::new();
         let claimed = sandbox::Cores::claim(self.jobs);
         let new_player = |job: usize| Player::new(&shared, claimed.numbers[job]);
@@ -192,6 +185,23 @@ impl Session {
         })?;
         records.sort_unstable_by_key(|(task, _)| *task);
         Ok(records.into_iter().map(|(_, record)| record).collect())
+    }
+
+    fn shared<'a>(&'a self, plan: &'a Plan, stored: StoredPlays) -> Shared<'a> {
+        Shared {
+            plan,
+            stored,
+            has_dropped_out: plan.solvers.iter().map(|_| false.into()).collect(),
+            turns: attempts::Turns::default(),
+            temporary: self.temporary.path(),
+            hidden: stage::with_solvers_hidden(&self.hidden, &plan.solvers),
+        }
+    }
+
+    /// All that a plan's solvers can read outside their copies, which must not change in mid-run.
+    fn outsides(&self, plan: &Plan) -> Vec<Outside> {
+        let of_solvers = plan.solvers.iter().map(|solver| &solver.outside);
+        of_solvers.chain([&self.outside]).cloned().collect()
     }
 
     /// The features of a play's board. They are found for a reused play too, since its game may have

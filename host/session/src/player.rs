@@ -10,7 +10,9 @@ use super::attempts::{self, Attempt, Turns};
 use super::plan::{Plan, Task};
 use super::reuse::StoredPlays;
 use boardbench_model::board::Board;
+use boardbench_model::conditions::Conditions;
 use boardbench_model::outcome::Outcome;
+use boardbench_model::params::Params;
 use boardbench_model::record::RecordId;
 use boardbench_model::transcript::Transcript;
 use boardbench_play::{HiddenPaths, Pairing, Supervisor};
@@ -58,25 +60,23 @@ impl<'a> Player<'a> {
         }
     }
 
+    /// Plays a board with the task's solver, whatever is stored.
     fn ending(
         &mut self,
         task: Task,
         board: &Board,
+        params: &Params,
+        conditions: &Conditions,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<Ending>> {
         let Shared {
             plan,
-            stored,
             turns,
             temporary,
             hidden,
             ..
         } = self.shared;
-        if let Some(id) = stored.find(plan, task, &board.id) {
-            return Ok(Some(Ending::Stored(id)));
-        }
         let solver = &plan.solvers[task.solver];
-        let conditions = &plan.conditions(task.set, task.run);
         let code = match &solver.source {
             Source::Ready(code) => code,
             Source::Broken(failure) => {
@@ -100,7 +100,7 @@ impl<'a> Player<'a> {
             supervisor.keeps_long_logs = plan.keeps_long_logs;
             let pairing = Pairing {
                 code,
-                params: &solver.params,
+                params,
                 game,
                 board,
                 conditions,
@@ -124,9 +124,36 @@ impl<'a> Player<'a> {
         task: Task,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<(Task, Board, Ending)>> {
-        let make = || self.shared.plan.board(task);
-        let board = self.shared.turns.take(make, |_| false)?;
-        let ending = self.ending(task, &board, cancelled)?;
+        let Shared { plan, stored, .. } = self.shared;
+        let board = self.board(task)?;
+        let params = &plan.solvers[task.solver].params;
+        let conditions = &plan.conditions(task.set, task.run);
+        let ending = match stored.find(plan, task, &board.id) {
+            Some(id) => Some(Ending::Stored(id)),
+            None => self.ending(task, &board, params, conditions, cancelled)?,
+        };
         Ok(ending.map(|ending| (task, board, ending)))
+    }
+
+    /// Plays a task with other parameters and conditions than the plan's.
+    pub fn play_variant(
+        &mut self,
+        task: Task,
+        params: &Params,
+        conditions: &Conditions,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Outcome>> {
+        let board = self.board(task)?;
+        Ok(
+            match self.ending(task, &board, params, conditions, cancelled)? {
+                Some(Ending::Played(outcome, _)) => Some(outcome),
+                Some(Ending::Stored(_)) | None => None,
+            },
+        )
+    }
+
+    fn board(&self, task: Task) -> Result<Board> {
+        let make = || self.shared.plan.board(task);
+        self.shared.turns.take(make, |_| false)
     }
 }

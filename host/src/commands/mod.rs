@@ -30,6 +30,7 @@ mod selection;
 mod slurm;
 mod stdio;
 mod tag;
+mod tune;
 mod unsaved;
 mod verify;
 mod versions;
@@ -72,6 +73,7 @@ enum Action {
     Score(score::Args),
     Report(report::Args),
     Compare(compare::Args),
+    Tune(tune::Args),
     Best(best::Args),
     Replay(replay::Args),
     Stdio(stdio::Args),
@@ -160,6 +162,7 @@ fn dispatch(command: Action) -> Result<Status> {
         Action::Score(args) => score::run(&args),
         Action::Report(args) => report::run(&args),
         Action::Compare(args) => compare::run(&args),
+        Action::Tune(args) => tune::run(&args),
         Action::Best(args) => best::run(&args),
         Action::Replay(args) => replay::run(&args),
         Action::Stdio(args) => stdio::run(&args),

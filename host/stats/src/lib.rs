@@ -7,6 +7,7 @@ mod drift_simulation;
 mod margin;
 mod measure;
 mod paired;
+mod ranges;
 mod sample;
 #[cfg(test)]
 mod simulation;
@@ -15,6 +16,7 @@ pub use board_score::BoardScore;
 pub use margin::Margin;
 pub use measure::{Field, gap_in_percent, share_of_best};
 pub use paired::{Failures, Finding, Looks, Paired, Side, Tally};
+pub use ranges::even_ranges;
 pub use sample::{Interval, Sample};
 
 /// How often a claim may be wrong: every interval holds at 95%.

@@ -25,6 +25,7 @@ mod roster;
 mod runs;
 mod save;
 mod scope;
+mod searches;
 mod snapshot;
 mod solver_names;
 mod versions;
@@ -48,6 +49,7 @@ pub use roster::ListedPlays;
 pub use runs::SetRuns;
 pub use save::Duplicate;
 pub use scope::Scope;
+pub use searches::{SearchId, SearchPlay, StoredSearch};
 pub use versions::{NewVersion, PREVIOUS, StoredVersion, check_tag};
 
 /// The results folder when `--out` is not given.

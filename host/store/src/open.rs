@@ -13,7 +13,10 @@ use super::{Store, explain, faults, file_in, migrate};
 
 const FORMAT_VERSION: i32 = 3;
 const FORMAT_2: &str = include_str!("format2.sql");
-const FORMAT_2_TO_3: &str = include_str!("format3.sql");
+const FORMAT_2_TO_3: &str = concat!(
+    include_str!("format3.sql"),
+    include_str!("format3_searches.sql")
+);
 /// "BdBn", in the database's header.
 const APPLICATION_ID: i32 = 0x4264_426E;
 /// How long another process may hold the write lock.

@@ -48,6 +48,7 @@ mod slurm;
 mod solver_edits;
 mod store;
 mod text_plugins;
+mod tuning;
 mod tutorial;
 mod versions;
 mod watchdog;

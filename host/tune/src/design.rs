@@ -28,7 +28,8 @@ pub struct Brief {
     pub variance: f64,
 }
 
-/// A Latin hypercube: settings that cover each parameter's domain evenly.
+/// A Latin hypercube: settings that cover each parameter's domain evenly. A small space gives fewer
+/// than `count`, since a setting would only repeat its own game on the same board and seed.
 pub fn spread_out(space: &Space, count: usize, random: &mut Random) -> Vec<Setting> {
     let mut settings = vec![Setting::new(); count];
     for domain in space.domains() {
@@ -38,6 +39,8 @@ pub fn spread_out(space: &Space, count: usize, random: &mut Random) -> Vec<Setti
             setting.push(domain.at_share(share));
         }
     }
+    settings.sort_by(|a, b| a.partial_cmp(b).expect("coordinates are numbers"));
+    settings.dedup();
     settings
 }
 
@@ -66,8 +69,11 @@ pub fn choose(model: &Model<'_>, brief: &Brief, random: &mut Random) -> Option<V
     covariance.add_scalar_mut(noises[0]);
 
     let mut chosen = vec![pool[0].clone()];
-    while chosen.len() < brief.candidates {
+    while chosen.len() < brief.candidates.min(size) {
         let gain = |index: usize| {
+            if chosen.contains(&pool[index]) {
+                return f64::NEG_INFINITY;
+            }
             let column = covariance.column(index);
             let centre = column.dot(&promise);
             let spread = column.map(|entry| (entry - centre).powi(2)).dot(&promise);
@@ -84,7 +90,7 @@ pub fn choose(model: &Model<'_>, brief: &Brief, random: &mut Random) -> Option<V
         );
         chosen.push(pool[index].clone());
     }
-    Some(chosen)
+    (chosen.len() > 1).then_some(chosen)
 }
 
 /// The model's optimum first, then its other peaks, settings near good ones, and some from anywhere.
@@ -92,6 +98,7 @@ fn pool(model: &Model<'_>, group: usize, random: &mut Random) -> Vec<Setting> {
     let played = model.played(group);
     let peaks = model.peaks(&played, group, random);
     let mut pool = peaks.clone();
+    pool.dedup();
     let few = (2.0 / model.space.domains().len() as f64).min(0.5);
     for _ in pool.len()..POOL {
         let centre = match random.random_range(0..10) {

@@ -61,6 +61,10 @@ impl Hyperparameters {
         Self(values)
     }
 
+    pub fn has_axes(&self, axes: usize) -> bool {
+        self.0.len() == PRIORS.len() + 2 * axes
+    }
+
     pub fn get(&self, which: Overall) -> f64 {
         self.0[which as usize].exp()
     }

@@ -23,6 +23,7 @@ pub enum Batching {
     Jobs { cores: usize },
 }
 
+#[derive(Clone)]
 pub struct Search {
     space: Space,
     scoring: Scoring,
@@ -67,6 +68,12 @@ impl Search {
         scores.filter(|score| score.is_none()).count()
     }
 
+    /// The setting that the latest round took for the best, unless groups have one each.
+    pub fn leader(&self) -> Option<&Setting> {
+        let round = self.rounds.last().filter(|_| self.groups == 1)?;
+        round.hyperparameters.as_ref().and(round.candidates.first())
+    }
+
     /// The fewest games that give every group a round.
     pub fn least_games(&self) -> usize {
         self.groups * MIN_BOARDS * self.usual_candidates()
@@ -77,8 +84,18 @@ impl Search {
     }
 
     /// Adds a round that was proposed now or in an earlier run.
-    pub fn add(&mut self, round: Round) {
+    pub fn add(&mut self, round: Round) -> Result<()> {
+        let axes = self.space.domains().len() + usize::from(self.groups > 1);
+        let fitted = round.hyperparameters.as_ref();
+        ensure!(
+            round.group < self.groups
+                && !round.candidates.is_empty()
+                && round.candidates.iter().all(|at| self.space.contains(at))
+                && fitted.is_none_or(|fitted| fitted.has_axes(axes)),
+            "a round does not fit the search's parameters"
+        );
         self.rounds.push(round);
+        Ok(())
     }
 
     /// Notes a game's score. A failure has none.
@@ -126,7 +143,7 @@ impl Search {
         let group = self.rounds.len() % self.groups;
         let mut random = self.random();
 
-        let tried: usize = self.rounds.iter().map(|round| round.candidates.len()).sum();
+        let tried = self.rounds.len() * candidates;
         let is_opening =
             self.rounds.len() < self.groups || tried < 16.max(2 * self.space.domains().len());
         let model = (!is_opening).then(|| self.fit(1));
@@ -138,13 +155,14 @@ impl Search {
             };
             design::choose(model, &brief, &mut random)
         });
+        let chosen =
+            chosen.unwrap_or_else(|| design::spread_out(&self.space, candidates, &mut random));
         let of_group = self.rounds.iter().filter(|round| round.group == group);
         Round {
             group,
-            candidates: chosen
-                .unwrap_or_else(|| design::spread_out(&self.space, candidates, &mut random)),
             first_board: of_group.map(|round| round.boards).sum(),
-            boards,
+            boards: boards * candidates / chosen.len(),
+            candidates: chosen,
             hyperparameters: model.and_then(|model| Some(model.surface?.hyperparameters)),
             scores: Default::default(),
         }

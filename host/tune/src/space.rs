@@ -259,6 +259,14 @@ impl Space {
         self.parameters.iter().map(|parameter| &parameter.domain)
     }
 
+    pub(crate) fn contains(&self, setting: &[f64]) -> bool {
+        let admits = |(domain, at): (&Domain, &f64)| match domain {
+            Domain::Choices(_) => domain.grid(0).contains(at),
+            Domain::Range { .. } => (0.0..=1.0).contains(at),
+        };
+        setting.len() == self.parameters.len() && self.domains().zip(setting).all(admits)
+    }
+
     pub(crate) fn draw(&self, random: &mut Random) -> Setting {
         self.domains()
             .map(|domain| domain.at_share(random.random()))

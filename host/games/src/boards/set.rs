@@ -169,17 +169,35 @@ impl BoardSet {
     /// of files or of chosen seeds never grows.
     pub fn resize(&mut self, count: usize) -> Result<()> {
         self.members.truncate(count);
-        let seeds = self.members.iter().filter_map(|member| match member {
-            Member::Seed(generator, seed) => Some((generator.clone(), *seed)),
-            Member::Read(_) | Member::File(..) => None,
-        });
-        match seeds.max_by_key(|&(_, seed)| seed) {
+        match self.last_seed() {
             Some((generator, last)) if !self.has_chosen_seeds => {
                 let next = (last..=u64::MAX).skip(1).take(count - self.len());
                 self.add_seeds(&generator, &next.collect::<Vec<_>>())
             }
             _ => Ok(()),
         }
+    }
+
+    /// A set like this one, of `count` seeds that begin `skipped` seeds after its last. It is empty
+    /// if this one has only files.
+    pub fn following(&self, skipped: usize, count: usize) -> Result<Self> {
+        let mut set = self.clone();
+        set.members.clear();
+        if let Some((generator, last)) = self.last_seed() {
+            let next = (last..=u64::MAX).skip(1 + skipped).take(count);
+            set.add_seeds(&generator, &next.collect::<Vec<_>>())?;
+        }
+        Ok(set)
+    }
+
+    pub fn has_chosen_seeds(&self) -> bool {
+        self.has_chosen_seeds
+    }
+
+    fn last_seed(&self) -> Option<(Arc<Generator>, u64)> {
+        let seeds = (0..self.len()).filter_map(|index| self.seed(index));
+        let (generator, last) = seeds.max_by_key(|&(_, seed)| seed)?;
+        Some((generator.clone(), last))
     }
 
     /// Keeps the boards at some indices, in that order.

@@ -8,13 +8,12 @@ macro_rules! files {
     };
 }
 
-const STYLES: &[&str] =
-    files!("style/", ".css", "theme" "page" "controls" "tables" "plots" "replay" "texts" "grid");
+const STYLES: &[&str] = files!("style/", ".css", "theme" "page" "controls" "tables" "plots" "tuning" "replay" "texts" "grid");
 
 /// The script's modules, each after those that it imports.
 const MODULES: &[&str] = files!("script/", ".js",
     "dom" "clipboard" "controls" "format" "scale" "measure" "markers" "plays" "address" "notice" "names" "labels"
-    "cursor" "ties" "download" "plot" "ranking" "failures" "scores" "numbers" "differences" "history" "table" "gaps"
+    "cursor" "ties" "download" "plot" "ranking" "failures" "scores" "numbers" "differences" "history" "tuning" "table" "gaps"
     "grid/film" "grid/sprites" "grid/painter" "grid/key" "grid/camera" "grid/gestures"
     "grid/screen" "grid/view"
     "replay/picture" "replay/texts" "replay/exhibit" "replay/pane" "replay/transport" "replay/viewer" "replay/keyboard"

@@ -33,6 +33,8 @@ use boardbench_store::{Scope, Store};
 const LATEST: usize = 1000;
 const FEWEST_REPLAYS: usize = 10;
 const RUNS_SHOWN: usize = 3;
+/// How many of the latest searches for parameters have their curves on the page.
+const SEARCHES_SHOWN: usize = 3;
 
 /// What a page may hold.
 #[derive(Clone, Copy)]
@@ -144,6 +146,9 @@ fn write_within(
 ) -> Result<()> {
     let sheets = Sheet::all(report);
     let summary = block("summary", &Summary::new(report, &sheets, only))?;
+    // A page of one replay may be passed on, and so holds nothing else.
+    let searches = store.search_results(if only.is_some() { 0 } else { SEARCHES_SHOWN })?;
+    let summary = summary + &block("searches", &searches)?;
     assets::write_opening(out)?;
     out.write_all(summary.as_bytes())?;
     room.bytes = room.bytes.saturating_sub(summary.len());

@@ -66,7 +66,8 @@ impl Scenario {
         for &budget in budgets {
             for _ in search.games()..budget {
                 if queue.len() <= GAMES_UNDER_WAY {
-                    search.add(search.propose(Batching::Queue { cores: 2 }));
+                    let round = search.propose(Batching::Queue { cores: 2 });
+                    search.add(round).unwrap();
                     queue.extend(search.open_seats(search.rounds().len() - 1));
                 }
                 let seat = queue.pop_front().unwrap();

@@ -15,6 +15,7 @@ import { sendKeysTo } from "./replay/keyboard.js";
 import { Viewer } from "./replay/viewer.js";
 import { scoreAgainstTime, scoreByBoard } from "./scores.js";
 import { BoardTable } from "./table.js";
+import { searchCards } from "./tuning.js";
 
 /** @import { Contest, Summary } from "./types.js" */
 
@@ -42,6 +43,7 @@ function sections(contest, { element, watch }) {
     notes.length > 0 &&
       html("ul", { class: "notes" }, ...notes.map((note) => html("li", {}, note))),
     ranking(contest),
+    ...searchCards(contest.game),
     element,
     scoreByBoard(contest, watch),
     pairedDifferences(contest, watch),
@@ -99,8 +101,11 @@ function showPage(isLink) {
   const opensAtReplay = isLink && recall("board") !== null;
   const tabs = only ? [] : contests.map(({ name }) => name);
   const top = masthead(tabs, { current: contest?.index ?? 0, latest }, switchTab);
-  if (!contest)
-    return fill(root, top, html("p", { class: "empty" }, "No games have been played yet."));
+  if (!contest) {
+    const searches = searchCards();
+    const empty = html("p", { class: "empty" }, "No games have been played yet.");
+    return fill(root, top, searches.length > 0 ? html("main", {}, ...searches) : empty);
+  }
   document.title = `${contest.name} · boardbench`;
   remember({ set: contest.id });
   viewer?.transport.pause();
