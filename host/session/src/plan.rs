@@ -156,6 +156,18 @@ impl Plan {
         })
     }
 
+    /// A plan like this one, for other solvers and boards. They have yet to be entered.
+    pub fn for_others(&self, solvers: Vec<Solver>, sets: Vec<(BoardSet, Arc<Conditions>)>) -> Self {
+        Self {
+            games: self.games.clone(),
+            solvers,
+            entrants: Vec::new(),
+            sets,
+            is_cancelled: self.is_cancelled.clone(),
+            ..*self
+        }
+    }
+
     /// The games of programs that have boards here.
     pub fn program_games(&self) -> impl Iterator<Item = &ProgramGame> {
         let games = self.games.all().iter().filter_map(|game| game.programs());

@@ -12,7 +12,7 @@ use boardbench_tune::Batching;
 use super::state::{Assignment, Tuning, TuningProgress};
 use super::supply::BoardRun;
 use crate::slurm::Cluster;
-use crate::{Marks, Plan, Reuse, Session, Shard, Task, temporary_folder};
+use crate::{Marks, Plan, Reuse, Session, Task, temporary_folder};
 
 impl Tuning {
     /// Plays until the budget ends or the user interrupts. A round that has begun is finished,
@@ -112,13 +112,8 @@ impl Tuning {
             Task { set, board, solver }
         };
         let candidates = round.candidates.iter();
-        let array = Plan {
-            games: plan.games.clone(),
-            solvers: candidates.map(|at| self.candidate(plan, at)).collect(),
-            entrants: Vec::new(),
-            sets,
-            shard: Shard::WHOLE,
-        };
+        let solvers = candidates.map(|at| self.candidate(plan, at)).collect();
+        let array = plan.for_others(solvers, sets);
         (array, assignments.iter().map(task).collect())
     }
 }

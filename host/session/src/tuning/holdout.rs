@@ -10,7 +10,7 @@ use boardbench_tune::Optimum;
 
 use super::state::Tuning;
 use crate::slurm::Cluster;
-use crate::{Marks, Plan, Reuse, Session, Shard};
+use crate::{Marks, Plan, Reuse, Session};
 
 impl Tuning {
     /// For each group, a plan in which the defaults are A and its winner is B. A plan has no boards
@@ -29,13 +29,7 @@ impl Tuning {
                 set.select(of_set.map(|place| place.board));
             }
             sets.retain(|(set, _)| !set.is_empty());
-            plans.push(Plan {
-                games: plan.games.clone(),
-                solvers: vec![defaults, winner],
-                entrants: Vec::new(),
-                sets,
-                shard: Shard::WHOLE,
-            });
+            plans.push(plan.for_others(vec![defaults, winner], sets));
         }
         Ok(plans)
     }
