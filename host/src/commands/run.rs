@@ -34,7 +34,7 @@ pub struct Args {
     no_save: bool,
 
     /// Plays only share K of N of the boards
-    #[arg(long, value_name = "K/N")]
+    #[arg(long, value_name = "K/N", conflicts_with = "slurm")]
     shard: Option<Shard>,
 
     /// Plays only the N boards on which the solvers last fell furthest short of the best known

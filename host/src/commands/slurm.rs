@@ -14,7 +14,7 @@ use boardbench_session::{Plan, Session};
 #[derive(clap::Args, Clone)]
 pub struct Flags {
     /// Plays on a Slurm cluster, as a job array of N shards with --jobs cores each
-    #[arg(long, value_name = "N", conflicts_with = "shard")]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     slurm: Option<u16>,
 
