@@ -7,9 +7,9 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use boardbench_games::Registry;
 use boardbench_games::boards::{self, BoardSet};
 use boardbench_games::programs::ProgramGame;
-use boardbench_games::Registry;
 use boardbench_model::board::{Board, Runs};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::entrant::Entrant;

@@ -85,7 +85,7 @@ fn the_winner_is_confirmed_on_unseen_boards_and_its_argument_plays_it() {
     assert!(unseen.iter().all(|board| !seen.contains(board)));
 
     let argument = result["solver"].as_str().unwrap();
-    let again = bench.games(&format!("run '{argument}' --boards {}", unseen[0]));
+    let again = bench.games(&format!("'{argument}' --boards {}", unseen[0]));
     assert_eq!(again[0]["reused"], true);
 
     let text = bench.ok(&format!("{TUNE} {flags}"));
@@ -203,6 +203,7 @@ fn bad_requests_are_refused_before_any_game() {
         ("--param x=1..5 --param x=3", "given twice"),
         ("--param x=1..5 --max-games 3", "needs at least 16"),
         ("--param x=1..5 --max-time 0s", "above zero"),
+        ("--param x=1..5 --runs 2", "no --runs"),
         ("--param x=1..5 --by sise", "no feature 'sise'"),
         ("--param x=1..5 --by size --boards g:2,4", "it is 0 on all"),
         ("--param x=1..5 --boards in --holdout 1", "leaves none"),
@@ -216,7 +217,7 @@ fn bad_requests_are_refused_before_any_game() {
 fn a_search_on_slurm_leaves_only_its_holdout_in_the_rankings() {
     let bench = project();
     fs::create_dir(bench.path("queue")).unwrap();
-    let mocks = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/slurm");
+    let mocks = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/slurm/bin");
     let path = format!("{}:{}", mocks.display(), std::env::var("PATH").unwrap());
     let mut command = bench.command(
         "tune 'exec:sh solve.sh' --param x=0..90 --boards g:1-3 --max-games 100 --holdout 12 \

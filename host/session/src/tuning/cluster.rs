@@ -109,7 +109,12 @@ impl Tuning {
         let task = |assignment: &Assignment| {
             let (set, board) = places[&assignment.seat.board];
             let solver = assignment.seat.candidate;
-            Task { set, board, solver }
+            Task {
+                set,
+                board,
+                solver,
+                run: 0,
+            }
         };
         let candidates = round.candidates.iter();
         let solvers = candidates.map(|at| self.candidate(plan, at)).collect();

@@ -138,6 +138,7 @@ fn play_one(
         set: assignment.board.set,
         board: assignment.board.board,
         solver: 0,
+        run: 0,
     };
     let conditions = assignment.board.conditions(plan);
     let outcome = player.play_variant(task, &assignment.params, &conditions, cancelled)?;

@@ -94,6 +94,10 @@ impl Args {
             self.max_time != Some(Duration::ZERO),
             "--max-time must be above zero"
         );
+        ensure!(
+            self.play.runs.is_none(),
+            "tune takes no --runs: the search repeats boards as it needs to"
+        );
         let usual_games = self.max_time.is_none().then_some(DEFAULT_MAX_GAMES);
         let request = TuningRequest {
             space: Space::new(tuned)?,
