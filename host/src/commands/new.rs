@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> Result<Status> {
         None => games.chosen().unwrap_or(&games.all()[0]),
     };
     let kind = (args.lang.into(), args.program);
-    let source = scaffold::create(&args.plugins.plugins, &args.name, &**game, kind, games)?;
+    let source = scaffold::create(&args.plugins.plugins, &args.name, game, kind, games)?;
     let mut words = vec!["run", &args.name];
     let mut caveat = "";
     if game.programs().is_some() {
