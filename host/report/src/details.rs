@@ -7,9 +7,10 @@ use super::{Ranking, Report, Standing};
 use boardbench_model::record::Record;
 use boardbench_model::text::wording;
 
-const MOST_BOARDS_NAMED: usize = 3;
-/// Of the solvers, only this many have their boards named.
-const MOST_SOLVERS_ADVISED: usize = 3;
+/// Further boards or solvers in a note are only counted.
+const MOST_NAMED: usize = 3;
+/// A board on which a solver has at least this share of the best has too little to gain to be named.
+const NEAR_BEST: f64 = 0.99;
 const COUNTERS_IN_A_TABLE: usize = 5;
 /// Only so many counters are shown. The exports have the rest.
 const MOST_COUNTERS: usize = 20;
@@ -35,23 +36,30 @@ fn against_best<'a>(
     standings: &[&Standing<'a>],
 ) -> Table {
     let share_title = format!("of {}", report.best_known_title(ranking));
-    let mut table = Table::new([
-        ("solver", Align::Name),
-        (&*share_title, Align::Right),
-        ("at best", Align::Right),
-        ("slowest", Align::Right),
-        ("on", Align::Name),
-    ]);
-    for standing in standings {
-        let best = report.against_best(standing);
+    let bests: Vec<_> = standings
+        .iter()
+        .map(|standing| report.against_best(standing))
+        .collect();
+    // A lone solver whose scores are the only ones known is the best everywhere.
+    let has_shares = match &bests[..] {
+        [only] => !only.behind.is_empty() || only.mean.is_some_and(|share| share > 1.0),
+        _ => true,
+    };
+    let mut columns = vec![("solver", Align::Name)];
+    if has_shares {
+        columns.extend([(&*share_title, Align::Right), ("at best", Align::Right)]);
+    }
+    columns.extend([("slowest", Align::Right), ("on", Align::Name)]);
+    let mut table = Table::new(columns);
+    for (standing, best) in standings.iter().zip(bests) {
         let slowest = standing.slowest();
-        let cells = [
-            standing.entrant.label.clone(),
-            best.mean.map_or("-".into(), percent),
-            format!("{}/{}", best.at_best, standing.boards().count()),
-            wording::time(slowest.outcome.time),
-            slowest.board.name.clone(),
-        ];
+        let mut cells = vec![standing.entrant.label.clone()];
+        if has_shares {
+            cells.push(best.mean.map_or("-".into(), percent));
+            cells.push(format!("{}/{}", best.at_best, standing.boards().count()));
+        }
+        cells.push(wording::time(slowest.outcome.time));
+        cells.push(slowest.board.name.clone());
         table.add(Style::new(), cells);
     }
     table
@@ -79,36 +87,44 @@ fn counters(report: &Report<'_>, standings: &[&Standing<'_>], names: &[&str]) ->
     table
 }
 
-/// The new records of each solver, and where the leading ones have most to gain.
+/// Who has set new records, and where the leading solver has most to gain.
 pub fn notes<'a>(report: &Report<'a>, ranking: &Ranking<'a>) -> Vec<String> {
-    let is_run = report.run_began.is_some();
-    let standings = ranking
-        .standings
-        .iter()
-        .filter(|standing| is_run || !standing.entrant.is_earlier);
     let mut notes = report.published_notes(ranking);
-    for (index, standing) in standings.enumerate() {
-        let best = report.against_best(standing);
-        let label = &standing.entrant.label;
-        if !best.records.is_empty() {
-            let count = wording::count(best.records.len(), "new record");
-            let boards = first_few(best.records.iter().map(|play| play.board.name.clone()));
-            notes.push(format!("{label} set {count}: {boards}"));
-        }
-        if !best.behind.is_empty() && index < MOST_SOLVERS_ADVISED {
+    let records = ranking.standings.iter().filter_map(|standing| {
+        let count = report.against_best(standing).records.len();
+        (count > 0).then(|| format!("{count} by {}", standing.entrant.label))
+    });
+    let records: Vec<String> = records.collect();
+    if !records.is_empty() {
+        notes.push(format!("New records: {}", first_few(records.into_iter())));
+    }
+    let is_run = report.run_began.is_some();
+    let mut standings = ranking.standings.iter();
+    if let Some(leader) = standings.find(|standing| is_run || !standing.entrant.is_earlier) {
+        let best = report.against_best(leader);
+        let behind = worth_a_look(&best.behind);
+        if !behind.is_empty() {
             let board = |&(play, share): &(&Record, f64)| {
                 format!("{} ({})", play.board.name, percent(share))
             };
-            let boards = first_few(best.behind.iter().map(board));
-            notes.push(format!("{label} has most to gain on {boards}"));
+            let boards = first_few(behind.iter().map(board));
+            notes.push(format!(
+                "{} has most to gain on {boards}",
+                leader.entrant.label
+            ));
         }
     }
     notes
 }
 
-fn first_few(boards: impl ExactSizeIterator<Item = String>) -> String {
-    let rest = boards.len().saturating_sub(MOST_BOARDS_NAMED);
-    let mut named: Vec<String> = boards.take(MOST_BOARDS_NAMED).collect();
+/// Of some plays with their shares of the best, the furthest behind first, those that are not near it.
+pub(super) fn worth_a_look<'a, 'b>(behind: &'b [(&'a Record, f64)]) -> &'b [(&'a Record, f64)] {
+    &behind[..behind.partition_point(|(_, share)| *share < NEAR_BEST)]
+}
+
+fn first_few(items: impl ExactSizeIterator<Item = String>) -> String {
+    let rest = items.len().saturating_sub(MOST_NAMED);
+    let mut named: Vec<String> = items.take(MOST_NAMED).collect();
     named.extend((rest > 0).then(|| format!("and {rest} more")));
     named.join(", ") + "."
 }

@@ -7,13 +7,12 @@ use std::path::Path;
 
 use boardbench_model::cause::{Cause, FailureNote, ProcessEnding};
 use boardbench_model::entrant::SolverKind;
-use boardbench_model::game::GameKind;
 use boardbench_model::outcome::{Failure, Verdict};
 use boardbench_model::params;
 use boardbench_model::record::Record;
 use boardbench_model::text::wording;
 
-use super::{Report, flags, folder_flags, group};
+use super::{Report, folder_flags, group};
 
 /// The failures of one solver that have the same cause.
 pub struct FailureLine<'a> {
@@ -72,7 +71,7 @@ pub fn by_cause<'a>(
     causes.sort_by_key(|plays| Reverse(plays.len()));
     let line = |plays: &Vec<(&Record, &'a Failure)>| {
         let (first, failure) = plays[0];
-        let board = &first.board.name;
+        let board = report.shorthand.board_in_words(&first.board);
         let subject = match plays.len() {
             _ if failure.verdict == Verdict::LoadError => solver.to_owned(),
             1 => format!("{solver} on {board}"),
@@ -109,22 +108,16 @@ fn debug_command(report: &Report<'_>, play: &Record) -> Option<String> {
     let mut words = vec!["boardbench".to_owned(), "check".to_owned()];
     let is_default_solver = version.selector == "solver.toml" && !entrant.is_earlier;
     if entrant.is_earlier {
-        words.push(format!("{}@{}", version.name, version.number));
+        words.push(version.label());
     } else if !is_default_solver {
         words.push(version.selector.clone());
     }
-    words.extend([
-        "--debug".to_owned(),
-        "--board".to_owned(),
-        board.name.clone(),
-    ]);
-    if board.game.kind() == GameKind::Programs && !is_default_solver {
-        words.extend(["--game".to_owned(), board.game.name.clone()]);
-    }
+    words.extend(["--debug".to_owned(), "--board".to_owned()]);
+    words.extend(report.shorthand.board_words(board));
     for pair in &entrant.params {
         words.extend(["--param".to_owned(), params::write([pair])]);
     }
-    words.extend(flags(&play.conditions));
+    words.extend(report.shorthand.flags(board, &play.conditions));
     words.extend(folder_flags(report.plugins, report.out));
     Some(wording::command_line(words))
 }

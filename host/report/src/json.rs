@@ -24,7 +24,8 @@ struct Play<'a> {
     verdict: &'a str,
     score: Option<f64>,
     seconds: f64,
-    moves: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<Vec<&'a str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     detail: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -40,7 +41,8 @@ struct Play<'a> {
     waited_seconds: f64,
     peak_memory: u64,
     reused: bool,
-    log: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    log: Option<&'a str>,
     #[serde(flatten)]
     terms: Terms,
     setup: &'a Setup,
@@ -89,10 +91,10 @@ impl Terms {
     }
 }
 
-/// Writes one play of a run on one line.
+/// Writes one play of a run on one line. Without a `transcript`, the line has no `moves` and no `log`.
 pub fn write_play(
     record: &Record,
-    transcript: &Transcript,
+    transcript: Option<&Transcript>,
     facts: &Facts,
     out: &mut dyn Write,
 ) -> Result<()> {
@@ -105,7 +107,7 @@ pub fn write_play(
 
 fn write_listed_play(
     record: &Record,
-    transcript: &Transcript,
+    transcript: Option<&Transcript>,
     facts: &Facts,
     listing: SetMention<'_>,
     out: &mut dyn Write,
@@ -116,7 +118,7 @@ fn write_listed_play(
         outcome,
         ..
     } = record;
-    let moves = transcript.moves();
+    let moves = transcript.map(Transcript::moves);
     let play = Play {
         solver: &entrant.label,
         game: &board.game.name,
@@ -124,7 +126,7 @@ fn write_listed_play(
         verdict: outcome.verdict().name(),
         score: outcome.score(),
         seconds: outcome.time.as_secs_f64(),
-        moves: moves.lines().collect(),
+        moves: moves.as_ref().map(|moves| moves.lines().collect()),
         detail: outcome.detail(),
         cause: outcome.cause_name(),
         goal: board.game.goal,
@@ -137,7 +139,7 @@ fn write_listed_play(
         waited_seconds: outcome.waited.as_secs_f64(),
         peak_memory: outcome.peak_memory,
         reused: record.reused,
-        log: &transcript.log,
+        log: transcript.map(|transcript| &*transcript.log),
         terms: Terms::new(&record.conditions),
         setup: &record.setup,
         game_version: board.game.version.map(|version| version.to_string()),
@@ -207,7 +209,13 @@ pub fn write(
             sets: report.sets(record),
             present: report.is_present(record),
         };
-        write_listed_play(record, &transcript(record)?, &report.facts, listing, out)?;
+        write_listed_play(
+            record,
+            Some(&transcript(record)?),
+            &report.facts,
+            listing,
+            out,
+        )?;
     }
     Ok(writeln!(out, "]}}")?)
 }

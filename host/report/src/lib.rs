@@ -2,6 +2,7 @@
 
 mod best;
 pub mod by_board;
+mod change;
 pub mod comparison;
 pub mod csv;
 mod details;
@@ -10,6 +11,7 @@ mod failures;
 mod grouping;
 pub mod html;
 pub mod json;
+pub mod live;
 pub mod markdown;
 mod measure;
 mod notes;
@@ -18,8 +20,10 @@ pub mod replay;
 mod rows;
 mod runs;
 mod shared_boards;
+mod shorthand;
 mod standing;
 pub mod standings;
+pub mod summary;
 pub mod table;
 pub mod terminal;
 pub mod versions;
@@ -35,12 +39,14 @@ use grouping::Grouping;
 pub use notes::unranked_note;
 pub use ranking::Ranking;
 pub use runs::BoardRuns;
+use shorthand::Shorthand;
 pub use standing::{Gap, Standing};
 
+use boardbench_games::Registry;
 use boardbench_model::conditions::Conditions;
 use boardbench_model::facts::Facts;
 use boardbench_model::fingerprint::Fingerprint;
-use boardbench_model::game::{GameInfo, GameKind, Goal};
+use boardbench_model::game::{GameInfo, Goal};
 use boardbench_model::outcome::{Failure, Verdict};
 use boardbench_model::params;
 use boardbench_model::record::{Record, RecordId};
@@ -68,6 +74,7 @@ pub struct Report<'a> {
     plugins: Option<&'a Path>,
     /// The run's limit for builds, if it was given one. The store keeps it only where a build took longer.
     build_time_limit: Option<Duration>,
+    shorthand: Shorthand,
     /// What the report leaves out of the store, if a reader would not expect that.
     caveat: Option<String>,
     /// The command that repeats the report's one play, if no solver played that.
@@ -123,6 +130,7 @@ impl<'a> Report<'a> {
             out,
             plugins: None,
             build_time_limit: None,
+            shorthand: Shorthand::default(),
             caveat: None,
             judged_by: None,
         }
@@ -162,6 +170,13 @@ impl<'a> Report<'a> {
 
     pub fn with_plugins(self, plugins: Option<&'a Path>) -> Self {
         Self { plugins, ..self }
+    }
+
+    /// Lets printed commands leave out what `./game.toml` implies. `implies_solver` says that `run`
+    /// plays just the report's solver if none is named.
+    pub fn with_shorthand(self, games: &Registry, implies_solver: bool) -> Self {
+        let shorthand = Shorthand::new(games, implies_solver);
+        Self { shorthand, ..self }
     }
 
     pub fn with_build_time_limit(self, build_time_limit: Option<Duration>) -> Self {
@@ -209,20 +224,18 @@ impl<'a> Report<'a> {
         let failure = outcome.failure();
         // An entry is built unasked. Any other failed build has left no version to play.
         let needs_build = !version.is_entry() && failure.is_some_and(Failure::is_of_build);
-        let solver = if entrant.is_earlier && !needs_build {
-            format!("{}@{}", version.name, version.number)
+        let mut words = vec!["boardbench".into(), "run".into()];
+        if entrant.is_earlier && !needs_build {
+            words.push(version.label());
         } else {
-            version.selector.clone()
-        };
-        let mut words = vec!["boardbench".into(), "run".into(), solver];
-        words.extend(["--boards".into(), board.name.clone()]);
-        if board.game.kind() == GameKind::Programs {
-            words.extend(["--game".into(), board.game.name.clone()]);
+            words.extend(self.shorthand.present_solver(entrant).map(String::from));
         }
+        words.push("--boards".into());
+        words.extend(self.shorthand.board_words(board));
         for pair in &entrant.params {
             words.extend(["--param".into(), params::write([pair])]);
         }
-        words.extend(flags(conditions));
+        words.extend(self.shorthand.flags(board, conditions));
         words.extend(folder_flags(self.plugins, self.out));
         words.extend(needs_build.then(|| "--build".into()));
         let limit = failure
@@ -290,7 +303,11 @@ fn title(
 
 /// The flags that give these conditions.
 pub fn flags(conditions: &Conditions) -> Vec<String> {
-    let usual = Conditions::default();
+    flags_beyond(&Conditions::default(), conditions)
+}
+
+/// The flags that give these conditions, where no flag gives the `usual` limits.
+fn flags_beyond(usual: &Conditions, conditions: &Conditions) -> Vec<String> {
     let mut words = spell_flags(
         Some(conditions.seed).filter(|&seed| seed != usual.seed),
         Some(conditions.time_limit).filter(|&limit| limit != usual.time_limit),

@@ -16,7 +16,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         }
         write_paragraphs(&details::notes(report, ranking), out)?;
         for standing in &ranking.standings {
-            let (lines, rest) = rows::failures(report, standing);
+            let (lines, rest) = rows::failures(report, standing, &standing.entrant.label);
             if lines.is_empty() {
                 continue;
             }

@@ -17,16 +17,15 @@ const MOST_CAUSES_LISTED: usize = 20;
 pub fn ranking_table(ranking: &Ranking<'_>) -> Table {
     let measure = ranking.shown_measure();
     let measure_title = measure::column_title(measure);
-    let units = format!("{}s", ranking.game.answer_unit());
+    // An interval serves to compare, and the length of a program's answer tells nothing.
+    let has_intervals = ranking.standings.len() > 1;
+    let has_moves = ranking.game.version.is_none();
     let mut columns = vec![("#", Align::Right), ("solver", Align::Name)];
     columns.extend([("solved", Align::Right), ("score", Align::Right)]);
     columns.extend(measure_title.map(|title| (title, Align::Right)));
-    columns.extend([
-        ("±95%", Align::Right),
-        (&*units, Align::Right),
-        ("time", Align::Right),
-        ("", Align::Left),
-    ]);
+    columns.extend(has_intervals.then_some(("±95%", Align::Right)));
+    columns.extend(has_moves.then_some(("moves", Align::Right)));
+    columns.extend([("time", Align::Right), ("", Align::Left)]);
 
     let scores = ranking.precision(Measure::Mean);
     let figures = ranking.precision(measure);
@@ -43,9 +42,9 @@ pub fn ranking_table(ranking: &Ranking<'_>) -> Table {
             scores.show_or_dash(standing.mean_score),
         ];
         cells.extend(measure_title.map(|_| figures.show_or_dash(figure)));
+        cells.extend(has_intervals.then(|| figures.show_or_dash(reach)));
+        cells.extend(has_moves.then(|| Precision::fixed(1).show_or_dash(standing.mean_moves)));
         cells.extend([
-            figures.show_or_dash(reach),
-            Precision::fixed(1).show_or_dash(standing.mean_moves),
             standing.mean_time.map_or("-".into(), wording::time),
             mark(standing).to_owned(),
         ]);
@@ -88,8 +87,8 @@ fn mark(standing: &Standing<'_>) -> &'static str {
 pub fn failures<'a>(
     report: &Report<'_>,
     standing: &Standing<'a>,
+    label: &str,
 ) -> (Vec<FailureLine<'a>>, Option<String>) {
-    let label = &standing.entrant.label;
     let (lines, rest) = failures::by_cause(report, label, standing.all_plays(), MOST_CAUSES_LISTED);
     let rest = (rest > 0).then(|| {
         format!("{label} failed on {rest} more; boardbench report --format csv lists them all.")

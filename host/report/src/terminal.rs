@@ -7,8 +7,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::failures::FailureLine;
 use super::table::WIDTH;
-use super::{Ranking, Report, details, rows};
-use boardbench_model::outcome::Verdict;
+use super::{Ranking, Report, Standing, details, rows};
+use boardbench_model::outcome::{Failure, Verdict};
 use boardbench_model::text::wording::{plain, plain_lines};
 
 pub(super) const BOLD: Style = Style::new().bold();
@@ -25,13 +25,13 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         }
         write_details(report, ranking, out)?;
         for standing in &ranking.standings {
-            let (lines, rest) = rows::failures(report, standing);
-            if !lines.is_empty() {
+            if standing
+                .all_plays()
+                .any(|play| play.outcome.result.is_err())
+            {
                 writeln!(out)?;
             }
-            lines.iter().try_for_each(|line| write_failure(line, out))?;
-            rest.iter()
-                .try_for_each(|rest| writeln!(out, "{}", plain(rest)))?;
+            write_failures(report, standing, &standing.entrant.label, out)?;
         }
         writeln!(out)?;
     }
@@ -42,7 +42,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// How a ranking's solvers stand against the best known, and their counters.
-pub fn write_details<'a>(
+fn write_details<'a>(
     report: &Report<'a>,
     ranking: &Ranking<'a>,
     out: &mut dyn Write,
@@ -69,21 +69,34 @@ fn wrap(list: &str) -> String {
     lines.join("\n")
 }
 
+/// The commonest causes of the failures of a solver that is called `label`.
+pub(super) fn write_failures(
+    report: &Report<'_>,
+    standing: &Standing<'_>,
+    label: &str,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (lines, rest) = rows::failures(report, standing, label);
+    lines.iter().try_for_each(|line| write_failure(line, out))?;
+    rest.iter()
+        .try_for_each(|rest| writeln!(out, "{}", plain(rest)))
+}
+
 pub(super) fn write_failure(line: &FailureLine<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let verdict = line.failure.verdict;
-    let detail = &line.failure.to_string();
+    write_cause(&line.subject, line.failure, out)?;
+    for command in [&line.command].into_iter().chain(&line.debug_command) {
+        writeln!(out, "    {DIM}{}{DIM:#}", plain(command))?;
+    }
+    Ok(())
+}
+
+pub(super) fn write_cause(subject: &str, failure: &Failure, out: &mut dyn Write) -> io::Result<()> {
+    let verdict = failure.verdict;
+    let detail = &failure.to_string();
     // A compiler's words keep their lines, indented so that none can pass for the report's own.
     let detail = match verdict {
         Verdict::LoadError => plain_lines(detail).replace('\n', "\n    | "),
         _ => plain(detail),
     };
-    writeln!(
-        out,
-        "{}: {RED}{verdict}{RED:#}: {detail}",
-        plain(&line.subject)
-    )?;
-    for command in [&line.command].into_iter().chain(&line.debug_command) {
-        writeln!(out, "    {DIM}{}{DIM:#}", plain(command))?;
-    }
-    Ok(())
+    writeln!(out, "{}: {RED}{verdict}{RED:#}: {detail}", plain(subject))
 }

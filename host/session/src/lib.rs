@@ -2,7 +2,10 @@
 //!
 //! A [`Workspace`] turns a [`RunRequest`] into a [`Plan`] and the [`Session`] that plays it.
 
+mod answer_files;
+mod answer_folder;
 mod attempts;
+mod baseline;
 mod board_order;
 mod elsewhere;
 mod enter;
@@ -13,6 +16,7 @@ mod one_off;
 mod plan;
 mod player;
 mod published;
+mod put_back;
 mod request;
 mod reuse;
 mod runner;
@@ -32,11 +36,14 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use boardbench_sandbox::{self as sandbox, interrupt};
 
+pub use answer_files::AnswerFiles;
+pub use baseline::Baseline;
 pub use enter::Marks;
 pub use narrow::require_names;
 pub use one_off::OneOff;
 pub use plan::{Plan, Shard, Task};
 use player::{Ending, Player, Shared};
+pub use put_back::{PutBack, put_back};
 pub use request::{Reuse, Rules, RunRequest};
 use reuse::StoredPlays;
 pub use workspace::Workspace;

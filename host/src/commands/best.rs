@@ -17,7 +17,7 @@ use boardbench_model::params;
 use boardbench_model::text::{self, wording};
 use boardbench_report::json;
 use boardbench_report::table::{Align, Table};
-use boardbench_store::{BestPlay, Store};
+use boardbench_store::{BestPlay, Store, StoredVersion};
 
 /// The length of the longest stem of an answer's file, in characters. The end of a board's name is kept.
 const LONGEST_STEM: usize = 50;
@@ -67,7 +67,11 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     to_stdout(|out| {
         if !args.json {
-            return Ok(write!(out, "{}", table(&bests).render())?);
+            return Ok(write!(
+                out,
+                "{}",
+                table(&bests, &store.versions(None)?).render()
+            )?);
         }
         for (index, best) in bests.iter().enumerate() {
             let line = json!({
@@ -89,7 +93,7 @@ pub fn run(args: &Args) -> Result<Status> {
     Ok(Status::Done)
 }
 
-fn table(bests: &[BestPlay]) -> Table {
+fn table(bests: &[BestPlay], stored: &[StoredVersion]) -> Table {
     let mut versions = HashMap::new();
     let is_reissued = bests.iter().any(|best| {
         let game = &best.board.game;
@@ -104,7 +108,14 @@ fn table(bests: &[BestPlay]) -> Table {
     columns.extend(is_reissued.then_some(("game version", Align::Left)));
     let mut table = Table::new(columns);
     for best in bests {
-        let mut solver = format!("{}@{}", best.solver, best.hash.short());
+        let mut versions = stored.iter().map(|stored| &stored.version);
+        let version =
+            versions.find(|version| version.name == best.solver && version.hash == best.hash);
+        // A version that has been pruned is known only by its hash.
+        let mut solver = match version {
+            Some(version) => version.label(),
+            None => format!("{}@{}", best.solver, best.hash.short()),
+        };
         if !best.params.is_empty() {
             solver += &format!("[{}]", params::write(&best.params));
         }

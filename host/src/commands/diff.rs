@@ -8,7 +8,7 @@ use similar::TextDiff;
 
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
-use super::{Status, versions};
+use super::{Status, version_pair, versions};
 use boardbench_games::Registry;
 use boardbench_model::archive::Archive;
 use boardbench_model::text::wording;
@@ -31,13 +31,14 @@ struct SolverSource {
 
 /// Show how the source of two versions differs
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  boardbench diff mine@previous mine")]
+#[command(after_help = "Examples:\n  boardbench diff\n  boardbench diff mine@3 mine@5")]
 pub struct Args {
     /// The older version: NAME@VERSION, or a solver as it is on disk
-    a: String,
+    /// [default: the previous version of this folder's solver]
+    a: Option<String>,
 
-    /// The newer version, named in the same way
-    b: String,
+    /// The newer version, named in the same way [default: the one on disk]
+    b: Option<String>,
 
     #[command(flatten)]
     out: Out,
@@ -48,8 +49,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let games = &args.plugins.games_if_any();
-    let mut a = args.side(&args.a, games)?;
-    let mut b = args.side(&args.b, games)?;
+    let [older, newer] =
+        version_pair::complete(args.a.as_deref(), args.b.as_deref(), &args.plugins, games)?;
+    let mut a = args.side(&older, games)?;
+    let mut b = args.side(&newer, games)?;
     let mut text = String::new();
     match (a.main.clone(), b.main.clone()) {
         // Two scripts in one folder have the same files, and differ in which of them starts.

@@ -33,7 +33,7 @@ pub fn run(args: &Args) -> Result<Status> {
         ("game", Align::Left),
         ("from", Align::Name),
     ]);
-    for candidate in &catalog.candidates {
+    for candidate in catalog.offered() {
         let Candidate {
             name,
             game,
@@ -83,5 +83,5 @@ pub fn run(args: &Args) -> Result<Status> {
 
 fn games_of(set: &BoardSet) -> String {
     let names: BTreeSet<_> = (0..set.len()).map(|index| &*set.game(index).name).collect();
-    Vec::from_iter(names).join(", ")
+    names.into_iter().collect::<Vec<_>>().join(", ")
 }

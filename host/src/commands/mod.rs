@@ -9,6 +9,7 @@ mod fingerprint;
 mod generate;
 mod init;
 mod list;
+mod lone_run;
 mod merge;
 mod messages;
 mod new;
@@ -29,10 +30,12 @@ mod seal;
 mod selection;
 mod slurm;
 mod stdio;
+mod subfolder;
 mod tag;
 mod tune;
 mod unsaved;
 mod verify;
+mod version_pair;
 mod versions;
 mod watch;
 
@@ -43,7 +46,7 @@ use anyhow::Result;
 use boardbench_games::ending::ProgramError;
 use boardbench_plugin_api::abi::BOARDBENCH_ABI_VERSION;
 use boardbench_sandbox::{disk, interrupt};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use boardbench_play::child;
 
@@ -113,7 +116,17 @@ pub fn main() -> ExitCode {
     }
     messages::start();
     disk::survive_file_limit();
-    let command = Cli::parse().command;
+    let command = match subfolder::parse_and_enter(Cli::command()) {
+        Ok(matches) => {
+            Cli::from_arg_matches(&matches)
+                .unwrap_or_else(|error| error.exit())
+                .command
+        }
+        Err(error) => {
+            log::error!("{error:#}");
+            return ExitCode::from(2);
+        }
+    };
     let only_prints = matches!(
         command,
         Action::List(_)

@@ -15,7 +15,7 @@ use boardbench_session::{Rules, Workspace};
 use boardbench_solvers::{Catalog, Consent};
 use boardbench_store::DEFAULT_OUT;
 
-const DEFAULT_PLUGINS: &str = "plugins";
+pub const DEFAULT_PLUGINS: &str = "plugins";
 
 #[derive(Args, Clone)]
 pub struct Out {
@@ -148,7 +148,7 @@ impl ConditionFlags {
 /// The flags of the commands that play boards and store the results.
 #[derive(Args, Clone)]
 pub struct PlayFlags {
-    /// A set's name, NAME:SEEDS, NAME[OPTION=VALUE]:SEEDS, a TOML set, a board file or a folder;
+    /// Seeds such as 8 or 0-99, a set's name, NAME:SEEDS, NAME[OPTION=VALUE]:SEEDS, a TOML set, a board file or a folder;
     /// may be repeated
     /// [default: each game's practice set]
     #[arg(long, value_name = "SET")]

@@ -114,6 +114,7 @@ pub fn run(args: &Args) -> Result<Status> {
     require_names(&args.by, &facts.names())?;
     let mut report = Report::of_store(&plays, args.all, store.folder())
         .with_facts(facts)
+        .with_shorthand(games, false)
         .with_plugins(args.plugins.unusual());
     if let Some(name) = &args.by {
         report = report.split_by(name, args.groups.groups.into());
@@ -186,10 +187,20 @@ fn read_published(games: &Registry, plays: &ListedPlays, facts: &mut Facts) -> R
     Ok(())
 }
 
-/// Brings the results folder's page up to date. The plays are safe, so a failure is a warning.
+/// Brings the results folder's page up to date, and says where it is.
 pub fn refresh_page(store: &Store, games: &Registry, plugins: &Plugins, run: Option<&[RecordId]>) {
-    match html::save(store, games, plugins.unusual(), run) {
-        Ok(path) => log::info!("Plots and replays: {}", path.display()),
-        Err(error) => log::warn!("{error:#}"),
+    if let Some(path) = save_page(store, games, plugins, run) {
+        log::info!("Plots and replays: {}", path.display());
     }
+}
+
+/// Brings the results folder's page up to date. The plays are safe, so a failure is a warning.
+pub fn save_page(
+    store: &Store,
+    games: &Registry,
+    plugins: &Plugins,
+    run: Option<&[RecordId]>,
+) -> Option<PathBuf> {
+    let saved = html::save(store, games, plugins.unusual(), run);
+    saved.inspect_err(|error| log::warn!("{error:#}")).ok()
 }

@@ -8,23 +8,25 @@ use boardbench_model::archive::{Archive, KeptFile};
 use boardbench_model::entrant::Version;
 use boardbench_model::text::wording;
 use boardbench_package::{DraftFolder, place, write_kept_file};
+use boardbench_session::put_back;
+use boardbench_solvers::Catalog;
 use boardbench_store::Store;
 
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use super::{Status, versions};
 
-/// Write a stored version's source into a new folder
+/// Put a stored version's source back in place, or write it into a new folder
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  boardbench restore mine@3 third")]
+#[command(after_help = "Examples:\n  boardbench restore mine@3\n  boardbench restore mine@3 third")]
 pub struct Args {
     /// NAME for its latest stored version, or NAME@VERSION
     #[arg(value_name = "VERSION")]
     solver: String,
 
-    /// A folder that is new or empty
+    /// A folder that is new or empty [default: in place, once the present source is stored]
     #[arg(value_name = "DIR")]
-    target: PathBuf,
+    target: Option<PathBuf>,
 
     #[command(flatten)]
     out: Out,
@@ -34,13 +36,76 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let store = Store::open(&args.out.out)?;
+    let store = match args.target {
+        Some(_) => Store::open(&args.out.out)?,
+        None => Store::edit(&args.out.out)?,
+    };
     let games = args.plugins.games_if_any();
     let version = versions::find(&store, &args.solver, &args.plugins, &games)?.version;
-    let label = format!("{}@{}", version.name, version.number);
-    let Archive { launch, files } = files_to_write(&store, &version, &label)?;
-    let draft = DraftFolder::begin(&args.target)?;
-    let target = args.target.display();
+    let archive = files_to_write(&store, &version)?;
+    for file in archive.launch.iter().flat_map(|launch| &launch.left_out) {
+        log::warn!("{} is not stored, so it is left out", file.path);
+    }
+    let lines = match &args.target {
+        Some(target) => vec![write_into(target, archive, &version.label())?],
+        None => {
+            let catalog = args.plugins.catalog(&games)?;
+            write_in_place(&archive, &version, &catalog, &store).with_context(|| {
+                let label = version.label();
+                format!("{label} cannot be put back in place; name a new folder for it")
+            })?
+        }
+    };
+    to_stdout(|out| {
+        for line in lines {
+            writeln!(out, "{}", wording::plain(&line))?;
+        }
+        Ok(Status::Done)
+    })
+}
+
+/// Returns the lines that say what was done.
+fn write_in_place(
+    archive: &Archive,
+    version: &Version,
+    catalog: &Catalog,
+    store: &Store,
+) -> Result<Vec<String>> {
+    let label = version.label();
+    ensure!(!version.is_entry(), "it is an entry");
+    ensure!(
+        archive.source().next().is_some(),
+        "its source is not stored"
+    );
+    let solvers = catalog.present(&version.name);
+    let solver = solvers
+        .iter()
+        .find(|solver| solver.stored_name() == version.name);
+    let solver = solver.with_context(|| format!("no solver here is called {}", version.name))?;
+    let done = put_back(&archive.files, solver, catalog, store)?;
+    let list = |files: &[String]| wording::excerpt(&files.join(", "), 200);
+    let mut lines = vec![if done.written.is_empty() {
+        format!("The files of {label} are in place already.")
+    } else {
+        format!("Put back {label}: {}.", list(&done.written))
+    }];
+    if let Some(replaced) = done.replaced {
+        let command = wording::command_line(["boardbench", "restore", &replaced.label()]);
+        lines.push(format!("What was there is stored. To undo this: {command}"));
+    }
+    if !done.newer.is_empty() {
+        lines.push(format!(
+            "Left in place, though not of {label}: {}.",
+            list(&done.newer)
+        ));
+    }
+    Ok(lines)
+}
+
+/// Returns the line that says what was done.
+fn write_into(folder: &Path, Archive { launch, files }: Archive, label: &str) -> Result<String> {
+    let draft = DraftFolder::begin(folder)?;
+    let target = folder.display();
     ensure!(
         draft.is_target_empty(),
         "{target} is not empty; name a new folder"
@@ -73,25 +138,19 @@ pub fn run(args: &Args) -> Result<Status> {
         wording::count(files.len(), "file")
     );
     if levels > 0 {
-        text += &format!(
-            " Its own folder is {}.",
-            args.target.join(own_folder).display()
-        );
+        text += &format!(" Its own folder is {}.", folder.join(own_folder).display());
     }
-    if let Some(launch) = launch {
-        if launch.manifest.is_none() && launch.library.is_none() {
-            text += &format!(" It ran as: {}", launch.command);
-        }
-        for file in &launch.left_out {
-            log::warn!("{} is not stored, so it is missing", file.path);
-        }
+    if let Some(launch) =
+        launch.filter(|launch| launch.manifest.is_none() && launch.library.is_none())
+    {
+        text += &format!(" It ran as: {}", launch.command);
     }
-    to_stdout(|out| Ok(writeln!(out, "{}", wording::plain(&text))?))?;
-    Ok(Status::Done)
+    Ok(text)
 }
 
 /// A version's source, or what was built from it if no source is stored.
-fn files_to_write(store: &Store, version: &Version, label: &str) -> Result<Archive> {
+fn files_to_write(store: &Store, version: &Version) -> Result<Archive> {
+    let label = version.label();
     if let Some(mut archive) = store.archive(version)? {
         if archive.source().next().is_some() {
             archive.files.retain(|file| !file.is_built);

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::playing::Outlets;
 use super::progress::Progress;
 use super::{Status, playing};
 use boardbench_model::record::Record;
@@ -44,20 +45,20 @@ impl Flags {
     }
 }
 
-/// Plays a plan on a cluster behind a progress bar, and then prints each play if `as_json`.
+/// Plays a plan on a cluster behind a progress bar, and then passes on each play.
 pub fn play(
     cluster: &Cluster<'_>,
     session: &Session,
     plan: &Plan,
-    as_json: bool,
+    outlets: &mut Outlets,
 ) -> Result<Vec<Record>> {
     let planned = plan.tasks().count();
     let progress = Progress::new(planned);
     let since = cluster.play(session, plan, &|array| progress.show(array))?;
     drop(progress);
     let records = session.recall(plan, since)?;
-    for record in records.iter().filter(|_| as_json) {
-        playing::print_play(session, record, None)?;
+    for record in &records {
+        outlets.add(session, plan, record, None)?;
     }
     playing::tell_if_stopped(records.len(), planned, playing::GO_ON);
     Ok(records)

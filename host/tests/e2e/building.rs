@@ -294,7 +294,7 @@ fn a_watch_compares_each_save_with_the_last_version_that_played() {
     bench.ok("new mine --game crystal --lang c");
     let source = "plugins/mine/solver.c";
     let mut watch = bench.start("run mine --watch --boards crystal:1-8");
-    assert_contains(&watch.wait_for("Watching"), "8 boards");
+    assert_contains(&watch.wait_for("Watching"), "8/8 solved");
 
     edit(
         &bench,
@@ -307,5 +307,5 @@ fn a_watch_compares_each_save_with_the_last_version_that_played() {
     edit(&bench, source, "oops", "1000");
     let printed = watch.wait_for("Watching");
     assert_contains(&printed, "mine@1");
-    assert_contains(&printed, "A is better");
+    assert_contains(&printed, "It is worse");
 }

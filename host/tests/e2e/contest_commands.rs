@@ -205,7 +205,6 @@ fn an_answer_is_counted_in_lines_everywhere() {
     let play = bench.play_script("printf '# a\\n# b'; exit 3", "guess:7");
     assert_verdict(&play, "crash", "after 2 lines");
     assert_contains(&bench.ok("replay mine guess:7"), "crash, 2 lines, ");
-    assert_contains(&bench.ok("report"), "  lines  ");
 }
 
 #[test]
@@ -248,9 +247,9 @@ fn parameters_are_compared_until_sure() {
 fn a_watch_plays_again_when_the_game_changes() {
     let bench = contest("judge");
     let mut watch = bench.start("run --watch --boards guess:1");
-    assert_contains(&watch.wait_for("Watching"), " 2.0 ");
+    assert_contains(&watch.wait_for("Watching"), "score 2 in");
     bench.write("gen.sh", "echo 40 0 0 none");
-    assert_contains(&watch.wait_for("Watching"), " 41.0 ");
+    assert_contains(&watch.wait_for("Watching"), "score 41 in");
 }
 
 #[test]

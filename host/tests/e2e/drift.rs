@@ -133,5 +133,6 @@ fn watch_confirms_a_winner_before_it_names_it() {
         .write("plugins/mine/solve.sh", "read n; echo $((100 + 2 * n))");
     let printed = watch.wait_for("Watching for changes");
     assert_contains(&printed, "Both repeated their answers in 4 games");
-    assert_contains(&printed, "B is better by mean score.\n");
+    assert_contains(&printed, "Looks better.\n");
+    assert_contains(&printed, "It is better.\n");
 }

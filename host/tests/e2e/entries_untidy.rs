@@ -128,12 +128,14 @@ fn the_command_under_a_failure_builds_as_the_run_did() {
     assert_verdict(&games[0], "load-error", "its build took over 100ms");
 
     bench.write("plugins/v1.2/solver.c", "not valid here;");
-    let printed = bench.ok("run v1.2 --build --boards guess:1");
+    bench.ok("run v1.2 --build --boards guess:1");
+    let printed = bench.ok("report --solver v1.2");
     let games = bench.games(repeats(&printed)[0]);
     assert_verdict(&games[0], "load-error", "not valid here");
 
     bench.write("plugins/typo.toml", "game = 'guess'\ncomand = 'true'");
-    let printed = bench.ok("run typo --boards guess:1");
+    bench.ok("run typo --boards guess:1");
+    let printed = bench.ok("report --solver typo");
     assert!(!repeats(&printed)[0].contains("--build"), "{printed}");
 }
 

@@ -1,5 +1,6 @@
 //! End-to-end tests: the real executable, with real compiled plugins.
 
+mod answer_files;
 mod archives;
 mod bench;
 mod building;
@@ -13,6 +14,7 @@ mod containment;
 mod contest;
 mod contest_commands;
 mod conveniences;
+mod daily_loop;
 mod debugging;
 mod drift;
 mod edit_sequences;

@@ -100,9 +100,11 @@ fn a_lone_solver_is_shown_against_the_best_of_any_version_and_limit() {
     assert!(!bench.ok("run mine --time-limit 50s").contains("record"));
     write_solver(&bench, "mine", "echo $((n * 50))");
     let text = bench.ok("run mine");
-    assert_contains(&text, "79.17%      2/4");
-    assert_contains(&text, "mine set 1 new record: echo:1.");
-    assert_contains(&text, "most to gain on echo:4 (50.00%), echo:3 (66.67%).");
+    assert_contains(&text, "79.17% of best, 1 new record.");
+    assert_contains(&text, "Weakest: 50.00% of best, on echo:4.");
+    let ranking = bench.ok("report --solver mine@2");
+    assert_contains(&ranking, "79.17%      2/4");
+    assert_contains(&ranking, "gain on echo:4 (50.00%), echo:3 (66.67%).");
     assert!(!bench.ok("run mine").contains("record"));
 
     let report = json(&bench, "report --format json --solver mine@2");
@@ -347,8 +349,8 @@ fn failures_with_one_cause_are_listed_once() {
     let text = bench.ok("run mine");
     assert_contains(
         &text,
-        "mine, 3 times, first on echo:2: crash: exited with status 3",
+        "mine@1, 3 times, first on echo:2: crash: exited with status 3",
     );
-    assert_contains(&text, "mine on echo:1: crash: exited with status 4");
+    assert_contains(&text, "mine@1 on echo:1: crash: exited with status 4");
     assert_eq!(text.matches("boardbench run").count(), 2);
 }

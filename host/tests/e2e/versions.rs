@@ -150,7 +150,7 @@ fn a_programs_version_covers_the_files_that_its_command_names() {
     let earlier = bench
         .run("run 'exec:sh solve.sh@previous' --boards crystal:1-2")
         .expect(0);
-    assert_contains(&earlier.stdout, "1/1");
+    assert_contains(&earlier.stdout, "@1 on crystal:1: score 0");
     assert_contains(&earlier.stderr, "left out");
     let gate = "run 'exec:sh solve.sh@previous' --boards crystal:1-2 --strict";
     assert_contains(&bench.refusal(gate), "only 1 of 2 games");

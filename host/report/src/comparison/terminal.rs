@@ -105,7 +105,7 @@ fn sides(comparison: &Comparison<'_>, figures: Figures, measured: Figures) -> Ta
         let is_better = comparison.finding().better() == Some(side);
         let mut cells = vec![
             format!("{side:?}"),
-            comparison.entrant(side).label.clone(),
+            label(comparison, side),
             format!("{}/{boards}", comparison.solved(side)),
             figures.score(comparison.paired.mean_score(side)),
         ];
@@ -113,6 +113,17 @@ fn sides(comparison: &Comparison<'_>, figures: Figures, measured: Figures) -> Ta
         table.add(if is_better { BOLD } else { Style::new() }, cells);
     }
     table
+}
+
+/// Where both sides are versions of one solver, the present one shows its version too.
+fn label(comparison: &Comparison<'_>, side: Side) -> String {
+    let [a, b] = [Side::A, Side::B].map(|side| &comparison.entrant(side).version);
+    let entrant = comparison.entrant(side);
+    if a.name == b.name && a.hash != b.hash {
+        entrant.versioned_label()
+    } else {
+        entrant.label.clone()
+    }
 }
 
 fn regressions(comparison: &Comparison<'_>, figures: Figures, measured: Figures) -> Table {

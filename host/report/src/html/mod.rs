@@ -115,7 +115,9 @@ pub fn save(
     }
     let mut plays = store.listed_plays(&scope)?;
     plays.retain(|play| !play.is_resubmitted());
-    let mut report = Report::of_store(&plays, false, store.folder()).with_plugins(plugins);
+    let mut report = Report::of_store(&plays, false, store.folder())
+        .with_plugins(plugins)
+        .with_shorthand(games, false);
     report.facts = store.facts(&plays.records)?;
     report.caveat = caveat;
     let mut page = Vec::new();

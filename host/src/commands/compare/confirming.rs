@@ -43,9 +43,11 @@ pub fn confirm(
 
 /// Like [`confirm`], for an earlier version and the present one of a solver, which have not been
 /// prepared together. `None` if there is nothing to confirm, or the solver has changed again.
+/// The plays keep their logs as those of the `last` plan do, and are cancelled with it.
 pub fn confirm_versions(
     flags: &PlayFlags,
     stored: &Comparison<'_>,
+    last: &Plan,
 ) -> Result<Option<Confirmation>> {
     if stored.finding().side().is_none() || stored.is_confirmed() {
         return Ok(None);
@@ -70,6 +72,8 @@ pub fn confirm_versions(
         return Ok(None);
     }
     session.enter(&mut plan, Marks::default())?;
+    plan.keeps_long_logs = last.keeps_long_logs;
+    plan.is_cancelled = last.is_cancelled.clone();
     confirm(&session, &plan, stored, false, None).map(Some)
 }
 

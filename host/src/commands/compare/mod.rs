@@ -10,9 +10,10 @@ use serde_json::json;
 
 use super::options::PlayFlags;
 use super::output::to_stdout;
+use super::playing::Outlets;
 use super::progress::Progress;
 use super::selection::GroupCount;
-use super::{Status, playing};
+use super::{Status, playing, version_pair};
 use boardbench_games::boards::MAX_BOARDS;
 use boardbench_model::record::Record;
 use boardbench_report as report;
@@ -29,14 +30,16 @@ const DEFAULT_MAX_BOARDS: usize = 1000;
 /// Say which of two solvers is better, board by board; plays the games that are missing
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  boardbench compare mine@previous mine
+  boardbench compare
+  boardbench compare mine@3 mine
   boardbench compare 'mine[width=4]' 'mine[width=8]' --until-sure --margin 0.5")]
 pub struct Args {
     /// The baseline: any solver that `run` takes, such as NAME@previous or NAME[KEY=VALUE]
-    a: String,
+    /// [default: the previous version of this folder's solver]
+    a: Option<String>,
 
-    /// The challenger
-    b: String,
+    /// The challenger [default: the version of A that is on disk]
+    b: Option<String>,
 
     #[command(flatten)]
     play: PlayFlags,
@@ -82,8 +85,9 @@ pub fn run(args: &Args) -> Result<Status> {
         "--until-sure takes one set: it might stop before it reached a second"
     );
     let mut admitted = 0;
-    let named = [args.a.clone(), args.b.clone()];
-    let (session, mut plan) = args.play.prepare_with(&named, games, |selected| {
+    let plugins = &args.play.found.plugins;
+    let named = version_pair::complete(args.a.as_deref(), args.b.as_deref(), plugins, games)?;
+    let (mut session, mut plan) = args.play.prepare_with(&named, games, |selected| {
         rivals(selected, &args.play.rules.rules(&args.play.found.plugins))
             .inspect(|rivals| admitted = rivals.len())
     })?;
@@ -96,13 +100,20 @@ pub fn run(args: &Args) -> Result<Status> {
         .max_time
         .and_then(|time| Instant::now().checked_add(time));
     // A solver is its own equal, however many boards it plays.
-    let (mut records, stop) = if args.until_sure && plan.solvers.len() == 2 {
-        let (records, stop) = play_until_sure(args, &session, &mut plan)?;
-        (records, Some(stop))
+    let is_open_ended = args.until_sure && plan.solvers.len() == 2;
+    if is_open_ended {
+        extend_until_sure(args, &session, &mut plan)?;
     } else {
         plan.narrow_by_features(&session.store, &args.play.only.filters)?;
-        session.enter(&mut plan, Marks::default())?;
-        let records = playing::play(&session, &plan, false)?;
+    }
+    session.enter(&mut plan, Marks::default())?;
+    let mut outlets = Outlets::files(&mut session, &mut plan, None)?;
+    let (mut records, stop) = if is_open_ended {
+        let (records, stop) = play_until_sure(args, &session, &plan)?;
+        outlets.write_files(&session, &plan, &records)?;
+        (records, Some(stop))
+    } else {
+        let records = playing::play(&session, &plan, &mut outlets)?;
         (records, args.until_sure.then(Stop::unsettled))
     };
 
@@ -126,11 +137,14 @@ pub fn run(args: &Args) -> Result<Status> {
     let stop = stop.map(|stop| confirmation.stop.unwrap_or(stop));
     if let Evidence::SideBySide { .. } = confirmation.evidence {
         records = confirmation.pairs.concat();
+        outlets.write_files(&session, &plan, &records)?;
         if args.until_sure {
             played = records.len();
         }
     }
-    print(&comparison, &records, &confirmation, stop, &session, args)?;
+    let report = args.play.report(&records, &session.store)?;
+    let report = report.with_shorthand(games, false);
+    print(&comparison, report, &confirmation, stop, &session, args)?;
 
     let status = Status::fault_if(args.fail_if_worse && comparison.is_b_worse());
     let is_whole = matches!(stop, Some(Stop::Sure | Stop::OutOfTime)) || status == Status::Fault;
@@ -197,7 +211,8 @@ fn require_one_game(plan: &Plan) -> Result<()> {
     Ok(())
 }
 
-fn play_until_sure(args: &Args, session: &Session, plan: &mut Plan) -> Result<(Vec<Record>, Stop)> {
+/// Gives a plan all the boards that `--until-sure` may come to.
+fn extend_until_sure(args: &Args, session: &Session, plan: &mut Plan) -> Result<()> {
     if let Some(gone) = plan
         .solvers
         .iter()
@@ -219,25 +234,27 @@ fn play_until_sure(args: &Args, session: &Session, plan: &mut Plan) -> Result<(V
         plan.require_features(&session.store, filters)
             .context("with --until-sure, --where takes only features that are known before play")?;
     }
+    Ok(())
+}
+
+fn play_until_sure(args: &Args, session: &Session, plan: &Plan) -> Result<(Vec<Record>, Stop)> {
     let limits = Limits {
         margin: args.margin,
         is_gate: args.fail_if_worse,
         time: args.max_time,
     };
-    session.enter(plan, Marks::default())?;
     let mut progress = Progress::new(plan.tasks().count());
     until_sure::play(session, plan, &limits, |record| progress.note(record))
 }
 
 fn print(
     comparison: &Comparison<'_>,
-    records: &[Record],
+    report: report::Report<'_>,
     confirmation: &Confirmation,
     stop: Option<Stop>,
     session: &Session,
     args: &Args,
 ) -> Result<()> {
-    let report = args.play.report(records, &session.store)?;
     let note = confirming::note(confirmation);
     let groups = comparison.breakdown(&report.facts, &args.by, args.groups.groups.into());
     if args.json {

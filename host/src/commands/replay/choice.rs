@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 
 use crate::commands::options::Plugins;
-use crate::commands::versions;
+use crate::commands::{version_pair, versions};
 use boardbench_games::Registry;
 use boardbench_games::boards;
 use boardbench_model::conditions::Conditions;
@@ -23,12 +23,12 @@ use boardbench_store::Store;
 
 #[derive(clap::Args)]
 pub struct Choice {
-    /// NAME for its latest stored version, or NAME@VERSION; then any [KEY=VALUE,…]. With
-    /// --moves, the board
+    /// NAME for its latest stored version, or NAME@VERSION; then any [KEY=VALUE,…]. Alone,
+    /// it is the board, played by this folder's solver or by --moves
     pub solver: String,
 
-    /// A board's name, such as crystal:7, or a board file
-    #[arg(required_unless_present = "moves", conflicts_with = "moves")]
+    /// A seed, a board's name such as crystal:7, or a board file
+    #[arg(conflicts_with = "moves")]
     board: Option<String>,
 
     #[command(flatten)]
@@ -63,12 +63,17 @@ impl Choice {
     /// The latest play that fits. One on the board as it is now comes first, and then one with no
     /// parameters but those named.
     pub fn find(&self, store: &Store, games: &Registry) -> Result<Record> {
-        let solver = find_solver(store, &self.solver, &self.plugins, games)?;
-        let board = self
-            .board
-            .as_deref()
-            .context("name a solver and then a board")?;
-        let present = || boards::find_one(board, games).map(|it| it.id.hash);
+        let (named, board) = match &self.board {
+            Some(board) => (self.solver.clone(), board),
+            None => (
+                version_pair::implied_solver(&self.plugins, games)?,
+                &self.solver,
+            ),
+        };
+        let solver = find_solver(store, &named, &self.plugins, games)?;
+        let typed_board = board;
+        let board = &*boards::in_full(board, games);
+        let present = || boards::find_one(board, games).map(|found| found.id.hash);
         // Nobody is waiting to type a stored board in again.
         let present = (board != "-").then(present);
         if let Some(Ok(hash)) = present {
@@ -88,9 +93,10 @@ impl Choice {
         };
         let is_on_board =
             |play: &&Record| is_named(play) || [stored, present].contains(&Some(play.board.hash));
-        let on_board = Vec::from_iter(records.iter().filter(is_on_board));
+        let on_board = records.iter().filter(is_on_board).collect::<Vec<_>>();
         let play = self.best_of(on_board.iter().copied(), &solver, present);
-        let play = play.ok_or_else(|| self.no_such_play(board, store.folder(), &on_board))?;
+        let play =
+            play.ok_or_else(|| self.no_such_play(&named, typed_board, store.folder(), &on_board))?;
         // A file that is there but is no longer a board has changed too.
         if Some(play.board.hash) != present && (present.is_some() || Path::new(board).is_file()) {
             log::warn!("{board} has changed; this game was played on its older content");
@@ -116,16 +122,22 @@ impl Choice {
                     .iter()
                     .all(|(key, value)| entrant.params.get(key) == Some(value))
                 && self.allows_seed_and_limits(conditions)
-                && sandbox.as_ref().is_none_or(|it| *it == conditions.sandbox)
+                && sandbox
+                    .as_ref()
+                    .is_none_or(|wanted| *wanted == conditions.sandbox)
         });
         let is_present = |play: &Record| Some(play.board.hash) == present;
-        fitting.max_by_key(|it| (is_present(it), it.entrant.params == *params, it.id))
+        fitting.max_by_key(|play| (is_present(play), play.entrant.params == *params, play.id))
     }
 
     fn allows_seed_and_limits(&self, played: &Conditions) -> bool {
-        self.seed.is_none_or(|it| it == played.seed)
-            && self.time_limit.is_none_or(|it| it == played.time_limit)
-            && self.memory_limit.is_none_or(|it| it == played.memory_limit)
+        self.seed.is_none_or(|seed| seed == played.seed)
+            && self
+                .time_limit
+                .is_none_or(|limit| limit == played.time_limit)
+            && self
+                .memory_limit
+                .is_none_or(|limit| limit == played.memory_limit)
     }
 
     /// As [`Conditions`] hold it, unless any will do. The paths may be gone by now.
@@ -138,7 +150,13 @@ impl Choice {
         (is_contained || self.no_sandbox).then(|| is_contained.then_some(readable))
     }
 
-    fn no_such_play(&self, board: &str, out: &Path, on_board: &[&Record]) -> anyhow::Error {
+    fn no_such_play(
+        &self,
+        solver: &str,
+        board: &str,
+        out: &Path,
+        on_board: &[&Record],
+    ) -> anyhow::Error {
         let mut played: Vec<&str> = on_board.iter().map(|play| &*play.entrant.label).collect();
         played.sort_unstable();
         played.dedup();
@@ -146,7 +164,6 @@ impl Choice {
             names if names.is_empty() => names,
             names => format!(" (it has games by {})", wording::excerpt(&names, 200)),
         };
-        let solver = &self.solver;
         let start = ["boardbench", "run", solver, "--boards", board].map(str::to_owned);
         let sandbox = (!self.no_sandbox).then_some(&self.allow_read[..]);
         let flags = report::spell_flags(self.seed, self.time_limit, self.memory_limit, sandbox);
@@ -168,7 +185,8 @@ fn find_solver(
     plugins: &Plugins,
     games: &Registry,
 ) -> Result<(Version, Params)> {
-    let find = |solver: &str| versions::find(store, solver, plugins, games).map(|it| it.version);
+    let find =
+        |solver: &str| versions::find(store, solver, plugins, games).map(|stored| stored.version);
     match (find(argument), solvers::bracketed(argument)) {
         (Err(_), Some((solver, list))) => {
             let params = params::parse(list).with_context(|| format!("in {argument}"))?;

@@ -27,7 +27,9 @@ const ENDS_ON_A_SCREEN: usize = 2000;
 
 /// Watch a stored game, or a file of moves
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  boardbench replay protein-beam protein-32:7")]
+#[command(
+    after_help = "Examples:\n  boardbench replay 8\n  boardbench replay protein-beam protein-32:7"
+)]
 pub struct Args {
     #[command(flatten)]
     choice: Choice,
@@ -86,8 +88,9 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let same_play = records.iter().find(|record| record.id == play.id);
     let play = same_play.cloned().unwrap_or(play);
-    let mut report =
-        Report::new(&records, &args.out.out).with_plugins(args.choice.plugins.unusual());
+    let mut report = Report::new(&records, &args.out.out)
+        .with_plugins(args.choice.plugins.unusual())
+        .with_shorthand(games, false);
     let score = |file: &PathBuf| {
         args.choice
             .plugins
