@@ -20,7 +20,8 @@ use crate::preparation::prepare;
 use crate::simd::{Job, Lanes, Path};
 use crate::state::State;
 
-/// A position, one of its sides, and numbers to choose a move by.
+/// A random test case: a board, one of the four sides of its bonded rectangle, and indices by which
+/// a test picks a move there.
 #[derive(Debug)]
 struct Case {
     board: Board,
@@ -87,7 +88,8 @@ impl Case {
     }
 }
 
-/// The position after a move and its bonds, as a board would give it.
+/// The search state after a move and all the bonding that follows it, with no memory of the last
+/// move. It can be compared with a state that was read from a board.
 fn bonded<V: Lanes>(before: &State<V::Word>, step: Move) -> State<V::Word> {
     let mut after = State::blank();
     after.play::<V>(before, step);

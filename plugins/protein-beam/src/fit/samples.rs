@@ -165,7 +165,8 @@ impl Sampler<'_> {
     }
 }
 
-/// The moves that leave the least clutter, one for each mismatch mask.
+/// The moves at an edge that leave the least [clutter](crate::clutter), which measures how
+/// scattered the edge's wrong cells are. Of moves that leave the same cells wrong, one is kept.
 #[inline(always)]
 fn best_moves<V: Lanes>(finder: &mut Finder<V::Word>, edge: &Edge<V::Word>) -> Vec<Candidate> {
     let mut found = Vec::new();
