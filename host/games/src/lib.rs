@@ -51,7 +51,7 @@ pub struct Practice {
 #[derive(Clone, Copy, Default)]
 pub struct GameLimits {
     pub time: Option<Duration>,
-    /// In bytes.
+    /// The memory limit, in bytes.
     pub memory: Option<u64>,
 }
 

@@ -20,7 +20,7 @@ pub struct Registry {
     games: Vec<Arc<Game>>,
     /// The folders among the plugins whose `game.toml` is wrong, each with why.
     broken: Vec<(String, String)>,
-    /// That of `./game.toml`, or of `--game`.
+    /// The game that the user means: that of `--game`, or else of `./game.toml`.
     chosen: Option<Arc<Game>>,
 }
 

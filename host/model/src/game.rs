@@ -9,7 +9,7 @@ use super::fingerprint::Fingerprint;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct GameInfo {
-    /// As plugins and the command line spell it.
+    /// The game's name, as plugins and the command line spell it.
     pub name: String,
     /// A hash of the settings and programs that decide boards and rulings. A built-in game has
     /// none, since it never changes.

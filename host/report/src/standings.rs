@@ -39,7 +39,7 @@ struct Row<'a> {
     /// The measure that decided the place.
     measure: Measure,
     game_version: Option<String>,
-    /// In how many of the entry's plays other work kept it waiting.
+    /// The number of the entry's plays in which other work kept it from its core.
     short_of_time: usize,
     runs: usize,
     outside: Option<String>,

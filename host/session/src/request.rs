@@ -30,10 +30,10 @@ pub struct Rules {
 /// Which stored plays a run takes in place of playing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Reuse {
-    /// All that may be reused.
+    /// Every stored play that may be reused.
     #[default]
     All,
-    /// Only those that were solved.
+    /// Only the stored plays that were solved.
     Solved,
     Nothing,
 }

@@ -82,7 +82,7 @@ impl Draft {
         })
     }
 
-    /// The same with no source attached, for a product that may have been built from other source.
+    /// Drops its source files, for a program or library that may have been built from other source.
     pub(crate) fn without_source(mut self) -> Self {
         self.package
             .files
@@ -94,7 +94,7 @@ impl Draft {
         self
     }
 
-    /// The same with the companions of its last build.
+    /// Adds the files that its last build did not read, but that its source needs to build again.
     pub(crate) fn with_companions(mut self, note: &BuildNote) -> Self {
         self.companions = note.companions().cloned().collect();
         self

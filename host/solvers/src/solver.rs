@@ -47,7 +47,7 @@ pub struct Solver {
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Source {
     Ready(Code),
-    /// It is known to fail before any play.
+    /// The solver is known to fail before any play, as when it does not compile.
     Broken(Failure),
     /// An earlier version whose plays are stored, but which cannot play, for this reason.
     Gone(String),

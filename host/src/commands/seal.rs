@@ -61,7 +61,8 @@ pub fn run(args: &Args) -> Result<Status> {
         .or(games.chosen().map(|game| game.name()));
     let named = named.context("add --game NAME")?;
     let (name, options) = solvers::bracketed(named).unwrap_or((named, ""));
-    let (game, given) = (games.find(name)?, parse_options(options)?);
+    let game = games.find(name)?;
+    let given = parse_options(options)?;
     game.check(
         &given
             .clone()
@@ -78,7 +79,8 @@ pub fn run(args: &Args) -> Result<Status> {
         (!given.is_empty())
             .then(|| format!("options = {}", toml::Value::from(params::write(&given)))),
         Some(format!("seeds = \"1-{}\"", args.count)),
-        (args.time_limit).map(|it| format!("time_limit = \"{}\"", humantime::format_duration(it))),
+        (args.time_limit)
+            .map(|limit| format!("time_limit = \"{}\"", humantime::format_duration(limit))),
         Some(format!("secret = \"{}\"\n", Fingerprint(rand::random()))),
     ];
     let lines: Vec<String> = lines.into_iter().flatten().collect();

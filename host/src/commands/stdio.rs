@@ -109,7 +109,8 @@ fn stdin_as_file() -> io::Result<File> {
 fn read_board(input: impl BufRead, games: &Registry) -> Result<Grid> {
     let mut input = input.take(text::MAX_FILE);
     // The number, if any, that each line holds alone. Blank lines and comments are not counted.
-    let (mut bytes, mut numbers) = (Vec::new(), Vec::new());
+    let mut bytes = Vec::new();
+    let mut numbers = Vec::new();
     loop {
         let start = bytes.len();
         let has_ended = input.read_until(b'\n', &mut bytes)? == 0;
@@ -122,7 +123,7 @@ fn read_board(input: impl BufRead, games: &Registry) -> Result<Grid> {
         let after_rows = numbers[titles].and_then(|rows| after_count.checked_sub(rows));
         let is_last_chance = has_ended || after_rows == Some(MOST_LINES_AFTER_ROWS);
         if after_rows.is_some() || is_last_chance {
-            let read = Text::decode("stdin".into(), &bytes).and_then(|it| games.recognise(&it));
+            let read = Text::decode("stdin".into(), &bytes).and_then(|text| games.recognise(&text));
             if read.is_ok() || is_last_chance {
                 return read;
             }

@@ -95,7 +95,8 @@ impl Store {
             None => bail!("{} holds no results yet", self.folder.display()),
             Some(FORMAT_VERSION) => Ok(self),
             Some(_) => self.migrated_copy().with_context(|| {
-                let (file, folder) = (file.display(), std::env::temp_dir());
+                let file = file.display();
+                let folder = std::env::temp_dir();
                 format!(
                     "cannot read {file} through a temporary copy in {}",
                     folder.display()

@@ -29,7 +29,7 @@ const BUILD_LIMITS: BuildLimits = BuildLimits {
 const CARGO_SCRATCH: [&str; 3] = [".fingerprint", "deps", "incremental"];
 
 pub struct GameCopy {
-    /// The copy of the game's folder.
+    /// The game's folder in its private copy, where its programs run.
     pub folder: PathBuf,
     /// `None` on a cluster's node, which plays from a duplicate that the submitter made.
     pub private: Option<PrivateCopy>,
@@ -37,11 +37,12 @@ pub struct GameCopy {
     unlisted_files: Vec<String>,
 }
 
-/// A copy that is made when it is first wanted. An error is kept as its text.
+/// A game's private copy of its files, which is made and built when it is first wanted. If that
+/// fails, the error's text is kept in its place.
 pub type LazyCopy = OnceLock<Result<GameCopy, String>>;
 
 impl GameCopy {
-    /// A copy that another machine has made and built.
+    /// A game's private copy that another machine has made and built in `folder`.
     pub fn at(folder: PathBuf) -> Self {
         Self {
             folder,
@@ -58,7 +59,7 @@ impl ProgramGame {
         self.copy().map(drop)
     }
 
-    /// The copy in which the generator and the judge run.
+    /// The private copy of the game's files in which its generator and judge run.
     pub(super) fn copy(&self) -> Result<&GameCopy> {
         self.obtain(&self.copy, &self.package)
     }

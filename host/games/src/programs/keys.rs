@@ -153,7 +153,8 @@ impl Keys {
         self.parsed(key, |value| parse(as_typed(value).trim()))
     }
 
-    /// One of some words, in any case.
+    /// Reads a key whose value must be one of some words, in any case, and returns what stands
+    /// beside that word in `choices`.
     pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
         self.get(key, |word| {
             let found = choices

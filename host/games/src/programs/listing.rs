@@ -37,7 +37,7 @@ pub struct GameListing {
     key: Option<FilesKey>,
     /// The user's own files and folders that the generator, the judge and the build name.
     deciding: BTreeSet<PathBuf>,
-    /// Those that only `draw` names.
+    /// The user's own files and folders that only the `draw` command names.
     drawing: BTreeSet<PathBuf>,
     /// The folders of installed packages that its commands reach into.
     packages: BTreeSet<PathBuf>,

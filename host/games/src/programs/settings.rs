@@ -16,7 +16,7 @@ use boardbench_model::params::Params;
 use boardbench_model::{seeds, text};
 use boardbench_package::folder::file_name;
 
-/// In bytes, as in the ABI.
+/// The longest name that a game may have, in bytes, as in the ABI.
 pub const MAX_NAME: usize = 31;
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(30);
 const DEFAULT_GRACE: Duration = Duration::from_secs(10);
@@ -28,7 +28,7 @@ pub struct Settings {
     pub measure: Measure,
     pub failure: FailureRule,
     pub time_limit: Option<Duration>,
-    /// In bytes.
+    /// The memory limit, in bytes.
     pub memory_limit: Option<u64>,
     /// How long a solver may take to answer after the SIGTERM at its limit. `None` if it gets none.
     pub grace: Option<Duration>,

@@ -187,7 +187,7 @@ fn files(board: &Listing, answer: &Listing) -> Markup {
 /// A play, and how it stands against the others on its board.
 struct PageRow<'a> {
     play: &'a Record,
-    /// In words, as in "93.50% of the best".
+    /// How the play compares with the best known, as in "93.50% of the best".
     standing: String,
 }
 

@@ -11,7 +11,7 @@ use boardbench_stats::Interval;
 pub struct Written {
     /// A dash if there is no mean.
     mean: String,
-    /// As in "1.5 to 2.5".
+    /// The confidence interval in words, as in "1.5 to 2.5".
     interval: Option<String>,
 }
 

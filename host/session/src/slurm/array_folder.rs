@@ -177,8 +177,10 @@ impl ArrayFolder {
         };
         let mut tasks = Vec::new();
         for deal in required::<Vec<Deal>>(&self.deals(shard))? {
-            let (set, boards) = (deal.set, &mut plan.sets[deal.set].0);
-            let (game, board) = (plan.games.find(&deal.game)?, boards.len());
+            let set = deal.set;
+            let (boards, _) = &mut plan.sets[set];
+            let game = plan.games.find(&deal.game)?;
+            let board = boards.len();
             boards.add(game.board_with_reference(
                 deal.name,
                 &boards.name,

@@ -15,7 +15,7 @@ use boardbench_model::record::RecordId;
 use boardbench_model::text;
 
 pub struct RunFolder {
-    /// Absolute, for the nodes' sake.
+    /// The folder's absolute path, which the nodes are given.
     pub path: PathBuf,
     /// The store's last play when the run was first started.
     pub since: RecordId,
@@ -68,15 +68,20 @@ impl RunFolder {
     /// From the first submission on, a repeated command goes on with this run. `until` is the
     /// store's last play once an array has been collected.
     pub fn note_span(&self, until: Option<RecordId>) -> Result<()> {
-        let (since, until) = (self.since.0, until.map(|id| id.0));
+        let since = self.since.0;
+        let until = until.map(|id| id.0);
         write(&self.path.join("span"), &SavedIds { since, until })
     }
 
     /// The folders of the other unfinished runs in the same results folder.
     pub fn others(&self) -> impl Iterator<Item = PathBuf> {
         let all = self.path.parent().and_then(|all| fs::read_dir(all).ok());
-        let all = all.into_iter().flatten().flatten().map(|it| it.path());
-        all.filter(|it| *it != self.path)
+        let all = all
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
+        all.filter(|path| *path != self.path)
     }
 
     /// All that matters is in the store by now, so whatever resists is left.

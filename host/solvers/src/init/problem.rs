@@ -22,7 +22,7 @@ pub struct Problem {
     /// Whether lower scores are better.
     pub minimises: bool,
     pub time_limit: Option<Duration>,
-    /// In bytes.
+    /// The memory limit, in bytes.
     pub memory_limit: Option<u64>,
     /// The lines of `game.toml` that say where its boards are.
     pub board_lines: String,

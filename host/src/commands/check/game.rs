@@ -41,7 +41,8 @@ pub fn check(
     let Some(boards) = trials.attempt("loading", || trials.load(game))? else {
         return Ok(Status::Fault);
     };
-    let (made, board) = (Instant::now(), &boards[0]);
+    let made = Instant::now();
+    let board = &boards[0];
     let contents = trials.attempt("other seeds", || trials.variety(&boards))?;
     let sound = trials.attempt("solver", || trials.best_answer(solvers, board, play))?;
     let sound = sound.flatten();
@@ -89,7 +90,8 @@ impl Trials<'_> {
         let set = boards::practice(game)?;
         let boards = (0..set.len().min(BOARDS)).map(|index| set.board(index));
         let boards = boards.collect::<Result<_>>()?;
-        let (count, settings) = (wording::count(set.len(), "board"), &self.game.settings);
+        let count = wording::count(set.len(), "board");
+        let settings = &self.game.settings;
         let goal = match settings.goal {
             Goal::Lower => "lower",
             Goal::Higher => "higher",
@@ -106,7 +108,8 @@ impl Trials<'_> {
             return Ok(board.bytes.to_vec());
         };
         self.game.with_judge(board, &[], |mut judge| {
-            let (mut told, due) = (Vec::new(), Instant::now() + self.game.settings.deadline);
+            let mut told = Vec::new();
+            let due = Instant::now() + self.game.settings.deadline;
             if judge.await_start(&interrupt::requested)? {
                 judge.end_answer();
                 while Instant::now() < due && !interrupt::requested() {
@@ -125,7 +128,8 @@ impl Trials<'_> {
     fn variety(&self, boards: &[Board]) -> Result<Vec<Vec<u8>>> {
         let contents = boards.iter().map(|board| self.content(board));
         let contents: Vec<_> = contents.collect::<Result<_>>()?;
-        let (count, different) = (boards.len(), HashSet::<_>::from_iter(&contents).len());
+        let count = boards.len();
+        let different = HashSet::<_>::from_iter(&contents).len();
         let (label, text) = match &self.game.settings.source {
             _ if count == 1 => (SKIP, "there is only one practice board".to_owned()),
             _ if different == count => (OK, format!("the first {count} boards all differ")),
@@ -195,7 +199,7 @@ impl Trials<'_> {
             let answer = transcript.answer;
             accepted.extend(outcome.score().map(|score| Sound { answer, score }));
         }
-        let cost = |it: &Sound| self.game.settings.goal.cost(it.score);
+        let cost = |sound: &Sound| self.game.settings.goal.cost(sound.score);
         Ok((accepted.into_iter()).min_by(|a, b| cost(a).total_cmp(&cost(b))))
     }
 
@@ -207,7 +211,7 @@ impl Trials<'_> {
     fn rule_again(&self, board: &Board, sound: &Sound) -> Result<()> {
         let again = self.rule(board, &sound.answer)?;
         ensure!(
-            again.as_ref().is_ok_and(|&it| it == sound.score),
+            again.as_ref().is_ok_and(|&score| score == sound.score),
             "first score {}, then {}\n\
              verify and merge judge answers again, so rule by the board and the answer alone.",
             sound.score,
@@ -218,8 +222,9 @@ impl Trials<'_> {
 
     fn bad_answers(&self, board: &Board, sound: Option<&Sound>) -> Result<()> {
         let goal = self.game.settings.goal;
-        for (name, answers) in bad_answers::from(sound.map_or(STAND_IN, |it| &it.answer)) {
-            let (mut finding, mut has_hung) = (None, false);
+        for (name, answers) in bad_answers::from(sound.map_or(STAND_IN, |sound| &sound.answer)) {
+            let mut finding = None;
+            let mut has_hung = false;
             for (about, answer) in answers {
                 let started = Instant::now();
                 let ruling = self.rule(board, &answer)?;
@@ -229,8 +234,8 @@ impl Trials<'_> {
                     finding = Some((FAIL, text));
                     break;
                 }
-                let beats = |it: &&Sound| {
-                    (ruling.as_ref()).is_ok_and(|&score| goal.cost(score) < goal.cost(it.score))
+                let beats = |sound: &&Sound| {
+                    (ruling.as_ref()).is_ok_and(|&score| goal.cost(score) < goal.cost(sound.score))
                 };
                 let text = describe(&ruling);
                 finding.get_or_insert(match sound.filter(beats) {
@@ -258,7 +263,7 @@ impl Trials<'_> {
             ensure!(picture.contains('<'), "this is no SVG or HTML: {start}");
             Ok(picture.len())
         };
-        let drawn = sound.map(|it| draw(&it.answer)).transpose()?;
+        let drawn = sound.map(|sound| draw(&sound.answer)).transpose()?;
         match draw(b"oops\n") {
             Ok(length) => {
                 let length = wording::count(drawn.unwrap_or(length), "byte");
@@ -273,7 +278,7 @@ impl Trials<'_> {
 }
 
 fn is_missing(ruling: &Ruling) -> bool {
-    (ruling.as_ref()).is_err_and(|it| it.verdict == Verdict::JudgeError)
+    (ruling.as_ref()).is_err_and(|failure| failure.verdict == Verdict::JudgeError)
 }
 
 fn describe(ruling: &Ruling) -> String {

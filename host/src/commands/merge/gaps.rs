@@ -16,7 +16,8 @@ const BOARDS_NAMED: usize = 20;
 pub fn count(plans: &[Vec<MissingPlays>]) -> usize {
     let mut plays = HashSet::new();
     for gap in plans.iter().flatten() {
-        let (version, params) = (&gap.entrant.version, &gap.entrant.params);
+        let version = &gap.entrant.version;
+        let params = &gap.entrant.params;
         let series = (&version.name, version.hash, params, &gap.conditions);
         plays.extend(gap.boards.iter().map(|board| (series, board.hash)));
     }
@@ -25,13 +26,14 @@ pub fn count(plans: &[Vec<MissingPlays>]) -> usize {
 
 pub fn name(plans: &[Vec<MissingPlays>]) {
     let mut gaps = plans.iter().flatten();
-    let mut warnings = Vec::from_iter(gaps.by_ref().take(GAPS_NAMED).map(describe));
-    let rest = BTreeSet::from_iter(gaps.map(|gap| (gap.shard_count, gap.shard)));
+    let mut warnings: Vec<_> = gaps.by_ref().take(GAPS_NAMED).map(describe).collect();
+    let rest: BTreeSet<_> = gaps.map(|gap| (gap.shard_count, gap.shard)).collect();
     if !rest.is_empty() {
-        let shards = Vec::from_iter(rest.iter().map(|(n, k)| format!("{k}/{n}")));
+        let shards: Vec<_> = rest.iter().map(|(n, k)| format!("{k}/{n}")).collect();
         warnings.push(format!("more are missing from {}", shards.join(", ")));
     }
-    warnings.extend(BTreeSet::from_iter(plans.iter().flat_map(|it| causes(it))));
+    let all_causes: BTreeSet<_> = plans.iter().flat_map(|plan| causes(plan)).collect();
+    warnings.extend(all_causes);
     for warning in warnings {
         log::warn!("{}", wording::plain(&warning));
     }
@@ -39,7 +41,8 @@ pub fn name(plans: &[Vec<MissingPlays>]) {
 
 fn describe(gap: &MissingPlays) -> String {
     let named = gap.boards.iter().take(BOARDS_NAMED);
-    let mut boards = Vec::from_iter(named.map(|board| board.name.as_str())).join(", ");
+    let names: Vec<_> = named.map(|board| board.name.as_str()).collect();
+    let mut boards = names.join(", ");
     if gap.boards.len() > BOARDS_NAMED {
         boards += &format!(" and {} more", gap.boards.len() - BOARDS_NAMED);
     }
@@ -70,7 +73,7 @@ fn causes(gaps: &[MissingPlays]) -> Vec<String> {
             ));
         }
         if conditions.len() > 1 {
-            let all = Vec::from_iter(conditions.into_iter().map(flags));
+            let all: Vec<_> = conditions.into_iter().map(flags).collect();
             causes.push(format!(
                 "the shards played with different flags, which are ranked apart: {}",
                 all.join("; ")
