@@ -53,10 +53,8 @@ def measure(hosts: list[str], set_up: Callable[[str, Path], None], rounds: int) 
             set_up(host, folder)
             for _ in range(3):
                 run(host, folder, "run", "--build", "--strict")
-        times = [
-            [run(host, folder, "run", "--build") for host, folder in zip(hosts, folders, strict=True)]
-            for _ in range(rounds)
-        ]
+        projects = list(zip(hosts, folders, strict=True))
+        times = [[run(*project, "run", "--build") for project in projects] for _ in range(rounds)]
     return [statistics.median(column) for column in zip(*times, strict=True)]
 
 

@@ -20,7 +20,7 @@ use boardbench_model::text::wording;
 use boardbench_stats::{Finding, Side};
 use boardbench_store::StoredVersion;
 
-/// The length of the longest note in the table, in characters.
+/// The most characters of a version's note that the table of versions shows.
 const LONGEST_NOTE: usize = 200;
 
 /// A stored version with its note.

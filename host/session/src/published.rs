@@ -6,7 +6,8 @@ use crate::Plan;
 use boardbench_games::published;
 use boardbench_model::published::PublishedScores;
 
-/// The name and the scores of each game of programs.
+/// Reads the published scores of each of the plan's games that is not built in, and returns them
+/// with the game's name.
 pub fn read_all(plan: &Plan) -> Result<Vec<(String, PublishedScores)>> {
     let mut all = Vec::new();
     for game in plan.program_games() {

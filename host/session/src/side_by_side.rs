@@ -241,7 +241,8 @@ impl Rematch for Replayer<'_> {
         Ok(probes)
     }
 
-    /// These plays replace the stored ones, unless that would change the results of a final.
+    /// Plays both solvers on these boards again. The new plays replace the stored ones, unless a
+    /// board is sealed, since a final's results must not change.
     fn play(
         &mut self,
         boards: &[usize],

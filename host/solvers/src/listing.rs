@@ -425,7 +425,8 @@ impl<'a> ProgramListing<'a> {
         real.starts_with(folder) && !between.any(is_passed_over)
     }
 
-    /// Links the folders of installed packages that lie in a folder, or that Node finds above it.
+    /// Lists the folders of installed packages that lie in `folder`, or that Node finds above it,
+    /// so that the private copy has links to them.
     fn link_packages_in(&mut self, folder: &Path) -> Result<()> {
         if is_system(folder) {
             return Ok(());

@@ -92,7 +92,8 @@ fn write_folder(plugins: &Path, name: &str, files: &[(&str, String)]) -> Result<
     Ok(folder)
 }
 
-/// The name must suit a folder, a crate, a string in each language and a solver argument.
+/// Refuses a name for a new solver or game that is taken, or that would not suit a folder, a crate,
+/// a string in each language and a solver argument.
 fn check_name(
     plugins: &Path,
     name: &str,

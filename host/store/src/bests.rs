@@ -138,7 +138,7 @@ impl Store {
 /// Where a best answer is.
 pub enum BestAnswer<'a> {
     InPlay(RecordId),
-    /// Compressed.
+    /// The compressed answer itself, for a best score that keeps it apart from any stored play.
     Own(&'a [u8]),
 }
 

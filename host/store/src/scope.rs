@@ -12,7 +12,7 @@ pub enum Scope<'a> {
     All,
     /// The last so many plays that were saved, and the listed ones.
     Latest(usize, &'a [RecordId]),
-    /// The latest of a version's plays on a board that have these parameters, and perhaps others.
+    /// A version's latest plays on the board with this hash whose parameters include these.
     OfSolver(&'a Version, &'a Params, Fingerprint),
     /// A play, and those of the newest series on its board.
     Beside(RecordId),

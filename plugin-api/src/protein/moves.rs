@@ -61,7 +61,8 @@ impl Operation {
     }
 }
 
-/// One move, written `Invert(5, 3, 0, 0)`.
+/// An operation on one rectangle of the board. It is written as the operation's name and then the
+/// [`Rect`], as in `Invert(5, 3, 0, 0)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
     /// The transformation to apply.

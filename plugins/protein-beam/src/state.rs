@@ -56,7 +56,8 @@ impl<W: Word> State<W> {
         }
     }
 
-    /// Where the classes (plane 0) or the polarities (plane 1) of an axis start.
+    /// The index in `planes` of an axis's first line. Each line has a word of its cells' classes in
+    /// plane 0, and one of their polarities in plane 1.
     #[inline(always)]
     fn start(axis: usize, plane: usize) -> usize {
         LANES + (axis % 2 * 2 + plane) * W::BITS

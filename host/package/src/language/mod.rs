@@ -39,7 +39,8 @@ pub struct Language {
     interpreters: &'static [&'static str],
     /// How the names end of the files that a program loads from beside itself while it runs.
     module_endings: &'static [&'static str],
-    /// The file that makes a folder of such modules a package.
+    /// The name of the file that makes a folder of this language's modules a package, such as
+    /// `__init__.py`.
     pub package_mark: Option<&'static str>,
     /// The names of the folders that hold installed packages.
     pub packages_folders: &'static [&'static str],

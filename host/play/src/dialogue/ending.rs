@@ -44,7 +44,8 @@ impl Input {
         }
     }
 
-    /// Call when the solver writes. One that answers after the end of its input has coped with it.
+    /// Notes that the solver has written. If its input is closed by then, it no longer counts as
+    /// waiting for more.
     pub fn note_solvers_output(&mut self) {
         if let Self::Closed { awaited_at } = self {
             *awaited_at = None;

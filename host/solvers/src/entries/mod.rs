@@ -181,7 +181,8 @@ fn refuse_what_is_not_its_own(
     Ok(())
 }
 
-/// The version of an entry that cannot play. It shares that only with one of the same content.
+/// The version hash of an entry that cannot play: that of its content, or of its name and failure
+/// if the content cannot be read.
 pub(crate) fn hash_of_broken(entry: &Path, name: &str, failure: Fingerprint) -> Fingerprint {
     match Contents::of(entry)
         .ok()

@@ -13,7 +13,8 @@ use boardbench_package::folder::{GAME_FILE, file_name};
 
 pub struct GameDraft<'a> {
     pub name: &'a str,
-    /// It may be `None` only for a problem that says it itself, and so may the time limit.
+    /// Which scores are better. This and the time limit may be `None` only if the problem's own
+    /// files state them.
     pub goal: Option<&'a str>,
     pub time_limit: Option<Duration>,
     pub toolkit: &'a Toolkit,
