@@ -46,9 +46,9 @@ pub enum Measure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum FailureRule {
-    /// That board alone: it earns a score of zero, or the last place.
+    /// A failure costs its board alone, which earns a score of zero or the last place.
     Zero,
-    /// The contest: the solver ranks below all that never failed.
+    /// A failure costs the contest: the solver ranks below all that never failed.
     Eliminate,
 }
 

@@ -26,7 +26,7 @@ pub enum WordRole {
     Code,
     /// The word holds a `/`, so it is surely a path.
     Path,
-    /// It may equal a folder's name by chance, as `in` does in a script's `for x in`.
+    /// The word may equal a folder's name by chance, as `in` does in a script's `for x in`.
     Word,
 }
 

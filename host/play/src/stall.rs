@@ -39,7 +39,7 @@ impl<'a> Stall<'a> {
         }
     }
 
-    /// Call when the solver has written to its output or its log, or has exited.
+    /// Notes that the solver has written to its output or its log, or has exited.
     pub fn note_life(&mut self) {
         self.has_just_spoken = true;
         self.waiting.note_life();

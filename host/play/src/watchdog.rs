@@ -56,11 +56,11 @@ pub struct Watchdog<'a> {
 
 /// What a solver's process has done that may matter to its game.
 pub enum News {
-    /// It wrote this part of its answer.
+    /// The solver wrote this part of its answer.
     Output(Vec<u8>),
     /// Its time is due to be checked.
     Tick,
-    /// It wrote to its log, or exited.
+    /// The solver wrote to its log, or exited.
     Other,
 }
 

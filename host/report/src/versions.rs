@@ -290,7 +290,7 @@ fn label(version: &Version, params: &Params) -> String {
     label
 }
 
-/// "2026-01-31 09:30".
+/// When a version first ran, as in "2026-01-31 09:30".
 fn first_run(version: &Version) -> String {
     let time = humantime::format_rfc3339_seconds(version.first_run).to_string();
     time[..16].replace('T', " ")

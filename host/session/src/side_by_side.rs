@@ -207,7 +207,8 @@ impl Rematch for Replayer<'_> {
         self.places.len()
     }
 
-    /// These plays are not saved, since their boards were picked for their results.
+    /// Plays both solvers on these boards again. The plays are not saved, since their boards were
+    /// picked for their results.
     fn probe(&mut self, boards: &[usize]) -> Result<Vec<RematchProbe>> {
         let mut order = self.order(boards);
         let tasks = self.tasks(boards).into_iter();

@@ -30,7 +30,7 @@ pub fn solver_files(plugins: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Those of the plugins folder, and the `solver.toml` beside `./game.toml`.
+/// The paths of the solvers in the plugins folder, and of the `solver.toml` beside `./game.toml`.
 pub fn with_solver_here(plugins: &Path) -> Result<Vec<PathBuf>> {
     let mut files = solver_files(plugins)?;
     let here = Path::new(MANIFEST);

@@ -55,7 +55,7 @@ impl Interval {
     }
 }
 
-/// `[low, high]`
+/// An interval is written as `[low, high]`.
 impl Serialize for Interval {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         [self.low, self.high].serialize(serializer)

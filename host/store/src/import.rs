@@ -17,7 +17,8 @@ pub enum Arrival {
     New,
     /// This store has the very same play.
     Known,
-    /// It was played later, or only the stored one has a verdict that is never reused.
+    /// The imported play was played later, or only the stored one has a verdict that is never
+    /// reused.
     Later,
     Earlier,
 }

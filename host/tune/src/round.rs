@@ -15,7 +15,7 @@ pub struct Round {
     /// How many boards of its group the rounds before this one have taken.
     pub first_board: usize,
     pub boards: usize,
-    /// Those of the model that chose the candidates. The next fit starts from them.
+    /// The hyperparameters of the model that chose the candidates. The next fit starts from them.
     pub(crate) hyperparameters: Option<Hyperparameters>,
     /// The games that have been played. A failure has no score.
     #[serde(skip)]

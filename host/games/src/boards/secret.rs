@@ -7,7 +7,7 @@ use boardbench_model::fingerprint::Fingerprint;
 /// In characters. Anyone can test a guess against a published board, so a word will not do.
 const SHORTEST: usize = 32;
 
-/// It has no `Debug` or `Display`, so that no message can show it.
+/// The secret of a sealed set. It has no `Debug` or `Display`, so that no message can show it.
 pub struct Secret {
     key: Fingerprint,
     /// The set's file, after which its boards are named.

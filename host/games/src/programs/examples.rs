@@ -2,7 +2,8 @@
 
 use crate::templates::{self, Templates};
 
-/// They can know no rules, so they read one line and answer 0. Both examples accept that.
+/// The solvers that `new` writes for a game that has no templates. They read one line and answer 0,
+/// which both example games accept.
 pub const SKELETONS: Templates = templates::beside_this_file!();
 
 /// A small, working game in Python. It calls itself `my-game`.

@@ -67,7 +67,7 @@ pub struct ProgramGame {
     listing: GameListing,
     /// The files that decide its boards and rulings.
     package: Package,
-    /// Those and the files that only `draw` needs, if there are any.
+    /// The game's files together with those that only `draw` needs, if there are any.
     drawing_package: Option<Package>,
     /// The names of the variables that its programs get beyond the usual ones.
     variables: Vec<String>,

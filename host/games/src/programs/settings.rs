@@ -73,11 +73,11 @@ pub enum BoardSource {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum JudgeKind {
-    /// It reads the answer once the solver has ended.
+    /// The program reads the answer once the solver has ended.
     Judge,
-    /// It talks with the solver on its own stdin and stdout.
+    /// The program talks with the solver on its own stdin and stdout.
     Interactor,
-    /// It starts the solver.
+    /// The program starts the solver.
     Tester,
 }
 

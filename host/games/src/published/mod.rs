@@ -34,7 +34,7 @@ const UNKNOWN: [&str; 8] = ["", "-", "–", "—", "?", "na", "n/a", "unknown"];
 /// What stands between the cells of a row.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Separator {
-    /// As in CSV, where cells may be quoted.
+    /// This character separates the cells, which may be quoted as in CSV.
     Delimiter(u8),
     /// One mark between a name and a score. The name may hold it too.
     Mark(&'static str),

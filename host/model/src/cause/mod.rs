@@ -260,9 +260,9 @@ impl Cause {
 pub enum SolverProgress {
     /// Its library was still being loaded.
     Loading,
-    /// It had made this many moves of a built-in game.
+    /// The solver had made this many moves of a built-in game.
     Moves(usize),
-    /// It had printed this many lines for a game's judge.
+    /// The solver had printed this many lines for a game's judge.
     Lines(usize),
 }
 
@@ -270,9 +270,10 @@ pub enum SolverProgress {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ProcessEnding {
-    /// It exited with this status.
+    /// The solver exited with this status.
     Status(i32),
-    /// It died of the signal with this name, such as `SIGSEGV`, or of a Windows exception, such as
+    /// The solver died of the signal with this name, such as `SIGSEGV`, or of a Windows exception,
+    /// such as
     /// `exception 0xC0000005`.
     Signal(String),
     /// The process that watched it was killed or stopped.

@@ -77,7 +77,7 @@ impl Precision {
         self
     }
 
-    /// "1,234.50".
+    /// Writes a number for people, as in "1,234.50".
     pub fn show(self, value: f64) -> String {
         if value.abs() >= PLAIN_SIZES.end || (self.has_tiny_figures && is_tiny(value)) {
             let decimals = self.mantissa_decimals.min(MOST_DIGITS + 1);

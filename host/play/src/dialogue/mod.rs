@@ -65,7 +65,7 @@ pub struct EndedDialogue<'b> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Polled {
     Nothing,
-    /// It wrote something, which has been passed to the other side.
+    /// The process wrote something, which has been passed to the other side.
     Output,
     /// Anything else, after which both sides are polled again.
     Change,

@@ -52,7 +52,7 @@ pub enum Stop {
     Unwanted,
     /// Its answer is complete or refused. It gets a moment to exit, so that its log is whole.
     Answered,
-    /// It has taken this long, which is past its time limit.
+    /// The solver has taken this long, which is past its time limit.
     Overdue(Duration),
     OverMemory,
     /// The user or the run no longer wants the play, which then has no verdict.

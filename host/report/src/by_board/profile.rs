@@ -9,7 +9,7 @@ const MOST_STEPS: usize = 100;
 
 #[derive(Debug, PartialEq, Serialize)]
 pub struct ProfileStep {
-    /// In percent.
+    /// The gap to the best known, in percent.
     pub gap: f64,
     /// The number of boards on which the solver's mean gap is at most that.
     pub boards: usize,

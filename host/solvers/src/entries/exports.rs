@@ -46,7 +46,7 @@ pub struct Upload {
     pub own_name: String,
     /// What tells its student from others.
     student: String,
-    /// Only a student's highest attempt counts.
+    /// Which attempt a file is from. Only a student's highest attempt counts.
     attempt: String,
     /// Of two files with one name in an attempt, that with the higher number counts.
     number: u64,

@@ -21,11 +21,12 @@ use crate::commands::output::to_stdout;
 /// This process's part in playing a program under a debugger.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum DebugRole {
-    /// It judges the program, which runs as its child.
+    /// This process judges the program, which runs as its child.
     Host,
-    /// It becomes the program if a debugger is attached to it, and is else a [`DebugRole::Host`].
+    /// This process becomes the program if a debugger is attached to it, and is else a
+    /// [`DebugRole::Host`].
     HostOrProgram,
-    /// It judges the program that its parent process becomes.
+    /// This process judges the program that its parent process becomes.
     Referee,
 }
 

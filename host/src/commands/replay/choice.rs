@@ -140,7 +140,8 @@ impl Choice {
                 .is_none_or(|limit| limit == played.memory_limit)
     }
 
-    /// As [`Conditions`] hold it, unless any will do. The paths may be gone by now.
+    /// The containment that the play must have had, as [`Conditions`] hold it, or `None` if any
+    /// will do. Its paths may be gone by now.
     fn wanted_sandbox(&self) -> Option<Option<Vec<PathBuf>>> {
         let resolve = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
         let mut readable: Vec<PathBuf> = self.allow_read.iter().map(resolve).collect();

@@ -35,15 +35,15 @@ pub type Ruling = Result<f64, Failure>;
 
 /// What an interactive judge has done, as its solver would notice it.
 pub enum Heard {
-    /// It wants the solver to start.
+    /// The judge wants the solver to start.
     Start,
-    /// It wrote this to the solver.
+    /// The judge wrote this to the solver.
     Reply(Vec<u8>),
-    /// It closed the solver's input.
+    /// The judge closed the solver's input.
     NoMore,
-    /// It has exited, or has killed the relay that it took for the solver.
+    /// The judge has exited, or has killed the relay that it took for the solver.
     HangUp,
-    /// It did something that is not for the solver, such as printing its ruling.
+    /// The judge did something that is not for the solver, such as printing its ruling.
     Aside,
 }
 

@@ -42,11 +42,11 @@ pub enum Support {
     None,
     /// Like the next, but it refuses every move or link of a file into another folder.
     OpeningWithoutMoves,
-    /// It can forbid all use of files except truncation.
+    /// The kernel can forbid all use of files except truncation.
     Opening,
-    /// It can forbid all use of files.
+    /// The kernel can forbid all use of files.
     Files,
-    /// It can also forbid signals to processes outside the sandbox.
+    /// The kernel can also forbid signals to processes outside the sandbox.
     Signals,
 }
 
