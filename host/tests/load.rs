@@ -98,8 +98,8 @@ fn a_timeout_under_load_is_never_reused_under_any_kind_of_judge() {
 #[test]
 fn a_solver_of_many_short_processes_is_seen_to_wait_and_is_played_three_times_at_most() {
     let bench = Bench::new();
-    bench.write("forks.sh", "echo >> starts; while :; do /bin/true; done");
-    let line = "'exec:sh forks.sh' --boards crystal:1 --time-limit 300ms --no-sandbox";
+    bench.write_signalling("forks", "echo >> starts; while :; do /bin/true; done");
+    let line = "'exec:sh forks' --boards crystal:1 --time-limit 300ms --no-sandbox";
     assert_verdict(
         &under_load(|| bench.games(line))[0],
         "timeout",

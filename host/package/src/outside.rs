@@ -6,6 +6,7 @@ use std::env;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use boardbench_model::fingerprint::Fingerprint;
@@ -226,15 +227,28 @@ fn changed(path: &Path) -> anyhow::Error {
 /// Whether something inside an opened folder is neither hashed nor readable.
 fn stays_closed(found: &Found) -> bool {
     found.is_litter()
+        || is_temporary(found)
         || found.is_game_or_results()
         || (found.is_folder()
             && found.path.join("CACHEDIR.TAG").exists()
             && !is_packages_folder(&found.path))
 }
 
+/// Whether something is the system's temporary folder, or one of the host's own in it. Plays come and
+/// go there.
+fn is_temporary(found: &Found) -> bool {
+    static TEMPORARY: LazyLock<Option<PathBuf>> =
+        LazyLock::new(|| env::temp_dir().canonicalize().ok());
+    let name = found.real.file_name().unwrap_or_default();
+    let is_ours = name.as_encoded_bytes().starts_with(b"boardbench-");
+    TEMPORARY.as_deref().is_some_and(|temporary| {
+        found.real == temporary || (is_ours && found.real.parent() == Some(temporary))
+    })
+}
+
 /// Whether a file is where this command's own stdout or stderr goes, and so grows as it runs.
 fn is_our_output(found: &Found) -> bool {
-    static STREAMS: std::sync::LazyLock<Vec<PathBuf>> = std::sync::LazyLock::new(|| {
+    static STREAMS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
         ["/dev/stdout", "/dev/stderr"]
             .iter()
             .flat_map(fs::canonicalize)

@@ -9,12 +9,11 @@ use boardbench_package::build::BuildNote;
 use boardbench_package::folder::{file_name, is_shared};
 use boardbench_package::{FileList, FolderRules, Hashes, Package, PackageFile};
 
-use super::build::SUPPORT_FOLDER;
 use super::draft::Draft;
 use super::library;
 use super::listing::never_a_solvers;
 use super::recipe::real_folder;
-use super::source_folder::SourceFolder;
+use super::source_folder::{SUPPORT_FOLDER, SourceFolder};
 
 /// The real path of the folder that a library has to itself, as `NAME/NAME.so` does.
 pub fn own_folder(library: &Path) -> Option<PathBuf> {

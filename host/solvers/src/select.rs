@@ -13,7 +13,7 @@ use boardbench_store::{Store, StoredVersion};
 use super::argument::{PREFIX, bracketed, versioned};
 use super::catalog::{self, Candidate, Catalog};
 use super::origin::Origin;
-use super::prepare::Preparer;
+use super::preparer::Preparer;
 use super::recipe::real_folder;
 use super::solver::{Solver, Source};
 use super::{entries, plugin};

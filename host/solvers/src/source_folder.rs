@@ -12,6 +12,9 @@ use boardbench_package::language::{C, CPP};
 use boardbench_package::walk::walk;
 use serde::{Deserialize, Serialize};
 
+/// The folder among the plugins in which the host keeps the C header and the Rust API for builds.
+pub const SUPPORT_FOLDER: &str = ".boardbench";
+
 /// The tool that builds a folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BuildTool {

@@ -11,7 +11,7 @@ use boardbench_sandbox::interrupt;
 use super::build;
 use super::catalog::Catalog;
 use super::origin::Origin;
-use super::prepare::Preparer;
+use super::preparer::Preparer;
 use super::recipe::Recipe;
 use super::solver::Solver;
 

@@ -42,7 +42,7 @@ struct Watch<'a> {
 }
 
 /// One build and run.
-struct Round {
+struct WatchRound {
     session: Session,
     plan: Plan,
     outlets: Outlets,
@@ -124,7 +124,7 @@ impl Watch<'_> {
         if selected == 1 {
             outlets.lone_run = LoneRun::begin(&session.store, &plan, true)?;
         }
-        let mut round = Round {
+        let mut round = WatchRound {
             session,
             plan,
             outlets,
@@ -149,7 +149,7 @@ impl Watch<'_> {
         })
     }
 
-    fn play_and_show(&mut self, round: &mut Round, has_broken: bool) -> Result<()> {
+    fn play_and_show(&mut self, round: &mut WatchRound, has_broken: bool) -> Result<()> {
         let records = playing::play(&round.session, &round.plan, &mut round.outlets)?;
         if round.is_stopped() {
             return Ok(());
@@ -194,7 +194,12 @@ impl Watch<'_> {
     }
 
     /// Shows what `run` shows. If that suggests a winner, the wait for the next save goes to confirming it.
-    fn show_lone_run(&self, lone_run: &LoneRun, plays: &[Record], round: &mut Round) -> Result<()> {
+    fn show_lone_run(
+        &self,
+        lone_run: &LoneRun,
+        plays: &[Record],
+        round: &mut WatchRound,
+    ) -> Result<()> {
         let report = self.flags.report(plays, &round.session.store)?;
         lone_run.conclude(report, &round.plan, self.named)?;
         let is_of_one_game = plays
@@ -216,7 +221,11 @@ impl Watch<'_> {
         to_stdout(|out| Ok(summary::write_change(&comparison, out)?))
     }
 
-    fn confirm(&self, stored: &Comparison<'_>, round: &mut Round) -> Result<Option<Confirmation>> {
+    fn confirm(
+        &self,
+        stored: &Comparison<'_>,
+        round: &mut WatchRound,
+    ) -> Result<Option<Confirmation>> {
         let confirmation = confirming::confirm_versions(&self.flags, stored, &round.plan)?;
         let plays = confirmation
             .iter()
@@ -228,7 +237,7 @@ impl Watch<'_> {
     }
 
     /// Compares two versions of one among several solvers.
-    fn compare(&self, before: &Plays, after: &Plays, round: &mut Round) -> Result<()> {
+    fn compare(&self, before: &Plays, after: &Plays, round: &mut WatchRound) -> Result<()> {
         let mut entrants = [before, after].map(|plays| Entrant::clone(&plays[0].entrant));
         entrants[0].is_earlier = true;
         entrant::label(&mut entrants);
@@ -262,7 +271,7 @@ impl Watch<'_> {
     }
 }
 
-impl Round {
+impl WatchRound {
     fn is_stopped(&self) -> bool {
         interrupt::requested() || self.plan.is_cancelled.load(Ordering::Relaxed)
     }

@@ -70,7 +70,11 @@ fn the_command_that_repeats_a_failure_names_the_plugins_folder() {
         let (_, rest) = printed.split_once("boardbench run ").unwrap();
         bench.games(rest.lines().next().unwrap()).remove(0)
     };
-    assert_verdict(&repeated("run bad --build"), "load-error", "not valid here");
+    assert_verdict(
+        &repeated("run bad protein-simple --build"),
+        "load-error",
+        "not valid here",
+    );
 
     // In the usual folder, this takes the built-in's place.
     bench.compile("gives_up", "protein-greedy", &[]);

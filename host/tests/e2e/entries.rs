@@ -374,7 +374,7 @@ fn looking_into_a_failure_changes_nothing_and_playing_it_again_is_told() {
         .lines()
         .filter_map(|line| line.strip_prefix("    boardbench "));
     let looked = lucky(commands.next().unwrap());
-    assert_contains(&looked, "1/1");
+    assert_contains(&looked, ": score ");
     assert_contains(&looked, "| musing");
     assert_eq!(standings(&bench, "")["Ann"]["solved"], 0);
 

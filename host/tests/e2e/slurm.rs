@@ -354,7 +354,7 @@ fn the_runs_on_one_board_fill_the_shards_and_are_ranked_as_one() {
     let line = "protein-greedy --boards protein-16:1 --runs 3 --time-limit 1h --slurm 3";
     let printed = run(&bench, line).expect(0);
     assert_contains(&printed.stderr, "in 3 shards");
-    assert_contains(&printed.stdout, "1 board, 3 runs each");
+    assert_contains(&printed.stdout, "1/1 solved in 3 runs each");
     let report: Value = serde_json::from_str(&bench.ok("report --format json")).unwrap();
     assert_eq!(report["rankings"].as_array().unwrap().len(), 1);
     assert_eq!(report["rankings"][0]["runs"], 3);

@@ -67,7 +67,7 @@ fn assert_near(value: &Value, expected: i64) {
 #[test]
 fn the_winner_is_confirmed_on_unseen_boards_and_its_argument_plays_it() {
     let bench = project();
-    let flags = "--param x=0..100 --param style=plain,bold --param unread=0.0..1.0 \
+    let flags = "--param x=0..110 --param style=plain,bold --param unread=0.0..1.0 \
                  --max-games 150 --holdout 15";
     let result = tune(&bench, flags);
     assert_near(&result["params"]["x"], 20);

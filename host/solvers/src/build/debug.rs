@@ -10,7 +10,7 @@ use boardbench_play::Code;
 use boardbench_sandbox::interrupt;
 
 use crate::origin::Origin;
-use crate::prepare::Preparer;
+use crate::preparer::Preparer;
 use crate::solver::{Solver, Source};
 
 impl Preparer {

@@ -17,12 +17,12 @@ use boardbench_sandbox::interrupt;
 
 pub use cargo::cargo_program;
 pub use program::{inspect_program, program, program_files};
-pub use support::{SUPPORT_FOLDER, SupportFolder};
+pub use support::SupportFolder;
 
 use super::catalog::Candidate;
 use super::draft::Draft;
 use super::origin::Origin;
-use super::prepare::Preparer;
+use super::preparer::Preparer;
 use super::source_folder::{BuildTool, SourceFolder};
 use super::{library, plugin};
 

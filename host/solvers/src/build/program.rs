@@ -10,7 +10,7 @@ use boardbench_package::{language, named};
 use super::{cargo, failed, python};
 use crate::draft::Draft;
 use crate::listing::ProgramListing;
-use crate::prepare::Preparer;
+use crate::preparer::Preparer;
 use crate::recipe::Recipe;
 
 /// Builds a program if it has a build, and returns its content. The caller holds its folder's lock.

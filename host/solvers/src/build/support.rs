@@ -9,7 +9,8 @@ use boardbench_package::Cache;
 use boardbench_package::folder::write_if_changed;
 use boardbench_plugin_api::{C_HEADER, source};
 
-pub const SUPPORT_FOLDER: &str = ".boardbench";
+use crate::source_folder::SUPPORT_FOLDER;
+
 const API: &str = "plugin-api";
 
 pub struct SupportFolder {

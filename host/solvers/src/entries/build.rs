@@ -5,13 +5,14 @@ use std::time::Duration;
 use std::{fmt, fs};
 
 use anyhow::{Result, ensure};
-use boardbench_model::conditions::Conditions;
 use boardbench_model::outcome::Failure;
 use boardbench_package::build::{BuildCommand, BuildLimits, Runner};
 use boardbench_package::environment;
 use boardbench_package::folder::{BUILT, file_name, is_binary, shebang, write_if_changed};
 use boardbench_package::walk::{FoundKind, walk};
-use boardbench_play::{HiddenPaths, build_containment};
+use boardbench_play::build_containment;
+
+use crate::preparer::EntryBuilds;
 use boardbench_sandbox::containment_shortcoming;
 
 /// The time that a build has unless `--build-time-limit` gives another.
@@ -30,16 +31,6 @@ impl fmt::Display for CannotBuildHere {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} cannot be built here: {}", self.entry, self.reason)
     }
-}
-
-/// What entries are built under.
-#[derive(Clone, Default)]
-pub struct EntryBuilds {
-    /// What a build must not read.
-    pub hidden: HiddenPaths,
-    /// A build may read what solvers may under these conditions.
-    pub conditions: Conditions,
-    pub time_limit: Option<Duration>,
 }
 
 impl EntryBuilds {

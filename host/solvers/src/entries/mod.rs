@@ -22,14 +22,13 @@ use boardbench_package::language::is_code;
 use boardbench_package::{BuildInCopy, CopyRequest, Hashes, PrivateCopy, named};
 
 pub(crate) use build::CannotBuildHere;
-pub use build::EntryBuilds;
 pub use names::{find, how_names_were_read, list};
 
 use super::draft::Draft;
 use super::listing::{ProgramListing, Surroundings};
 use super::manifest::{self, Manifest};
 use super::origin::Origin;
-use super::prepare::Preparer;
+use super::preparer::Preparer;
 use super::recipe::{Recipe, real_folder};
 use super::solver::Solver;
 use arrange::Arranged;
