@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use board_files::ReferenceRule;
 pub use built_in::BuiltIn;
@@ -189,6 +189,21 @@ impl Game {
             None => None,
         };
         self.board_with_reference(name, set, bytes, reference)
+    }
+
+    /// The board files that a path or a pattern names, less the game's file of published scores.
+    fn board_files(&self, path: &Path) -> Result<Vec<PathBuf>> {
+        let mut files = board_files::list(path, self.reference_rule())?;
+        let scores = self.programs().and_then(published::path_of);
+        if let Some(scores) = scores.and_then(|path| path.canonicalize().ok()) {
+            files.retain(|file| file.canonicalize().ok().as_ref() != Some(&scores));
+            ensure!(
+                !files.is_empty(),
+                "{}: these are published scores, not boards",
+                path.display()
+            );
+        }
+        Ok(files)
     }
 
     /// The rule that leads from a board's file to its reference, if the game has one.

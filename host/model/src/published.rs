@@ -22,6 +22,11 @@ impl PublishedScores {
     /// The score of a board. `in/a280.tsp` is looked for under that name, then as `a280.tsp` and
     /// then as `a280`. A generated board, `tour:7`, is also found by its seed.
     pub fn of_board(&self, board: &str) -> Option<f64> {
+        self.row_of(board).map(|(_, score)| score)
+    }
+
+    /// The name under which [`Self::of_board`] finds a board, and its score.
+    pub fn row_of(&self, board: &str) -> Option<(&str, f64)> {
         if self.is_empty() {
             return None;
         }
@@ -31,7 +36,10 @@ impl PublishedScores {
             let dots = path.rmatch_indices('.').filter(move |&(at, _)| at > file);
             std::iter::once(path).chain(dots.map(|(at, _)| &path[..at]))
         });
-        let find = |name: &str| self.0.get(&key(name)).copied();
+        let find = |name: &str| {
+            let (row, &score) = self.0.get_key_value(&key(name))?;
+            Some((row.as_str(), score))
+        };
         match board.rsplit_once(':') {
             Some((generator, seed)) if seed.parse::<u64>().is_ok() => {
                 // With options, or in a sealed set, the same seed makes another board.

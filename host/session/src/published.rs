@@ -17,7 +17,7 @@ pub fn read_all(plan: &Plan) -> Result<Vec<(String, PublishedScores)>> {
             let (set, _) = &plan.sets[set];
             (set.game(board).name == *name).then(|| set.name_of(board))
         });
-        published::warn_of_unlisted(game, &scores, boards);
+        published::check_boards(game, &scores, boards)?;
         all.push((name.clone(), scores));
     }
     Ok(all)

@@ -89,7 +89,16 @@ pub fn run(args: &Args) -> Result<Status> {
         with_logs: args.with_logs,
     };
     let draft = DraftFolder::begin(&args.target)?;
-    finals::publish(&source, &plays, &Store::create(draft.path())?, extras)?;
+    let target = Store::create(draft.path())?;
+    finals::publish(&source, &plays, &target, extras)?;
+    // A file of published scores may have been corrected since the last run.
+    for game in games.all().iter().filter_map(|game| game.programs()) {
+        let name = &game.settings.name;
+        if records.iter().any(|play| play.board.game.name == *name) {
+            target.note_published(name, &boardbench_games::published::read(game)?)?;
+        }
+    }
+    drop(target);
     draft.finish()?;
     super::report::refresh_page(
         &Store::open(&args.target)?,

@@ -171,16 +171,13 @@ pub fn run(args: &Args) -> Result<Status> {
 fn read_published(games: &Registry, plays: &ListedPlays, facts: &mut Facts) -> Result<()> {
     for game in games.all().iter().filter_map(|game| game.programs()) {
         let name = &game.settings.name;
-        if game.settings.best_known.is_none() {
-            continue;
-        }
         let of_game = plays
             .iter()
             .filter(|play| play.is_present() && play.board.game.name == *name);
         let boards: BTreeSet<&String> = of_game.map(|play| &play.board.name).collect();
         if !boards.is_empty() {
             let scores = published::read(game)?;
-            published::warn_of_unlisted(game, &scores, boards.into_iter().cloned());
+            published::check_boards(game, &scores, boards.into_iter().cloned())?;
             facts.set_published(name, &scores, plays.iter());
         }
     }

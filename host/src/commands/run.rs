@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use boardbench_games::Registry;
+use boardbench_model::facts::Facts;
 use boardbench_model::outcome::Verdict;
 use boardbench_model::record::Record;
 use boardbench_report::{Report, terminal};
@@ -97,7 +98,16 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     if args.no_save {
         if !args.json {
-            show(flags.bare_report(&records), &outlets, &plan, args)?;
+            let facts = Facts {
+                published: session.store.facts(&records)?.published,
+                ..Facts::default()
+            };
+            show(
+                flags.bare_report(&records).with_facts(facts),
+                &outlets,
+                &plan,
+                args,
+            )?;
             unsaved::show_log(&records, &session.store)?;
             log::info!("Nothing was saved.");
         }

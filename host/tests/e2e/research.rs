@@ -318,3 +318,50 @@ fn the_manual_leads_from_a_folder_of_instances_to_the_table() {
     );
     assert_contains(&read("printed"), "2 boards, 10 runs each");
 }
+
+#[test]
+fn published_scores_among_the_boards_are_no_board_and_reach_unsaved_runs_and_publications() {
+    let game = instances(&["best_known = 'in/best.csv'"]);
+    game.bench.write("in/best.csv", "a,50\nb_1%,100\nc,200\n");
+    let unsaved = game.bench.ok("run exact --no-save");
+    assert_contains(&unsaved, "3/3 solved");
+    assert_contains(&unsaved, "50.00%");
+
+    game.bench.ok("run exact");
+    game.bench.write("in/best.csv", "a,77\nb_1%,100\nc,200\n");
+    game.bench.ok("publish public");
+    game.remove("game.toml");
+    let report = game.json("report --out public --format json");
+    assert!(
+        rows(&report["games"])
+            .iter()
+            .any(|play| play["published"] == 77.0)
+    );
+}
+
+#[test]
+fn a_published_score_that_could_mean_two_boards_is_refused() {
+    let game = instances(&["best_known = 'best.csv'"]);
+    game.bench.write("best.csv", "a,50\n");
+    game.bench.write("hard/a.txt", "900\n");
+    let refusal = game.bench.refusal("run exact --boards in --boards hard");
+    assert_contains(&refusal, "'a' could mean both in/a.txt and hard/a.txt");
+}
+
+#[test]
+fn an_entrys_page_withholds_a_reason_that_may_quote_the_reference() {
+    let game = instances(&["reference = '{stem}.ans'"]);
+    let toml = fs::read_to_string(game.bench.path("game.toml")).unwrap();
+    game.bench
+        .write("game.toml", toml.replace("{answer}", "{reference}"));
+    for name in ["a", "b_1%", "c"] {
+        game.bench.write(&format!("in/{name}.ans"), "HIDDEN\n");
+    }
+    game.set_judge("echo expected $(cat \"$1\") >&2; exit 1");
+    game.entry("ann", "echo 1");
+    assert_contains(&game.bench.ok("run --entries entries"), "expected HIDDEN");
+    game.bench.ok("report --pages pages");
+    let page = fs::read_to_string(game.bench.path("pages/ann.html")).unwrap();
+    assert_contains(&page, "words are withheld");
+    assert!(!page.contains("HIDDEN"));
+}

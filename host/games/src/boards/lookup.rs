@@ -97,7 +97,7 @@ pub fn practice(game: &Arc<Game>) -> Result<BoardSet> {
         .filter(|programs| programs.settings.seeds.is_none());
     let mut set = BoardSet::new(game.name());
     match programs.and_then(ProgramGame::fixed_boards) {
-        Some(fixed) => set.add_files(game, board_files::list(&fixed, game.reference_rule())?)?,
+        Some(fixed) => set.add_files(game, game.board_files(&fixed)?)?,
         None => set = generated(Generator::new(game, practice.options), &practice.seeds)?,
     }
     set.time_limit = practice.time_limit;

@@ -93,8 +93,10 @@ impl BoardSet {
 
     /// Adds a board file, or all those of a folder or a pattern. A doubtful board gets a warning.
     pub(super) fn add_path(&mut self, path: &Path, games: &Registry) -> Result<()> {
-        let reference = games.chosen().and_then(|game| game.reference_rule());
-        let paths = board_files::list(path, reference)?;
+        let paths = match games.chosen() {
+            Some(game) => game.board_files(path)?,
+            None => board_files::list(path, None)?,
+        };
         ensure!(
             (self.len() + paths.len()) as u64 <= MAX_BOARDS,
             "a set has at most {MAX_BOARDS} boards"

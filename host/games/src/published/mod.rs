@@ -5,9 +5,13 @@ mod number;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashMap;
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::programs::ProgramGame;
+use boardbench_model::board::canonical_name;
 use boardbench_model::published::PublishedScores;
 use boardbench_model::text::{self, Line, Text, wording};
 use number::Notation;
@@ -25,6 +29,17 @@ const SCORE_TITLES: [&str; 9] = [
     "cost",
     "objective",
     "length",
+];
+/// Words that show a title to be of something else than a score, as in `time_to_best`.
+const OTHER_TITLES: [&str; 8] = [
+    "time",
+    "year",
+    "gap",
+    "lb",
+    "lower",
+    "bound",
+    "seconds",
+    "iterations",
 ];
 /// What a header may call the column of names, if that is not the first.
 const NAME_TITLES: [&str; 5] = ["board", "instance", "name", "file", "problem"];
@@ -64,27 +79,48 @@ struct ScoreColumns {
     score: usize,
 }
 
+/// The file of published scores that a game names, if it names one.
+pub(crate) fn path_of(game: &ProgramGame) -> Option<PathBuf> {
+    let listed = game.settings.best_known.as_ref()?;
+    Some(text::listed_path(&game.file.with_file_name(""), listed))
+}
+
 /// The scores in the file that a game names. A game that names none has none.
 pub fn read(game: &ProgramGame) -> Result<PublishedScores> {
-    let Some(listed) = &game.settings.best_known else {
+    let Some(path) = path_of(game) else {
         return Ok(PublishedScores::default());
     };
-    let path = text::listed_path(&game.file.with_file_name(""), listed);
     let file = Text::read(&path, text::MAX_FILE);
     parse(&file.with_context(|| format!("{}: best_known", game.file.display()))?)
 }
 
-/// Names the boards that a game's file lacks, if it has a file and that lacks any.
-pub fn warn_of_unlisted(
+/// Refuses a row that could mean two boards, and names the boards that a game's file lacks.
+pub fn check_boards(
     game: &ProgramGame,
     scores: &PublishedScores,
     boards: impl Iterator<Item = String>,
-) {
+) -> Result<()> {
     const MOST_NAMED: usize = 10;
     let Some(file) = &game.settings.best_known else {
-        return;
+        return Ok(());
     };
-    let mut unlisted = boards.filter(|name| scores.of_board(name).is_none());
+    let mut unlisted = Vec::new();
+    let mut board_of_row: HashMap<&str, String> = HashMap::new();
+    for board in boards {
+        let Some((row, _)) = scores.row_of(&board) else {
+            unlisted.push(board);
+            continue;
+        };
+        let name = canonical_name(&board);
+        let first = board_of_row.entry(row).or_insert_with(|| name.to_owned());
+        // The same file may be named from two folders.
+        let is_same = |one: &str, other: &str| one.ends_with(&format!("/{other}"));
+        ensure!(
+            first == name || is_same(first, name) || is_same(name, first),
+            "{file}: '{row}' could mean both {first} and {name}; give each a row with more of its name"
+        );
+    }
+    let mut unlisted = unlisted.into_iter();
     let mut named: Vec<String> = unlisted.by_ref().take(MOST_NAMED).collect();
     let rest = unlisted.count();
     named.extend((rest > 0).then(|| format!("and {rest} more")));
@@ -93,6 +129,7 @@ pub fn warn_of_unlisted(
         let warning = format!("{file} has no score for {boards}, so the best here stands in");
         log::warn!("{}", wording::plain(&warning));
     }
+    Ok(())
 }
 
 pub fn parse(file: &Text) -> Result<PublishedScores> {
@@ -275,17 +312,24 @@ impl Row {
     }
 }
 
+/// The words of a column's title, in lower case.
+fn words_of(title: &str) -> impl Iterator<Item = String> {
+    title
+        .split(|character: char| !character.is_alphanumeric())
+        .map(str::to_lowercase)
+}
+
 impl ScoreColumns {
     /// Goes by the header's titles. Without those, only one column beside the names may have numbers.
     fn find(header: Option<&Row>, rows: &[Row]) -> Result<Self> {
         let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         let any_cell =
             |column: usize, test: fn(&str) -> bool| rows.iter().any(|row| test(row.cell(column)));
+        let title = |column: usize| header.map_or("", |header| header.cell(column));
         let titled = |columns: &[usize], words: &[&str]| {
             words.iter().find_map(|word| {
-                let has_word = |column: &usize| {
-                    header.is_some_and(|header| header.cell(*column).to_lowercase().contains(word))
-                };
+                let has_word =
+                    |column: &usize| words_of(title(*column)).any(|own| own.starts_with(word));
                 let found: Vec<usize> = columns.iter().copied().filter(has_word).collect();
                 (!found.is_empty()).then_some(found)
             })
@@ -296,7 +340,10 @@ impl ScoreColumns {
         let name = titled(&filled, &NAME_TITLES).map_or(filled[0], |found| found[0]);
         let mut numeric = filled;
         numeric.retain(|&column| column != name && any_cell(column, number::resembles));
-        match titled(&numeric, &SCORE_TITLES).unwrap_or(numeric)[..] {
+        let mut plausible = numeric.clone();
+        plausible
+            .retain(|&column| !words_of(title(column)).any(|word| OTHER_TITLES.contains(&&*word)));
+        match titled(&plausible, &SCORE_TITLES).unwrap_or(numeric)[..] {
             [score] => Ok(Self { name, score }),
             [] => bail!("no score follows the board's name"),
             _ => bail!(

@@ -16,6 +16,10 @@ fn assert_scores(bytes: &[u8], expected: [f64; 2]) {
 fn any_usual_layout_gives_the_same_scores() {
     for text in [
         "a280,2579\neil51,426",
+        "instance,cost,time_to_best\na280,2579,12\neil51,426,3",
+        "instance,objective,best_bound\na280,2579,12\neil51,426,3",
+        "instance,UB,best LB\na280,2579,12\neil51,426,3",
+        "instance,cost,year published\na280,2579,1991\neil51,426,1969",
         "instance,best\r\na280.tsp,2579\r\neil51.tsp,426\r\n,\r\n",
         "\u{feff}sep=;\nName;Optimum;\n\"a280\";\"2579\";\neil51;426;\n",
         "a280\t2579\n\neil51\t426\t\n",

@@ -103,7 +103,7 @@ impl<'a> Page<'a> {
                     }
                 }
                 @if let Some(remark) = remark(ranking, standing) { p.bad { (remark) } }
-                @if let Some(row) = first_failure { (texts::cause(&failure_text(row.play))) }
+                @if let Some(row) = first_failure { (texts::cause(&self.failure_text(row.play)?)) }
                 @if standing.has_loaded() {
                     h3 { "Boards, the worst first" }
                     @for row in &rows { (self.play(row)?) }
@@ -131,7 +131,7 @@ impl<'a> Page<'a> {
                     @if outcome.was_kept_waiting() { span.caveat { "short of time" } }
                 }
                 div.play {
-                    @if let Some(detail) = outcome.detail() { (texts::cause(&detail)) }
+                    @if let Some(detail) = self.detail(row.play)? { (texts::cause(&detail)) }
                     @if let Some(results) = self.report.facts.replacement(row.play) {
                         p { "Played again: " (results) }
                     }
@@ -141,6 +141,30 @@ impl<'a> Page<'a> {
         };
         self.spent += markup.0.len();
         Ok(markup)
+    }
+
+    /// Why a play failed, if it did. A judge that has a reference may quote it, so its words are
+    /// withheld.
+    fn detail(&self, play: &Record) -> Result<Option<String>> {
+        let is_judges = matches!(
+            play.outcome.verdict(),
+            Verdict::IllegalMove | Verdict::JudgeError
+        );
+        if is_judges && self.store.board(&play.board)?.reference.is_some() {
+            return Ok(Some(
+                "the judge's words are withheld, since they may quote the reference".into(),
+            ));
+        }
+        Ok(play.outcome.detail())
+    }
+
+    /// A failed play's verdict, board and cause. A `load-error` is of no board in particular.
+    fn failure_text(&self, play: &Record) -> Result<String> {
+        let detail = self.detail(play)?.unwrap_or_default();
+        Ok(match play.outcome.verdict() {
+            Verdict::LoadError => detail,
+            verdict => format!("{verdict} on {}: {detail}", play.board.name),
+        })
     }
 
     /// A play's log, dialogue, board and answer, as far as the page has room for them.
@@ -261,13 +285,4 @@ fn remark(ranking: &Ranking<'_>, standing: &Standing<'_>) -> Option<String> {
         sentences.push("Each failure costs it that board alone.".into());
     }
     (!sentences.is_empty()).then(|| sentences.join(" "))
-}
-
-/// A failed play's verdict, board and cause. A `load-error` is of no board in particular.
-fn failure_text(play: &Record) -> String {
-    let detail = play.outcome.detail().unwrap_or_default();
-    match play.outcome.verdict() {
-        Verdict::LoadError => detail,
-        verdict => format!("{verdict} on {}: {detail}", play.board.name),
-    }
 }
