@@ -332,7 +332,10 @@ fn most_shared<'c, 'a>(
     candidates
         .iter()
         .rev()
-        .max_by_key(sharing)
+        .max_by_key(|plays| {
+            let has_defaults = plays.iter().all(|play| play.entrant.params.is_empty());
+            (has_defaults, sharing(plays))
+        })
         .map_or(&[], Vec::as_slice)
 }
 

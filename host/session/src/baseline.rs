@@ -1,9 +1,10 @@
 //! The earlier version against which the run of one solver is shown. Only its stored plays are used.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::Result;
+use boardbench_model::board::canonical_name;
 use boardbench_model::conditions::Conditions;
 use boardbench_model::entrant::{Entrant, Version};
 use boardbench_model::fingerprint::Fingerprint;
@@ -19,14 +20,16 @@ pub struct Baseline {
     pub entrant: Arc<Entrant>,
     /// Its plays under each of the plan's conditions, by their board's hash.
     plays: HashMap<Arc<Conditions>, HashMap<Fingerprint, StoredPlay>>,
+    /// How many of the plan's boards it has played, going by their names.
+    shared_boards: usize,
 }
 
 impl Baseline {
-    /// The latest other version of the plan's first solver that has played as many games as the plan
-    /// has, or else the one that has played most. So a run that was stopped early is passed over.
+    /// The latest other version of the plan's first solver that has played all the plan's boards,
+    /// or else the one that has played most of them. So a run that was stopped early is passed over.
     pub fn find(store: &Store, plan: &Plan) -> Result<Option<Self>> {
         let present = &plan.entrants[0];
-        let planned = plan.tasks().count();
+        let planned = plan.boards().count();
         let versions = store.versions(Some(&present.version.name))?;
         let others = versions
             .into_iter()
@@ -34,10 +37,11 @@ impl Baseline {
         let mut fullest: Option<Self> = None;
         for stored in others.take(MOST_VERSIONS_TRIED) {
             let baseline = Self::of(stored.version, store, plan)?;
-            if baseline.play_count() >= planned {
+            if baseline.shared_boards >= planned {
                 return Ok(Some(baseline));
             }
-            if baseline.play_count() > fullest.as_ref().map_or(0, Self::play_count) {
+            if baseline.shared_boards > fullest.as_ref().map_or(0, |fullest| fullest.shared_boards)
+            {
                 fullest = Some(baseline);
             }
         }
@@ -52,14 +56,26 @@ impl Baseline {
             params: plan.entrants[0].params.clone(),
         });
         let mut plays = HashMap::new();
+        let mut names_by_set: Vec<HashSet<String>> = Vec::new();
         for (_, conditions) in &plan.sets {
             plays.insert(conditions.clone(), store.plays_of(&entrant, conditions)?);
+            let names = store.board_names_of(&entrant, conditions)?;
+            names_by_set.push(
+                names
+                    .iter()
+                    .map(|name| canonical_name(name).to_owned())
+                    .collect(),
+            );
         }
-        Ok(Self { entrant, plays })
-    }
-
-    fn play_count(&self) -> usize {
-        self.plays.values().map(HashMap::len).sum()
+        let is_shared = |&(set, board): &(usize, usize)| {
+            names_by_set[set].contains(canonical_name(&plan.sets[set].0.name_of(board)))
+        };
+        let shared_boards = plan.boards().filter(is_shared).count();
+        Ok(Self {
+            entrant,
+            plays,
+            shared_boards,
+        })
     }
 
     /// The baseline's play on the same board and under the same conditions as another, if it has one.

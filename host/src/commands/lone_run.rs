@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 
 use anyhow::Result;
+use boardbench_model::params;
 use boardbench_model::record::Record;
 use boardbench_report::Report;
 use boardbench_report::live::{EndedPlay, LiveTable};
@@ -30,11 +31,14 @@ impl LoneRun {
         let ([solver], [entrant]) = (&plan.solvers[..], &plan.entrants[..]) else {
             return Ok(None);
         };
-        let label = if is_saved {
+        let mut label = if is_saved {
             entrant.versioned_label()
         } else {
             entrant.label.clone()
         };
+        if !entrant.params.is_empty() {
+            label += &format!("[{}]", params::write(&entrant.params));
+        }
         let baseline = Baseline::find(store, plan)?;
         let has_rows = io::stderr().is_terminal()
             && !matches!(solver.source, Source::Broken(_))

@@ -83,6 +83,8 @@ fn write_in_place(
         .find(|solver| solver.stored_name() == version.name);
     let solver = solver.with_context(|| format!("no solver here is called {}", version.name))?;
     let done = put_back(&archive.files, solver, catalog, store)?;
+    // The next edit starts from this version, and so is to be compared with it.
+    store.make_latest(version)?;
     let list = |files: &[String]| wording::excerpt(&files.join(", "), 200);
     let mut lines = vec![if done.written.is_empty() {
         format!("The files of {label} are in place already.")

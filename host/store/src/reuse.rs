@@ -72,6 +72,21 @@ impl Store {
             plays.collect()
         })
     }
+
+    /// The names under which the boards of [`Self::plays_of`] were played.
+    pub fn board_names_of(
+        &self,
+        entrant: &Entrant,
+        conditions: &Conditions,
+    ) -> Result<Vec<String>> {
+        self.query(|connection| {
+            let series = ids::find_series(connection, entrant, conditions)?;
+            let select = "SELECT board_name FROM games WHERE series = ?1 AND current";
+            let mut select = connection.prepare_cached(select)?;
+            let names = select.query_map([series], |row| row.get(0))?;
+            Ok(names.collect::<Result<_, _>>()?)
+        })
+    }
 }
 
 /// Reads the column `solver_seed`. It is text, since SQLite's integers have a sign.

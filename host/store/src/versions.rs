@@ -97,6 +97,15 @@ impl Store {
         })
     }
 
+    /// Makes a stored version its solver's latest, as when it has been put back in place.
+    pub fn make_latest(&self, version: &Version) -> Result<()> {
+        let update = "UPDATE versions
+                      SET recency = (SELECT max(max(recency), 0) + 1 FROM versions WHERE name = ?1)
+                      WHERE name = ?1 AND hash = ?2";
+        let values = params![version.name, version.hash.0];
+        self.change(|connection| Ok(connection.execute(update, values).map(drop)?))
+    }
+
     /// Makes all of an entry's versions earlier ones, until one is registered as current again.
     pub fn withdraw(&self, name: &str) -> Result<()> {
         let update = "UPDATE versions SET recency = 0 WHERE name = ?1";

@@ -486,3 +486,19 @@ fn a_game_that_was_short_of_time_is_marked_until_the_next_run_plays_it_again() {
         u8::from(is_short_again)
     );
 }
+
+#[test]
+fn a_run_is_set_against_a_restored_version_and_one_that_played_its_boards() {
+    let game = ScoreGame::new(&[HIGHER, GENERATED, "seeds = '1-3'"]);
+    let run = |script: &str, flags: &str| {
+        game.solver("main", script);
+        game.bench.ok(&format!("run {flags}"))
+    };
+    run("echo 5", "main");
+    run("echo 1", "main");
+    game.bench.ok("restore main@1");
+    assert_contains(&run("echo 3", "main"), "Against main@1");
+    run("echo 4", "main --boards g:7-12");
+    assert_contains(&run("echo 6", "main"), "Against main@3");
+    assert_contains(&run("echo 6", "main[x=2]"), "main@5[x=2]");
+}

@@ -233,3 +233,15 @@ fn a_search_on_slurm_leaves_only_its_holdout_in_the_rankings() {
     assert_eq!(column(&bench, "SELECT board_name FROM games").len(), 24);
     assert!(!bench.path("results/slurm").exists());
 }
+
+#[test]
+fn a_poor_score_is_shown_as_its_loss_and_not_as_a_failure() {
+    let bench = project();
+    bench.write("solve.sh", "echo $((16000 - (x - 20) * (x - 20)))");
+    let result = tune(&bench, "--param x=0..100 --max-games 300 --holdout 0");
+    let effect = &result["effects"][0];
+    let importance = effect["importance"].as_f64().unwrap();
+    assert!((0.3..0.5).contains(&importance), "{importance}");
+    let curve = effect["curve"].as_array().unwrap();
+    assert!(curve.iter().all(|point| point["failure_chance"] == 0.0));
+}

@@ -7,7 +7,7 @@
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
-use crate::readings::mean;
+use crate::mean::mean;
 
 /// The width of a bump in a parameter's rough curve, as a share of its range.
 const BUMP_WIDTH: f64 = 0.35;

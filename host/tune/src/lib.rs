@@ -8,6 +8,7 @@
 mod design;
 mod effect;
 mod kernel;
+mod mean;
 mod model;
 mod readings;
 mod risk;

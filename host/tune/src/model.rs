@@ -6,7 +6,8 @@ use rand_distr::StandardNormal;
 
 use crate::Random;
 use crate::kernel::{Axis, Hyperparameters};
-use crate::readings::{Readings, mean};
+use crate::mean::mean;
+use crate::readings::{Collapses, Readings};
 use crate::risk::Risk;
 use crate::round::Round;
 use crate::space::{Domain, Setting, Space};
@@ -37,6 +38,7 @@ impl<'a> Model<'a> {
         scoring: Scoring,
         rounds: &[Round],
         thoroughness: usize,
+        collapses: Collapses,
     ) -> Self {
         let axis = |domain: &Domain| match domain {
             Domain::Range { .. } => Axis::Number,
@@ -49,7 +51,7 @@ impl<'a> Model<'a> {
         let mut model = Self {
             space,
             groups,
-            readings: Readings::of(rounds, scoring),
+            readings: Readings::of(rounds, scoring, collapses),
             surface: None,
             risk: None,
             failure_cost: match scoring.failure {

@@ -3,6 +3,7 @@
 
 use boardbench_model::game::{Goal, Measure, Scoring};
 
+use crate::mean::mean;
 use crate::round::Round;
 use crate::space::Setting;
 
@@ -59,13 +60,24 @@ struct Decomposition {
     degrees_of_freedom: f64,
 }
 
+/// How the games of a candidate whose scores fell off a cliff are counted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Collapses {
+    /// As failures, which keeps the cliff from bending the model near the optimum.
+    Failed,
+    /// By their scores, for figures that are shown to the user.
+    Scored,
+}
+
 impl Readings {
-    pub fn of(rounds: &[Round], scoring: Scoring) -> Self {
+    pub fn of(rounds: &[Round], scoring: Scoring, collapses: Collapses) -> Self {
         let mut tables: Vec<Worths> = rounds
             .iter()
             .map(|round| Worths::relative(round, scoring.goal))
             .collect();
-        tables.iter_mut().for_each(Worths::fail_collapsed);
+        if collapses == Collapses::Failed {
+            tables.iter_mut().for_each(Worths::fail_collapsed);
+        }
         if scoring.measure == Measure::Mean && do_large_boards_differ(&tables) {
             tables.iter_mut().for_each(Worths::weigh_by_size);
         }
@@ -294,10 +306,4 @@ fn squared_correlation(points: &[(f64, f64)]) -> Option<f64> {
     let of_x: f64 = centred().map(|(x, _)| x * x).sum();
     let of_y: f64 = centred().map(|(_, y)| y * y).sum();
     Some(product * product / (of_x * of_y)).filter(|squared| squared.is_finite())
-}
-
-/// Zero if there are no values.
-pub fn mean(values: impl Iterator<Item = f64>) -> f64 {
-    let (sum, count) = values.fold((0.0, 0_u32), |(sum, count), value| (sum + value, count + 1));
-    sum / f64::from(count.max(1))
 }

@@ -8,6 +8,7 @@ use crate::Random;
 use crate::design::{self, Brief};
 use crate::effect::Effect;
 use crate::model::Model;
+use crate::readings::Collapses;
 use crate::round::{Round, Seat};
 use crate::space::{Setting, Space};
 
@@ -146,7 +147,7 @@ impl Search {
         let tried = self.rounds.len() * candidates;
         let is_opening =
             self.rounds.len() < self.groups || tried < 16.max(2 * self.space.domains().len());
-        let model = (!is_opening).then(|| self.fit(1));
+        let model = (!is_opening).then(|| self.fit(1, Collapses::Failed));
         let chosen = model.as_ref().and_then(|model| {
             let brief = Brief {
                 group,
@@ -170,25 +171,27 @@ impl Search {
 
     /// The optimum of each group, by a model of all the games. `None` until a board is finished.
     pub fn optima(&self) -> Option<Vec<Optimum>> {
-        let model = self.fit(3);
+        let model = self.fit(3, Collapses::Failed);
+        let as_played = self.fit(3, Collapses::Scored);
         let mut random = self.random();
         let optimum = |group: usize| {
             let setting = model.optimum(group, &mut random)?;
             let effects = (0..setting.len())
-                .map(|index| Effect::of(&model, &setting, group, index))
+                .map(|index| Effect::of(&as_played, &setting, group, index))
                 .collect();
             Some(Optimum { setting, effects })
         };
         (0..self.groups).map(optimum).collect()
     }
 
-    fn fit(&self, thoroughness: usize) -> Model<'_> {
+    fn fit(&self, thoroughness: usize, collapses: Collapses) -> Model<'_> {
         Model::fit(
             &self.space,
             self.groups,
             self.scoring,
             &self.rounds,
             thoroughness,
+            collapses,
         )
     }
 

@@ -3,7 +3,8 @@
 use nalgebra::{DMatrix, DVector};
 
 use crate::kernel::{Axis, Hyperparameters, Kernel, Overall, matrix_of, row_of};
-use crate::readings::{Reading, mean};
+use crate::mean::mean;
+use crate::readings::Reading;
 
 /// The prior variance of a round's level, which its readings leave unknown.
 const LEVEL_VARIANCE: f64 = 100.0;

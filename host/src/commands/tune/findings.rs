@@ -203,6 +203,10 @@ impl Findings<'_> {
             writeln!(out, "A is the defaults, and B the values above. {summary}")?;
         }
         writeln!(out, "{BOLD}{}{BOLD:#}", self.conclusion())?;
+        if compare(self.pairs()).is_some_and(|holdout| holdout.finding().better() != Some(Side::B))
+        {
+            writeln!(out, "The values that did not prove better:")?;
+        }
         for winner in &self.winners {
             let argument = wording::command_line([&winner.argument]);
             let boards = winner.boards().map(|boards| format!("  # {boards}"));

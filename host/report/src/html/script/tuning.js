@@ -78,12 +78,17 @@ function curveMarks({ is_choice, curve }, x, y) {
     const cx = x(position);
     if (failure_chance > FAILING) {
       const tip = svg("title", {}, `${value} fails in ${sharePercent(failure_chance)} of games`);
-      return [svg("path", { class: "fails", d: `M${cx - 3},${CURVE_BOX.bottom - 3}l6,6m0,-6l-6,6` }, tip)];
+      return [
+        svg("path", { class: "fails", d: `M${cx - 3},${CURVE_BOX.bottom - 3}l6,6m0,-6l-6,6` }, tip),
+      ];
     }
     const tip = svg("title", {}, `${value} loses ${sharePercent(loss)} ± ${sharePercent(margin)}`);
     const dot = svg("circle", { cx, cy: y(loss), r: is_choice ? 4 : 2 }, tip);
     if (!is_choice) return [dot];
-    return [svg("path", { class: "whiskers", d: `M${cx},${y(loss - margin)}V${y(loss + margin)}` }), dot];
+    return [
+      svg("path", { class: "whiskers", d: `M${cx},${y(loss - margin)}V${y(loss + margin)}` }),
+      dot,
+    ];
   });
 }
 
@@ -95,7 +100,8 @@ function curveMarks({ is_choice, curve }, x, y) {
 function fittedCurve(effect, depth) {
   const { width, height, left, right, top, bottom } = CURVE_BOX;
   const inset = effect.is_choice ? (right - left) / effect.curve.length / 2 : 0;
-  const x = (/** @type {number} */ position) => left + inset + position * (right - left - 2 * inset);
+  const x = (/** @type {number} */ position) =>
+    left + inset + position * (right - left - 2 * inset);
   const y = (/** @type {number} */ loss) =>
     top + (bottom - top) * Math.min(1, Math.max(0, (loss / depth + 0.1) / 1.1));
   const solved = effect.curve.filter((point) => point.failure_chance <= FAILING);
@@ -132,7 +138,9 @@ function fittedCurve(effect, depth) {
  * @param {SearchResult["winners"][number]} winner
  */
 function winnerCurves({ solver, boards, effects }) {
-  const solved = effects.flatMap(({ curve }) => curve.filter((point) => point.failure_chance <= FAILING));
+  const solved = effects.flatMap(({ curve }) =>
+    curve.filter((point) => point.failure_chance <= FAILING),
+  );
   const depth = Math.max(...solved.map(({ loss, margin }) => loss + margin), 0) || 0.01;
   const sorted = effects.toSorted((a, b) => b.importance - a.importance);
   return [
