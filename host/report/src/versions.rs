@@ -333,7 +333,9 @@ fn most_shared<'c, 'a>(
         .iter()
         .rev()
         .max_by_key(|plays| {
-            let has_defaults = plays.iter().all(|play| play.entrant.params.is_empty());
+            let has_defaults = plays
+                .first()
+                .is_some_and(|play| play.entrant.params.is_empty());
             (has_defaults, sharing(plays))
         })
         .map_or(&[], Vec::as_slice)
