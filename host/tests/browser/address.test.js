@@ -240,7 +240,7 @@ test("an address may be typed with plain names, and nonsense in it is passed ove
       "protein-simple",
       "nobody",
     ]);
-    assert.deepEqual(await texts(page, ".counter, .pager .hint, .notice"), [
+    assert.deepEqual(await texts(page, ".counter, #boards .pager .hint, .notice"), [
       "move 0",
       "21–25 of 25 boards",
     ]);

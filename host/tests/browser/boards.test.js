@@ -281,7 +281,7 @@ test("on a phone, names that start alike show what differs, wherever that is", (
 test("long names leave a board's name whole", async () => {
   const board = "a folder with a long name/maze-1.txt";
   const solver = `exec:false ${"long ".repeat(20)}`;
-  bench.write(board, bench.run("generate", "protein", "--seed", "1", "--size", "8"));
+  bench.write(board, bench.run("generate", "protein", "--seed", "2", "--size", "8"));
   for (const set of ["protein-8:1", board]) bench.play(solver, "--boards", set, "--out", "names");
   const widths = (all) => all.map((cell) => cell.scrollWidth - cell.clientWidth);
   await onPhone("names/report.html", async (page) => {

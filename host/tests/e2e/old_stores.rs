@@ -44,6 +44,30 @@ fn version_2_gives_back_its_games_and_sources_and_knows_its_game_again() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn version_3_gives_back_its_runs_references_and_published_scores() {
+    let bench = Bench::new();
+    bench.write(
+        "results/results.sqlite",
+        include_bytes!("../stores/v3/results.sqlite"),
+    );
+    assert_whole(&bench, include_str!("../stores/v3/games.jsonl"));
+    assert_contains(&bench.ok("diff main@first main@2"), "${x:-3}");
+
+    bench.write("game.toml", include_str!("../stores/v3/game.toml"));
+    bench.write("judge.sh", include_str!("../stores/v3/judge.sh"));
+    bench.write("best.csv", "1,11\n2,22\n");
+    for board in [1, 2] {
+        bench.write(&format!("in/{board}.in"), format!("{board}\n"));
+        bench.write(&format!("in/{board}.ans"), format!("{board}0\n"));
+    }
+    assert_contains(&bench.ok("verify"), "agrees with");
+    let games = bench.games("main@2 --runs 2");
+    let reused: Vec<&Value> = games.iter().map(|game| &game["reused"]).collect();
+    assert_eq!(reused, [true; 4]);
+}
+
 fn assert_whole(bench: &Bench, games: &str) {
     let report: Value = serde_json::from_str(&bench.ok("report --format json")).unwrap();
     let expected = json_lines(games);

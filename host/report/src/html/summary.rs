@@ -133,7 +133,10 @@ struct Precisions {
 
 impl Summary {
     pub fn new(report: &Report<'_>, sheets: &[Sheet<'_>], only: Option<&Record>) -> Self {
-        let latest = slots(sheets).max_by_key(|(_, play)| play.id);
+        // A play may be in several sets, and then the one that it was played in is meant.
+        let last_played = report.records.iter().max_by_key(|play| play.id);
+        let is_last_set = |set: &str| last_played.is_some_and(|last| last.board.set == set);
+        let latest = slots(sheets).max_by_key(|&(_, play)| (play.id, is_last_set(&play.board.set)));
         let only = only.and_then(|only| slots(sheets).find(|(_, play)| play.id == only.id));
         Self {
             version: env!("CARGO_PKG_VERSION"),
