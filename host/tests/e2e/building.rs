@@ -267,10 +267,10 @@ fn members_of_a_workspace_are_built_together_follow_their_dependencies_and_fail_
     let built = bench.run(&format!("run {line} --strict")).expect(0);
     assert_contains(&built.stderr, "Building one, two");
     let warnings = || bench.run("run two --boards crystal:1").expect(0).stderr;
-    assert!(!warnings().contains("older"));
+    assert!(!warnings().contains("Building"));
 
     edit(&bench, "outside/src/lib.rs", "= 2", "= 3");
-    assert_contains(&warnings(), "older than its source");
+    assert_contains(&warnings(), "Building two");
     edit(&bench, "plugins/one/plugin.rs", "ACTION", "MISSPELT");
     let games = bench.games(line);
     assert_verdict(game_of(&games, "one"), "load-error", "MISSPELT");

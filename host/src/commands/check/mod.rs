@@ -23,7 +23,7 @@ use boardbench_model::board::Board;
 use boardbench_model::text::wording;
 use boardbench_package::folder::MANIFEST;
 use boardbench_session::OneOff;
-use boardbench_solvers::{Preparer, Solver, Source};
+use boardbench_solvers::{Origin, Preparer, Solver, Source};
 use in_process::DebugRole;
 
 /// The name of the first practice board among the awkward ones.
@@ -121,12 +121,18 @@ fn check_game(args: &Args, games: &Registry) -> Result<Status> {
             .filter(|other| Some(&other.origin) != beside.as_ref())
             .cloned(),
     );
-    let solvers: Vec<Solver> = candidates
-        .iter()
-        .filter(|candidate| candidate.game.as_deref() == Some(game.name()))
-        .take(SOLVERS_ASKED)
-        .map(|candidate| one_off.solver(&candidate.origin.selector()))
-        .collect::<Result<_>>()?;
+    let mut solvers: Vec<Solver> = Vec::new();
+    for candidate in &candidates {
+        // A plugin tells its game only once it is built.
+        let may_play = match &candidate.game {
+            Some(name) => name == game.name(),
+            None => matches!(candidate.origin, Origin::SourceFolder(_)),
+        };
+        if may_play && solvers.len() < SOLVERS_ASKED {
+            let solver = one_off.solver(&candidate.origin.selector())?;
+            solvers.extend((solver.game.as_deref() == Some(game.name())).then_some(solver));
+        }
+    }
     let conditions = one_off.conditions(game.limits());
     game::check(game, &solvers, |solver, board| {
         one_off.play(solver, board, &conditions)
