@@ -29,6 +29,7 @@ use boardbench_model::board::{Board, BoardId, Features, Membership};
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::game::GameInfo;
 use boardbench_model::params::{self, Params};
+use boardbench_model::real_path::RealPath;
 use boardbench_model::record::Played;
 
 /// The option that `GAME-SIZE` and `--size` stand for.
@@ -195,8 +196,8 @@ impl Game {
     fn board_files(&self, path: &Path) -> Result<Vec<PathBuf>> {
         let mut files = board_files::list(path, self.reference_rule())?;
         let scores = self.programs().and_then(published::path_of);
-        if let Some(scores) = scores.and_then(|path| path.canonicalize().ok()) {
-            files.retain(|file| file.canonicalize().ok().as_ref() != Some(&scores));
+        if let Some(scores) = scores.and_then(|path| path.real_path().ok()) {
+            files.retain(|file| file.real_path().ok().as_ref() != Some(&scores));
             ensure!(
                 !files.is_empty(),
                 "{}: these are published scores, not boards",

@@ -10,6 +10,7 @@ use super::programs::ProgramGame;
 use super::{Game, built_in};
 use boardbench_model::board::Board;
 use boardbench_model::game::{GameInfo, GameKind};
+use boardbench_model::real_path::RealPath;
 use boardbench_model::record::Played;
 use boardbench_model::text::{Text, wording};
 use boardbench_model::transcript::Transcript;
@@ -47,7 +48,7 @@ impl Registry {
         }
         for folder in entries(plugins)? {
             let file = folder.join(GAME_FILE);
-            if file.is_file() && file.canonicalize().ok() != here.canonicalize().ok() {
+            if file.is_file() && file.real_path().ok() != here.real_path().ok() {
                 match ProgramGame::read(&file, true, passed) {
                     Ok(game) => drop(registry.add(game)?),
                     Err(error) => registry

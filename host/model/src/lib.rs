@@ -13,6 +13,7 @@ pub mod numbers;
 pub mod outcome;
 pub mod params;
 pub mod published;
+pub mod real_path;
 pub mod record;
 pub mod seeds;
 pub mod setup;

@@ -9,6 +9,8 @@ use super::installed::{is_in_home_installation, is_installed};
 use super::language::{Language, SHELL, is_build_source};
 use super::mentions::{MAX_SOURCE, literal_words, quoted_pieces};
 
+use boardbench_model::real_path::RealPath;
+
 /// The files and folders that a source file names by absolute paths, and that are not installed.
 pub fn paths_in(file: &Path) -> BTreeSet<PathBuf> {
     let language = Language::of_module(file);
@@ -22,14 +24,14 @@ pub fn paths_in(file: &Path) -> BTreeSet<PathBuf> {
         .into_iter()
         .chain(quoted_pieces(&text));
     let paths = words.map(Path::new).filter(|path| path.is_absolute());
-    let real_paths = paths.flat_map(Path::canonicalize);
+    let real_paths = paths.flat_map(|path| path.real_path());
     real_paths.filter(|path| is_users(path)).collect()
 }
 
 /// The user's own scripts and programs on the `PATH` that some words name.
 pub fn commands_in<'a>(words: impl IntoIterator<Item = &'a str>) -> BTreeSet<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();
-    let folders = std::env::split_paths(&path).flat_map(|folder| folder.canonicalize());
+    let folders = std::env::split_paths(&path).flat_map(|folder| folder.real_path());
     let folders: Vec<PathBuf> = folders.filter(|folder| is_users(folder)).collect();
     let is_tool = |word: &str| {
         Language::of_interpreter(word)
@@ -43,7 +45,7 @@ pub fn commands_in<'a>(words: impl IntoIterator<Item = &'a str>) -> BTreeSet<Pat
     });
     let found = names.filter_map(|name| which::which(name).ok());
     found
-        .filter(|path| path.canonicalize().is_ok_and(|real| is_users(&real)))
+        .filter(|path| path.real_path().is_ok_and(|real| is_users(&real)))
         .collect()
 }
 

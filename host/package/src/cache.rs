@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::real_path::RealPath;
 use etcetera::BaseStrategy;
 
 use super::folder::entries;
@@ -97,7 +98,7 @@ impl Cache {
             if cfg!(windows) {
                 Ok(path.clone())
             } else {
-                path.canonicalize()
+                path.real_path()
             }
         };
         Ok(CacheFolder {
@@ -120,7 +121,7 @@ impl Cache {
     }
 
     fn consent_file(&self, solver: &Path) -> io::Result<PathBuf> {
-        let real = solver.canonicalize()?;
+        let real = solver.real_path()?;
         let name = Fingerprint::of([real.as_os_str().as_encoded_bytes()]).to_string();
         Ok(self.root.join("consent").join(name))
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use boardbench_model::real_path::RealPath;
 use boardbench_model::text::{self, Text};
 use toml::Spanned;
 
@@ -77,7 +78,7 @@ impl FilesItem {
         let paths = self.paths(&list.folder);
         ensure!(!paths.is_empty(), "cannot find it");
         for path in paths {
-            let real = path.canonicalize().context("cannot find it")?;
+            let real = path.real_path().context("cannot find it")?;
             if let Some(bounds) = bounds {
                 ensure!(
                     real.starts_with(bounds),

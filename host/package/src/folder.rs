@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use boardbench_model::real_path::RealPath;
+
 /// The name of a program's TOML file inside a folder of its own.
 pub const MANIFEST: &str = "solver.toml";
 
@@ -82,14 +84,17 @@ pub fn is_made_by_tools(folder: &Path) -> bool {
 pub fn is_shared(folder: &Path) -> bool {
     use std::env::{current_dir, home_dir, temp_dir};
     let shared = [current_dir().ok(), home_dir(), Some(temp_dir())];
-    let mut real = shared.into_iter().flatten().flat_map(fs::canonicalize);
+    let mut real = shared
+        .into_iter()
+        .flatten()
+        .flat_map(|path| path.real_path());
     real.any(|path| path.starts_with(folder))
 }
 
 /// The real path of the folder that a `solver.toml` has to itself. It has none if the user works
 /// there, or if a game lies there too.
 pub fn own_folder(manifest: &Path) -> Option<PathBuf> {
-    let folder = manifest.parent()?.canonicalize().ok()?;
+    let folder = manifest.parent()?.real_path().ok()?;
     let is_own =
         manifest.ends_with(MANIFEST) && !is_shared(&folder) && !folder.join(GAME_FILE).exists();
     is_own.then_some(folder)

@@ -7,6 +7,8 @@ use std::path::Path;
 use super::folder::file_name;
 use super::language::LANGUAGES;
 
+use boardbench_model::real_path::RealPath;
+
 /// Where systems keep their programs, libraries and devices.
 #[rustfmt::skip]
 const SYSTEM: [&str; 17] = [
@@ -54,7 +56,7 @@ pub fn is_commands_folder(folder: &Path) -> bool {
 /// Whether a path lies below a hidden folder in the user's home, as `~/.cargo` and `~/.pyenv` are.
 /// A project that the user works in there does not count.
 pub fn is_in_home_installation(path: &Path) -> bool {
-    let Some(home) = env::home_dir().and_then(|home| home.canonicalize().ok()) else {
+    let Some(home) = env::home_dir().and_then(|home| home.real_path().ok()) else {
         return false;
     };
     let top = |path: &Path| Some(path.strip_prefix(&home).ok()?.iter().next()?.to_owned());

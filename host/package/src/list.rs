@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use boardbench_model::real_path::RealPath;
 use boardbench_model::text::wording;
 
 use super::folder::{MANIFEST, entries, file_name, is_made_by_tools};
@@ -58,7 +59,7 @@ impl FileList {
 
     /// Whether a path may not be listed: it is closed, or it is a game's folder or holds results.
     pub fn is_closed(&self, path: &Path) -> bool {
-        let real = path.canonicalize().unwrap_or_default();
+        let real = path.real_path().unwrap_or_default();
         real != self.folder && (is_game_or_results(&real, real.is_dir()) || self.closes(&real))
     }
 

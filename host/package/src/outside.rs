@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::real_path::RealPath;
 use serde::{Deserialize, Serialize};
 
 use super::environment;
@@ -238,7 +239,7 @@ fn stays_closed(found: &Found) -> bool {
 /// go there.
 fn is_temporary(found: &Found) -> bool {
     static TEMPORARY: LazyLock<Option<PathBuf>> =
-        LazyLock::new(|| env::temp_dir().canonicalize().ok());
+        LazyLock::new(|| env::temp_dir().real_path().ok());
     let name = found.real.file_name().unwrap_or_default();
     let is_ours = name.as_encoded_bytes().starts_with(b"boardbench-");
     TEMPORARY.as_deref().is_some_and(|temporary| {
@@ -251,7 +252,7 @@ fn is_our_output(found: &Found) -> bool {
     static STREAMS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
         ["/dev/stdout", "/dev/stderr"]
             .iter()
-            .flat_map(fs::canonicalize)
+            .flat_map(|path| path.real_path())
             .collect()
     });
     STREAMS.contains(&found.real)
@@ -263,7 +264,9 @@ pub fn search_paths() -> impl Iterator<Item = (&'static str, PathBuf)> {
     let variables = language::of_all(|language| language.search_paths).chain(["PATH"]);
     variables.flat_map(|variable| {
         let list = env::var_os(variable).unwrap_or_default();
-        let paths: Vec<PathBuf> = env::split_paths(&list).flat_map(fs::canonicalize).collect();
+        let paths: Vec<PathBuf> = env::split_paths(&list)
+            .flat_map(|path| path.real_path())
+            .collect();
         let paths = paths.into_iter().filter(|path| !is_shared(path));
         paths.map(move |path| (variable, path))
     })
@@ -272,10 +275,10 @@ pub fn search_paths() -> impl Iterator<Item = (&'static str, PathBuf)> {
 /// The search paths that hold the user's own files, and no installation.
 fn own_search_paths() -> impl Iterator<Item = (&'static str, PathBuf)> {
     let here = env::current_dir()
-        .and_then(fs::canonicalize)
+        .and_then(|path| path.real_path())
         .unwrap_or_default();
     let host = env::current_exe()
-        .and_then(fs::canonicalize)
+        .and_then(|path| path.real_path())
         .unwrap_or_default();
     search_paths().filter(move |(variable, path)| {
         let is_here = path.starts_with(&here) && !is_shared_above(&here);
@@ -296,7 +299,7 @@ fn own_search_paths() -> impl Iterator<Item = (&'static str, PathBuf)> {
 /// Whether the working folder is the home folder or above it, where it says nothing of whose a
 /// folder below it is.
 fn is_shared_above(here: &Path) -> bool {
-    let home = env::home_dir().and_then(|home| home.canonicalize().ok());
+    let home = env::home_dir().and_then(|home| home.real_path().ok());
     home.is_some_and(|home| home.starts_with(here))
 }
 

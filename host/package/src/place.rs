@@ -4,6 +4,8 @@ use std::path::{Component, Path, PathBuf};
 
 use super::folder;
 
+use boardbench_model::real_path::RealPath;
+
 /// A path without `.`, and with each `..` applied to the name before it. No link is resolved.
 pub fn normalise(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
@@ -24,7 +26,7 @@ pub fn of(path: &Path, folder: &Path) -> Option<PathBuf> {
     let mut path = normalise(path);
     if !path.starts_with(folder)
         && let Some(name) = path.file_name()
-        && let Ok(parent) = path.with_file_name("").canonicalize()
+        && let Ok(parent) = path.with_file_name("").real_path()
     {
         path = parent.join(name);
     }

@@ -7,6 +7,8 @@ use walkdir::WalkDir;
 
 use super::folder::{ANSWER_FOLDERS, ANSWER_LIST, BUILT, GAME_FILE, file_name, store_in};
 
+use boardbench_model::real_path::RealPath;
+
 /// A walk gives up after looking at this many files and folders.
 const MAX_VISITED: usize = 200_000;
 
@@ -80,7 +82,7 @@ pub fn is_game_or_results(path: &Path, is_folder: bool) -> bool {
 pub fn walk(root: &Path, mut is_wanted: impl FnMut(&Found) -> bool) -> Result<Vec<Found>> {
     let mut wanted = Vec::new();
     // The real paths of the folders that the walk is in, outermost first.
-    let mut real_folders = vec![root.canonicalize().unwrap_or_else(|_| root.to_owned())];
+    let mut real_folders = vec![root.real_path().unwrap_or_else(|_| root.to_owned())];
     let walk = WalkDir::new(root).min_depth(1).follow_links(true);
     let mut walk = walk.sort_by_file_name().into_iter();
     let mut visited = 0;
@@ -96,7 +98,7 @@ pub fn walk(root: &Path, mut is_wanted: impl FnMut(&Found) -> bool) -> Result<Ve
                 real_folders.truncate(entry.depth());
                 let mut real = real_folders[entry.depth() - 1].join(entry.file_name());
                 if entry.path_is_symlink() {
-                    real = real.canonicalize().unwrap_or(real);
+                    real = real.real_path().unwrap_or(real);
                 }
                 let mut kind = FoundKind::File;
                 if entry.file_type().is_dir() {

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use boardbench_model::real_path::RealPath;
+
 /// Results, boards, secrets, games and other solvers. All its paths are real: absolute, and without
 /// links. Only `--allow-read` opens one, by naming it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -16,11 +18,11 @@ impl HiddenPaths {
     /// Hides a file or folder, which need not exist yet.
     pub fn hide(&mut self, path: &Path) {
         let future_path = || {
-            let parent = Path::new(".").join(path.parent()?).canonicalize().ok()?;
+            let parent = Path::new(".").join(path.parent()?).real_path().ok()?;
             Some(parent.join(path.file_name()?))
         };
         self.paths
-            .extend(path.canonicalize().ok().or_else(future_path));
+            .extend(path.real_path().ok().or_else(future_path));
     }
 
     pub fn paths(&self) -> &BTreeSet<PathBuf> {

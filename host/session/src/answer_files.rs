@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use boardbench_model::entrant::Entrant;
 use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::real_path::RealPath;
 use boardbench_model::record::Record;
 use boardbench_model::transcript::Transcript;
 use boardbench_package::folder::{ANSWER_FOLDERS, file_stem};
@@ -67,7 +68,7 @@ impl AnswerFiles {
         let opened = files.open(&path, plan);
         files.tolerate(opened)?;
         // A new folder must not pass for a change to what `--allow-read` has opened.
-        if let Some(real) = new_folder.and_then(|folder| folder.canonicalize().ok()) {
+        if let Some(real) = new_folder.and_then(|folder| folder.real_path().ok()) {
             session.hidden.hide(&real);
             session.outside.closed.insert(real);
         }

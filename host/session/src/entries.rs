@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 
 use boardbench_model::cause::Cause;
 use boardbench_model::entrant::ENTRY_PREFIX;
+use boardbench_model::real_path::RealPath;
 use boardbench_solvers::{Candidate, Preparer, Solver, Source, entries};
 use boardbench_store::Store;
 
@@ -38,7 +39,7 @@ pub fn add(solvers: &mut Vec<Solver>, folder: &Path, preparer: &Preparer) -> Res
 /// replaces the earlier one even if its platform has renamed it.
 pub fn withdraw_those_gone(solvers: &[Solver], folder: &Path, store: &Store) -> Result<()> {
     let present: HashSet<&str> = solvers.iter().map(|solver| solver.name.as_str()).collect();
-    let real = folder.canonicalize()?;
+    let real = folder.real_path()?;
     for stored in store
         .versions(None)?
         .iter()
@@ -54,7 +55,7 @@ pub fn withdraw_those_gone(solvers: &[Solver], folder: &Path, store: &Store) -> 
         };
         let own_folder = Path::new(".").join(path).with_file_name("");
         if own_folder
-            .canonicalize()
+            .real_path()
             .is_ok_and(|own_folder| own_folder == real)
         {
             store.withdraw(name)?;

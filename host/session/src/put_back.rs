@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use boardbench_model::archive::{Archive, KeptFile};
 use boardbench_model::entrant::Version;
 use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::real_path::RealPath;
 use boardbench_model::text;
 use boardbench_package::{place, write_kept_file};
 use boardbench_solvers::{Candidate, Catalog, Preparer};
@@ -142,7 +143,7 @@ fn holds(archive: &Archive, files: &[KeptFile]) -> bool {
 
 /// Writes a file in one step. One that is there keeps its permissions, and a link stays a link.
 fn write(file: &KeptFile, path: &Path) -> Result<()> {
-    let Ok(real) = path.canonicalize() else {
+    let Ok(real) = path.real_path() else {
         return write_kept_file(file, path);
     };
     let cannot_write = || format!("cannot write {}", path.display());

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::params::{self, ParamList};
+use boardbench_model::real_path::RealPath;
 use boardbench_solvers::Solver;
 
 /// What boards are to be played under.
@@ -80,7 +81,7 @@ impl Rules {
     /// The real paths of `allow_read`, in order and each once.
     pub fn opened(&self) -> Result<Vec<PathBuf>> {
         let resolve = |path: &PathBuf| {
-            path.canonicalize()
+            path.real_path()
                 .with_context(|| format!("--allow-read {}", path.display()))
         };
         let mut opened = self

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use boardbench_games::boards::{self, BoardSet};
 use boardbench_model::conditions::Conditions;
+use boardbench_model::real_path::RealPath;
 use boardbench_package::folder::own_folder;
 use boardbench_package::{Cache, Outside};
 use boardbench_play::HiddenPaths;
@@ -66,7 +67,7 @@ impl Stage {
 
     /// Hashes what solvers can read outside their copies, as it is now.
     pub fn survey(&mut self) -> Result<()> {
-        let here = Path::new(".").canonicalize()?;
+        let here = Path::new(".").real_path()?;
         let mut hashes = self.cache.folder_for(&here, "outside")?.hashes();
         let passed = &self.conditions.passed;
         self.outside = Outside::survey(&self.allowed, passed, self.hidden.paths(), &mut hashes)?;

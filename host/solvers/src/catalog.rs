@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use boardbench_games::Registry;
 use boardbench_model::outcome::Failure;
+use boardbench_model::real_path::RealPath;
 use boardbench_model::text;
 use boardbench_package::Cache;
 use boardbench_package::command_line::split;
@@ -349,11 +350,7 @@ fn named_among(candidates: &[Candidate], name: &str) -> Vec<Candidate> {
 
 /// The candidate whose file has a path. A source folder's library need not exist yet.
 fn at_among<'a>(candidates: &'a [Candidate], path: &Path) -> Option<&'a Candidate> {
-    let resolve = |path: &Path| {
-        path.canonicalize()
-            .or_else(|_| std::path::absolute(path))
-            .ok()
-    };
+    let resolve = |path: &Path| path.real_path().or_else(|_| std::path::absolute(path)).ok();
     let wanted = resolve(path)?;
     let has_path = |candidate: &&Candidate| {
         candidate.origin.path().and_then(resolve).as_ref() == Some(&wanted)
@@ -366,7 +363,7 @@ fn default_name(path: &Path) -> String {
     match manifests_folder(path) {
         Some(folder) if folder.file_name().is_some() => file_stem(folder),
         _ if path.ends_with(MANIFEST) => {
-            let folder = Path::new(".").join(path).with_file_name("").canonicalize();
+            let folder = Path::new(".").join(path).with_file_name("").real_path();
             let name = folder.ok().map(|folder| file_name(&folder));
             name.filter(|name| !name.is_empty())
                 .unwrap_or(file_stem(path))
@@ -404,7 +401,7 @@ fn drop_helper_libraries(candidates: &mut Vec<Candidate>) {
         .flat_map(plugin::linked_beside)
         .collect();
     // A plugin links to `libhelper.so.1`, and `libhelper.so` is a link to that.
-    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let real = |path: &Path| path.real_path().unwrap_or_else(|_| path.to_owned());
     let is_needed = |path: &Path| {
         needed
             .iter()

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use boardbench_model::archive::{Archive, Launch, NotKept};
 use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::real_path::RealPath;
 use boardbench_package::build::BuildNote;
 use boardbench_package::language::is_build_source;
 use boardbench_package::{FileList, FolderRules, Hashes, Outside, Package, environment};
@@ -52,7 +53,7 @@ impl Draft {
         let real_paths = surroundings
             .outside
             .iter()
-            .flat_map(|path| path.canonicalize());
+            .flat_map(|path| path.real_path());
         for path in real_paths.collect::<BTreeSet<_>>() {
             let examined = hashes.examine_in_place(&path).ok();
             if examined.is_some_and(|examined| !examined.is_private) {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use boardbench_games::{boards, programs};
+use boardbench_model::real_path::RealPath;
 use boardbench_package::build::{BuildCommand, BuildNote};
 use boardbench_package::command_line::{executable, program_and_arguments, split};
 use boardbench_package::folder::{has_extension, is_made_by_tools, is_shared, shebang, start_of};
@@ -69,10 +70,7 @@ enum WordPlace {
 pub fn never_a_solvers(folder: &Path) -> BTreeSet<PathBuf> {
     let mut paths: BTreeSet<PathBuf> = data_folders().collect();
     paths.extend(programs::private_paths(folder));
-    if Path::new(".")
-        .canonicalize()
-        .is_ok_and(|here| here != folder)
-    {
+    if Path::new(".").real_path().is_ok_and(|here| here != folder) {
         paths.extend(programs::private_paths(Path::new(".")));
     }
     paths
@@ -81,7 +79,7 @@ pub fn never_a_solvers(folder: &Path) -> BTreeSet<PathBuf> {
 fn data_folders() -> impl Iterator<Item = PathBuf> {
     [boards::FOLDER, store::DEFAULT_OUT]
         .into_iter()
-        .flat_map(fs::canonicalize)
+        .flat_map(|path| path.real_path())
 }
 
 impl<'a> ProgramListing<'a> {
@@ -191,10 +189,7 @@ impl<'a> ProgramListing<'a> {
             .filter_map(|named| Language::of(&named.path))
             .filter(|language| language.is_compiled())
             .collect();
-        let plugins = plugins
-            .canonicalize()
-            .ok()
-            .filter(|plugins| plugins != folder);
+        let plugins = plugins.real_path().ok().filter(|plugins| plugins != folder);
         self.files.add_source_below(|file| {
             let is_of_language = |language: &&Language| language.is_build_source(file);
             let is_source = if languages.is_empty() {
@@ -264,7 +259,7 @@ impl<'a> ProgramListing<'a> {
         }
         self.files.add_file(path)?;
         if place == WordPlace::Command {
-            self.surroundings.named.extend(path.canonicalize());
+            self.surroundings.named.extend(path.real_path());
         }
         self.add_what_code_needs(path, place)
     }
@@ -273,7 +268,7 @@ impl<'a> ProgramListing<'a> {
     /// file among the plugins may be anyone's work, so outside its folder it gets only code, and
     /// nothing of another solver's.
     fn may_claim(&self, path: &Path, place: WordPlace) -> bool {
-        let real = path.canonicalize().unwrap_or_default();
+        let real = path.real_path().unwrap_or_default();
         if self.files.is_closed(path) {
             let is_typed = self.recipe.manifest.is_none() && place == WordPlace::Command;
             let is_board = real.is_file()
@@ -325,7 +320,7 @@ impl<'a> ProgramListing<'a> {
         self.surroundings
             .outside
             .extend(modules.files.into_values());
-        let link = (self.files.place_of(path)?, path.canonicalize()?);
+        let link = (self.files.place_of(path)?, path.real_path()?);
         self.surroundings.links.push(link);
         Ok(())
     }
@@ -377,7 +372,7 @@ impl<'a> ProgramListing<'a> {
         let Some(language) = Language::of_module(path) else {
             return Ok(());
         };
-        let real = path.canonicalize()?;
+        let real = path.real_path()?;
         let is_covered = self.recipe.has_own_folder && self.files_of_folder_include(&real);
         // A build's Java files are source, and are found as such.
         let is_compiled = place == WordPlace::Build && language.is_compiled();
@@ -451,7 +446,7 @@ impl<'a> ProgramListing<'a> {
     fn link_packages(&mut self, packages: &Path) -> Result<()> {
         // A link of this name could lead anywhere.
         let Some(real) = packages
-            .canonicalize()
+            .real_path()
             .ok()
             .filter(|real| is_packages_folder(real))
         else {

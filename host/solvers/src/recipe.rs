@@ -3,6 +3,7 @@
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result};
+use boardbench_model::real_path::RealPath;
 use boardbench_model::text;
 use boardbench_package::FilesKey;
 use boardbench_package::folder::{file_name, own_folder};
@@ -96,10 +97,6 @@ pub fn plugins_around(file: &Path, plugins: &Path) -> Option<PathBuf> {
 
 /// A folder's real path. On Windows it is only made absolute, since `cmd` refuses a real one.
 pub fn real_folder(folder: &Path) -> Result<PathBuf> {
-    let real = if cfg!(windows) {
-        path::absolute(folder).map(|path| path.components().collect())
-    } else {
-        folder.canonicalize()
-    };
+    let real = folder.real_path();
     real.with_context(|| format!("cannot read {}", folder.display()))
 }

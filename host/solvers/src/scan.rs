@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use boardbench_model::real_path::RealPath;
 use boardbench_sandbox as sandbox;
 
 use super::source_folder::SourceFolder;
@@ -36,7 +37,7 @@ pub fn with_solver_here(plugins: &Path) -> Result<Vec<PathBuf>> {
     let here = Path::new(MANIFEST);
     let is_listed = files
         .iter()
-        .any(|file| file.canonicalize().ok() == here.canonicalize().ok());
+        .any(|file| file.real_path().ok() == here.real_path().ok());
     if Path::new(GAME_FILE).is_file() && here.is_file() && !is_listed {
         files.push(here.to_owned());
     }

@@ -10,6 +10,7 @@ use boardbench_model::entrant::SolverKind;
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::outcome::{Failure, Outcome, Verdict};
 use boardbench_model::params::Params;
+use boardbench_model::real_path::RealPath;
 use boardbench_package::mentions::{self, Mentions};
 use boardbench_package::{Outside, PrivateCopy};
 use boardbench_play::{Code, HiddenPaths};
@@ -151,8 +152,7 @@ impl Solver {
         for place in draft.package.files.keys() {
             let original = boardbench_package::place::normalise(&folder.join(place));
             let is_own_library = draft.launch.library.as_deref() == place.to_str();
-            if !is_own_library && hidden.closes(&original.canonicalize().unwrap_or(original), &own)
-            {
+            if !is_own_library && hidden.closes(&original.real_path().unwrap_or(original), &own) {
                 paths.push(copy.folder().join(place));
             }
         }

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::Result;
+use boardbench_model::real_path::RealPath;
 use boardbench_package::folder::{
     GAME_FILE, MANIFEST, entries, file_name, has_extension, is_made_by_tools,
 };
@@ -63,7 +64,7 @@ impl SourceFolder {
         let real = if cfg!(windows) {
             path::absolute(&self.path)
         } else {
-            self.path.canonicalize()
+            self.path.real_path()
         };
         real.unwrap_or_else(|_| self.path.clone())
     }

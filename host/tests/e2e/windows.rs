@@ -52,7 +52,10 @@ fn programs_get_the_board_their_settings_and_their_verdicts() {
         .map(|number| format!("p{number}"))
         .collect();
     for (name, (command, _, _)) in names.iter().zip(programs) {
-        let manifest = format!("game = 'protein'\ncommand = '{command}'");
+        let mut manifest = format!("game = 'protein'\ncommand = '{command}'\n");
+        if command.ends_with(".cmd") {
+            manifest += "files = ['the move.txt']";
+        }
         bench.write(&format!("plugins/{name}.toml"), manifest);
     }
     let line = "--boards board.txt --param width=1 --time-limit 1m";
@@ -71,6 +74,8 @@ fn is_clean(bench: &Bench) -> bool {
 fn start(bench: &Bench, line: &str) -> std::process::Child {
     fs::create_dir(bench.path("tmp")).unwrap();
     let mut command = bench.command(line);
+    let folder = bench.path("").display().to_string().replace('\\', "/");
+    command.args(["--param", &format!("folder={folder}")]);
     command.env("TMP", bench.path("tmp"));
     command
         .stdout(Stdio::null())

@@ -15,6 +15,7 @@ use crate::Registry;
 use crate::programs::options::parse_options;
 use boardbench_model::conditions::parse_time_limit;
 use boardbench_model::game::FailureRule;
+use boardbench_model::real_path::RealPath;
 use boardbench_model::seeds;
 use boardbench_model::text::{self, Text, as_typed};
 
@@ -45,7 +46,7 @@ pub fn read(path: &Path, chosen: Option<&[u64]>, games: &Registry) -> Result<Boa
     let mut seen = HashSet::new();
     for listed in files.get_ref() {
         let member = text::listed_path(folder, listed);
-        if seen.insert(member.canonicalize().unwrap_or_else(|_| member.clone())) {
+        if seen.insert(member.real_path().unwrap_or_else(|_| member.clone())) {
             set.add_path(&member, &games).map_err(at(&file, &files))?;
         }
     }

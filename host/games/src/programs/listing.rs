@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use boardbench_model::real_path::RealPath;
 use boardbench_package::folder::{
     GAME_FILE, MANIFEST, has_extension, is_binary, is_made_by_tools, is_shared,
 };
@@ -61,7 +62,7 @@ impl GameListing {
             BoardSource::Generator { .. } | BoardSource::Seeds => {}
         }
         if let Some(scores) = &settings.best_known {
-            left_out.extend(boardbench_model::text::listed_path(folder, scores).canonicalize());
+            left_out.extend(boardbench_model::text::listed_path(folder, scores).real_path());
         }
         let toolkits = match &keys.toolkit {
             Some(toolkit) => vec![folder.join(toolkit)],
@@ -241,7 +242,7 @@ impl GameListing {
             .cloned();
         let mut paths: BTreeSet<PathBuf> = named
             .chain(self.key_paths())
-            .flat_map(fs::canonicalize)
+            .flat_map(|path| path.real_path())
             .collect();
         paths.retain(|path| !self.folder.starts_with(path));
         paths.extend(self.left_out.iter().cloned());
@@ -253,7 +254,7 @@ impl GameListing {
 /// The real paths of a game's fixed boards and their references: a folder as a whole, and each file
 /// that lies outside it.
 fn board_paths(boards: &Path, reference: Option<&ReferenceRule>) -> Vec<PathBuf> {
-    let folder = boards.canonicalize().ok();
+    let folder = boards.real_path().ok();
     if folder.is_some() && reference.is_none() {
         return folder.into_iter().collect();
     }
@@ -262,7 +263,10 @@ fn board_paths(boards: &Path, reference: Option<&ReferenceRule>) -> Vec<PathBuf>
         .iter()
         .filter_map(|file| Some(reference?.path_for(file)));
     let references: Vec<PathBuf> = references.collect();
-    let real = files.iter().chain(&references).flat_map(fs::canonicalize);
+    let real = files
+        .iter()
+        .chain(&references)
+        .flat_map(|path| path.real_path());
     let is_covered = |file: &PathBuf| {
         folder
             .as_ref()

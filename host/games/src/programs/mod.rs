@@ -24,6 +24,7 @@ use std::path::{self, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use boardbench_model::real_path::RealPath;
 use boardbench_sandbox::{CommandLine, interrupt};
 use tempfile::TempDir;
 
@@ -92,7 +93,7 @@ struct Definition {
 impl Definition {
     fn read(file: &Path, is_whole: bool) -> Result<Self> {
         let text = Text::read(file, text::MAX_TOML)?;
-        let folder = path::absolute(file)?.with_file_name("").canonicalize()?;
+        let folder = path::absolute(file)?.with_file_name("").real_path()?;
         let keys = Keys::read(&text, &folder)?;
         let settings = Settings::new(&keys, &folder)?;
         Ok(Self {
@@ -110,7 +111,7 @@ pub fn private_paths(folder: &Path) -> BTreeSet<PathBuf> {
     let file = folder.join(GAME_FILE);
     match Definition::read(&file, false) {
         Ok(definition) => definition.listing.private_paths(),
-        Err(_) => file.canonicalize().into_iter().collect(),
+        Err(_) => file.real_path().into_iter().collect(),
     }
 }
 

@@ -4,6 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::real_path::RealPath;
 
 use crate::folder::entries;
 use crate::hashes::Hashes;
@@ -26,7 +27,7 @@ pub fn hash(words: &[String], hashes: &mut Hashes) -> Fingerprint {
         files.extend(
             which::which(compiler)
                 .ok()
-                .and_then(|path| path.canonicalize().ok()),
+                .and_then(|path| path.real_path().ok()),
         );
         if Language::of_compiler(compiler).is_some_and(|language| language.is(&RUST)) {
             files.extend(rustup_files());
@@ -46,12 +47,12 @@ pub fn support_folders() -> Vec<PathBuf> {
     for (command, parts) in beside_commands {
         if let Some(real) = which::which(command)
             .ok()
-            .and_then(|path| path.canonicalize().ok())
+            .and_then(|path| path.real_path().ok())
         {
             paths.extend(parts.iter().map(|part| real.with_file_name(part)));
         }
     }
-    paths.iter().flat_map(|path| path.canonicalize()).collect()
+    paths.iter().flat_map(|path| path.real_path()).collect()
 }
 
 /// The folder in which rustup keeps its toolchains.

@@ -16,6 +16,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::real_path::RealPath;
 
 use super::cache::CacheFolder;
 use super::package::Package;
@@ -261,7 +262,7 @@ mod tests {
         }
 
         fn list(&self) -> (CacheFolder, Package) {
-            let folder = self.temporary.path().join("mine").canonicalize().unwrap();
+            let folder = self.temporary.path().join("mine").real_path().unwrap();
             let cache = Cache::at(self.temporary.path().join("cache"));
             let cache = cache.folder_for(&folder, "solver").unwrap();
             let mut list = FileList::new(&folder, FolderRules::Solver, BTreeSet::new());

@@ -19,6 +19,8 @@ pub use table::{C, CPP, CSHARP, JAVA, LANGUAGES, PYTHON, RUST, SHELL};
 
 use super::folder::{file_name, file_stem, has_extension, is_binary, shebang, start_of};
 
+use boardbench_model::real_path::RealPath;
+
 /// One row of [`LANGUAGES`]. In a list of variables, a name that ends in `*` stands for all that
 /// start so.
 pub struct Language {
@@ -228,7 +230,7 @@ pub fn is_build_source(file: &Path) -> bool {
 /// Whether a file is a script, a module or a compiled program. Some file systems mark every file as
 /// executable, so that mark does not count.
 pub fn is_code(file: &Path) -> bool {
-    let Ok(real) = file.canonicalize() else {
+    let Ok(real) = file.real_path() else {
         return false;
     };
     real.is_file()

@@ -11,6 +11,8 @@ use std::path::{Path, PathBuf};
 use super::hidden::HiddenPaths;
 use super::job::Code;
 
+use boardbench_model::real_path::RealPath;
+
 /// Real paths, each with all that is below it.
 #[derive(Default)]
 pub struct Access {
@@ -38,7 +40,7 @@ impl Access {
         }
         if let Some(copy) = code
             .and_then(Code::copy)
-            .and_then(|copy| copy.canonicalize().ok())
+            .and_then(|copy| copy.real_path().ok())
         {
             access.open_named(&copy, hidden);
         }
@@ -46,7 +48,7 @@ impl Access {
             for tool in &command.tools {
                 let parts = runtimes::installations(tool).into_iter();
                 parts
-                    .chain(tool.canonicalize())
+                    .chain(tool.real_path())
                     .for_each(|part| access.open(&part, hidden));
             }
             for path in &command.readable {

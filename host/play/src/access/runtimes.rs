@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use boardbench_model::real_path::RealPath;
 use boardbench_package::folder::is_shared;
 use boardbench_package::installed::is_commands_folder;
 use boardbench_package::search_paths;
@@ -45,12 +46,12 @@ pub static COMMON: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     let settings = settings.filter(|entry| entry.file_name().to_str().is_some_and(is_setting));
     paths.extend(settings.map(|entry| entry.path()));
     paths.extend(env::home_dir().map(|home| home.join(".local/lib")));
-    let mut paths: Vec<PathBuf> = paths.iter().flat_map(fs::canonicalize).collect();
+    let mut paths: Vec<PathBuf> = paths.iter().flat_map(|path| path.real_path()).collect();
 
     let roots = INSTALLATION_ROOTS
         .iter()
         .filter_map(env::var_os)
-        .flat_map(fs::canonicalize);
+        .flat_map(|path| path.real_path());
     let folders = search_paths().map(|(_, folder)| folder).chain(roots);
     for folder in folders.filter(|folder| !folder.starts_with("/usr") && !is_shared(folder)) {
         // In a virtual environment this is a link to the installation that it is made from.
@@ -62,7 +63,7 @@ pub static COMMON: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
 
 /// The working folder, if it is one of the user's own inside the system's, as in many containers.
 pub fn project_among_them() -> Option<PathBuf> {
-    let here = env::current_dir().ok()?.canonicalize().ok()?;
+    let here = env::current_dir().ok()?.real_path().ok()?;
     let places = ["/opt", "/usr/src", "/usr/local/src"];
     places
         .iter()
@@ -73,18 +74,18 @@ pub fn project_among_them() -> Option<PathBuf> {
 /// The real paths that a command needs, both where it is called and where a link leads.
 pub fn installations(command: &Path) -> Vec<PathBuf> {
     let mut parts = Vec::new();
-    for place in [Ok(command.to_owned()), command.canonicalize()]
+    for place in [Ok(command.to_owned()), command.real_path()]
         .into_iter()
         .flatten()
     {
         // .NET keeps its command at the top of its installation.
         if place.ends_with("dotnet") {
             let beside = ["host/fxr", "shared"].map(|part| place.with_file_name(part));
-            let is_real = |path: &PathBuf| path.canonicalize().is_ok_and(|real| real == *path);
+            let is_real = |path: &PathBuf| path.real_path().is_ok_and(|real| real == *path);
             parts.extend(beside.into_iter().filter(is_real));
         }
         let commands = place.parent().filter(|folder| is_commands_folder(folder));
-        let root = commands.and_then(|folder| folder.parent()?.canonicalize().ok());
+        let root = commands.and_then(|folder| folder.parent()?.real_path().ok());
         if let Some(root) = root.filter(|root| !root.starts_with("/usr")) {
             // `~/.local/share` is where desktops keep the user's data.
             let names = PARTS

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use boardbench_model::real_path::RealPath;
 use boardbench_sandbox as sandbox;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -122,7 +123,7 @@ impl ArrayFolder {
 
     /// Duplicates the copies of a plan's solvers and games in this folder.
     fn pack(&self, plan: &Plan, session: &Session) -> Result<SharedPart> {
-        let copies = self.folder.canonicalize()?.join("copies");
+        let copies = self.folder.real_path()?.join("copies");
         let mut hidden = with_solvers_hidden(&session.hidden, &plan.solvers);
         let mut solvers = Vec::new();
         for (index, solver) in plan.solvers.iter().enumerate() {

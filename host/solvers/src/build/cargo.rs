@@ -7,6 +7,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result};
 use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::real_path::RealPath;
 use boardbench_package::build::{BuildOutput, BuildReport, Runner, dependency_file};
 use boardbench_package::command_line::{executable, split};
 use boardbench_package::environment;
@@ -57,7 +58,7 @@ fn metadata(folder: &Path) -> Result<Metadata> {
 }
 
 fn is_same_file(a: impl AsRef<Path>, b: impl AsRef<Path>) -> bool {
-    fs::canonicalize(a).ok() == fs::canonicalize(b).ok()
+    a.real_path().ok() == b.real_path().ok()
 }
 
 /// The name of the program that starts in a source file, if the package has one.

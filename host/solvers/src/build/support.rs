@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result};
+use boardbench_model::real_path::RealPath;
 use boardbench_package::Cache;
 use boardbench_package::folder::write_if_changed;
 use boardbench_plugin_api::{C_HEADER, source};
@@ -25,7 +26,7 @@ impl SupportFolder {
         fs::create_dir_all(&folder)
             .with_context(|| format!("cannot write in {}", folder.display()))?;
         let lock = cache
-            .folder_for(&folder.canonicalize()?, "support")?
+            .folder_for(&folder.real_path()?, "support")?
             .lock_for_build()?;
         write_if_changed(&folder.join(".gitignore"), b"*\n")?;
         let header = ("include/boardbench.h", C_HEADER);

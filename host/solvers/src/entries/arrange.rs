@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use boardbench_model::real_path::RealPath;
 use boardbench_package::command_line::join;
 use boardbench_package::folder::{
     BUILT, MANIFEST, file_name, has_extension, starts_as_binary, with_lowercase_extension,
@@ -87,7 +88,7 @@ impl Arranged {
         if matches!(form, SolverForm::Source | SolverForm::Executable) {
             add_manifest(&mut files, &main_name);
         }
-        let mut package = Package::new(&entry.canonicalize()?);
+        let mut package = Package::new(&entry.real_path()?);
         for (place, bytes) in files {
             // Uploads lose the mark of an executable, so a program is known by its first bytes.
             let is_executable = bytes.starts_with(b"#!") || starts_as_binary(&bytes);

@@ -10,6 +10,7 @@ use super::names::{is_litter, submission_of};
 use super::sources::main_among;
 use crate::library;
 use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::real_path::RealPath;
 use boardbench_model::text::{self, Text, wording};
 use boardbench_package::command_line::split;
 use boardbench_package::folder::{
@@ -85,7 +86,7 @@ impl Contents {
             !item.is_symlink(),
             "it is a link; put the files in its place"
         );
-        let root = item.canonicalize().context("cannot read it")?;
+        let root = item.real_path().context("cannot read it")?;
         self.has_game |= name == GAME_FILE || root.join(GAME_FILE).exists();
         if root.is_file() {
             self.add(name.into(), root);
@@ -216,7 +217,7 @@ fn programs_of_game(file: &Path) -> Option<BTreeSet<PathBuf>> {
     let commands = keys.values().filter_map(|value| split(value.as_str()?));
     let words: Vec<String> = commands.flatten().collect();
     let named = named::files_in_words(&words, file.parent()?);
-    Some(named.iter().flat_map(|path| path.canonicalize()).collect())
+    Some(named.iter().flat_map(|path| path.real_path()).collect())
 }
 
 /// Whether a file is source in a known language. Its extension may be in capitals, as on Windows.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use boardbench_model::entrant::ENTRY_PREFIX;
+use boardbench_model::real_path::RealPath;
 use boardbench_model::text::wording;
 use boardbench_package::folder::{has_extension, spell, with_lowercase_extension};
 use boardbench_play::built_in;
@@ -43,9 +44,7 @@ fn read(folder: &Path) -> Result<(Vec<Submission>, Vec<PathBuf>)> {
     });
     let mut paths = listed.with_context(|| format!("cannot read the entries in {shown}"))?;
     ensure!(
-        !Path::new(".")
-            .canonicalize()?
-            .starts_with(folder.canonicalize()?),
+        !Path::new(".").real_path()?.starts_with(folder.real_path()?),
         "{shown} holds the working folder; give the entries a folder of their own"
     );
     paths.retain(|path| !is_litter(path));

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::commands::options::Plugins;
 use boardbench_games::Registry;
 use boardbench_games::programs::ProgramGame;
+use boardbench_model::real_path::RealPath;
 use boardbench_package::folder::GAME_FILE;
 
 /// Works out what `check` is to check. Returns the argument if it names a solver. Otherwise it
@@ -53,9 +54,9 @@ fn is_solver(name: &str, games: &Registry, plugins: &Plugins) -> Result<bool> {
 /// new.
 fn choosing_file(mut games: Registry, file: &Path, plugins: &Plugins) -> Result<Registry> {
     ensure!(file.is_file(), "{}: no such file", file.display());
-    let real = file.canonicalize().ok();
+    let real = file.real_path().ok();
     let mut known = games.all().iter().filter_map(|game| game.programs());
-    let name = match known.find(|game| game.file.canonicalize().ok() == real) {
+    let name = match known.find(|game| game.file.real_path().ok() == real) {
         Some(game) => game.settings.name.clone(),
         None => games
             .add(ProgramGame::read(file, false, &plugins.pass_env)?)?

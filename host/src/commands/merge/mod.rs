@@ -10,6 +10,7 @@ use super::Status;
 use super::options::{Out, Plugins};
 use super::output::to_stdout;
 use boardbench_model::game::GameKind;
+use boardbench_model::real_path::RealPath;
 use boardbench_model::text::wording;
 use boardbench_report::Report;
 use boardbench_store::Store;
@@ -37,8 +38,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let games = &args.plugins.games_if_any();
     // `merge runs/* --out runs/all` names its own target the second time.
-    let own = args.out.out.canonicalize().ok();
-    let is_other = |source: &&PathBuf| own.is_none() || source.canonicalize().ok() != own;
+    let own = args.out.out.real_path().ok();
+    let is_other = |source: &&PathBuf| own.is_none() || source.real_path().ok() != own;
     let sources: Vec<_> = args.sources.iter().filter(is_other).collect();
     for source in &sources {
         Store::require(source)?;

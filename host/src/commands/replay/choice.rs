@@ -14,6 +14,7 @@ use boardbench_model::conditions::{parse_memory_limit, parse_time_limit};
 use boardbench_model::entrant::Version;
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::params::{self, Params};
+use boardbench_model::real_path::RealPath;
 use boardbench_model::record::Record;
 use boardbench_model::text::wording;
 use boardbench_report as report;
@@ -143,7 +144,7 @@ impl Choice {
     /// The containment that the play must have had, as [`Conditions`] hold it, or `None` if any
     /// will do. Its paths may be gone by now.
     fn wanted_sandbox(&self) -> Option<Option<Vec<PathBuf>>> {
-        let resolve = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
+        let resolve = |path: &PathBuf| path.real_path().unwrap_or_else(|_| path.clone());
         let mut readable: Vec<PathBuf> = self.allow_read.iter().map(resolve).collect();
         readable.sort();
         readable.dedup();
