@@ -95,7 +95,7 @@ pub fn plugins_around(file: &Path, plugins: &Path) -> Option<PathBuf> {
     (!is_users && above.any(|folder| folder == plugins)).then_some(plugins)
 }
 
-/// A folder's real path. On Windows it is only made absolute, since `cmd` refuses a real one.
+/// A folder's real path, or an error that names it.
 pub fn real_folder(folder: &Path) -> Result<PathBuf> {
     let real = folder.real_path();
     real.with_context(|| format!("cannot read {}", folder.display()))

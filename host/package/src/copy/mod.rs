@@ -16,7 +16,6 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use boardbench_model::fingerprint::Fingerprint;
-use boardbench_model::real_path::RealPath;
 
 use super::cache::CacheFolder;
 use super::package::Package;
@@ -232,6 +231,7 @@ fn link(target: &Path, path: &Path) -> io::Result<()> {
 
 #[cfg(all(test, unix))]
 mod tests {
+    use boardbench_model::real_path::RealPath;
     use std::cell::Cell;
     use std::collections::BTreeSet;
     use std::os::unix::fs::MetadataExt;
