@@ -248,7 +248,10 @@ impl<'a> ProgramListing<'a> {
         if !path.is_file() {
             return Ok(());
         }
-        let can_be_copied = path.metadata()?.len() <= MAX_COPIED && fs::File::open(path).is_ok();
+        let is_on_same_drive = self.files.place_of(path).is_ok();
+        let can_be_copied = is_on_same_drive
+            && path.metadata()?.len() <= MAX_COPIED
+            && fs::File::open(path).is_ok();
         let leads_to_copy = match named.spelling {
             Spelling::Relative => true,
             Spelling::Absolute => place != WordPlace::Script,
@@ -308,11 +311,14 @@ impl<'a> ProgramListing<'a> {
     /// A file that is read where it lies brings the modules beside it, as a copied one does.
     fn add_outside(&mut self, path: &Path) -> Result<()> {
         let folder = path.with_file_name("");
-        let mut modules = FileList::new(
-            &self.recipe.folder,
-            FolderRules::Solver,
-            never_a_solvers(&folder),
-        );
+        // A file on another drive has no place beside the solver's own.
+        let place = self.files.place_of(path).ok();
+        let root = if place.is_some() {
+            &self.recipe.folder
+        } else {
+            &folder
+        };
+        let mut modules = FileList::new(root, FolderRules::Solver, never_a_solvers(&folder));
         modules.add_file(path)?;
         if let Some(language) = Language::of_module(path).filter(|_| self.infers_modules()) {
             modules.add_modules(&folder, &folder, language)?;
@@ -320,8 +326,9 @@ impl<'a> ProgramListing<'a> {
         self.surroundings
             .outside
             .extend(modules.files.into_values());
-        let link = (self.files.place_of(path)?, path.real_path()?);
-        self.surroundings.links.push(link);
+        if let Some(place) = place {
+            self.surroundings.links.push((place, path.real_path()?));
+        }
         Ok(())
     }
 
