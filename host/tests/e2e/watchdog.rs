@@ -10,6 +10,9 @@ use crate::bench::{Bench, NEARLY_SOLVED, assert_cause, assert_contains, assert_v
 /// A solver's name, its verdict, the type of its cause, and a figure or quotation in its detail.
 type Expectation = (&'static str, &'static str, &'static str, &'static str);
 
+/// Under Wine, the whole of the host's debug executable counts as a worker's memory.
+const MEMORY_LIMIT: &str = if cfg!(windows) { "256MiB" } else { "64MiB" };
+
 /// The C fixtures.
 #[rustfmt::skip]
 const FIXTURES: &[Expectation] = &[
@@ -30,7 +33,7 @@ const FIXTURES: &[Expectation] = &[
     ("exits", "crash", "early-exit", "2 moves"),
     ("hangs_loading", "timeout", "over-time", "loading"),
     ("hangs_unloading", "ok", "", ""),
-    ("hogs", "memory-limit", "over-memory", "64MiB"),
+    ("hogs", "memory-limit", "over-memory", MEMORY_LIMIT),
     ("floods", "timeout", "over-time", ""),
     ("future_abi", "load-error", "not-loaded", "ABI version 2, but this host has version 1"),
     #[cfg(unix)]
@@ -87,7 +90,7 @@ fn every_misbehaviour_gets_its_verdict_beside_a_good_solver() {
     add_other_troubles(&bench);
 
     // Only those that are to run out of time get a limit that a busy machine could reach.
-    let line = "--boards board.txt --memory-limit 64MiB";
+    let line = format!("--boards board.txt --memory-limit {MEMORY_LIMIT}");
     let mut games = bench.games(&format!("{line} --time-limit 10m"));
     let late = add_fixtures(true).join(" ");
     games.extend(bench.games(&format!("{late} {line} --time-limit 3s")));
