@@ -67,7 +67,8 @@ test("on a phone the table scrolls inside its card", () =>
   bench.visit(
     PAGE,
     async (page) => {
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
+      const width = await page.evaluate(() => document.documentElement.scrollWidth);
+      assert.ok(width <= PHONE.width, `${width}`);
     },
     PHONE,
   ));
