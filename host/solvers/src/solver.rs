@@ -184,7 +184,8 @@ impl Solver {
         Some(self.files.as_ref()?.copy.root())
     }
 
-    /// Adds advice to a failed play that a file outside the solver's list, or its command, may explain.
+    /// Adds advice to a failed play, if the solver's command or a file that is missing from its
+    /// private copy may be the cause.
     pub fn explain(&self, outcome: &mut Outcome, log: &str) {
         if let Err(failure) = &mut outcome.result
             && let Some(advice) = self.advice(failure, log)

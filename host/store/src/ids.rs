@@ -31,20 +31,30 @@ fn with_series_key<T>(
     conditions: &Conditions,
     look_up: fn(&Connection, &str, &str, &[&dyn ToSql]) -> Result<T>,
 ) -> Result<T> {
-    let values = params![
-        versions::id_of(connection, &entrant.version)?,
-        serde_json::to_string(&entrant.params)?,
-        conditions.seed.to_string(),
-        to_nanoseconds(conditions.time_limit),
-        conditions.memory_limit,
-        serde_json::to_string(&conditions.sandbox)?,
-        serde_json::to_string(&conditions.passed)?,
-        conditions
-            .outside
-            .map_or(Vec::new(), |hash| hash.0.to_vec()),
-    ];
+    let version = versions::id_of(connection, &entrant.version)?;
+    let params = serde_json::to_string(&entrant.params)?;
+    let conditions = condition_values(conditions)?;
+    let mut values: Vec<&dyn ToSql> = vec![&version, &params];
+    values.extend(conditions.iter().map(Box::as_ref));
     let columns = "version, params, seed, time_limit_ns, memory_limit, sandbox, passed, outside";
-    look_up(connection, "series", columns, values)
+    look_up(connection, "series", columns, &values)
+}
+
+/// The values of the columns `seed`, `time_limit_ns`, `memory_limit`, `sandbox`, `passed` and
+/// `outside`, which `series` and `set_runs` both have in this order.
+pub(super) fn condition_values(conditions: &Conditions) -> Result<[Box<dyn ToSql>; 6]> {
+    Ok([
+        Box::new(conditions.seed.to_string()),
+        Box::new(to_nanoseconds(conditions.time_limit)),
+        Box::new(conditions.memory_limit),
+        Box::new(serde_json::to_string(&conditions.sandbox)?),
+        Box::new(serde_json::to_string(&conditions.passed)?),
+        Box::new(
+            conditions
+                .outside
+                .map_or(Vec::new(), |hash| hash.0.to_vec()),
+        ),
+    ])
 }
 
 fn find_row(

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, ToSql};
 
-use super::{Store, to_milliseconds, to_nanoseconds};
+use super::{Store, ids, to_milliseconds};
 use boardbench_model::board::{BoardId, Role, Runs};
 use boardbench_model::conditions::Conditions;
 use boardbench_model::fingerprint::Fingerprint;
@@ -65,25 +65,16 @@ impl Store {
 
 impl SetRuns {
     fn write(&self, connection: &Connection, noted_ms: i64) -> Result<()> {
-        let conditions = &self.conditions;
+        let conditions = ids::condition_values(&self.conditions)?;
         let mut insert = connection.prepare_cached(
             "INSERT INTO set_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
              ON CONFLICT DO UPDATE SET noted_ms = max(noted_ms, excluded.noted_ms)",
         )?;
-        insert.execute(params![
-            self.game,
-            self.set,
-            conditions.seed.to_string(),
-            to_nanoseconds(conditions.time_limit),
-            conditions.memory_limit,
-            serde_json::to_string(&conditions.sandbox)?,
-            serde_json::to_string(&conditions.passed)?,
-            conditions
-                .outside
-                .map_or(Vec::new(), |hash| hash.0.to_vec()),
-            self.count,
-            noted_ms,
-        ])?;
+        let mut values: Vec<&dyn ToSql> = vec![&self.game, &self.set];
+        values.extend(conditions.iter().map(Box::as_ref));
+        values.push(&self.count);
+        values.push(&noted_ms);
+        insert.execute(&*values)?;
         Ok(())
     }
 

@@ -17,7 +17,7 @@ const VALIDATOR_FOLDERS: [&str; 2] = ["output_validator", "output_validators"];
 const KNOWN_SOURCES: [&str; 5] = ["cc", "cpp", "cxx", "c", "py"];
 /// The keys by which tests pass words to the validator, in the two formats.
 const TEST_FLAGS: [&str; 2] = ["output_validator_args", "output_validator_flags"];
-/// The memory limit of a package that states none.
+/// The memory limit in bytes of a Kattis problem that states none.
 const USUAL_MEMORY: u64 = 2 << 30;
 
 /// The package in this folder, if it is one. `chosen` names the validator's folder.

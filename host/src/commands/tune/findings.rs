@@ -198,13 +198,13 @@ impl Findings<'_> {
         for note in self.notes() {
             writeln!(out, "{}", plain(&note))?;
         }
-        if let Some(holdout) = compare(self.pairs()) {
+        let holdout = compare(self.pairs());
+        if let Some(holdout) = &holdout {
             let summary = plain(&holdout.summary());
             writeln!(out, "A is the defaults, and B the values above. {summary}")?;
         }
         writeln!(out, "{BOLD}{}{BOLD:#}", self.conclusion())?;
-        if compare(self.pairs()).is_some_and(|holdout| holdout.finding().better() != Some(Side::B))
-        {
+        if holdout.is_some() && !is_win(holdout.as_ref()) {
             writeln!(out, "The values that did not prove better:")?;
         }
         for winner in &self.winners {
