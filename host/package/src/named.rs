@@ -87,18 +87,13 @@ pub fn redirect(line: &str, folder: &Path, copy: &Path) -> String {
         let is_copied = || copy.join(&place).exists() || !matching(&copy.join(&place)).is_empty();
         (!place.ends_with("..") && is_copied()).then_some(place)
     };
-    let pieces = |word: &String| -> Vec<String> {
-        let pieces = word.split(SEPARATORS).chain([word.as_str()]);
-        pieces
-            .filter(|piece| place_in_copy(piece).is_some())
-            .map(str::to_owned)
-            .collect()
-    };
-    let replace = |text: &str, piece: &String, start: &Path| {
-        let path = start.join(place_in_copy(piece).unwrap_or_default());
-        text.replace(piece, &path.to_string_lossy())
-    };
-    if words.iter().all(|word| pieces(word).is_empty()) {
+    let mut places: Vec<(&str, PathBuf)> = words
+        .iter()
+        .flat_map(|word| word.split(SEPARATORS).chain([word.as_str()]))
+        .filter_map(|piece| Some((piece, place_in_copy(piece)?)))
+        .collect();
+    places.sort_by_key(|(piece, _)| std::cmp::Reverse(piece.len()));
+    if places.is_empty() {
         return line.to_owned();
     }
     if needs_shell(line, &words) {
@@ -106,17 +101,35 @@ pub fn redirect(line: &str, folder: &Path, copy: &Path) -> String {
         let copy_text = copy.to_string_lossy().into_owned();
         let is_plain = join([copy_text.clone()].into_iter()) == copy_text;
         let start = if is_plain { copy } else { Path::new(".") };
-        let mut all: Vec<String> = words.iter().flat_map(pieces).collect();
-        all.sort_by_key(|piece| std::cmp::Reverse(piece.len()));
-        return all
-            .iter()
-            .fold(line.to_owned(), |line, piece| replace(&line, piece, start));
+        return replace_paths(line, &places, start);
     }
-    join(words.iter().map(|word| {
-        pieces(word)
-            .iter()
-            .fold(word.clone(), |word, piece| replace(&word, piece, copy))
-    }))
+    join(words.iter().map(|word| replace_paths(word, &places, copy)))
+}
+
+/// Replaces each whole path of `places` in a text by its place below `start`. The text is read once,
+/// since a replacement may hold the path that it replaces, as `../../data/x` holds `/data/x`.
+fn replace_paths(text: &str, places: &[(&str, PathBuf)], start: &Path) -> String {
+    let is_boundary = |character: char| {
+        character.is_whitespace() || SEPARATORS.contains(&character) || "'\">".contains(character)
+    };
+    let mut replaced = String::new();
+    let mut rest = text;
+    while let Some(first) = rest.chars().next() {
+        let may_start_here = replaced.chars().next_back().is_none_or(is_boundary);
+        let found = places.iter().find_map(|(path, place)| {
+            let after = rest.strip_prefix(path)?;
+            let is_whole = may_start_here && after.chars().next().is_none_or(is_boundary);
+            is_whole.then_some((place, after))
+        });
+        if let Some((place, after)) = found {
+            replaced += &start.join(place).to_string_lossy();
+            rest = after;
+        } else {
+            replaced.push(first);
+            rest = &rest[first.len_utf8()..];
+        }
+    }
+    replaced
 }
 
 struct Finder {
@@ -284,6 +297,29 @@ mod tests {
             .collect();
         places.sort();
         places
+    }
+
+    #[test]
+    fn an_absolute_path_is_led_to_the_copy_once_wherever_it_lies() {
+        let root = tempfile::tempdir().unwrap();
+        let copy = root.path().join("home/me");
+        for file in ["home/me/a", "home/me/ab", "data/x"] {
+            crate::folder::write_if_changed(&root.path().join(file), b"").unwrap();
+        }
+        for (line, expected) in [
+            ("/data/x /data/x", "@/../../data/x @/../../data/x"),
+            ("run --with=/data/x", "run --with=@/../../data/x"),
+            ("/home/me/a /home/me/ab", "@/a @/ab"),
+            ("/data/x <'/data/x'", "@/../../data/x <'@/../../data/x'"),
+            (
+                "/data/x /big/data/x /data/xy | cat",
+                "@/../../data/x /big/data/x /data/xy | cat",
+            ),
+        ] {
+            let expected = expected.replace('@', copy.to_str().unwrap());
+            let redirected = redirect(line, "/home/me".as_ref(), &copy);
+            assert_eq!(split(&redirected), split(&expected), "{line}");
+        }
     }
 
     #[test]
