@@ -10,6 +10,7 @@ pub struct Templates {
     pub python: &'static str,
     pub java: &'static str,
     pub csharp: &'static str,
+    pub csharp_library: &'static str,
 }
 
 /// The [`Templates`] in the folder `templates` beside the calling file.
@@ -23,6 +24,7 @@ macro_rules! beside_this_file {
             python: include_str!("templates/solver.py"),
             java: include_str!("templates/Main.java"),
             csharp: include_str!("templates/Main.cs"),
+            csharp_library: include_str!("templates/Solver.cs"),
         }
     };
 }

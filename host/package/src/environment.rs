@@ -36,11 +36,12 @@ const NETWORK: &[&str] = &[
     "PIP_*", "NPM_CONFIG_*", "GOPROXY",
 ];
 
-/// What shells and terminals set by themselves. Nobody means these as a solver's settings.
+/// What shells, terminals and `cargo run` set by themselves. Nobody means these as a solver's settings.
 #[rustfmt::skip]
 const OF_THE_SHELL: &[&str] = &[
     "_", "PWD", "OLDPWD", "SHLVL", "SHELL", "TERM*", "LINES", "COLUMNS", "USER", "LOGNAME", "NAME",
     "HOSTNAME", "MAIL", "EDITOR", "DISPLAY", "OS", "TMUX*", "SSH_*", "XDG_*", "WINDOWID", "COLORTERM",
+    "CARGO", "CARGO_MANIFEST_*", "CARGO_PKG_*",
 ];
 
 /// Whether a variable is in a list, in which a name that ends in `*` stands for all that start so.

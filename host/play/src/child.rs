@@ -2,17 +2,16 @@
 
 use std::fs::File;
 use std::io;
-use std::time::Instant;
 
 use boardbench_games::Registry;
-use boardbench_games::grid::{Layout, Position};
+use boardbench_games::grid::{Layout, Position, Rules};
 use boardbench_plugin_api::Step;
 use boardbench_plugin_api::abi::BOARDBENCH_PLAY;
 
-use crate::job::{Job, Opening};
-use crate::journal::{JournalWriter, MESSAGE_CAPACITY, WorkerStage};
-use crate::load::{self, Caller, LoadedPlugin};
-use crate::text_plugin;
+use crate::caller::{Call, LoadedPlugin};
+use crate::job::{Code, Job, Opening};
+use crate::journal::{JournalWriter, WorkerStage};
+use crate::{load, text_plugin};
 
 /// The part of a worker's life that runs the solver's code.
 type Work = Box<dyn FnOnce()>;
@@ -39,7 +38,9 @@ pub fn prepare(job: &[u8], mut files: Vec<File>) -> io::Result<Work> {
             let has_board = matches!(opening, Opening::Board);
             Ok(Box::new(move || play_text(&job, writer, has_board, output)))
         }
-        Opening::Nothing | Opening::StandIn { .. } => Ok(Box::new(move || _ = load(&job, &writer))),
+        Opening::Nothing | Opening::StandIn { .. } => {
+            Ok(Box::new(move || _ = load(&job, None, &writer)))
+        }
     }
 }
 
@@ -50,15 +51,27 @@ fn prepare_grid(job: Job, writer: JournalWriter<'static>, layout: &Layout) -> io
     let position = rules.start(layout).map_err(io::Error::other)?;
     let move_limit = rules.move_limit(layout);
     Ok(Box::new(move || {
-        play_grid(&job, writer, position, move_limit)
+        play_grid(&job, writer, rules, position, move_limit)
     }))
 }
 
 /// Loads the job's plugin, and notes in the journal how that went.
-fn load(job: &Job, writer: &JournalWriter<'_>) -> Option<LoadedPlugin> {
-    writer.reach(WorkerStage::Loading);
-    match load::load(&job.code) {
+fn load(
+    job: &Job,
+    rules: Option<&'static dyn Rules>,
+    writer: &JournalWriter<'_>,
+) -> Option<LoadedPlugin> {
+    // Loading a library runs the solver's code. Loading an assembly only starts its runtime.
+    let is_assembly = matches!(job.code, Code::Assembly(_));
+    if !is_assembly {
+        writer.reach(WorkerStage::Loading);
+    }
+    match load::load(job, rules) {
         Ok(plugin) => {
+            if is_assembly {
+                writer.reach(WorkerStage::Loading);
+                writer.await_clock();
+            }
             writer.charge(plugin.load_time);
             writer.reach(WorkerStage::Playing);
             Some(plugin)
@@ -73,7 +86,7 @@ fn load(job: &Job, writer: &JournalWriter<'_>) -> Option<LoadedPlugin> {
 
 /// In a game made of programs the worker acts as a program, and notes only how the plugin ended.
 fn play_text(job: &Job, mut writer: JournalWriter<'_>, has_board: bool, output: File) {
-    if let Some(plugin) = load(job, &writer) {
+    if let Some(plugin) = load(job, None, &writer) {
         let streams = &mut (io::stdin().lock(), output);
         let (last, message) = text_plugin::play(plugin, job, has_board, streams);
         writer.say(&message);
@@ -87,21 +100,22 @@ fn play_text(job: &Job, mut writer: JournalWriter<'_>, has_board: bool, output: 
 fn play_grid(
     job: &Job,
     mut writer: JournalWriter<'_>,
+    rules: &'static dyn Rules,
     mut position: Box<dyn Position>,
     move_limit: usize,
 ) {
-    let Some(plugin) = load(job, &writer) else {
+    let Some(plugin) = load(job, Some(rules), &writer) else {
         return;
     };
     let mut spent = plugin.load_time;
-    let mut caller = Caller::new(plugin.function, job, MESSAGE_CAPACITY);
+    let mut caller = plugin.caller;
     for moves_made in 0..move_limit {
         if position.is_over() || spent > job.time_limit {
             break;
         }
-        let started = Instant::now();
-        let answer = caller.call(position.view(), moves_made, job.time_limit - spent);
-        spent += started.elapsed();
+        let Call { answer, time } =
+            caller.call(position.view(), moves_made, job.time_limit - spent);
+        spent += time;
         writer.charge(spent);
         if answer.action != BOARDBENCH_PLAY {
             writer.say(caller.message());

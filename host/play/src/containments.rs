@@ -37,10 +37,7 @@ impl Containments {
     /// The containment of a solver, or `None` if solvers play uncontained.
     pub fn of(&mut self, code: &Code, conditions: &Conditions) -> Option<Arc<Containment>> {
         let allowed = conditions.sandbox.as_deref()?;
-        let own = match code {
-            Code::Program(command) => &command.readable[..],
-            Code::BuiltIn(_) | Code::Library(_) => &[],
-        };
+        let own = code.command().map_or(&[][..], |command| &command.readable);
         let named: Vec<_> = allowed
             .iter()
             .chain(own)
@@ -55,6 +52,7 @@ impl Containments {
         }
         let containment = Arc::new(Containment {
             memory_limit: conditions.memory_limit,
+            starts_programs: matches!(code, Code::Assembly(_)),
             ..read_only(Some(code), allowed, &self.hidden)
         });
         self.known.push(KnownContainment {

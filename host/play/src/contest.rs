@@ -10,7 +10,7 @@ use boardbench_model::cause::{Cause, FailureNote, SolverProgress};
 use boardbench_model::conditions::{Conditions, with_overtime};
 use boardbench_model::outcome::{Outcome, Verdict};
 use boardbench_model::transcript::{Finished, Transcript, count_lines};
-use boardbench_sandbox::{self as sandbox, Invocation, Stdin, file_holding};
+use boardbench_sandbox::{self as sandbox, Stdin, file_holding};
 
 use crate::arguments::BoardFile;
 use crate::debug_mode::UNLIMITED_TIME;
@@ -221,9 +221,8 @@ fn launch<'a>(
         return Ok((start.launch_program(&command, file, stdin)?, None));
     }
     let opening = board.map_or(Opening::Dialogue, |_| Opening::Board);
-    let job = postcard::to_stdvec(&(&start.job, opening))?;
-    let journal = Journal::new(1)?;
-    let solver = start.launch(Invocation::Filter(&job, &[journal.file()]), stdin)?;
+    let mut journal = Journal::new(1)?;
+    let solver = start.launch_worker(&opening, &mut journal, stdin)?;
     Ok((solver, Some(journal)))
 }
 

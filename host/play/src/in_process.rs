@@ -14,12 +14,11 @@ use boardbench_model::conditions::Conditions;
 use boardbench_model::outcome::{Failure, Outcome};
 use boardbench_model::transcript::Transcript;
 
+use crate::caller::LoadedPlugin;
 use crate::job::Job;
-use crate::journal::MESSAGE_CAPACITY;
-use crate::load::{self, Caller, LoadedPlugin};
 use crate::supervisor::Pairing;
 use crate::verdict::{self, AnswerFacts, EndedProcess, JudgeFacts, Observation};
-use crate::{contest, plugin, text_plugin};
+use crate::{contest, load, plugin, text_plugin};
 
 /// The longest sleep while a judge's reply is awaited.
 const POLL_INTERVAL: Duration = Duration::from_millis(1);
@@ -28,7 +27,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(1);
 pub fn play(pairing: Pairing<'_>, limits: &Conditions) -> Result<Outcome> {
     let Pairing { game, board, .. } = pairing;
     let job = pairing.job();
-    let plugin = match load::load(&job.code) {
+    let plugin = match load::load(&job, game.rules()) {
         Ok(plugin) => plugin,
         Err(error) => return Ok(Outcome::unplayed(Failure::to_load(error))),
     };
@@ -56,18 +55,17 @@ struct PluginCall<'a> {
 }
 
 impl PluginCall<'_> {
-    fn play_grid(&self, grid: &Grid) -> Result<Observation> {
+    fn play_grid(self, grid: &Grid) -> Result<Observation> {
         let mut referee = Referee::new(grid)?;
-        let mut caller = Caller::new(self.plugin.function, &self.job, MESSAGE_CAPACITY);
+        let mut caller = self.plugin.caller;
         let mut time = self.plugin.load_time;
         let mut fault = None;
         while fault.is_none() && !referee.is_over() {
             let time_left = self.job.time_limit.saturating_sub(time);
-            let started = Instant::now();
-            let answer = caller.call(referee.view(), referee.move_count(), time_left);
-            time += started.elapsed();
+            let call = caller.call(referee.view(), referee.move_count(), time_left);
+            time += call.time;
             let message = String::from_utf8_lossy(caller.message());
-            fault = plugin::apply(&mut referee, answer, &message).err();
+            fault = plugin::apply(&mut referee, call.answer, &message).err();
         }
         Ok(Observation {
             process: EndedProcess::clean(),
@@ -82,7 +80,7 @@ impl PluginCall<'_> {
 
     /// Plays a game made of programs. `judge` is its interactive judge, if it has one.
     fn play_text(
-        &self,
+        self,
         game: &ProgramGame,
         board: &Board,
         judge: Option<Judge<'_>>,

@@ -130,7 +130,7 @@ pub fn require_files(temporary: &Path, code: &Code) -> Result<()> {
     let copied = match code {
         Code::BuiltIn(_) => return Ok(()),
         Code::Library(path) => path,
-        Code::Program(command) => &command.folder,
+        Code::Program(command) | Code::Assembly(command) => &command.folder,
     };
     ensure!(
         copied.exists(),

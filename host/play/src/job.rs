@@ -48,6 +48,8 @@ pub enum Code {
     Library(PathBuf),
     /// A contest program.
     Program(Command),
+    /// A .NET assembly, as the command that starts its runtime with our runner.
+    Assembly(Command),
 }
 
 /// How a contest program is started in its private copy.
@@ -75,7 +77,15 @@ impl Code {
         match self {
             Self::BuiltIn(_) => None,
             Self::Library(path) => path.parent(),
-            Self::Program(command) => Some(&command.copy),
+            Self::Program(command) | Self::Assembly(command) => Some(&command.copy),
+        }
+    }
+
+    /// The program that is started for it: a contest program, or an assembly's runtime.
+    pub fn command(&self) -> Option<&Command> {
+        match self {
+            Self::BuiltIn(_) | Self::Library(_) => None,
+            Self::Program(command) | Self::Assembly(command) => Some(command),
         }
     }
 
@@ -89,7 +99,7 @@ impl Code {
         match self {
             Self::BuiltIn(_) => {}
             Self::Library(path) => relocate(path),
-            Self::Program(command) => {
+            Self::Program(command) | Self::Assembly(command) => {
                 relocate(&mut command.executable);
                 relocate(&mut command.folder);
                 relocate(&mut command.copy);

@@ -6,7 +6,7 @@
 //! It is a sequence of 64-bit words: a header, a message, then four words for each answer.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
@@ -18,7 +18,9 @@ pub const MESSAGE_CAPACITY: usize = 1024;
 const STAGE: usize = 0;
 const NANOSECONDS: usize = 1;
 const ANSWER_COUNT: usize = 2;
-const MESSAGE: usize = 3;
+/// The one word that the host writes: it is not zero once the solver's clock has started.
+const CLOCK: usize = 3;
+const MESSAGE: usize = 4;
 const ANSWERS: usize = MESSAGE + MESSAGE_CAPACITY / 8;
 const WORDS_IN_ANSWER: usize = 4;
 
@@ -76,6 +78,12 @@ impl Journal {
         })
     }
 
+    /// Lets a worker go on that is in [`JournalWriter::await_clock`].
+    pub fn start_clock(&mut self) -> io::Result<()> {
+        self.file.seek(SeekFrom::Start(8 * CLOCK as u64))?;
+        self.file.write_all(&[1])
+    }
+
     /// The plugin's last message, or why it could not be loaded.
     pub fn message(&mut self) -> io::Result<String> {
         let bytes = self.read(MESSAGE, ANSWERS - MESSAGE)?;
@@ -126,6 +134,13 @@ impl<'a> JournalWriter<'a> {
     /// Notes how far the worker has got.
     pub fn reach(&self, stage: WorkerStage) {
         self.put(STAGE, stage as u64);
+    }
+
+    /// Waits until the host has started the solver's clock.
+    pub fn await_clock(&self) {
+        while self.words[CLOCK].load(Ordering::Acquire) == 0 {
+            std::thread::sleep(Duration::from_micros(100));
+        }
     }
 
     /// Notes the time that the plugin has used in all.

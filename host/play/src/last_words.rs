@@ -39,6 +39,12 @@ pub fn is_out_of_memory(message: &str) -> bool {
     language::of_all(|language| language.out_of_memory).any(|phrase| message.contains(phrase))
 }
 
+/// Whether a message or a line starts the backtrace of a failed allocation.
+pub fn starts_out_of_memory_report(line: &str) -> bool {
+    let mut phrases = language::of_all(|language| language.out_of_memory_then_backtrace);
+    phrases.any(|phrase| line.contains(phrase))
+}
+
 /// Whether a log says that the stack was full.
 pub fn is_out_of_stack(log: &str) -> bool {
     lines(log).any(|line| contains_any(line, &OUT_OF_STACK))
@@ -47,8 +53,7 @@ pub fn is_out_of_stack(log: &str) -> bool {
 /// The line of a log that says that an allocation failed, if the solver died of that.
 pub fn failed_allocation(log: &str) -> Option<String> {
     let (_, line) = lines(log).enumerate().find(|&(age, line)| {
-        let mut phrases = language::of_all(|language| language.out_of_memory_then_backtrace);
-        phrases.any(|phrase| line.contains(phrase)) || (age < LAST_LINES && is_out_of_memory(line))
+        starts_out_of_memory_report(line) || (age < LAST_LINES && is_out_of_memory(line))
     })?;
     Some(cpp_exception(log).unwrap_or_else(|| line.trim().to_owned()))
 }

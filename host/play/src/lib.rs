@@ -1,4 +1,4 @@
-//! One play: one solver on one board, in a process of its own. `child` and `load` run in a plugin's
+//! One play: one solver on one board, in a process of its own. `child`, `load` and `assembly` run in a plugin's
 //! process, the worker; the rest runs in the host, which trusts nothing that the process says.
 //!
 //! [`Supervisor`] is the way in. `grid` and `contest` play the two kinds of game, and `verdict`
@@ -8,7 +8,9 @@
 mod access;
 mod advice;
 mod arguments;
+mod assembly;
 pub mod built_in;
+mod caller;
 mod capped_log;
 pub mod child;
 mod containments;
@@ -41,6 +43,7 @@ mod watchdog;
 #[cfg(windows)]
 mod windows_loader;
 
+pub use assembly::RUNNER_FILES;
 pub use containments::build_containment;
 pub use contest::Outsider;
 pub use hidden::HiddenPaths;

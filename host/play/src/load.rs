@@ -8,42 +8,50 @@ use std::time::{Duration, Instant};
 
 use abi_stable::library::{AbiHeaderRef, LibraryError, ROOT_MODULE_LOADER_NAME};
 use anyhow::{Context, Result, anyhow, bail};
+use boardbench_games::grid::Rules;
 use boardbench_plugin_api::View;
-use boardbench_plugin_api::abi::{
-    BoardbenchBoard, BoardbenchMove, BoardbenchParam, MOVE_SYMBOL, MoveFunction,
-};
+use boardbench_plugin_api::abi::{BoardbenchBoard, BoardbenchParam, MOVE_SYMBOL, MoveFunction};
 use boardbench_plugin_api::export::ModuleRef;
 use libloading::Library;
 
+use super::assembly::AssemblyCaller;
 use super::built_in;
+use super::caller::{Call, Caller, LoadedPlugin};
 use super::job::{Code, Job};
+use super::journal::MESSAGE_CAPACITY;
 #[cfg(windows)]
 use super::windows_loader::open_library;
 
-/// A plugin that is ready to be called.
-#[derive(Clone, Copy)]
-pub struct LoadedPlugin {
-    pub function: MoveFunction,
-    /// The time that its library took to load, which the solver is charged.
-    pub load_time: Duration,
-}
+/// The most that one call of a library can say in a game made of programs, in bytes with its NUL.
+const MAX_SAID: usize = 64 << 10;
 
-/// Loads a plugin's library for the rest of the process's life, or finds a built-in solver.
-pub fn load(code: &Code) -> Result<LoadedPlugin> {
-    match code {
+/// Loads a job's plugin for the rest of the process's life. `rules` is `None` in a game made of programs.
+pub fn load(job: &Job, rules: Option<&'static dyn Rules>) -> Result<LoadedPlugin> {
+    let native = |function| {
+        let capacity = rules.map_or(MAX_SAID, |_| MESSAGE_CAPACITY);
+        Box::new(NativeCaller::new(function, job, capacity))
+    };
+    let (caller, load_time): (Box<dyn Caller>, _) = match &job.code {
         Code::BuiltIn(name) => {
             let entry = built_in::ALL.iter().find(|entry| entry.name == name);
-            Ok(LoadedPlugin {
-                function: entry.context("no such built-in solver")?.move_v1,
-                load_time: Duration::ZERO,
-            })
+            let function = entry.context("no such built-in solver")?.move_v1;
+            (native(function), Duration::ZERO)
         }
-        Code::Library(path) => load_library(path),
+        Code::Library(path) => {
+            let (function, time) = load_library(path)?;
+            (native(function), time)
+        }
+        Code::Assembly(command) => {
+            let caller = AssemblyCaller::start(job, command, rules)?;
+            (Box::new(caller), Duration::ZERO)
+        }
         Code::Program(_) => bail!("a program is not a plugin"),
-    }
+    };
+    Ok(LoadedPlugin { caller, load_time })
 }
 
-fn load_library(path: &Path) -> Result<LoadedPlugin> {
+/// Returns the library's function, and the time that loading it took.
+fn load_library(path: &Path) -> Result<(MoveFunction, Duration)> {
     // A plugin finds its data by paths from its own folder.
     if let Some(folder) = path.parent() {
         std::env::set_current_dir(folder).context("cannot enter its folder")?;
@@ -70,10 +78,7 @@ fn load_library(path: &Path) -> Result<LoadedPlugin> {
     // SAFETY: the ABI gives this symbol this type, and the library is never unloaded.
     let function = unsafe { library.get::<MoveFunction>(MOVE_SYMBOL.as_bytes()) }?;
     // The layout check is on the clock, since it runs code from the library.
-    Ok(LoadedPlugin {
-        function: *function,
-        load_time: started.elapsed(),
-    })
+    Ok((*function, started.elapsed()))
 }
 
 /// Binds every symbol now, so that a missing one is a load error and not a crash in mid-play.
@@ -109,8 +114,8 @@ fn explain(error: LibraryError) -> anyhow::Error {
     }
 }
 
-/// Calls a plugin's function, and owns the memory that the ABI's board points to.
-pub struct Caller {
+/// Calls a library's function, and owns the memory that the ABI's board points to.
+struct NativeCaller {
     function: MoveFunction,
     game: CString,
     seed: u64,
@@ -119,8 +124,8 @@ pub struct Caller {
     message: Vec<u8>,
 }
 
-impl Caller {
-    pub fn new(function: MoveFunction, job: &Job, message_capacity: usize) -> Self {
+impl NativeCaller {
+    fn new(function: MoveFunction, job: &Job, message_capacity: usize) -> Self {
         // These came from the command line, which cannot carry a NUL.
         let c_text = |text: &String| CString::new(text.as_str()).unwrap_or_default();
         let texts: Vec<_> = job
@@ -141,9 +146,10 @@ impl Caller {
             message: vec![0; message_capacity],
         }
     }
+}
 
-    /// Asks the plugin for one move, and tells it that it has the time `left`.
-    pub fn call(&mut self, view: View<'_>, moves_made: usize, left: Duration) -> BoardbenchMove {
+impl Caller for NativeCaller {
+    fn call(&mut self, view: View<'_>, moves_made: usize, left: Duration) -> Call {
         self.message[0] = 0;
         let board = BoardbenchBoard {
             game: self.game.as_ptr(),
@@ -161,13 +167,17 @@ impl Caller {
             message_capacity: self.message.len() as u32,
             moves_made: moves_made as u32,
         };
+        let started = Instant::now();
         // SAFETY: every pointer outlives the call. A plugin that misuses them harms only this
         // process, and any bits that it returns are a valid `BoardbenchMove`.
-        unsafe { (self.function)(&raw const board) }
+        let answer = unsafe { (self.function)(&raw const board) };
+        Call {
+            answer,
+            time: started.elapsed(),
+        }
     }
 
-    /// What the last call left in the board's message, up to its NUL.
-    pub fn message(&self) -> &[u8] {
+    fn message(&self) -> &[u8] {
         self.message
             .split(|&byte| byte == 0)
             .next()

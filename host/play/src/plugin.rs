@@ -11,9 +11,10 @@ use boardbench_plugin_api::Step;
 use boardbench_plugin_api::abi::{
     BOARDBENCH_FINISH, BOARDBENCH_GIVE_UP, BOARDBENCH_PANIC, BOARDBENCH_PLAY, BoardbenchMove,
 };
-use boardbench_sandbox::{CPU_TIME_ERROR, Exit, Invocation, Stdin};
+use boardbench_sandbox::{CPU_TIME_ERROR, Exit, Stdin};
 
-use crate::job::Opening;
+use crate::assembly;
+use crate::job::{Code, Opening};
 use crate::journal::{Journal, WorkerStage};
 use crate::source::{Conclusion, MoveSource};
 use crate::start::Start;
@@ -21,22 +22,41 @@ use crate::verdict::{self, AnswerFacts, Stop};
 use crate::watchdog::Watchdog;
 
 /// The wall clock's deadline is this much later than the limit, and later by
-/// [`WALL_GRACE_PER_MOVE`] for the worker's own work. The limit itself is applied exactly.
+/// [`Overhead::wall_per_move`] for each move. The limit itself is applied exactly.
 const WALL_GRACE: Duration = Duration::from_millis(100);
-const WALL_GRACE_PER_MOVE: Duration = Duration::from_micros(20);
 /// The wall clock starts when the worker reaches the solver's code, or after this long.
 const SLOWEST_START: Duration = Duration::from_secs(2);
-
-/// CPU time that is the worker's and not the solver's: starting, applying each move, and giving
-/// memory back at exit. Each is a few times what it measures.
-const OWN_CPU: Duration = Duration::from_millis(2);
-const OWN_CPU_PER_MOVE: Duration = Duration::from_micros(4);
+/// The CPU time that the system takes to give a worker's memory back at its exit.
 const OWN_CPU_PER_MIB: Duration = Duration::from_micros(100);
+
+/// The time that is the worker's and not the solver's. Each figure is a few times what it measures.
+struct Overhead {
+    /// The CPU time of starting and ending.
+    cpu: Duration,
+    /// The CPU time of asking for a move and applying it.
+    cpu_per_move: Duration,
+    wall_per_move: Duration,
+}
+
+impl Overhead {
+    const OF_LIBRARY: Self = Self {
+        cpu: Duration::from_millis(2),
+        cpu_per_move: Duration::from_micros(4),
+        wall_per_move: Duration::from_micros(20),
+    };
+    /// The runtime compiles the runner's loop on its first turn, and each move crosses two pipes.
+    const OF_ASSEMBLY: Self = Self {
+        cpu: Duration::from_millis(40),
+        cpu_per_move: Duration::from_micros(150),
+        wall_per_move: Duration::from_micros(300),
+    };
+}
 
 /// Reads a plugin's moves from its worker's journal, once the worker is gone.
 pub struct PluginSource {
     pub journal: Journal,
     time_limit: Duration,
+    overhead: Overhead,
     /// When the worker's process started.
     spawned: Instant,
     /// When the worker was first seen to have reached the solver's code.
@@ -49,6 +69,7 @@ impl PluginSource {
         Ok(Self {
             journal: journal.context("cannot start a worker")?,
             time_limit,
+            overhead: Overhead::OF_LIBRARY,
             spawned: Instant::now(),
             started: None,
         })
@@ -57,11 +78,11 @@ impl PluginSource {
 
 impl MoveSource for PluginSource {
     fn start<'a>(&mut self, start: Start<'a>, grid: &Grid) -> Result<Watchdog<'a>> {
-        let job = postcard::to_stdvec(&(&start.job, Opening::Grid(grid.layout.clone())))?;
-        let watchdog = start.launch(
-            Invocation::Call(&job, &[self.journal.file()]),
-            Stdin::Nothing,
-        )?;
+        if matches!(start.job.code, Code::Assembly(_)) {
+            self.overhead = Overhead::OF_ASSEMBLY;
+        }
+        let opening = Opening::Grid(grid.layout.clone());
+        let watchdog = start.launch_worker(&opening, &mut self.journal, Stdin::Nothing)?;
         self.spawned = watchdog.process.started;
         Ok(watchdog)
     }
@@ -76,7 +97,7 @@ impl MoveSource for PluginSource {
             _ => {}
         }
         let elapsed = self.started.get_or_insert_with(Instant::now).elapsed();
-        let grace = WALL_GRACE + WALL_GRACE_PER_MOVE * header.answer_count as u32;
+        let grace = WALL_GRACE + self.overhead.wall_per_move * header.answer_count as u32;
         Ok((elapsed > self.time_limit + grace).then_some(Stop::Overdue(elapsed)))
     }
 
@@ -84,9 +105,9 @@ impl MoveSource for PluginSource {
         let header = self.journal.header()?;
         let message = self.journal.message()?;
         // Work in a background thread or a child process shows only in the kernel's accounts.
-        let own_cpu = OWN_CPU
+        let own_cpu = self.overhead.cpu
             + CPU_TIME_ERROR
-            + OWN_CPU_PER_MOVE * header.answer_count as u32
+            + self.overhead.cpu_per_move * header.answer_count as u32
             + OWN_CPU_PER_MIB * (exit.peak_memory >> 20) as u32;
         let time = header.time.max(exit.cpu_time.saturating_sub(own_cpu));
         let fault = if header.stage == WorkerStage::LoadFailed {
@@ -136,6 +157,10 @@ pub fn apply(referee: &mut Referee, answer: BoardbenchMove, message: &str) -> Re
             Err(Cause::GaveUp { at_move, message }.into())
         }
         BOARDBENCH_PANIC => Err(verdict::cause_of_panic(at_move, message.to_owned()).into()),
+        assembly::THREW => Err(verdict::cause_of_exception(at_move, message.to_owned()).into()),
+        assembly::UNREADABLE if referee.rules().read_move(message).is_err() => {
+            referee.play_written(message)
+        }
         action => Err(Cause::UnknownAction { at_move, action }.into()),
     }
 }

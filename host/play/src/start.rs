@@ -3,16 +3,18 @@
 use std::cell::Cell;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use boardbench_games::programs::Scratch;
-use boardbench_sandbox::{CommandLine, Containment, Invocation, Launcher, Stdin};
+use boardbench_sandbox::{CommandLine, Containment, Invocation, Launcher, Process, Stdin};
 
 use super::arguments::{self, BoardFile};
 use super::capped_log::CappedLog;
 use super::debug_mode::Debugging;
 use super::interference::Interference;
-use super::job::{Job, Opening};
+use super::job::{Code, Job, Opening};
+use super::journal::{Journal, WorkerStage};
 use super::stall::Stall;
 use super::watchdog::Watchdog;
 use boardbench_model::cause::Cause;
@@ -24,6 +26,10 @@ const NO_FILES_IN_A_DIALOGUE: &str =
 
 /// A full stack must be clearly past the memory limit, since the system counts pages only roughly.
 const SPARE_STACK: u64 = 4 << 20;
+
+/// A runtime that takes longer than this to start is charged for the rest.
+const SLOWEST_RUNTIME_START: Duration = Duration::from_secs(30);
+const RUNTIME_POLL_INTERVAL: Duration = Duration::from_millis(1);
 
 pub struct Start<'a> {
     pub launcher: &'a mut Launcher,
@@ -98,12 +104,47 @@ impl<'a> Start<'a> {
         self.launch(Invocation::Filter(&job, &[parent]), stdin)
     }
 
+    /// Starts a worker for a plugin. An assembly's clock starts only once its runtime is up.
+    pub fn launch_worker(
+        self,
+        opening: &Opening,
+        journal: &mut Journal,
+        stdin: Stdin<'_>,
+    ) -> Result<Watchdog<'a>> {
+        let job = postcard::to_stdvec(&(&self.job, opening))?;
+        let file = journal.file().try_clone()?;
+        let files = &[&file];
+        let invocation = match opening {
+            Opening::Board | Opening::Dialogue => Invocation::Filter(&job, files),
+            _ => Invocation::Call(&job, files),
+        };
+        let is_assembly = matches!(self.job.code, Code::Assembly(_));
+        let cancelled = self.cancelled;
+        self.launch_then(invocation, stdin, |process| {
+            if is_assembly {
+                await_runtime(process, journal, cancelled)?;
+            }
+            Ok(())
+        })
+    }
+
     /// Starts the solver's process under a watchdog.
-    pub fn launch(self, invocation: Invocation<'_>, stdin: Stdin<'_>) -> Result<Watchdog<'a>> {
+    fn launch(self, invocation: Invocation<'_>, stdin: Stdin<'_>) -> Result<Watchdog<'a>> {
+        self.launch_then(invocation, stdin, |_| Ok(()))
+    }
+
+    /// Like [`Self::launch`], and calls `prepare` before the watchdog takes the process over.
+    fn launch_then(
+        self,
+        invocation: Invocation<'_>,
+        stdin: Stdin<'_>,
+        prepare: impl FnOnce(&mut Process<'a>) -> Result<()>,
+    ) -> Result<Watchdog<'a>> {
         self.launcher.allow_stack(self.stack_limit())?;
-        let process = self
+        let mut process = self
             .launcher
             .start(invocation, stdin, self.containment.as_ref())?;
+        prepare(&mut process)?;
         let stall = Stall::new(&process, self.conditions.time_limit, self.interference);
         Ok(Watchdog::new(
             process,
@@ -114,4 +155,20 @@ impl<'a> Start<'a> {
             self.debugging,
         ))
     }
+}
+
+/// Waits until a worker has started an assembly's runtime or has failed to, and starts the clock anew.
+fn await_runtime(
+    process: &mut Process<'_>,
+    journal: &mut Journal,
+    cancelled: &dyn Fn() -> bool,
+) -> Result<()> {
+    while journal.header()?.stage == WorkerStage::Starting
+        && process.started.elapsed() < SLOWEST_RUNTIME_START
+        && !cancelled()
+    {
+        std::thread::sleep(RUNTIME_POLL_INTERVAL);
+    }
+    process.restart_clock();
+    Ok(journal.start_clock()?)
 }

@@ -9,14 +9,13 @@ use boardbench_plugin_api::abi::{
     BoardbenchMove,
 };
 
+use super::assembly;
+use super::caller::LoadedPlugin;
 use super::job::Job;
-use super::load::{Caller, LoadedPlugin};
 use super::verdict;
 use boardbench_model::cause::Cause;
 use boardbench_model::outcome::Failure;
 
-/// The most that one call of a plugin can write, in bytes with its NUL.
-const MESSAGE_CAPACITY: usize = 64 << 10;
 /// The host's clock also covers the worker's start and end, so the plugin is told of less time.
 const OWN_TIME: Duration = Duration::from_millis(5);
 
@@ -50,7 +49,7 @@ pub fn play(
     let started = Instant::now();
     let mut waited = Duration::ZERO;
     let mut heard = Vec::new();
-    let mut caller = Caller::new(plugin.function, job, MESSAGE_CAPACITY);
+    let mut caller = plugin.caller;
     while has_board && streams.listen(&mut heard).is_ok_and(|length| length > 0) {}
     let mut calls = 0;
     loop {
@@ -59,7 +58,8 @@ pub fn play(
         heard.push(0);
         let text = &heard[..heard.len() - 1];
         let view = View::new(text.len(), 1, text, &[]);
-        let answer = caller.call(view, calls, job.time_limit.saturating_sub(spent));
+        let left = job.time_limit.saturating_sub(spent);
+        let answer = caller.call(view, calls, left).answer;
         heard.pop();
         calls = (calls + 1).min(u32::MAX as usize);
         // On one core the judge may take its turn as soon as it has been written to.
@@ -86,6 +86,7 @@ pub fn fault(answer: BoardbenchMove, message: String) -> Option<Failure> {
         BOARDBENCH_FINISH => return None,
         BOARDBENCH_GIVE_UP => Cause::GaveUp { at_move, message },
         BOARDBENCH_PANIC => verdict::cause_of_panic(at_move, message),
+        assembly::THREW => verdict::cause_of_exception(at_move, message),
         action => Cause::UnknownAction { at_move, action },
     };
     Some(cause.into())

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use boardbench_sandbox::{Invocation, Stdin};
+use boardbench_sandbox::Stdin;
 
 use super::job::{Code, Opening};
 use super::journal::Journal;
@@ -21,9 +21,7 @@ pub fn is_needed(code: &Code) -> bool {
 
 /// Loads the solver's library in a worker, and plays nothing.
 pub fn load(start: Start<'_>) -> Result<()> {
-    let job = postcard::to_stdvec(&(&start.job, Opening::Nothing))?;
-    let journal = Journal::new(1)?;
-    let worker = start.launch(Invocation::Call(&job, &[journal.file()]), Stdin::Nothing)?;
+    let worker = start.launch_worker(&Opening::Nothing, &mut Journal::new(1)?, Stdin::Nothing)?;
     let started = worker.process.started;
     worker.follow(|_| Ok((started.elapsed() > TIMEOUT).then_some(Stop::Unwanted)))?;
     Ok(())

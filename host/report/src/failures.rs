@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::env::consts::DLL_EXTENSION;
+use std::ffi::OsStr;
 use std::mem::{self, Discriminant};
 use std::path::Path;
 
@@ -97,8 +98,10 @@ fn debug_command(report: &Report<'_>, play: &Record) -> Option<String> {
     let version = &entrant.version;
     // A plugin is selected by its library or, if it is built in, by its bare name.
     let extension = Path::new(&version.selector).extension();
+    let is_library =
+        |own: &OsStr| own.eq_ignore_ascii_case(DLL_EXTENSION) || own.eq_ignore_ascii_case("dll");
     let is_program = match version.kind {
-        SolverKind::File => extension.is_some_and(|own| !own.eq_ignore_ascii_case(DLL_EXTENSION)),
+        SolverKind::File => extension.is_some_and(|own| !is_library(own)),
         SolverKind::Command => true,
         SolverKind::Entry => false,
     };

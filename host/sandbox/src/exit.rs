@@ -154,3 +154,16 @@ pub fn fault_name(signal: i32) -> String {
 pub fn fault_name(exception: i32) -> String {
     format!("exception {exception:#010X}")
 }
+
+/// Ends this process as a child of it has ended: with the same status, or of the same signal.
+pub fn exit_like(status: std::process::ExitStatus) -> ! {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        // SAFETY: the default action needs no handler, and neither call takes a pointer.
+        unsafe {
+            libc::signal(signal, libc::SIG_DFL);
+            libc::raise(signal);
+        }
+    }
+    std::process::exit(status.code().unwrap_or(1))
+}

@@ -78,6 +78,9 @@ pub struct Containment {
     /// A folder that the process may write to. Unlike the scratch folder, it is not emptied
     /// afterwards.
     pub writable: Option<PathBuf>,
+    /// Whether an [`Invocation::Call`] or an [`Invocation::Filter`] starts programs, each of which must
+    /// then be able to read its own `/proc/self`.
+    pub starts_programs: bool,
     /// The memory limit in bytes. The sandbox only refuses a larger `fallocate` on Linux, and
     /// allocations far past it on Windows. The host enforces the limit on the memory that it
     /// measures.

@@ -30,7 +30,7 @@ use std::process::ExitCode;
 pub use activity::{Activity, Usage};
 pub use child::Function;
 pub use cores::Cores;
-pub use exit::{Error, Exit, ExitReason, fault_name};
+pub use exit::{Error, Exit, ExitReason, exit_like, fault_name};
 pub use invocation::{CommandLine, Containment, Invocation, Stdin};
 pub use memory::{Bulk, MOST_SCRATCH_FILES, Memory};
 pub use process::{Event, Launcher, Process, wait, wait_for_which};

@@ -77,11 +77,13 @@ impl Launcher {
         let instructions = system::file_holding(&request)?;
         let files = [Some(&instructions), stdin, stdout.as_ref()];
         let files = files.into_iter().flatten().chain(own_files.iter().copied());
-        let is_program = matches!(invocation, Invocation::Command(_));
+        let is_program = matches!(invocation, Invocation::Command(_))
+            || containment.is_some_and(|containment| containment.starts_programs);
         let files: Vec<&File> = files.collect();
         let (log, started) = self.0.start(&files, containment, is_program)?;
         Ok(Process {
             started,
+            uncharged: Usage::default(),
             input,
             output,
             log,
@@ -101,6 +103,8 @@ impl Launcher {
 pub struct Process<'a> {
     /// When the process was told to start, after the sandbox's own preparation.
     pub started: Instant,
+    /// What the process had used when its clock was restarted.
+    uncharged: Usage,
     /// The process's stdin, if that is a pipe.
     pub input: Option<Writer>,
     output: Option<Reader>,
@@ -144,7 +148,10 @@ impl Process<'_> {
         if self.ended.is_none() {
             let exit = self.backend.exit();
             let exit = exit.inspect_err(|_| self.ended = Some((Exit::default(), Instant::now())));
-            self.ended = exit?.map(|exit| (exit, Instant::now()));
+            self.ended = exit?.map(|mut exit| {
+                exit.cpu_time = exit.cpu_time.saturating_sub(self.uncharged.cpu_time);
+                (exit, Instant::now())
+            });
         }
         if self.read_since_exit < MAX_READ_AFTER_EXIT {
             // The output comes first, so that a flood in the log cannot delay it.
@@ -183,6 +190,16 @@ impl Process<'_> {
         postcard::from_bytes(&appended).map_or(Ok(Some(Event::Exited(exit))), Err)
     }
 
+    /// Counts the process's wall time and CPU time from now on, as if it had only just started.
+    pub fn restart_clock(&mut self) {
+        self.uncharged = self.backend.usage();
+        // Not every system tells a living process's CPU time, and the wall time is close to it.
+        if self.uncharged.cpu_time.is_zero() {
+            self.uncharged.cpu_time = self.started.elapsed();
+        }
+        self.started = Instant::now();
+    }
+
     /// Keeps a file that the process is to write, even if it lies in the scratch folder.
     pub fn keep_file(&mut self, path: PathBuf) {
         self.wanted_file = Some(path);
@@ -217,7 +234,11 @@ impl Process<'_> {
     /// The time that the living threads have run and queued. All zero where the system does not
     /// say.
     pub fn usage(&self) -> Usage {
-        self.backend.usage()
+        let usage = self.backend.usage();
+        Usage {
+            cpu_time: usage.cpu_time.saturating_sub(self.uncharged.cpu_time),
+            queued: usage.queued.saturating_sub(self.uncharged.queued),
+        }
     }
 
     /// Whether any of its threads is on a core or waits for one. False where the system does not
@@ -229,8 +250,13 @@ impl Process<'_> {
     /// The CPU time of the process and all that it has started, alive or not. While it runs this
     /// may be some clock ticks short, and is zero where the system does not say.
     pub fn cpu_time(&self) -> Duration {
-        self.ended
-            .map_or_else(|| self.backend.cpu_time(), |(exit, _)| exit.cpu_time)
+        match self.ended {
+            Some((exit, _)) => exit.cpu_time,
+            None => self
+                .backend
+                .cpu_time()
+                .saturating_sub(self.uncharged.cpu_time),
+        }
     }
 
     /// The free space in the temporary folder when the process ended, in bytes, before its scratch

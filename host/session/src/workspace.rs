@@ -158,7 +158,11 @@ fn drop_idle_solvers(plan: &mut Plan, request: &RunRequest) -> Result<()> {
             let game = solver.game.as_deref().unwrap_or("no game");
             let problem = format!("{} plays {game}, and no board is of that game", solver.name);
             ensure!(!are_named || !plan.solvers.is_empty(), problem);
-            log::warn!("{problem}");
+            if are_named || !request.boards.is_empty() {
+                log::warn!("{problem}");
+            } else {
+                log::info!("To play {} too, run again with --game {game}", solver.name);
+            }
         }
     }
     if plan.solvers.is_empty() {

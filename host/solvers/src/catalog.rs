@@ -108,7 +108,10 @@ impl Candidate {
             (Origin::Library(path.into()), describe_library(path, games))
         };
         match described {
-            Ok(description) => Self::new(description.name, Some(description.game), origin),
+            Ok(description) => {
+                let name = description.name.unwrap_or_else(|| default_name(path));
+                Self::new(name, description.game, origin)
+            }
             Err(error) => Self {
                 problem: Some(Failure::to_load(error)),
                 ..Self::new(default_name(path), None, origin)
@@ -120,15 +123,9 @@ impl Candidate {
     fn from_source_folder(folder: SourceFolder, games: &Registry) -> Self {
         let library = folder.present_library();
         let description = library.and_then(|path| describe_library(&path, games).ok());
-        let name = description
-            .as_ref()
-            .map_or(&folder.name, |known| &known.name)
-            .clone();
-        Self::new(
-            name,
-            description.map(|known| known.game),
-            Origin::SourceFolder(folder),
-        )
+        let (name, game) = description.map_or((None, None), |known| (known.name, known.game));
+        let name = name.unwrap_or_else(|| folder.name.clone());
+        Self::new(name, game, Origin::SourceFolder(folder))
     }
 
     /// Its name in the store. A file that is called after its solver keeps the plain name, and
@@ -153,14 +150,16 @@ fn describe_manifest(path: &Path, games: &Registry) -> Result<library::Descripti
         None => game_here(games),
     };
     Ok(library::Description {
-        name: manifest.name,
-        game: game.context(manifest.game_place)?,
+        name: Some(manifest.name),
+        game: Some(game.context(manifest.game_place)?),
     })
 }
 
 fn describe_library(path: &Path, games: &Registry) -> Result<library::Description> {
     let mut description = library::describe(&library::read(path)?)?;
-    description.game = games.find(&description.game)?.name().to_owned();
+    if let Some(game) = &mut description.game {
+        games.find(game)?.name().clone_into(game);
+    }
     Ok(description)
 }
 

@@ -1,5 +1,6 @@
 //! A solver's content, once it is listed and hashed and before it is copied.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -11,6 +12,7 @@ use boardbench_package::build::BuildNote;
 use boardbench_package::language::is_build_source;
 use boardbench_package::{FileList, FolderRules, Hashes, Outside, Package, environment};
 
+use super::library;
 use super::listing::Surroundings;
 use super::recipe::Recipe;
 
@@ -118,14 +120,21 @@ impl Draft {
         Ok(package)
     }
 
+    /// The library's bytes, if it is a plugin.
+    fn library(&self) -> Option<Cow<'_, [u8]>> {
+        let place = Path::new(self.launch.library.as_ref()?);
+        self.package.files.get(place)?.read().ok()
+    }
+
+    pub(crate) fn is_assembly(&self) -> bool {
+        self.library()
+            .is_some_and(|bytes| library::as_assembly(&bytes).is_some())
+    }
+
     /// The library's bytes, if it is a plugin that has no other file.
     pub(crate) fn lone_library(&self) -> Option<Vec<u8>> {
-        let library = self
-            .package
-            .files
-            .get(Path::new(self.launch.library.as_ref()?))?;
-        let bytes = (self.package.files.len() == 1).then(|| library.read());
-        Some(bytes?.ok()?.into_owned())
+        let is_alone = self.package.files.len() == 1;
+        Some(is_alone.then(|| self.library())??.into_owned())
     }
 
     /// The hash of its version: of its commands, its files, the files that it reads outside its copy

@@ -5,6 +5,7 @@
 //! [`Preparer`] then builds it and makes its private copy, which gives a [`Solver`].
 
 mod argument;
+mod assembly;
 mod build;
 mod catalog;
 mod contest_build;

@@ -1,5 +1,6 @@
 //! Reads a plugin's name and game out of its file. Nothing in the file is ever run here.
 
+use std::env::consts::DLL_SUFFIX;
 use std::fs::File;
 use std::io::Read;
 use std::mem::offset_of;
@@ -16,6 +17,8 @@ use object::{Architecture, BinaryFormat, FileKind, Object, ObjectSegment};
 use boardbench_model::text::wording;
 use boardbench_package::folder::file_name;
 
+use crate::assembly::{self, Assembly};
+
 const MAX_LIBRARY: u64 = 256 << 20;
 
 const NATIVE_FORMAT: BinaryFormat = if cfg!(windows) {
@@ -28,8 +31,10 @@ const NATIVE_FORMAT: BinaryFormat = if cfg!(windows) {
 
 /// What a plugin says of itself.
 pub struct Description {
-    pub name: String,
-    pub game: String,
+    /// `None` for a .NET assembly, which goes by the name of its file.
+    pub name: Option<String>,
+    /// `None` for a .NET assembly that names no game.
+    pub game: Option<String>,
 }
 
 pub fn is_library(path: &Path) -> bool {
@@ -55,6 +60,13 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// The error is the cause of a `load-error`.
 pub fn describe(bytes: &[u8]) -> Result<Description> {
+    if let Some(assembly) = as_assembly(bytes).transpose()? {
+        assembly.require_move()?;
+        return Ok(Description {
+            name: None,
+            game: assembly.game,
+        });
+    }
     let file = parse(bytes)?;
     let missing = |symbol| {
         let cure = if symbol == PLUGIN_SYMBOL {
@@ -83,13 +95,19 @@ pub fn describe(bytes: &[u8]) -> Result<Description> {
     let name = text(&before_game[offset_of!(BoardbenchPlugin, name)..]);
     ensure!(!name.is_empty(), "the name in {PLUGIN_SYMBOL} is empty");
     Ok(Description {
-        name,
-        game: text(game),
+        name: Some(name),
+        game: Some(text(game)),
     })
 }
 
 /// The file names of the libraries that a library links to.
 pub fn linked_names(bytes: &[u8]) -> Vec<String> {
+    if let Some(Ok(assembly)) = as_assembly(bytes) {
+        let names = assembly.references.iter();
+        return names
+            .map(|name| file_name(format!("{name}{}", assembly::SUFFIX).as_ref()))
+            .collect();
+    }
     let file = native_part(bytes).and_then(object::File::parse);
     let imports = file
         .as_ref()
@@ -110,11 +128,6 @@ fn parse(bytes: &[u8]) -> Result<object::File<'_>> {
     );
     let damaged = |error| anyhow!("the library is truncated or damaged ({error})");
     let file = object::File::parse(native_part(bytes).map_err(damaged)?).map_err(damaged)?;
-    ensure!(
-        !is_assembly(&file),
-        "not a plugin: it is a .NET assembly (name a program as exec:COMMAND, such as \
-         'exec:dotnet NAME.dll')"
-    );
     if let Some(error) = file.segments().find_map(|segment| segment.data().err()) {
         return Err(damaged(error));
     }
@@ -156,15 +169,18 @@ fn native_part(bytes: &[u8]) -> object::Result<&[u8]> {
     }
 }
 
-/// One that also exports the plugin's symbol, as C++/CLI can, is a plugin.
-fn is_assembly(file: &object::File<'_>) -> bool {
-    let header = object::pe::IMAGE_DIRECTORY_ENTRY_COM_DESCRIPTOR;
-    let has_header = match file {
-        object::File::Pe32(file) => file.data_directory(header).is_some(),
-        object::File::Pe64(file) => file.data_directory(header).is_some(),
-        _ => false,
-    };
-    has_header && export(file, PLUGIN_SYMBOL).is_none()
+/// Reads a library as a .NET assembly, or returns `None` if it is not one. One that also exports the
+/// plugin's symbol, as C++/CLI can, is a native plugin.
+pub(crate) fn as_assembly(bytes: &[u8]) -> Option<Result<Assembly>> {
+    let file = object::File::parse(bytes).ok()?;
+    let is_assembly = assembly::has_header(&file) && export(&file, PLUGIN_SYMBOL).is_none();
+    is_assembly.then(|| Assembly::read(&file))
+}
+
+/// The file name for a library that has lost its own, as one in the store has.
+pub fn plain_name(bytes: &[u8]) -> String {
+    let suffix = as_assembly(bytes).map_or(DLL_SUFFIX, |_| assembly::SUFFIX);
+    format!("solver{suffix}")
 }
 
 fn export(file: &object::File<'_>, symbol: &str) -> Option<u64> {
@@ -227,7 +243,7 @@ mod tests {
     }
 
     #[test]
-    fn a_dotnet_assembly_is_called_that() {
+    fn a_dotnet_assembly_without_its_tables_is_damaged() {
         let mut bytes = vec![0; 512];
         let signature = 64;
         let optional = 88;
@@ -243,6 +259,9 @@ mod tests {
             bytes[at..at + field.len()].copy_from_slice(field);
         }
         let error = describe(&bytes).err().unwrap().to_string();
-        assert!(error.contains("a .NET assembly"), "{error}");
+        assert!(
+            error.contains("assembly is truncated or damaged"),
+            "{error}"
+        );
     }
 }

@@ -1,7 +1,6 @@
 //! The rules that say which files a plugin is made of. Its library lies in the folder of its copy, in
 //! which it also runs, so it finds its data and the libraries of `$ORIGIN` there.
 
-use std::env::consts::DLL_SUFFIX;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -76,7 +75,7 @@ pub fn with_library(mut package: Package, name: &str, bytes: Vec<u8>) -> Draft {
 
 /// A plugin that is nothing but a library.
 pub fn alone(folder: &Path, bytes: Vec<u8>) -> Draft {
-    with_library(Package::new(folder), &format!("solver{DLL_SUFFIX}"), bytes)
+    with_library(Package::new(folder), &library::plain_name(&bytes), bytes)
 }
 
 /// The libraries in a plugin's folder that it links to, directly or through one another.

@@ -78,10 +78,10 @@ impl Preparer {
         if let (Origin::SourceFolder(folder), true) = (origin, solver.is_ready())
             && let Ok(description) =
                 library::read(&folder.library).and_then(|bytes| library::describe(&bytes))
-            && description.name != candidate.own_name
+            && let Some(name) = description.name.filter(|name| *name != candidate.own_name)
         {
-            solver.shown_name = description.name.clone();
-            solver.name = description.name;
+            solver.shown_name = name.clone();
+            solver.name = name;
         }
         Ok(solver)
     }

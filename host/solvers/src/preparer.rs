@@ -20,11 +20,11 @@ use boardbench_sandbox as sandbox;
 
 use super::catalog::{Catalog, Consent};
 use super::draft::{Draft, variables_hash};
-use super::library;
 use super::listing::ProgramListing;
 use super::origin::Origin;
 use super::recipe::{Recipe, real_folder};
 use super::solver::{Solver, SolverFiles, Source};
+use super::{assembly, library};
 
 /// What entries are built under.
 #[derive(Clone, Default)]
@@ -76,8 +76,11 @@ impl Preparer {
     /// Makes the private copy of a solver's files, and from it the solver.
     pub(crate) fn copy(&self, name: &str, origin: &Origin, draft: Draft) -> Result<Solver> {
         let home = self.home_of(origin, &draft)?;
+        let with_runner = draft
+            .is_assembly()
+            .then(|| assembly::with_runner(&draft.package));
         let request = CopyRequest {
-            package: &draft.package,
+            package: with_runner.as_ref().unwrap_or(&draft.package),
             owner: &draft.launch.command,
             links: self.links(&draft)?,
             is_writable: !self.is_contained,
@@ -123,8 +126,12 @@ impl Preparer {
         let code = match &launch.library {
             Some(library) => {
                 let path = copy.folder().join(library);
-                game = Some(library::describe(&library::read(&path)?)?.game);
-                Code::Library(path)
+                let bytes = library::read(&path)?;
+                game = library::describe(&bytes)?.game;
+                match library::as_assembly(&bytes) {
+                    Some(assembly) => Code::Assembly(assembly?.command(&copy, library)?),
+                    None => Code::Library(path),
+                }
             }
             None => Code::Program(command_in(&copy, &draft)?),
         };

@@ -30,17 +30,26 @@ pub enum TemplateLanguage {
     Csharp,
 }
 
-/// Makes `plugins/NAME`, and returns the file to edit. `is_program` decides where a language can
-/// make both a plugin and a contest program.
+/// What a new solver is to be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TemplateKind {
+    /// A plugin in Rust, C and C++, and a contest program in the other languages.
+    Usual,
+    Library,
+    Program,
+}
+
+/// Makes `plugins/NAME`, and returns the file to edit.
 pub fn create(
     plugins: &Path,
     name: &str,
     game: &Game,
-    (language, is_program): (TemplateLanguage, bool),
+    language: TemplateLanguage,
+    kind: TemplateKind,
     games: &Registry,
 ) -> Result<PathBuf> {
     check_name(plugins, name, ("solver", MAX_NAME), games)?;
-    let files = files(plugins, name, game, (language, is_program))?;
+    let files = files(plugins, name, game, language, kind)?;
     drop(SupportFolder::open(plugins, &Cache::of_user()?)?);
     Ok(write_solver_folder(plugins, name, &files)?.join(files[0].0))
 }
@@ -124,14 +133,18 @@ fn check_name(
 }
 
 /// A solver's files, by name. The one to edit comes first.
-type Skeleton = [(&'static str, String); 2];
+type Skeleton = Vec<(&'static str, String)>;
 
 fn files(
     plugins: &Path,
     name: &str,
     game: &Game,
-    kind: (TemplateLanguage, bool),
+    language: TemplateLanguage,
+    kind: TemplateKind,
 ) -> Result<Skeleton> {
+    use TemplateKind::{Library, Program, Usual};
+    use TemplateLanguage::{C, Cpp, Csharp, Java, Python, Rust};
+
     let templates = game
         .rules()
         .map_or(examples::SKELETONS, |rules| rules.templates());
@@ -145,20 +158,20 @@ fn files(
     };
     let header = ("boardbench.h", C_HEADER.to_owned());
     let program = |file, template| program(&plugins.join(name), file, named(template), game);
-    Ok(match kind {
-        (TemplateLanguage::Rust, false) => [
+    Ok(match (language, kind) {
+        (Rust, Usual | Library) => vec![
             ("src/lib.rs", named(templates.rust)),
             ("Cargo.toml", cargo_manifest(name)),
         ],
-        (TemplateLanguage::C, false) => [("solver.c", named(templates.c)), header],
-        (TemplateLanguage::Cpp, false) => [("solver.cpp", named(templates.cpp)), header],
-        (TemplateLanguage::Cpp, true) => program("main.cpp", templates.cpp_program),
-        (TemplateLanguage::Python, _) => program("solver.py", templates.python),
-        (TemplateLanguage::Java, _) => program("Main.java", templates.java),
-        (TemplateLanguage::Csharp, _) => program("Main.cs", templates.csharp),
-        (TemplateLanguage::Rust | TemplateLanguage::C, true) => {
-            bail!("--program needs --lang cpp, python, java or csharp")
-        }
+        (C, Usual | Library) => vec![("solver.c", named(templates.c)), header],
+        (Cpp, Usual | Library) => vec![("solver.cpp", named(templates.cpp)), header],
+        (Csharp, Library) => vec![("Solver.cs", named(templates.csharp_library))],
+        (Cpp, Program) => program("main.cpp", templates.cpp_program),
+        (Python, Usual | Program) => program("solver.py", templates.python),
+        (Java, Usual | Program) => program("Main.java", templates.java),
+        (Csharp, Usual | Program) => program("Main.cs", templates.csharp),
+        (Rust | C, Program) => bail!("--program needs --lang cpp, python, java or csharp"),
+        (Python | Java, Library) => bail!("--library needs --lang rust, c, cpp or csharp"),
     })
 }
 
@@ -169,7 +182,7 @@ fn program(folder: &Path, file: &'static str, source: String, game: &str) -> Ske
     let line = |key: &str, value: &str| format!("{key} = {}\n", toml::Value::from(value));
     let build = build.map(|build| line("build", &build)).unwrap_or_default();
     let manifest = [line("game", game), build, line("command", &run)].concat();
-    [(file, source), (MANIFEST, manifest)]
+    vec![(file, source), (MANIFEST, manifest)]
 }
 
 /// The prefix keeps the crate's name clear of keywords and of its dependencies' names.

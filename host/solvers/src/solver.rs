@@ -207,7 +207,9 @@ impl Solver {
         if let Some(command) = draft.surroundings.building_command.filter(|_| is_cut_short) {
             return Some(command.advice());
         }
-        if let Some(reason) = containment_shortcoming(log).filter(|_| is_cut_short) {
+        if let Some(reason) = containment_shortcoming(log)
+            .filter(|_| is_cut_short || failure.verdict == Verdict::LoadError)
+        {
             return Some(reason.to_owned());
         }
         let may_lack_a_file = !matches!(

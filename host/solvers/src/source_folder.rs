@@ -9,9 +9,11 @@ use boardbench_model::real_path::RealPath;
 use boardbench_package::folder::{
     GAME_FILE, MANIFEST, entries, file_name, has_extension, is_made_by_tools,
 };
-use boardbench_package::language::{C, CPP};
+use boardbench_package::language::{C, CPP, CSHARP};
 use boardbench_package::walk::walk;
 use serde::{Deserialize, Serialize};
+
+use crate::assembly;
 
 /// The folder among the plugins in which the host keeps the C header and the Rust API for builds.
 pub const SUPPORT_FOLDER: &str = ".boardbench";
@@ -22,6 +24,8 @@ pub enum BuildTool {
     Cargo,
     /// The compilers of C and C++.
     Cc,
+    /// The .NET SDK, or Mono's compiler.
+    Csharp,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,12 +50,17 @@ impl SourceFolder {
         let tool = match fs::read_to_string(path.join("Cargo.toml")) {
             Ok(manifest) if is_shared_crate(&manifest) => return None,
             Ok(_) => BuildTool::Cargo,
-            Err(_) if units(&path).is_empty() => return None,
-            Err(_) => BuildTool::Cc,
+            Err(_) if !units(&path).is_empty() => BuildTool::Cc,
+            Err(_) if !csharp_files(&path).is_empty() => BuildTool::Csharp,
+            Err(_) => return None,
+        };
+        let suffix = match tool {
+            BuildTool::Csharp => assembly::SUFFIX,
+            BuildTool::Cargo | BuildTool::Cc => DLL_SUFFIX,
         };
         let name = file_name(&path);
         Some(Self {
-            library: path.with_file_name(format!("{name}{DLL_SUFFIX}")),
+            library: path.with_file_name(format!("{name}{suffix}")),
             name,
             path,
             tool,
@@ -84,8 +93,18 @@ fn is_shared_crate(manifest: &str) -> bool {
     !manifest.contains("cdylib") && manifest.contains("workspace = true")
 }
 
-/// The C and C++ files that are compiled: those in the folder itself, and those below its `src`.
+/// The C and C++ files that are compiled.
 pub fn units(folder: &Path) -> Vec<PathBuf> {
+    compiled_files(folder, &[C.extensions, CPP.extensions].concat())
+}
+
+/// The C# files that are compiled.
+pub fn csharp_files(folder: &Path) -> Vec<PathBuf> {
+    compiled_files(folder, CSHARP.extensions)
+}
+
+/// The files with these extensions that lie in the folder itself, or below its `src`.
+fn compiled_files(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
     let found = walk(folder, |found| {
         let is_passed_over = found.is_hidden() || found.path.ends_with("tests");
         if found.is_folder() {
@@ -93,8 +112,7 @@ pub fn units(folder: &Path) -> Vec<PathBuf> {
                 && found.path.starts_with(folder.join("src"))
                 && !is_made_by_tools(&found.path)
         } else {
-            let is_unit = |language: &&_| has_extension(&found.path, language);
-            !is_passed_over && [C.extensions, CPP.extensions].iter().any(is_unit)
+            !is_passed_over && has_extension(&found.path, extensions)
         }
     });
     let files = found

@@ -6,7 +6,7 @@ use super::Status;
 use super::options::Plugins;
 use super::output::to_stdout;
 use boardbench_model::text::wording;
-use boardbench_solvers::scaffold::{self, TemplateLanguage};
+use boardbench_solvers::scaffold::{self, TemplateKind, TemplateLanguage};
 
 /// Write a small, working solver into the plugins folder
 #[derive(clap::Args)]
@@ -26,6 +26,10 @@ pub struct Args {
     /// Makes a contest program in C++, in place of a plugin
     #[arg(long)]
     program: bool,
+
+    /// Makes a .NET class library in C#, in place of a contest program
+    #[arg(long, conflicts_with = "program")]
+    library: bool,
 
     #[command(flatten)]
     plugins: Plugins,
@@ -62,8 +66,15 @@ pub fn run(args: &Args) -> Result<Status> {
         Some(name) => games.find(name)?,
         None => games.chosen().unwrap_or(&games.all()[0]),
     };
-    let kind = (args.lang.into(), args.program);
-    let source = scaffold::create(&args.plugins.plugins, &args.name, game, kind, games)?;
+    let kind = if args.library {
+        TemplateKind::Library
+    } else if args.program {
+        TemplateKind::Program
+    } else {
+        TemplateKind::Usual
+    };
+    let plugins = &args.plugins.plugins;
+    let source = scaffold::create(plugins, &args.name, game, args.lang.into(), kind, games)?;
     let mut words = vec!["run", &args.name];
     let mut caveat = "";
     if game.programs().is_some() {

@@ -1,6 +1,5 @@
 //! `boardbench restore`
 
-use std::env::consts::DLL_SUFFIX;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -162,9 +161,10 @@ fn files_to_write(store: &Store, version: &Version) -> Result<Archive> {
         return Ok(archive);
     }
     let bytes = store.library(version)?;
+    let bytes = bytes.with_context(|| format!("the code of {label} is not stored"))?;
     let library = KeptFile {
-        path: format!("solver{DLL_SUFFIX}"),
-        bytes: bytes.with_context(|| format!("the code of {label} is not stored"))?,
+        path: boardbench_solvers::library::plain_name(&bytes),
+        bytes,
         is_built: true,
         is_executable: true,
     };

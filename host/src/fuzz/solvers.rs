@@ -61,11 +61,13 @@ pub const LIBRARY: Target = Target {
     name: "library",
     run: |bytes| {
         if let Ok(description) = library::describe(bytes) {
-            assert!(!description.name.is_empty());
+            assert!(description.name.is_none_or(|name| !name.is_empty()));
         }
     },
     samples: || {
         let magic: [&[u8]; 3] = [b"\x7fELF\x02\x01\x01", b"\xcf\xfa\xed\xfe", b"MZ"];
-        magic.map(|magic| [magic, &[0; 128]].concat()).into()
+        let mut samples: Vec<Vec<u8>> = magic.map(|magic| [magic, &[0; 128]].concat()).into();
+        samples.push(boardbench_play::RUNNER_FILES[0].1.to_vec());
+        samples
     },
 };

@@ -2,6 +2,7 @@
 
 mod answer_files;
 mod archives;
+mod assemblies;
 mod bench;
 mod building;
 #[cfg(unix)]

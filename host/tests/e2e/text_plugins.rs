@@ -21,7 +21,7 @@ b=$(cat <&3); [ "$b" -ge 0 ] 2>/dev/null || refuse
 echo Score = $((a + b)) >&5"#;
 
 /// The game `doubling`, whose board of seed N is the lines 2, N and 4.
-fn doubling(kind: &str) -> Bench {
+pub fn doubling(kind: &str) -> Bench {
     let bench = Bench::new();
     let opening = match kind {
         "judge" => "exec 3<\"$2\" 4>/dev/null 5>&1 <\"$1\"",
@@ -206,7 +206,15 @@ fn the_skeleton_in_c_plays() {
 #[test]
 #[ignore = "needs each language's tools"]
 fn the_skeletons_in_the_other_languages_play() {
-    for language in ["cpp", "cpp --program", "python", "java", "csharp", "rust"] {
+    for language in [
+        "cpp",
+        "cpp --program",
+        "python",
+        "java",
+        "csharp",
+        "csharp --library",
+        "rust",
+    ] {
         skeleton_plays(language);
     }
 }

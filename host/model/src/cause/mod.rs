@@ -90,6 +90,11 @@ pub enum Cause {
         at_move: Option<usize>,
         message: String,
     },
+    /// The `Move` method of a .NET assembly threw an exception.
+    Threw {
+        at_move: Option<usize>,
+        message: String,
+    },
 
     /// A plugin said that it gives up.
     GaveUp {
@@ -188,7 +193,8 @@ impl Cause {
             | Self::EarlyExit { .. }
             | Self::Signal { .. }
             | Self::LostParent { .. }
-            | Self::Panicked { .. } => Verdict::Crash,
+            | Self::Panicked { .. }
+            | Self::Threw { .. } => Verdict::Crash,
             Self::GaveUp { .. } | Self::FinishedEarly { .. } | Self::Unfinished => Verdict::GaveUp,
             Self::BrokenRule { .. }
             | Self::IllegalPosition { .. }
@@ -230,6 +236,7 @@ impl Cause {
             | Self::Rejected { reason } => Some(reason),
             Self::PanickedOutOfMemory { message, .. }
             | Self::Panicked { message, .. }
+            | Self::Threw { message, .. }
             | Self::GaveUp { message, .. } => Some(message),
             Self::BrokenRule { rule, .. } | Self::IllegalPosition { rule, .. } => Some(rule),
             Self::Untyped { sentence, .. } => Some(sentence),

@@ -76,6 +76,9 @@ impl Display for Cause {
             | Self::PanickedOutOfMemory { at_move, message } => {
                 write_plugin_stop(f, "panicked", *at_move, message)
             }
+            Self::Threw { at_move, message } => {
+                write_plugin_stop(f, "threw an exception", *at_move, message)
+            }
 
             Self::GaveUp { at_move, message } => write_plugin_stop(f, "gave up", *at_move, message),
             Self::FinishedEarly { moves } => {

@@ -17,6 +17,14 @@ pub struct Commands {
     pub run: String,
 }
 
+impl Commands {
+    /// The place of what a build in [`BuildStyle::Library`] makes.
+    pub fn library(&self) -> String {
+        let words = command_line::split(&self.run).unwrap_or_default();
+        words.into_iter().next_back().unwrap_or_default()
+    }
+}
+
 /// The files of one program, by their paths from the folder in which it is built.
 pub struct SourceFiles<'a> {
     /// The file in which it starts.
@@ -32,6 +40,8 @@ pub enum BuildStyle {
     #[default]
     Usual,
     AtCoder,
+    /// C# as a class library. What the command would start is then the library.
+    Library,
 }
 
 impl BuildStyle {
@@ -69,6 +79,7 @@ impl InstalledWay {
         };
         let flags: Vec<&str> = match style {
             BuildStyle::Usual => vec![self.way.usual_flags],
+            BuildStyle::Library => vec![self.way.library_flags],
             BuildStyle::AtCoder => self.way.atcoder_flags.iter().filter_map(best_of).collect(),
         };
         let words = flags.iter().flat_map(|flag| flag.split_whitespace());

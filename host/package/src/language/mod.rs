@@ -102,6 +102,8 @@ struct Way {
     run: &'static str,
     /// What `{flags}` usually stands for.
     usual_flags: &'static str,
+    /// What it stands for when a .NET class library is built.
+    library_flags: &'static str,
     /// What it stands for at AtCoder. Of each group, the first flag that the tool takes is used. The
     /// last is not tried, and is empty if the group may be left out.
     atcoder_flags: &'static [&'static [&'static str]],

@@ -36,6 +36,7 @@ const NATIVE: Way = Way {
     build: None,
     run: "{out}/solver{exe}",
     usual_flags: "",
+    library_flags: "",
     atcoder_flags: &[],
 };
 
@@ -305,6 +306,7 @@ pub const CSHARP: Language = Language {
             ),
             run: "dotnet {out}/bin/solver.dll",
             usual_flags: "",
+            library_flags: "-p:OutputType=Library",
             atcoder_flags: &[&[BuildStyle::ATCODER_DOTNET_FLAG]],
         },
         Way {
@@ -314,6 +316,7 @@ pub const CSHARP: Language = Language {
                  -out:{out}/solver.exe",
             ),
             run: "mono {out}/solver.exe",
+            library_flags: "-target:library",
             atcoder_flags: &[&["-define:ONLINE_JUDGE,ATCODER"]],
             ..NATIVE
         },

@@ -44,7 +44,7 @@ impl Access {
         {
             access.open_named(&copy, hidden);
         }
-        if let Some(Code::Program(command)) = code {
+        if let Some(command) = code.and_then(Code::command) {
             for tool in &command.tools {
                 let parts = runtimes::installations(tool).into_iter();
                 parts

@@ -140,6 +140,15 @@ pub fn cause_of_panic(at_move: Option<usize>, message: String) -> Cause {
     }
 }
 
+/// The cause for an assembly whose `Move` has thrown the exception in this message.
+pub fn cause_of_exception(at_move: Option<usize>, message: String) -> Cause {
+    if last_words::starts_out_of_memory_report(&message) {
+        Cause::PanickedOutOfMemory { at_move, message }
+    } else {
+        Cause::Threw { at_move, message }
+    }
+}
+
 impl Observation {
     /// The verdict under these limits, with the play's figures.
     pub fn outcome(&self, limits: &Conditions) -> Outcome {

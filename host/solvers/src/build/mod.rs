@@ -2,6 +2,7 @@
 
 mod cargo;
 mod cc;
+mod csharp;
 mod debug;
 mod program;
 mod python;
@@ -12,6 +13,7 @@ use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::outcome::Failure;
 use boardbench_package::build::{BuildReport, InPlaceBuild, Need, toolchain};
 use boardbench_package::folder::{file_name, write_if_changed};
+use boardbench_package::language::CSHARP;
 use boardbench_package::{CacheError, Hashes, Package, environment};
 use boardbench_sandbox::interrupt;
 
@@ -99,6 +101,7 @@ impl PendingBuild<'_> {
         let compilers = match self.folder.tool {
             BuildTool::Cargo => vec!["cargo".to_owned()],
             BuildTool::Cc => cc::compilers(),
+            BuildTool::Csharp => CSHARP.compilers.iter().map(|&name| name.into()).collect(),
         };
         let settings = Fingerprint::of([
             toolchain::hash(&compilers, &mut self.hashes).0,
@@ -152,9 +155,13 @@ fn compile(support: &SupportFolder, pending: &[PendingBuild<'_>]) -> Vec<Compile
         if results[index].is_some() || interrupt::requested() {
             continue;
         }
-        if pending[index].folder.tool == BuildTool::Cc {
+        let folder = pending[index].folder;
+        if folder.tool != BuildTool::Cargo {
             announce([&pending[index]]);
-            results[index] = Some(cc::build(support, pending[index].folder));
+            results[index] = Some(match folder.tool {
+                BuildTool::Csharp => csharp::build(folder),
+                _ => cc::build(support, folder),
+            });
             continue;
         }
         match cargo::build_first(support, &pending[index..]) {

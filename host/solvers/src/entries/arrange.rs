@@ -19,16 +19,12 @@ use boardbench_plugin_api::C_HEADER;
 use regex_lite::Regex;
 
 use super::contents::{Contents, SolverForm, is_document, is_source};
-use super::sources::{built_with, in_utf8};
+use super::sources::{built_with, in_utf8, is_class_library};
 use crate::contest_build::require_sdk_for_projects;
+use crate::library;
 
 /// The folder for what is built of an entry that has no `solver.toml` of its own.
 const OUT: &str = ".boardbench-build/out";
-
-/// The place of the library that is built of an entry that includes `boardbench.h`.
-pub fn built_library() -> String {
-    format!("plugin{DLL_SUFFIX}")
-}
 
 /// An entry's files as they are copied, and which of them is its solver.
 pub struct Arranged {
@@ -36,8 +32,16 @@ pub struct Arranged {
     /// The solver's place among them.
     pub main: String,
     pub form: SolverForm,
+    /// What its build makes, if it is the source of a plugin.
+    pub built_plugin: Option<BuiltPlugin>,
     /// The real path of the folder in the entry that the package stands for.
     pub original_folder: PathBuf,
+}
+
+/// The library that is built of an entry's source.
+pub struct BuiltPlugin {
+    pub place: String,
+    pub is_assembly: bool,
 }
 
 impl Arranged {
@@ -57,8 +61,7 @@ impl Arranged {
                 .files
                 .keys()
                 .any(|name| name != main && is_source(name));
-        let (root, main_name) =
-            root_and_name(main, form, is_alone, &String::from_utf8_lossy(&main_bytes))?;
+        let (root, main_name) = root_and_name(main, form, is_alone, &main_bytes)?;
         let mut files = BTreeMap::from([(PathBuf::from(&main_name), main_bytes)]);
         let (documents, others): (Vec<_>, Vec<_>) = contents
             .files
@@ -85,8 +88,9 @@ impl Arranged {
         if form == SolverForm::Source && has_extension(main_name.as_ref(), CSHARP.extensions) {
             require_sdk_for_projects(files.keys().map(PathBuf::as_path))?;
         }
+        let mut built_plugin = None;
         if matches!(form, SolverForm::Source | SolverForm::Executable) {
-            add_manifest(&mut files, &main_name);
+            built_plugin = add_manifest(&mut files, &main_name);
         }
         let mut package = Package::new(&entry.real_path()?);
         for (place, bytes) in files {
@@ -100,6 +104,7 @@ impl Arranged {
             package,
             main: main_name,
             form,
+            built_plugin,
             original_folder,
         })
     }
@@ -110,8 +115,9 @@ fn root_and_name<'a>(
     main: &'a Path,
     form: SolverForm,
     is_alone: bool,
-    text: &str,
+    bytes: &[u8],
 ) -> Result<(&'a Path, String)> {
+    let text = &*String::from_utf8_lossy(bytes);
     let renamed = match form {
         SolverForm::Manifest => main.with_file_name(MANIFEST),
         SolverForm::Source => with_lowercase_extension(main),
@@ -123,7 +129,7 @@ fn root_and_name<'a>(
     let depth = package.map_or(0, |name| name.split('.').count());
     let root = main.ancestors().nth(depth + 1).unwrap_or(Path::new(""));
     let name = match (form, renamed.extension()) {
-        (SolverForm::Library, _) => format!("solver{DLL_SUFFIX}"),
+        (SolverForm::Library, _) => library::plain_name(bytes),
         _ if !is_alone => renamed.strip_prefix(root)?.display().to_string(),
         (SolverForm::Source, _) if is_java => {
             let public = capture(r"(?m)^\s*public\s+(?:final\s+)?class\s+(\w+)", text);
@@ -167,8 +173,10 @@ fn capture(pattern: &str, text: &str) -> Option<String> {
     Some(found[1].to_owned())
 }
 
-/// Adds the `solver.toml` for a source file or a program, and `boardbench.h` if that is wanted.
-fn add_manifest(files: &mut BTreeMap<PathBuf, Vec<u8>>, main: &str) {
+/// Adds the `solver.toml` for a source file or a program, and `boardbench.h` if that is wanted. Returns
+/// the library that its build makes, if the source is that of a plugin.
+fn add_manifest(files: &mut BTreeMap<PathBuf, Vec<u8>>, main: &str) -> Option<BuiltPlugin> {
+    let mut plugin = None;
     let mut build = None;
     let mut run = join([format!("./{main}")].into_iter());
     if let Some(language) = Language::of(main.as_ref()) {
@@ -178,19 +186,32 @@ fn add_manifest(files: &mut BTreeMap<PathBuf, Vec<u8>>, main: &str) {
             main_source: &files[Path::new(main)],
             others: &built_with(main.as_ref(), files),
         };
-        let commands = language.commands_for(&sources, OUT, BuildStyle::Usual);
+        let is_assembly = language.is(&CSHARP) && is_class_library(&text);
+        let style = if is_assembly {
+            BuildStyle::Library
+        } else {
+            BuildStyle::Usual
+        };
+        let commands = language.commands_for(&sources, OUT, style);
+        if is_assembly {
+            let place = commands.library();
+            plugin = Some(BuiltPlugin { place, is_assembly });
+        }
         build = commands.build;
         run = commands.run;
         let includes_header =
             capture(r#"(?m)^\s*#\s*include\s*["<](boardbench\.h)"#, &text).is_some();
         if includes_header && (language.is(&C) || language.is(&CPP)) {
             files.insert(Path::new(BUILT).join("boardbench.h"), C_HEADER.into());
-            let as_library = format!("{} -shared -fPIC -I{BUILT}", built_library());
+            let place = format!("plugin{DLL_SUFFIX}");
+            let as_library = format!("{place} -shared -fPIC -I{BUILT}");
             build = build.map(|line| line.replace(&run, &as_library));
+            plugin = Some(BuiltPlugin { place, is_assembly });
         }
     }
     let line = |key: &str, value: String| format!("{key} = {}\n", toml::Value::from(value));
     let manifest =
         line("command", run) + &build.map(|build| line("build", build)).unwrap_or_default();
     files.insert(MANIFEST.into(), manifest.into());
+    plugin
 }

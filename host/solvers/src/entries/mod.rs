@@ -24,6 +24,7 @@ use boardbench_package::{BuildInCopy, CopyRequest, Hashes, PrivateCopy, named};
 pub(crate) use build::CannotBuildHere;
 pub use names::{find, how_names_were_read, list};
 
+use super::assembly;
 use super::draft::Draft;
 use super::listing::{ProgramListing, Surroundings};
 use super::manifest::{self, Manifest};
@@ -87,13 +88,14 @@ pub(crate) fn prepare(preparer: &Preparer, name: &str, entry: &Path) -> Result<S
         log::info!("Building {name}");
         builds.run(name, line.as_deref().unwrap_or_default(), folder, &all)
     };
-    let is_plugin = line
-        .as_ref()
-        .is_some_and(|line| arranged.form == SolverForm::Source && line.contains(" -shared "));
+    let plugin = arranged.built_plugin.as_ref();
+    let with_runner = plugin
+        .filter(|plugin| plugin.is_assembly)
+        .map(|_| assembly::with_runner(&arranged.package));
     let request = CopyRequest {
-        package: &arranged.package,
+        package: with_runner.as_ref().unwrap_or(&arranged.package),
         owner: name,
-        links: if is_plugin {
+        links: if plugin.is_some() {
             preparer.links_for_plugin()?
         } else {
             Vec::new()
@@ -129,10 +131,9 @@ pub(crate) fn prepare(preparer: &Preparer, name: &str, entry: &Path) -> Result<S
         building_command: listing.surroundings.building_command,
         ..Surroundings::default()
     };
-    let draft = if is_plugin {
-        Draft::of_plugin(package, arrange::built_library())
-    } else {
-        Draft::of_program(&recipe, package, surroundings, &mut hashes)?
+    let draft = match plugin {
+        Some(plugin) => Draft::of_plugin(package, plugin.place.clone()),
+        None => Draft::of_program(&recipe, package, surroundings, &mut hashes)?,
     };
     let mut solver = preparer.solver_in(name, &origin, draft, copy)?;
     // The same files and compilers are the same version, here and on another machine.

@@ -13,11 +13,22 @@ static START: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?m)^[^/#*\n]*\b(?:[mM]ain|boardbench_move_v1)\s*\(|__name__\s*==";
     Regex::new(pattern).expect("a valid pattern")
 });
+/// The definition of the method that the host calls in a .NET assembly.
+static MOVE_METHOD: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern =
+        r"\bpublic\s+(?:static\s+)?[sS]tring\??\s+Move\s*\(\s*(?:[sS]tring\s*\[|[\w.]*TextReader)";
+    Regex::new(pattern).expect("a valid pattern")
+});
 static INCLUDE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"#\s*include\s*["<]([^">]+)"#).expect("a valid pattern"));
 
 fn has_start(source: &[u8]) -> bool {
     START.is_match(&String::from_utf8_lossy(source))
+}
+
+/// Whether C# source defines the `Move` method of a plugin, and no `Main`.
+pub fn is_class_library(source: &str) -> bool {
+    MOVE_METHOD.is_match(source) && !START.is_match(source)
 }
 
 fn language_of(file: &Path) -> Option<&'static Language> {
@@ -35,7 +46,9 @@ pub fn main_among<'a>(files: &[&'a Path], read: impl Fn(&Path) -> Vec<u8>) -> Op
         let is_same = |file: &&Path| language_of(file).is_some_and(|other| other.is(first));
         files.iter().all(is_same)
     });
-    let starting = language.and_then(|_| only(&|file| has_start(&read(file))));
+    let has_move = |file: &Path| is_class_library(&String::from_utf8_lossy(&read(file)));
+    let starting =
+        language.and_then(|_| only(&|file| has_start(&read(file))).or_else(|| only(&has_move)));
     // A script needs no entry point, so there the usual names count for more.
     let compiled_starting = starting.filter(|_| language.is_some_and(Language::is_compiled));
     only(&|_| true)

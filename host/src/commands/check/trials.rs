@@ -83,6 +83,7 @@ pub fn play(
 fn identity(solver: &Solver, trial: &Trial) -> String {
     let kind = match &solver.source {
         Source::Ready(Code::Program(_)) => "a contest program".to_owned(),
+        Source::Ready(Code::Assembly(_)) => "a .NET assembly".to_owned(),
         _ => format!("a plugin of ABI {BOARDBENCH_ABI_VERSION}"),
     };
     let game = &trial.board.id.game.name;
