@@ -1,4 +1,4 @@
-//! The rules that say which files a contest program is made of. docs/programs.md has them in a table.
+//! The rules that say which files a contest program is made of. docs/reference/solvers.md lists them.
 
 use std::collections::BTreeSet;
 use std::fs;

@@ -1,4 +1,4 @@
--- The tables of format 2, which format3.sql then changes. docs/store-format.md describes each column.
+-- The tables of format 2, which format3.sql then changes. docs/reference/store-format.md describes each column.
 -- The migration from format 1 runs this too, to make the tables that it has set aside.
 
 CREATE TABLE IF NOT EXISTS versions (

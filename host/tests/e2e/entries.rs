@@ -435,7 +435,7 @@ fn what_is_left_out_of_the_plugins_gets_a_line() {
 #[ignore = "needs Python"]
 fn the_organisers_page_leads_from_a_new_puzzle_to_published_results() {
     let bench = Bench::new();
-    for line in tutorial::commands("classes") {
+    for line in tutorial::commands("class") {
         if line.contains("--entries") && !bench.path("submissions").exists() {
             let example = fs::read(bench.path("plugins/maze-example/solver.py")).unwrap();
             bench.write("submissions/Ada_41_assignsubmission_file_/maze.py", example);

@@ -224,7 +224,7 @@ fn the_manuals_contest_week_runs_from_init_to_submission() {
             printed += &bench.ok(&command.replace("--time-limit 3s", "--time-limit 1m"));
         }
     }
-    for part in ["longer search", "> 12\n", "--- a/main.c", "20/20"] {
+    for part in ["stop early", "> 12\n", "--- a/main.c", "20/20"] {
         assert_contains(&printed, part);
     }
     assert_eq!(read(&bench, "submission/main.c"), c_solver(1));

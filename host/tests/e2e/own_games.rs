@@ -80,7 +80,7 @@ fn the_commands_that_new_game_prints_work_and_a_skeleton_is_accepted() {
 #[ignore = "needs Python"]
 fn the_manual_s_commands_work() {
     let bench = Bench::new();
-    for mut command in crate::tutorial::commands("adding-a-game") {
+    for mut command in crate::tutorial::commands("own-puzzle") {
         if command.starts_with("run") || command.starts_with("check") {
             command = format!("{command} {PATIENCE}");
         }

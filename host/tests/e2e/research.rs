@@ -289,7 +289,7 @@ fn best_lists_the_boards_that_are_there_now() {
 #[ignore = "needs Python"]
 fn the_manual_leads_from_a_folder_of_instances_to_the_table() {
     let bench = Bench::new();
-    let page = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/research.md");
+    let page = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/guides/paper.md");
     let page = fs::read_to_string(page).unwrap();
     let parts: Vec<&str> = page.split("`:\n\n```").collect();
     for pair in parts.windows(2) {
@@ -303,7 +303,7 @@ fn the_manual_leads_from_a_folder_of_instances_to_the_table() {
         let instance = format!("NAME : {name}\nNODE_COORD_SECTION\n{corners}\nEOF\n");
         bench.write(&format!("instances/{name}.tsp"), instance);
     }
-    for line in tutorial::commands("research") {
+    for line in tutorial::commands("paper") {
         let (command, file) = line.split_once(" > ").unwrap_or((&line, "printed"));
         bench.write(file, bench.ok(command));
     }

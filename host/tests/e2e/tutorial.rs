@@ -1,4 +1,4 @@
-//! The tutorial's own commands, in an empty folder, for each language and game.
+//! The commands of docs/guides/first-solver.md, in an empty folder, for each language and game.
 
 use std::fs;
 
@@ -7,22 +7,25 @@ use crate::bench::{Bench, assert_contains, assert_verdict};
 /// A time limit so long that a loaded machine fails no game.
 const PATIENCE: &str = "--time-limit 5m";
 
-/// The commands in the shell blocks of a page of the manual.
+/// The arguments of each `boardbench` command in the shell blocks of a guide.
 pub fn commands(page: &str) -> Vec<String> {
-    let page = format!("{}/../docs/{page}.md", env!("CARGO_MANIFEST_DIR"));
+    let page = format!("{}/../docs/guides/{page}.md", env!("CARGO_MANIFEST_DIR"));
     let page = fs::read_to_string(page).unwrap();
     let blocks = page.split("```sh\n").skip(1);
     let lines = blocks.flat_map(|block| block.split("```").next().unwrap().lines());
-    let commands = lines.map(|line| line.strip_prefix("boardbench ").unwrap().to_owned());
-    commands.collect()
+    let commands = lines.filter_map(|line| line.strip_prefix("boardbench "));
+    commands.map(str::to_owned).collect()
 }
 
 fn follow(game: &str, language: &str) {
     let bench = Bench::new();
     fs::remove_dir(bench.path("plugins")).unwrap();
-    for command in commands("tutorial") {
+    let mut commands = commands("first-solver");
+    // The others play only protein, or need the reader's edit.
+    commands.retain(|command| command.contains(" mine"));
+    for command in commands {
         let choice = format!("--game {game} --lang {language}");
-        let mut command = command.replace("--game protein --lang rust", &choice);
+        let mut command = command.replace("--game protein --lang c", &choice);
         if command.starts_with("run") || command.starts_with("check") {
             command = format!("{command} {PATIENCE}");
         }

@@ -58,7 +58,7 @@ impl Heat {
     };
 }
 
-/// The parameters of the cooling. docs/crystal-solvers.md describes each.
+/// The parameters of the cooling. docs/bundled/crystal.md describes each.
 #[derive(Debug)]
 pub(crate) struct Schedule {
     pub(crate) sweeps: u32,

@@ -1,6 +1,6 @@
 //! `protein-beam`: a beam search over the whole protein game, on bit planes.
 //!
-//! It plans every move in its first call. `docs/protein-beam.md` explains the method.
+//! It plans every move in its first call. `docs/bundled/protein-beam.md` explains the method.
 
 mod bits;
 mod candidates;

@@ -1,4 +1,4 @@
-//! Plugins that their authors build in projects of their own, as docs/plugins.md describes.
+//! Plugins that their authors build in projects of their own, as docs/reference/plugins.md describes.
 #![cfg(target_os = "linux")]
 
 use std::fs;
@@ -16,7 +16,7 @@ fn bench_with_board() -> Bench {
 
 /// The block of code in the manual's page on plugins that holds `part`.
 fn example(part: &str) -> &'static str {
-    let page = include_str!("../../../../docs/plugins.md");
+    let page = include_str!("../../../../docs/reference/plugins.md");
     let mut blocks = page.split("```").skip(1).step_by(2);
     let block = blocks.find(|block| block.contains(part)).unwrap();
     block.split_once('\n').unwrap().1
