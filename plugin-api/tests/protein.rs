@@ -195,6 +195,24 @@ proptest! {
     }
 
     #[test]
+    fn the_search_for_a_dead_end_skips_none(
+        (size, cells) in (3..6usize, 1..12usize)
+            .prop_flat_map(|(half, bias)| (Just(2 * half), cells(2 * half, bias))),
+    ) {
+        let start = Board::new(size, &cells).unwrap();
+        let is_stuck = |&protein: &Rect| {
+            let board = Board::with_protein(size, &cells, protein).unwrap();
+            let can_match = Edge::ALL.iter().any(|&edge| board.can_match(edge));
+            board.protein() == protein && !board.is_solved() && !can_match
+        };
+        let stuck: Vec<Rect> = proteins_around(&start).into_iter().filter(is_stuck).collect();
+        match start.dead_end() {
+            Some(dead_end) => prop_assert!(stuck.contains(&dead_end)),
+            None => prop_assert!(stuck.is_empty()),
+        }
+    }
+
+    #[test]
     fn the_certificate_agrees_with_brute_force(cells in (1..6usize).prop_flat_map(|b| cells(4, b))) {
         let start = Board::new(4, &cells).unwrap();
         let mut stuck = Vec::new();

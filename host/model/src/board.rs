@@ -24,6 +24,13 @@ pub struct Board {
     pub reference: Option<Arc<[u8]>>,
 }
 
+impl Board {
+    /// About how many bytes of memory the board takes.
+    pub fn size(&self) -> usize {
+        self.bytes.len() + self.reference.as_deref().map_or(0, <[u8]>::len)
+    }
+}
+
 /// All that a record says of its board.
 #[derive(Clone)]
 pub struct BoardId {

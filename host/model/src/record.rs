@@ -125,13 +125,6 @@ pub struct Played {
 impl Played {
     /// About how many bytes of memory the play takes.
     pub fn size(&self) -> usize {
-        let Transcript {
-            answer,
-            replies,
-            log,
-            ..
-        } = &self.transcript;
-        let reference = self.board.reference.as_deref().unwrap_or_default();
-        self.board.bytes.len() + reference.len() + answer.len() + replies.bytes().len() + log.len()
+        self.board.size() + self.transcript.size()
     }
 }

@@ -58,6 +58,12 @@ impl Replies {
 }
 
 impl Transcript {
+    /// About how many bytes of memory the transcript takes.
+    pub fn size(&self) -> usize {
+        let long_log = self.long_log.as_ref().map_or(0, Vec::len);
+        self.answer.len() + self.replies.bytes().len() + self.log.len() + long_log
+    }
+
     /// Whether the answer has reached its limit, and so is refused.
     pub fn is_full(&self) -> bool {
         self.answer.len() >= MAX_ANSWER

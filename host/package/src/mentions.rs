@@ -4,7 +4,9 @@
 //! advice, and never changes a list or a hash.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
 
 use super::environment;
 use super::folder::{GAME_FILE, MANIFEST, is_binary};
@@ -113,6 +115,15 @@ pub fn unlisted_in(words: &str, folder: &Path, copy: &Path) -> Option<String> {
         .iter()
         .filter_map(|language| language.module_ending());
     let endings: Vec<&str> = endings.collect();
+    // This runs for every failed play, and one listing is cheaper than a look for each word.
+    let listed = fs::read_dir(folder).into_iter().flatten().flatten();
+    let names: BTreeSet<OsString> = listed
+        .map(|entry| entry.file_name().to_ascii_lowercase())
+        .collect();
+    let may_exist = |word: &String| match Path::new(word).components().next() {
+        Some(Component::Normal(first)) => names.contains(&first.to_ascii_lowercase()),
+        _ => true,
+    };
     let mut candidates = words
         .split(|character| !is_part_of_path(character))
         .map(|word| word.trim_end_matches('.'))
@@ -124,6 +135,6 @@ pub fn unlisted_in(words: &str, folder: &Path, copy: &Path) -> Option<String> {
                 .map(move |ending| format!("{module}{ending}"));
             [word.to_owned()].into_iter().chain(modules)
         });
-    let found = candidates.find(|word| is_unlisted(word, folder, copy))?;
+    let found = candidates.find(|word| may_exist(word) && is_unlisted(word, folder, copy))?;
     Some(place::spell(&place::normalise(&PathBuf::from(found))))
 }

@@ -104,11 +104,9 @@ impl<'a> Report<'a> {
             notes.push(format!(
                 "The best known is published for {}, and is the best here for {}.",
                 wording::count(listed.len(), "board"),
-                first_few(
-                    unlisted
-                        .iter()
-                        .map(|play| play.board.name.clone())
-                        .collect()
+                wording::first_few(
+                    unlisted.iter().map(|play| play.board.name.clone()),
+                    MOST_NAMED
                 )
             ));
         }
@@ -130,7 +128,7 @@ impl<'a> Report<'a> {
             let beaten: Vec<String> = beaten.collect();
             if !beaten.is_empty() {
                 let solver = &standing.entrant.label;
-                let boards = first_few(beaten);
+                let boards = wording::first_few(beaten, MOST_NAMED);
                 notes.push(format!("{solver} beats the published score on {boards}."));
             }
         }
@@ -168,11 +166,4 @@ impl<'a> Report<'a> {
             !play.reused && best.play == Some(play.id) && earlier_by.as_millis() > 0
         })
     }
-}
-
-fn first_few(mut items: Vec<String>) -> String {
-    let rest = items.len().saturating_sub(MOST_NAMED);
-    items.truncate(MOST_NAMED);
-    items.extend((rest > 0).then(|| format!("and {rest} more")));
-    items.join(", ")
 }

@@ -122,11 +122,8 @@ pub(super) fn worth_a_look<'a, 'b>(behind: &'b [(&'a Record, f64)]) -> &'b [(&'a
     &behind[..behind.partition_point(|(_, share)| *share < NEAR_BEST)]
 }
 
-fn first_few(items: impl ExactSizeIterator<Item = String>) -> String {
-    let rest = items.len().saturating_sub(MOST_NAMED);
-    let mut named: Vec<String> = items.take(MOST_NAMED).collect();
-    named.extend((rest > 0).then(|| format!("and {rest} more")));
-    named.join(", ") + "."
+fn first_few(items: impl Iterator<Item = String>) -> String {
+    wording::first_few(items, MOST_NAMED) + "."
 }
 
 /// A share of the best as a percentage. Only the best itself is 100%.

@@ -176,22 +176,15 @@ impl<'a> Ranking<'a> {
     /// Names the leads that rest on plays of different runs, if there are any.
     pub fn unconfirmed_note(&self) -> Option<String> {
         let neighbours = self.standings.windows(2);
-        let mut leads = neighbours.filter(|rows| rows[1].gap == Some(Gap::Unconfirmed));
+        let leads = neighbours.filter(|rows| rows[1].gap == Some(Gap::Unconfirmed));
         let describe = |rows: &[Standing<'_>]| {
             format!("{} over {}", rows[0].entrant.label, rows[1].entrant.label)
         };
-        let mut named: Vec<String> = leads
-            .by_ref()
-            .take(MOST_LEADS_NAMED)
-            .map(describe)
-            .collect();
-        let rest = leads.count();
-        named.extend((rest > 0).then(|| format!("and {rest} more")));
+        let named = wording::first_few(leads.map(describe), MOST_LEADS_NAMED);
         (!named.is_empty()).then(|| {
             format!(
-                "Unconfirmed leads: {}. Their games are from different runs, and the machine's \
-                 speed drifts; boardbench compare settles that.",
-                named.join(", ")
+                "Unconfirmed leads: {named}. Their games are from different runs, and the machine's \
+                 speed drifts; boardbench compare settles that."
             )
         })
     }

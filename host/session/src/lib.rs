@@ -150,7 +150,11 @@ impl Session {
         let play = |player: &mut Player<'_>, task, is_stopped: &dyn Fn() -> bool| {
             player.play(task, &|| is_stopped() || is_cancelled())
         };
-        runner::run(self.jobs, tasks, new_player, play, |batch| {
+        let size_of = |(_, board, ending): &(Task, Board, Ending)| match ending {
+            Ending::Played(_, transcript) => board.size() + transcript.size(),
+            Ending::Stored(_) => board.size(),
+        };
+        runner::run(self.jobs, tasks, new_player, play, size_of, |batch| {
             if batch
                 .iter()
                 .any(|(_, _, ending)| matches!(ending, Ending::Played(..)))

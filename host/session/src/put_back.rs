@@ -11,7 +11,7 @@ use boardbench_model::real_path::RealPath;
 use boardbench_model::text;
 use boardbench_package::{place, write_kept_file};
 use boardbench_solvers::{Candidate, Catalog, Preparer};
-use boardbench_store::{NewVersion, Store};
+use boardbench_store::{NewVersion, Store, StoredVersion};
 
 const NOTE: &str = "as it was before a restore";
 
@@ -84,7 +84,7 @@ fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
 }
 
 /// The version that holds the files `at_risk`. That is the `present` one, whose hash is `hash`, if it
-/// has played as it is now. Otherwise its source is stored as a version that has not played.
+/// has played as it is now, or the latest if it has just that source. Otherwise its source is stored as a version that has not played.
 fn save(
     mut present: Archive,
     hash: Fingerprint,
@@ -93,12 +93,14 @@ fn save(
     store: &Store,
 ) -> Result<Version> {
     let name = solver.stored_name();
-    let versions = store.versions(Some(name))?.into_iter();
-    let mut versions = versions.map(|stored| stored.version);
-    let known = versions.find(|version| version.hash == hash);
-    if let Some(version) = &known
+    let versions = store.versions(Some(name))?;
+    let known = versions.iter().find(|stored| stored.version.hash == hash);
+    // Just after a restore, the source is the latest version's, and what was built is another's.
+    let latest = versions.iter().find(|stored| stored.is_latest);
+    if let Some(StoredVersion { version, .. }) = known.or(latest)
         && let Some(archive) = store.archive(version)?
         && holds(&archive, &at_risk)
+        && (known.is_some() || has_same_source(&archive, &present))
     {
         return Ok(version.clone());
     }
@@ -139,6 +141,11 @@ fn holds(archive: &Archive, files: &[KeptFile]) -> bool {
         let mut kept = archive.source();
         kept.any(|kept| kept.path == file.path && kept.bytes == file.bytes)
     })
+}
+
+fn has_same_source(one: &Archive, other: &Archive) -> bool {
+    let files = |archive| Archive::source(archive).map(|file| (&file.path, &file.bytes));
+    files(one).eq(files(other))
 }
 
 /// Writes a file in one step. One that is there keeps its permissions, and a link stays a link.

@@ -3,7 +3,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::{Condvar, Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -14,25 +14,68 @@ use boardbench_sandbox::interrupt;
 const BATCH_INTERVAL: Duration = Duration::from_millis(25);
 /// How many results may wait for the listener, which bounds memory if it is slow.
 const BACKLOG: usize = 512;
+/// No task is begun while the results that the listener has not finished with take this many bytes.
+const BACKLOG_BYTES: usize = 16 << 20;
+
+/// The bytes of the results that have been reached, and that the listener has not finished with.
+#[derive(Default)]
+struct Backlog {
+    bytes: Mutex<usize>,
+    has_shrunk: Condvar,
+}
+
+impl Backlog {
+    fn add(&self, size: usize) {
+        *self.bytes.lock().unwrap_or_else(PoisonError::into_inner) += size;
+    }
+
+    fn remove(&self, size: usize) {
+        let mut bytes = self.bytes.lock().unwrap_or_else(PoisonError::into_inner);
+        *bytes = bytes.saturating_sub(size);
+        self.has_shrunk.notify_all();
+    }
+
+    fn wait_for_room(&self) {
+        let bytes = self.bytes.lock().unwrap_or_else(PoisonError::into_inner);
+        drop(
+            self.has_shrunk
+                .wait_while(bytes, |bytes| *bytes >= BACKLOG_BYTES),
+        );
+    }
+}
+
+/// Empties a backlog when it is dropped, so that no thread waits for a listener that has panicked.
+struct BacklogGuard<'a>(&'a Backlog);
+
+impl Drop for BacklogGuard<'_> {
+    fn drop(&mut self) {
+        self.0.remove(usize::MAX);
+    }
+}
 
 /// Plays the tasks in order on `jobs` threads, until they run out, the listener breaks, the user
 /// interrupts or an error occurs. Every result that was reached goes to the listener, even then.
 /// Each thread has its own player, and `play` gives up with `None` once it is cancelled.
+/// `size_of` tells how many bytes of memory a result holds.
 pub fn run<Task, Player, Output: Send>(
     jobs: usize,
     tasks: impl Iterator<Item = Task> + Send,
     new_player: impl Fn(usize) -> Player + Sync,
     play: impl Fn(&mut Player, Task, &dyn Fn() -> bool) -> Result<Option<Output>> + Sync,
+    size_of: impl Fn(&Output) -> usize + Sync,
     mut listen: impl FnMut(Vec<Output>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let tasks = Mutex::new(tasks);
     let stop = AtomicBool::new(false);
     let cancelled = || stop.load(Ordering::Relaxed) || interrupt::requested();
+    let backlog = Backlog::default();
     let next_task = || {
+        backlog.wait_for_room();
         let mut tasks = tasks.lock().unwrap_or_else(PoisonError::into_inner);
         if cancelled() { None } else { tasks.next() }
     };
     thread::scope(|scope| {
+        let _guard = BacklogGuard(&backlog);
         let (sender, receiver) = mpsc::sync_channel(BACKLOG);
         // Nothing is sent on this. It closes when the last thread ends.
         let (running, all_ended) = mpsc::channel::<()>();
@@ -45,13 +88,18 @@ pub fn run<Task, Player, Output: Send>(
             let stop = &stop;
             let running = running.clone();
             let play = &play;
+            let size_of = &size_of;
+            let backlog = &backlog;
             let work = move || {
                 let _running = running;
                 let mut player = new_player(job);
                 while let Some(task) = next_task() {
                     if let Some(result) = play(&mut player, task, &cancelled).transpose() {
                         stop.fetch_or(result.is_err(), Ordering::Relaxed);
-                        let _ = sender.send(result);
+                        backlog.add(result.as_ref().map_or(0, size_of));
+                        if sender.send(result).is_err() {
+                            break;
+                        }
                     }
                 }
             };
@@ -75,7 +123,8 @@ pub fn run<Task, Player, Output: Send>(
                     Err(error) => first_error = first_error.or(Some(error)),
                 }
             }
-            let is_behind = batch.len() > BACKLOG / 2;
+            let bytes = batch.iter().map(&size_of).sum();
+            let is_behind = batch.len() > BACKLOG / 2 || bytes > BACKLOG_BYTES / 4;
             next_batch = Instant::now()
                 + if is_behind {
                     Duration::ZERO
@@ -88,6 +137,7 @@ pub fn run<Task, Player, Output: Send>(
                 Ordering::Relaxed,
             );
             first_error = first_error.or(heard.err());
+            backlog.remove(bytes);
         }
         first_error.map_or(Ok(()), Err)
     })
@@ -121,6 +171,7 @@ mod tests {
             0..tasks,
             |_| failing,
             echo,
+            |_| 1,
             |batch| {
                 heard.extend(batch);
                 Ok(reply)
@@ -144,6 +195,20 @@ mod tests {
         let (heard, result) = hear(1, 100, Some(40), ControlFlow::Continue(()));
         assert_eq!(result.unwrap_err().to_string(), "no more processes");
         assert_eq!(heard, (0..40).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn large_results_do_not_pile_up_before_a_slow_listener() {
+        const JOBS: usize = 3;
+        let mut heard = 0;
+        let listen = |batch: Vec<usize>| {
+            assert!(batch.len() <= JOBS + 1, "{batch:?}");
+            heard += batch.len();
+            thread::sleep(Duration::from_millis(2));
+            Ok(ControlFlow::Continue(()))
+        };
+        run(JOBS, 0..40, |_| None, echo, |_| BACKLOG_BYTES / 2, listen).unwrap();
+        assert_eq!(heard, 40);
     }
 
     #[test]

@@ -71,6 +71,7 @@ pub fn run(args: &Args) -> Result<Status> {
         }
     }
     let records = &plays.records;
+    let count = wording::count(records.len(), "game");
     let of_set = args.boards.as_ref().map(|set| format!(" of {set}"));
     ensure!(
         !records.is_empty(),
@@ -90,15 +91,9 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let draft = DraftFolder::begin(&args.target)?;
     let target = Store::create(draft.path())?;
-    finals::publish(&source, &plays, &target, extras)?;
-    // A file of published scores may have been corrected since the last run.
-    for game in games.all().iter().filter_map(|game| game.programs()) {
-        let name = &game.settings.name;
-        if records.iter().any(|play| play.board.game.name == *name) {
-            target.note_published(name, &boardbench_games::published::read(game)?)?;
-        }
-    }
-    drop(target);
+    finals::publish(&source, &plays, &target, games, extras)?;
+    // The page reads the plays again, and needs their room.
+    drop((target, plays));
     draft.finish()?;
     super::report::refresh_page(
         &Store::open(&args.target)?,
@@ -107,8 +102,7 @@ pub fn run(args: &Args) -> Result<Status> {
         None,
     );
 
-    let plays = wording::count(records.len(), "game");
-    let line = wording::plain(&format!("Copied {plays} to {folder}."));
+    let line = wording::plain(&format!("Copied {count} to {folder}."));
     to_stdout(|out| Ok(writeln!(out, "{line}")?))?;
     Ok(Status::Done)
 }

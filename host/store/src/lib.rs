@@ -2,6 +2,7 @@
 //! change: playing it again only stops it from counting, and only `prune` deletes it.
 
 mod archives;
+mod batch;
 mod bests;
 mod board_names;
 mod compression;
@@ -37,6 +38,7 @@ use anyhow::Result;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 use tempfile::TempDir;
 
+pub use batch::PlayBatch;
 pub use bests::BestPlay;
 pub use boardbench_package::folder::store_in as file_in;
 pub use facts::LastPlay;

@@ -4,14 +4,11 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::{Arrival, Duplicate, Store};
+use super::{Arrival, Duplicate, PlayBatch, Store};
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::record::{Played, Record};
 use boardbench_model::text::wording;
 
-/// Plays are saved once their moves and logs take this many bytes, or there are this many.
-const BATCH_BYTES: usize = 4 << 20;
-const BATCH_PLAYS: usize = 1000;
 /// Further refused plays are only counted.
 const REFUSALS_NAMED: usize = 20;
 
@@ -68,8 +65,7 @@ impl<'a> Merge<'a> {
         for plan in source.plans()? {
             self.plans.push(self.target.note_plan(&plan)?);
         }
-        let mut batch = Vec::new();
-        let mut bytes = 0;
+        let mut batch = PlayBatch::default();
         let records = source.records()?;
         let mut relisted = source.relisted(&records)?;
         let mut replaced = source.replaced_by(records.iter().chain(&relisted))?;
@@ -83,16 +79,13 @@ impl<'a> Merge<'a> {
                 }
                 relisted.push(record);
             } else if let Some(played) = self.admit(source, record)? {
-                bytes += played.size();
-                batch.push(played);
+                batch.add(played);
             }
-            if bytes >= BATCH_BYTES || batch.len() >= BATCH_PLAYS {
-                self.save(&mut batch, &mut relisted)?;
-                batch.clear();
-                bytes = 0;
+            if batch.is_full() {
+                self.save(&mut batch.take(), &mut relisted)?;
             }
         }
-        self.save(&mut batch, &mut relisted)?;
+        self.save(&mut batch.take(), &mut relisted)?;
         self.add_replaced(source, replaced)?;
         if !self.plans.is_empty() {
             self.target.import_board_names(source)?;

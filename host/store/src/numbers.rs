@@ -42,5 +42,9 @@ fn write(connection: &Connection, insert: &str, key: i64, numbers: &Numbers) -> 
 fn read(connection: &Connection, select: &str, key: impl ToSql) -> Result<Numbers> {
     let mut select = connection.prepare_cached(select)?;
     let text: Option<String> = select.query_row([key], |row| row.get(0)).optional()?;
-    Ok(text.map_or(Ok(Numbers::new()), |text| serde_json::from_str(&text))?)
+    let mut numbers: Numbers =
+        text.map_or(Ok(Numbers::new()), |text| serde_json::from_str(&text))?;
+    // A report holds a list for each board, and most have one number.
+    numbers.shrink_to_fit();
+    Ok(numbers)
 }

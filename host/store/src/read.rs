@@ -95,7 +95,9 @@ impl Store {
                     reused: false,
                 })
             })?;
-            records.collect()
+            let mut records = records.collect::<Result<Vec<_>>>()?;
+            records.shrink_to_fit();
+            Ok(records)
         })
     }
 

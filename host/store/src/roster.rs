@@ -276,6 +276,8 @@ impl SetRoster {
             } else if is_complete && names.is_empty() && lapsed.contains(name) {
                 *role = Role::Lapsed;
             }
+            // Nearly every content has one name, and a set may have a million.
+            names.reserve_exact(usize::from(names.is_empty()));
             names.push(name.clone());
         }
         Ok(Self {

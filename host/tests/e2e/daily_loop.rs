@@ -253,6 +253,18 @@ fn a_restore_in_place_first_stores_an_edit_that_never_played() {
 }
 
 #[test]
+fn going_back_and_forth_between_built_versions_makes_no_new_one() {
+    let program = |score: u32| format!("#include <stdio.h>\nint main() {{ puts(\"{score}\"); }}");
+    let manifest = "name = 'main'\nbuild = 'cc main.c -o main'\ncommand = './main'";
+    let project = Project::with(&[("solver.toml", manifest), ("main.c", &program(1))]);
+    ok(&project, "run");
+    project.bench.write("main.c", program(2));
+    ok(&project, "run");
+    assert_contains(&ok(&project, "restore main@1"), "restore main@2");
+    assert_contains(&ok(&project, "restore main@2"), "restore main@1");
+}
+
+#[test]
 fn a_restore_in_place_loses_neither_broken_source_nor_files_that_left_the_list() {
     let program = "#include <stdio.h>\n#include \"n.h\"\nint main() { printf(\"%d\", N); }";
     let manifest = "name = 'main'\nbuild = 'cc main.c -o main'\ncommand = './main'";

@@ -4,7 +4,7 @@
 //! arrangement with those counts can be reached. So an edge can be matched exactly when the
 //! protein holds enough cells of each class.
 
-use super::{Board, Edge, Rect};
+use super::{Acid, Board, Edge, Rect};
 
 impl Board {
     /// Whether some moves can match this edge of the protein. It reads only the protein and the
@@ -29,24 +29,31 @@ impl Board {
             };
             rect != bounds && !Edge::ALL.into_iter().any(matchable)
         };
-        // A rectangle with a whole side's worth of each class can match any edge, and so can
-        // every larger one.
+        // An edge of some length can be matched by a rectangle with that many cells of each class,
+        // and so by every larger one.
         let side = self.size() as i32;
-        let lacks_a_class = |rect: &Rect| {
-            let held = sums.count(*rect);
-            held.min(area(*rect) - held) < side
+        let lacks_a_class = |rect: Rect, length: i32| {
+            let held = sums.count(rect);
+            held.min(area(rect) - held) < length
         };
-        let starts = Rect::spanning((0, 0), (protein.left, protein.top));
-        starts.cells().find_map(|start| {
-            let to = |right, bottom| Rect::spanning(start, (right, bottom));
-            (protein.bottom()..side)
-                .take_while(|&bottom| lacks_a_class(&to(protein.right(), bottom)))
-                .flat_map(|bottom| {
-                    let wider = (protein.right()..side).map(move |right| to(right, bottom));
-                    wider.take_while(lacks_a_class)
-                })
-                .find(|&rect| is_stuck(rect))
-        })
+        for start in Rect::spanning((0, 0), (protein.left, protein.top)).cells() {
+            for bottom in protein.bottom()..side {
+                let to = |right| Rect::spanning(start, (right, bottom));
+                if !lacks_a_class(to(protein.right()), side) {
+                    break;
+                }
+                // Only a rectangle as wide as the board has neither a left nor a right edge to match.
+                let height = bottom - start.1 + 1;
+                let wider = (protein.right()..side).map(to);
+                let mut suspects = wider
+                    .take_while(|&rect| lacks_a_class(rect, height))
+                    .chain((start.0 == 0).then(|| to(side - 1)));
+                if let Some(stuck) = suspects.find(|&rect| is_stuck(rect)) {
+                    return Some(stuck);
+                }
+            }
+        }
+        None
     }
 }
 
@@ -73,14 +80,18 @@ impl ClassSums {
     fn new(board: &Board) -> Self {
         let stride = board.size() + 1;
         let mut sums = vec![0; stride * stride];
-        for (x, y) in board.bounds().cells() {
-            let index = (y as usize + 1) * stride + x as usize + 1;
-            let before = sums[index - 1] + sums[index - stride] - sums[index - stride - 1];
-            sums[index] = before + board.acid(x, y).class() as i32;
+        for (y, row) in board.cells().chunks(board.size()).enumerate() {
+            let mut in_row = 0;
+            for (x, &cell) in row.iter().enumerate() {
+                in_row += i32::from(cell == Acid::Green as u8 || cell == Acid::Orange as u8);
+                let index = (y + 1) * stride + x + 1;
+                sums[index] = sums[index - stride] + in_row;
+            }
         }
         Self { stride, sums }
     }
 
+    #[inline]
     fn count(&self, rect: Rect) -> i32 {
         let sum = |x: i32, y: i32| self.sums[y as usize * self.stride + x as usize];
         let right = rect.right() + 1;

@@ -120,12 +120,8 @@ pub fn check_boards(
             "{file}: '{row}' could mean both {first} and {name}; give each a row with more of its name"
         );
     }
-    let mut unlisted = unlisted.into_iter();
-    let mut named: Vec<String> = unlisted.by_ref().take(MOST_NAMED).collect();
-    let rest = unlisted.count();
-    named.extend((rest > 0).then(|| format!("and {rest} more")));
-    if !named.is_empty() {
-        let boards = named.join(", ");
+    let boards = wording::first_few(unlisted, MOST_NAMED);
+    if !boards.is_empty() {
         let warning = format!("{file} has no score for {boards}, so the best here stands in");
         log::warn!("{}", wording::plain(&warning));
     }

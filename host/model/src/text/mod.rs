@@ -8,7 +8,7 @@ pub mod wording;
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{BufWriter, IntoInnerError, Read, Write};
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -139,8 +139,23 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
 
 /// Replaces a file in one step, so that a reader sees the old content or the new, never a part.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let replaced = draft_beside(path, bytes).and_then(|draft| Ok(draft.persist(path).map(drop)?));
-    replaced.with_context(|| format!("cannot write {}", path.display()))
+    replace_file_with(path, |out| Ok(out.write_all(bytes)?))
+}
+
+/// Like [`replace_file`], for content that is too large to be held in memory first.
+pub fn replace_file_with(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    let replace = || {
+        let mut out = BufWriter::new(draft_beside(path, &[])?);
+        write(&mut out)?;
+        out.into_inner()
+            .map_err(IntoInnerError::into_error)?
+            .persist(path)?;
+        anyhow::Ok(())
+    };
+    replace().with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Makes a new file in one step, so that it is whole or missing. It never replaces a file.

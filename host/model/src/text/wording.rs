@@ -25,6 +25,15 @@ pub fn plain_lines(text: &str) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
+/// "a, b, and 3 more": at most `most` of some items, and the number of the rest.
+pub fn first_few(items: impl IntoIterator<Item = String>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let mut named: Vec<String> = items.by_ref().take(most).collect();
+    let rest = items.count();
+    named.extend((rest > 0).then(|| format!("and {rest} more")));
+    named.join(", ")
+}
+
 /// The start of a text that may be very long.
 pub fn excerpt(text: &str, most_characters: usize) -> String {
     match text.char_indices().nth(most_characters) {

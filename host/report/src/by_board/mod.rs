@@ -4,7 +4,6 @@
 mod latex;
 pub(crate) mod profile;
 
-use std::collections::HashMap;
 use std::io::Write;
 
 use anstyle::Style;
@@ -66,26 +65,33 @@ pub(crate) struct GapRow {
 
 impl<'r, 'a> GapTable<'r, 'a> {
     pub fn new(report: &Report<'_>, ranking: &'r Ranking<'a>) -> Self {
-        let mut boards = HashMap::new();
+        // A solver that could not be loaded has played no board in particular.
+        let played =
+            |standing: &'r Standing<'a>| standing.boards().filter(|_| standing.has_loaded());
+        let mut all: Vec<_> = Vec::new();
         let mut totals = Vec::new();
         for (solver, standing) in ranking.standings.iter().enumerate() {
-            // A solver that could not be loaded has played no board in particular.
-            let played = standing.boards().filter(|_| standing.has_loaded());
-            let rows: Vec<_> = played
-                .clone()
+            all.extend(played(standing).map(|runs| (solver, runs)));
+            let rows: Vec<_> = played(standing)
                 .map(|runs| GapRow::new(report, solver, runs))
                 .collect();
             totals.push(GapRow::total(solver, standing, &rows));
-            for (runs, row) in played.zip(rows) {
-                let section = boards.entry(runs.hash()).or_insert_with(|| GapSection {
-                    board: Some(&runs.first().board),
-                    is_published: report.facts.published(runs.first()).is_some(),
-                    rows: Vec::new(),
-                });
-                section.rows.push(row);
-            }
         }
-        let mut sections: Vec<GapSection<'a>> = boards.into_values().collect();
+        all.sort_by_key(|(_, runs)| runs.hash());
+        let boards = all.chunk_by(|(_, one), (_, other)| one.hash() == other.hash());
+        let mut sections: Vec<GapSection<'a>> = boards
+            .map(|board| {
+                let first = board[0].1.first();
+                let rows = board.iter();
+                GapSection {
+                    board: Some(&first.board),
+                    is_published: report.facts.published(first).is_some(),
+                    rows: rows
+                        .map(|&(solver, runs)| GapRow::new(report, solver, runs))
+                        .collect(),
+                }
+            })
+            .collect();
         sections.sort_by_key(|section| section.board.map(|board| (board.sort_key(), board.hash)));
         sections.push(GapSection {
             board: None,

@@ -17,7 +17,7 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use boardbench_sandbox::interrupt;
 use serde::Serialize;
 
@@ -120,10 +120,9 @@ pub fn save(
         .with_shorthand(games, false);
     report.facts = store.facts(&plays.records)?;
     report.caveat = caveat;
-    let mut page = Vec::new();
-    write_within(room, &report, None, store, games, &mut page)
-        .with_context(|| format!("cannot write {}", path.display()))?;
-    text::replace_file(&path, &page)?;
+    text::replace_file_with(&path, |page| {
+        write_within(room, &report, None, store, games, page)
+    })?;
     Ok(path)
 }
 

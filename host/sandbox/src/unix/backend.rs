@@ -25,7 +25,7 @@ use crate::SERVE_ARGUMENT;
 use crate::activity::{Activity, Usage};
 use crate::exit::{Error, Exit};
 use crate::invocation::Containment;
-use crate::memory::Memory;
+use crate::memory::{Bulk, Memory};
 
 /// A keeper that takes this long to kill its process may have been suspended, and gets SIGCONT.
 const RESUME_KEEPER_AFTER: Duration = Duration::from_millis(10);
@@ -201,7 +201,10 @@ impl Backend {
         let Some(left) = self.meter.take().map(|mut meter| meter.left_behind()) else {
             return Ok(Memory::default());
         };
-        self.enforcement.iter().try_for_each(Enforcement::clear)?;
+        // Even an empty file is charged, so no bytes means an empty folder.
+        if left.bytes > 0 || left.bulk != Bulk::Files {
+            self.enforcement.iter().try_for_each(Enforcement::clear)?;
+        }
         Ok(left)
     }
 

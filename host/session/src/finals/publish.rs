@@ -7,16 +7,14 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use boardbench_games::boards::BoardSet;
+use boardbench_games::{Registry, published};
 use boardbench_model::archive::Archive;
 use boardbench_model::board::Role;
 use boardbench_model::entrant::SolverKind;
 use boardbench_model::outcome::Failure;
 use boardbench_model::record::{Played, Record};
 use boardbench_package::language::is_build_source;
-use boardbench_store::{Duplicate, ListedPlays, NewVersion, SetRuns, Store};
-
-/// How many plays are held in memory with their answers at a time.
-const BATCH: usize = 100;
+use boardbench_store::{Duplicate, ListedPlays, NewVersion, PlayBatch, SetRuns, Store};
 
 /// What belongs to the solvers' authors, and is published only on request.
 #[derive(Clone, Copy)]
@@ -47,7 +45,13 @@ pub fn plays_of(set: &BoardSet, records: Vec<Record>) -> Result<Vec<Record>> {
 }
 
 /// Copies some of `source`'s plays into an empty store, with their versions and their sets' rules.
-pub fn publish(source: &Store, plays: &ListedPlays, target: &Store, extras: Extras) -> Result<()> {
+pub fn publish(
+    source: &Store,
+    plays: &ListedPlays,
+    target: &Store,
+    games: &Registry,
+    extras: Extras,
+) -> Result<()> {
     let records = &plays.records;
     let versions = records.iter().map(|record| &record.entrant.version);
     let played: HashSet<_> = versions
@@ -86,13 +90,14 @@ pub fn publish(source: &Store, plays: &ListedPlays, target: &Store, extras: Extr
     for earlier in source.replaced_by(records)? {
         target.save([&mut copy(source, &earlier, extras)?], Duplicate::Precede)?;
     }
-    for batch in records.chunks(BATCH) {
-        let plays = batch.iter().map(|record| copy(source, record, extras));
-        target.save(
-            &mut plays.collect::<Result<Vec<_>>>()?,
-            Duplicate::Supersede,
-        )?;
+    let mut batch = PlayBatch::default();
+    for record in records {
+        batch.add(copy(source, record, extras)?);
+        if batch.is_full() {
+            target.save(&mut batch.take(), Duplicate::Supersede)?;
+        }
     }
+    target.save(&mut batch.take(), Duplicate::Supersede)?;
     target.list(&plays.relisted)?;
     let mut listings = HashMap::new();
     for Record { board, .. } in plays.iter() {
@@ -107,6 +112,13 @@ pub fn publish(source: &Store, plays: &ListedPlays, target: &Store, extras: Extr
     target.note_sets(listings.into_values())?;
     target.note_runs(set_runs(plays))?;
     target.import_published(source)?;
+    // A file of published scores may have been corrected since the last run.
+    for game in games.all().iter().filter_map(|game| game.programs()) {
+        let name = &game.settings.name;
+        if records.iter().any(|play| play.board.game.name == *name) {
+            target.note_published(name, &published::read(game)?)?;
+        }
+    }
     target.note_boards(plays.iter().map(|play| &*play.board))
 }
 

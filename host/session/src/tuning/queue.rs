@@ -105,22 +105,29 @@ impl Tuning {
             Some(assignment) => Ok(play_one(player, plan, assignment, cancelled)?.map(Some)),
             None => Ok(Some(None)),
         };
-        let played = runner::run(session.jobs, tasks, new_player, play, |batch| {
-            let games: Vec<_> = batch.into_iter().flatten().collect();
-            if !games.is_empty() {
-                outsides
-                    .iter_mut()
-                    .try_for_each(Outside::require_unchanged)?;
-                feeder.under_way -= games.len();
-                self.save(&session.store, plan, games)?;
-                show(&self.progress());
-            }
-            if self.is_hopeless() || interrupt::requested() {
-                return Ok(ControlFlow::Break(()));
-            }
-            feeder.refill(self, &session.store, plan)?;
-            Ok(ControlFlow::Continue(()))
-        });
+        let played = runner::run(
+            session.jobs,
+            tasks,
+            new_player,
+            play,
+            size_of_val,
+            |batch| {
+                let games: Vec<_> = batch.into_iter().flatten().collect();
+                if !games.is_empty() {
+                    outsides
+                        .iter_mut()
+                        .try_for_each(Outside::require_unchanged)?;
+                    feeder.under_way -= games.len();
+                    self.save(&session.store, plan, games)?;
+                    show(&self.progress());
+                }
+                if self.is_hopeless() || interrupt::requested() {
+                    return Ok(ControlFlow::Break(()));
+                }
+                feeder.refill(self, &session.store, plan)?;
+                Ok(ControlFlow::Continue(()))
+            },
+        );
         written::keep(plan, session.store.folder());
         played?;
         self.save(&session.store, plan, Vec::new())

@@ -161,7 +161,8 @@ impl Meter {
         anonymous + mapped.fold(self.files.bytes, u64::max)
     }
 
-    /// The memory in use: the floor, or the result of a walk if one is needed or due.
+    /// The memory in use. That is the cheap lower bound of [`Self::floor`], unless the processes may be
+    /// past `limit` or an exact figure is due: then [`Self::walk`] counts their pages one by one.
     fn estimate(&mut self, limit: u64, is_urgent: bool) -> Memory {
         let mut bytes = self.floor();
         let stored = self.files.bytes;
