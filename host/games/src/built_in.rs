@@ -11,12 +11,19 @@ use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::game::GameInfo;
 use boardbench_model::params::Params;
 
+static RULES: [&dyn Rules; 2] = [&protein::Protein, &crystal::Crystal];
+
+/// The rules of the built-in game with this name.
+pub fn rules_named(name: &str) -> Option<&'static dyn Rules> {
+    RULES.into_iter().find(|rules| rules.name() == name)
+}
+
 pub fn all() -> Vec<Arc<Game>> {
     let game = |rules: &'static dyn Rules| {
         let info = rules.info().into();
         Arc::new(Game::BuiltIn(BuiltIn { info, rules }))
     };
-    vec![game(&protein::Protein), game(&crystal::Crystal)]
+    RULES.map(game).into()
 }
 
 /// A game on a grid, whose rules are part of the host.

@@ -21,7 +21,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use board_files::ReferenceRule;
-pub use built_in::BuiltIn;
+pub use built_in::{BuiltIn, rules_named};
 use programs::ProgramGame;
 pub use registry::Registry;
 

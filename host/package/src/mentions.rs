@@ -4,9 +4,8 @@
 //! advice, and never changes a list or a hash.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::environment;
 use super::folder::{GAME_FILE, MANIFEST, is_binary};
@@ -107,34 +106,48 @@ fn is_unlisted(word: &str, folder: &Path, copy: &Path) -> bool {
         && !copy.join(path).exists()
 }
 
-/// The place of the first file that a failing program's words name, as a path or as a module, and
-/// that lies in its `folder` but not in its `copy`.
-pub fn unlisted_in(words: &str, folder: &Path, copy: &Path) -> Option<String> {
-    let words = words.replace(&format!("{}/", copy.display()), "");
-    let endings = LANGUAGES
-        .iter()
-        .filter_map(|language| language.module_ending());
-    let endings: Vec<&str> = endings.collect();
-    // This runs for every failed play, and one listing is cheaper than a look for each word.
-    let listed = fs::read_dir(folder).into_iter().flatten().flatten();
-    let names: BTreeSet<OsString> = listed
-        .map(|entry| entry.file_name().to_ascii_lowercase())
-        .collect();
-    let may_exist = |word: &String| match Path::new(word).components().next() {
-        Some(Component::Normal(first)) => names.contains(&first.to_ascii_lowercase()),
-        _ => true,
-    };
-    let mut candidates = words
-        .split(|character| !is_part_of_path(character))
-        .map(|word| word.trim_end_matches('.'))
-        .filter(|word| !word.is_empty())
-        .flat_map(|word| {
-            let module = word.trim_start_matches("./").replace('.', "/");
-            let modules = endings
-                .iter()
-                .map(move |ending| format!("{module}{ending}"));
-            [word.to_owned()].into_iter().chain(modules)
-        });
-    let found = candidates.find(|word| may_exist(word) && is_unlisted(word, folder, copy))?;
-    Some(place::spell(&place::normalise(&PathBuf::from(found))))
+/// What a path or a module's name starts with, up to its first `.` or `/`, in lower case.
+fn stem_of(name: &str) -> String {
+    let stem = name.split(['.', '/']).next().unwrap_or_default();
+    stem.to_lowercase()
+}
+
+/// Finds the files that a failing program names, and that lie in its folder but not in its copy.
+pub struct UnlistedFiles {
+    folder: PathBuf,
+    copy: PathBuf,
+    /// The [`stem_of`] each name in the folder. It spares a look at the disk for most words.
+    stems: BTreeSet<String>,
+}
+
+impl UnlistedFiles {
+    pub fn new(folder: &Path, copy: &Path) -> Self {
+        let listed = fs::read_dir(folder).into_iter().flatten().flatten();
+        Self {
+            folder: folder.to_owned(),
+            copy: copy.to_owned(),
+            stems: listed
+                .map(|entry| stem_of(&entry.file_name().to_string_lossy()))
+                .collect(),
+        }
+    }
+
+    /// The place of the first such file that some words name, as a path or as a module.
+    pub fn named_in(&self, words: &str) -> Option<String> {
+        let words = words.replace(&format!("{}/", self.copy.display()), "");
+        let may_exist = |word: &&str| word.starts_with('.') || self.stems.contains(&stem_of(word));
+        let mut candidates = words
+            .split(|character| !is_part_of_path(character))
+            .map(|word| word.trim_end_matches('.'))
+            .filter(|word| !word.is_empty())
+            .filter(may_exist)
+            .flat_map(|word| {
+                let module = word.trim_start_matches("./").replace('.', "/");
+                let endings = LANGUAGES.iter().filter_map(Language::module_ending);
+                let modules = endings.map(move |ending| format!("{module}{ending}"));
+                [word.to_owned()].into_iter().chain(modules)
+            });
+        let found = candidates.find(|word| is_unlisted(word, &self.folder, &self.copy))?;
+        Some(place::spell(&place::normalise(&PathBuf::from(found))))
+    }
 }

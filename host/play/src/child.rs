@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io;
 
-use boardbench_games::Registry;
 use boardbench_games::grid::{Layout, Position, Rules};
 use boardbench_plugin_api::Step;
 use boardbench_plugin_api::abi::BOARDBENCH_PLAY;
@@ -45,8 +44,7 @@ pub fn prepare(job: &[u8], mut files: Vec<File>) -> io::Result<Work> {
 }
 
 fn prepare_grid(job: Job, writer: JournalWriter<'static>, layout: &Layout) -> io::Result<Work> {
-    let games = Registry::built_in();
-    let rules = games.find(&job.game).map_err(io::Error::other)?.rules();
+    let rules = boardbench_games::rules_named(&job.game);
     let rules = rules.ok_or_else(|| io::Error::other("the game has no rules here"))?;
     let position = rules.start(layout).map_err(io::Error::other)?;
     let move_limit = rules.move_limit(layout);

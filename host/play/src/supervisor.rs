@@ -164,7 +164,6 @@ impl Supervisor {
             ..
         } = supervision;
         let code = &job.code;
-        interference::require_files(&self.temporary, code)?;
         if warm_up::is_needed(code) && !self.warmed_up.contains(code) {
             self.warmed_up.push(code.clone());
             warm_up::load(self.start(job.clone(), supervision))?;

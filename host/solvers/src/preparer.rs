@@ -11,7 +11,7 @@ use boardbench_model::conditions::Conditions;
 use boardbench_model::fingerprint::Fingerprint;
 use boardbench_package::command_line::{executable, program_and_arguments};
 use boardbench_package::installed::is_packages_folder;
-use boardbench_package::mentions::Mentions;
+use boardbench_package::mentions::{Mentions, UnlistedFiles};
 use boardbench_package::{
     Cache, CacheFolder, CopyRequest, Outside, Package, PrivateCopy, named, place,
 };
@@ -157,6 +157,7 @@ impl Preparer {
             log::warn!("{name}: {}", solver.advice_for_unlisted(file));
         }
         solver.files = Some(Arc::new(SolverFiles {
+            unlisted: UnlistedFiles::new(&draft.package.folder, copy.folder()),
             draft,
             copy,
             mentions,

@@ -11,7 +11,7 @@ use boardbench_model::fingerprint::Fingerprint;
 use boardbench_model::outcome::{Failure, Outcome, Verdict};
 use boardbench_model::params::Params;
 use boardbench_model::real_path::RealPath;
-use boardbench_package::mentions::{self, Mentions};
+use boardbench_package::mentions::{Mentions, UnlistedFiles};
 use boardbench_package::{Outside, PrivateCopy};
 use boardbench_play::{Code, HiddenPaths};
 use boardbench_sandbox::containment_shortcoming;
@@ -59,6 +59,7 @@ pub(crate) struct SolverFiles {
     pub draft: Draft,
     pub copy: PrivateCopy,
     pub mentions: Mentions,
+    pub unlisted: UnlistedFiles,
 }
 
 impl Solver {
@@ -197,8 +198,9 @@ impl Solver {
     fn advice(&self, failure: &Failure, log: &str) -> Option<String> {
         let SolverFiles {
             draft,
-            copy,
             mentions,
+            unlisted,
+            ..
         } = self.files.as_deref()?;
         let is_cut_short = matches!(
             failure.verdict,
@@ -225,7 +227,7 @@ impl Solver {
             failure.sentence(),
             failure.words.as_deref().unwrap_or_default()
         );
-        let named = mentions::unlisted_in(&words, &draft.package.folder, copy.folder());
+        let named = unlisted.named_in(&words);
         let suspected = || {
             mentions
                 .unlisted_files

@@ -127,7 +127,7 @@ impl Store {
     /// Keeps the answer of a play that is not itself stored, if it is its board's best.
     pub(super) fn offer_best(&self, played: &Played) -> Result<()> {
         self.change(|connection| {
-            let board = ids::board_id(connection, &played.board)?;
+            let board = ids::RowIds::new(connection).board(&played.board)?;
             numbers::note_features(connection, board, &played.features)?;
             let answer = compression::compress(&played.transcript.answer)?;
             offer(connection, board, &played.record, BestAnswer::Own(&answer))

@@ -1,5 +1,9 @@
 //! Finds the rows that a play refers to, and adds those that are new.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, ToSql, params};
 
@@ -7,6 +11,10 @@ use super::{game_versions, to_nanoseconds, versions};
 use boardbench_model::board::Board;
 use boardbench_model::conditions::Conditions;
 use boardbench_model::entrant::Entrant;
+use boardbench_model::fingerprint::Fingerprint;
+use boardbench_model::game::GameInfo;
+use boardbench_model::params::Params;
+use boardbench_model::setup::Setup;
 
 /// The id of a series, which is added if it is new.
 pub fn series_id(
@@ -84,14 +92,71 @@ pub fn row_id(
     Ok(connection.prepare_cached(&insert)?.insert(values)?)
 }
 
-pub fn board_id(connection: &Connection, board: &Board) -> Result<i64> {
-    let id = &board.id;
-    let mut select = connection.prepare_cached("SELECT id FROM boards WHERE hash = ?1")?;
-    if let Some(known) = select.query_row([id.hash.0], |row| row.get(0)).optional()? {
-        return Ok(known);
+/// Finds or adds the rows of plays within one transaction. It remembers those that many plays share.
+pub struct RowIds<'a> {
+    connection: &'a Connection,
+    series: HashMap<(Fingerprint, String, Params, Arc<Conditions>), i64>,
+    games: HashMap<Arc<GameInfo>, i64>,
+    last_setup: Option<(Arc<Setup>, i64)>,
+}
+
+impl<'a> RowIds<'a> {
+    pub fn new(connection: &'a Connection) -> Self {
+        Self {
+            connection,
+            series: HashMap::new(),
+            games: HashMap::new(),
+            last_setup: None,
+        }
     }
-    let insert = "INSERT INTO boards (hash, game_version, bytes, reference) VALUES (?, ?, ?, ?)";
-    let game_version = game_versions::id(connection, &id.game)?;
-    let values = params![id.hash.0, game_version, board.bytes, board.reference];
-    Ok(connection.prepare_cached(insert)?.insert(values)?)
+
+    pub fn series(&mut self, entrant: &Entrant, conditions: &Arc<Conditions>) -> Result<i64> {
+        let Entrant {
+            version, params, ..
+        } = entrant;
+        let key = (
+            version.hash,
+            version.name.clone(),
+            params.clone(),
+            conditions.clone(),
+        );
+        Ok(match self.series.entry(key) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => *new.insert(series_id(self.connection, entrant, conditions)?),
+        })
+    }
+
+    pub fn setup(&mut self, setup: &Arc<Setup>) -> Result<i64> {
+        if let Some((last, id)) = &self.last_setup
+            && Arc::ptr_eq(last, setup)
+        {
+            return Ok(*id);
+        }
+        let values = params![setup.system, setup.processor, setup.build];
+        let id = row_id(
+            self.connection,
+            "setups",
+            "system, processor, build",
+            values,
+        )?;
+        self.last_setup = Some((setup.clone(), id));
+        Ok(id)
+    }
+
+    pub fn board(&mut self, board: &Board) -> Result<i64> {
+        let connection = self.connection;
+        let id = &board.id;
+        let mut select = connection.prepare_cached("SELECT id FROM boards WHERE hash = ?1")?;
+        if let Some(known) = select.query_row([id.hash.0], |row| row.get(0)).optional()? {
+            return Ok(known);
+        }
+        let game_version = match self.games.entry(id.game.clone()) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => *new.insert(game_versions::id(connection, &id.game)?),
+        };
+        let insert =
+            "INSERT INTO boards (hash, game_version, bytes, reference) VALUES (?, ?, ?, ?)";
+        let values = params![id.hash.0, game_version, board.bytes, board.reference];
+        Ok(connection.prepare_cached(insert)?.insert(values)?)
+    }
 }

@@ -5,7 +5,7 @@ use rusqlite::{Connection, params};
 
 use super::bests::{self, BestAnswer};
 use super::compression::compress;
-use super::ids::{board_id, row_id, series_id};
+use super::ids::RowIds;
 use super::reuse::{self, StoredPlay};
 use super::{Store, board_names, listings, numbers, to_milliseconds, to_nanoseconds};
 use boardbench_model::outcome::Failure;
@@ -53,15 +53,15 @@ impl Store {
         mut is_wanted: impl FnMut(&Record) -> Result<bool>,
     ) -> Result<()> {
         self.change(|connection| {
+            let mut ids = RowIds::new(connection);
             for played in plays {
                 if !is_wanted(&played.record)? {
                     continue;
                 }
                 let Record { entrant, setup, .. } = &played.record;
-                let series = series_id(connection, entrant, &played.record.conditions)?;
-                let key = [series, board_id(connection, &played.board)?];
-                let values = params![setup.system, setup.processor, setup.build];
-                let setup = row_id(connection, "setups", "system, processor, build", values)?;
+                let series = ids.series(entrant, &played.record.conditions)?;
+                let key = [series, ids.board(&played.board)?];
+                let setup = ids.setup(setup)?;
                 numbers::note_features(connection, key[1], &played.features)?;
                 played.record.id = save_one(connection, played, key, setup, duplicate)?;
             }

@@ -196,7 +196,8 @@ impl ProgramGame {
             Verdict::JudgeError => self.advice(words, &copy.folder, &copy.unlisted_files),
             // Some judges refuse an answer whatever goes wrong.
             Verdict::IllegalMove if language::says_not_found(&words.to_lowercase()) => {
-                let file = mentions::unlisted_in(words, &self.package.folder, &copy.folder);
+                let file = mentions::UnlistedFiles::new(&self.package.folder, &copy.folder)
+                    .named_in(words);
                 file.map(|file| self.advice_for_unlisted(&file))
             }
             _ => None,
@@ -206,7 +207,7 @@ impl ProgramGame {
 
     /// What to do about a program that failed with these words, if it may have missed a file.
     fn advice(&self, words: &str, copy: &Path, suspects: &[String]) -> Option<String> {
-        let named = mentions::unlisted_in(words, &self.package.folder, copy);
+        let named = mentions::UnlistedFiles::new(&self.package.folder, copy).named_in(words);
         if let Some(file) = named.as_ref().or(suspects.first()) {
             return Some(self.advice_for_unlisted(file));
         }

@@ -6,7 +6,7 @@ use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, IntoRawFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
 
 use landlock::{
     ABI, Access, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope,
@@ -51,8 +51,13 @@ pub enum Support {
 }
 
 impl Support {
-    /// Asks the running kernel for its level of support.
+    /// The running kernel's level of support.
     pub fn here() -> Self {
+        static ANSWER: LazyLock<Support> = LazyLock::new(Support::ask_kernel);
+        *ANSWER
+    }
+
+    fn ask_kernel() -> Self {
         const ASK_VERSION: usize = 1;
         // SAFETY: with this flag the call reads no memory.
         match unsafe {
