@@ -97,20 +97,44 @@ impl Facts {
         Some(results.collect::<Vec<_>>().join(", then "))
     }
 
-    /// A sentence for each of the first few sealed plays that replaced others, and one for the rest.
+    /// Whether a play has another verdict or score than any play that it replaced.
+    fn has_changed(&self, play: &Record) -> bool {
+        let now = (play.outcome.verdict(), play.outcome.score());
+        let mut earlier = self.replaced.get(&play.id).into_iter().flatten();
+        earlier.any(|replaced| (replaced.verdict, replaced.score) != now)
+    }
+
+    /// A sentence for each of the first few sealed plays that replaced others and changed a result, one
+    /// for the rest of those, and one for all that changed nothing.
     pub fn replacements<'a>(&self, plays: impl IntoIterator<Item = &'a Record>) -> Vec<String> {
         const MOST_NAMED: usize = 20;
-        let mut all = plays.into_iter().filter_map(|play| {
+        let (changed, unchanged): (Vec<_>, Vec<_>) = plays
+            .into_iter()
+            .filter(|play| self.replaced.contains_key(&play.id))
+            .partition(|play| self.has_changed(play));
+        let describe = |play: &&Record| {
             let solver = &play.entrant.label;
             let board = &play.board.name;
             let results = self.replacement(play)?;
             Some(format!(
                 "A sealed game was played again: {solver} on {board}: {results}."
             ))
-        });
-        let mut notes: Vec<String> = all.by_ref().take(MOST_NAMED).collect();
-        let rest = all.count();
+        };
+        let mut notes: Vec<String> = changed
+            .iter()
+            .take(MOST_NAMED)
+            .filter_map(describe)
+            .collect();
+        let rest = changed.len().saturating_sub(MOST_NAMED);
         notes.extend((rest > 0).then(|| format!("So were {rest} more.")));
+        match unchanged[..] {
+            [] => {}
+            [only] => notes.extend(describe(&only)),
+            _ => notes.push(format!(
+                "{} sealed games were played again, with the same results.",
+                unchanged.len()
+            )),
+        }
         notes
     }
 

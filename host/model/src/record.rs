@@ -32,19 +32,17 @@ impl RunId {
 pub struct Provenance {
     /// The run that made the play. Stores before format 3 did not keep it.
     pub run: Option<RunId>,
-    /// Whether the solver has repeated its answers in a later run.
-    pub is_repeatable: bool,
+    /// If the solver has repeated its answers in a later run, the most by which its score changed. That
+    /// is zero unless time is a part of the score.
+    pub repeated_within: Option<f64>,
     /// The seed that the solver was given, in a game of programs. There it depends on the name under
     /// which the board was played, and a board may have several.
     pub solver_seed: Option<u64>,
 }
 
-impl Provenance {
-    /// Whether two plays on one board were made side by side, or else neither depends on the clock.
-    pub fn is_comparable_with(self, other: Self) -> bool {
-        (self.run.is_some() && self.run == other.run) || (self.is_repeatable && other.is_repeatable)
-    }
-}
+/// Where time is part of the score, the same answers score a little differently each time. That
+/// decides nothing while the two solvers' changes add up to at most this share of the gap between them.
+pub const TOLERATED_CHANGE: f64 = 0.05;
 
 /// One play, light enough to keep 100,000 of.
 #[derive(Clone)]
@@ -63,6 +61,22 @@ pub struct Record {
 }
 
 impl Record {
+    /// Whether the machine's drift cannot have set two plays on one board apart: they were made side
+    /// by side, or both solvers repeat their answers and the clock counts for little beside the gap.
+    pub fn is_comparable_with(&self, other: &Self) -> bool {
+        if self.origin.run.is_some() && self.origin.run == other.origin.run {
+            return true;
+        }
+        let changes = self
+            .origin
+            .repeated_within
+            .zip(other.origin.repeated_within);
+        let scores = self.outcome.score().zip(other.outcome.score());
+        changes.is_some_and(|(own, others)| {
+            scores.is_none_or(|(a, b)| own + others <= TOLERATED_CHANGE * (a - b).abs())
+        })
+    }
+
     /// The seed that the solver was given.
     pub fn solver_seed(&self) -> u64 {
         let by_rule = || self.conditions.solver_seed(&self.board);

@@ -45,6 +45,8 @@ pub fn play(pairing: Pairing<'_>, limits: &Conditions) -> Result<Outcome> {
             game.with_judge(board, &[], |judge| call.play_text(game, board, Some(judge)))?
         }
     };
+    // What the plugin printed belongs before its verdict, even if stdout is a file.
+    boardbench_sandbox::flush_c_streams();
     Ok(observed.outcome(limits))
 }
 

@@ -47,8 +47,8 @@ impl Overhead {
     /// The runtime compiles the runner's loop on its first turn, and each move crosses two pipes.
     const OF_ASSEMBLY: Self = Self {
         cpu: Duration::from_millis(40),
-        cpu_per_move: Duration::from_micros(150),
-        wall_per_move: Duration::from_micros(300),
+        cpu_per_move: Duration::from_micros(40),
+        wall_per_move: Duration::from_micros(150),
     };
 }
 

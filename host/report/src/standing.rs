@@ -182,7 +182,7 @@ impl<'a> Standing<'a> {
             let their_runs = *theirs.get(&runs.hash())?;
             all.push(scale.value(their_runs), scale.value(runs));
             let mut pairs = runs.0.iter().zip(their_runs.0);
-            if pairs.all(|(play, theirs)| play.origin.is_comparable_with(theirs.origin)) {
+            if pairs.all(|(play, theirs)| play.is_comparable_with(theirs)) {
                 comparable.push(scale.value(their_runs), scale.value(runs));
             }
         }

@@ -65,6 +65,15 @@ pub fn serve(function: Function) -> Option<ExitCode> {
     Some(ExitCode::from(if served.is_ok() { 0 } else { 2 }))
 }
 
+/// Writes out what a library in this process has printed through the C library.
+pub fn flush_c_streams() {
+    unsafe extern "C" {
+        fn fflush(stream: *mut std::ffi::c_void) -> std::ffi::c_int;
+    }
+    // SAFETY: a null stream means all of them.
+    unsafe { fflush(std::ptr::null_mut()) };
+}
+
 /// Whether this process is itself contained.
 pub fn is_contained() -> bool {
     std::env::var_os(SCRATCH_VARIABLE).is_some()

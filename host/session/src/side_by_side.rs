@@ -69,9 +69,7 @@ impl ConfirmationRequest<'_> {
     fn stored_pairs(&self) -> Vec<StoredPair> {
         let stored = |runs: &[[Record; 2]]| StoredPair {
             scores: board_order::scores(runs),
-            is_comparable: runs
-                .iter()
-                .all(|[a, b]| a.origin.is_comparable_with(b.origin)),
+            is_comparable: runs.iter().all(|[a, b]| a.is_comparable_with(b)),
         };
         self.boards().map(stored).collect()
     }
@@ -142,14 +140,14 @@ impl Session {
                 evidence = Evidence::Stored;
             }
         }
-        if let Evidence::Repeated { is_exact } = evidence {
-            for play in pairs.iter_mut().flatten() {
-                play.origin.is_repeatable = true;
-            }
-            // Scores that follow the clock may still mislead against a closer rival.
-            if is_exact {
-                self.store
-                    .note_repeatable(pairs.iter().flatten().map(|play| play.id))?;
+        if let Evidence::Repeated { changes } = evidence {
+            for (side, change) in changes.into_iter().enumerate() {
+                let plays = pairs.iter().map(|pair| pair[side].id);
+                self.store.note_repeatable(plays, change)?;
+                // This comparison has been settled. The change matters only against a closer rival.
+                for pair in &mut pairs {
+                    pair[side].origin.repeated_within = Some(0.0);
+                }
             }
         }
         Ok(Confirmation {

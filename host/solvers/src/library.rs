@@ -123,7 +123,7 @@ pub fn linked_names(bytes: &[u8]) -> Vec<String> {
 fn parse(bytes: &[u8]) -> Result<object::File<'_>> {
     ensure!(!bytes.is_empty(), "not a library: the file is empty");
     ensure!(
-        FileKind::parse(bytes).is_ok(),
+        FileKind::parse(bytes).is_ok() || (bytes.starts_with(b"MZ") && bytes.len() > 64),
         "not a library: it is no ELF, Mach-O or PE file (name a program as exec:COMMAND)"
     );
     let damaged = |error| anyhow!("the library is truncated or damaged ({error})");

@@ -49,6 +49,7 @@ pub fn run(args: &Args) -> Result<Status> {
         let game = match (game, problem) {
             (Some(game), _) => game,
             (None, Some(_)) => Verdict::LoadError.name(),
+            (None, None) if origin.path().is_some_and(|path| path.exists()) => "any",
             (None, None) => "not built yet",
         };
         let style = if problem.is_some() {

@@ -11,12 +11,10 @@ use anyhow::Result;
 
 use super::{BoardScore, Looks, Margin, Paired, Side};
 use boardbench_model::game::{FailureRule, Scoring};
+use boardbench_model::record::TOLERATED_CHANGE;
 
 /// How many boards are played again to see whether the solvers repeat themselves.
 const PROBED_BOARDS: usize = 2;
-/// Where time is part of the score, the same answers score a little differently each time. They
-/// count as repeated while the change is at most this share of the gap between the two solvers.
-const TOLERATED_CHANGE: f64 = 0.05;
 
 /// A's and B's scores on one board.
 pub type Scores = [BoardScore; 2];
@@ -62,13 +60,13 @@ pub trait Rematch {
 }
 
 /// Which plays decide a comparison.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Evidence {
     /// The stored plays, which claim nothing that needs confirming.
     Stored,
-    /// The stored plays, since both solvers repeated their answers. With `is_exact`, they also
-    /// repeated their scores.
-    Repeated { is_exact: bool },
+    /// The stored plays, since both solvers repeated their answers. `changes` has the most by
+    /// which A's and B's scores changed.
+    Repeated { changes: [f64; 2] },
     /// The plays that [`Rematch::play`] reported, to be read with these `looks`.
     SideBySide { looks: Looks, is_sure: bool },
 }
@@ -100,14 +98,19 @@ impl Question {
         let favoured = paired.finding(self.looks, self.margin).side();
         let boards = most_telling(stored, &paired, favoured.unwrap_or(Side::A));
         let probes = replay.probe(&boards)?;
-        let mut both = boards
+        let both = boards
             .iter()
             .map(|&board| stored[board].scores)
             .zip(&probes);
         let is_repeated = |(before, probe): (Scores, &RematchProbe)| probe.repeats(before);
         if probes.len() == boards.len() && both.clone().all(is_repeated) {
-            let is_exact = both.all(|(before, probe)| before == probe.scores);
-            return Ok(Evidence::Repeated { is_exact });
+            let changes = [0, 1].map(|side| {
+                let of_probes = both.clone().filter_map(|(before, probe)| {
+                    Some((probe.scores[side].mean? - before[side].mean?).abs())
+                });
+                of_probes.fold(0.0, f64::max)
+            });
+            return Ok(Evidence::Repeated { changes });
         }
         self.play_side_by_side(stored, favoured, replay)
     }

@@ -263,7 +263,8 @@ fn the_same_answers_are_not_trusted_where_only_their_times_made_the_gap() {
     ));
     again.boards = vec![[Some(30.01).into(), Some(40.01).into()]; 20];
     let evidence = confirm_gate(&[[Some(30.01).into(), Some(40.02).into()]; 20], &mut again);
-    assert_eq!(evidence, Evidence::Repeated { is_exact: false });
+    let changes = [0.0, 40.02 - 40.01];
+    assert_eq!(evidence, Evidence::Repeated { changes });
 }
 
 #[test]

@@ -51,7 +51,7 @@ WHERE latest.game_version = game_versions.id;
 
 -- Which games were played side by side, and which do not depend on the machine's speed.
 ALTER TABLE games ADD COLUMN run INTEGER;
-ALTER TABLE games ADD COLUMN is_repeatable INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE games ADD COLUMN repeated_within REAL;
 
 -- The boards that each set has now.
 CREATE TABLE sets (

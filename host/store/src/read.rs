@@ -24,7 +24,7 @@ use boardbench_model::transcript::Replies;
 use boardbench_model::transcript::Transcript;
 
 /// The columns of `games` that [`PlayResult::read`] takes, in its order.
-const RESULT_COLUMNS: &str = "ended_ms, run, is_repeatable, verdict, score, detail, words, advice, \
+const RESULT_COLUMNS: &str = "ended_ms, run, repeated_within, verdict, score, detail, words, advice, \
                               cause, notes, time_ns, cpu_ns, waited_ns, peak_memory, move_count, \
                               solver_seed";
 /// The index of the first column after those.
@@ -204,7 +204,7 @@ impl PlayResult {
             ended: from_milliseconds(row.get(0)?),
             origin: Provenance {
                 run: row.get::<_, Option<i64>>(1)?.map(RunId),
-                is_repeatable: row.get(2)?,
+                repeated_within: row.get(2)?,
                 solver_seed: reuse::solver_seed(row, 15)?,
             },
             outcome: Outcome {

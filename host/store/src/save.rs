@@ -33,13 +33,18 @@ impl Store {
         self.save_if(plays, duplicate, |_| Ok(true))
     }
 
-    /// Notes that the solvers of these plays have repeated their answers in a later run.
-    pub fn note_repeatable(&self, plays: impl IntoIterator<Item = RecordId>) -> Result<()> {
+    /// Notes that the solvers of these plays have repeated their answers in a later run, with scores
+    /// that changed by at most `within`.
+    pub fn note_repeatable(
+        &self,
+        plays: impl IntoIterator<Item = RecordId>,
+        within: f64,
+    ) -> Result<()> {
         self.change(|connection| {
             let mut update =
-                connection.prepare("UPDATE games SET is_repeatable = 1 WHERE id = ?1")?;
+                connection.prepare("UPDATE games SET repeated_within = ?2 WHERE id = ?1")?;
             for play in plays {
-                update.execute([play.0])?;
+                update.execute(params![play.0, within])?;
             }
             Ok(())
         })
@@ -126,7 +131,7 @@ fn save_one(
     let mut insert = connection.prepare_cached(
         "INSERT INTO games (series, board, setup, current, board_name, board_set, ended_ms, verdict,
                             score, detail, words, advice, time_ns, cpu_ns, peak_memory, move_count,
-                            answer, replies, log, waited_ns, cause, notes, run, is_repeatable,
+                            answer, replies, log, waited_ns, cause, notes, run, repeated_within,
                             solver_seed)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
@@ -154,7 +159,7 @@ fn save_one(
         cause.transpose()?,
         notes.transpose()?,
         record.origin.run.map(|run| run.0),
-        record.origin.is_repeatable,
+        record.origin.repeated_within,
         record.origin.solver_seed.map(|seed| seed.to_string()),
     ])?);
     numbers::add_counters(connection, id, &transcript.counters)?;

@@ -226,6 +226,43 @@ fn what_cannot_play_is_told_what_it_lacks() {
 
 #[test]
 #[ignore = "needs .NET and Mono"]
+fn an_entry_plays_its_latest_upload_and_its_most_derived_public_class() {
+    let bench = Bench::new();
+    bench.write("protein.txt", NEARLY_SOLVED);
+    let gives_up = "public string Move(string[] rows, int[] numbers) => null;";
+    let source = format!(
+        "public abstract class Base {{\n\
+             public string Move(string[] rows, int[] numbers) => Answer;\n\
+             protected abstract string Answer {{ get; }} }}\n\
+         public class Mine : Base {{ protected override string Answer => \"Invert(1, 1, 1, 1)\"; }}\n\
+         class Old {{ {gives_up} }}"
+    );
+    let earlier = format!("public class Mine {{ {gives_up} }}");
+    for (upload, source) in [("9001_Mine", &earlier), ("9002_Mine-1", &source)] {
+        compile(&bench, source, &format!("canvas/ann_11_{upload}.dll"), &[]);
+    }
+    // A project comes with what its author last built, which may be stale.
+    bench.write("canvas/project/Mine.csproj", "");
+    bench.write("canvas/project/Mine.cs", &source);
+    for folder in ["bin/Debug", "obj"] {
+        compile(
+            &bench,
+            &earlier,
+            &format!("canvas/project/{folder}/Mine.dll"),
+            &[],
+        );
+    }
+    let whole = fs::read(bench.path("canvas/project/obj/Mine.dll")).unwrap();
+    bench.write("canvas/cut.dll", &whole[..whole.len() / 2]);
+    let games = bench.games("--entries canvas --boards protein.txt --time-limit 10m");
+    for entry in ["ann_11", "project"] {
+        assert_verdict(game_of(&games, entry), "ok", "");
+    }
+    assert_verdict(game_of(&games, "cut"), "load-error", "truncated");
+}
+
+#[test]
+#[ignore = "needs .NET and Mono"]
 fn a_helper_assembly_comes_along_and_is_not_ranked() {
     let bench = Bench::new();
     bench.write("protein.txt", NEARLY_SOLVED);

@@ -84,6 +84,28 @@ fn repeatable_solvers_are_confirmed_once_in_four_games() {
 }
 
 #[test]
+fn a_confirmed_lead_stays_confirmed_where_time_is_part_of_the_score() {
+    let game = game();
+    game.solver("a", "echo $((100 + n))");
+    game.solver("b", "echo $((200 + n))");
+    game.solver("c", "echo $((100 + n)) # the same");
+    for solver in ["a", "b", "c"] {
+        game.bench.ok(&format!("run {solver}"));
+    }
+    // As under a slower clock, the stored answers of `a` scored a little less than they do now.
+    let store = rusqlite::Connection::open(game.bench.path("results/results.sqlite")).unwrap();
+    let update = "UPDATE games SET score = score - 0.5 WHERE series IN
+                  (SELECT series.id FROM series JOIN versions ON versions.id = version WHERE name = 'a')";
+    store.execute(update, []).unwrap();
+    for (pair, extra_games) in [("a b", 4), ("a b", 0), ("c b", 4)] {
+        let found = game.json(&format!("compare {pair} --json"));
+        let expected = json!([["B", true, extra_games]]);
+        assert_eq!(fields([&found], &FINDING), expected);
+    }
+    assert_contains(&game.bench.ok("report"), "Unconfirmed leads: c over a.");
+}
+
+#[test]
 fn games_of_one_run_and_games_that_show_no_winner_are_not_played_again() {
     let game = game();
     game.solver("a", "echo $((100 + n))");

@@ -267,7 +267,7 @@ impl Display for FailureNote {
             Self::Deadlock => write!(
                 f,
                 "the judge was waiting for its next line: end each line with a newline, and \
-                 flush stdout before reading"
+                 flush stdout before reading (a judge must flush too)"
             ),
             Self::OutlivedGrace(grace) => write!(
                 f,

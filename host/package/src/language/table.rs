@@ -340,7 +340,11 @@ pub const CSHARP: Language = Language {
     heap_variables: &[HeapVariable::value("DOTNET_GCHeapHardLimit", "{hex_bytes}")],
     out_of_memory_then_backtrace: &["System.OutOfMemoryException"],
     not_found: &["filenotfoundexception"],
-    not_installed: Some(NotInstalled::package(&["could not load file or assembly"])),
+    not_installed: Some(NotInstalled {
+        reports: &["could not load file or assembly"],
+        advice: "take the solver from its project's bin folder, and put the assemblies that it needs \
+                 beside it",
+    }),
     building_commands: &[BuildingCommand {
         tool: "dotnet",
         build: "dotnet build -c Release -o build",

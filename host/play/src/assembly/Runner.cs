@@ -100,7 +100,7 @@ static class Runner
             worker.Reply("refused", 0, (ofTypes == null ? error : ofTypes.LoaderExceptions[0]).Message);
             return;
         }
-        // None of the solver's code has run yet, and from here on it is charged.
+        // None of the solver's code has run yet. The host starts the solver's clock on this reply.
         worker.Reply("ready", 0, "");
         if (isGrid)
         {
@@ -114,14 +114,18 @@ static class Runner
 
     static MethodInfo FindMove(Assembly assembly, bool isGrid)
     {
-        const BindingFlags Declared =
-            BindingFlags.Public | BindingFlags.Static | BindingFlags.Instance | BindingFlags.DeclaredOnly;
         Type[] parameters = isGrid ? GridParameters : TextParameters;
-        MethodInfo[] found = assembly.GetTypes()
-            .SelectMany(type => type.GetMethods(Declared))
+        MethodInfo[] all = assembly.GetTypes()
+            .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static | BindingFlags.Instance))
             .Where(method => method.Name == "Move" && method.ReturnType == typeof(string))
-            .Where(method => method.IsStatic || !method.DeclaringType.IsAbstract)
+            .Where(method => method.IsStatic || !method.ReflectedType.IsAbstract)
             .Where(method => method.GetParameters().Select(each => each.ParameterType).SequenceEqual(parameters))
+            .ToArray();
+        // A public class goes before an internal one, and a class before the one that it derives from.
+        MethodInfo[] preferred = all.Where(method => method.ReflectedType.IsVisible).ToArray();
+        MethodInfo[] rivals = preferred.Length > 0 ? preferred : all;
+        MethodInfo[] found = rivals
+            .Where(method => !rivals.Any(other => other.ReflectedType.IsSubclassOf(method.ReflectedType)))
             .ToArray();
         if (found.Length == 0)
         {
@@ -131,11 +135,11 @@ static class Runner
         }
         if (found.Length > 1)
         {
-            string classes = string.Join(", ", found.Select(method => method.DeclaringType.Name));
+            string classes = string.Join(", ", found.Select(method => method.ReflectedType.Name));
             throw new AmbiguousMatchException("several classes have a Move method (" + classes
-                + "); keep one of them public");
+                + "); make just one of them public");
         }
-        Type owner = found[0].DeclaringType;
+        Type owner = found[0].ReflectedType;
         if (!found[0].IsStatic && owner.GetConstructor(Type.EmptyTypes) == null)
         {
             throw new MissingMethodException(owner.Name
@@ -147,7 +151,7 @@ static class Runner
     /// <summary>Makes the solver's object, if Move needs one, and returns Move as a delegate.</summary>
     static T Bind<T>(MethodInfo move) where T : class
     {
-        object solver = move.IsStatic ? null : Activator.CreateInstance(move.DeclaringType);
+        object solver = move.IsStatic ? null : Activator.CreateInstance(move.ReflectedType);
         return Delegate.CreateDelegate(typeof(T), solver, move) as T;
     }
 

@@ -29,7 +29,16 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
                 writeln!(out, r"{board} & {solver} & {figures} \\")?;
             }
         }
-        writeln!(out, "\\hline\n\\end{{tabular}}\n")?;
+        writeln!(out, r"\hline")?;
+        if table.has_published() && table.sections.iter().any(|section| !section.is_published) {
+            let key = r"\dag{} Rests on the best score found here, since none is published.";
+            writeln!(
+                out,
+                r"\multicolumn{{{}}}{{l}}{{{key}}} \\",
+                TITLES.len() + 2
+            )?;
+        }
+        writeln!(out, "\\end{{tabular}}\n")?;
     }
     Ok(())
 }

@@ -149,7 +149,7 @@ impl<'r, 'a> GapTable<'r, 'a> {
         } else {
             Precision::of_scores(bests)
         };
-        let is_marked = section.board.is_some() && !section.is_published && self.has_published();
+        let is_marked = !section.is_published && self.has_published();
         let mark = if is_marked { "†" } else { "" };
         let of_row = |row: &GapRow| {
             [

@@ -53,9 +53,7 @@ impl<'a> BoardPair<'a> {
             first: runs[0],
             a: score(Side::A),
             b: score(Side::B),
-            is_comparable: runs
-                .iter()
-                .all(|Pair { a, b }| a.origin.is_comparable_with(b.origin)),
+            is_comparable: runs.iter().all(|Pair { a, b }| a.is_comparable_with(b)),
         }
     }
 

@@ -153,12 +153,10 @@ fn run_child(
         Ok(())
     };
     stack::as_outermost(|| child::run(files, function, enter));
-    // SAFETY: a null stream means all of them. `_exit` runs no destructor, which could hang, and
-    // if flushing blocks, the host ends the process.
-    unsafe {
-        libc::fflush(null_mut());
-        libc::_exit(0)
-    }
+    // If flushing blocks, the host ends the process.
+    crate::flush_c_streams();
+    // SAFETY: `_exit` takes no pointer. It runs no destructor, which could hang.
+    unsafe { libc::_exit(0) }
 }
 
 /// Waits until the child exits, or the host sends a request or dies. Then it kills and reaps the

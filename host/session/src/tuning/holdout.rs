@@ -49,7 +49,7 @@ impl Session {
         }
         self.enter(&mut plan, Marks::default())?;
         let mut pairs = pair_up(&self.recall(&plan, self.store.last_play()?)?);
-        pairs.retain(|[a, b]| a.origin.is_comparable_with(b.origin));
+        pairs.retain(|[a, b]| a.is_comparable_with(b));
         pairs.iter().flatten().for_each(&mut *on_play);
         let settled: HashSet<&String> = pairs.iter().map(|[a, _]| &a.board.name).collect();
         for (set, _) in &mut plan.sets {

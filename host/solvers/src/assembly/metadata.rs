@@ -85,6 +85,7 @@ const TABLES: [&[MetadataColumn]; ASSEMBLY_REF + 1] = [
 pub struct MethodDefinition<'a> {
     pub name: &'a [u8],
     pub is_public: bool,
+    pub is_abstract: bool,
     /// Its calling convention, its count of parameters, its result's type and theirs (II.23.2.1).
     pub signature: &'a [u8],
 }
@@ -222,6 +223,7 @@ impl<'a> AssemblyMetadata<'a> {
     pub fn methods(&self) -> Option<Vec<MethodDefinition<'a>>> {
         const ACCESS_MASK: usize = 7;
         const PUBLIC: usize = 6;
+        const ABSTRACT: usize = 0x400;
         let flags = self.column(METHOD_DEF, 1)?.into_iter();
         let rows = flags
             .zip(self.names(METHOD_DEF, 2)?)
@@ -229,6 +231,7 @@ impl<'a> AssemblyMetadata<'a> {
         let methods = rows.map(|((flags, name), signature)| MethodDefinition {
             name,
             is_public: flags & ACCESS_MASK == PUBLIC,
+            is_abstract: flags & ABSTRACT != 0,
             signature,
         });
         Some(methods.collect())

@@ -9,6 +9,7 @@ use boardbench_package::folder::BUILT;
 use boardbench_package::{Package, PackageFile, PrivateCopy};
 use boardbench_play::{Command, RUNNER_FILES};
 use object::pe::IMAGE_DIRECTORY_ENTRY_COM_DESCRIPTOR;
+use object::{Object, ObjectSegment};
 
 use metadata::{AssemblyMetadata, MethodDefinition, take_counted};
 
@@ -45,7 +46,8 @@ impl Assembly {
             object::File::Pe64(file) => AssemblyMetadata::of(file),
             _ => None,
         };
-        let assembly = metadata.and_then(|metadata| {
+        let is_whole = file.segments().all(|segment| segment.data().is_ok());
+        let assembly = metadata.filter(|_| is_whole).and_then(|metadata| {
             let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
             let mut attributes = metadata.attribute_arguments()?.into_iter();
             Some(Self {
@@ -71,7 +73,7 @@ impl Assembly {
         }
         bail!(
             "the .NET assembly has no Move method; a class needs `public string Move(string[] rows, \
-             int[] numbers)`, or `public string Move(TextReader input)` for a game made of programs"
+             int[] numbers)`, or `public string Move(TextReader input)` in a custom game"
         )
     }
 
@@ -137,5 +139,5 @@ fn is_move(method: &MethodDefinition<'_>) -> bool {
         method.signature,
         [_, 2, STRING, ARRAY, STRING, ARRAY, INT] | [_, 1, STRING, CLASS, ..]
     );
-    method.name == b"Move" && method.is_public && has_signature
+    method.name == b"Move" && method.is_public && !method.is_abstract && has_signature
 }

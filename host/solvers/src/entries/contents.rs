@@ -14,7 +14,7 @@ use boardbench_model::real_path::RealPath;
 use boardbench_model::text::{self, Text, wording};
 use boardbench_package::command_line::split;
 use boardbench_package::folder::{
-    GAME_FILE, MANIFEST, file_name, is_made_by_tools, with_lowercase_extension,
+    GAME_FILE, MANIFEST, entries, file_name, is_made_by_tools, with_lowercase_extension,
 };
 use boardbench_package::folder::{is_binary, shebang};
 use boardbench_package::language::Language;
@@ -203,7 +203,7 @@ impl Contents {
             None if self.has_game => "it holds a game, and no solver".to_owned(),
             None if self.files.is_empty() => "it is empty".to_owned(),
             None => format!(
-                "it holds no solver, only {}; {}, and any other needs a #! line or a {MANIFEST}",
+                "it holds no solver, only {}; {}, a library in .so, .dylib or .dll, and any other needs a #! line or a {MANIFEST}",
                 some_of(names()),
                 Language::advice()
             ),
@@ -243,7 +243,14 @@ fn is_program(real: &Path) -> bool {
 
 fn lies_among_builds(name: &Path, real: &Path) -> bool {
     let mut folders = real.ancestors().skip(1).take(name.iter().count() - 1);
-    folders.any(is_made_by_tools)
+    folders.any(|folder| is_made_by_tools(folder) || is_dotnet_output(folder))
+}
+
+/// Whether a folder is the `bin` or the `obj` of a C# project.
+fn is_dotnet_output(folder: &Path) -> bool {
+    let beside = || entries(&folder.with_file_name("")).unwrap_or_default();
+    (folder.ends_with("bin") || folder.ends_with("obj"))
+        && beside().iter().any(|file| ends_in(file, &["csproj"]))
 }
 
 fn form(name: &Path, real: &Path) -> Option<SolverForm> {

@@ -153,6 +153,7 @@ fn without_repeat_mark(name: &str) -> String {
     let path = Path::new(name);
     let is_code = Language::of(path).is_some()
         || is_build_source(path)
+        || crate::library::is_library(path)
         || has_extension(path, &["sh", "toml"]);
     match path.extension().filter(|_| is_code) {
         Some(extension) => {

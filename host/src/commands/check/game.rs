@@ -183,7 +183,7 @@ impl Trials<'_> {
         play: impl Fn(&Solver, &Board) -> Result<Finished>,
     ) -> Result<Option<Sound>> {
         if solvers.is_empty() {
-            let text = "none of this game is found, so no sound answer is tried";
+            let text = "no solver is set up for this game, so no valid answer is tried; run boardbench check SOLVER";
             self.report(SKIP, "solver", text)?;
         }
         let mut accepted = Vec::new();
@@ -255,7 +255,7 @@ impl Trials<'_> {
 
     fn picture(&self, board: &Board, sound: Option<&Sound>) -> Result<()> {
         if self.game.settings.draw.is_none() {
-            return self.report(SKIP, "picture", "the game has no draw");
+            return self.report(SKIP, "picture", "the game has no `draw` program");
         }
         let draw = |answer: &[u8]| {
             let picture = self.game.draw(board, answer)?.unwrap_or_default();
