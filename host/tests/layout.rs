@@ -124,8 +124,8 @@ fn only_commands_print() {
     ];
     for (name, code) in host_modules() {
         // A worker's stderr is its solver's log, and a simulation is a test.
-        let may_print =
-            name.starts_with("::commands") || name == "play::load" || name.ends_with("simulation");
+        let is_worker = ["play::load", "play::assembly"].contains(&name.as_str());
+        let may_print = name.starts_with("::commands") || is_worker || name.ends_with("simulation");
         assert!(
             may_print || !ways.iter().any(|way| code.contains(way)),
             "{name}"

@@ -13,7 +13,7 @@ pub struct LoadedPlugin {
 }
 
 /// What one call of a plugin returned, and how long its own code took.
-pub struct Call {
+pub struct TimedAnswer {
     pub answer: BoardbenchMove,
     pub time: Duration,
 }
@@ -21,7 +21,7 @@ pub struct Call {
 /// Calls a plugin's function.
 pub trait Caller {
     /// Asks the plugin for one move, and tells it that it has the time `left`.
-    fn call(&mut self, view: View<'_>, moves_made: usize, left: Duration) -> Call;
+    fn call(&mut self, view: View<'_>, moves_made: usize, left: Duration) -> TimedAnswer;
 
     /// The text that the last call left beside its answer.
     fn message(&self) -> &[u8];

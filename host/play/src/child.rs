@@ -7,7 +7,7 @@ use boardbench_games::grid::{Layout, Position, Rules};
 use boardbench_plugin_api::Step;
 use boardbench_plugin_api::abi::BOARDBENCH_PLAY;
 
-use crate::caller::{Call, LoadedPlugin};
+use crate::caller::{LoadedPlugin, TimedAnswer};
 use crate::job::{Code, Job, Opening};
 use crate::journal::{JournalWriter, WorkerStage};
 use crate::{load, text_plugin};
@@ -111,7 +111,7 @@ fn play_grid(
         if position.is_over() || spent > job.time_limit {
             break;
         }
-        let Call { answer, time } =
+        let TimedAnswer { answer, time } =
             caller.call(position.view(), moves_made, job.time_limit - spent);
         spent += time;
         writer.charge(spent);

@@ -16,7 +16,7 @@ use libloading::Library;
 
 use super::assembly::AssemblyCaller;
 use super::built_in;
-use super::caller::{Call, Caller, LoadedPlugin};
+use super::caller::{Caller, LoadedPlugin, TimedAnswer};
 use super::job::{Code, Job};
 use super::journal::MESSAGE_CAPACITY;
 #[cfg(windows)]
@@ -149,7 +149,7 @@ impl NativeCaller {
 }
 
 impl Caller for NativeCaller {
-    fn call(&mut self, view: View<'_>, moves_made: usize, left: Duration) -> Call {
+    fn call(&mut self, view: View<'_>, moves_made: usize, left: Duration) -> TimedAnswer {
         self.message[0] = 0;
         let board = BoardbenchBoard {
             game: self.game.as_ptr(),
@@ -171,7 +171,7 @@ impl Caller for NativeCaller {
         // SAFETY: every pointer outlives the call. A plugin that misuses them harms only this
         // process, and any bits that it returns are a valid `BoardbenchMove`.
         let answer = unsafe { (self.function)(&raw const board) };
-        Call {
+        TimedAnswer {
             answer,
             time: started.elapsed(),
         }

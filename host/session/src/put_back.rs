@@ -1,5 +1,6 @@
 //! Puts a stored version's source back into its solver's folder, once what it replaces is in the store.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -84,7 +85,8 @@ fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
 }
 
 /// The version that holds the files `at_risk`. That is the `present` one, whose hash is `hash`, if it
-/// has played as it is now, or the latest if it has just that source. Otherwise its source is stored as a version that has not played.
+/// has played as it is now, or the latest if it has just that source. Otherwise its source
+/// is stored as a version that has not played.
 fn save(
     mut present: Archive,
     hash: Fingerprint,
@@ -144,8 +146,12 @@ fn holds(archive: &Archive, files: &[KeptFile]) -> bool {
 }
 
 fn has_same_source(one: &Archive, other: &Archive) -> bool {
-    let files = |archive| Archive::source(archive).map(|file| (&file.path, &file.bytes));
-    files(one).eq(files(other))
+    let files = |archive| -> BTreeMap<_, _> {
+        Archive::source(archive)
+            .map(|file| (&file.path, &file.bytes))
+            .collect()
+    };
+    files(one) == files(other)
 }
 
 /// Writes a file in one step. One that is there keeps its permissions, and a link stays a link.

@@ -171,6 +171,13 @@ impl Store {
     pub fn tag(&self, version: &Version, tag: &str) -> Result<()> {
         self.change(|connection| {
             let values = params![version.name, tag, id_of(connection, version)?];
+            let select = "SELECT number FROM tags JOIN versions ON versions.id = version
+                          WHERE tags.name = ?1 AND tag = ?2 AND version != ?3";
+            let holder = connection.query_row(select, values, |row| row.get::<_, u32>(0));
+            if let Some(holder) = holder.optional()? {
+                let Version { name, number, .. } = version;
+                log::info!("The tag {tag} moves from {name}@{holder} to {name}@{number}.");
+            }
             connection.execute("INSERT OR REPLACE INTO tags VALUES (?1, ?2, ?3)", values)?;
             Ok(())
         })

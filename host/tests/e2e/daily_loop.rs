@@ -254,7 +254,9 @@ fn a_restore_in_place_first_stores_an_edit_that_never_played() {
 
 #[test]
 fn going_back_and_forth_between_built_versions_makes_no_new_one() {
-    let program = |score: u32| format!("#include <stdio.h>\nint main() {{ puts(\"{score}\"); }}");
+    // The source is the larger file, since archives are ordered by size in memory and by path in the store.
+    let program =
+        |score: u32| format!("#include <stdio.h>\nint main() {{ puts(\"{score:<99}\"); }}");
     let manifest = "name = 'main'\nbuild = 'cc main.c -o main'\ncommand = './main'";
     let project = Project::with(&[("solver.toml", manifest), ("main.c", &program(1))]);
     ok(&project, "run");

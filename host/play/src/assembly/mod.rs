@@ -21,7 +21,7 @@ use boardbench_plugin_api::abi::{
     BoardbenchMove,
 };
 
-use crate::caller::{Call, Caller};
+use crate::caller::{Caller, TimedAnswer};
 use crate::job::{Command, Job};
 
 /// The files that a runtime needs beside one another to play an assembly. It is given the first.
@@ -177,11 +177,11 @@ impl AssemblyCaller {
 
 impl Caller for AssemblyCaller {
     /// If the runtime dies, this process ends in the same way, as it would with a native plugin.
-    fn call(&mut self, view: View<'_>, _moves_made: usize, _left: Duration) -> Call {
+    fn call(&mut self, view: View<'_>, _moves_made: usize, _left: Duration) -> TimedAnswer {
         // A runtime that can no longer be written to may still have left its last words.
         let _ = self.send(view);
         match self.read_reply() {
-            Ok(reply) => Call {
+            Ok(reply) => TimedAnswer {
                 time: reply.time,
                 answer: self.answer_of(reply),
             },

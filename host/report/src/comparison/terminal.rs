@@ -27,11 +27,7 @@ pub fn write(
 ) -> io::Result<()> {
     let paired = &comparison.paired;
     let measure = comparison.measure();
-    let score_interval = paired.score_interval(comparison.looks);
-    let scores = [Side::A, Side::B].map(|side| paired.mean_score(side));
-    let figures = Figures::fitting(Measure::Mean, scores, score_interval);
-    let values = [Side::A, Side::B].map(|side| paired.mean_value(side));
-    let measured = Figures::fitting(measure, values, comparison.interval());
+    let (figures, measured) = Figures::of_scores_and_values(comparison);
     writeln!(out, "{BOLD}{}{BOLD:#}", plain(&comparison.title()))?;
     writeln!(out, "{}", sides(comparison, figures, measured).render())?;
     for table in [
@@ -59,6 +55,16 @@ pub fn write(
         let Tally { a_won, tied, b_won } = paired.tally();
         writeln!(out, "B won {b_won}, tied {tied} and lost {a_won}.")?;
     }
+    write_differences(comparison, out)?;
+    writeln!(out, "{BOLD}{}{BOLD:#}", comparison.summary())
+}
+
+/// Writes by how much B differs from A, in score and in the measure, with the intervals.
+pub fn write_differences(comparison: &Comparison<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let paired = &comparison.paired;
+    let measure = comparison.measure();
+    let score_interval = paired.score_interval(comparison.looks);
+    let (figures, measured) = Figures::of_scores_and_values(comparison);
     if let Some(mean) = paired.score_difference() {
         let role = match measure {
             Measure::Mean => ", which decides",
@@ -87,7 +93,7 @@ pub fn write(
         }
         writeln!(out, ".")?;
     }
-    writeln!(out, "{BOLD}{}{BOLD:#}", comparison.summary())
+    Ok(())
 }
 
 fn sides(comparison: &Comparison<'_>, figures: Figures, measured: Figures) -> Table {
@@ -206,6 +212,21 @@ fn write_failures(
 struct Figures(Precision);
 
 impl Figures {
+    /// How to write a comparison's scores, and its figures in the measure.
+    fn of_scores_and_values(comparison: &Comparison<'_>) -> (Self, Self) {
+        let paired = &comparison.paired;
+        let scores = [Side::A, Side::B].map(|side| paired.mean_score(side));
+        let values = [Side::A, Side::B].map(|side| paired.mean_value(side));
+        (
+            Self::fitting(
+                Measure::Mean,
+                scores,
+                paired.score_interval(comparison.looks),
+            ),
+            Self::fitting(comparison.measure(), values, comparison.interval()),
+        )
+    }
+
     /// Tells the two sides' means apart, and shows two digits of the interval's radius.
     fn fitting(measure: Measure, means: [Option<f64>; 2], interval: Option<Interval>) -> Self {
         const MOST_ADDED_DECIMALS: usize = 3;

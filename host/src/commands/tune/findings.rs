@@ -200,8 +200,12 @@ impl Findings<'_> {
         }
         let holdout = compare(self.pairs());
         if let Some(holdout) = &holdout {
-            let summary = plain(&holdout.summary());
-            writeln!(out, "A is the defaults, and B the values above. {summary}")?;
+            writeln!(
+                out,
+                "On unseen boards, with the defaults as A and the values above as B:"
+            )?;
+            boardbench_report::comparison::terminal::write_differences(holdout, out)?;
+            writeln!(out, "{}", plain(&holdout.summary()))?;
         }
         writeln!(out, "{BOLD}{}{BOLD:#}", self.conclusion())?;
         if holdout.is_some() && !is_win(holdout.as_ref()) {
