@@ -79,7 +79,7 @@ impl FromStr for Path {
             Some(path) if path.is_available() => Ok(path),
             Some(_) => Err("this processor lacks its instructions"),
             None if text == "auto" => Ok(Self::fastest()),
-            None => Err("it must be auto, avx512, avx2, sse4, neon or portable"),
+            None => Err("it must be auto, avx2, sse4, neon or portable"),
         }
     }
 }

@@ -52,7 +52,7 @@ fn every_path_makes_the_same_moves() {
             .unwrap()
         };
         let expected = moves("portable");
-        for path in ["auto", "avx512", "avx2", "sse4", "neon"] {
+        for path in ["auto", "avx2", "sse4", "neon"] {
             if ProteinBeam::new(&setup(&[("path", path)])).is_ok() {
                 assert_eq!(moves(path), expected, "{path} on size {size}");
             }

@@ -24,8 +24,6 @@ macro_rules! operators {
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-#[cfg(target_arch = "x86_64")]
-mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 #[cfg(target_arch = "x86_64")]
@@ -140,7 +138,6 @@ pub trait Job {
 /// An instruction set that the primitives are implemented in. All give the same results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Path {
-    Avx512,
     Avx2,
     Sse4,
     Neon,
@@ -149,17 +146,10 @@ pub enum Path {
 
 impl Path {
     /// All paths, fastest first.
-    pub const ALL: [Self; 5] = [
-        Self::Avx512,
-        Self::Avx2,
-        Self::Sse4,
-        Self::Neon,
-        Self::Portable,
-    ];
+    pub const ALL: [Self; 4] = [Self::Avx2, Self::Sse4, Self::Neon, Self::Portable];
 
     pub fn name(self) -> &'static str {
         match self {
-            Self::Avx512 => "avx512",
             Self::Avx2 => "avx2",
             Self::Sse4 => "sse4",
             Self::Neon => "neon",
@@ -170,8 +160,6 @@ impl Path {
     /// Whether this processor has the path's instructions.
     pub fn is_available(self) -> bool {
         match self {
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512 => avx512::is_available(),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => avx2::is_available(),
             #[cfg(target_arch = "x86_64")]
@@ -194,11 +182,9 @@ impl Path {
     pub fn run<J: Job>(self, bits: usize, job: J) -> J::Output {
         match (self.is_available().then_some(self), bits <= 32) {
             #[cfg(target_arch = "x86_64")]
-            (Some(Self::Avx512), true) => job.run::<avx512::Avx512>(),
-            #[cfg(target_arch = "x86_64")]
             (Some(Self::Avx2), true) => job.run::<Pair<avx2::Avx2>>(),
             #[cfg(target_arch = "x86_64")]
-            (Some(Self::Avx512 | Self::Avx2), false) => job.run::<Portable<u64, avx2::Avx2>>(),
+            (Some(Self::Avx2), false) => job.run::<Portable<u64, avx2::Avx2>>(),
             #[cfg(target_arch = "x86_64")]
             (Some(Self::Sse4), true) => job.run::<Pair<Pair<sse4::Sse4>>>(),
             #[cfg(target_arch = "aarch64")]

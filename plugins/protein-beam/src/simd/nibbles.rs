@@ -1,4 +1,5 @@
-//! Counts and reverses bits by looking nibbles up in tables, as x86 must before AVX-512.
+//! Counts and reverses bits by looking nibbles up in tables, since SSE and AVX2 have no
+//! instructions for either.
 
 use super::Lanes;
 use crate::clutter::OVERHANG;
