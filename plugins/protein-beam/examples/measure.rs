@@ -1,6 +1,7 @@
 //! Plays generated boards, and prints the mean moves, CPU time and score for each setting.
 //!
-//! `measure SIZES BOARDS [SETTING...]` plays seeds 1 to BOARDS at each of the comma-separated sizes.
+//! `measure SIZES SEEDS [SETTING...]` plays the seeds, such as `1-200`, at each of the
+//! comma-separated sizes.
 //! A setting is a comma-separated list of parameters, such as `width=64,path=avx2`. The settings
 //! take turns on each board, so that a busy machine slows them alike. Any failure ends the run.
 
@@ -8,13 +9,14 @@
 mod play;
 
 use std::error::Error;
+use std::ops::RangeInclusive;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use boardbench_plugin_api::Setup;
 use boardbench_plugin_api::protein::generate;
 
-const USAGE: &str = "usage: measure SIZES BOARDS [KEY=VALUE[,KEY=VALUE]...]...";
+const USAGE: &str = "usage: measure SIZES FIRST-LAST [KEY=VALUE[,KEY=VALUE]...]...";
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Default)]
@@ -37,14 +39,10 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &[String]) -> Result<(), Box<dyn Error>> {
-    let [sizes, boards, settings @ ..] = arguments else {
+    let [sizes, seeds, settings @ ..] = arguments else {
         return Err(USAGE.into());
     };
-    let boards = boards
-        .parse()
-        .ok()
-        .filter(|&boards| boards > 0)
-        .ok_or(USAGE)?;
+    let seeds = parse_seeds(seeds).ok_or(USAGE)?;
     let default = ["effort=default".to_owned()];
     let settings = if settings.is_empty() {
         &default
@@ -53,14 +51,18 @@ fn run(arguments: &[String]) -> Result<(), Box<dyn Error>> {
     };
     println!("size     moves  ±s.e.    cpu ms  longest    score  setting");
     for size in sizes.split(',') {
-        measure(size.parse().map_err(|_| USAGE)?, boards, settings)?;
+        measure(size.parse().map_err(|_| USAGE)?, &seeds, settings)?;
     }
     Ok(())
 }
 
-fn measure(size: usize, boards: u32, settings: &[String]) -> Result<(), Box<dyn Error>> {
+fn measure(
+    size: usize,
+    seeds: &RangeInclusive<u32>,
+    settings: &[String],
+) -> Result<(), Box<dyn Error>> {
     let mut totals = vec![Totals::default(); settings.len()];
-    for seed in 1..=boards {
+    for seed in seeds.clone() {
         let board = generate(size, seed.into())?;
         for (setting, totals) in settings.iter().zip(&mut totals) {
             let failure = |cause| format!("size {size}, seed {seed}, {setting}: {cause}");
@@ -77,7 +79,7 @@ fn measure(size: usize, boards: u32, settings: &[String]) -> Result<(), Box<dyn 
         }
     }
     for (setting, totals) in settings.iter().zip(totals) {
-        let count = f64::from(boards);
+        let count = f64::from(seeds.end() - seeds.start()) + 1.0;
         let moves = totals.moves / count;
         let seconds = totals.time.as_secs_f64() / count;
         let error =
@@ -90,6 +92,12 @@ fn measure(size: usize, boards: u32, settings: &[String]) -> Result<(), Box<dyn 
         );
     }
     Ok(())
+}
+
+fn parse_seeds(text: &str) -> Option<RangeInclusive<u32>> {
+    let (first, last) = text.split_once('-')?;
+    let seeds = first.parse().ok()?..=last.parse().ok()?;
+    (!seeds.is_empty()).then_some(seeds)
 }
 
 fn parse(setting: &str) -> Result<Setup, &'static str> {
