@@ -17,6 +17,7 @@ pub trait Word: Copy + Default + Debug + Eq {
     fn widen(self) -> u64;
     /// The number of set bits.
     fn count(self) -> u32;
+    fn rotate_left(self, count: u32) -> Self;
 }
 
 macro_rules! word {
@@ -39,6 +40,11 @@ macro_rules! word {
             #[inline(always)]
             fn count(self) -> u32 {
                 self.count_ones()
+            }
+
+            #[inline(always)]
+            fn rotate_left(self, count: u32) -> Self {
+                <$word>::rotate_left(self, count)
             }
         }
     };

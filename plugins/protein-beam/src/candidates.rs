@@ -1,15 +1,17 @@
-//! Finds the moves that leave an edge with little clutter, sixteen moves at a time.
+//! Finds the moves that leave an edge with little clutter, eight moves at a time.
 //!
 //! A move is rated by the mismatch mask that it would leave; nothing is applied here. Moves, rows
 //! and columns are named as if the edge were the top one.
 
 use crate::bits::Word;
-use crate::collector::{Batches, Candidate, Collector, FAMILIES, PackedMove};
+use crate::collector::{Batches, Candidate, Collector, FAMILIES, Family, PackedMove};
 use crate::edge::Edge;
+use crate::moves::Op;
 use crate::preparation::Pull;
 use crate::simd::{LANES, Lanes, vectorised};
+use crate::squares::collect_squares;
 use crate::state::State;
-use crate::turns::{Layout, Site, collect_turns};
+use crate::turns::{Layout, collect_turns};
 
 /// The working memory of the search for candidates.
 pub struct Finder<W: Word> {
@@ -29,7 +31,7 @@ impl<W: Word> Finder<W> {
     }
 
     /// Calls `found` with each move that leaves the edge with less clutter than the limit for the
-    /// move's [`Family`](crate::collector::Family).
+    /// move's [`Family`], except preparations that fail the [screen](crate::screen).
     #[inline(always)]
     pub fn find<V: Lanes<Word = W>>(
         &mut self,
@@ -37,26 +39,16 @@ impl<W: Word> Finder<W> {
         [pulls, turns, preparations]: [u32; FAMILIES],
         found: impl FnMut(Candidate),
     ) {
-        let layout = &mut self.layout;
         let mut collector = self.batches.collector();
-        layout.fill::<V>(edge, edge.state);
         collector = vectorised!(V, collect_pulls::<V>(edge, pulls, collector));
-        collector = vectorised!(
-            V,
-            collect_turns::<V>(edge, layout, Site::edge(edge), turns, collector)
-        );
+        let layout = &mut self.layout;
+        collector = vectorised!(V, collect_turns::<V>(edge, layout, turns, collector));
         if let Some(pull) = Pull::last_to(edge) {
             pull.undo::<V>(edge, &mut self.unpulled);
-            layout.fill::<V>(edge, &self.unpulled);
+            let unpulled = &self.unpulled;
             collector = vectorised!(
                 V,
-                collect_turns::<V>(
-                    edge,
-                    layout,
-                    Site::source(edge, pull),
-                    preparations,
-                    collector
-                )
+                collect_squares::<V>(edge, pull, unpulled, preparations, collector)
             );
         }
         collector.for_each(found);
@@ -78,10 +70,7 @@ fn collect_pulls<'a, V: Lanes>(
     let before = V::splat(edge.mismatch);
     for y in (top..bottom + 1).step_by(LANES) {
         let sources = edge.sources::<V>(y);
-        let first = PackedMove {
-            place: y as u8,
-            ..PackedMove::default()
-        };
+        let first = PackedMove::new(Family::Pull, Op::FlipV, y as u8, 0, 0);
         let mut starts = before.without(sources.mismatch).keep(sources.lanes);
         while starts.nonzero() != 0 {
             let start = lowest_bit(starts);

@@ -35,3 +35,10 @@ pub fn clutter<W: Word>(mask: u64) -> u32 {
     let overhang = OVERHANG[(mask >> (W::BITS - 4)) as usize & 15];
     windows(mask, u64::MAX >> (64 - W::BITS)) + u32::from(overhang)
 }
+
+/// The cells that a flip or rotation may change: those within two of a mismatch.
+#[inline(always)]
+pub fn movable_cells(mismatch: u64) -> u64 {
+    let near = mismatch | mismatch << 1 | mismatch >> 1;
+    near | near << 1 | near >> 1
+}

@@ -31,41 +31,62 @@ pub struct Candidate {
     pub packed: PackedMove,
 }
 
-/// A move, in the form that is quickest to store.
+/// A move, in the form that is quickest to store: a byte for each argument of [`new`](Self::new),
+/// which describe the first move of a [`Batch`], and one for the move's lane in that batch.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C, align(8))]
-pub struct PackedMove {
-    /// The line that a pull takes, or the first cell of any other move.
-    pub place: u8,
-    /// The distance from the first cell to the last. A pull's cells are read from its mask instead.
-    pub reach: u8,
-    /// The first line of a rotation, or the line of a flip.
-    pub top: u8,
-    pub op: Op,
-    pub family: Family,
+pub struct PackedMove(u64);
+
+impl PackedMove {
+    /// A flip of the cells `place..=place + reach` of line `top`, or a rotation of the square that
+    /// starts there. For a pull `place` is the line that it takes, and its cells are read from its mask.
+    #[inline(always)]
+    pub fn new(family: Family, op: Op, place: u8, reach: u8, top: u8) -> Self {
+        Self(u64::from_le_bytes([
+            0,
+            place,
+            reach,
+            top,
+            op as u8,
+            family as u8,
+            0,
+            0,
+        ]))
+    }
+
+    #[inline(always)]
+    fn in_lane(self, lane: usize) -> Self {
+        Self(self.0 | lane as u64)
+    }
+
+    #[inline(always)]
+    pub fn family(self) -> Family {
+        match self.0 >> 40 {
+            0 => Family::Pull,
+            1 => Family::Turn,
+            _ => Family::Preparation,
+        }
+    }
 }
 
 impl Candidate {
     /// Unpacks the move. `edge` must be the edge that the candidate was found for.
     #[inline(always)]
     pub fn step<V: Lanes>(self, edge: &Edge<V::Word>) -> Move {
-        let PackedMove {
-            place,
-            reach,
-            top,
-            op,
-            family,
-        } = self.packed;
-        let [place, reach, top] = [place, reach, top].map(usize::from);
+        let [lane, place, reach, top, op, ..] = self.packed.0.to_le_bytes().map(usize::from);
+        let family = self.packed.family();
+        let op = Op::ALL[op];
+        let place = place + lane;
         let (op, cells) = match family {
             Family::Pull if place == edge.line => (Op::Invert, ends(edge.mismatch ^ self.mismatch)),
             Family::Pull => (Op::FlipV, ends(edge.mismatch ^ self.mismatch)),
-            _ => (op, (place, place + reach)),
+            Family::Turn => (op, (place, place + reach)),
+            Family::Preparation => (op, (place, place + reach - 2 * lane)),
         };
         let lines = match op {
             Op::FlipH if family == Family::Preparation => (top, top),
             Op::Invert | Op::FlipH => (edge.line, edge.line_at(best_depth::<V>(edge, op, cells))),
             Op::FlipV => (edge.line, place),
+            _ if family == Family::Preparation => (top + lane, top + reach - lane),
             _ => (top, top + reach),
         };
         edge.step(op, cells, lines)
@@ -78,7 +99,7 @@ impl Candidate {
         let mut before = *edge.state;
         let mut after = *edge.state;
         let mut step = self.step::<V>(edge);
-        if self.packed.family == Family::Preparation {
+        if self.packed.family() == Family::Preparation {
             step = crate::preparation::prepare::<V>(edge, step, &mut before)?;
         }
         after.play::<V>(&before, step);
@@ -86,7 +107,8 @@ impl Candidate {
     }
 }
 
-/// Sixteen moves that differ only in their place, which grows by one from lane to lane.
+/// Eight moves whose place grows by one from lane to lane. Preparations keep their centre, so
+/// they also get smaller.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 struct Batch<W> {
@@ -139,7 +161,7 @@ impl<W: Word> Collector<'_, W> {
         limit: u32,
         first: PackedMove,
     ) {
-        let good = after.clutter_below(limit, lanes);
+        let good = after.clutter_below(limit) & lanes;
         let batch = &mut self.batches[self.count.min(BATCHES - 1)];
         after.store(&mut batch.mismatches);
         batch.good = good;
@@ -151,22 +173,20 @@ impl<W: Word> Collector<'_, W> {
     /// each batch would be mispredicted.
     #[inline(always)]
     pub fn for_each(self, mut found: impl FnMut(Candidate)) {
-        let mut index = 0;
-        let mut good = self.batches[0].good;
-        while index < self.count.min(BATCHES - 1) {
-            let batch = &self.batches[index];
+        // The last come first. Of moves that leave the same mismatches the first are preferred, and
+        // large squares make the most new lines for later moves to choose from.
+        let mut left = self.count.min(BATCHES - 1);
+        let mut good = self.batches[left.wrapping_sub(1) % BATCHES].good;
+        while left > 0 {
+            let batch = &self.batches[(left - 1) % BATCHES];
             let lane = good.trailing_zeros() as usize % LANES;
-            let packed = PackedMove {
-                place: batch.first.place + lane as u8,
-                ..batch.first
-            };
             found(Candidate {
                 mismatch: batch.mismatches[lane].widen(),
-                packed,
+                packed: batch.first.in_lane(lane),
             });
             good &= good - 1;
-            let following = self.batches[index + 1].good;
-            index += usize::from(good == 0);
+            let following = self.batches[left.wrapping_sub(2) % BATCHES].good;
+            left -= usize::from(good == 0);
             good = select_unpredictable(good == 0, following, good);
         }
     }

@@ -4,11 +4,11 @@
 //! are known from the start. Dynamic programming over all rectangles then finds the order of growth
 //! that meets the easiest edges in the best shapes, and that avoids dead ends.
 
-use crate::bits::Word;
-use crate::clutter::{self, clutter};
+use crate::bits::{Ones, Word};
 use crate::evaluation::scaled_clutter;
 use crate::frame::{BOTTOM, COLUMNS, Frame, LEFT, RIGHT, ROWS, TOP};
 use crate::model::Model;
+use crate::simd::{LANES, Lanes};
 use crate::state::State;
 use crate::tuning;
 
@@ -35,17 +35,18 @@ pub struct CostToGo {
     edge_costs: Vec<[f32; 2]>,
     /// The number of insets that one side can have.
     steps: usize,
+    /// By the four insets, with room at the end to read a vector from any rectangle on.
     costs: Vec<f32>,
 }
 
 impl CostToGo {
     #[inline(always)]
-    pub fn new<W: Word>(model: &Model, start: &State<W>) -> Self {
+    pub fn new<V: Lanes>(model: &Model, start: &State<V::Word>) -> Self {
         let Frame {
             border_inset,
             insets,
         } = start.frame;
-        let size = W::BITS - 2 * usize::from(border_inset);
+        let size = V::BITS - 2 * usize::from(border_inset);
         let steps = usize::from(insets.into_iter().fold(border_inset, u8::max) - border_inset) + 1;
         let [top, bottom] = boundaries(start, ROWS);
         let [left, right] = boundaries(start, COLUMNS);
@@ -54,7 +55,7 @@ impl CostToGo {
             class_sums: class_sums(start),
             edge_costs: vec![[0.0; 2]; STRIDE * (size + 1)],
             steps,
-            costs: vec![0.0; steps.pow(4)],
+            costs: vec![0.0; steps.pow(4) + LANES],
         };
         for length in 1..=size {
             for depth in 1..=size {
@@ -62,49 +63,113 @@ impl CostToGo {
                     model.untouched_edge(length, depth);
             }
         }
-        let scaled_clutters: Vec<f32> = (0..=clutter::MAX_CLUTTER).map(scaled_clutter).collect();
         for top in border_inset..insets[TOP] + 1 {
             for left in border_inset..insets[LEFT] + 1 {
                 for bottom in border_inset..insets[BOTTOM] + 1 {
-                    for right in border_inset..insets[RIGHT] + 1 {
-                        cost_to_go.compute_cost::<W>(
-                            Frame {
-                                insets: [top, left, bottom, right],
-                                border_inset,
-                            },
-                            &scaled_clutters,
-                        );
-                    }
+                    let widest = Frame {
+                        insets: [top, left, bottom, border_inset],
+                        border_inset,
+                    };
+                    cost_to_go
+                        .compute_costs::<V>(widest, usize::from(insets[RIGHT] - border_inset) + 1);
                 }
             }
         }
         cost_to_go
     }
 
-    /// Computes the cost of a rectangle from those of the larger ones, which must be known.
+    /// Computes the costs of `count` rectangles: `widest`, and those with ever fewer columns on the
+    /// right. The costs of all larger rectangles must be known.
     #[inline(always)]
-    fn compute_cost<W: Word>(&mut self, frame: Frame, scaled_clutters: &[f32]) {
-        let mut cost = if frame.is_full() { 0.0 } else { DEAD_END };
-        let index = self.index(frame);
-        let matchable = self.matchable_sides::<W>(frame);
-        let strides = [self.steps.pow(3), self.steps.pow(2), self.steps, 1];
-        for (side, stride) in strides.into_iter().enumerate() {
-            if matchable >> side & 1 == 1 {
-                let [base, slope] = self.edge_costs::<W>(frame, side);
-                let edge = match clutter::<W>(
-                    self.untouched_mismatch(frame, side) & frame.cells::<W>(side),
-                ) {
-                    0 => 0.0,
-                    clutter => base + slope * scaled_clutters[clutter as usize],
-                };
-                cost = smooth_min(
-                    cost,
-                    edge + self.costs[index - stride],
-                    tuning::SMOOTH_MIN_WIDTH,
-                );
+    fn compute_costs<V: Lanes>(&mut self, widest: Frame, count: usize) {
+        let strides = [self.steps.pow(3), self.steps.pow(2), self.steps];
+        for first in (0..count).step_by(LANES) {
+            let mut frame = widest;
+            frame.insets[RIGHT] += first as u8;
+            let index = self.index(frame);
+            let count = LANES.min(count - first);
+            let edges = self.untouched_edges::<V>(frame, count);
+            let mut costs = [DEAD_END; LANES];
+            for (side, stride) in strides.into_iter().enumerate() {
+                if frame.is_open(side) {
+                    let grown = &self.costs[index - stride..][..LANES];
+                    for ((cost, edge), grown) in costs.iter_mut().zip(edges[side]).zip(grown) {
+                        *cost = smooth_min(*cost, edge + grown, tuning::SMOOTH_MIN_WIDTH);
+                    }
+                }
+            }
+            // Growing to the right leads to the rectangle before, so these go one by one.
+            for lane in 0..count {
+                if first + lane > 0 {
+                    let cost = edges[RIGHT][lane] + self.costs[index + lane - 1];
+                    costs[lane] = smooth_min(costs[lane], cost, tuning::SMOOTH_MIN_WIDTH);
+                } else if frame.is_full() {
+                    costs[lane] = 0.0;
+                }
+                self.costs[index + lane] = costs[lane];
             }
         }
-        self.costs[index] = cost;
+    }
+
+    /// For each side, the moves that its untouched edge takes in `count` rectangles: `frame`, and
+    /// those with ever fewer columns on the right. An edge that cannot be matched takes infinitely many.
+    #[inline(always)]
+    fn untouched_edges<V: Lanes>(&self, frame: Frame, count: usize) -> [[f32; LANES]; 4] {
+        let narrower = |columns: usize| {
+            let mut narrower = frame;
+            narrower.insets[RIGHT] += columns as u8;
+            narrower
+        };
+        let (width, height) = frame.shape::<V::Word>(TOP);
+        let row = V::splat(frame.cells::<V::Word>(TOP));
+        let rows = row & row >> V::counting_from(0);
+        let column = V::splat(frame.cells::<V::Word>(LEFT));
+        let mismatch = |side| V::splat(self.untouched_mismatch(frame, side));
+        let mut rights = [V::Word::default(); LANES];
+        for (right, boundary) in rights
+            .iter_mut()
+            .zip(&self.boundaries[RIGHT][frame.inset(RIGHT)..])
+        {
+            *right = V::Word::narrow(boundary.mismatch);
+        }
+        let mismatches = [
+            mismatch(TOP) & rows,
+            mismatch(LEFT) & column,
+            mismatch(BOTTOM) & rows,
+            V::load(&rights) & column,
+        ];
+        // By axis, the bases and the slopes.
+        let mut formulas = [[[0.0; LANES]; 2]; 2];
+        for lane in 0..LANES {
+            let width = width.saturating_sub(lane);
+            for (formula, shape) in formulas
+                .iter_mut()
+                .zip([width * STRIDE + height, height * STRIDE + width])
+            {
+                [formula[0][lane], formula[1][lane]] = self.edge_costs[shape];
+            }
+        }
+        let mut edges = [[0.0; LANES]; 4];
+        for (side, edges) in edges.iter_mut().enumerate() {
+            let [bases, slopes] = formulas[side % 2];
+            for (lane, clutter) in mismatches[side].clutter().words().into_iter().enumerate() {
+                let moves = bases[lane] + slopes[lane] * scaled_clutter(clutter.widen() as u32);
+                edges[lane] = if clutter.widen() == 0 { 0.0 } else { moves };
+            }
+        }
+        // If the narrowest holds enough acids for any edge, so do the others.
+        if self
+            .class_counts::<V::Word>(narrower(count - 1))
+            .iter()
+            .any(|&acids| acids < V::BITS as u32)
+        {
+            for lane in 0..count {
+                for side in Ones(self.matchable_sides::<V::Word>(narrower(lane)) ^ 0xf) {
+                    edges[side][lane] = f32::INFINITY;
+                }
+            }
+        }
+        edges
     }
 
     #[inline(always)]
@@ -133,9 +198,9 @@ impl CostToGo {
         self.edge_costs[length * STRIDE + depth]
     }
 
-    /// A bit for each open side for which the protein holds enough acids of both classes.
+    /// The number of acids of each class in a rectangle.
     #[inline(always)]
-    pub fn matchable_sides<W: Word>(&self, frame: Frame) -> u64 {
+    fn class_counts<W: Word>(&self, frame: Frame) -> [u32; 2] {
         let (left, right) = frame.extent::<W>(COLUMNS);
         let (top, bottom) = frame.extent::<W>(ROWS);
         let sum = |x: usize, y: usize| u32::from(self.class_sums[y * STRIDE + x]);
@@ -143,6 +208,13 @@ impl CostToGo {
             - sum(left, bottom + 1)
             - sum(right + 1, top);
         let zeros = ((right + 1 - left) * (bottom + 1 - top)) as u32 - ones;
+        [zeros, ones]
+    }
+
+    /// A bit for each open side for which the protein holds enough acids of both classes.
+    #[inline(always)]
+    pub fn matchable_sides<W: Word>(&self, frame: Frame) -> u64 {
+        let [zeros, ones] = self.class_counts::<W>(frame);
         let mut sides = (0..4).fold(0, |sides, side| {
             sides | u64::from(frame.is_open(side)) << side
         });

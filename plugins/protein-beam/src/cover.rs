@@ -8,7 +8,7 @@ use crate::bits::Word;
 use crate::model::BATCH;
 
 /// The price of a pull. Prices are bytes, and their sums stop at 255.
-pub const PULL_PRICE: u8 = 18;
+const PULL_PRICE: u8 = 18;
 /// The prices of starting a hole in a pulled stretch, and of each of its cells. These and the next
 /// were chosen to best predict the moves that a beam needs for one edge.
 const HOLE_IN_STRETCH: [u8; 2] = [15, 4];

@@ -19,7 +19,7 @@ pub struct Edge<'a, W: Word> {
     pub mismatch: u64,
 }
 
-/// Sixteen lines that one move can bring to an edge. An inversion stands in for the edge's own line.
+/// Eight lines that one move can bring to an edge. An inversion stands in for the edge's own line.
 pub struct Sources<V> {
     /// In each lane, the mismatch mask that the edge would have if it held that lane's line.
     pub mismatch: V,

@@ -7,12 +7,15 @@ use crate::bits::{Ones, Word};
 use crate::collector::FAMILIES;
 use crate::cost_to_go::CostToGo;
 use crate::frame::Frame;
-use crate::model::{BATCH, Outputs};
+use crate::model::{BATCH, OUTPUT_ONE, Outputs};
 use crate::simd::{LANES, Lanes};
 use crate::tuning;
 
 /// The network sees clutter in this unit, which is about one move.
 pub const CLUTTER_UNIT: f32 = 18.0;
+
+/// The number of ordered pairs of sides.
+const SIDE_PAIRS: usize = 16;
 
 /// The least slope of an estimate, so that less clutter is always better than more.
 const MIN_SLOPE: f32 = 0.005;
@@ -32,7 +35,7 @@ impl Estimate {
     /// Reads the estimate for the edge at `index` from a batch's outputs.
     #[inline(always)]
     pub fn new(outputs: &Outputs, index: usize) -> Self {
-        let output = |which: usize| outputs[which][index % BATCH];
+        let output = |which: usize| f32::from(outputs[which][index % BATCH]) / OUTPUT_ONE;
         let slope = |family| output(2 + 2 * family) * (1.0 / CLUTTER_UNIT);
         Self {
             moves: output(0),
@@ -59,14 +62,14 @@ pub struct SideCosts {
 
 /// The part of the evaluation that all positions with one rectangle share.
 ///
-/// Lane `4 × other + side` is about the edge `other`, once `side` has bonded and, if they are
-/// neighbours, made it a cell longer.
+/// Entry `4 × turns + side` is about the edge that lies `turns` quarter turns from `side`, once `side`
+/// has bonded and, if they are neighbours, made it a cell longer.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub struct FrameCosts<W> {
-    cells: [W; LANES],
+    cells: [W; SIDE_PAIRS],
     /// The moves for each unit of [`scaled_clutter`].
-    weights: [f32; LANES],
+    weights: [f32; SIDE_PAIRS],
     /// The [`SideCosts`] of a position with no clutter at all.
     edge: [f32; 4],
     rest: [f32; 4],
@@ -77,8 +80,8 @@ impl<W: Word> FrameCosts<W> {
     #[inline(always)]
     pub fn new<V: Lanes<Word = W>>(cost_to_go: &CostToGo, frame: Frame) -> Self {
         let mut frame_costs = Self {
-            cells: [W::default(); LANES],
-            weights: [0.0; LANES],
+            cells: [W::default(); SIDE_PAIRS],
+            weights: [0.0; SIDE_PAIRS],
             edge: [0.0; 4],
             rest: [0.0; 4],
             frame,
@@ -93,9 +96,10 @@ impl<W: Word> FrameCosts<W> {
         for side in Ones(matchable) {
             for other in (0..4).filter(|&other| frame.is_open(other)) {
                 let [_, slope] = cost_to_go.edge_costs::<W>(frame, other);
-                frame_costs.cells[4 * other + side] =
+                let turns = (4 + other - side) % 4;
+                frame_costs.cells[4 * turns + side] =
                     W::narrow(frame.grown(side).cells::<W>(other));
-                frame_costs.weights[4 * other + side] = slope * shares[(4 + other - side) % 4];
+                frame_costs.weights[4 * turns + side] = slope * shares[turns];
             }
         }
         // The cost to go includes the untouched edges, so only a change from those counts.
@@ -113,21 +117,22 @@ impl<W: Word> FrameCosts<W> {
     /// [line mismatches](crate::state::State::line_mismatch).
     #[inline(always)]
     pub fn side_costs<V: Lanes<Word = W>>(&self, line_mismatches: [u64; 4]) -> SideCosts {
-        let mut mismatches = V::splat(0);
-        for (other, line_mismatch) in line_mismatches.into_iter().enumerate() {
-            mismatches = mismatches | V::splat(line_mismatch).keep(0xf << (4 * other));
+        let mut mismatches = [W::default(); SIDE_PAIRS];
+        for (pair, mismatch) in mismatches.iter_mut().enumerate() {
+            *mismatch = W::narrow(line_mismatches[(pair / 4 + pair) % 4]);
         }
-        let clutters = (mismatches & V::load(&self.cells)).clutter().words();
         let mut moves = self.weights;
-        for (moves, clutter) in moves.iter_mut().zip(clutters) {
-            *moves *= scaled_clutter(clutter.widen() as u32);
+        for first in [0, LANES] {
+            let mismatches = V::load(&mismatches[first..]) & V::load(&self.cells[first..]);
+            for (moves, clutter) in moves[first..].iter_mut().zip(mismatches.clutter().words()) {
+                *moves *= scaled_clutter(clutter.widen() as u32);
+            }
         }
         let mut edge = self.edge;
         let mut rest = self.rest;
         for side in 0..4 {
-            let edge_moves = |turns: usize| moves[(side + turns) % 4 * 4 + side];
-            edge[side] += edge_moves(0);
-            rest[side] += edge_moves(1) + edge_moves(2) + edge_moves(3);
+            edge[side] += moves[side];
+            rest[side] += moves[4 + side] + moves[8 + side] + moves[12 + side];
         }
         SideCosts { edge, rest }
     }

@@ -8,14 +8,13 @@ use crate::model::{BATCH, INPUTS, Inputs};
 use crate::preparation::Pull;
 use crate::simd::{LANES, Lanes, vectorised};
 
-/// The factor that brings counts near 1, where the network learns best.
-pub const SCALE: f32 = 0.125;
-
-// The inputs come in this order: counts of windows, measures, the cover's price, and a constant 1.
+// The inputs come in this order: counts of windows, measures, the cover's price, and a constant.
 const WINDOWS: usize = 10;
 const MEASURES: usize = 8;
 #[cfg(feature = "fit")]
 pub const CONSTANT: usize = INPUTS - 1;
+/// The constant input. The others are scaled to be about as large, since the network learns best so.
+pub const INPUT_ONE: i16 = 8;
 /// The inputs whose sum is the clutter.
 #[cfg(feature = "fit")]
 pub const CLUTTER_INPUTS: [usize; 3] = [1, 3, 4];
@@ -39,7 +38,7 @@ pub struct Features<W> {
 impl<W: Word> Features<W> {
     pub fn new() -> Self {
         Self {
-            inputs: [[1.0; BATCH]; INPUTS],
+            inputs: [[INPUT_ONE; BATCH]; INPUTS],
             behind: [[W::default(); BATCH]; 64],
             matches: [W::default(); BATCH],
             wrong_classes: [W::default(); BATCH],
@@ -57,26 +56,26 @@ impl<W: Word> Features<W> {
         let (first, last) = ends(edge.mismatch);
         let (length, depth) = frame.shape::<W>(edge.side);
         let (top, _) = frame.extent::<W>(edge.side % 2);
-        for chunk in 0..W::BITS / LANES {
-            let sources = edge.sources::<V>((top + chunk * LANES).min(63));
+        let chunks = self.behind.as_chunks_mut::<LANES>().0;
+        for (chunk, lines) in chunks[..depth.div_ceil(LANES)].iter_mut().enumerate() {
+            let sources = edge.sources::<V>((top + chunk * LANES) % W::BITS);
             let matches = V::splat(edge.cells).without(sources.mismatch) >> first;
-            for (lane, word) in matches.keep(sources.lanes).words().into_iter().enumerate() {
-                self.behind[chunk * LANES + lane][index] = word;
+            for (line, word) in lines.iter_mut().zip(matches.keep(sources.lanes).words()) {
+                line[index] = word;
             }
         }
         let wrong_class = edge.state.line(edge.side % 2, edge.line).class ^ edge.wanted.class;
         self.matches[index] = W::narrow(!(edge.mismatch >> first));
         self.wrong_classes[index] = W::narrow((wrong_class & edge.cells) >> first);
 
-        let scaled = |count: usize| count as i32 as f32 * SCALE;
-        let within = |cells: u64| 2.0 * scaled((edge.mismatch & cells).count_ones() as usize);
-        let mut measures = [0.0; MEASURES];
+        let within = |cells: u64| 2 * (edge.mismatch & cells).count_ones() as usize;
+        let mut measures = [0; MEASURES];
         measures[..5].copy_from_slice(&[
-            scaled(length),
-            scaled(depth),
-            1.0 / scaled(depth),
-            scaled(last - first),
-            4.0 * within(!(edge.cells << 1 & edge.cells >> 1)),
+            length,
+            depth,
+            usize::from(64 / depth as u8),
+            last - first,
+            4 * within(!(edge.cells << 1 & edge.cells >> 1)),
         ]);
         if let Some(Pull {
             source,
@@ -88,11 +87,11 @@ impl<W: Word> Features<W> {
             measures[5..].copy_from_slice(&[
                 within(span(cells.0, cells.1)),
                 within(span(widest.0, widest.1)),
-                scaled(2 * above.min(depth - above)),
+                2 * above.min(depth - above),
             ]);
         }
         for (input, measure) in self.inputs[WINDOWS..].iter_mut().zip(measures) {
-            input[index] = measure;
+            input[index] = measure as i16;
         }
         self.count += 1;
         self.depth = self.depth.max(depth);
@@ -106,8 +105,9 @@ impl<W: Word> Features<W> {
         let behind = &self.behind[..self.depth];
         let prices = vectorised!(V, cover::cheapest(&self.matches, behind, self.length));
         for (input, price) in self.inputs[WINDOWS + MEASURES].iter_mut().zip(prices) {
-            *input = f32::from(price) * (0.5 / f32::from(cover::PULL_PRICE));
+            *input = i16::from(price / 2);
         }
+        self.behind[..self.depth].fill([W::default(); BATCH]);
         self.count = 0;
         self.depth = 0;
         self.length = 0;
@@ -137,7 +137,7 @@ impl<W: Word> Features<W> {
                 class_two | class_two << 2,
             ];
             for (input, mask) in self.inputs.iter_mut().zip(windows) {
-                input[edge] = W::narrow(mask).count() as i32 as f32 * SCALE;
+                input[edge] = W::narrow(mask).count() as i16;
             }
         }
     }

@@ -26,9 +26,11 @@ mod parameters;
 mod plan;
 mod preparation;
 mod ranking;
+mod screen;
 mod search;
 mod shortlist;
 mod simd;
+mod squares;
 mod state;
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,7 @@
 //! The fitted part of the evaluation: a small neural network, and a linear formula.
 //!
-//! Only single additions and multiplications are used, in a fixed order, so every path and every
-//! platform gets the same values to the last bit.
+//! The network runs on 16-bit integers. The formula uses only single additions and multiplications,
+//! in a fixed order. So every path and every platform gets the same values to the last bit.
 
 use crate::collector::FAMILIES;
 
@@ -15,18 +15,19 @@ pub const SHAPE_TERMS: usize = 8;
 /// Edges are estimated this many at a time, side by side, in loops that the compiler vectorises.
 pub const BATCH: usize = 32;
 
-pub type Row = [f32; HIDDEN];
-pub type Inputs = [[f32; BATCH]; INPUTS];
-pub type Outputs = [[f32; BATCH]; OUTPUTS];
+/// The integer that stands for 1 in an output.
+pub const OUTPUT_ONE: f32 = 512.0;
+
+pub type Inputs = [[i16; BATCH]; INPUTS];
+pub type Outputs = [[i16; BATCH]; OUTPUTS];
 
 /// The weights of the network, which has one hidden layer, and of the formula for untouched edges.
 #[derive(Clone, Debug, PartialEq)]
-#[repr(C, align(64))]
 pub struct Model {
-    /// What each input adds to each hidden unit.
-    pub inputs: [Row; INPUTS],
-    /// What each hidden unit adds to each output.
-    pub outputs: [Row; OUTPUTS],
+    /// For each hidden unit, the weight of each input.
+    pub inputs: [[i16; INPUTS]; HIDDEN],
+    /// For each output, the weight of each hidden unit. The product is divided by 2¹⁶.
+    pub outputs: [[i16; HIDDEN]; OUTPUTS],
     /// The weights of the [`shape_terms`] in the two results of [`Model::untouched_edge`].
     pub fresh: [[f32; SHAPE_TERMS]; 2],
 }
@@ -38,18 +39,17 @@ impl Model {
     /// Runs the network on a batch of edges.
     #[inline(always)]
     pub fn run(&self, inputs: &Inputs) -> Outputs {
-        let mut outputs = [[0.0; BATCH]; OUTPUTS];
-        for unit in 0..HIDDEN {
-            let mut sums = [0.0; BATCH];
-            for (input, weights) in inputs.iter().zip(&self.inputs) {
-                add_scaled(&mut sums, input, weights[unit]);
+        let mut hidden = [[0i16; BATCH]; HIDDEN];
+        for (unit, weights) in hidden.iter_mut().zip(&self.inputs) {
+            let sums = weighted_sums(inputs, weights, i16::wrapping_mul);
+            for (unit, sum) in unit.iter_mut().zip(sums) {
+                *unit = sum.max(0);
             }
-            for sum in &mut sums {
-                *sum = if *sum > 0.0 { *sum } else { 0.0 };
-            }
-            for (output, weights) in outputs.iter_mut().zip(&self.outputs) {
-                add_scaled(output, &sums, weights[unit]);
-            }
+        }
+        let high_half = |unit, weight| ((i32::from(unit) * i32::from(weight)) >> 16) as i16;
+        let mut outputs = [[0; BATCH]; OUTPUTS];
+        for (output, weights) in outputs.iter_mut().zip(&self.outputs) {
+            *output = weighted_sums(&hidden, weights, high_half);
         }
         outputs
     }
@@ -85,10 +85,27 @@ pub fn shape_terms(length: usize, depth: usize) -> [f32; SHAPE_TERMS] {
     ]
 }
 
-/// Adds `factor` times each term to the sum in the same place.
+/// For each edge of a batch, the sum of its terms, each multiplied by its weight.
 #[inline(always)]
-pub fn add_scaled<const N: usize>(sums: &mut [f32; N], terms: &[f32; N], factor: f32) {
-    for (sum, term) in sums.iter_mut().zip(terms) {
-        *sum += term * factor;
+fn weighted_sums<const N: usize>(
+    terms: &[[i16; BATCH]; N],
+    weights: &[i16; N],
+    multiply: impl Fn(i16, i16) -> i16,
+) -> [i16; BATCH] {
+    const { assert!(N.is_multiple_of(4)) };
+    let mut sums = [0i16; BATCH];
+    // In groups, so that the compiler unrolls the loop.
+    for (terms, weights) in terms
+        .as_chunks::<4>()
+        .0
+        .iter()
+        .zip(weights.as_chunks::<4>().0)
+    {
+        for (terms, &weight) in terms.iter().zip(weights) {
+            for (sum, &term) in sums.iter_mut().zip(terms) {
+                *sum = sum.saturating_add(multiply(term, weight));
+            }
+        }
     }
+    sums
 }

@@ -8,11 +8,14 @@ use crate::simd::Path;
 
 /// The default width, near which the official score is at its best: a wider beam costs as much in
 /// time as it saves in moves.
-const WIDTH: usize = 64;
+const WIDTH: usize = 80;
 /// The default width up to 16×16, where a node is cheaper since edges are short.
 const SMALL_BOARD_WIDTH: usize = 96;
 /// The default width above 32×32, where a node costs more since 64-bit words have no vector code.
-const LARGE_BOARD_WIDTH: usize = 12;
+const LARGE_BOARD_WIDTH: usize = 24;
+/// The default number of moves that are evaluated in full for each node kept. At equal time the
+/// score is flat from 2.5 to 4.
+const SHORTLIST: f32 = 3.5;
 /// The widest beam that can be asked for.
 pub const MAX_WIDTH: usize = 100_000;
 
@@ -42,7 +45,7 @@ impl Parameters {
         Ok(Self {
             effort: setup.param("effort")?.unwrap_or(Effort::Default),
             width: setup.param_in("width", 1..=MAX_WIDTH)?,
-            shortlist: setup.param_in("shortlist", 1.0..=8.0)?.unwrap_or(4.0),
+            shortlist: setup.param_in("shortlist", 1.0..=8.0)?.unwrap_or(SHORTLIST),
             path: setup.param("path")?.unwrap_or_else(Path::fastest),
         })
     }

@@ -53,7 +53,7 @@ impl Job for PlanJob<'_> {
         let started = Instant::now();
         let mut pace = Pace::new(self.time_left);
         let start = to_state(self.board);
-        let cost_to_go = vectorised!(V, CostToGo::new(self.model, &start));
+        let cost_to_go = vectorised!(V, CostToGo::new::<V>(self.model, &start));
         let mut width = self.parameters.width(self.board.size());
         if cost_to_go.cost(start.frame) > DEAD_END / 2.0 {
             width = width.min(HOPELESS_WIDTH);

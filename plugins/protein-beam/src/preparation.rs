@@ -5,6 +5,8 @@
 //! lie at any height around the line, and stick out beyond the pull. So there are several times as
 //! many such moves to choose from, and each still costs one move.
 
+use std::hint::select_unpredictable;
+
 use crate::bits::{Word, span};
 use crate::edge::Edge;
 use crate::moves::{Move, Op};
@@ -26,10 +28,12 @@ impl Pull {
     /// The position's last move, if that was a pull to this edge.
     #[inline(always)]
     pub fn last_to<W: Word>(edge: &Edge<W>) -> Option<Self> {
-        let step = edge.state.last?.seen_from(edge.side);
-        let (first, last) = step.columns();
-        let (top, bottom) = step.rows();
-        if (step.op != Op::FlipV) | (top != edge.line) & (bottom != edge.line) | (top == bottom) {
+        let step = edge.state.last?;
+        let is_row = edge.side.is_multiple_of(2);
+        let flip = select_unpredictable(is_row, Op::FlipV, Op::FlipH);
+        let (first, last) = select_unpredictable(is_row, step.columns(), step.rows());
+        let (top, bottom) = select_unpredictable(is_row, step.rows(), step.columns());
+        if (step.op != flip) | (top != edge.line) & (bottom != edge.line) | (top == bottom) {
             return None;
         }
         // A pull may widen up to a run of three matches, or to the end of the edge.

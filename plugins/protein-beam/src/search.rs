@@ -135,7 +135,7 @@ impl<'a, V: Lanes> Search<'a, V> {
                 let step = proposal.candidate.step::<V>(&edge);
                 let mut before = state;
                 let mut link = Link { previous, step };
-                if proposal.candidate.packed.family == Family::Preparation {
+                if proposal.candidate.packed.family() == Family::Preparation {
                     let Some(pull) = prepare::<V>(&edge, step, &mut prepared) else {
                         continue;
                     };

@@ -90,7 +90,7 @@ impl<W: Word> Shortlist<W> {
             limits,
             #[inline(always)]
             |candidate| {
-                let family = candidate.packed.family as usize;
+                let family = candidate.packed.family() as usize;
                 let unbonded = (
                     bases[family] + slopes[family] * clutter::<W>(candidate.mismatch) as f32,
                     tuning::SAME_PROPOSAL_PENALTY,

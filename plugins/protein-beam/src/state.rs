@@ -73,7 +73,7 @@ impl<W: Word> State<W> {
         }
     }
 
-    /// The classes and polarities of sixteen lines. Those beyond the planes may be anything.
+    /// The classes and polarities of eight lines. Those beyond the planes may be anything.
     #[inline(always)]
     pub fn lines<V: Lanes<Word = W>>(&self, axis: usize, first: isize) -> [V; 2] {
         let first = first.clamp(-(LANES as isize), W::BITS as isize);
@@ -120,13 +120,14 @@ impl<W: Word> State<W> {
     /// Sets this position to `before` with `step` played. It does not [bond](Self::bond).
     #[inline(always)]
     pub fn play<V: Lanes<Word = W>>(&mut self, before: &Self, step: Move) {
+        self.planes = before.planes;
         self.write_rows::<V>(before, ROWS, step);
         self.write_rows::<V>(before, COLUMNS, step.transposed());
         self.frame = before.frame;
         self.last = Some(step);
     }
 
-    /// Writes this position's lines of one axis. `step` must be given as if those were rows.
+    /// Writes the lines of one axis that `step` changes. It must be given as if those were rows.
     ///
     /// Every operation takes the same steps: pick rows (or columns) forwards or backwards, reverse
     /// their bits or not, and shift them into place.
@@ -147,7 +148,7 @@ impl<W: Word> State<W> {
         } else {
             bits.0
         };
-        for chunk in 0..W::BITS / LANES {
+        for chunk in top % W::BITS / LANES..bottom % W::BITS / LANES + 1 {
             let y = chunk * LANES;
             let mut picked: [V; 2];
             if backwards {

@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::bits::{Ones, Word, span};
 use crate::candidates::Finder;
-use crate::clutter::{MAX_CLUTTER, clutter};
+use crate::clutter::{MAX_CLUTTER, clutter, movable_cells};
 use crate::collector::{Candidate, FAMILIES, Family};
 use crate::cost_to_go::CostToGo;
 use crate::edge::Edge;
@@ -49,6 +49,7 @@ enum Check {
     /// Candidates with no limit on clutter, so that they do not all fit the collector.
     AllCandidates,
     Preparations,
+    PlantedPreparation,
     Batch,
     Fallback,
 }
@@ -62,6 +63,7 @@ impl Job for (&Case, Check) {
         let edge = Edge::new(&state, case.side);
         match check {
             Check::Move => check_move::<V>(case, &state),
+            Check::PlantedPreparation => check_planted_preparation::<V>(case, &state),
             _ if !state.frame.is_open(case.side) => {}
             Check::Candidates => check_candidates::<V>(&edge, clutter::<V::Word>(edge.mismatch)),
             Check::AllCandidates => check_candidates::<V>(&edge, MAX_CLUTTER + 1),
@@ -169,11 +171,8 @@ fn check_preparations<V: Lanes>(case: &Case, fresh: &Edge<V::Word>) {
     }
     let edge = Edge::new(&pulled, side);
     let found = candidates::<V>(&edge, [0, 0, MAX_CLUTTER + 1]);
-    // A mismatch in the pull can at least be flipped with its neighbour.
-    let (first, last) = pull.seen_from(side).columns();
-    assert!(!found.is_empty() || source == edge.line || edge.mismatch & span(first, last) == 0);
     for candidate in found.iter().step_by(found.len() / 24 + 1) {
-        assert_eq!(candidate.packed.family, Family::Preparation);
+        assert_eq!(candidate.packed.family(), Family::Preparation);
         let step = candidate.step::<V>(&edge);
         let mut prepared = State::blank();
         let Some(pull) = prepare::<V>(&edge, step, &mut prepared) else {
@@ -187,6 +186,46 @@ fn check_preparations<V: Lanes>(case: &Case, fresh: &Edge<V::Word>) {
             candidate.mismatch,
             "{candidate:?}"
         );
+    }
+}
+
+/// Rewrites the row above the protein so that one rotation and a pull would bond the top edge, and
+/// checks that after the pull alone such a preparation is found.
+fn check_planted_preparation<V: Lanes>(case: &Case, state: &State<V::Word>) {
+    let columns = state.frame.extent::<V::Word>(COLUMNS);
+    let (edge_row, last_row) = state.frame.extent::<V::Word>(ROWS);
+    let largest = (columns.1 - columns.0).min(last_row - edge_row - 1);
+    if largest == 0 || !state.frame.is_open(TOP) {
+        return;
+    }
+    let reach = case.pick(0, (1, largest));
+    let left = case.pick(1, (columns.0, columns.1 - reach));
+    let top = case.pick(2, (edge_row + 1, last_row - reach));
+    let source = case.pick(3, (top, top + reach));
+    let op = [Op::Rotate90, Op::Rotate180, Op::Rotate270][case.picks[4] % 3];
+    let mut turned = State::blank();
+    turned.play::<V>(
+        state,
+        Move::new(op, (left, left + reach), (top, top + reach)),
+    );
+
+    let inset = usize::from(state.frame.border_inset);
+    let board_rows = inset..V::BITS - inset;
+    let mut rows: Vec<_> = board_rows.map(|y| state.line(ROWS, y)).collect();
+    rows[edge_row - 1 - inset] = turned.line(ROWS, source).complement();
+    for row in &mut rows {
+        row.class = (row.class & span(inset, V::BITS - 1 - inset)) >> inset;
+        row.polarity = (row.polarity & span(inset, V::BITS - 1 - inset)) >> inset;
+    }
+    let planted = State::new(
+        &rows,
+        state.frame.insets.map(|gap| usize::from(gap) - inset),
+    );
+    let mut pulled = State::blank();
+    pulled.play::<V>(&planted, Move::new(Op::FlipV, columns, (edge_row, source)));
+    let edge = Edge::new(&pulled, TOP);
+    if span(left, left + reach) & !movable_cells(edge.mismatch) == 0 {
+        assert!(!candidates::<V>(&edge, [0, 0, 1]).is_empty());
     }
 }
 
@@ -209,7 +248,7 @@ fn check_batch<V: Lanes>(edge: &Edge<V::Word>) {
 
 fn check_fallback<V: Lanes>(case: &Case, mut state: State<V::Word>) {
     use protein::Edge::{Bottom, Left, Right, Top};
-    let sides = CostToGo::new(&FITTED, &state).matchable_sides::<V::Word>(state.frame);
+    let sides = CostToGo::new::<V>(&FITTED, &state).matchable_sides::<V::Word>(state.frame);
     let matchable = sides >> case.side & 1 == 1;
     assert_eq!(
         matchable,
@@ -268,6 +307,11 @@ proptest! {
     #[test]
     fn preparations_are_legal_and_leave_the_mismatches_that_they_promise(case in case()) {
         on_every_path(&case, Check::Preparations);
+    }
+
+    #[test]
+    fn a_preparation_that_bonds_the_edge_passes_the_screen(case in case()) {
+        on_every_path(&case, Check::PlantedPreparation);
     }
 
     #[test]

@@ -16,7 +16,7 @@ pub const ROUGH_ESTIMATE_MARGIN: f32 = 0.4;
 /// Added to the estimate for a move that bonds its edge.
 pub const BOND_BIAS: f32 = -0.2;
 /// The shortlist's threshold starts this far above the last layer's, less one move.
-pub const THRESHOLD_SLACK: f32 = 0.28;
+pub const THRESHOLD_SLACK: f32 = 0.18;
 
 // Positions that are alike fail together, so each doubling of their number costs this much.
 /// The penalty for shortlisted moves that leave the same mismatches on the same edge.
@@ -34,3 +34,13 @@ pub const TINY_AREA: usize = 12;
 pub const TINY_ONE_IN: usize = 6;
 /// The most nodes of a layer for which every move is tried.
 pub const TINY_MAX_NODES: usize = 256;
+
+/// A flip or rotation at the edge is tried only where matching this many cells at each of its ends
+/// would be good enough. With 3 a game takes half a move more, and hardly less time.
+pub const LUCKY_CELLS: usize = 4;
+/// The points of clutter that are added to the gain that the screen asks of a preparation. From -1
+/// to 3 the score is the same: a laxer screen costs as much in time as it saves in moves.
+pub const SCREEN_MARGIN: i32 = 2;
+/// The fewest windows that a preparation must clear, however good its position is. Asking for fewer
+/// passes many lines, and saves no moves.
+pub const MIN_WINDOWS: i32 = 3;

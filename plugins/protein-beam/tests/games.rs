@@ -71,7 +71,7 @@ fn every_platform_makes_the_same_moves() {
             }
         }
     }
-    assert_eq!(checksum, 2_439_126_124);
+    assert_eq!(checksum, 1_377_034_375);
 }
 
 #[test]

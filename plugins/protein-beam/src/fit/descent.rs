@@ -1,7 +1,8 @@
 //! Gradient descent on the network, by Adam.
 
+use super::network::{Network, Row};
 use super::samples::Sample;
-use crate::model::{HIDDEN, INPUTS, Model, OUTPUTS, Row, add_scaled};
+use crate::model::{HIDDEN, INPUTS, OUTPUTS};
 
 /// The asymmetry of the loss, for each move of error. A beam keeps its luckiest positions, so an
 /// estimate that is too high costs exponentially more than one that is too low.
@@ -27,14 +28,18 @@ impl Adam {
         }
     }
 
-    /// Updates the model's weights from one batch, and returns the sum of the batch's squared errors.
-    pub fn step(&mut self, model: &mut Model, batch: &[Sample], rate: f32) -> f32 {
+    /// Updates the network's weights from one batch, and returns the sum of the batch's squared errors.
+    pub fn step(&mut self, network: &mut Network, batch: &[Sample], rate: f32) -> f32 {
         let mut gradient = ZEROS;
         let error = batch
             .iter()
-            .map(|sample| add_gradient(model, sample, &mut gradient))
+            .map(|sample| add_gradient(network, sample, &mut gradient))
             .sum();
-        let weights = model.inputs.iter_mut().chain(&mut model.outputs).flatten();
+        let weights = network
+            .inputs
+            .iter_mut()
+            .chain(&mut network.outputs)
+            .flatten();
         let moments = self
             .means
             .as_flattened_mut()
@@ -48,23 +53,25 @@ impl Adam {
             *square += 0.005 * (gradient * gradient + 1e-6 - *square);
             *weight -= rate * *mean / square.sqrt();
         }
+        network.clamp();
         error
     }
 }
 
 /// Adds one sample's gradient by backpropagation, and returns its squared error.
-fn add_gradient(model: &Model, sample: &Sample, gradient: &mut Rows) -> f32 {
+fn add_gradient(network: &Network, sample: &Sample, gradient: &mut Rows) -> f32 {
     let mut hidden = [0.0; HIDDEN];
-    for (row, input) in model.inputs.iter().zip(sample.features) {
+    for (row, input) in network.inputs.iter().zip(sample.features) {
         add_scaled(&mut hidden, row, input);
     }
     let hidden = hidden.map(|sum| sum.max(0.0));
-    let outputs = model.outputs.each_ref().map(|row| {
-        row.iter()
-            .zip(hidden)
-            .map(|(weight, unit)| weight * unit)
-            .sum::<f32>()
-    });
+    // The outputs are summed side by side, since each sum waits for its own last addition.
+    let mut outputs = [0.0; OUTPUTS];
+    for (unit, hidden) in hidden.into_iter().enumerate() {
+        for (output, weights) in outputs.iter_mut().zip(&network.outputs) {
+            *output += weights[unit] * hidden;
+        }
+    }
     let error = outputs[0] - sample.moves;
     let mut slopes = [0.0; OUTPUTS];
     slopes[0] = loss_slope(error);
@@ -78,7 +85,7 @@ fn add_gradient(model: &Model, sample: &Sample, gradient: &mut Rows) -> f32 {
     let mut hidden_gradient = [0.0; HIDDEN];
     for (output, slope) in slopes.into_iter().enumerate() {
         add_scaled(&mut gradient[INPUTS + output], &hidden, slope);
-        add_scaled(&mut hidden_gradient, &model.outputs[output], slope);
+        add_scaled(&mut hidden_gradient, &network.outputs[output], slope);
     }
     for (hidden_gradient, hidden) in hidden_gradient.iter_mut().zip(hidden) {
         *hidden_gradient = if hidden > 0.0 { *hidden_gradient } else { 0.0 };
@@ -87,6 +94,13 @@ fn add_gradient(model: &Model, sample: &Sample, gradient: &mut Rows) -> f32 {
         add_scaled(row, &hidden_gradient, input);
     }
     error * error
+}
+
+/// Adds `factor` times each term to the sum in the same place.
+fn add_scaled(sums: &mut Row, terms: &Row, factor: f32) {
+    for (sum, term) in sums.iter_mut().zip(terms) {
+        *sum += term * factor;
+    }
 }
 
 fn loss_slope(error: f32) -> f32 {

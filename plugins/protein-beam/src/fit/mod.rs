@@ -3,20 +3,21 @@
 
 mod descent;
 mod least_squares;
+mod network;
 mod samples;
 
 use crate::evaluation::CLUTTER_UNIT;
-use crate::features::{CLUTTER_INPUTS, CONSTANT, SCALE};
-use crate::model::{HIDDEN, INPUTS, Model, OUTPUTS, SHAPE_TERMS};
+use crate::model::{Model, SHAPE_TERMS};
 use descent::Adam;
 use least_squares::LeastSquares;
+use network::Network;
 use samples::Sampler;
 
 /// The first seed of the boards for fitting, far from those that figures are reported on.
 const FIRST_SEED: u64 = 2_000_000;
 const SAMPLES_PER_ROUND: usize = 16_384;
 const BATCH: usize = 128;
-const ROUNDS: usize = 50;
+const ROUNDS: usize = 100;
 /// The initial learning rate, which falls linearly to almost 0 by the last round.
 const LEARNING_RATE: f32 = 0.003;
 
@@ -24,13 +25,16 @@ const LEARNING_RATE: f32 = 0.003;
 /// of the rounds done, and the root mean square error in moves.
 pub fn fit(mut report: impl FnMut(f32, f32)) -> String {
     let mut random = Random(FIRST_SEED);
-    let mut model = initial_model(&mut random);
+    let mut network = Network::initial(&mut random);
+    let mut fresh = [[0.0; SHAPE_TERMS]; 2];
+    fresh[0][0] = 0.5;
+    fresh[1][0] = 0.5 / CLUTTER_UNIT;
     let mut descent = Adam::new();
     let mut untouched_edges = LeastSquares::new();
     for round in 0..ROUNDS {
         untouched_edges.fade(0.7);
         let mut sampler = Sampler {
-            model: &model,
+            model: &network.to_model(fresh),
             random: &mut random,
             samples: Vec::new(),
             untouched_edges: &mut untouched_edges,
@@ -46,45 +50,19 @@ pub fn fit(mut report: impl FnMut(f32, f32)) -> String {
             let rate = LEARNING_RATE * (1.01 - done);
             error = samples
                 .chunks_exact(BATCH)
-                .map(|batch| descent.step(&mut model, batch, rate))
+                .map(|batch| descent.step(&mut network, batch, rate))
                 .sum();
         }
-        model
-            .fresh
+        fresh
             .as_flattened_mut()
             .copy_from_slice(&untouched_edges.solve());
         report(done, (error / samples.len() as f32).sqrt());
     }
-    source_text(&model)
-}
-
-/// The model that fitting starts from, by which each unit of clutter takes one move. Its other
-/// hidden units have random inputs and no effect on the outputs.
-fn initial_model(random: &mut Random) -> Model {
-    let mut model = Model {
-        inputs: [[0.0; HIDDEN]; INPUTS],
-        outputs: [[0.0; HIDDEN]; OUTPUTS],
-        fresh: [[0.0; SHAPE_TERMS]; 2],
-    };
-    for row in &mut model.inputs {
-        row[2..].fill_with(|| (random.below(2001) as f32 - 1000.0) * 0.0002);
-    }
-    model.inputs[CONSTANT][0] = 1.0;
-    for input in CLUTTER_INPUTS {
-        model.inputs[input][1] = 1.0 / SCALE / CLUTTER_UNIT;
-    }
-    model.outputs[0][..2].copy_from_slice(&[0.5, 1.0]);
-    for [next, next_slope] in model.outputs[1..].as_chunks_mut().0 {
-        next[..2].copy_from_slice(&[-0.5, 1.0]);
-        next_slope[0] = 1.0;
-    }
-    model.fresh[0][0] = 0.5;
-    model.fresh[1][0] = 0.5 / CLUTTER_UNIT;
-    model
+    source_text(&network.to_model(fresh))
 }
 
 fn source_text(model: &Model) -> String {
-    fn rows<const N: usize>(rows: &[[f32; N]]) -> String {
+    fn rows(rows: &[impl std::fmt::Debug]) -> String {
         rows.iter()
             .map(|row| format!("        {row:?},\n"))
             .collect()

@@ -11,8 +11,8 @@ use crate::collector::{Candidate, FAMILIES};
 use crate::cost_to_go::{CostToGo, smooth_min};
 use crate::edge::Edge;
 use crate::evaluation::CLUTTER_UNIT;
-use crate::features::Features;
-use crate::model::{INPUTS, Model};
+use crate::features::{Features, INPUT_ONE};
+use crate::model::{INPUTS, Model, OUTPUT_ONE};
 use crate::nodes::Evaluator;
 use crate::plan::to_state;
 use crate::search::{Progress, Search};
@@ -131,6 +131,7 @@ impl Sampler<'_> {
         }
         let inputs = scratch.features.take::<V>();
         let [estimates, ..] = vectorised!(V, self.model.run(inputs));
+        let estimates = estimates.map(|moves| f32::from(moves) / OUTPUT_ONE);
         let clutter = clutter::<V::Word>;
         if let Some(other) = other {
             let shape = other.state.frame.shape::<V::Word>(other.side);
@@ -141,7 +142,7 @@ impl Sampler<'_> {
             .iter()
             .zip(&estimates[2..])
             .map(|((candidate, _), moves)| Child {
-                family: candidate.packed.family as usize,
+                family: candidate.packed.family() as usize,
                 clutter: (clutter(candidate.mismatch) as f32 - clutter(edge.mismatch) as f32)
                     / CLUTTER_UNIT
                     + 1.0,
@@ -152,7 +153,9 @@ impl Sampler<'_> {
             .map(|child| child.moves)
             .reduce(|a, b| smooth_min(a, b, CLOSE));
         self.samples.push(Sample {
-            features: inputs.each_ref().map(|input| input[0]),
+            features: inputs
+                .each_ref()
+                .map(|input| f32::from(input[0]) / f32::from(INPUT_ONE)),
             moves: if bonds { 1.0 } else { 1.0 + best?.max(1.0) },
             children: children.take(MAX_CHILDREN).collect(),
         });
@@ -198,7 +201,7 @@ impl Job for Game<'_, '_> {
     fn run<V: Lanes>(self) {
         let model = self.sampler.model;
         let start = to_state(self.board);
-        let cost_to_go = vectorised!(V, CostToGo::new(model, &start));
+        let cost_to_go = vectorised!(V, CostToGo::new::<V>(model, &start));
         let mut search = Search::<V>::new(
             Evaluator {
                 model,

@@ -30,6 +30,7 @@ operators! { Avx2:
     Add<Self> add |a, b| _mm256_add_epi32(a.0, b.0);
     Sub<Self> sub |a, b| _mm256_sub_epi32(a.0, b.0);
     Shl<Self> shl |a, b| _mm256_sllv_epi32(a.0, b.0);
+    Shr<Self> shr |a, b| _mm256_srlv_epi32(a.0, b.0);
     Shl<usize> shl |a, b| _mm256_sllv_epi32(a.0, Self::splat(b as u64).0);
     Shr<usize> shr |a, b| _mm256_srlv_epi32(a.0, Self::splat(b as u64).0);
 }
@@ -116,8 +117,8 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn clutter_below(self, limit: u32, lanes: u64) -> u64 {
-        (self.clutter() - Self::splat(limit.into())).signs() & lanes
+    fn clutter_below(self, limit: u32) -> u64 {
+        (self.clutter() - Self::splat(limit.into())).signs()
     }
 }
 

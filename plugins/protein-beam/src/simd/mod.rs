@@ -45,7 +45,7 @@ use portable::Portable;
 
 /// The number of lanes that the search works with. Narrower registers are paired up to it, so all
 /// paths find moves in the same order.
-pub const LANES: usize = 16;
+pub const LANES: usize = 8;
 
 /// A set of instructions that the compiler may use, for intrinsics and for plain loops alike.
 pub trait Instructions: Copy {
@@ -76,6 +76,7 @@ pub trait Lanes:
     + Add<Output = Self>
     + Sub<Output = Self>
     + Shl<Self, Output = Self>
+    + Shr<Self, Output = Self>
     + Shl<usize, Output = Self>
     + Shr<usize, Output = Self>
 {
@@ -102,8 +103,8 @@ pub trait Lanes:
     fn reverse_bits(self) -> Self;
     /// [`crate::clutter::clutter`] of each lane.
     fn clutter(self) -> Self;
-    /// The subset of `lanes` whose clutter is less than `limit`.
-    fn clutter_below(self, limit: u32, lanes: u64) -> u64;
+    /// The set of the lanes whose clutter is less than `limit`.
+    fn clutter_below(self, limit: u32) -> u64;
 
     /// Takes the bits under `mask` from `other`.
     #[inline(always)]
@@ -182,13 +183,13 @@ impl Path {
     pub fn run<J: Job>(self, bits: usize, job: J) -> J::Output {
         match (self.is_available().then_some(self), bits <= 32) {
             #[cfg(target_arch = "x86_64")]
-            (Some(Self::Avx2), true) => job.run::<Pair<avx2::Avx2>>(),
+            (Some(Self::Avx2), true) => job.run::<avx2::Avx2>(),
             #[cfg(target_arch = "x86_64")]
             (Some(Self::Avx2), false) => job.run::<Portable<u64, avx2::Avx2>>(),
             #[cfg(target_arch = "x86_64")]
-            (Some(Self::Sse4), true) => job.run::<Pair<Pair<sse4::Sse4>>>(),
+            (Some(Self::Sse4), true) => job.run::<Pair<sse4::Sse4>>(),
             #[cfg(target_arch = "aarch64")]
-            (Some(Self::Neon), true) => job.run::<Pair<Pair<neon::Neon>>>(),
+            (Some(Self::Neon), true) => job.run::<Pair<neon::Neon>>(),
             (_, true) => job.run::<Portable<u32>>(),
             (_, false) => job.run::<Portable<u64>>(),
         }

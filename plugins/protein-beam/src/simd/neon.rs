@@ -19,6 +19,7 @@ operators! { Neon:
     Add<Self> add |a, b| vaddq_u32(a.0, b.0);
     Sub<Self> sub |a, b| vsubq_u32(a.0, b.0);
     Shl<Self> shl |a, b| vshlq_u32(a.0, vreinterpretq_s32_u32(b.0));
+    Shr<Self> shr |a, b| vshlq_u32(a.0, vnegq_s32(vreinterpretq_s32_u32(b.0)));
     Shl<usize> shl |a, b| vshlq_u32(a.0, vdupq_n_s32(b as i32));
     Shr<usize> shr |a, b| vshlq_u32(a.0, vdupq_n_s32(-(b as i32)));
 }
@@ -113,8 +114,8 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
-    fn clutter_below(self, limit: u32, lanes: u64) -> u64 {
+    fn clutter_below(self, limit: u32) -> u64 {
         // SAFETY: the target has NEON.
-        Self(unsafe { vcltq_u32(self.clutter().0, vdupq_n_u32(limit)) }).true_lanes() & lanes
+        Self(unsafe { vcltq_u32(self.clutter().0, vdupq_n_u32(limit)) }).true_lanes()
     }
 }

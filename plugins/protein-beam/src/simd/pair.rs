@@ -25,6 +25,7 @@ by_halves! {
     Add<Self> add |b| (b.0, b.1);
     Sub<Self> sub |b| (b.0, b.1);
     Shl<Self> shl |b| (b.0, b.1);
+    Shr<Self> shr |b| (b.0, b.1);
     Shl<usize> shl |b| (b, b);
     Shr<usize> shr |b| (b, b);
 }
@@ -88,13 +89,8 @@ impl<H: Lanes> Lanes for Pair<H> {
         Self(self.0.clutter(), self.1.clutter())
     }
 
-    // A set of lanes usually starts at lane 0, so the upper half can often be skipped.
     #[inline(always)]
-    fn clutter_below(self, limit: u32, lanes: u64) -> u64 {
-        let mut below = self.0.clutter_below(limit, lanes);
-        if let upper @ 1.. = (lanes >> H::COUNT) % (1 << H::COUNT) {
-            below |= self.1.clutter_below(limit, upper) << H::COUNT;
-        }
-        below
+    fn clutter_below(self, limit: u32) -> u64 {
+        self.0.clutter_below(limit) | self.1.clutter_below(limit) << H::COUNT
     }
 }

@@ -63,6 +63,7 @@ by_lanes! {
     Add<Self> add |a, b, i| a.wrapping_add(b.lane(i));
     Sub<Self> sub |a, b, i| a.wrapping_sub(b.lane(i));
     Shl<Self> shl |a, b, i| a << (b.lane(i) % W::BITS as u64);
+    Shr<Self> shr |a, b, i| a >> (b.lane(i) % W::BITS as u64);
     Shl<usize> shl |a, b, i| a << (b % W::BITS);
     Shr<usize> shr |a, b, i| a >> (b % W::BITS);
 }
@@ -128,8 +129,8 @@ impl<W: Word, I: Instructions> Lanes for Portable<W, I> {
     }
 
     #[inline(always)]
-    fn clutter_below(self, limit: u32, lanes: u64) -> u64 {
+    fn clutter_below(self, limit: u32) -> u64 {
         let clutter = self.clutter();
-        Self::lanes_where(|i| (clutter.lane(i) as u32) < limit) & lanes
+        Self::lanes_where(|i| (clutter.lane(i) as u32) < limit)
     }
 }

@@ -26,6 +26,13 @@ operators! { Sse4:
     Add<Self> add |a, b| _mm_add_epi32(a.0, b.0);
     Sub<Self> sub |a, b| _mm_sub_epi32(a.0, b.0);
     Shl<Self> shl |a, b| _mm_mullo_epi32(a.0, b.powers_of_two().0);
+    // Multiplying by 2³¹⁻ᵇ leaves `a >> b` in the bits from 31 up of a 64-bit product.
+    Shr<Self> shr |a, b| {
+        let factors = (Self::splat(31) - b).powers_of_two().0;
+        let even = _mm_mul_epu32(a.0, factors);
+        let odd = _mm_mul_epu32(_mm_srli_epi64::<32>(a.0), _mm_srli_epi64::<32>(factors));
+        _mm_blend_epi16::<0b1100_1100>(_mm_srli_epi64::<31>(even), _mm_slli_epi64::<1>(odd))
+    };
     Shl<usize> shl |a, b| _mm_sll_epi32(a.0, _mm_cvtsi32_si128(b as i32));
     Shr<usize> shr |a, b| _mm_srl_epi32(a.0, _mm_cvtsi32_si128(b as i32));
 }
@@ -118,8 +125,8 @@ impl Lanes for Sse4 {
     }
 
     #[inline(always)]
-    fn clutter_below(self, limit: u32, lanes: u64) -> u64 {
-        (self.clutter() - Self::splat(limit.into())).signs() & lanes
+    fn clutter_below(self, limit: u32) -> u64 {
+        (self.clutter() - Self::splat(limit.into())).signs()
     }
 }
 

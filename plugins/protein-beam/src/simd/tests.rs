@@ -34,6 +34,7 @@ impl Inputs {
             ("add", a + b),
             ("sub", a - b),
             ("shl by lane", a << counts),
+            ("shr by lane", a >> counts),
             ("shl", a << count),
             ("shr", a >> count),
             ("reversed", a.reversed()),
@@ -45,14 +46,7 @@ impl Inputs {
         ];
         let numbers = [
             ("nonzero", (sparse << counts).nonzero()),
-            (
-                "clutter_below",
-                sparse.clutter_below(self.small, self.lanes),
-            ),
-            (
-                "clutter_below, low lanes",
-                sparse.clutter_below(self.small, self.lanes & 0x0f),
-            ),
+            ("clutter_below", sparse.clutter_below(self.small)),
         ];
         let mut results = Results::from(numbers.map(|(name, number)| (name, vec![number])));
         results
