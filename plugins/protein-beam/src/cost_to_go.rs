@@ -163,8 +163,8 @@ impl CostToGo {
             .iter()
             .any(|&acids| acids < V::BITS as u32)
         {
-            for lane in 0..count {
-                for side in Ones(self.matchable_sides::<V::Word>(narrower(lane)) ^ 0xf) {
+            for (lane, frame) in (0..count).map(narrower).enumerate() {
+                for side in Ones(self.matchable_sides::<V::Word>(frame) ^ 0xf) {
                     edges[side][lane] = f32::INFINITY;
                 }
             }

@@ -51,6 +51,7 @@ impl Screen {
         let two = cells | cells << 1;
         let windows = (two | two << 2) & u64::MAX.checked_shr(cells.leading_zeros())?;
         let needed = (gain + tuning::SCREEN_MARGIN) / CLUTTER_PER_WINDOW;
+        // Three more windows end beyond the last cell.
         (needed <= windows.count_ones() as i32 + 3).then_some(Self {
             wanted,
             cells,

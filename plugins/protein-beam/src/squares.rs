@@ -50,6 +50,7 @@ pub fn collect_squares<'a, V: Lanes>(
     // What does not end up on the edge may be moved freely.
     let mut movable = (movable_cells(edge.mismatch) | !shown) & edge.cells;
     while movable != 0 {
+        // A move lies within one run of movable cells.
         let run = movable & !movable.wrapping_add(1 << movable.trailing_zeros());
         movable ^= run;
         let mismatch = edge.mismatch & shown & run;
@@ -167,10 +168,12 @@ impl<W: Word> Site<'_, W> {
     fn moves(&self, op: Op, line: usize, centre: usize) -> (usize, PackedMove, u64) {
         let [line, centre, row] = [line, centre, self.pull.source].map(|index| index as isize);
         let mut left = (self.columns.0 as isize).max(centre - self.columns.1 as isize);
-        let mut last_left = (centre - 1) / 2;
+        // A move has at least two cells.
+        let mut last_left = (centre - 1).div_euclid(2);
         let mut top = row;
         let is_flip = op == Op::Rotate180 && line == row;
         if !is_flip {
+            // As a square shrinks about its centre, its top follows its left, and its bottom mirrors it.
             let top_less_left = match op {
                 Op::Rotate90 => row - line,
                 Op::Rotate270 => row + line - centre,

@@ -26,9 +26,8 @@ operators! { Sse4:
     Add<Self> add |a, b| _mm_add_epi32(a.0, b.0);
     Sub<Self> sub |a, b| _mm_sub_epi32(a.0, b.0);
     Shl<Self> shl |a, b| _mm_mullo_epi32(a.0, b.powers_of_two().0);
-    // Multiplying by 2³¹⁻ᵇ leaves `a >> b` in the bits from 31 up of a 64-bit product.
     Shr<Self> shr |a, b| {
-        let factors = (Self::splat(31) - b).powers_of_two().0;
+        let factors = b.right_shift_factors().0;
         let even = _mm_mul_epu32(a.0, factors);
         let odd = _mm_mul_epu32(_mm_srli_epi64::<32>(a.0), _mm_srli_epi64::<32>(factors));
         _mm_blend_epi16::<0b1100_1100>(_mm_srli_epi64::<31>(even), _mm_slli_epi64::<1>(odd))
@@ -50,6 +49,13 @@ impl Sse4 {
     fn equals(self, other: Self) -> Self {
         // SAFETY: `is_available` was checked.
         Self(unsafe { _mm_cmpeq_epi32(self.0, other.0) })
+    }
+
+    /// For each lane's count, the factor that leaves a word shifted right by that count in the bits
+    /// from 31 up of their 64-bit product.
+    #[inline(always)]
+    fn right_shift_factors(self) -> Self {
+        (Self::splat(31) - self).powers_of_two()
     }
 
     /// 2 to the power of each lane, built in a float's exponent. It stands in for a shift by lane,
