@@ -140,7 +140,11 @@ pub fn build_first(
     builds: &[PendingBuild<'_>],
 ) -> Result<Vec<(usize, Compiled)>> {
     let first = builds[0].folder.real();
-    let workspace = metadata(&first)?;
+    let mut workspace = metadata(&first)?;
+    if !is_same_file(&workspace.workspace_root, &first) {
+        // Asked in a member's folder, Cargo gives that member as the only default one.
+        workspace = metadata(workspace.workspace_root.as_std_path())?;
+    }
     let member = |(index, build): (usize, _)| {
         let build: &PendingBuild<'_> = build;
         let manifest = build.folder.path.join("Cargo.toml");
