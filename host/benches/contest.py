@@ -12,7 +12,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from peers import JUDGE, PAHCER, Case, seconds
+from peers import ACCEPTED, JUDGE, PAHCER, Case, seconds
 
 IDLE = "int main(void) { return 0; }\n"
 # Given a program, it starts that and asks it TRIPS times. Without one, it answers.
@@ -53,11 +53,12 @@ def games(folder: Path, tools: Path, boards: int, jobs: int) -> list[Case]:
     for seed in range(boards):
         board = output_of(folder, f"boardbench generate peer --seed {seed}")
         (folder / f"in/{seed}.txt").write_bytes(board)
-    judge = JUDGE.format(judge=".boardbench/built/release/vis")
+    output_of(folder / "tools", "cargo build --quiet --release --bin vis --target-dir ../built")
+    judge = JUDGE.format(judge="built/release/vis")
     pahcer = PAHCER.format(start=0, end=boards, jobs=jobs)
     (folder / "pahcer_config.toml").write_text(pahcer + judge)
     return [
-        Case("pahcer", "pahcer run", f"{boards} / {boards}"),
+        Case("pahcer", "pahcer run", ACCEPTED.format(boards)),
         Case("boardbench", f"{ours} --out saved", f"{boards}/{boards}"),
     ]
 
@@ -70,7 +71,7 @@ def round_trips(folder: Path, trips: int) -> list[Case]:
     ours = "boardbench run exec:./solver --boards talk:1 --time-limit 1m --out saved"
     return [
         Case("bare", "./tester ./solver", f"Score = {trips}"),
-        Case("boardbench", ours, f" {trips}.0 "),
+        Case("boardbench", ours, f"score {trips:,} "),
     ]
 
 

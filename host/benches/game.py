@@ -44,7 +44,9 @@ def main() -> None:
             compiler += ["-I", f"{HOST}/../plugin-api/include", f"{HOST}/tests/fixtures/{solver}.c"]
             subprocess.run([*compiler, "-o", f"plugins/{solver}.so"], cwd=folder, check=True)
             arguments = f"{solver} --boards {boards}"
-            rounds = [[seconds(folder, build, arguments) for build in builds] for _ in range(args.rounds)]
+            rounds = [
+                [seconds(folder, build, arguments) for build in builds] for _ in range(args.rounds)
+            ]
             cost = statistics.median(own for _, own in rounds) / count
             ratios = [own / baseline for baseline, own in rounds]
             print(

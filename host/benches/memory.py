@@ -70,7 +70,9 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as name:
                 folder = Path(name)
                 commands = {"run": prepare(folder, count), **COMMANDS}
-                peaks = [f"{key} {peak_mebibytes(folder, line):.0f}" for key, line in commands.items()]
+                peaks = [
+                    f"{key} {peak_mebibytes(folder, line):.0f}" for key, line in commands.items()
+                ]
                 print(f"{prepare.__name__}, {count}: {', '.join(peaks)} MiB", flush=True)
 
 

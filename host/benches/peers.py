@@ -21,6 +21,8 @@ PROGRAM = """#include <stdio.h>
 int main(void) { fputs("Score = 1\\n", stderr); puts("0"); return 0; }
 """
 BASELINE = "pahcer, with a judge"
+# What pahcer prints only if every one of so many cases had a score.
+ACCEPTED = "Accepted               : {0} / {0}"
 PAHCER = """
 general.version = "0.4.0"
 problem = {{ problem_name = "idle", objective = "Max", score_regex = 'Score = (?P<score>\\d+)' }}
@@ -73,7 +75,7 @@ def prepare(folder: Path, boards: int, jobs: int) -> list[Case]:
     configure_psytester(folder)
 
     ours = f"boardbench run exec:./idle --boards in --jobs {jobs} --out saved --strict"
-    solved, accepted = f"{boards}/{boards}", f"{boards} / {boards}"
+    solved, accepted = f"{boards}/{boards}", ACCEPTED.format(boards)
     psytester = f"psytester run --tests {boards} --threads_no {jobs} idle"
     return [
         Case("boardbench", ours, solved),

@@ -106,6 +106,10 @@ pub fn whole() -> Variables {
 
 /// The variables that were `asked` for and are set.
 pub fn asked_for(asked: &[String]) -> Variables {
+    // Every play asks, and usually for none.
+    if asked.is_empty() {
+        return Variables::default();
+    }
     matching(|name| is_asked_for(name, asked))
 }
 

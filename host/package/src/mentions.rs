@@ -57,11 +57,11 @@ impl Mentions {
     }
 
     fn add_variables(&mut self, words: &BTreeSet<&str>, withheld: &[String]) {
-        let is_named = |name: &&String| {
-            words
-                .iter()
-                .any(|word| word.split(['.', '-', '/']).any(|part| part == *name))
-        };
+        let parts: BTreeSet<&str> = words
+            .iter()
+            .flat_map(|word| word.split(['.', '-', '/']))
+            .collect();
+        let is_named = |name: &&String| parts.contains(name.as_str());
         self.withheld_variables
             .extend(withheld.iter().filter(is_named).cloned());
     }

@@ -82,8 +82,8 @@ pub fn in_script(text: &str, script: &Path, folder: &Path) -> Vec<Named> {
 pub fn redirect(line: &str, folder: &Path, copy: &Path) -> String {
     let words = split(line).unwrap_or_default();
     let place_in_copy = |piece: &str| {
-        let path = Path::new(piece);
-        let place = place::of(path, folder).filter(|_| path.is_absolute())?;
+        let path = Some(Path::new(piece)).filter(|path| path.is_absolute())?;
+        let place = place::of(path, folder)?;
         let is_copied = || copy.join(&place).exists() || !matching(&copy.join(&place)).is_empty();
         (!place.ends_with("..") && is_copied()).then_some(place)
     };

@@ -1,7 +1,9 @@
 //! Tells runtimes the memory limit. Left alone they size their heaps for the whole machine, and
 //! pass the limit with garbage that they would have collected.
 
+use std::collections::BTreeMap;
 use std::env;
+use std::sync::{Mutex, PoisonError};
 
 use super::{HeapVariable, LANGUAGES, of_all};
 
@@ -42,6 +44,13 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
 /// The variables that tell every runtime a memory limit in bytes. The user's own values win over
 /// them, and so do a command's flags.
 pub fn heap_variables(limit: u64) -> Vec<(String, String)> {
+    // Every play asks, and a command has few different limits.
+    static KNOWN: Mutex<BTreeMap<u64, Vec<(String, String)>>> = Mutex::new(BTreeMap::new());
+    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    known.entry(limit).or_insert_with(|| fill_in(limit)).clone()
+}
+
+fn fill_in(limit: u64) -> Vec<(String, String)> {
     let heap = limit
         .saturating_sub(BESIDE_HEAP + limit / TABLES_SHARE)
         .max(limit / 2);
