@@ -210,8 +210,13 @@ impl Preparer {
         if let Some(&hash) = self.host_hash.get() {
             return Ok(hash);
         }
-        let hash = sandbox::own_executable().and_then(|path| Fingerprint::of_file(&path));
-        let hash = hash.context("cannot read the host's own executable")?;
+        // Built-in solvers play even where there is no cache to remember the hash in.
+        let cache = real_folder(Path::new(".")).and_then(|here| self.cache_for(&here));
+        let mut hashes = cache.map(|cache| cache.hashes()).unwrap_or_default();
+        let examined = sandbox::own_executable().and_then(|path| hashes.examine(&path));
+        let hash = examined
+            .context("cannot read the host's own executable")?
+            .hash;
         Ok(*self.host_hash.get_or_init(|| hash))
     }
 }

@@ -7,10 +7,19 @@ pub use super::figures::figure;
 /// Users' text, safe for one line of a terminal: characters that would move the cursor, start an
 /// escape sequence or reorder the line are shown as escapes.
 pub fn plain(text: &str) -> String {
+    escape_controls(text, &[])
+}
+
+/// Like [`plain`], for a text that is shown as it is laid out: its tabs and line ends stay.
+pub fn plain_block(text: &str) -> String {
+    escape_controls(&text.replace("\r\n", "\n"), &['\n', '\t'])
+}
+
+fn escape_controls(text: &str, kept: &[char]) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if character.is_control() || reorders {
+        if (character.is_control() && !kept.contains(&character)) || reorders {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);

@@ -121,14 +121,7 @@ pub fn export_command(report: &Report<'_>, play: &Record, part: Part) -> String 
 
 /// `bytes` as text for a page. Tabs and line ends stay, and other control characters are escaped.
 pub fn displayable(bytes: &[u8]) -> String {
-    let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
-    let mut shown = String::with_capacity(text.len());
-    for piece in text.split_inclusive(['\n', '\t']) {
-        let content = piece.trim_end_matches(['\n', '\t']);
-        shown += &plain(content);
-        shown += &piece[content.len()..];
-    }
-    shown
+    wording::plain_block(&String::from_utf8_lossy(bytes))
 }
 
 /// Like [`displayable`], but keeps at most `bytes_at_each_end` from each end of `bytes`, in whole
