@@ -1,6 +1,6 @@
-//! What the host adds to a move, to a game and to a large run. docs/performance.md has the method.
+//! What the host adds to a game and to a large run. docs/performance.md has the method.
 //!
-//! `cargo bench --bench overhead [-- moves games memory sampling scale]`
+//! `cargo bench --bench overhead [-- games memory sampling scale]`
 
 #[cfg(target_os = "linux")]
 #[path = "../tests/e2e/bench.rs"]
@@ -48,7 +48,6 @@ mod linux {
         let bench = Bench::new();
         bench.add_rust_fixture("nothing");
         bench.compile("gives_up", "gives_up", &["-O2"]);
-        bench.compile("idles", "idles", &["-O2"]);
 
         // On one core, no part of the host's work can hide beside the games.
         let mut core = CpuSet::new();
@@ -60,8 +59,7 @@ mod linux {
             .filter(|argument| argument != "--bench")
             .collect();
         let parts = [
-            ("moves", moves as fn(&Bench)),
-            ("games", games),
+            ("games", games as fn(&Bench)),
             ("memory", memory),
             ("sampling", sampling),
             ("scale", scale),
@@ -71,12 +69,6 @@ mod linux {
                 part(&bench);
             }
         }
-    }
-
-    fn moves(bench: &Bench) {
-        const MOVES: f64 = 5.0 * 102_400.0;
-        let rounds = (0..ROUNDS).map(|_| run(bench, "idles --boards protein-32:1-5").seconds);
-        println!("a move: {:.2} µs", median(rounds) / MOVES * 1e6);
     }
 
     fn games(bench: &Bench) {
