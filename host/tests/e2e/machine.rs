@@ -156,6 +156,28 @@ fn a_temporary_folder_that_is_emptied_ends_the_run_with_no_verdict() {
 }
 
 #[test]
+fn a_scratch_folder_that_is_deleted_ends_the_run_with_no_verdict() {
+    let bench = Bench::new();
+    bench.write(
+        "waits.sh",
+        "cd \"$TMPDIR\"; : > started
+         while [ -d \"$TMPDIR\" ]; do sleep 0.05; done
+         : > notes && echo 0",
+    );
+    fs::create_dir(bench.path("tmp")).unwrap();
+    let mut command = bench.command("run 'exec:sh waits.sh' --time-limit 1h --boards crystal:1");
+    command.env("TMPDIR", bench.path("tmp"));
+    let host = spawn(command);
+    let delete = "test -e tmp/*/scratch-*/started && rm -r tmp/*/scratch-*";
+    eventually("the scratch folder is deleted", || {
+        shell(&bench, &[], delete).status().unwrap().success()
+    });
+    let printed = finish(host).expect(2);
+    assert_contains(&printed.stderr, "cannot empty the scratch folder");
+    assert_eq!(count(&bench, "results", "games"), 0);
+}
+
+#[test]
 fn a_full_temporary_folder_ends_the_run_with_no_verdict() {
     let bench = Bench::new();
     bench.write(

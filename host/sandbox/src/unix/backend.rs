@@ -25,7 +25,7 @@ use crate::SERVE_ARGUMENT;
 use crate::activity::{Activity, Usage};
 use crate::exit::{Error, Exit};
 use crate::invocation::Containment;
-use crate::memory::{Bulk, Memory};
+use crate::memory::Memory;
 
 /// A keeper that takes this long to kill its process may have been suspended, and gets SIGCONT.
 const RESUME_KEEPER_AFTER: Duration = Duration::from_millis(10);
@@ -201,10 +201,8 @@ impl Backend {
         let Some(left) = self.meter.take().map(|mut meter| meter.left_behind()) else {
             return Ok(Memory::default());
         };
-        // Even an empty file is charged, so no bytes means an empty folder.
-        if left.bytes > 0 || left.bulk != Bulk::Files {
-            self.enforcement.iter().try_for_each(Enforcement::clear)?;
-        }
+        // Also when nothing was counted: a folder that has vanished must be an error, not a verdict.
+        self.enforcement.iter().try_for_each(Enforcement::clear)?;
         Ok(left)
     }
 

@@ -66,7 +66,11 @@ impl Enforcement {
 
     /// Empties the scratch folder after a process.
     pub fn clear(&self) -> io::Result<()> {
-        self.scratch.empty()
+        self.scratch.empty().map_err(|error| {
+            let folder = self.scratch.folder.display();
+            let message = format!("cannot empty the scratch folder {folder}: {error}");
+            io::Error::new(error.kind(), message)
+        })
     }
 }
 
