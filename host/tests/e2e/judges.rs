@@ -247,10 +247,12 @@ fn the_refusal_of_a_move_stands_whatever_the_solver_does_next() {
 fn a_solver_cannot_read_what_the_judge_hides() {
     for kind in INTERACTIVE {
         let bench = contest(kind);
-        // Paths that start with `$here` name no file until the solver runs.
+        // Paths that start with a variable name no file until the solver runs. A plain pattern
+        // would be opened to it, and would match the boards of tests that run at the same time.
         let script = &format!(
-            "here='{}'; cat \"$here\"game.toml \"$here\"gen.sh \"$here\".boardbench/boards/*/*/7 \
-             /proc/*/cwd/board.txt /tmp/boardbench-*/*/board.txt >&2; echo '! 0'",
+            "here='{}'; root=/; cat \"$here\"game.toml \"$here\"gen.sh \
+             \"$here\".boardbench/boards/*/*/7 \"$root\"proc/*/cwd/board.txt \
+             \"$root\"tmp/boardbench-*/*/board.txt >&2; echo '! 0'",
             bench.path("").display()
         );
         let play = bench.play_script(script, "guess:7");
