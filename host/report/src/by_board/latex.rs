@@ -30,7 +30,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
             }
         }
         writeln!(out, r"\hline")?;
-        if table.has_published() && table.sections.iter().any(|section| !section.is_published) {
+        if table.has_published && table.sections.iter().any(|section| !section.is_published) {
             let key = r"\dag{} Rests on the best score found here, since none is published.";
             writeln!(
                 out,

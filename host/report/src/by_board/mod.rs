@@ -38,6 +38,8 @@ pub(crate) struct GapTable<'r, 'a> {
     pub ranking: &'r Ranking<'a>,
     /// A section for each of the ranking's boards, and then one for the totals.
     pub sections: Vec<GapSection<'a>>,
+    /// Whether any board has a published score.
+    pub has_published: bool,
 }
 
 /// The rows of one board, or the totals, in the order of the ranking.
@@ -51,6 +53,7 @@ pub(crate) struct GapSection<'a> {
 
 /// One solver's figures. Scores are over the runs that it solved, and gaps are in percent. In the
 /// totals, `runs` and `solved` are sums, and the rest are means over all the boards.
+#[derive(Clone, Copy)]
 pub(crate) struct GapRow {
     /// The index of the solver's standing.
     pub solver: usize,
@@ -65,30 +68,25 @@ pub(crate) struct GapRow {
 
 impl<'r, 'a> GapTable<'r, 'a> {
     pub fn new(report: &Report<'_>, ranking: &'r Ranking<'a>) -> Self {
-        // A solver that could not be loaded has played no board in particular.
-        let played =
-            |standing: &'r Standing<'a>| standing.boards().filter(|_| standing.has_loaded());
-        let mut all: Vec<_> = Vec::new();
+        let mut all = Vec::new();
         let mut totals = Vec::new();
         for (solver, standing) in ranking.standings.iter().enumerate() {
-            all.extend(played(standing).map(|runs| (solver, runs)));
-            let rows: Vec<_> = played(standing)
-                .map(|runs| GapRow::new(report, solver, runs))
-                .collect();
+            // A solver that could not be loaded has played no board in particular.
+            let played = standing.boards().filter(|_| standing.has_loaded());
+            let row = |runs| GapRow::new(report, solver, runs);
+            let rows: Vec<_> = played.clone().map(row).collect();
             totals.push(GapRow::total(solver, standing, &rows));
+            all.extend(played.map(BoardRuns::first).zip(rows));
         }
-        all.sort_by_key(|(_, runs)| runs.hash());
-        let boards = all.chunk_by(|(_, one), (_, other)| one.hash() == other.hash());
+        all.sort_by_key(|(play, _)| play.board.hash);
+        let boards = all.chunk_by(|(one, _), (other, _)| one.board.hash == other.board.hash);
         let mut sections: Vec<GapSection<'a>> = boards
             .map(|board| {
-                let first = board[0].1.first();
-                let rows = board.iter();
+                let (first, _) = board[0];
                 GapSection {
                     board: Some(&first.board),
                     is_published: report.facts.published(first).is_some(),
-                    rows: rows
-                        .map(|&(solver, runs)| GapRow::new(report, solver, runs))
-                        .collect(),
+                    rows: board.iter().map(|&(_, row)| row).collect(),
                 }
             })
             .collect();
@@ -98,16 +96,15 @@ impl<'r, 'a> GapTable<'r, 'a> {
             is_published: !sections.is_empty() && sections.iter().all(|board| board.is_published),
             rows: totals,
         });
-        Self { ranking, sections }
+        Self {
+            ranking,
+            has_published: sections.iter().any(|section| section.is_published),
+            sections,
+        }
     }
 
     pub fn solver_name(&self, row: &GapRow) -> &'a str {
         &self.ranking.standings[row.solver].entrant.label
-    }
-
-    /// Whether any board has a published score.
-    pub fn has_published(&self) -> bool {
-        self.sections.iter().any(|section| section.is_published)
     }
 
     /// How to read the table.
@@ -115,7 +112,7 @@ impl<'r, 'a> GapTable<'r, 'a> {
         let is_all_published = self.sections.iter().all(|section| section.is_published);
         let reference = if is_all_published {
             "the published score"
-        } else if self.has_published() {
+        } else if self.has_published {
             "the published score, or where marked † than the best here"
         } else {
             "the best here"
@@ -149,7 +146,7 @@ impl<'r, 'a> GapTable<'r, 'a> {
         } else {
             Precision::of_scores(bests)
         };
-        let is_marked = !section.is_published && self.has_published();
+        let is_marked = !section.is_published && self.has_published;
         let mark = if is_marked { "†" } else { "" };
         let of_row = |row: &GapRow| {
             [
@@ -283,7 +280,7 @@ pub fn write_csv(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
         for section in &table.sections {
             let source = if section.is_published {
                 "published"
-            } else if section.board.is_none() && table.has_published() {
+            } else if section.board.is_none() && table.has_published {
                 "mixed"
             } else {
                 "here"
