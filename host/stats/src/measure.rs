@@ -86,7 +86,8 @@ impl Field {
         scoring.counts_negative_as_zero || best == worst || (best > 0.0 && worst >= 0.0)
     }
 
-    /// Whether the measure puts these scores, and any failure, in their right order.
+    /// Whether a measure ranks this board's scores, and any failure, in their right order. A mean
+    /// does not if a failure counts as zero and some score is negative.
     pub fn fits(&self, scoring: Scoring) -> bool {
         match (scoring.measure, scoring.failure) {
             (Measure::Relative, _) => self.has_ratios(scoring),

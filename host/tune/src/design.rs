@@ -17,7 +17,7 @@ use crate::space::{Setting, Space};
 const POOL: usize = 160;
 /// How many possible surfaces are drawn to find the promising settings.
 const DRAWS: usize = 128;
-/// The least and the most by which a setting in the pool is moved from a good one.
+/// New candidates are random steps away from good settings. This is the range of those steps' spread.
 const SPREADS: (f64, f64) = (0.02, 0.5);
 
 /// What a round is to be like.

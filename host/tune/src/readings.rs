@@ -65,7 +65,7 @@ struct Decomposition {
 pub enum Collapses {
     /// As failures, which keeps the cliff from bending the model near the optimum.
     Failed,
-    /// By their scores, for figures that are shown to the user.
+    /// Collapsed games count with their real scores, as in the figures that are shown to the user.
     Scored,
 }
 

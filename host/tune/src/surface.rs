@@ -30,7 +30,7 @@ pub struct Surface {
     pub hyperparameters: Hyperparameters,
     kernel: Kernel,
     inputs: DMatrix<f64>,
-    /// The inverse of the Cholesky factor of the readings' covariance.
+    /// The inverse of the Cholesky factor of the covariance of the observed score differences.
     whitener: DMatrix<f64>,
     weights: DVector<f64>,
     log_posterior: f64,
@@ -129,7 +129,7 @@ impl Surface {
         })
     }
 
-    /// The gradient of the log posterior by the hyperparameters.
+    /// The gradient of the Gaussian process's log posterior with respect to its hyperparameters.
     fn gradient(&self, training: &Training) -> Vec<f64> {
         let mut by_covariance = self.whitener.transpose() * &self.whitener;
         by_covariance.ger(0.5, &self.weights, &self.weights, -0.5);

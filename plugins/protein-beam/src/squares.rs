@@ -217,7 +217,7 @@ impl<W: Word> Site<'_, W> {
 
 /// The lines and centres that have passed the screen, and are yet to be rated.
 struct Passed<W> {
-    /// For each lane, a set of centres.
+    /// For the line in each SIMD lane, a bit for each centre that has passed with it.
     centres: [W; LANES],
     /// The lanes whose set is not empty.
     lanes: u64,

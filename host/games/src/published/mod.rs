@@ -301,7 +301,8 @@ impl Row {
         })
     }
 
-    /// Whether the row has two filled cells, and a number among them.
+    /// Whether the row could hold a board's name and its score: it has at least two filled cells, and
+    /// a number among them.
     fn has_number(&self) -> bool {
         let mut filled = self.cells.iter().filter(|cell| !cell.is_empty());
         filled.clone().count() > 1 && filled.any(|cell| number::resembles(cell))

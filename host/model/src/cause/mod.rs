@@ -280,8 +280,7 @@ pub enum ProcessEnding {
     /// The solver exited with this status.
     Status(i32),
     /// The solver died of the signal with this name, such as `SIGSEGV`, or of a Windows exception,
-    /// such as
-    /// `exception 0xC0000005`.
+    /// such as `exception 0xC0000005`.
     Signal(String),
     /// The process that watched it was killed or stopped.
     LostParent,
