@@ -175,6 +175,11 @@ impl Scoring {
         }
     }
 
+    /// Whether a failed board goes into the mean score, as a score of zero.
+    pub fn counts_failure_as_zero(self) -> bool {
+        self.measure == Measure::Mean && self.failure == FailureRule::Zero
+    }
+
     /// Which values of the measure are the good ones.
     pub fn measure_goal(self) -> Goal {
         self.measure.goal(self.goal)

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use boardbench_games::programs::{Substitution, substitute};
+use boardbench_games::programs::{Substitution, path_word, substitute};
 use boardbench_package::command_line;
 use boardbench_sandbox::CommandLine;
 
@@ -21,7 +21,8 @@ pub struct BoardFile<'a> {
 }
 
 impl BoardFile<'_> {
-    /// The file's name keeps the board's extension, by which some programs choose their parser.
+    /// The name under which a program gets the board. It keeps the board's extension, by which some
+    /// programs choose their parser.
     fn file_name(&self) -> String {
         let extension = Path::new(self.name)
             .extension()
@@ -58,10 +59,12 @@ pub fn fill_files(
             .with_context(|| format!("cannot write {}", board_file.display()))?;
     }
     let takes_answer = takes(&program.arguments, "answer");
-    let word = |path: &Path| vec![path.to_string_lossy().into_owned()];
     fill(
         program,
-        &[("board", word(&board_file)), ("answer", word(&answer_file))],
+        &[
+            ("board", path_word(&board_file)),
+            ("answer", path_word(&answer_file)),
+        ],
     );
     Ok(takes_answer.then_some(answer_file))
 }

@@ -3,7 +3,6 @@
 use anstyle::Style;
 use boardbench_model::entrant::Entrant;
 use boardbench_model::facts::{Best, Facts};
-use boardbench_model::game::{FailureRule, Measure};
 use boardbench_model::record::Record;
 use boardbench_model::text::figures::Precision;
 use boardbench_model::text::wording;
@@ -137,7 +136,7 @@ impl LiveTable {
     fn count(&mut self, EndedPlay { play, earlier, .. }: &EndedPlay<'_>) {
         let scoring = play.board.scoring();
         let score = play.outcome.score();
-        let counts_zero = (scoring.measure, scoring.failure) == (Measure::Mean, FailureRule::Zero);
+        let counts_zero = scoring.counts_failure_as_zero();
         if let Some(score) = score.or(counts_zero.then_some(0.0)) {
             self.scores.push(score);
         }

@@ -5,7 +5,7 @@ use anstyle::{AnsiColor, Style};
 use super::failures::{self, FailureLine};
 use super::table::{Align, Table};
 use super::{Gap, Ranking, Report, Standing, measure};
-use boardbench_model::game::Measure;
+use boardbench_model::game::{GameKind, Measure};
 use boardbench_model::outcome::Verdict;
 use boardbench_model::record::Record;
 use boardbench_model::text::figures::Precision;
@@ -19,7 +19,7 @@ pub fn ranking_table(ranking: &Ranking<'_>) -> Table {
     let measure_title = measure::column_title(measure);
     // An interval serves to compare, and the length of a program's answer tells nothing.
     let has_intervals = ranking.standings.len() > 1;
-    let has_moves = ranking.game.version.is_none();
+    let has_moves = ranking.game.kind() == GameKind::BuiltIn;
     let mut columns = vec![("#", Align::Right), ("solver", Align::Name)];
     columns.extend([("solved", Align::Right), ("score", Align::Right)]);
     columns.extend(measure_title.map(|title| (title, Align::Right)));

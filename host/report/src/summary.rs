@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use boardbench_model::game::{FailureRule, Measure};
+use boardbench_model::game::Measure;
 use boardbench_model::record::Record;
 use boardbench_model::text::wording::{self, plain};
 use boardbench_stats::{Finding, Side, Tally};
@@ -93,8 +93,7 @@ fn result<'a>(report: &Report<'a>, ranking: &Ranking<'a>) -> String {
         if ranking.runs > 1 {
             parts[0] += &format!(" in {} runs each", ranking.runs);
         }
-        let scoring = ranking.scoring;
-        let counts_zero = (scoring.measure, scoring.failure) == (Measure::Mean, FailureRule::Zero);
+        let counts_zero = ranking.scoring.counts_failure_as_zero();
         let noun = match standing.failures().next() {
             None => "mean",
             Some(_) if counts_zero => "mean with failures as 0:",

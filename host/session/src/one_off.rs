@@ -52,14 +52,7 @@ impl<'a> OneOff<'a> {
 
     /// The conditions of a play. A game's limits count where the rules have none.
     pub fn conditions(&self, of_game: GameLimits) -> Conditions {
-        let usual = &self.stage.conditions;
-        let time_limit = self.rules.time_limit.or(of_game.time);
-        let memory_limit = self.rules.memory_limit.or(of_game.memory);
-        Conditions {
-            time_limit: time_limit.unwrap_or(usual.time_limit),
-            memory_limit: memory_limit.unwrap_or(usual.memory_limit),
-            ..usual.clone()
-        }
+        self.rules.with_limits(&self.stage.conditions, of_game)
     }
 
     /// Plays one board. `None` if the user interrupts.

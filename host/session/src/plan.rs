@@ -99,15 +99,9 @@ impl Plan {
         let with_conditions = |set: BoardSet| {
             let game = games.find(&set.game(0).name).ok();
             let game = game.filter(|game| game.programs().is_some());
-            let of_game = game.map(|game| game.limits()).unwrap_or_default();
-            let time_limit = rules.time_limit.or(set.time_limit).or(of_game.time);
-            let memory_limit = rules.memory_limit.or(of_game.memory);
-            let conditions = Conditions {
-                time_limit: time_limit.unwrap_or(conditions.time_limit),
-                memory_limit: memory_limit.unwrap_or(conditions.memory_limit),
-                ..conditions.clone()
-            };
-            (set, Arc::new(conditions))
+            let mut stated = game.map(|game| game.limits()).unwrap_or_default();
+            stated.time = set.time_limit.or(stated.time);
+            (set, Arc::new(rules.with_limits(conditions, stated)))
         };
         let sets = sets.into_iter().map(with_conditions).collect();
         Ok(Self {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use boardbench_games::GameLimits;
 use boardbench_model::conditions::Conditions;
 use boardbench_model::params::{self, ParamList};
 use boardbench_model::real_path::RealPath;
@@ -78,6 +79,18 @@ impl Default for Rules {
 }
 
 impl Rules {
+    /// The `usual` conditions with the rules' limits. Where the rules have none, those that a set or a
+    /// game has `stated` count.
+    pub(crate) fn with_limits(&self, usual: &Conditions, stated: GameLimits) -> Conditions {
+        let time_limit = self.time_limit.or(stated.time);
+        let memory_limit = self.memory_limit.or(stated.memory);
+        Conditions {
+            time_limit: time_limit.unwrap_or(usual.time_limit),
+            memory_limit: memory_limit.unwrap_or(usual.memory_limit),
+            ..usual.clone()
+        }
+    }
+
     /// The real paths of `allow_read`, in order and each once.
     pub fn opened(&self) -> Result<Vec<PathBuf>> {
         let resolve = |path: &PathBuf| {

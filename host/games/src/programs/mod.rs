@@ -38,7 +38,7 @@ pub use ruling::{JudgeExit, RulingReader, Stream};
 pub use run::Scratch;
 pub use settings::{BoardSource, JudgeKind, MAX_NAME, Settings, check_name};
 use template::Template;
-pub use template::{Substitution, substitute};
+pub use template::{Substitution, path_word, substitute};
 
 use super::{Practice, Request};
 use boardbench_model::board::{Board, Features};

@@ -76,10 +76,7 @@ impl BoardRun {
     /// Each further run of a board has the next seed.
     pub fn conditions(self, plan: &Plan) -> Conditions {
         let (_, first) = &plan.sets[self.set];
-        Conditions {
-            seed: first.seed.wrapping_add(self.run),
-            ..Conditions::clone(first)
-        }
+        first.with_seed(first.seed.wrapping_add(self.run))
     }
 }
 
